@@ -1,0 +1,1 @@
+"""A set-up picture becomes a table."""

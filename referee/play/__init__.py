@@ -1,0 +1,1 @@
+"""Sightings become events: flicks, touches, crossings and placings."""

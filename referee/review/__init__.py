@@ -1,0 +1,1 @@
+"""What a review leaves behind: calls, tracks and pictures."""

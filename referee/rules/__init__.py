@@ -1,0 +1,1 @@
+"""Events become calls. Pure: no pixels, clock or I/O."""

@@ -1,0 +1,41 @@
+"""What vision reports of each frame."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from referee.table.pieces import Piece, Position
+
+
+class Motion(StrEnum):
+    STILL = "still"
+    MOVING = "moving"
+    HIDDEN = "hidden"
+    """Not seen just now. It keeps the place where it was last seen."""
+
+
+class Blindness(StrEnum):
+    """Why the table cannot be followed."""
+
+    DARK = "dark"
+    COVERED = "covered"
+    CAMERA_MOVED = "camera_moved"
+    FRAMES_LOST = "frames_lost"
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    position: Position
+    motion: Motion
+    since_t: float
+    """Moving: when it was measured. Still: when it stopped. Hidden: when it was last seen."""
+    touched: bool = False
+    """Something other than cloth or a piece lay against it: a finger, most likely."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    t: float
+    pieces: Mapping[Piece, Seen]
+    """Every piece on the table. A `Seen` is the same object from frame to frame until there is news."""
+    blind: Blindness | None = None

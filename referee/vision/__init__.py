@@ -1,0 +1,1 @@
+"""Frames become sightings of the pieces."""
