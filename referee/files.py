@@ -1,9 +1,22 @@
-"""Writing that never leaves earlier output half overwritten."""
+"""Reading that says plainly what is wrong, and writing that never leaves output half overwritten."""
 
 import os
 from pathlib import Path
 
 from referee.errors import InputError
+
+
+def read_start(path: Path, limit_bytes: int) -> bytes:
+    """Up to `limit_bytes` of a file, so that the wrong file cannot fill the memory."""
+    try:
+        if path.is_dir():
+            raise InputError(f"Cannot read {path}: it is a folder.")
+        with path.open("rb") as file:
+            return file.read(limit_bytes)
+    except FileNotFoundError as error:
+        raise InputError(f"Cannot find {path}.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -1,0 +1,62 @@
+"""The table file: one JSON document that holds all that calibration learnt."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from referee.errors import InputError
+from referee.files import read_start, write_whole
+from referee.table.schema import TableRecord
+from referee.table.table import Table
+
+KIND = "subbuteo-referee table"
+FORMAT = 1
+LARGEST_BYTES = 32 << 20
+"""Thirty times the usual size. Anything longer is some other file, such as the video."""
+
+_HEADER_BYTES = 200
+
+
+def save_table(table: Table, path: Path) -> None:
+    document = {"kind": KIND, "format": FORMAT, **TableRecord.of(table).model_dump(mode="json")}
+    write_whole(path, (json.dumps(document, indent=1) + "\n").encode())
+
+
+def load_table(path: Path) -> Table:
+    document = _document(path)
+    version = document.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"{path} was made by a newer referee (table format {version}; this one reads {FORMAT}). "
+            "Upgrade, or calibrate again."
+        )
+    if version != FORMAT:
+        raise _damaged(path, "it has no format number")
+    try:
+        return TableRecord.model_validate(document).read()
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise _damaged(path, f"{field} is missing or wrong") from error
+    except ValueError as error:
+        raise _damaged(path, "a picture in it cannot be read") from error
+
+
+def _document(path: Path) -> dict[str, Any]:
+    content = read_start(path, LARGEST_BYTES)
+    if not content:
+        raise InputError(f"{path} is empty. Make a table file with `referee calibrate`.")
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if KIND.encode() in content[:_HEADER_BYTES]:
+            raise _damaged(path, "it is cut short or is no longer JSON") from error
+        document = None
+    if not isinstance(document, dict) or document.get("kind") != KIND:
+        raise InputError(f"{path} is not a table file. Make one with `referee calibrate`.")
+    return document
+
+
+def _damaged(path: Path, fault: str) -> InputError:
+    return InputError(f"The table file {path} is damaged: {fault}. Calibrate again.")

@@ -1,0 +1,83 @@
+import dataclasses
+import json
+
+import numpy as np
+import pytest
+
+from referee.errors import InputError
+from referee.table.file import load_table, save_table
+from referee.table.markings import Game
+from referee.table.pieces import Team
+from tests.scenery import plain_table
+
+
+@pytest.fixture
+def saved(tmp_path):
+    save_table(plain_table(), tmp_path / "club.table")
+    return tmp_path / "club.table"
+
+
+def edit(path, change):
+    document = json.loads(path.read_text())
+    change(document)
+    path.write_text(json.dumps(document))
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_table_comes_back_as_it_was_saved(game, tmp_path):
+    table = plain_table(game)
+    save_table(table, tmp_path / "new folder" / "café.table")
+    loaded = load_table(tmp_path / "new folder" / "café.table")
+
+    assert (loaded.pitch, loaded.camera, loaded.residual_mm) == (table.pitch, table.camera, table.residual_mm)
+    assert np.abs(loaded.cloth.astype(int) - table.cloth).max() <= 2
+    for was, now in [(table.ball, loaded.ball), *((table.kits[team], loaded.kits[team]) for team in Team)]:
+        np.testing.assert_equal(dataclasses.asdict(now), dataclasses.asdict(was))
+
+
+def test_a_table_resaved_by_notepad_opens(saved):
+    saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes().replace(b"\n", b"\r\n"))
+    assert load_table(saved).pitch == plain_table().pitch
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (lambda table: table.update(format=2), "newer referee"),
+        (lambda table: table.pop("format"), "damaged: it has no format"),
+        (lambda table: table.pop("camera"), "damaged: camera is missing"),
+        (lambda table: table["camera"].update(focal_px=float("nan")), "damaged: camera.focal_px"),
+        (lambda table: table["home"].update(long_mm=-1), "damaged: home.long_mm"),
+        (lambda table: table.update(cloth_jpeg="AAAA"), "damaged: a picture"),
+        (lambda table: table.update(cloth_jpeg=""), "damaged: a picture"),
+        (lambda table: table.update(cloth_jpeg="?"), "damaged: a picture"),
+        (lambda table: table.update(kind="recipe"), "not a table file"),
+    ],
+)
+def test_an_altered_table_is_refused_with_the_cause(saved, change, complaint):
+    edit(saved, change)
+    with pytest.raises(InputError, match=complaint):
+        load_table(saved)
+
+
+def test_a_table_cut_short_is_called_damaged(saved):
+    saved.write_bytes(saved.read_bytes()[:3000])
+    with pytest.raises(InputError, match="damaged: it is cut short"):
+        load_table(saved)
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [(b"", "is empty"), (b"\x00\x00\x00 ftypisom\xff\xfe", "not a table file"), (b"[1]", "not a table file")],
+)
+def test_some_other_file_is_refused(tmp_path, content, complaint):
+    (tmp_path / "other").write_bytes(content)
+    with pytest.raises(InputError, match=complaint):
+        load_table(tmp_path / "other")
+
+
+def test_a_missing_table_and_a_folder_are_named(tmp_path):
+    with pytest.raises(InputError, match="Cannot find"):
+        load_table(tmp_path / "missing")
+    with pytest.raises(InputError, match="it is a folder"):
+        load_table(tmp_path)
