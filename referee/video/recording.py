@@ -24,8 +24,6 @@ _TEXT_AS_VIDEO = {"tty", "bin", "xbin", "adf", "idf"}
 """FFmpeg will draw any text file as a film of a terminal."""
 _NO_TIMESTAMPS = 0x80
 """FFmpeg's AVFMT_NOTIMESTAMPS, the mark of a bare stream."""
-_COVER_ART = 0x400
-"""FFmpeg's AV_DISPOSITION_ATTACHED_PIC."""
 
 
 class Recording:
@@ -128,9 +126,15 @@ def _open(path: Path) -> InputContainer:
 def _video_stream(container: InputContainer, path: Path) -> VideoStream:
     if container.format.name in _TEXT_AS_VIDEO:
         raise InputError(f"{path} is not a video.")
-    streams = [stream for stream in container.streams.video if not int(stream.disposition) & _COVER_ART]
+    if any(stream.codec_context is None for stream in container.streams.video):
+        raise InputError(f"{path} is in a video format that cannot be read. Save it as H.264.")
+    streams = [stream for stream in container.streams.video if not _is_cover_art(stream)]
     if not streams:
         raise InputError(f"{path} has {'sound but ' if container.streams.audio else ''}no pictures.")
-    if streams[0].codec_context is None:
-        raise InputError(f"{path} is in a video format that cannot be read. Save it as H.264.")
     return streams[0]
+
+
+def _is_cover_art(stream: VideoStream) -> bool:
+    """PyAV 14.0 does not show FFmpeg's own flag for this."""
+    still = stream.codec_context.name in ("mjpeg", "png") and not stream.average_rate
+    return still and bool(stream.container.streams.audio)
