@@ -1,0 +1,190 @@
+"""From a picture and a tape measure to a camera and the lines of a pitch."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from referee.calibration import lens, refusals
+from referee.calibration.layout import boundary, lay_out, redrawn
+from referee.calibration.measures import Measures
+from referee.calibration.search import find_corners
+from referee.calibration.survey import Survey
+from referee.calibration.tracing import Grey, Trace, to_grey, trace
+from referee.calibration.waver import as_drawn, strays
+from referee.calibration.widths import measure_widths
+from referee.table.camera import Camera
+from referee.table.geometry import Point
+from referee.table.markings import FootballPitch, Line, RugbyPitch
+from referee.table.table import Picture
+from referee.vision.lines import Floats, Paint, Stations, markings
+
+_LEAST_SIDE_PX = 120
+_USUAL_PAINT_MM = 2.8
+_BENDS = (0.0, 0.07, 0.14, 0.21)
+"""Lenses to start from, up to a wide webcam's. Each is near enough the next for a line to be followed."""
+_REACHES_MM = (28.0, 14.0, 8.0)
+"""How far from its expected place a boundary line is sought, as the camera improves."""
+_LEAST_COVER = 0.4
+_LEAST_READINGS = 3
+_MOST_STRAY_MM = 4.0
+"""A boundary that wavers more than this, as a root mean square, is not a line at all."""
+_MOST_SHAPE_ERROR = 0.012
+"""By how much the picture may contradict the typed proportions: about 10 mm in the width."""
+_MOST_DOUBT_SIGMAS = 7.0
+_MOST_TILT_DEGREES = 50.0
+"""Beyond this a figure hides more cloth than a ball's width."""
+_GUESSED_SIGMA_MM = 2.0
+"""For a line that showed in the sweep but could not be followed."""
+
+
+@dataclass(frozen=True, slots=True)
+class PitchFit:
+    camera: Camera
+    pitch: FootballPitch | RugbyPitch
+    residual_mm: float
+    """How far the paint in the picture lies from the fitted lines, as a root mean square."""
+
+
+def fit_pitch(
+    picture: Picture, measures: Measures, corners: Sequence[tuple[float, float]] | None = None
+) -> PitchFit:
+    """Find the pitch in an RGB picture, or near `corners`: four rough pixels in any order.
+
+    +x is towards the picture's right, or its top if the pitch stands upright in it.
+    Raises `InputError`, naming the cause, when the picture and the measures do not give a pitch.
+    """
+    if min(picture.shape[:2]) < _LEAST_SIDE_PX:
+        raise refusals.no_pitch()
+    grey = to_grey(picture)
+    size_px = grey.shape[1], grey.shape[0]
+    outline = _in_order(find_corners(picture) if corners is None else _checked(corners), size_px, measures)
+    fitted = _fit_boundary(grey, outline, measures)
+    if fitted is None:
+        raise refusals.no_pitch() if corners is None else refusals.no_lines_at_corners()
+    camera, paint, traces = fitted
+    half_mm = _half_size(camera, traces, paint)
+    _check_fit(camera, half_mm, measures)
+    contrast = float(np.median([found.contrast for found in traces]))
+    rough = lay_out(Survey(grey, camera, paint, contrast, half_mm), measures)
+    return _fit_markings(grey, camera, paint, rough, measures)
+
+
+def _checked(corners: Sequence[tuple[float, float]]) -> Floats:
+    points = np.array(corners, np.float32)
+    if points.shape != (4, 2) or not np.isfinite(points).all():
+        raise refusals.bad_corners()
+    hull = np.asarray(cv2.convexHull(points), np.float64).reshape(-1, 2)
+    if len(hull) != 4 or np.linalg.norm(hull - np.roll(hull, 1, 0), axis=1).min() < _LEAST_SIDE_PX / 2:
+        raise refusals.bad_corners()
+    return hull
+
+
+def _in_order(corners: Floats, size_px: tuple[int, int], measures: Measures) -> Floats:
+    """The corners from (-x, -y) anticlockwise, given them in any order round the pitch."""
+    if (corners < 0).any() or (corners > np.subtract(size_px, 1)).any():
+        raise refusals.out_of_view()
+    if cv2.contourArea(corners.astype(np.float32), oriented=True) > 0:
+        corners = corners[::-1]
+
+    def misfit(order: Floats) -> float:
+        return lens.camera_from_corners(order, size_px, measures, 0.0)[1]
+
+    # Perspective can make the ends look longer than the sides, so a camera is tried for each reading.
+    corners = min(corners.copy(), np.roll(corners, 1, 0), key=misfit)
+    dx, dy = corners[1] + corners[2] - corners[0] - corners[3]
+    forwards = dx > 0 if abs(dx) >= abs(dy) else dy < 0
+    return corners if forwards else np.roll(corners, 2, 0)
+
+
+def _fit_boundary(
+    grey: Grey, corners: Floats, measures: Measures
+) -> tuple[Camera, Paint, list[Trace]] | None:
+    """The camera from the boundary and the halfway line, or None if they cannot be followed."""
+    size_px = grey.shape[1], grey.shape[0]
+    starts = []
+    for bend in _BENDS:
+        camera, _ = lens.camera_from_corners(corners, size_px, measures, bend)
+        # Sought between the corners, wherever the tape says that they should be.
+        x, y = np.abs(camera.locate(corners)).mean(0)
+        lines = boundary(Point(x, y), _USUAL_PAINT_MM)
+        for polarity in (1, -1):
+            paint = Paint.seen_by(camera, _USUAL_PAINT_MM, polarity)
+            coarse = replace(paint, step_mm=2 * paint.step_mm)
+            starts.append(
+                (camera, paint, [trace(grey, camera, coarse, line, _REACHES_MM[0]) for line in lines])
+            )
+    camera, paint, traces = max(starts, key=lambda start: _evidence(start[2]))
+    for reach_mm in _REACHES_MM[1:]:
+        if min(len(found.pixels) for found in traces) < _LEAST_READINGS:
+            return None
+        camera = lens.fit_camera(camera, traces, measures, np.full(4, paint.width_mm))
+        lines = boundary(_half_size(camera, traces, paint), paint.width_mm)
+        if not np.isfinite(camera.project(Stations.on(lines, 100.0).at)).all():
+            return None
+        lines = [
+            replace(line, middle_mm=float(np.median(found.on_cloth(camera)[1])))
+            for line, found in zip(lines, traces, strict=True)
+        ]
+        traces = [trace(grey, camera, paint, line, reach_mm) for line in lines]
+    if any(
+        found.cover < _LEAST_COVER or found.on_cloth(camera)[1].std() > _MOST_STRAY_MM for found in traces
+    ):
+        return None
+    width_mm = np.median([width.value for width in measure_widths(grey, camera, paint, traces)])
+    return camera, replace(paint, width_mm=float(width_mm)), traces
+
+
+def _evidence(traces: Sequence[Trace]) -> float:
+    """Mostly how much line was followed. Contrast tells paint from the halo that sharpening puts round it."""
+    return sum(found.cover**2 * max(found.contrast, 0) ** 0.5 for found in traces)
+
+
+def _half_size(camera: Camera, traces: Sequence[Trace], paint: Paint) -> Point:
+    bottom, top, left, right = (float(np.median(found.on_cloth(camera)[1])) for found in traces[:4])
+    return Point((right - left + paint.width_mm) / 2, (top - bottom + paint.width_mm) / 2)
+
+
+def _check_fit(camera: Camera, half_mm: Point, measures: Measures) -> None:
+    x, y, height = camera.position_mm
+    tilt = math.degrees(math.atan2(math.hypot(x, y), height))
+    if tilt > _MOST_TILT_DEGREES:
+        raise refusals.too_oblique(tilt)
+    width_mm = measures.length_mm * half_mm.y / half_mm.x
+    if abs(width_mm / measures.width_mm - 1) > _MOST_SHAPE_ERROR:
+        raise refusals.wrong_size(measures, width_mm)
+    # From one side, wrong proportions can be explained away by a wrong height or a lopsided lens.
+    lopsided = math.dist(camera.centre_px, lens.middle_px(camera.size_px)) / lens.half_diagonal_px(
+        camera.size_px
+    )
+    too_high = height / measures.camera_height_mm - 1
+    if math.hypot(lopsided / lens.CENTRE_SIGMA, too_high / lens.HEIGHT_SIGMA) > _MOST_DOUBT_SIGMAS:
+        raise refusals.wrong_height(measures)
+
+
+def _fit_markings(
+    grey: Grey, camera: Camera, paint: Paint, rough: FootballPitch | RugbyPitch, measures: Measures
+) -> PitchFit:
+    """Refit the camera to every line that can be seen, then describe each as it was drawn."""
+    touchlines, end_lines, *others = markings(rough)
+    inner = [line for group in others for line in group if line is not rough.halfway and not line.sigma_mm]
+    traces = [
+        trace(grey, camera, paint, line, _REACHES_MM[1] if index < 5 else _REACHES_MM[-1])
+        for index, line in enumerate([*touchlines, *end_lines, rough.halfway, *inner])
+    ]
+    if min(len(found.pixels) for found in traces[:5]) < _LEAST_READINGS:
+        raise refusals.no_pitch()
+    traces = [found for found in traces if len(found.pixels) >= _LEAST_READINGS]
+    widths = measure_widths(grey, camera, paint, traces)
+    camera = lens.fit_camera(camera, traces, measures, np.array([width.value for width in widths[:4]]))
+    drawn = {found.line: as_drawn(found, camera, width) for found, width in zip(traces, widths, strict=True)}
+    errors = np.concatenate([strays(found, camera, drawn[found.line]) for found in traces])
+
+    def draw(line: Line) -> Line:
+        return drawn.get(line) or replace(line, sigma_mm=line.sigma_mm or _GUESSED_SIGMA_MM)
+
+    return PitchFit(camera, redrawn(rough, draw), float(np.sqrt(np.mean(errors**2))))
