@@ -1,0 +1,129 @@
+"""What is known so far of one flick."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from referee.play.events import AtPosts, Touch
+from referee.rules.phases import Restart
+from referee.table.geometry import Measured, Point
+from referee.table.pieces import BALL, Layout, Piece, Position, Team
+
+ON_THE_SPOT_MM = 40.0
+"""Players place the ball by eye. Further off than this, they are not taking the restart that was given."""
+
+
+class Role(Enum):
+    OPEN = auto()
+    """It has not touched the ball, so it may yet prove a play, a miss, a block or a positioning flick."""
+    PLAY = auto()
+    OVERTAKEN = auto()
+    """Judged before it settled, because a later flick needed the verdict."""
+    CALLED_BACK = auto()
+    VOID = auto()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Flick:
+    number: int
+    t: float
+    piece: Piece
+    team: Team
+    before: Layout
+    role: Role = Role.OPEN
+    touches: tuple[Touch, ...] = ()
+    """In order of time, whatever order they were reported in."""
+    in_turn: bool = True
+    """False when the same side also had the flick before, so that this one cannot be an earned block."""
+    shares_ball: bool = False
+    """Something else moved the ball meanwhile."""
+    passing: bool = False
+    takes: Restart | None = None
+    at_posts: AtPosts | None = None
+
+    def with_touch(self, touch: Touch) -> "Flick":
+        return replace(self, touches=tuple(sorted((*self.touches, touch), key=lambda each: each.t)))
+
+    @property
+    def ball_touches(self) -> tuple[Touch, ...]:
+        return tuple(touch for touch in self.touches if involves(touch, BALL))
+
+    @property
+    def strike(self) -> Touch | None:
+        """The flicked figure's first touch of the ball."""
+        return next((touch for touch in self.ball_touches if partner(touch, BALL) == self.piece), None)
+
+    @property
+    def moved_ball(self) -> bool:
+        return self.piece == BALL or bool(self.ball_touches)
+
+    @property
+    def missed(self) -> bool:
+        return self.piece != BALL and self.strike is None
+
+    @property
+    def ball(self) -> Position | None:
+        """The ball as it was played. A still ball is measured better before the flick than during it."""
+        strike = self.strike
+        if strike and BALL in strike.layout and (self.shares_ball or BALL not in self.before):
+            return strike.layout[BALL]
+        return self.before.get(BALL)
+
+    @property
+    def as_played(self) -> tuple[float, Layout]:
+        """When the ball was played, and where everything stood."""
+        t, layout = (self.strike.t, self.strike.layout) if self.strike else (self.t, self.before)
+        return t, {**layout, BALL: self.ball} if self.ball else layout
+
+    def played_from(self, spot: Point | None) -> bool:
+        return bool(spot and self.ball and math.dist(self.ball.at, spot) <= ON_THE_SPOT_MM)
+
+    def opponents_hit_by(self, piece: Piece) -> tuple[Touch, ...]:
+        return tuple(
+            touch
+            for touch in self.touches
+            if involves(touch, piece) and partner(touch, piece).team is self.team.opponents
+        )
+
+    def last_touch(self, by_t: float = math.inf) -> "LastTouch":
+        touches = [touch for touch in self.ball_touches if touch.t <= by_t] or self.ball_touches[:1]
+        if not touches:
+            # A rugby kicker is never seen to touch the ball, but only its own side can have used it.
+            return LastTouch(self.team, self.takes is not None)
+        last = touches[-1]
+        team = partner(last, BALL).team or self.team
+        rivals = [touch for touch in touches if partner(touch, BALL).team is not team]
+        # Nothing is deflected before it is struck, so the strike's timing raises no doubt.
+        in_order = all(interval_s(touch, last).sure for touch in rivals if touch is not self.strike)
+        # A doubtful touch matters only if the other side would be last without it.
+        since = [touch for touch in touches if not rivals or touch.t >= rivals[-1].t]
+        seen = any(touch.sure and partner(touch, BALL).team is team for touch in since)
+        return LastTouch(team, in_order and (seen or (not rivals and team is self.team)), last)
+
+
+@dataclass(frozen=True, slots=True)
+class LastTouch:
+    team: Team
+    sure: bool
+    touch: Touch | None = None
+
+
+def involves(touch: Touch, piece: Piece) -> bool:
+    return piece in (touch.mover, touch.other)
+
+
+def partner(touch: Touch, piece: Piece) -> Piece:
+    """What `piece` met."""
+    return touch.other if touch.mover == piece else touch.mover
+
+
+def interval_s(first: Touch, second: Touch) -> Measured:
+    """Positive if `first` really came first. Each sigma is already relative to the other touches."""
+    return Measured(second.t - first.t, max(first.sigma_s, second.sigma_s))
+
+
+def travel_mm(piece: Piece, before: Layout, after: Layout) -> Measured | None:
+    if piece not in before or piece not in after:
+        return None
+    start, end = before[piece], after[piece]
+    return Measured(math.dist(start.at, end.at), math.hypot(start.sigma_mm, end.sigma_mm))

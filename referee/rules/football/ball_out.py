@@ -1,0 +1,141 @@
+"""F20-F24, F27, F31: goals, and the other ways that the ball leaves the pitch."""
+
+from dataclasses import replace
+
+from referee.play.events import Crossing
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.evidence import BallAndLine, Evidence, LineAcross
+from referee.rules.flick import partner
+from referee.rules.football.possession import Play
+from referee.rules.judging import Ruling, award, if_over, size_mm
+from referee.rules.margins import all_of, holds
+from referee.rules.phases import kick_off
+from referee.table.geometry import Axis, Measured, Point, Side
+from referee.table.pieces import BALL
+
+
+def over_touchline(scene: Play, crossing: Crossing) -> Ruling | None:
+    """F24: a throw-in where it crossed, against the last touch."""
+    if crossing.axis is not Axis.Y:
+        return None
+    last, exit_at = scene.flick.last_touch(crossing.t), crossing.ball.at
+    call = Call(
+        t=crossing.t,
+        kind=CallKind.THROW_IN,
+        team=last.team.opponents,
+        sure=crossing.margin_mm.sure and last.sure,
+        rule="F24",
+        reason=Reason.BALL_OUT,
+        at=Point(exit_at.x, scene.line_crossed(crossing).middle_at(exit_at)),
+        margin_mm=size_mm(crossing.margin_mm),
+        evidence=scene.show_crossing(crossing),
+    )
+    return if_over(crossing, award(call), scene.phase.team)
+
+
+def into_goal(scene: Play, crossing: Crossing) -> Ruling | None:
+    """F21: all of the ball is over the line, between the posts and under the bar."""
+    if crossing.axis is not Axis.X or not holds(on_target := _on_target(scene, crossing)):
+        return None
+    scorers = scene.attackers_of(crossing.side)
+    margin = all_of(crossing.margin_mm, on_target)
+    goal = Call(
+        t=crossing.t,
+        kind=CallKind.GOAL,
+        team=scorers,
+        sure=margin.sure,
+        rule="F21",
+        reason=Reason.IN_THE_NET,
+        at=crossing.ball.at,
+        margin_mm=size_mm(margin),
+        evidence=scene.show_crossing(crossing),
+    )
+    call = _shot(scene, crossing, goal) if scorers is scene.flick.team else _own_goal(scene, crossing, goal)
+    ruling = Ruling(call, kick_off(scorers.opponents)) if call.kind is CallKind.GOAL else award(call)
+    return if_over(crossing, ruling, scene.phase.team)
+
+
+def over_goal_line(scene: Play, crossing: Crossing) -> Ruling | None:
+    """F27, F31: a goal kick if the attackers touched it last, otherwise a corner."""
+    if crossing.axis is not Axis.X or holds(on_target := _on_target(scene, crossing)):
+        return None
+    last = scene.flick.last_touch(crossing.t)
+    corner = last.team is not scene.attackers_of(crossing.side)
+    over_bar = holds(_between_posts(scene, crossing))
+    margin = all_of(crossing.margin_mm, -on_target)
+    call = Call(
+        t=crossing.t,
+        kind=CallKind.CORNER if corner else CallKind.GOAL_KICK,
+        team=last.team.opponents,
+        sure=margin.sure and last.sure,
+        rule="F31" if corner else "F27",
+        reason=Reason.OVER_THE_BAR if over_bar else Reason.BALL_OUT if on_target.sure else Reason.WIDE,
+        at=_corner_spot(scene, crossing) if corner else _goal_kick_spot(scene, crossing),
+        margin_mm=size_mm(margin),
+        evidence=scene.show_crossing(crossing),
+    )
+    return if_over(crossing, award(call), scene.phase.team)
+
+
+def _shot(scene: Play, crossing: Crossing, goal: Call) -> Call:
+    """F20, F22, F51: unless the shot was a legal one, the goal becomes a goal kick."""
+    flick, pitch, end = scene.flick, scene.pitch, crossing.side
+    disallowed = replace(
+        goal, kind=CallKind.GOAL_KICK, team=flick.team.opponents, at=_goal_kick_spot(scene, crossing)
+    )
+    untouched = all(partner(touch, BALL) == flick.piece for touch in flick.ball_touches)
+    if flick.takes and flick.takes.direct is False and untouched:
+        return replace(disallowed, rule="F51", reason=Reason.INDIRECT, margin_mm=None)
+    if flick.ball is None:
+        return replace(goal, sure=False)
+    margin = pitch.shooting_lines[end].cleared_by(flick.ball, end)
+    evidence = Evidence(*flick.as_played, BallAndLine(pitch.shooting_lines[end]))
+    shooter = flick.before.get(flick.piece) if flick.piece != BALL else None
+    if shooter and all_of(margin, in_half := pitch.halfway.cleared_by(shooter, end)) != margin:
+        margin = in_half
+        evidence = Evidence(flick.t, flick.before, LineAcross(pitch.halfway.middle_mm, flick.piece))
+    sure = goal.sure and margin.sure
+    if not holds(margin):
+        disallowed = replace(disallowed, rule="F22", reason=Reason.TOO_FAR_OUT, evidence=evidence)
+        return replace(disallowed, sure=sure, margin_mm=size_mm(margin))
+    if all_of(margin, crossing.margin_mm, _on_target(scene, crossing)) == margin:
+        goal = replace(goal, margin_mm=size_mm(margin), evidence=evidence)
+    return replace(goal, sure=sure and shooter is not None)
+
+
+def _own_goal(scene: Play, crossing: Crossing, goal: Call) -> Call:
+    """F23: it counts if it was played from the side's own half, and is a corner otherwise."""
+    ball, goal = scene.flick.ball, replace(goal, rule="F23", reason=Reason.OWN_GOAL)
+    if ball is None:
+        return replace(goal, sure=False)
+    from_far_half = scene.pitch.halfway.cleared_by(ball, crossing.side.opposite)
+    goal = replace(goal, sure=goal.sure and from_far_half.sure)
+    if not holds(from_far_half):
+        return goal
+    return replace(
+        goal,
+        kind=CallKind.CORNER,
+        at=_corner_spot(scene, crossing),
+        margin_mm=size_mm(from_far_half),
+        evidence=Evidence(*scene.flick.as_played, BallAndLine(scene.pitch.halfway)),
+    )
+
+
+def _between_posts(scene: Play, crossing: Crossing) -> Measured:
+    return Measured(scene.pitch.goal_width_mm / 2 - abs(crossing.ball.at.y), crossing.ball.sigma_mm)
+
+
+def _on_target(scene: Play, crossing: Crossing) -> Measured:
+    """A ball cannot pass through the woodwork, so its centre tells which side of it the ball went."""
+    centre_height = crossing.height_mm + crossing.ball.outline.mean_radius_mm
+    return all_of(_between_posts(scene, crossing), -centre_height + scene.pitch.bar_height_mm)
+
+
+def _goal_kick_spot(scene: Play, crossing: Crossing) -> Point:
+    area = scene.pitch.goal_areas[crossing.side]
+    return Point(area.front.middle_mm, area.sides[Side.of(crossing.ball.at.y)].middle_mm)
+
+
+def _corner_spot(scene: Play, crossing: Crossing) -> Point:
+    touchline = scene.pitch.touchlines[Side.of(crossing.ball.at.y)]
+    return Point(scene.line_crossed(crossing).middle_mm, touchline.middle_mm)

@@ -1,0 +1,144 @@
+"""F40-F45: offside. Every piece is measured by its edge nearest the defenders' goal line."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from referee.play.events import Touch
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.evidence import Evidence, LineAcross
+from referee.rules.football.possession import Play
+from referee.rules.judging import Ruling, ask, award, size_mm
+from referee.rules.margins import all_of, any_of, holds, surely_fails
+from referee.table.geometry import Axis, Measured, Side
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL, Layout, Piece, Position
+
+NO_OFFSIDE_FROM = (CallKind.THROW_IN, CallKind.CORNER, CallKind.GOAL_KICK)
+"""F45."""
+
+
+@dataclass(frozen=True, slots=True)
+class Defence:
+    """How far towards the defenders' goal line each thing is, as the ball is played."""
+
+    ball: Measured
+    shooting_line: Measured
+    last_outfielder: Measured
+    second_last: Measured
+    """The keeper counts."""
+
+
+Condition = Callable[[Measured, Defence], Measured]
+"""Something that must hold of an attacker's edge for him to be offside."""
+
+
+def ahead_of_ball(attacker: Measured, defence: Defence) -> Measured:
+    """F40."""
+    return attacker - defence.ball
+
+
+def beyond_second_last_defender(attacker: Measured, defence: Defence) -> Measured:
+    """F41."""
+    return attacker - defence.second_last
+
+
+def in_shooting_area(attacker: Measured, defence: Defence) -> Measured:
+    """F42."""
+    return attacker - defence.shooting_line
+
+
+def area_has_under_two_defenders(attacker: Measured, defence: Defence) -> Measured:
+    """F43."""
+    return defence.shooting_line - defence.second_last
+
+
+def ball_short_of_last_defender(attacker: Measured, defence: Defence) -> Measured:
+    """F44."""
+    return defence.last_outfielder - defence.ball
+
+
+STRICT = (ahead_of_ball, beyond_second_last_defender, in_shooting_area, ball_short_of_last_defender)
+
+
+def offside(scene: Play, touch: Touch) -> Ruling | None:
+    return _judge(scene, touch, (*STRICT, area_has_under_two_defenders))
+
+
+def strict_offside(scene: Play, touch: Touch) -> Ruling | None:
+    """Without F43, which lets two defenders anywhere in the shooting area play everyone onside."""
+    return _judge(scene, touch, STRICT)
+
+
+def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruling | None:
+    flick, forward = scene.flick, scene.forward
+    if touch is not flick.strike or (flick.takes and flick.takes.kind in NO_OFFSIDE_FROM):
+        return None
+    _, layout = flick.as_played
+    played_forward = _played_forward(touch.sent_rad, forward)
+    if BALL not in layout or surely_fails(played_forward) or flick.team is not scene.phase.team:
+        return None
+    margins: dict[Piece, Measured] = {}
+    defences: dict[Piece, Defence] = {}
+    for piece, position in layout.items():
+        if piece.team is flick.team and piece != flick.piece and _on_pitch(position, scene.pitch):
+            defence = _defence(scene, layout, position)
+            if defence:
+                edge = position.edge(Axis.X, forward)
+                margins[piece] = all_of(*(condition(edge, defence) for condition in conditions))
+                defences[piece] = defence
+    if not margins or surely_fails(margin := any_of(*margins.values())):
+        return None
+    offender = next(piece for piece in margins if margins[piece] == margin)
+    defence = defences[offender]
+    line_mm = max(defence.ball.value, defence.second_last.value, defence.shooting_line.value)
+    call = Call(
+        t=touch.t,
+        kind=CallKind.FREE_KICK,
+        team=flick.team.opponents,
+        sure=margin.sure and played_forward.sure and touch.sure,
+        rule="F40",
+        reason=Reason.OFFSIDE,
+        at=layout[offender].at,
+        margin_mm=size_mm(margin),
+        direct=False,
+        evidence=Evidence(touch.t, layout, LineAcross(forward * line_mm, offender)),
+    )
+    return award(call) if holds(margin) and holds(played_forward) else ask(call, flick.team)
+
+
+def _played_forward(sent_rad: Measured, forward: Side) -> Measured:
+    """How many radians forward of square the ball was sent."""
+    return Measured(math.asin(forward * math.cos(sent_rad.value)), sent_rad.sigma)
+
+
+def _on_pitch(figure: Position, pitch: Pitch) -> bool:
+    return not any(
+        holds(lines[side].cleared_by(figure, side))
+        for lines in (pitch.touchlines, pitch.end_lines)
+        for side in Side
+    )
+
+
+def _defence(scene: Play, layout: Layout, attacker: Position) -> Defence | None:
+    """None when there is no outfield defender, so that the ball is beyond them all (F44)."""
+    forward, pitch = scene.forward, scene.pitch
+    defenders = {piece: at for piece, at in layout.items() if piece.team is scene.flick.team.opponents}
+    outfield = [
+        at.edge(Axis.X, forward)
+        for piece, at in defenders.items()
+        if not piece.keeper and _on_pitch(at, pitch)
+    ]
+    if not outfield:
+        return None
+    # A keeper is often hidden by the net or the hand on its rod, and seldom far from its line.
+    keeper = next(
+        (at.edge(Axis.X, forward) for piece, at in defenders.items() if piece.keeper),
+        pitch.end_lines[forward].far_edge(attacker.at, forward),
+    )
+    return Defence(
+        ball=layout[BALL].edge(Axis.X, forward),
+        shooting_line=pitch.shooting_lines[forward].far_edge(attacker.at, forward),
+        last_outfielder=max(outfield, key=lambda edge: edge.value),
+        second_last=sorted([*outfield, keeper], key=lambda edge: edge.value)[-2],
+    )

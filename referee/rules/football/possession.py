@@ -1,0 +1,89 @@
+"""F13-F19: keeping the ball, losing it, and blocking."""
+
+from referee.play.events import Settled, Touch
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.flick import Flick, involves, partner
+from referee.rules.judging import Ruling, Scene, show_touch
+from referee.rules.misses import extra_block, miss_call
+from referee.rules.phases import Dribble, OpenPlay, Taker
+from referee.table.markings import FootballPitch
+from referee.table.pieces import BALL
+
+Play = Scene[FootballPitch, OpenPlay]
+
+TAKER_RULES = {
+    CallKind.KICK_OFF: "F10",
+    CallKind.THROW_IN: "F26",
+    CallKind.GOAL_KICK: "F28",
+    CallKind.CORNER: "F32",
+}
+"""The restarts whose taker must leave the next touch to another figure."""
+
+
+def missed(scene: Play, rest: Settled) -> Ruling | None:
+    """F13, F36: a flick that misses the ball loses it, and is no foul even if it hits a defender."""
+    flick = scene.flick
+    if not flick.missed or flick.piece.keeper:
+        return None
+    rule = "F36" if flick.opponents_hit_by(flick.piece) else "F13"
+    return Ruling(miss_call(flick, rest, CallKind.POSSESSION, rule), OpenPlay(flick.team.opponents))
+
+
+def intercepted(scene: Play, rest: Settled) -> Ruling | None:
+    """F14: the ball belongs to the side that touched it last."""
+    last = scene.flick.last_touch()
+    if last.team is scene.phase.team or last.touch is None:
+        return None
+    call = Call(
+        t=scene.flick.t,
+        kind=CallKind.POSSESSION,
+        team=last.team,
+        sure=last.sure and rest.seen and scene.flick.piece != BALL,
+        rule="F14",
+        reason=Reason.INTERCEPTED,
+        at=last.touch.at,
+        evidence=show_touch(last.touch),
+    )
+    return Ruling(call, OpenPlay(last.team))
+
+
+def kept(scene: Play, rest: Settled) -> Ruling:
+    """F15, F16: count the figure's touches. Any other figure's touch starts the count afresh."""
+    flick, phase = scene.flick, scene.phase
+    alone = all(partner(touch, BALL) == flick.piece for touch in flick.ball_touches)
+    dribble = None
+    if alone and flick.strike:
+        earlier = phase.dribble
+        if earlier is None or earlier.figure != flick.piece:
+            earlier = Dribble(flick.piece, 0, sure=True)
+        dribble = Dribble(flick.piece, earlier.touches + 1, earlier.sure and flick.strike.sure and rest.seen)
+    return Ruling(phase=OpenPlay(phase.team, dribble, _taker(flick, alone)))
+
+
+def illegal_block(scene: Play, touch: Touch) -> Ruling | None:
+    """F19: a block may touch neither the ball nor an attacker."""
+    if not involves(touch, BALL) and scene.phase.team not in (touch.mover.team, touch.other.team):
+        return None
+    call = Call(
+        t=touch.t,
+        kind=CallKind.BACK,
+        team=scene.phase.team,
+        sure=touch.sure,
+        rule="F19",
+        reason=Reason.INTERFERENCE,
+        at=touch.at,
+        evidence=show_touch(touch),
+    )
+    return Ruling(call, scene.phase)
+
+
+def second_block(scene: Play, rest: Settled) -> Ruling | None:
+    """F17, F18."""
+    return extra_block(scene, rest, "F18")
+
+
+def _taker(flick: Flick, alone: bool) -> Taker | None:
+    if flick.takes is None or flick.takes.kind not in TAKER_RULES:
+        return None
+    # After a kick-off a deflection is not enough: a team-mate has to kick the ball.
+    return Taker(flick.piece, flick.takes.kind) if alone or flick.takes.kind is CallKind.KICK_OFF else None

@@ -1,0 +1,76 @@
+"""Flicks that do not touch the ball, which both games judge alike."""
+
+from referee.play.events import Settled
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.evidence import Evidence, Miss
+from referee.rules.flick import Flick, travel_mm
+from referee.rules.judging import Ruling, Scene, ball_spot, size_mm
+from referee.rules.margins import holds
+from referee.rules.phases import Phase
+from referee.table.geometry import Measured
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL
+
+STIR_MM = 2.0
+"""Two sightings of a still ball can differ by this much when a figure or its shadow has come near."""
+WELL_WIDE_MM = 20.0
+"""A figure that passed a base's width from the ball missed it, whatever a hand hid."""
+BLOCK_TRAVEL_MM = 10.0
+"""A figure that moved less than this was brushed by a hand, not flicked to block."""
+
+
+def ball_stirred(flick: Flick, rest: Settled) -> Measured | None:
+    """Whether the ball moved, where only this flick can have moved it."""
+    travel = None if flick.shares_ball else travel_mm(BALL, flick.before, rest.after)
+    return None if travel is None else travel - STIR_MM
+
+
+def miss_call(flick: Flick, rest: Settled, kind: CallKind, rule: str) -> Call:
+    """The call that hands the turn to the opponents after a miss."""
+    return Call(
+        t=flick.t,
+        kind=kind,
+        team=flick.team.opponents,
+        sure=_surely_missed(flick, rest),
+        rule=rule,
+        reason=Reason.MISSED,
+        at=ball_spot(rest.after),
+        margin_mm=size_mm(rest.nearest_mm),
+        evidence=_show_path(flick, rest),
+    )
+
+
+def extra_block(scene: Scene[Pitch, Phase], rest: Settled, rule: str) -> Ruling | None:
+    """Each attacking flick earns one block, and an unused one lapses: a second in a row is put back."""
+    flick = scene.flick
+    travel = travel_mm(flick.piece, flick.before, rest.after)
+    if flick.in_turn or travel is None or travel.value < BLOCK_TRAVEL_MM:
+        return None
+    call = Call(
+        t=flick.t,
+        kind=CallKind.BACK,
+        team=scene.phase.team,
+        rule=rule,
+        reason=Reason.EXTRA_BLOCK,
+        at=flick.before[flick.piece].at,
+        evidence=_show_path(flick, rest),
+    )
+    return Ruling(call, scene.phase)
+
+
+def _surely_missed(flick: Flick, rest: Settled) -> bool:
+    nearest, stirred = rest.nearest_mm, ball_stirred(flick, rest)
+    if nearest and holds(room := nearest - WELL_WIDE_MM) and room.sure:
+        return True
+    if not rest.seen:
+        return False
+    if stirred and not holds(stirred):
+        return True
+    if nearest:
+        return holds(nearest) and nearest.sure
+    return flick.moved_ball
+
+
+def _show_path(flick: Flick, rest: Settled) -> Evidence:
+    start = flick.before.get(flick.piece)
+    return Evidence(rest.t, rest.after, Miss(flick.piece, start.at) if start else None)

@@ -1,0 +1,73 @@
+"""R31-R36: the ball in in-goal, tries and touch-downs."""
+
+from dataclasses import replace
+
+from referee.play.events import Settled
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.evidence import BallAndLine, Evidence, LineAcross
+from referee.rules.judging import Ruling, award, size_mm
+from referee.rules.margins import all_of, holds
+from referee.rules.phases import Loose, Restart
+from referee.rules.rugby.ball_out import drop_out_or_scrum
+from referee.rules.rugby.gathering import Gather, gather_call
+from referee.rules.rugby.measures import Rugby, finish, in_goal, kick_release, played_from_in_goal
+from referee.table.pieces import BALL
+
+
+def played_in(scene: Rugby, rest: Settled) -> Ruling | None:
+    """R31: the ball stops in the opponents' in-goal, where the attack goes for it first."""
+    flick, line, ball = scene.flick, scene.pitch.goal_lines[scene.forward], rest.after.get(BALL)
+    if ball is None or not holds(over := line.cleared_by(ball, scene.forward)):
+        return None
+    gather = finish(flick, rest) if isinstance(scene.phase, Loose) else None
+    call = Call(
+        t=flick.t,
+        kind=CallKind.LOOSE_BALL,
+        team=flick.team,
+        sure=over.sure and rest.seen and (gather is None or gather.close.sure),
+        rule="R31",
+        reason=Reason.IN_GOAL,
+        at=ball.at,
+        margin_mm=size_mm(over),
+        gap_mm=gather.gap.value if gather else None,
+        evidence=Evidence(rest.t, rest.after, BallAndLine(line)),
+    )
+    return Ruling(call, Loose(flick.team, release=kick_release(flick, "R31"), sent_by=flick.team))
+
+
+def attackers_gather(scene: Gather, rest: Settled) -> Ruling | None:
+    """R32-R34: a try if figure and ball finish close and both in in-goal. If not, the defenders' turn."""
+    flick, pitch, forward = scene.flick, scene.pitch, scene.forward
+    end = finish(flick, rest)
+    if end is None or not played_from_in_goal(scene, forward):
+        return None
+    ball_in, figure_in = in_goal(pitch, end.ball, forward), in_goal(pitch, end.figure, forward)
+    margin = all_of(end.close, ball_in, figure_in)
+    call = gather_call(scene, end, margin, CallKind.TRY, "R32", Reason.GROUNDED)
+    if margin != end.close:
+        line = pitch.goal_lines[forward]
+        mark = BallAndLine(line) if margin == ball_in else LineAcross(line.middle_mm, flick.piece)
+        call = replace(call, evidence=replace(call.evidence, mark=mark))
+    if end.close.value >= 0 and holds(ball_in) and holds(figure_in):
+        return Ruling(call, Restart(flick.team, CallKind.CONVERSION))
+    defenders = flick.team.opponents
+    rule = "R34" if holds(ball_in) and holds(figure_in) else "R33"
+    call = replace(call, kind=CallKind.LOOSE_BALL, team=defenders, rule=rule, reason=Reason.NOT_GROUNDED)
+    return Ruling(call, Loose(defenders, sent_by=scene.phase.sent_by))
+
+
+def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
+    """R34-R36: the defence touches the ball down, or clears it, or leaves it to the attack again."""
+    flick, own_end = scene.flick, scene.forward.opposite
+    end = finish(flick, rest)
+    if end is None or not played_from_in_goal(scene, own_end):
+        return None
+    attackers = flick.team.opponents
+    still_in = scene.pitch.goal_lines[own_end].cleared_by(end.ball, own_end)
+    margin = all_of(end.close, still_in)
+    if end.close.value >= 0 and holds(still_in):
+        call = gather_call(scene, end, margin, CallKind.DROP_OUT, "R35", Reason.TOUCHED_DOWN)
+        return award(drop_out_or_scrum(scene, call, own_end, scene.phase.sent_by or attackers, end.ball.at))
+    reason = Reason.NOT_GROUNDED if holds(still_in) else Reason.CLEARED
+    call = gather_call(scene, end, margin, CallKind.LOOSE_BALL, "R34", reason)
+    return Ruling(replace(call, team=attackers), Loose(attackers, sent_by=scene.phase.sent_by))

@@ -1,0 +1,97 @@
+"""R22-R30: running, tackling and blocking."""
+
+from dataclasses import replace
+
+from referee.play.events import Settled, Touch
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.flick import Flick, involves
+from referee.rules.judging import Ruling, Scene, award, show_touch
+from referee.rules.misses import extra_block, miss_call
+from referee.rules.phases import Holding, Kicking, Loose, Passing, Restart
+from referee.rules.rugby.measures import Rugby
+from referee.table.markings import RugbyPitch
+from referee.table.pieces import BALL, Piece
+
+Run = Scene[RugbyPitch, Holding]
+
+
+def tackled(scene: Run, rest: Settled) -> Ruling | None:
+    """R24, R25: the ball or the runner touches a stationary defender."""
+    flick = scene.flick
+    return stopped(flick, BALL, "R24", Reason.TACKLE) or stopped(flick, flick.piece, "R25", Reason.TACKLE)
+
+
+def stopped(flick: Flick, piece: Piece, rule: str, reason: Reason) -> Ruling | None:
+    """The opponents have the ball if `piece` ran into one of them that was standing still."""
+    hits = [touch for touch in flick.opponents_hit_by(piece) if not touch.other_was_moving]
+    if not hits:
+        return None
+    hit = next((touch for touch in hits if touch.sure), hits[0])
+    call = Call(
+        t=flick.t,
+        kind=CallKind.POSSESSION,
+        team=flick.team.opponents,
+        sure=hit.sure,
+        rule=rule,
+        reason=reason,
+        at=hit.at,
+        evidence=show_touch(hit),
+    )
+    return Ruling(call, Holding(flick.team.opponents))
+
+
+def missed(scene: Rugby, rest: Settled) -> Ruling | None:
+    """R22: a side that has the ball and misses it leaves the opponents to gather."""
+    flick = scene.flick
+    if not flick.missed:
+        return None
+    call = miss_call(flick, rest, CallKind.LOOSE_BALL, "R22")
+    return Ruling(call, Loose(flick.team.opponents, sent_by=flick.team))
+
+
+def ran(scene: Run, rest: Settled) -> Ruling:
+    """R22: the run goes on, for any number of flicks."""
+    piece = scene.flick.piece
+    return Ruling(phase=scene.phase if piece == BALL else replace(scene.phase, runner=piece))
+
+
+def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:
+    """R29, R30: a block that touches ball or runner is put back. A second in one run is a penalty."""
+    run = scene.phase
+    if not involves(touch, BALL) and not (run.runner and involves(touch, run.runner)):
+        return None
+    call = _back(scene, touch)
+    if run.interferences:
+        return award(replace(call, kind=CallKind.PENALTY, rule="R30"))
+    return Ruling(call, replace(run, interferences=1))
+
+
+def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
+    """R29: a pass or kick that is blocked is played again; a loose ball is put back."""
+    if not involves(touch, BALL):
+        return None
+    match phase := scene.phase:
+        case Kicking(restart=CallKind() as restart):
+            return Ruling(_back(scene, touch), Restart(phase.team, restart))
+        case Passing() | Kicking():
+            return Ruling(_back(scene, touch), Holding(phase.team))
+        case _:
+            return Ruling(_back(scene, touch), phase)
+
+
+def second_block(scene: Run, rest: Settled) -> Ruling | None:
+    """R23."""
+    return extra_block(scene, rest, "R23")
+
+
+def _back(scene: Rugby, touch: Touch) -> Call:
+    return Call(
+        t=touch.t,
+        kind=CallKind.BACK,
+        team=scene.phase.team,
+        sure=touch.sure,
+        rule="R29",
+        reason=Reason.INTERFERENCE,
+        at=touch.at,
+        evidence=show_touch(touch),
+    )

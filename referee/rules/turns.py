@@ -1,0 +1,196 @@
+"""Whose turn a flick is: a play, a miss, a block or a positioning flick.
+
+Flicks overlap, so this is decided as late as it can be: when the flick touches something that matters, or
+else when it settles. By then the flicks before it can be judged, and it is known who has the ball.
+"""
+
+import math
+from dataclasses import replace
+
+from referee.play.events import Settled, Touch
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.flick import Flick, Role, involves
+from referee.rules.hearing import hear, judges
+from referee.rules.judging import show_touch
+from referee.rules.margins import holds
+from referee.rules.misses import ball_stirred
+from referee.rules.phases import OutOfStep, Restart
+from referee.rules.state import Outcome, State
+from referee.table.geometry import Measured
+from referee.table.pieces import BALL, Layout
+
+REACTION_S = 0.25
+"""Nobody reacts faster, so a flick struck sooner after the ball changed sides was meant as a block."""
+
+
+def touched(state: State, touch: Touch) -> Outcome:
+    flick = _moving_blocker(state, touch) or state.flick(touch.flick)
+    if flick is None:
+        return state, ()
+    flick = flick.with_touch(touch)
+    state = state.with_flick(flick)
+    calls: tuple[Call, ...] = ()
+    if flick.role is Role.OPEN:
+        state, calls = _open_flick_touched(state, flick, touch)
+        flick = state.flick(flick.number) or flick
+    if flick.role is Role.PLAY:
+        state, more = hear(state, flick, judges(state).touch, touch)
+        calls += more
+    elif flick.role is Role.CALLED_BACK:
+        state = _disturb(state, touch)
+    return state, calls
+
+
+def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
+    calls: tuple[Call, ...] = ()
+    if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick):
+        state, calls = _overtake(state, flick, rest.t, rest.after)
+        flick = state.flick(flick.number) or flick
+    state, more = _at_rest(state, flick, rest)
+    return state, calls + more
+
+
+def take_up(state: State, flick: Flick) -> State:
+    """Make `flick` the one that plays the ball, if the rules take it for a play."""
+    opening = state.rules.opening(state.scene(flick))
+    if opening is None:
+        return state
+    if _is_waiting(state):
+        # Positioning flicks that are still sliding must not be taken for misses or blocks.
+        state = state.with_flicks_void()
+    state = state.with_flick(replace(flick, role=Role.PLAY, takes=opening.takes))
+    return replace(state, phase=opening.phase, ruled_against=None, to_put_back=frozenset())
+
+
+def ball_sent(state: State, flick: Flick) -> Outcome:
+    """The ball has set off with no figure seen to play it."""
+    if BALL in state.to_put_back or any(each.role is Role.PLAY for each in state.flicks):
+        return state.with_flick(replace(flick, role=Role.VOID)), ()
+    # A flick still under way may be what moved it, and so cannot be called a miss.
+    state = take_up(state.with_flicks_void(), flick)
+    return state, ()
+
+
+def _is_waiting(state: State) -> bool:
+    return isinstance(state.phase, Restart | OutOfStep)
+
+
+def _is_block(state: State, flick: Flick) -> bool:
+    """F12: a keeper never blocks."""
+    return not _is_waiting(state) and flick.team is not state.phase.team and not flick.piece.keeper
+
+
+def _is_late(state: State, flick: Flick) -> bool:
+    return state.turnover is not None and flick.t <= state.turnover.late_block_t
+
+
+def _is_late_block(state: State, flick: Flick) -> bool:
+    """F17: a block that was on its way as the ball changed sides is never a miss."""
+    harmless = not flick.ball_touches and not flick.opponents_hit_by(flick.piece)
+    return harmless and flick.in_turn and _is_late(state, flick)
+
+
+def _moving_blocker(state: State, touch: Touch) -> Flick | None:
+    """A figure that is run into while it slides to block has got in the way, whoever is the mover."""
+    if not touch.other_was_moving:
+        return None
+    blocks = (flick for flick in state.flicks if flick.role is Role.OPEN and _is_block(state, flick))
+    return next((flick for flick in blocks if flick.piece == touch.other), None)
+
+
+def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
+    if _is_waiting(state):
+        return take_up(state, flick) if flick.strike else state, ()
+    calls: tuple[Call, ...] = ()
+    if _is_block(state, flick):
+        state, calls = _overtake_if_won(state, flick, touch)
+    elif involves(touch, BALL):
+        state, calls = _overtake(state, flick, touch.t, touch.layout)
+    if _is_waiting(state):
+        return state, calls
+    if not _is_block(state, flick):
+        return take_up(state, flick) if involves(touch, BALL) else state, calls
+    if touch is flick.strike and not flick.in_turn and flick.team is state.ruled_against:
+        return take_up(state, flick), (*calls, _played_on(state, flick, touch))
+    state, more = hear(state, flick, judges(state).block_touch, touch)
+    return state, calls + more
+
+
+def _played_on(state: State, flick: Flick, touch: Touch) -> Call:
+    """The players outrank the referee: a side that carries on after a call against it has the ball."""
+    return Call(
+        t=touch.t,
+        kind=CallKind.PLAY_ON,
+        team=flick.team,
+        rule=state.rules.possession_rule,
+        reason=Reason.PLAYED_ON,
+        at=touch.at,
+        evidence=show_touch(touch),
+    )
+
+
+def _overtake(state: State, later: Flick, t: float, layout: Layout) -> Outcome:
+    """Judge the flicks before `later` as they stand now, without waiting for them to settle."""
+    if later.ball and not later.shares_ball:
+        layout = {**layout, BALL: later.ball}
+    calls: tuple[Call, ...] = ()
+    for number in [flick.number for flick in state.flicks if flick.t < later.t]:
+        flick = state.flick(number)
+        if flick and (flick.role is Role.PLAY or (flick.role is Role.OPEN and not _is_block(state, flick))):
+            state, more = _at_rest(state, flick, Settled(t, number, layout))
+            calls += more
+    return state, calls
+
+
+def _overtake_if_won(state: State, flick: Flick, touch: Touch) -> Outcome:
+    """A defender's flick is no block if its side had already won the ball, though that was not yet called."""
+    ahead, calls = _overtake(state, flick, touch.t, touch.layout)
+    won = ahead.phase.team is flick.team and not _is_waiting(ahead)
+    if won and ahead.turnover and flick.t >= ahead.turnover.t + REACTION_S:
+        return ahead, calls
+    return state, ()
+
+
+def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
+    if flick.role is Role.OPEN:
+        if _is_block(state, flick):
+            # A flick struck before its side knew that it had lost the ball is no extra block.
+            return hear(state, flick, () if _is_late(state, flick) else judges(state).block_rest, rest)
+        flick = _with_unseen_strike(flick, rest)
+        idle = _is_waiting(state) or flick.piece.keeper or _is_late_block(state, flick)
+        if flick.strike or not idle:
+            state = take_up(state, flick)
+            flick = state.flick(flick.number) or flick
+    if flick.role is not Role.PLAY:
+        return state, ()
+    rest = replace(rest, after={**rest.after, **_places_before_later_flicks(state, flick)})
+    return hear(state.with_flick(replace(flick, role=Role.OVERTAKEN)), flick, judges(state).rest, rest)
+
+
+def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:
+    """A ball that has plainly moved was touched, even if the touch itself was not seen."""
+    stirred = ball_stirred(flick, rest)
+    if flick.moved_ball or stirred is None or not (holds(stirred) and stirred.sure):
+        return flick
+    start, end = flick.before[BALL].at, rest.after[BALL].at
+    sent = Measured(math.atan2(end.y - start.y, end.x - start.x))
+    strike = Touch(flick.t, flick.number, flick.piece, BALL, start, flick.before, sent, sure=False)
+    return flick.with_touch(strike)
+
+
+def _places_before_later_flicks(state: State, flick: Flick) -> Layout:
+    """A figure that has been struck again finished its last flick where the next one began."""
+    return {
+        later.piece: later.before[later.piece]
+        for later in reversed(state.flicks)
+        if later.t > flick.t and later.piece != BALL and later.piece in later.before
+    }
+
+
+def _disturb(state: State, touch: Touch) -> State:
+    """What an illegal block hits is put back, so a flick that it spoils is not judged."""
+    for flick in state.flicks:
+        spoiled = involves(touch, BALL) or (involves(touch, flick.piece) and not flick.moved_ball)
+        if spoiled and flick.role is not Role.CALLED_BACK:
+            state = state.with_flick(replace(flick, role=Role.VOID))
+    return replace(state, to_put_back=state.to_put_back | {touch.mover, touch.other})
