@@ -136,7 +136,7 @@ def _boundary(drawing: _Drawing, sides: Indices) -> Floats | None:
     before = drawing.cover(sides, starts - near * runs, starts - far * runs) > _LEAST_COVER
     after = drawing.cover(sides, ends + near * runs, ends + far * runs) > _LEAST_COVER
     # Two sides that both run on past a third show it to be an inner line.
-    inner = (np.roll(after, 1, 1) & np.roll(before, -1, 1)).any(1)
+    inner = np.asarray((np.roll(after, 1, 1) & np.roll(before, -1, 1)).any(1))
     bare = 1 - drawing.cover(sides, starts, ends)
     merit = (np.linalg.norm(runs, axis=-1) * (1 - (1 + _GAP_COST) * bare)).sum(1)
     ranked = [index for index in np.argsort(-merit) if not inner[index]]

@@ -25,6 +25,8 @@ BLUR_PX = 0.85
 """The usual softness of a focused camera, as a Gaussian's sigma: lens, pixel and interpolation together."""
 _LEAST_BLUR_MM = 0.6
 """However fine the picture, paint on nap has no sharper edge than this."""
+_KNOT_MM = 12.0
+"""The camera is evaluated this far apart across a line; interpolating between errs by 0.01 mm."""
 _SIGMAS_PER_MAD = 1.4826
 
 
@@ -96,9 +98,14 @@ class Stations:
         self, camera: Camera, offsets_mm: Floats, stretch_mm: float, samples: int
     ) -> NDArray[np.float32]:
         """Where to sample the picture, shaped (station, sample along the line, offset, 2)."""
-        middles = self.at[:, None] + self.across[:, None] * offsets_mm[:, None]
+        count = 2 * math.ceil(np.ptp(offsets_mm) / 2 / _KNOT_MM) + 1
+        knots = np.linspace(offsets_mm[0], offsets_mm[-1], count)
+        blend = np.maximum(1 - np.abs(offsets_mm[:, None] - knots) / (knots[1] - knots[0]), 0)
+        middles = self.at[:, None] + self.across[:, None] * knots[:, None]
         half = self.along[:, None] * (stretch_mm / 2)
-        first, last = (camera.project(middles + sign * half).astype(np.float32)[:, None] for sign in (-1, 1))
+        first, last = (blend @ camera.project([middles - half, middles + half])).astype(np.float32)[
+            :, :, None
+        ]
         shares = ((np.arange(samples, dtype=np.float32) + 0.5) / samples)[:, None, None]
         return np.asarray(first + (last - first) * shares, np.float32)
 
@@ -140,6 +147,12 @@ class Paint:
         half = self.width_mm / 2
         return np.asarray(ndtr((offsets_mm + half) / self.blur_mm) - ndtr((offsets_mm - half) / self.blur_mm))
 
+    def shade(self, offsets_mm: Floats) -> Floats:
+        """From -1 to 1: what cloth that is paler on one side of the line adds to its profile."""
+        half = self.width_mm / 2
+        begun, ended = ndtr((offsets_mm + half) / self.blur_mm), ndtr((offsets_mm - half) / self.blur_mm)
+        return np.asarray(begun + ended - 1)
+
     def contrast(self, profiles: Floats) -> Floats:
         """How far each place stands out from both its flanks, in grey levels. An edge scores nothing."""
         flank = max(round(self.flank_mm / self.step_mm), 1)
@@ -155,20 +168,19 @@ class Paint:
 
         They ignore a change of shade beneath the line, since mown stripes often meet there.
         """
-        half = self.width_mm / 2
         slope = self.shape(offsets_mm - self.step_mm / 2) - self.shape(offsets_mm + self.step_mm / 2)
-        shade = ndtr((offsets_mm + half) / self.blur_mm) + ndtr((offsets_mm - half) / self.blur_mm) - 1
+        shade = self.shade(offsets_mm)
         return np.asarray(slope - shade * (slope @ shade) / (shade @ shade))
 
     def middles(self, profiles: Floats, near: Indices) -> Floats:
         """The offset of the paint found at about sample `near` of each profile; NaN if it is no line."""
         tilt = correlate1d(profiles, self.polarity * self.balance(self.offsets(0.0)), mode="nearest")
         rows, last = np.arange(len(profiles)), profiles.shape[1] - 2
-        place = near.astype(np.float64)
+        place: Floats = near.astype(np.float64)
         for _ in range(3):  # Newton's method, on a curve that is nearly straight
             below = np.clip(np.floor(place), 0, last).astype(np.intp)
             fall = tilt[rows, below] - tilt[rows, below + 1]
-            place = below + np.clip(tilt[rows, below] / np.maximum(fall, 1e-9), -2, 3)
+            place = np.clip(tilt[rows, below] / np.maximum(fall, 1e-9), -2, 3) + below
         settled = (fall > 0) & (np.abs(place - below - 0.5) < 1)
         settled &= np.abs(place - near) * self.step_mm < self.width_mm / 2 + self.blur_mm
         return np.where(settled, (place - (profiles.shape[1] - 1) / 2) * self.step_mm, np.nan)

@@ -1,0 +1,163 @@
+"""Noticing that the camera was knocked or the cloth has slipped, and correcting for it from the lines.
+
+Every frame gets a glance at about a thousand pixels. Only when that raises a doubt are the lines read
+properly, and only when that fails are they searched for.
+"""
+
+from __future__ import annotations
+
+import math
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from referee.table.camera import Camera
+from referee.table.markings import FootballPitch, RugbyPitch
+from referee.table.table import Picture
+from referee.video.frame import Frame, Plane
+from referee.vision import realign
+from referee.vision.landmarks import STRETCH_MM, Landmarks
+from referee.vision.lines import Flags, Floats
+
+_PROBES_EACH_WAY = 28
+_SAMPLES = 5
+"""Along each probe. They halve the noise, and lie close enough to share the processor's cache."""
+_ON_PAINT = 0.45
+_OFF_PAINT = 0.75
+"""A probe's offset, in blurs, that counts as on and as off the paint. Noise seldom jumps the gap."""
+_SUDDEN_SHARE = 0.3
+_SUDDEN_PROBES = 3
+"""A knock takes at least this share, and number, of one way's probes off the paint between two frames."""
+_FEW_SHARE = 0.3
+"""With less than this share of one way's probes on the paint, the glance cannot vouch for the camera."""
+_CREEP_S = 0.4
+"""Glances are averaged for this long, so that creep shows within two such spells."""
+_CREEP_MM = 0.25
+_RETRY_S = 0.25
+_WORTH_CORRECTING_MM = 0.42
+_WORTH_REFINING_MM = 0.2
+"""At the worst corner. A correction makes vision start afresh, which costs nothing on the first frame."""
+
+
+class Alignment(Enum):
+    HOLDING = auto()
+    """The lines are where the camera says."""
+    CORRECTED = auto()
+    """They had moved, and the camera has been refitted on this frame."""
+    LOST = auto()
+    """They cannot be found: the table is covered, dark, or another one."""
+
+
+class LineWatch:
+    """Keeps `camera` true to the lines. `cloth` is the empty table in plan, as in `Table.cloth`."""
+
+    def __init__(self, pitch: FootballPitch | RugbyPitch, camera: Camera, cloth: Picture) -> None:
+        self._marks = Landmarks.of(pitch, camera, cloth)
+        self._camera = camera
+        self._glance: _Glance | None = None
+        """None before the lines are first found, and while they are lost."""
+        self._looked_t = -math.inf
+
+    @property
+    def camera(self) -> Camera:
+        return self._camera
+
+    def check(self, frame: Frame) -> Alignment:
+        if frame.size_px != self._camera.size_px or not len(self._marks.stations):
+            return Alignment.LOST
+        waited_s = abs(frame.t - self._looked_t)
+        if self._glance is None:
+            return self._look(frame) if waited_s >= _RETRY_S else Alignment.LOST
+        if self._glance.jolted(frame.y):
+            return self._look(frame)
+        if waited_s >= _CREEP_S:
+            self._looked_t = frame.t
+            if self._glance.crept():
+                return self._look(frame)
+        return Alignment.HOLDING
+
+    def _look(self, frame: Frame) -> Alignment:
+        self._looked_t = frame.t
+        placing = realign.look_near(frame.y, self._camera, self._marks)
+        worth_mm = _WORTH_REFINING_MM if self._glance is None else _WORTH_CORRECTING_MM
+        if self._glance is not None and placing.supported and placing.moved_mm(self._camera) < worth_mm:
+            return Alignment.HOLDING
+        if not _trusted(placing):
+            placing = realign.look_far(frame.y, self._camera, self._marks)
+        if not _trusted(placing):
+            self._glance = None
+            return Alignment.LOST
+        moved = placing.moved_mm(self._camera) >= worth_mm
+        if moved:
+            self._camera = placing.camera
+        self._glance = _Glance(self._marks, self._camera, frame.y)
+        return Alignment.CORRECTED if moved else Alignment.HOLDING
+
+
+def _trusted(placing: realign.Placing) -> bool:
+    return placing.supported and placing.precise and placing.same_table
+
+
+class _Glance:
+    """Probes that each read four places across a line: both edges of the paint, and the cloth beyond."""
+
+    def __init__(self, marks: Landmarks, camera: Camera, luma: Plane) -> None:
+        ways = [np.flatnonzero(way) for way in (marks.lengthwise, ~marks.lengthwise)]
+        picks = np.linspace(0, 1, _PROBES_EACH_WAY, endpoint=False) + 0.5 / _PROBES_EACH_WAY
+        chosen = np.concatenate([way[(picks * len(way)).astype(np.intp)] for way in ways])
+        stations, paint = marks.stations[chosen], marks.paint
+        edge = max(paint.width_mm / 2, paint.blur_mm)
+        offsets = np.array([-paint.flank_mm, -edge, edge, paint.flank_mm])
+        pixels = stations.pixels(camera, offsets, STRETCH_MM / 2, _SAMPLES).reshape(len(chosen), -1, 2)
+        self._columns, self._rows = pixels[..., 0].copy(), pixels[..., 1].copy()
+
+        level, nearer, further = paint.shape(edge + np.array([0, -0.5, 0.5]) * paint.blur_mm)
+        shade = float(paint.shade(offsets)[2])
+        tilt = np.array([shade, -1, 1, -shade]) * level / (2 * (nearer - further)) * paint.polarity
+        contrast = np.array([-1, 1, 1, -1]) / 2 * paint.polarity
+        brightness = np.array([1, 0, 0, 1]) / 2
+        self._sums = np.tile([tilt, contrast, brightness], _SAMPLES) / _SAMPLES
+        """Tilt over contrast is the offset of the paint, in blurs."""
+        self._faintest = realign.FAINTEST * level * marks.boldness[chosen]
+        self._least_contrast = realign.LEAST_CONTRAST * level
+        self._blur_mm = paint.blur_mm
+        self._leverage = realign.leverage(camera, stations.at, stations.across)
+        self._corner_leverage = realign.corner_leverage(camera, marks)
+
+        self._on = np.zeros(len(chosen), bool)
+        self._total, self._frames = np.zeros((3, len(chosen))), 0
+        self._doubted = np.zeros(len(self._corner_leverage))
+        """The creep that was last reported. If it was not corrected, it was not real."""
+        self.jolted(luma)
+
+    def jolted(self, luma: Plane) -> bool:
+        """Whether many probes have left the paint since the last frame. Arms cover them a few at a time."""
+        readings = self._sums @ cv2.remap(luma, self._columns, self._rows, cv2.INTER_LINEAR).T
+        self._total += readings
+        self._frames += 1
+        seen, tilt, contrast = self._seen(readings), np.abs(readings[0]), readings[1]
+        before, self._on = self._on, seen & (tilt < _ON_PAINT * contrast)
+        left = before & ~(seen & (tilt < _OFF_PAINT * contrast))
+        if np.count_nonzero(left) < _SUDDEN_PROBES:
+            return False
+        enough = np.maximum(_SUDDEN_SHARE * before.reshape(2, -1).sum(1), _SUDDEN_PROBES)
+        return bool((left.reshape(2, -1).sum(1) >= enough).any())
+
+    def crept(self) -> bool:
+        """Whether the glances since the last such question suggest a small shift, or show too little."""
+        readings = self._total / self._frames
+        self._total, self._frames = np.zeros_like(readings), 0
+        seen = self._seen(readings)
+        offsets = readings[0] / np.maximum(readings[1], self._least_contrast)
+        if (seen & (np.abs(offsets) < _ON_PAINT)).reshape(2, -1).mean(1).min() < _FEW_SHARE:
+            return True
+        step = realign.knock(self._leverage[seen], offsets[seen] * self._blur_mm, self._blur_mm)
+        creep = self._corner_leverage @ step
+        if min(np.abs(creep).max(), np.abs(creep - self._doubted).max()) < _CREEP_MM:
+            return False
+        self._doubted = creep
+        return True
+
+    def _seen(self, readings: Floats) -> Flags:
+        return np.asarray(readings[1] > np.maximum(self._faintest * readings[2], self._least_contrast))
