@@ -22,6 +22,7 @@ class Portrait:
     """One piece in the set-up picture: a square of the plan view, a millimetre a pixel, centred on it."""
 
     at: Point
+    """The point of the cloth behind the middle pixel."""
     picture: Picture
     heading_rad: float = 0.0
 

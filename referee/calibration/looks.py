@@ -1,0 +1,164 @@
+"""Learn both kits and the ball from the line-up."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import cv2
+import numpy as np
+
+from referee.calibration import colour_names, pieces
+from referee.calibration.cloth import without_pieces
+from referee.errors import InputError
+from referee.table.geometry import Point
+from referee.table.markings import Pitch, RugbyPitch
+from referee.table.pieces import Outline, Team
+from referee.table.table import Look, Picture, Portrait
+from referee.video.frame import Frame
+from referee.vision.ball import trace_ball
+from referee.vision.cloth import Cloth
+from referee.vision.likeness import Likeness
+from referee.vision.plan import Plan
+from referee.vision.view import LightMeter, View
+from referee.vision.window import Window
+
+_PORTRAIT_MM = 49
+_BALL_OFF_SPOT_MM = 15
+_BASE_RADII_MM = (8.0, 12.5)
+_BALL_RADII_MM = (8.0, 13.5)
+_USUAL_RUGBY_BALL = Outline(22, 14)
+_FEWEST_FIGURES = 3
+_ROUNDS = 4
+"""Colours learnt from rough centres give better centres, and so on; they stop moving after three."""
+_ODD_ONE_OUT = 0.55
+"""A blot that fits its team's look less well than this is something else, such as a keeper's base."""
+_LEAST_LEAD = 0.15
+"""How much better a base must fit its own team than the other."""
+
+
+@dataclass(frozen=True, slots=True)
+class LineUp:
+    cloth: Picture
+    kits: Mapping[Team, Look]
+    ball: Look
+
+
+def learn_line_up(
+    frame: Frame, plan: Plan, pitch: Pitch, base_mm: float | None, ball: Outline | None
+) -> LineUp:
+    picture = plan.rgb(frame)
+    covered = pieces.cover(picture)
+    blots = [blot.apparent for blot in pieces.find_blots(covered, pitch)]
+    ball_at = _ball_among(blots, plan)
+    cloth = Cloth(without_pieces(picture, blots, plan.camera))
+    sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
+
+    places = {team: [at for at in blots if at != ball_at and (at.x < 0) == (team is Team.HOME)] for team in Team}
+    for team, half in zip(Team, ("left", "right"), strict=True):
+        if len(places[team]) < _FEWEST_FIGURES:
+            raise InputError(
+                f"Found {len(places[team])} figures in the {half} half. "
+                "Line both teams up in their own halves, clear of hands, for the set-up picture."
+            )
+    base = Outline.circle(base_mm or 20)
+    kits = {team: sitting.kit(team, places[team], base) for team in Team}
+    if base_mm is None:
+        # Where a rim is the cloth's colour only the disc shows, so the larger reading is the true one.
+        sizes = (pieces.outline_of(picture, _centres(kit), _BASE_RADII_MM) for kit in kits.values())
+        base = max(sizes, key=lambda outline: outline.long_mm)
+        kits = {team: sitting.kit(team, _centres(kits[team]), base) for team in Team}
+    sitting.tell_apart(kits)
+
+    outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else Outline.circle(22))
+    ball_look = sitting.ball(ball_at, outline, pieces.heading_of(covered, ball_at, outline))
+    if ball is None and not outline.oval:
+        outline = pieces.outline_of(picture, _centres(ball_look), _BALL_RADII_MM)
+        ball_look = sitting.ball(ball_look.portraits[0].at, outline, 0.0)
+    return LineUp(cloth.picture, _named(kits), ball_look)
+
+
+def _ball_among(blots: Sequence[Point], plan: Plan) -> Point:
+    spot = plan.camera.against_cloth(Point(0, 0), 10)
+    near = [at for at in blots if math.dist(at, spot) < _BALL_OFF_SPOT_MM]
+    if not near:
+        raise InputError("There is no ball on the centre spot. Put it there for the set-up picture.")
+    return min(near, key=lambda at: math.dist(at, spot))
+
+
+@dataclass(frozen=True, slots=True)
+class _Sitting:
+    """Takes the portraits."""
+
+    picture: Picture
+    view: View
+
+    def kit(self, team: Team, places: Sequence[Point], outline: Outline) -> Look:
+        for _ in range(_ROUNDS):
+            likeness = self._likeness(self._look([self._portrait(at) for at in places], outline), team)
+            fits = [self._window(at, likeness).fit_sharp(likeness) for at in places]
+            places = [fit.apparent for fit in fits if fit.quality > _ODD_ONE_OUT] or places
+        return self._look([self._portrait(at) for at in places], outline)
+
+    def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
+        for _ in range(_ROUNDS):
+            likeness = self._likeness(self._look([self._portrait(at, heading_rad)], outline), None)
+            window = self._window(at, likeness)
+            trace = trace_ball(window, window.fit_sharp(likeness))
+            at, heading_rad = trace.apparent, trace.heading_rad
+        return self._look([self._portrait(at, heading_rad)], outline)
+
+    def tell_apart(self, kits: Mapping[Team, Look]) -> None:
+        likenesses = {team: self._likeness(kit, team) for team, kit in kits.items()}
+        for team, kit in kits.items():
+            leads = []
+            for at in _centres(kit):
+                window = self._window(at, likenesses[team])
+                own, other = (window.fit_sharp(likenesses[side]) for side in (team, team.opponents))
+                leads.append((own.quality - own.discord) - (other.quality - other.discord))
+            if np.quantile(leads, 0.25) < _LEAST_LEAD:
+                raise InputError(
+                    "The two teams' bases cannot be told apart. Use teams whose bases differ in colour, "
+                    "and line each up in its own half."
+                )
+
+    def _window(self, at: Point, likeness: Likeness) -> Window:
+        return Window(self.view, at, likeness.zones.half + 5)
+
+    def _likeness(self, look: Look, team: Team | None) -> Likeness:
+        return Likeness(look, self.view.cloth, self.view.plan.camera, team)
+
+    def _portrait(self, at: Point, heading_rad: float = 0.0) -> Portrait:
+        square = cv2.getRectSubPix(self.picture, (_PORTRAIT_MM,) * 2, self.view.plan.sheet.pixel(at))
+        return Portrait(at, cast(Picture, square), heading_rad)
+
+    def _look(self, portraits: Sequence[Portrait], outline: Outline) -> Look:
+        rgb = _colour(portraits, 0, 0.6 * outline.short_mm / 2)
+        return Look(colour_names.name_of(rgb), rgb, outline, tuple(portraits))
+
+
+def _centres(look: Look) -> list[Point]:
+    return [portrait.at for portrait in look.portraits]
+
+
+def _colour(portraits: Sequence[Portrait], from_mm: float, to_mm: float) -> tuple[int, int, int]:
+    half = _PORTRAIT_MM // 2
+    radius = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1])
+    ring = (radius >= from_mm) & (radius <= to_mm)
+    red, green, blue = np.median(np.concatenate([p.picture[ring] for p in portraits]), 0)
+    return int(red), int(green), int(blue)
+
+
+def _named(kits: Mapping[Team, Look]) -> dict[Team, Look]:
+    """Teams go by the colour of their rims."""
+    colours = {}
+    for team, kit in kits.items():
+        radius = kit.outline.mean_radius_mm
+        colours[team] = [_colour(kit.portraits, a * radius, b * radius) for a, b in ((0.8, 0.92), (0.45, 0.62))]
+    names = colour_names.team_names(colours[Team.HOME], colours[Team.AWAY])
+    return {
+        team: replace(kits[team], colour_name=name, rgb=colours[team][0])
+        for team, name in zip(Team, names, strict=True)
+    }

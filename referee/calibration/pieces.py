@@ -1,0 +1,99 @@
+"""Find the pieces in a set-up picture before anything is known of their colours."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+
+from referee.table.geometry import Point
+from referee.table.markings import Pitch
+from referee.table.pieces import Outline
+from referee.table.table import Picture
+from referee.vision.cloth import Cloth
+from referee.vision.plan import Floats, Sheet
+
+_PLAIN_CLOTH_MM = 61
+"""A median this wide sees past any piece."""
+_SMALLEST_DISC_MM = 6.5
+"""The radius of the least that may show of a base: its inner disc, when the rim is the cloth's colour."""
+_SECTORS = 8
+_LEAST_FILL = 0.3
+"""Of the emptier half of a disc's sectors. A painted arc or dash leaves them empty."""
+_NEAREST_MM = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Blot:
+    """Something round that is not cloth."""
+
+    apparent: Point
+    fill: float
+
+
+def cover(plan: Picture) -> Floats:
+    """For each pixel, from 0 to 1: is it something other than cloth or a straight line?"""
+    plain = cast(Picture, cv2.medianBlur(plan, _PLAIN_CLOTH_MM))
+    everywhere = (slice(None), slice(None))
+    bare = np.zeros(plan.shape[:2], np.float32)
+    for guess in (plain, _along_rows(plan), _along_rows(plan.transpose(1, 0, 2)).transpose(1, 0, 2)):
+        cloth = Cloth(np.ascontiguousarray(guess))
+        bare = np.maximum(bare, cloth.showing(cloth.tones(plan), everywhere))
+    return 1 - bare
+
+
+def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
+    """The round things on the pitch, fullest first."""
+    sheet = Sheet(*covered.shape)
+    half = math.ceil(_SMALLEST_DISC_MM)
+    down, right = np.mgrid[-half : half + 1, -half : half + 1]
+    ring = (np.hypot(down, right) <= _SMALLEST_DISC_MM + 0.5) & (np.hypot(down, right) > 2.5)
+    sector = np.floor(np.arctan2(down, right) / math.tau * _SECTORS) % _SECTORS
+    wedges = [(ring & (sector == n)).astype(np.float32) for n in range(_SECTORS)]
+
+    weight = cv2.GaussianBlur(covered, (0, 0), 5)
+    peaks = (weight == cv2.dilate(weight, np.ones((_NEAREST_MM,) * 2, np.uint8))) & (weight > _LEAST_FILL)
+    blots = []
+    for row, column in np.argwhere(peaks).tolist():
+        at = sheet.point(column, row)
+        if abs(at.x) < pitch.length_mm / 2 and abs(at.y) < pitch.width_mm / 2:
+            patch = covered[sheet.square(at, half)]
+            fills = sorted(float((patch * wedge).sum() / wedge.sum()) for wedge in wedges)
+            blots.append(Blot(at, float(np.mean(fills[: _SECTORS // 2]))))
+    return sorted((blot for blot in blots if blot.fill > _LEAST_FILL), key=lambda blot: -blot.fill)
+
+
+def outline_of(plan: Picture, centres: list[Point], radii_mm: tuple[float, float]) -> Outline:
+    """The circle at which the colour around those centres changes last and fastest."""
+    sheet, step_mm = Sheet(*plan.shape[:2]), 0.25
+    radii = np.arange(radii_mm[0] - 1, radii_mm[1] + 1, step_mm)
+    rays = radii[:, None] * np.exp(1j * np.linspace(0, math.tau, 48, endpoint=False))
+    rings = []
+    for column, row in map(sheet.pixel, centres):
+        xs, ys = (column + rays.real).astype(np.float32), (row + rays.imag).astype(np.float32)
+        rings.append(cv2.remap(plan, xs, ys, cv2.INTER_LINEAR))
+    profile = np.median(np.concatenate(rings, 1), 1)
+    change = np.linalg.norm(profile[4:] - profile[:-4], axis=1)
+    summits = (change[1:-1] >= change[:-2]) & (change[1:-1] >= change[2:]) & (change[1:-1] > change.max() / 3)
+    last = np.flatnonzero(summits)[-1] + 1 if summits.any() else np.argmax(change)
+    return Outline.circle(round(2 * float(np.clip(radii[last + 2], *radii_mm)), 1))
+
+
+def heading_of(covered: Floats, at: Point, outline: Outline) -> float:
+    """Which way an oval lies, from the spread of what it covers."""
+    half = math.ceil(outline.long_mm / 2) + 1
+    down, right = np.mgrid[-half : half + 1, -half : half + 1]
+    patch = covered[Sheet(*covered.shape).square(at, half)] * (np.hypot(down, right) <= half)
+    patch = cv2.morphologyEx(patch, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))  # the halfway line cuts it
+    moments = cv2.moments(patch)
+    return -0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])
+
+
+def _along_rows(plan: Picture) -> Picture:
+    """The median along each row, which keeps the lines that run that way and loses the pieces."""
+    step = 6
+    offsets = range(-(_PLAIN_CLOTH_MM // 2), _PLAIN_CLOTH_MM // 2 + 1, step)
+    return cast(Picture, np.sort([np.roll(plan, offset, 1) for offset in offsets], 0)[len(offsets) // 2])

@@ -1,0 +1,135 @@
+"""Why a piece began to move, and why it turned."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from referee.play.contact import NUDGE_MM, Contact, deflection, knock, swerve
+from referee.play.flight import fit_flight
+from referee.play.handling import cause_of
+from referee.play.motion import History
+from referee.play.path import Path, Step, as_complex
+from referee.play.run import Cause, Run
+from referee.table.camera import Camera
+from referee.table.pieces import BALL, Piece
+
+_CONFIRM_S = 0.06
+"""A nudge must last this long; a passing figure or shadow can shift a fit for a frame or two."""
+_NUDGE_SIGMAS = 3.0
+_LEAST_NUDGE_MM = 1.0
+_AWAIT_STRIKER_S = 0.25
+_STRIKER_WITHIN_MM = 70.0
+_KEEPER_WITHIN_MM = 15.0
+_DEFLECTOR_WITHIN_MM = 30.0
+
+
+@dataclass(frozen=True, slots=True)
+class Knocked:
+    by: Run
+    contact: Contact
+    sure: bool
+
+
+def explain(history: History, run: Run, *, final: bool) -> Knocked | Cause:
+    """`Cause.UNKNOWN` means that it is too soon to say."""
+    path = run.path
+    age_s = history.t - path.steps[1].t
+    if not _really_moved(path):
+        return Cause.HAND if run.ended else Cause.UNKNOWN
+    needed_s = _CONFIRM_S if path.displacement_mm < NUDGE_MM else 1e-3
+    if not run.ended and path.last.t - path.steps[1].t < needed_s and age_s < 2 * _CONFIRM_S:
+        return Cause.UNKNOWN
+    if knocked := knocker(history, run):
+        return knocked
+    if run.piece.keeper:
+        return Cause.HAND
+    cause = cause_of(path, ended=run.ended)
+    if run.piece == BALL and cause is Cause.FLICK:
+        if knocked := _unseen_striker(history, run):
+            return knocked
+        hiding = any(history.hidden(piece) for piece in history.seen if piece != BALL)
+        if hiding and age_s < _AWAIT_STRIKER_S and not final:
+            return Cause.UNKNOWN
+    # Whatever knocked it may still be under the hand.
+    return Cause.UNKNOWN if cause is Cause.HAND and age_s < _AWAIT_STRIKER_S and not final else cause
+
+
+def knocker(history: History, run: Run, never: Run | None = None) -> Knocked | None:
+    suspects = []
+    for other in history.runs:
+        if other.piece == run.piece or other is never or not _could_knock(other, run):
+            continue
+        if other.flick is None:
+            other.path.guess_start()
+        if contact := knock(other.path, run.path):
+            suspects.append(Knocked(other, contact, sure=True))
+    return min(suspects, key=lambda suspect: suspect.contact.misfit, default=None)
+
+
+def _could_knock(other: Run, run: Run) -> bool:
+    if other.piece.keeper:
+        return run.piece == BALL and run.path.displacement_mm >= NUDGE_MM
+    if run.piece.keeper:
+        return False  # it is on a rod, and always moving
+    return other.cause is Cause.FLICK or (other.cause is Cause.UNKNOWN and _really_moved(other.path))
+
+
+def _really_moved(path: Path) -> bool:
+    sigma = math.hypot(path.origin.sigma_mm, path.last.position.sigma_mm)
+    return path.displacement_mm > max(_LEAST_NUDGE_MM, _NUDGE_SIGMAS * sigma)
+
+
+def _unseen_striker(history: History, ball: Run) -> Knocked | None:
+    """A ball that sets off freely was played by the figure that came out from under the hand behind it."""
+    origin, start_t = ball.path.steps[0], ball.path.steps[1].t
+    suspects = []
+    for other in history.runs:
+        if other.piece == BALL or (other.flick and other.flick.settled):
+            continue
+        reach = _KEEPER_WITHIN_MM if other.piece.keeper else _STRIKER_WITHIN_MM
+        for step in other.path.steps:
+            gap = step.position.gap(origin.position).value
+            if abs(step.t - start_t) < _AWAIT_STRIKER_S and gap < reach:
+                suspects.append((gap, other, step))
+    if not suspects:
+        return None
+    _, striker, step = min(suspects, key=lambda suspect: suspect[0])
+    ball.path.guess_start()
+    contact = Contact(replace(step, t=ball.path.start_t, seen=False), 1.0, _CONFIRM_S)
+    return Knocked(striker, contact, sure=len({run.piece.team for _, run, _ in suspects}) == 1)
+
+
+def deflections(history: History, run: Run, camera: Camera) -> Iterator[tuple[Piece, Contact]]:
+    """Sudden turns since the run was last examined, each with the piece that caused it."""
+    steps = run.path.steps
+    ripe = len(steps) - (1 if run.ended or history.t - steps[-1].t > _CONFIRM_S else 2)
+    for start in [step for step in steps[1:ripe] if step.t > run.examined_t]:
+        run.examined_t, place = start.t, steps.index(start)
+        if not (stray := swerve(run.path, place)):
+            continue
+        contacts = [
+            (piece, contact)
+            for piece in _near(history, run, start, steps[place + 1], steps[place - 1])
+            if (contact := deflection(run.path, place, stray, partial(history.position, piece)))
+        ]
+        if not contacts:
+            continue
+        piece, contact = min(contacts, key=lambda found: found[1].misfit)
+        flight = fit_flight(run.path, camera, history.t) if run.piece == BALL else None
+        if flight is None or flight.height_mm(contact.step.t).value < _FIGURE_CLEARED_MM:
+            yield piece, contact
+
+
+_FIGURE_CLEARED_MM = 20.0
+
+
+def _near(history: History, run: Run, start: Step, end: Step, before: Step) -> Iterator[Piece]:
+    stride = max(abs(end.z - start.z), abs(start.z - before.z) * (end.t - start.t) / max(start.t - before.t, 1e-3))
+    moving = {other.piece for other in history.runs if other.path.last.t >= start.t}
+    for piece, seen in history.seen.items():
+        near = abs(as_complex(seen.position.at) - start.z) < stride + _DEFLECTOR_WITHIN_MM
+        if piece != run.piece and (piece in moving or near):
+            yield piece

@@ -1,0 +1,106 @@
+"""The ball in the air, from one camera.
+
+A rising ball appears to slide away from the point under the camera. Gravity fixes how that slide can
+unfold in time, so for each guess at the kick's lift there is one true track on the cloth; the right
+guess is the one that makes it straight and steady.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.play.path import Path, Step, as_complex, as_point
+from referee.table.camera import Camera
+from referee.table.geometry import Measured
+
+GRAVITY_MM_S2 = 9810.0
+_LIFTS_MM_S = np.arange(0.0, 3000.0, 30.0)
+"""Up to a kick that rises 450 mm."""
+_REBOUNDS = np.array([0.2, 0.4, 0.6])
+_START_SHARES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+_AIR_DRAG_PER_S = 0.12
+"""Of a ball of about a gram at a metre or two a second."""
+_LEAST_SIGHTINGS = 5
+_MOST_SIGHTINGS = 30
+_LEAST_SIGMA_MM = 1.0
+_CONVINCING = 25.0
+"""How much better, in chi-squared, a flight must fit than a roll."""
+_LOWEST_MM = 12.0
+"""A lower hop changes no call."""
+_HEIGHT_DOUBT = 0.05
+"""Spin, drag and the camera's rolling shutter are left out of the model."""
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Flight:
+    camera: Camera
+    starts_t: Array
+    lifts_mm_s: Array
+    rebounds: Array
+    weights: Array
+    """The probability of each of those guesses."""
+
+    def height_mm(self, t: float) -> Measured:
+        """Of the ball's underside."""
+        heights = _heights(t - self.starts_t, self.lifts_mm_s, self.rebounds)
+        mean = float(self.weights @ heights)
+        spread = math.sqrt(float(self.weights @ (heights - mean) ** 2))
+        return Measured(mean, math.hypot(spread, _HEIGHT_DOUBT * mean))
+
+    def grounded(self, step: Step) -> Step:
+        """A sighting, moved to the point of the cloth that the ball was really over."""
+        x, y, z = self.camera.position_mm
+        height, outwards = self.height_mm(step.t), step.z - complex(x, y)
+        per_mm = 1 / (z - step.position.outline.short_mm / 2)
+        sigma = math.hypot(step.position.sigma_mm, abs(outwards) * height.sigma * per_mm)
+        at = as_point(step.z - outwards * height.value * per_mm)
+        return replace(step, position=replace(step.position, at=at, sigma_mm=sigma))
+
+
+def fit_flight(path: Path, camera: Camera, until_t: float) -> Flight | None:
+    """The flight that explains the sightings up to then, unless rolling explains them as well."""
+    steps = [step for step in path.sightings if step.t <= until_t][:_MOST_SIGHTINGS]
+    if len(steps) < _LEAST_SIGHTINGS:
+        return None
+    earliest = max(path.rested_t - 0.01, steps[0].t - 0.15)
+    starts, lifts, rebounds = (
+        grid.ravel() for grid in np.meshgrid(earliest + (steps[0].t - earliest) * _START_SHARES, _LIFTS_MM_S, _REBOUNDS)
+    )
+    misfits = _misfits(steps, as_complex(path.origin.at), camera, starts, lifts, rebounds)
+    misfits /= max(misfits.min() / (2 * len(steps) - 6), 1)  # worse than its noise: trust it that much less
+    airborne = lifts**2 / (2 * GRAVITY_MM_S2) > _LOWEST_MM
+    if misfits[~airborne].min() - misfits.min() < _CONVINCING:
+        return None
+    weights = np.exp((misfits.min() - misfits) / 2)
+    likely = weights > 1e-4
+    return Flight(camera, starts[likely], lifts[likely], rebounds[likely], weights[likely] / weights[likely].sum())
+
+
+def _heights(since_s: Array, lifts: Array, rebounds: Array) -> Array:
+    bounced_s = since_s - 2 * lifts / GRAVITY_MM_S2
+    first = since_s * (lifts - GRAVITY_MM_S2 / 2 * since_s)
+    second = bounced_s * (rebounds * lifts - GRAVITY_MM_S2 / 2 * bounced_s)
+    return np.maximum(np.maximum(first, second), 0)
+
+
+def _misfits(steps: Sequence[Step], origin: complex, camera: Camera, starts: Array, lifts: Array, rebounds: Array) -> Array:
+    """Chi-squared for each guess: steady until it lands, then slowing on any curve."""
+    under, above = complex(*camera.position_mm[:2]), camera.position_mm[2] - steps[0].position.outline.short_mm / 2
+    seen = np.array([step.z for step in steps])
+    trust = 1 / np.array([max(step.position.sigma_mm, _LEAST_SIGMA_MM) for step in steps])
+    since_s = np.array([step.t for step in steps]) - starts[:, None]
+    tracks = (under + (seen - under) * (1 - _heights(since_s, lifts[:, None], rebounds[:, None]) / above) - origin) * trust
+    flown_s = np.minimum(since_s, 2 * lifts[:, None] / GRAVITY_MM_S2)
+    rolled_s = since_s - flown_s
+    terms = np.stack([flown_s * (1 - _AIR_DRAG_PER_S / 2 * flown_s), rolled_s, rolled_s**2], -1) * trust[:, None]
+    wanted = np.stack([tracks.real, tracks.imag], -1)
+    crossed = terms.transpose(0, 2, 1)
+    speeds = np.linalg.solve(crossed @ terms + 1e-9 * np.eye(3), crossed @ wanted)
+    return np.asarray(np.square(terms @ speeds - wanted).sum((1, 2)))

@@ -1,0 +1,65 @@
+"""Sightings in, events out."""
+
+from __future__ import annotations
+
+import math
+
+from referee.play.events import Event, Tick, ViewBack, ViewLost
+from referee.play.motion import History
+from referee.play.story import Story
+from referee.table.pieces import BALL, Position
+from referee.table.sighting import Blindness, Sighting
+from referee.table.table import Table
+
+_BLINK_S = 0.3
+"""A shorter loss of the view passes as dropped frames do."""
+_REFOCUS_S = 0.5
+"""How long vision is given to find everything again."""
+_BALL_MOVED_MM = 5.0
+_TICK_S = 0.25
+
+
+class Follower:
+    def __init__(self, table: Table) -> None:
+        self._history = History()
+        self._story = Story(self._history, table.pitch, table.camera)
+        self._last_view_t = 0.0
+        self._blind_until_t: float | None = None
+        self._ball_before: Position | None = None
+        self._tick_t = -math.inf
+
+    def follow(self, sighting: Sighting) -> list[Event]:
+        if self._blind_until_t is not None:
+            return self._recover(sighting)
+        if sighting.blind:
+            if sighting.blind is not Blindness.FRAMES_LOST and sighting.t - self._last_view_t < _BLINK_S:
+                return []
+            return self._lose_view(sighting.t, sighting.blind)
+        self._last_view_t = sighting.t
+        self._history.add(sighting)
+        events = self._story.advance()
+        if (told_t := self._story.told_until_t) - self._tick_t >= _TICK_S:
+            self._tick_t = told_t
+            events.append(Tick(told_t))
+        return events
+
+    def finish(self) -> list[Event]:
+        """Whatever can be said of flicks still under way when the pictures end."""
+        return self._story.conclude()
+
+    def _lose_view(self, t: float, cause: Blindness) -> list[Event]:
+        ball = self._history.seen.get(BALL)
+        self._ball_before, self._blind_until_t = ball.position if ball else None, t + _REFOCUS_S
+        return [*self._story.conclude(), ViewLost(self._last_view_t, cause)]
+
+    def _recover(self, sighting: Sighting) -> list[Event]:
+        if sighting.blind:
+            self._blind_until_t = sighting.t + _REFOCUS_S
+        if self._blind_until_t is not None and sighting.t < self._blind_until_t:
+            return []
+        self._blind_until_t, self._last_view_t = None, sighting.t
+        self._history.restart(sighting)
+        layout = self._history.layout(sighting.t)
+        before, now = self._ball_before, layout.get(BALL)
+        moved = before is not None and now is not None and math.dist(before.at, now.at) > _BALL_MOVED_MM
+        return [ViewBack(sighting.t, layout, moved)]

@@ -1,0 +1,51 @@
+"""A spell of motion, and the flick that it belongs to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from referee.play.path import Path
+from referee.table.pieces import Piece
+
+
+class Cause(Enum):
+    UNKNOWN = auto()
+    FLICK = auto()
+    """Flicked, or knocked by something that was."""
+    HAND = auto()
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    piece: Piece
+    path: Path
+    cause: Cause = Cause.UNKNOWN
+    flick: Flick | None = None
+    ended_t: float | None = None
+    lost: bool = False
+    """It ended out of sight."""
+    examined_t: float = 0.0
+    """It has been searched for deflections up to here."""
+
+    @property
+    def ended(self) -> bool:
+        return self.ended_t is not None
+
+
+@dataclass(slots=True, eq=False)
+class Flick:
+    number: int
+    runs: list[Run] = field(default_factory=list)
+    """The first is the piece that was struck."""
+    touches: list[tuple[float, frozenset[Piece]]] = field(default_factory=list)
+    settled: bool = False
+
+    @property
+    def own_runs(self) -> list[Run]:
+        """Without a ball that a later flick has taken over."""
+        return [run for run in self.runs if run.flick is self]
+
+    def take(self, run: Run) -> None:
+        run.cause, run.flick = Cause.FLICK, self
+        self.runs.append(run)

@@ -1,0 +1,164 @@
+"""Find the pieces that are not simply where they were, and decide which is which."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from referee.table.geometry import Point
+from referee.vision.fix import Fix, fix_of
+from referee.vision.likeness import Likeness
+from referee.vision.survey import Blob, Survey
+from referee.vision.track import Track
+from referee.vision.view import View
+from referee.vision.window import Fit, Footprint, Window
+
+PLAIN = 0.5
+"""The merit of a fit that needs no second opinion."""
+_GLIMPSED = 0.2
+"""The merit of a piece of which just enough shows to say that it has not gone."""
+_WORTH_HAVING = 0.12
+"""What must be left of a fit's merit, once the distance to it is paid for."""
+_NEAR_MM, _FAR_MM = 6, 16
+"""How far from where it is expected a piece is looked for: at first, and then."""
+_ON_COURSE_MM = 4.0
+_SAME_THING_MM = 11.0
+"""No two pieces' centres come nearer than this."""
+_FASTEST_MM_S = 10_000
+_OUT_OF_HIDING_MM = 130
+"""How far from where a hand hid it a flicked piece can first come into view."""
+_CARRIED_MM_S = 900
+_CAREFUL_BELOW_MM_S = 60
+_VACANT = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    window: Window
+    fit: Fit
+    apart: bool
+    """It was found clear of any hand."""
+
+
+def merit(fit: Fit) -> float:
+    """About 1 for a piece in plain view, and 0 or less for anything else."""
+    if fit.sharp:
+        return min(fit.quality, 1.0) - 1.2 * fit.spill - 0.7 * fit.discord
+    return 0.65 * fit.quality - 0.5 * fit.discord - 0.4 * max(fit.spill - 0.4, 0) - 0.3 * fit.crowding
+
+
+class Search:
+    """The search of one frame. Each piece found is ruled out for the rest."""
+
+    def __init__(self, view: View, known: Iterable[Footprint]) -> None:
+        self._view, self._t = view, view.frame.t
+        self.known = list(known)
+        self._vacant: set[Track] = set()
+        self._nearby: dict[Track, _Candidate] = {}
+
+    def where_expected(self, track: Track) -> Fix | None:
+        """Most pieces are plainly where they should be."""
+        likeness, expected = track.likeness, track.expected(self._t)
+        window = Window(self._view, expected, likeness.zones.half + _NEAR_MM, self.known)
+        fit = window.fit_sharp(likeness)
+        if merit(fit) > _GLIMPSED:
+            fix = fix_of(window, fit, closely=track.speed_mm_s < _CAREFUL_BELOW_MM_S)
+            on_course = merit(fit) > PLAIN and math.dist(fit.apparent, expected) < _ON_COURSE_MM
+            if on_course or track.is_unmoved(fix):
+                return self._accept(fix)
+            self._nearby[track] = _Candidate(window, fit, apart=False)
+        if window.vacancy(likeness, expected) > _VACANT:
+            self._vacant.add(track)
+        return None
+
+    def vacant(self, track: Track) -> bool:
+        return track in self._vacant
+
+    def further_afield(self, tracks: Sequence[Track], survey: Survey, blobs: Sequence[Blob]) -> dict[Track, Fix]:
+        """Share out whatever can be found among the pieces that are still missing."""
+        candidates = [self._nearby[track] for track in tracks if track in self._nearby]
+        for blob in blobs:
+            kinds = {track.likeness for track in tracks if self._in_reach(track, blob.apparent, blob.half_mm)}
+            candidates += self._look(blob.apparent, max(blob.half_mm - 4, _NEAR_MM), kinds, apart=True)
+        for track in tracks:
+            if not any(c.apart and self._worth(track, c) > 2 * _WORTH_HAVING for c in candidates):
+                candidates += self._among_hands(track, survey)
+        return {
+            track: self._accept(fix_of(found.window, found.fit, closely=False))
+            for track, found in self._share_out(tracks, candidates)
+        }
+
+    def _among_hands(self, track: Track, survey: Survey) -> list[_Candidate]:
+        if not (track.coasting(self._t) or self.vacant(track)):
+            return []
+        unseen_s, expected = self._t - track.seen_t, track.expected(self._t)
+        reach = 60 + (_CARRIED_MM_S + track.speed_mm_s) * unseen_s
+        at = survey.likeliest(track.likeness, track.fix.apparent, reach)
+        places = [expected] if track.coasting(self._t) else []
+        if at and not any(math.dist(at, place) < _FAR_MM / 2 for place in places):
+            places.append(at)
+        return [found for at in places for found in self._look(at, _FAR_MM, [track.likeness], apart=False)]
+
+    def _look(self, at: Point, within_mm: int, kinds: Iterable[Likeness], *, apart: bool) -> list[_Candidate]:
+        if not (kinds := sorted(kinds, key=lambda likeness: likeness.team or "")):
+            return []
+        window = Window(self._view, at, within_mm + max(kind.zones.half for kind in kinds), self.known)
+        found = []
+        for kind in kinds:
+            fit = window.fit_sharp(kind)
+            found.append(_Candidate(window, fit, apart))
+            if merit(fit) < PLAIN:
+                found.append(_Candidate(window, window.fit_streak(kind), apart))
+        return found
+
+    def _share_out(
+        self, tracks: Sequence[Track], candidates: Sequence[_Candidate]
+    ) -> list[tuple[Track, _Candidate]]:
+        things: list[list[_Candidate]] = []
+        for candidate in sorted(candidates, key=lambda c: -merit(c.fit)):
+            at = candidate.fit.apparent
+            if merit(candidate.fit) < _WORTH_HAVING:
+                break
+            if any(math.dist(at, other.apparent) < _SAME_THING_MM for other in self.known):
+                continue
+            same = next((t for t in things if math.dist(at, t[0].fit.apparent) < _SAME_THING_MM), None)
+            if same is None:
+                things.append([candidate])
+            else:
+                same.append(candidate)
+        if not things:
+            return []
+        best = [[max(thing, key=lambda c: self._worth(track, c)) for thing in things] for track in tracks]
+        worth = np.array([[self._worth(track, c) for c in row] for track, row in zip(tracks, best, strict=True)])
+        pairs = zip(*linear_sum_assignment(np.maximum(worth - _WORTH_HAVING, 0), maximize=True), strict=True)
+        return [(tracks[row], best[row][thing]) for row, thing in pairs if worth[row, thing] > _WORTH_HAVING]
+
+    def _worth(self, track: Track, candidate: _Candidate) -> float:
+        """A fit's merit, less what it costs to believe that this piece went there."""
+        fit, unseen_s = candidate.fit, self._t - track.seen_t
+        if fit.likeness is not track.likeness or not self._in_reach(track, fit.apparent):
+            return 0.0
+        off_mm = math.dist(fit.apparent, track.expected(self._t))
+        if track.coasting(self._t):
+            usual_mm = 6 + 0.6 * track.speed_mm_s * unseen_s
+            blind_guess = not (fit.sharp or candidate.apart or track.speed_mm_s > _CAREFUL_BELOW_MM_S)
+            return 0.0 if blind_guess else merit(fit) - 0.1 * math.log1p(off_mm / usual_mm)
+        just_left = self.vacant(track) and unseen_s < 0.1
+        if not (fit.sharp or candidate.apart or just_left):
+            return 0.0
+        doubt = (0.0 if self.vacant(track) else 0.1) + (0.0 if candidate.apart or just_left else 0.15)
+        return merit(fit) - doubt - 0.06 * math.log1p(off_mm / 20)
+
+    def _in_reach(self, track: Track, at: Point, slack_mm: float = 0) -> bool:
+        reach = _FASTEST_MM_S * (self._t - track.seen_t) + 20
+        if track.resting and not self.vacant(track):
+            reach = min(reach, _OUT_OF_HIDING_MM)
+        return math.dist(at, track.fix.apparent) < reach + slack_mm
+
+    def _accept(self, fix: Fix) -> Fix:
+        self.known.append(Footprint(fix.apparent, fix.fit.likeness))
+        return fix

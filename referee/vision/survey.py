@@ -1,0 +1,142 @@
+"""A coarse look over the whole table, for anything that is neither cloth nor a known piece."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+
+from referee.table.geometry import Point
+from referee.vision.cloth import NEUTRAL, Cloth
+from referee.vision.likeness import FIGURE_RADIUS_MM, Likeness, colour_bins, lean_mm
+from referee.vision.plan import Bytes, Floats, Plan
+from referee.vision.view import View
+from referee.vision.window import Footprint
+
+_CELL_MM = 4
+"""The least that may show of a base, its inner disc, still spans three cells."""
+_NOISE_SIGMAS = 2.3
+_BLEED_MM = 2.5
+_LONGEST_BLOB_MM = 110
+"""A hard shot's streak with its striker. Anything longer is a hand."""
+_BROADEST_BLOB_MM2 = 2400
+_PIECE_CELLS, _AROUND_CELLS = (5, 5), (11, 11)
+_LEAST_BULGE = 0.14
+"""How much fuller than its surroundings a piece-sized square must be: a quarter of a solid base's figure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Blob:
+    """Something small, and apart from any hand."""
+
+    apparent: Point
+    half_mm: int
+
+
+class Surveyor:
+    def __init__(self, plan: Plan, cloth: Cloth) -> None:
+        self._plan = plan
+        cells = (slice(None, None, _CELL_MM),) * 2
+        taps = plan.whole[cells]
+        self._luma, self._chroma = (np.rint(where).astype(np.int16) for where in (taps.luma, taps.chroma))
+        self._least, self._most = _bounds(cloth, cells)
+        self._known: Sequence[Footprint] = ()
+        self._unclaimed = np.full(self._luma.shape[:2], 255, np.uint8)
+
+    def survey(self, view: View, known: Sequence[Footprint]) -> Survey:
+        frame = view.frame
+        planes = ((frame.y, self._luma), (frame.u, self._chroma), (frame.v, self._chroma))
+        cells = cv2.merge([cv2.remap(plane, where, None, cv2.INTER_NEAREST) for plane, where in planes])  # type: ignore[call-overload]
+        tones = cast(Bytes, cv2.transform(cells, view.to_tones))
+        strange = cv2.subtract(self._without(known), cv2.inRange(tones, self._least, self._most))
+        return Survey(self._plan, tones, cast(Bytes, strange))
+
+    def _without(self, known: Sequence[Footprint]) -> Bytes:
+        if known != self._known:
+            self._known = list(known)
+            self._unclaimed.fill(255)
+            for piece in known:
+                self._claim(piece)
+        return self._unclaimed
+
+    def _claim(self, piece: Footprint) -> None:
+        fine = 16 / _CELL_MM  # OpenCV draws in sixteenths of a cell, given shift=4
+        column, row = self._plan.sheet.pixel(piece.apparent)
+        middle = round(column * fine), round(row * fine)
+        radius = round((piece.likeness.outline.long_mm / 2 + _BLEED_MM) * fine)
+        cv2.circle(self._unclaimed, middle, radius, (0,), -1, shift=4)
+        if not piece.likeness.ball:
+            lean = lean_mm(self._plan.camera, piece.apparent)
+            head = round((column + lean.x) * fine), round((row - lean.y) * fine)
+            cv2.circle(self._unclaimed, head, round((FIGURE_RADIUS_MM + _BLEED_MM) * fine), (0,), -1, shift=4)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Survey:
+    plan: Plan
+    tones: Bytes
+    strange: Bytes
+    """255 in each cell that nothing known explains."""
+
+    def blobs(self) -> list[Blob]:
+        # A third of a neighbourhood is enough, which joins what a line has cut and drops lone specks.
+        solid = cv2.threshold(cv2.blur(self.strange, (3, 3)), 255 // 3 - 1, 255, cv2.THRESH_BINARY)[1]
+        blobs = []
+        for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            left, top, width, height = cv2.boundingRect(outline)
+            if min(width, height) < 3 or max(width, height) * _CELL_MM > _LONGEST_BLOB_MM:
+                continue
+            # Holes, such as the cloth between two fingers, are outlined the other way round.
+            if 0 < -cv2.contourArea(outline, oriented=True) * _CELL_MM**2 < _BROADEST_BLOB_MM2:
+                middle = self._point(left + (width - 1) / 2, top + (height - 1) / 2)
+                blobs.append(Blob(middle, max(width, height) * _CELL_MM // 2))
+        return blobs
+
+    def bulges(self) -> list[Point]:
+        """Every piece-sized thickening, whether or not it stands apart."""
+        bulge = _bulge(self.strange.astype(np.float32) / 255)
+        peaks = (bulge == cv2.dilate(bulge, np.ones(_PIECE_CELLS, np.uint8))) & (bulge > _LEAST_BULGE)
+        return [self._point(column, row) for row, column in np.argwhere(peaks).tolist()]
+
+    def likeliest(self, likeness: Likeness, around: Point, reach_mm: float) -> Point | None:
+        """The best patch of that piece's colours, even in the fingers of a hand."""
+        column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(around))
+        reach = math.ceil(reach_mm / _CELL_MM)
+        top, left = max(row - reach, 0), max(column - reach, 0)
+        part = slice(top, row + reach + 1), slice(left, column + reach + 1)
+        if not self.strange[part].any():
+            return None
+        belongs = likeness.belonging(colour_bins(self.tones[part]))
+        bulge = _bulge(np.maximum(belongs[..., 0], belongs[..., 1]) * (self.strange[part] > 0))
+        _, most, _, (column, row) = cv2.minMaxLoc(bulge)
+        return self._point(left + column, top + row) if most > _LEAST_BULGE / 2 else None
+
+    def covered(self, apparent: Point) -> bool:
+        """Whether something lies over all of a piece there, and well beyond it."""
+        column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(apparent))
+        part = self.strange[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5]
+        return cv2.countNonZero(part) > 0.85 * part.size
+
+    def _point(self, column: float, row: float) -> Point:
+        return self.plan.sheet.point(column * _CELL_MM, row * _CELL_MM)
+
+
+def _bulge(mask: Floats) -> Floats:
+    return cast(Floats, cv2.GaussianBlur(mask, _PIECE_CELLS, 1.5) - cv2.blur(mask, _AROUND_CELLS))
+
+
+def _bounds(cloth: Cloth, cells: tuple[slice, ...]) -> tuple[Bytes, Bytes]:
+    """The box of tones that the bare table can take in each cell."""
+    darkest, brightest, slack = cloth.darkest[cells], cloth.brightest[cells], _NOISE_SIGMAS * cloth.noise
+
+    def extremes(ratio: Floats) -> Floats:
+        return np.stack([ratio[cells] * darkest, ratio[cells] * brightest])
+
+    hue = extremes(cloth.hue)
+    least = np.stack([darkest * 0.8, extremes(cloth.least_white).min(0) - slack, hue.min(0) - slack], -1)
+    most = np.stack([brightest, extremes(cloth.most_white).max(0) + slack, hue.max(0) + slack], -1)
+    return np.clip(least + NEUTRAL, 0, 255).astype(np.uint8), np.clip(most + NEUTRAL, 0, 255).astype(np.uint8)

@@ -1,0 +1,129 @@
+"""One piece, followed from frame to frame."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections import deque
+from dataclasses import replace
+
+from referee.table.camera import Camera
+from referee.table.geometry import Point
+from referee.table.pieces import Piece, Position
+from referee.table.sighting import Motion, Seen
+from referee.vision.fix import Fix
+from referee.vision.likeness import Likeness
+from referee.vision.window import Footprint
+
+_LEAST_MOVE_MM = 1.0
+_MOVE_SIGMAS = 3.0
+_STILL_FOR_S = 0.075
+_STILL_WITHIN_MM = 0.6
+"""The slowest-stopping piece, a ball, has under 0.1 mm left to roll once it moves less than this in
+that time."""
+_COAST_S = 0.2
+"""How long an unseen piece is expected to carry on as it was going."""
+_TOUCHED_CROWDING = 0.13
+"""A fingertip against a base fills about a fifth of the ring around it."""
+
+
+class Track:
+    def __init__(self, piece: Piece, likeness: Likeness, fix: Fix, camera: Camera) -> None:
+        self.piece, self.likeness, self.camera = piece, likeness, camera
+        self.fix = fix
+        self.footprint = Footprint(fix.apparent, likeness)
+        self.resting = True
+        self.seen_t = fix.t
+        self.sought_t = fix.t
+        self.vacant_since_t: float | None = None
+        """Since when the bare table has shown where the piece should be."""
+        self._heading_rad = fix.heading_rad or 0.0
+        self._recent: deque[Fix] = deque(maxlen=24)
+        self._velocity = (0.0, 0.0)
+        self.seen = Seen(self._position(), Motion.STILL, fix.t)
+        self._stopped_t = fix.t
+
+    @property
+    def speed_mm_s(self) -> float:
+        return math.hypot(*self._velocity)
+
+    def coasting(self, t: float) -> bool:
+        return not self.resting and t - self.seen_t <= _COAST_S
+
+    def expected(self, t: float) -> Point:
+        ahead_s = t - self.seen_t if self.coasting(t) else 0.0
+        (x, y), (vx, vy) = self.fix.apparent, self._velocity
+        return Point(x + vx * ahead_s, y + vy * ahead_s)
+
+    def is_unmoved(self, fix: Fix) -> bool:
+        doubt = _MOVE_SIGMAS * math.hypot(fix.sigma_mm, self.fix.sigma_mm)
+        return self.resting and math.dist(fix.apparent, self.fix.apparent) < max(_LEAST_MOVE_MM, doubt)
+
+    def stay(self, t: float) -> None:
+        """It has been seen, unmoved."""
+        self.seen_t, self.vacant_since_t = t, None
+        if self.seen.motion is not Motion.STILL:
+            self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
+
+    def found(self, fix: Fix) -> None:
+        if self.is_unmoved(fix):
+            self.stay(fix.t)
+            if fix.sigma_mm < 0.85 * self.fix.sigma_mm:
+                self._take(fix)
+                self.seen = Seen(self._position(), Motion.STILL, self._stopped_t)
+            return
+        if self.resting:
+            self._recent.clear()
+        since_s = max(fix.t - self.seen_t, 1e-3)
+        (x, y), (last_x, last_y) = fix.apparent, self.fix.apparent
+        self._velocity = ((x - last_x) / since_s, (y - last_y) / since_s)
+        self._recent.append(fix)
+        self.resting, self.seen_t, self.vacant_since_t = False, fix.t, None
+        if still := self._still_fixes():
+            self._rest(still)
+        else:
+            self._take(fix)
+            self.seen = Seen(self._position(), Motion.MOVING, fix.t, fix.fit.crowding > _TOUCHED_CROWDING)
+
+    def missed(self, t: float, *, vacant: bool) -> None:
+        if not vacant:
+            self.vacant_since_t = None
+        elif self.vacant_since_t is None:
+            self.vacant_since_t = t
+        if self.seen.motion is not Motion.HIDDEN:
+            self.seen = Seen(self.seen.position, Motion.HIDDEN, self.seen_t)
+
+    def look_from(self, camera: Camera) -> None:
+        """The camera has moved; the piece has not."""
+        self.camera = camera
+        apparent = camera.against_cloth(self.seen.position.at, self.likeness.height_mm)
+        self._take(replace(self.fix, apparent=apparent))
+
+    def _still_fixes(self) -> list[Fix]:
+        """The latest fixes, if they have agreed for long enough."""
+        latest, still = self._recent[-1], []
+        for fix in reversed(self._recent):
+            if math.dist(fix.apparent, latest.apparent) > _STILL_WITHIN_MM + min(fix.sigma_mm, latest.sigma_mm):
+                break
+            still.append(fix)
+            if latest.t - fix.t >= _STILL_FOR_S and len(still) >= 3:
+                return still
+        return []
+
+    def _rest(self, still: list[Fix]) -> None:
+        newest = still[: (len(still) + 1) // 2]
+        weights = [fix.sigma_mm**-2 for fix in newest]
+        x, y = (statistics.fmean([fix.apparent[axis] for fix in newest], weights) for axis in (0, 1))
+        best = min(newest, key=lambda fix: fix.sigma_mm)
+        self._take(replace(best, apparent=Point(x, y)))
+        self.resting, self._velocity, self._stopped_t = True, (0.0, 0.0), still[-1].t
+        self.seen = Seen(self._position(), Motion.STILL, self._stopped_t, best.fit.crowding > _TOUCHED_CROWDING)
+
+    def _take(self, fix: Fix) -> None:
+        self.fix, self.footprint = fix, Footprint(fix.apparent, self.likeness)
+        if fix.heading_rad is not None:
+            self._heading_rad = fix.heading_rad
+
+    def _position(self) -> Position:
+        at = self.camera.beneath(self.fix.apparent, self.likeness.height_mm)
+        return Position(at, self.likeness.outline, self.fix.sigma_mm, self._heading_rad)
