@@ -1,0 +1,194 @@
+"""The commands and their flags. Each imports its work when run, so that `--help` answers at once."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from referee import __version__
+from referee.cli.sizes import parse_ball, parse_corners, parse_posts
+from referee.errors import InputError
+from referee.table.markings import Game
+
+if TYPE_CHECKING:
+    from referee.calibration.measures import Measures
+
+app = typer.Typer(
+    help="A referee for Subbuteo table football and table rugby. Try [bold]referee demo[/bold] first.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="rich",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _measure(about: str, form: str = "MM") -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = Option(
+        help=about, metavar=form, show_default=False, rich_help_panel="Measurements", case_sensitive=False
+    )
+    return option
+
+
+_GAME = _measure("The game that the pitch is marked for.", "football|rugby")
+_LENGTH = _measure("Between the outer edges of the end lines; in rugby, the dead-ball lines.")
+_WIDTH = _measure("Between the outer edges of the touchlines.")
+_HEIGHT = _measure("From the lens straight down to the cloth.")
+Base = Annotated[float | None, _measure("A figure's base, across its widest part.")]
+Ball = Annotated[str | None, _measure("The ball's diameter, or a rugby ball's two.", "MM|LONGxSHORT")]
+Posts = Annotated[
+    str | None, _measure("The gap between the posts, and the height under the bar.", "WIDTHxBAR")
+]
+Corners = Annotated[
+    str | None,
+    _measure("The pitch's four corners in pixels, if its lines are not found.", '"X,Y X,Y X,Y X,Y"'),
+]
+Setup = Annotated[
+    Path,
+    Argument(
+        metavar="SETUP",
+        help="A photo or a second of video: both teams in their own halves, the ball on the centre spot.",
+        show_default=False,
+    ),
+]
+_TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"referee {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Holds the flags that belong to no command."""
+
+
+@app.command()
+def demo(
+    out: Annotated[Path, Option(metavar="DIR", help="Where to put the results.")] = Path("referee-demo"),
+) -> None:
+    """Calibrate and referee a bundled football clip and a bundled rugby clip."""
+    from referee.cli.demo import run_demo
+
+    run_demo(out)
+
+
+@app.command()
+def calibrate(
+    setup: Setup,
+    game: Annotated[Game, _GAME],
+    length: Annotated[float, _LENGTH],
+    width: Annotated[float, _WIDTH],
+    camera_height: Annotated[float, _HEIGHT],
+    out: Annotated[Path, Option(metavar="TABLE", help="The table file to write.", show_default=False)],
+    base: Base = None,
+    ball: Ball = None,
+    posts: Posts = None,
+    corners: Corners = None,
+) -> None:
+    """Learn a table from its set-up picture and a tape measure."""
+    from referee.cli.calibrating import run_calibrate
+
+    measures = _measures(game, length, width, camera_height, base, ball, posts)
+    run_calibrate(setup, measures, None if corners is None else parse_corners(corners), out)
+
+
+@app.command()
+def kits(
+    setup: Setup,
+    table: Annotated[Path, _TABLE],
+    base: Base = None,
+    ball: Ball = None,
+    out: Annotated[
+        Path | None, Option(metavar="TABLE", help="Write a new table file, rather than update the old one.")
+    ] = None,
+) -> None:
+    """Learn other teams or another ball on a table that is already calibrated."""
+    from referee.cli.calibrating import run_kits
+
+    run_kits(setup, table, base, None if ball is None else parse_ball(ball), out or table)
+
+
+@app.command()
+def check(
+    picture: Annotated[
+        Path,
+        Argument(metavar="PICTURE", help="A photo or video of the card on the pitch.", show_default=False),
+    ],
+    table: Annotated[Path, _TABLE],
+) -> None:
+    """Measure the printed two-inch card, to see how true a calibration is."""
+    from referee.cli.checking import run_check
+
+    run_check(picture, table)
+
+
+@app.command()
+def review(
+    video: Annotated[Path, Argument(metavar="VIDEO", help="A recording of play.", show_default=False)],
+    out: Annotated[Path, Option(metavar="DIR", help="Where to put the results.", show_default=False)],
+    table: Annotated[Path | None, _TABLE] = None,
+    rules: Annotated[
+        str | None, Option(metavar="NAME", help="The rule set; by default football or rugby-union.")
+    ] = None,
+    options: Annotated[
+        list[str] | None,
+        Option("--with", metavar="OPTION", help="A rule option, such as strict-offside. May be repeated."),
+    ] = None,
+    start: Annotated[
+        str, Option(metavar="STATE:TEAM", help="kick_off, play, loose or conversion, for home or away.")
+    ] = "kick_off:home",
+    inputs: Annotated[
+        Path | None, Option(metavar="FILE", help="What the players declared, a JSON object a line.")
+    ] = None,
+    no_report: Annotated[bool, Option("--no-report", help="Skip the pictures of the calls.")] = False,
+    game: Annotated[Game | None, _GAME] = None,
+    length: Annotated[float | None, _LENGTH] = None,
+    width: Annotated[float | None, _WIDTH] = None,
+    camera_height: Annotated[float | None, _HEIGHT] = None,
+    base: Base = None,
+    ball: Ball = None,
+    posts: Posts = None,
+    corners: Corners = None,
+) -> None:
+    """Referee a recording. Give either --table, or the measurements to calibrate from its first moments."""
+    from referee.cli.reviewing import Request, run_review
+    from referee.table.file import load_table
+
+    request = Request(video, out, rules, tuple(options or ()), start, inputs, pictures=not no_report)
+    if table is not None:
+        if any(flag is not None for flag in (game, length, width, camera_height, base, ball, posts, corners)):
+            raise InputError("Give either --table or the measurements, not both: the table file holds them.")
+        run_review(request, load_table(table))
+    elif game is None or length is None or width is None or camera_height is None:
+        raise InputError("Give --table, or else all of --game, --length, --width and --camera-height.")
+    else:
+        from referee.cli.calibrating import learn_table
+
+        measures = _measures(game, length, width, camera_height, base, ball, posts)
+        run_review(request, learn_table(video, measures, None if corners is None else parse_corners(corners)))
+
+
+def _measures(
+    game: Game,
+    length_mm: float,
+    width_mm: float,
+    camera_height_mm: float,
+    base_mm: float | None,
+    ball: str | None,
+    posts: str | None,
+) -> Measures:
+    from referee.calibration.measures import Measures
+
+    outline = None if ball is None else parse_ball(ball)
+    posts_mm = None if posts is None else parse_posts(posts)
+    return Measures(game, length_mm, width_mm, camera_height_mm, base_mm, outline, posts_mm)

@@ -1,0 +1,96 @@
+"""`referee calibrate` and `referee kits`."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image
+
+from referee.calibration.measures import Measures
+from referee.calibration.overlay import draw_overlay
+from referee.calibration.setup import calibrate, change_kits
+from referee.cli.terminal import progress, say
+from referee.errors import InputError
+from referee.files import write_whole
+from referee.table.file import load_table, save_table
+from referee.table.pieces import Outline, Team
+from referee.table.table import Table
+from referee.video.frame import Frame
+from referee.video.photo import opening_frames
+
+Corners = Sequence[tuple[float, float]]
+
+OVERLAY_QUALITY = 92
+"""JPEG quality at which lines a pixel wide stay clean."""
+
+
+def run_calibrate(setup: Path, measures: Measures, corners: Corners | None, out: Path) -> Table:
+    frames = opening_frames(setup)
+    _check_destination(out, setup)
+    table = _calibrated(frames, measures, corners)
+    _save(table, frames[0], out)
+    return table
+
+
+def learn_table(video: Path, measures: Measures, corners: Corners | None) -> Table:
+    """For one review, and not saved."""
+    return _calibrated(opening_frames(video), measures, corners)
+
+
+def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None, out: Path) -> None:
+    table, frames = load_table(old), opening_frames(setup)
+    _check_destination(out, setup)
+    # Typed sizes are held to the same limits as at calibration.
+    Measures(
+        table.game, table.pitch.length_mm, table.pitch.width_mm, table.camera.position_mm[2], base_mm, ball
+    )
+    with progress("Learning the kits"):
+        table = change_kits(frames, table, base_mm, ball)
+    _describe_pieces(table)
+    _save(table, frames[0], out)
+
+
+def _calibrated(frames: Sequence[Frame], measures: Measures, corners: Corners | None) -> Table:
+    with progress("Calibrating"):
+        table = calibrate(frames, measures, corners)
+    pitch = table.pitch
+    say(
+        f"Found a {table.game} pitch, {pitch.length_mm:.0f} by {pitch.width_mm:.0f} mm. ",
+        f"Its lines fit with a residual of {table.residual_mm:.2f} mm.",
+    )
+    _describe_pieces(table)
+    return table
+
+
+def _describe_pieces(table: Table) -> None:
+    for team, half in ((Team.HOME, "left"), (Team.AWAY, "right")):
+        kit = table.kits[team]
+        bases = f"{len(kit.portraits)} {kit.colour_name} bases, {_size(kit.outline)} across"
+        say(f"  {team.capitalize()}, in the {half} half: {bases}")
+    say(f"  Ball: {table.ball.colour_name}, {_size(table.ball.outline)}")
+
+
+def _size(outline: Outline) -> str:
+    return (
+        f"{outline.long_mm:.0f} by {outline.short_mm:.0f} mm" if outline.oval else f"{outline.long_mm:.0f} mm"
+    )
+
+
+def _overlay_path(table_path: Path) -> Path:
+    return table_path.with_name(f"{table_path.name.removesuffix('.table')}.overlay.jpg")
+
+
+def _check_destination(out: Path, setup: Path) -> None:
+    if out.is_dir():
+        raise InputError(f"Cannot write {out}: it is a folder. Name a file, such as {out / 'club.table'}.")
+    if setup.resolve() in (out.resolve(), _overlay_path(out).resolve()):
+        raise InputError(f"Writing {out} would replace the set-up picture. Choose another name for --out.")
+
+
+def _save(table: Table, frame: Frame, out: Path) -> None:
+    overlay = io.BytesIO()
+    picture = Image.fromarray(draw_overlay(frame.rgb(), table))
+    picture.save(overlay, "JPEG", quality=OVERLAY_QUALITY, subsampling="4:4:4")
+    save_table(table, out)
+    write_whole(_overlay_path(out), overlay.getvalue())
+    say(f"Saved {out}. Check that the drawn lines lie on the real ones in {_overlay_path(out)}")

@@ -1,0 +1,59 @@
+"""`referee demo`: the real commands, run on bundled clips."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.calibration.measures import Measures
+from referee.cli.calibrating import run_calibrate
+from referee.cli.reviewing import Request, run_review
+from referee.cli.terminal import say
+from referee.table.markings import Game
+from referee.table.pieces import Outline
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """What a player would have typed for a clip. pyproject.toml puts these files in the wheel."""
+
+    title: str
+    folder: str
+    measures: Measures
+    video: str
+    start: str
+    inputs: str | None = None
+
+
+SCENES = (
+    Scene(
+        "Football: does the ball stay in?",
+        "football-pi",
+        Measures(Game.FOOTBALL, 1220, 740, 1330, 18, Outline.circle(22)),
+        "just_out.mp4",
+        "play:home",
+    ),
+    Scene(
+        "Rugby: is the pass gathered within two inches?",
+        "rugby-pi",
+        Measures(Game.RUGBY, 1220, 790, 1310, 18, Outline(22, 14), (85, 60)),
+        "knock_on.mp4",
+        "play:home",
+        "knock_on.inputs.jsonl",
+    ),
+)
+
+
+def run_demo(out: Path) -> None:
+    say("Refereeing two computer-rendered clips, from nothing but the video and a tape measure.")
+    for scene in SCENES:
+        say("\n", (scene.title, "bold"))
+        clips, game = _footage() / scene.folder, scene.measures.game
+        table = run_calibrate(clips / "setup.mp4", scene.measures, None, out / f"{game}.table")
+        inputs = clips / scene.inputs if scene.inputs else None
+        run_review(Request(clips / scene.video, out / game, start=scene.start, inputs=inputs), table)
+
+
+def _footage() -> Path:
+    """Inside the package when installed, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    bundled = package / "sample_footage"
+    return bundled if bundled.is_dir() else package.parent / "sample_footage"

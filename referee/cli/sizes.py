@@ -1,0 +1,39 @@
+"""Sizes and pixel positions as people type them."""
+
+import math
+import re
+
+from referee.errors import InputError
+from referee.table.pieces import Outline
+
+_TIMES = re.compile(r"[x*\N{MULTIPLICATION SIGN}]", re.IGNORECASE)
+
+
+def parse_ball(text: str) -> Outline:
+    sizes = _numbers(_TIMES.split(text))
+    if len(sizes) not in (1, 2):
+        raise InputError(f"--ball takes millimetres, such as 22, or 22x14 for a rugby ball, not {text!r}.")
+    return Outline(sizes[0], sizes[-1])
+
+
+def parse_posts(text: str) -> tuple[float, float]:
+    sizes = _numbers(_TIMES.split(text))
+    if len(sizes) != 2:
+        raise InputError(f"--posts takes the width and the bar's height in mm, such as 85x60, not {text!r}.")
+    return sizes[0], sizes[1]
+
+
+def parse_corners(text: str) -> list[tuple[float, float]]:
+    pairs = [_numbers(pair.split(",")) for pair in re.sub(r"\s*,\s*", ",", text).replace(";", " ").split()]
+    if [len(pair) for pair in pairs] != [2] * 4:
+        raise InputError(f'--corners takes four pixel positions, as in "X,Y X,Y X,Y X,Y", not {text!r}.')
+    return [(x, y) for x, y in pairs]
+
+
+def _numbers(words: list[str]) -> list[float]:
+    """Empty unless every word is a number."""
+    try:
+        numbers = [float(word) for word in words]
+    except ValueError:
+        return []
+    return numbers if all(map(math.isfinite, numbers)) else []

@@ -1,0 +1,45 @@
+"""What the commands print. Nothing is read as markup, since messages quote the user's file names."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.text import Text
+
+_REDRAWS_HZ = 4
+"""Enough to look alive, and too few to show in the CPU time."""
+
+_out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+_err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+def say(*parts: str | tuple[str, str]) -> None:
+    """Each part is text, or text and its style."""
+    styled = ((part, "") if isinstance(part, str) else part for part in parts)
+    _out.print(Text.assemble(*((_printable(text, _out), style) for text, style in styled)))
+
+
+def warn(message: str) -> None:
+    _err.print(_printable(f"Warning: {message}", _err), style="yellow")
+
+
+def complain(message: str) -> None:
+    _err.print(_printable(message, _err), style="red")
+
+
+@contextmanager
+def progress(doing: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """A bar that leaves no trace, on a terminal only. Yields the function that moves it."""
+    if not _out.is_terminal:
+        yield lambda _: None
+        return
+    columns = TextColumn(doing, markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=_out, transient=True, refresh_per_second=_REDRAWS_HZ) as bar:
+        task = bar.add_task(doing, total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def _printable(text: str, console: Console) -> str:
+    """A file name may hold letters that the terminal lacks, or bytes that are not letters at all."""
+    return text.encode(console.encoding, "replace").decode(console.encoding)

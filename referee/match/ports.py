@@ -1,0 +1,41 @@
+"""Where frames come from, and where calls go."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from referee.rules import Call
+from referee.table.camera import Camera
+from referee.table.sighting import Sighting
+from referee.video.frame import Frame
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A frame, what was seen in it, and where the camera was."""
+
+    frame: Frame
+    sighting: Sighting
+    camera: Camera
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    call: Call
+    decided_t: float
+    """The time of the last frame read before the call was made."""
+
+
+class FrameSource(Protocol):
+    def __iter__(self) -> Iterator[Frame]:
+        """Frames in order of time."""
+
+
+class Watcher(Protocol):
+    def watch(self, moment: Moment) -> None:
+        """Called for every frame, before any call that the frame decides. Must be quick."""
+
+
+class Announcer(Protocol):
+    def announce(self, decision: Decision) -> None:
+        """Called once for each call, in order, as soon as it is made."""

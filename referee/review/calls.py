@@ -1,0 +1,30 @@
+"""`calls.jsonl`: one call a line."""
+
+import json
+import math
+
+from referee.match.ports import Decision
+
+
+def call_line(decision: Decision, words: str) -> str:
+    call = decision.call
+    fields = {
+        "t": round(float(call.t), 3),
+        "decided_t": round(float(decision.decided_t), 3),
+        "call": call.kind,
+        "team": call.team,
+        "sure": bool(call.sure),
+        "rule": call.rule,
+        "reason": call.reason,
+        "direct": None if call.direct is None else bool(call.direct),
+        "at": None if call.at is None else [_mm(call.at.x), _mm(call.at.y)],
+        "margin_mm": _mm(call.margin_mm),
+        "gap_mm": _mm(call.gap_mm),
+        "words": words,
+    }
+    return json.dumps({name: value for name, value in fields.items() if value is not None}) + "\n"
+
+
+def _mm(length_mm: float | None) -> float | None:
+    """JSON has no infinity, which is the margin of a call that nothing could have changed."""
+    return round(float(length_mm), 2) + 0.0 if length_mm is not None and math.isfinite(length_mm) else None

@@ -1,0 +1,112 @@
+"""Smooth lines and lettering on a picture of part of the table, placed in pitch millimetres."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from referee.table.geometry import Point
+
+Colour = tuple[int, int, int]
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
+INK: Colour = (16, 22, 26)
+WHITE: Colour = (245, 247, 248)
+GREY: Colour = (158, 170, 178)
+YELLOW: Colour = (255, 214, 64)
+
+_FINENESS = 2
+"""Pillow does not smooth shapes, so they are drawn this many times too large and then shrunk."""
+_HALO = (*INK, 110)
+"""A dark edge keeps marks legible on any cloth."""
+_DASH_PX = 9
+
+
+@cache
+def font(size_px: int) -> Font:
+    """Pillow's own typeface, so that pictures look the same on every machine."""
+    return ImageFont.load_default(size_px)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A rectangle of the table, and the picture that it fills."""
+
+    centre: Point
+    px_per_mm: float
+    size_px: tuple[int, int]
+
+    @classmethod
+    def holding(cls, points: Sequence[Point], size_px: tuple[int, int], border_mm: float) -> View:
+        low, high = np.min(points, 0) - border_mm, np.max(points, 0) + border_mm
+        return cls(Point(*((low + high) / 2).tolist()), float(min(size_px / (high - low))), size_px)
+
+    def pixels(self, points_mm: ArrayLike) -> NDArray[np.float64]:
+        offsets = (np.asarray(points_mm, float) - self.centre) * (self.px_per_mm, -self.px_per_mm)
+        return np.asarray(offsets + np.divide(self.size_px, 2))
+
+    def points(self, pixels: ArrayLike) -> NDArray[np.float64]:
+        offsets = np.asarray(pixels, float) - np.divide(self.size_px, 2)
+        return np.asarray(offsets / (self.px_per_mm, -self.px_per_mm) + self.centre)
+
+    def corners(self) -> NDArray[np.float64]:
+        """Once round, back to the first."""
+        return self.points(np.multiply([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], self.size_px))
+
+
+class Canvas:
+    def __init__(self, view: View, background: Image.Image) -> None:
+        self.view = view
+        width, height = view.size_px
+        self._image = background.resize((width * _FINENESS, height * _FINENESS), Image.Resampling.NEAREST)
+        self._pen = ImageDraw.Draw(self._image, "RGBA")
+
+    def finished(self) -> Image.Image:
+        return self._image.reduce(_FINENESS)
+
+    def line(
+        self, points_mm: ArrayLike, colour: Colour, width_px: float, dashed: bool = False, halo: bool = True
+    ) -> None:
+        path = self.view.pixels(points_mm)
+        strokes = [(stroke * _FINENESS).ravel().tolist() for stroke in (_dashes(path) if dashed else [path])]
+        for fill, width in [(_HALO, width_px + 2)] * halo + [((*colour, 255), width_px)]:
+            for stroke in strokes:
+                self._pen.line(stroke, fill, round(width * _FINENESS), joint="curve")
+
+    def dot(self, at: Point, radius_px: float, colour: Colour, edge: Colour = INK) -> None:
+        x, y = self.view.pixels(at) * _FINENESS
+        reach = radius_px * _FINENESS
+        self._pen.ellipse((x - reach, y - reach, x + reach, y + reach), colour, edge, _FINENESS)
+
+    def tag(self, text: str, at_px: ArrayLike, size_px: int, colour: Colour, ground: Colour) -> None:
+        """Lettering on a rounded plate, slid inwards if it would leave the picture."""
+        half = self.tag_size_px(text, size_px) / 2
+        x, y = np.clip(np.asarray(at_px), half + 8, self.view.size_px - half - 8) * _FINENESS
+        dx, dy = half * _FINENESS
+        self._pen.rounded_rectangle((x - dx, y - dy, x + dx, y + dy), round(dy / 2), (*ground, 235))
+        self._pen.text((x, y), text, colour, font(size_px * _FINENESS), anchor="mm")
+
+    @staticmethod
+    def tag_size_px(text: str, size_px: int) -> NDArray[np.float64]:
+        return np.array([font(size_px).getlength(text) + size_px, 1.55 * size_px])
+
+
+def ellipse(centre: Point, long_mm: float, short_mm: float, heading_rad: float = 0.0) -> NDArray[np.float64]:
+    """The outline with those diameters, as a closed path."""
+    turns = np.linspace(0, math.tau, 97)
+    path = (long_mm * np.cos(turns) + 1j * short_mm * np.sin(turns)) / 2 * np.exp(1j * heading_rad)
+    return np.asarray(np.column_stack([path.real, path.imag]) + centre)
+
+
+def _dashes(path: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+    cuts = np.linspace(0, along[-1], 2 * max(1, round(along[-1] / _DASH_PX / 2)) + 1)
+    ends = np.column_stack([np.interp(cuts, along, path[:, axis]) for axis in range(2)])
+    return [np.array(dash) for dash in pairwise(ends)][::2]

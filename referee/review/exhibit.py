@@ -1,0 +1,94 @@
+"""Choosing the frame that shows a call, and the distance in it that decided the call."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.match.ports import Moment
+from referee.rules import BallAndLine, Call, Contact, Evidence, Gap, LineAcross, Miss
+from referee.table.geometry import Axis, Point
+from referee.table.pieces import BALL, Layout, Piece, Position
+from referee.table.sighting import Motion
+
+SAME_MOMENT_S = 0.05
+"""A frame or two: near enough to show the moment, even if a piece has moved a little."""
+SAME_PLACE_MM = 2.5
+"""An outline this far from its piece still looks as if it belongs to it."""
+SAME_LENGTH_MM = 1.0
+"""A distance that differs from the call's margin by more is not the one that was measured."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    moment: Moment | None
+    """None if no frame that shows the call has been kept, so that it must be drawn from the measurements."""
+    layout: Layout
+    t: float
+
+
+def subjects(evidence: Evidence) -> list[Piece]:
+    """The pieces that a call is about."""
+    named: tuple[Piece, ...]
+    match mark := evidence.mark:
+        case Gap() | LineAcross() | Miss():
+            named = (mark.piece,)
+        case Contact():
+            named = mark.pieces
+        case _:
+            named = ()
+    return [piece for piece in dict.fromkeys((*named, BALL)) if piece in evidence.layout]
+
+
+def choose_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit:
+    evidence = call.evidence
+    if margin_span(call, evidence.layout) is None and (later := _as_far_over_as_called(call, moments)):
+        return later
+    for moment in sorted(moments, key=lambda moment: abs(moment.frame.t - evidence.frame_t)):
+        if abs(moment.frame.t - evidence.frame_t) <= SAME_MOMENT_S or _shows(moment, evidence):
+            return Exhibit(moment, evidence.layout, moment.frame.t)
+    return Exhibit(None, evidence.layout, evidence.frame_t)
+
+
+def margin_span(call: Call, layout: Layout) -> tuple[Point, Point] | None:
+    """From the line to the piece, between whichever of their edges lie the call's margin apart."""
+    mark, margin_mm = call.evidence.mark, call.margin_mm
+    if isinstance(mark, BallAndLine) and BALL in layout:
+        position, axis = layout[BALL], mark.line.axis
+        middle, half_mm = mark.line.middle_at(position.at), mark.line.width_mm / 2
+        on_line, on_piece = [middle - half_mm, middle + half_mm], _edges(position, axis)
+    elif isinstance(mark, LineAcross) and mark.piece in layout:
+        position, axis = layout[mark.piece], Axis.X
+        on_line, on_piece = [mark.x_mm], [*_edges(position, axis), position.at.x]
+    else:
+        return None
+    if margin_mm is None:
+        return None
+    error_mm, *ends = min((abs(abs(a - b) - abs(margin_mm)), a, b) for a in on_line for b in on_piece)
+    start, end = (Point(v, position.at.y) if axis is Axis.X else Point(position.at.x, v) for v in ends)
+    return (start, end) if error_mm <= SAME_LENGTH_MM else None
+
+
+def _edges(position: Position, axis: Axis) -> list[float]:
+    reach_mm = position.reach_mm(axis * math.pi / 2)
+    return [position.at[axis] - reach_mm, position.at[axis] + reach_mm]
+
+
+def _as_far_over_as_called(call: Call, moments: Sequence[Moment]) -> Exhibit | None:
+    """A ball that goes out is timed as it leaves the paint, but measured a little later."""
+    if not isinstance(call.evidence.mark, BallAndLine):
+        return None
+    for moment in reversed(moments):
+        ball = moment.sighting.pieces.get(BALL)
+        if moment.frame.t >= call.evidence.frame_t and ball and ball.motion is not Motion.HIDDEN:
+            layout = {piece: seen.position for piece, seen in moment.sighting.pieces.items()}
+            if margin_span(call, layout):
+                return Exhibit(moment, layout, moment.frame.t)
+    return None
+
+
+def _shows(moment: Moment, evidence: Evidence) -> bool:
+    seen = moment.sighting.pieces
+    return all(
+        piece in seen and math.dist(seen[piece].position.at, evidence.layout[piece].at) <= SAME_PLACE_MM
+        for piece in subjects(evidence)
+    )

@@ -1,0 +1,76 @@
+"""The folder that a review is written to. Earlier output stays whole until the new is complete."""
+
+import re
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from referee.errors import InputError
+
+CALLS = "calls.jsonl"
+TRACKS = "tracks.csv"
+
+_DRAFT_PREFIX = ".unfinished-review-"
+_PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
+
+
+def picture_name(number: int, kind: str) -> str:
+    return f"call-{number:03d}-{kind}.jpg"
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """A scratch folder whose files replace the earlier review in `folder`, if the block ends well."""
+    is_new = False
+    try:
+        _check(folder)
+        is_new = not folder.exists()
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=folder) as draft:
+            yield Path(draft)
+            with _uninterrupted():
+                _publish(Path(draft), folder)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+    finally:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()  # Succeeds only if the review failed and left it empty.
+
+
+def _check(folder: Path) -> None:
+    """Find out now, rather than after an hour's work."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"Cannot write to {folder}: it is a file, and the review needs a folder.")
+    for name in (CALLS, TRACKS):
+        if (folder / name).is_dir():
+            raise InputError(f"Cannot write {folder / name}: it is a folder.")
+
+
+def _publish(draft: Path, folder: Path) -> None:
+    stale = {path for path in folder.iterdir() if _PICTURE.fullmatch(path.name) and path.is_file()}
+    # The calls go first: if a spreadsheet has them locked, nothing has been changed yet.
+    for path in sorted(draft.iterdir(), key=lambda path: (path.name != CALLS, path.name != TRACKS)):
+        stale.discard(path.replace(folder / path.name))
+    for path in stale:
+        path.unlink()
+    for abandoned in folder.glob(f"{_DRAFT_PREFIX}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C among the last few renames would leave two reviews mixed, and the work is done anyway."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

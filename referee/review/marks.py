@@ -1,0 +1,142 @@
+"""The outlines, lines and distances that are drawn over a call's close-up."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.review.canvas import INK, WHITE, YELLOW, Canvas, ellipse
+from referee.review.exhibit import Exhibit, margin_span, subjects
+from referee.review.pitch_plan import path_of
+from referee.rules import BallAndLine, Call, Contact, Flight, Gap, LineAcross, Miss
+from referee.table.geometry import Point
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL, RIM_HEIGHT_MM, TWO_INCHES_MM, Layout, Piece, Position
+
+Path = NDArray[np.float64]
+
+CONTACT_RING_MM = 5.0
+TENTHS_BELOW_MM = 3.0
+"""As in the words of the call, so that the two agree."""
+_TICK_PX, _LEADER_PX, _LABEL_PX = 11, 70, 28
+
+
+def points_of_interest(call: Call, layout: Layout) -> list[Point]:
+    """What the close-up has to take in."""
+    match mark := call.evidence.mark:
+        case LineAcross() if mark.piece in layout:
+            at = layout[mark.piece].at
+            return [at, Point(mark.x_mm, at.y), *_level_with(mark, layout)]
+        case BallAndLine() if BALL in layout:
+            x, y = at = layout[BALL].at
+            middle = mark.line.middle_at(at)
+            return [at, Point(x, middle) if mark.line.axis else Point(middle, y)]
+        case Contact():
+            return [mark.at]
+        case Miss():
+            return [mark.start, *(layout[piece].at for piece in subjects(call.evidence))]
+        case Flight():
+            return [mark.start, mark.end]
+        case Gap():
+            return [layout[piece].at for piece in subjects(call.evidence)]
+        case _:
+            return [call.at] if call.at else []
+
+
+def draw_marks(canvas: Canvas, call: Call, exhibit: Exhibit, pitch: Pitch) -> None:
+    layout, mark, moment = exhibit.layout, call.evidence.mark, exhibit.moment
+
+    def as_seen(path: Path, height_mm: float) -> Path:
+        return np.array([moment.camera.against_cloth(Point(*p), height_mm) for p in path]) if moment else path
+
+    match mark:
+        case BallAndLine():
+            canvas.line(path_of(mark.line, -mark.line.width_mm / 2), YELLOW, 1.5, halo=False)
+            canvas.line(path_of(mark.line, mark.line.width_mm / 2), YELLOW, 1.5, halo=False)
+        case LineAcross():
+            canvas.line([(mark.x_mm, -pitch.width_mm / 2), (mark.x_mm, pitch.width_mm / 2)], YELLOW, 2)
+        case Contact():
+            ring = ellipse(mark.at, CONTACT_RING_MM, CONTACT_RING_MM)
+            canvas.line(as_seen(ring, RIM_HEIGHT_MM), YELLOW, 3)
+        case Miss() if mark.piece in layout:
+            _draw_journey(canvas, mark.start, layout[mark.piece].at)
+        case Flight():
+            _draw_journey(canvas, mark.start, mark.end)
+    ringed = {piece: layout[piece] for piece in subjects(call.evidence) if piece in layout}
+    # Against a line, what counts is where a piece stands, not where its height makes it appear.
+    beneath = isinstance(mark, BallAndLine | LineAcross)
+    for piece, position in ringed.items():
+        height_mm = 0.0 if beneath else _widest_at_mm(piece, position)
+        canvas.line(as_seen(_outline(position), height_mm), WHITE, 2, dashed=beneath)
+    if isinstance(mark, Gap) and len(ringed) == 2:
+        _draw_gap(canvas, layout[mark.piece], layout[BALL], mark.limit_mm, call.gap_mm, as_seen)
+    elif (span := margin_span(call, layout)) and call.margin_mm is not None:
+        _draw_distance(canvas, np.array(span), abs(call.margin_mm))
+
+
+def _level_with(mark: LineAcross, layout: Layout) -> list[Point]:
+    """The piece whose edge the line was drawn through, if any was."""
+    return [
+        position.at
+        for piece, position in layout.items()
+        if piece != mark.piece
+        and math.isclose(abs(position.at.x - mark.x_mm), position.reach_mm(0.0), abs_tol=0.01)
+    ]
+
+
+def _widest_at_mm(piece: Piece, position: Position) -> float:
+    return position.outline.short_mm / 2 if piece == BALL else RIM_HEIGHT_MM
+
+
+def _outline(position: Position) -> Path:
+    return ellipse(position.at, position.outline.long_mm, position.outline.short_mm, position.heading_rad)
+
+
+def _draw_journey(canvas: Canvas, start: Point, end: Point) -> None:
+    canvas.line([start, end], YELLOW, 2.5, dashed=True)
+    canvas.dot(start, 6, YELLOW)
+
+
+def _draw_gap(
+    canvas: Canvas,
+    base: Position,
+    ball: Position,
+    limit_mm: float,
+    gap_mm: float | None,
+    as_seen: Callable[[Path, float], Path],
+) -> None:
+    """The gap itself, and round the ball the ring that the base has to reach."""
+    rim = _outline(ball)
+    along = np.roll(rim[:-1], -1, 0) - np.roll(rim[:-1], 1, 0)
+    outwards = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True)
+    ring = as_seen(rim + limit_mm * np.vstack([outwards, outwards[:1]]), RIM_HEIGHT_MM)
+    canvas.line(ring, WHITE, 2, dashed=True)
+    name = "two inches" if limit_mm == TWO_INCHES_MM else f"{limit_mm:.0f} mm"
+    far_side = ring[np.argmax(np.linalg.norm(ring - base.at, axis=1))]
+    canvas.tag(name, canvas.view.pixels(far_side), 20, WHITE, INK)
+
+    distances = np.linalg.norm(rim - base.at, axis=1)
+    on_ball = rim[np.argmin(distances)]
+    on_base = base.at + (on_ball - base.at) * base.outline.mean_radius_mm / max(distances.min(), 1e-6)
+    span = as_seen(np.array([on_base, on_ball]), RIM_HEIGHT_MM)
+    _draw_distance(canvas, span, max(base.gap(ball).value if gap_mm is None else gap_mm, 0.0))
+
+
+def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
+    """As on an engineer's drawing: a bar with a tick at each end, and its length off to one side."""
+    view = canvas.view
+    ends = view.pixels(span)
+    dx, dy = ends[1] - ends[0]
+    bearing = math.atan2(dy, dx)
+    aside = np.array([-math.sin(bearing), math.cos(bearing)])
+    if aside @ (1, -1) < 0:
+        aside = -aside
+    text = f"{length_mm:.{1 if length_mm < TENTHS_BELOW_MM else 0}f} mm"
+    middle = ends.mean(0)
+    label = middle + aside * (_LEADER_PX + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
+    canvas.line(view.points([middle, label]), YELLOW, 1.5)
+    canvas.line(span, YELLOW, 4)
+    for end in ends:
+        canvas.line(view.points([end - aside * _TICK_PX, end + aside * _TICK_PX]), YELLOW, 2.5)
+    canvas.tag(text, label, _LABEL_PX, INK, YELLOW)

@@ -1,0 +1,44 @@
+"""The last few seconds of video, thinned so that they take a fixed amount of memory."""
+
+from collections.abc import Iterator
+
+from referee.match.ports import Moment
+
+BUDGET_BYTES = 80 << 20
+"""Twenty-six frames of 1080p."""
+FEWEST_KEPT = 4
+"""Even of frames so large that the budget would hold fewer."""
+KEPT_S = 20.0
+"""A call can turn on an earlier flick, as when a chaser was offside at the kick."""
+STILL_WORTH = 0.05
+"""How much a frame is missed when the next shows every piece in the same place, against one of movement."""
+
+
+class RecentMoments:
+    """Keeps nearly every frame of the latest movement, and fewer the further back they lie."""
+
+    def __init__(self) -> None:
+        self._moments: list[Moment] = []
+        self._worths: list[float] = []
+
+    def __iter__(self) -> Iterator[Moment]:
+        return iter(self._moments)
+
+    def add(self, moment: Moment) -> None:
+        moments, frame = self._moments, moment.frame
+        if moments and moments[-1].sighting.pieces == moment.sighting.pieces:
+            self._worths[-1] = STILL_WORTH
+        moments.append(moment)
+        self._worths.append(1.0)
+        if len(moments) > max(FEWEST_KEPT, BUDGET_BYTES // (frame.y.size + 2 * frame.u.size)):
+            least = self._least_missed(frame.t)
+            del moments[least], self._worths[least]
+
+    def _least_missed(self, now_t: float) -> int:
+        """The frame that is too old, or else the one that leaves the smallest hole for its age."""
+        ages = [now_t - moment.frame.t for moment in self._moments]
+        if ages[1] > KEPT_S:
+            return 0
+        return min(
+            range(1, len(ages) - 1), key=lambda n: self._worths[n] * (ages[n - 1] - ages[n + 1]) / ages[n]
+        )
