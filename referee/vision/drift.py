@@ -18,9 +18,11 @@ from referee.table.table import Picture
 from referee.video.frame import Frame, Plane
 from referee.vision import realign
 from referee.vision.landmarks import STRETCH_MM, Landmarks
-from referee.vision.lines import Flags, Floats
 
 _PROBES_EACH_WAY = 28
+_TEST_BITS = 2 * 8 * _PROBES_EACH_WAY
+_WAYS = tuple((1 << 8 * _PROBES_EACH_WAY) - 1 << start for start in (0, _TEST_BITS // 2))
+"""The probes on lines that run along the pitch, and those on lines across it."""
 _SAMPLES = 5
 """Along each probe. They halve the noise, and lie close enough to share the processor's cache."""
 _ON_PAINT = 0.45
@@ -100,64 +102,71 @@ def _trusted(placing: realign.Placing) -> bool:
 
 
 class _Glance:
-    """Probes that each read four places across a line: both edges of the paint, and the cloth beyond."""
+    """Probes that each read four places across a line: both edges of the paint, and the cloth beyond.
+
+    Each new frame empties the processor's cache, so a call into numpy costs far more than its arithmetic.
+    Hence every test is one matrix product, and sets of probes are plain integers with a byte for each.
+    """
 
     def __init__(self, marks: Landmarks, camera: Camera, luma: Plane) -> None:
         ways = [np.flatnonzero(way) for way in (marks.lengthwise, ~marks.lengthwise)]
-        picks = np.linspace(0, 1, _PROBES_EACH_WAY, endpoint=False) + 0.5 / _PROBES_EACH_WAY
-        chosen = np.concatenate([way[(picks * len(way)).astype(np.intp)] for way in ways])
-        stations, paint = marks.stations[chosen], marks.paint
+        picks = (np.arange(_PROBES_EACH_WAY) + 0.5) / _PROBES_EACH_WAY
+        stations = marks.stations[np.concatenate([way[(picks * len(way)).astype(np.intp)] for way in ways])]
+        paint = marks.paint
         edge = max(paint.width_mm / 2, paint.blur_mm)
         offsets = np.array([-paint.flank_mm, -edge, edge, paint.flank_mm])
-        pixels = stations.pixels(camera, offsets, STRETCH_MM / 2, _SAMPLES).reshape(len(chosen), -1, 2)
-        self._columns, self._rows = pixels[..., 0].copy(), pixels[..., 1].copy()
+        self._pixels = stations.pixels(camera, offsets, STRETCH_MM / 2, _SAMPLES).reshape(
+            len(stations), -1, 2
+        )
 
+        # Weights for the four places. Tilt over contrast is the offset of the paint, in blurs.
         level, nearer, further = paint.shape(edge + np.array([0, -0.5, 0.5]) * paint.blur_mm)
         shade = float(paint.shade(offsets)[2])
         tilt = np.array([shade, -1, 1, -shade]) * level / (2 * (nearer - further)) * paint.polarity
         contrast = np.array([-1, 1, 1, -1]) / 2 * paint.polarity
-        brightness = np.array([1, 0, 0, 1]) / 2
-        self._sums = np.tile([tilt, contrast, brightness], _SAMPLES) / _SAMPLES
-        """Tilt over contrast is the offset of the paint, in blurs."""
-        self._faintest = realign.FAINTEST * level * marks.boldness[chosen]
-        self._least_contrast = realign.LEAST_CONTRAST * level
+        faintest = np.array([1, 0, 0, 1]) / 2 * realign.FAINTEST * level * np.median(marks.boldness)
+        sides = [limit * contrast + sign * tilt for limit in (_OFF_PAINT, _ON_PAINT) for sign in (-1, 1)]
+        self._tests = (np.tile([contrast, contrast - faintest, *sides], _SAMPLES) / _SAMPLES).astype(
+            np.float32
+        )
+        self._tilt = np.tile(tilt, _SAMPLES) / _SAMPLES
+        self._floors = np.zeros((len(self._tests), len(stations)), np.float32)
+        self._floors[0] = realign.LEAST_CONTRAST * level
+
         self._blur_mm = paint.blur_mm
         self._leverage = realign.leverage(camera, stations.at, stations.across)
         self._corner_leverage = realign.corner_leverage(camera, marks)
-
-        self._on = np.zeros(len(chosen), bool)
-        self._total, self._frames = np.zeros((3, len(chosen))), 0
+        self._on_paint = 0
+        self._recent: list[Plane] = []
         self._doubted = np.zeros(len(self._corner_leverage))
         """The creep that was last reported. If it was not corrected, it was not real."""
         self.jolted(luma)
 
     def jolted(self, luma: Plane) -> bool:
         """Whether many probes have left the paint since the last frame. Arms cover them a few at a time."""
-        readings = self._sums @ cv2.remap(luma, self._columns, self._rows, cv2.INTER_LINEAR).T
-        self._total += readings
-        self._frames += 1
-        seen, tilt, contrast = self._seen(readings), np.abs(readings[0]), readings[1]
-        before, self._on = self._on, seen & (tilt < _ON_PAINT * contrast)
-        left = before & ~(seen & (tilt < _OFF_PAINT * contrast))
-        if np.count_nonzero(left) < _SUDDEN_PROBES:
-            return False
-        enough = np.maximum(_SUDDEN_SHARE * before.reshape(2, -1).sum(1), _SUDDEN_PROBES)
-        return bool((left.reshape(2, -1).sum(1) >= enough).any())
+        samples = np.asarray(cv2.remap(luma, self._pixels, None, cv2.INTER_LINEAR))
+        self._recent.append(samples)
+        passed = int.from_bytes((self._tests.dot(samples.T) > self._floors).tobytes(), "little")
+        near = passed & passed >> _TEST_BITS & passed >> 2 * _TEST_BITS & passed >> 3 * _TEST_BITS
+        before, self._on_paint = self._on_paint, near & passed >> 4 * _TEST_BITS & passed >> 5 * _TEST_BITS
+        return any(
+            (before & way & ~near).bit_count()
+            >= max(_SUDDEN_SHARE * (before & way).bit_count(), _SUDDEN_PROBES)
+            for way in _WAYS
+        )
 
     def crept(self) -> bool:
         """Whether the glances since the last such question suggest a small shift, or show too little."""
-        readings = self._total / self._frames
-        self._total, self._frames = np.zeros_like(readings), 0
-        seen = self._seen(readings)
-        offsets = readings[0] / np.maximum(readings[1], self._least_contrast)
-        if (seen & (np.abs(offsets) < _ON_PAINT)).reshape(2, -1).mean(1).min() < _FEW_SHARE:
+        samples = np.mean(self._recent, axis=0).T
+        self._recent.clear()
+        scores = self._tests @ samples
+        passed = scores > self._floors
+        if passed.all(0).reshape(2, -1).mean(1).min() < _FEW_SHARE:
             return True
-        step = realign.knock(self._leverage[seen], offsets[seen] * self._blur_mm, self._blur_mm)
-        creep = self._corner_leverage @ step
+        seen = passed[0] & passed[1]
+        offsets_mm = (self._tilt @ samples)[seen] / scores[0, seen] * self._blur_mm
+        creep = self._corner_leverage @ realign.knock(self._leverage[seen], offsets_mm, self._blur_mm)
         if min(np.abs(creep).max(), np.abs(creep - self._doubted).max()) < _CREEP_MM:
             return False
         self._doubted = creep
         return True
-
-    def _seen(self, readings: Floats) -> Flags:
-        return np.asarray(readings[1] > np.maximum(self._faintest * readings[2], self._least_contrast))

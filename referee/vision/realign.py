@@ -110,11 +110,11 @@ def look_far(luma: Plane, camera: Camera, marks: Landmarks) -> Placing:
         for index, line in enumerate(marks.lines[:6])
     ]
     straight = np.array([_coefficients(line, 0.0, 0.0) for line in marks.lines])
-    warps = [
-        cv2.getPerspectiveTransform(seen, _corners(straight[four]))
-        for four in ([0, 1, 2, 3], [0, 1, 4, 5])
-        for seen in _corners(np.array(list(itertools.product(*(rivals[index] for index in four)))))
-    ]
+    warps = []
+    for four in ([0, 1, 2, 3], [0, 1, 4, 5]):
+        true = _corners(straight[four])
+        choices = np.array(list(itertools.product(*(rivals[index] for index in four))))
+        warps += [cv2.getPerspectiveTransform(seen, true) for seen in _corners(choices)]
     courses = (straight @ np.array(warps))[:, stations.line]
     with np.errstate(divide="ignore", invalid="ignore"):
         levels = (courses[..., :2] * stations.at).sum(-1) + courses[..., 2]
@@ -124,7 +124,7 @@ def look_far(luma: Plane, camera: Camera, marks: Landmarks) -> Placing:
     best = int(support.sum(1).argmax())
     painted = support[best] > 1 / 2
     pixels = camera.project(stations.shifted(shifts[best]))
-    return look_near(luma, _fit_pose(camera, stations[painted], pixels[painted], (_FAR_MM,) * 3), marks)
+    return look_near(luma, _fit_pose(camera, stations[painted], pixels[painted], (_FAR_MM,) * 2), marks)
 
 
 def leverage(camera: Camera, points_mm: Floats, directions: Floats) -> Floats:
