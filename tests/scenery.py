@@ -8,12 +8,14 @@ from pathlib import Path
 import av
 import numpy as np
 
+from referee.match.ports import Moment
 from referee.table.camera import Camera
 from referee.table.geometry import Axis, Point, Side
 from referee.table.markings import Area, FootballPitch, Game, Line, RugbyPitch
 from referee.table.pieces import BALL, Outline, Piece, Position, Team
-from referee.table.sighting import Motion, Seen
+from referee.table.sighting import Motion, Seen, Sighting
 from referee.table.table import Look, Picture, Portrait, Table
+from referee.video.frame import Frame
 
 CLOTH_RGB = (40, 120, 60)
 BASE = Outline.circle(22.0)
@@ -99,3 +101,13 @@ def write_video(
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path
+
+
+def moment(t: float, pieces: Mapping[Piece, Seen], camera: Camera = CAMERA) -> Moment:
+    """Bare cloth with a white disc wherever the ball appears."""
+    picture = np.full((*camera.size_px[::-1], 3), CLOTH_RGB, np.uint8)
+    if BALL in pieces:
+        x, y = camera.project(pieces[BALL].position.at, BASE.mean_radius_mm)
+        rows, columns = np.ogrid[: picture.shape[0], : picture.shape[1]]
+        picture[np.hypot(columns - x, rows - y) < BASE.mean_radius_mm / camera.mm_per_px(Point(0, 0))] = 255
+    return Moment(Frame.from_rgb(t, picture), Sighting(t, pieces), camera)

@@ -30,13 +30,15 @@ def subjects(evidence: Evidence) -> list[Piece]:
     """The pieces that a call is about."""
     named: tuple[Piece, ...]
     match mark := evidence.mark:
-        case Gap() | LineAcross() | Miss():
-            named = (mark.piece,)
+        case Gap() | Miss():
+            named = (mark.piece, BALL)
+        case LineAcross():
+            named = (mark.piece, *_level_with(mark, evidence.layout))
         case Contact():
-            named = mark.pieces
+            named = (*mark.pieces, BALL)
         case _:
-            named = ()
-    return [piece for piece in dict.fromkeys((*named, BALL)) if piece in evidence.layout]
+            named = (BALL,)
+    return [piece for piece in dict.fromkeys(named) if piece in evidence.layout]
 
 
 def choose_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit:
@@ -66,6 +68,15 @@ def margin_span(call: Call, layout: Layout) -> tuple[Point, Point] | None:
     error_mm, *ends = min((abs(abs(a - b) - abs(margin_mm)), a, b) for a in on_line for b in on_piece)
     start, end = (Point(v, position.at.y) if axis is Axis.X else Point(position.at.x, v) for v in ends)
     return (start, end) if error_mm <= SAME_LENGTH_MM else None
+
+
+def _level_with(mark: LineAcross, layout: Layout) -> list[Piece]:
+    """The piece whose edge the line was drawn through, if any was."""
+    return [
+        piece
+        for piece, position in layout.items()
+        if any(math.isclose(edge, mark.x_mm, abs_tol=0.01) for edge in _edges(position, Axis.X))
+    ]
 
 
 def _edges(position: Position, axis: Axis) -> list[float]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from referee.review.canvas import INK, WHITE, YELLOW, Canvas, ellipse
 from referee.review.exhibit import Exhibit, margin_span, subjects
 from referee.review.pitch_plan import path_of
-from referee.rules import BallAndLine, Call, Contact, Flight, Gap, LineAcross, Miss
+from referee.rules import BallAndLine, Call, Contact, Flight, Gap, LineAcross, Mark, Miss
 from referee.table.geometry import Point
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, RIM_HEIGHT_MM, TWO_INCHES_MM, Layout, Piece, Position
@@ -24,10 +24,10 @@ _TICK_PX, _LEADER_PX, _LABEL_PX = 11, 70, 28
 
 def points_of_interest(call: Call, layout: Layout) -> list[Point]:
     """What the close-up has to take in."""
+    places = [layout[piece].at for piece in subjects(call.evidence) if piece in layout]
     match mark := call.evidence.mark:
         case LineAcross() if mark.piece in layout:
-            at = layout[mark.piece].at
-            return [at, Point(mark.x_mm, at.y), *_level_with(mark, layout)]
+            return [*places, Point(mark.x_mm, layout[mark.piece].at.y)]
         case BallAndLine() if BALL in layout:
             x, y = at = layout[BALL].at
             middle = mark.line.middle_at(at)
@@ -35,13 +35,18 @@ def points_of_interest(call: Call, layout: Layout) -> list[Point]:
         case Contact():
             return [mark.at]
         case Miss():
-            return [mark.start, *(layout[piece].at for piece in subjects(call.evidence))]
+            return [mark.start, *places]
         case Flight():
             return [mark.start, mark.end]
         case Gap():
-            return [layout[piece].at for piece in subjects(call.evidence)]
+            return places
         case _:
             return [call.at] if call.at else []
+
+
+def is_drawn_beneath(mark: Mark | None) -> bool:
+    """Against a line, what counts is where a piece stands, not where its height makes it appear."""
+    return isinstance(mark, BallAndLine | LineAcross | Flight)
 
 
 def draw_marks(canvas: Canvas, call: Call, exhibit: Exhibit, pitch: Pitch) -> None:
@@ -64,8 +69,7 @@ def draw_marks(canvas: Canvas, call: Call, exhibit: Exhibit, pitch: Pitch) -> No
         case Flight():
             _draw_journey(canvas, mark.start, mark.end)
     ringed = {piece: layout[piece] for piece in subjects(call.evidence) if piece in layout}
-    # Against a line, what counts is where a piece stands, not where its height makes it appear.
-    beneath = isinstance(mark, BallAndLine | LineAcross)
+    beneath = is_drawn_beneath(mark)
     for piece, position in ringed.items():
         height_mm = 0.0 if beneath else _widest_at_mm(piece, position)
         canvas.line(as_seen(_outline(position), height_mm), WHITE, 2, dashed=beneath)
@@ -73,16 +77,6 @@ def draw_marks(canvas: Canvas, call: Call, exhibit: Exhibit, pitch: Pitch) -> No
         _draw_gap(canvas, layout[mark.piece], layout[BALL], mark.limit_mm, call.gap_mm, as_seen)
     elif (span := margin_span(call, layout)) and call.margin_mm is not None:
         _draw_distance(canvas, np.array(span), abs(call.margin_mm))
-
-
-def _level_with(mark: LineAcross, layout: Layout) -> list[Point]:
-    """The piece whose edge the line was drawn through, if any was."""
-    return [
-        position.at
-        for piece, position in layout.items()
-        if piece != mark.piece
-        and math.isclose(abs(position.at.x - mark.x_mm), position.reach_mm(0.0), abs_tol=0.01)
-    ]
 
 
 def _widest_at_mm(piece: Piece, position: Position) -> float:

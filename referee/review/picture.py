@@ -11,16 +11,16 @@ from referee.match.ports import Moment
 from referee.review.canvas import GREY, INK, WHITE, YELLOW, Canvas, View, font
 from referee.review.clock import clock
 from referee.review.exhibit import Exhibit, choose_exhibit
-from referee.review.marks import draw_marks, points_of_interest
+from referee.review.marks import draw_marks, is_drawn_beneath, points_of_interest
 from referee.review.pitch_plan import draw_plan
-from referee.rules import BallAndLine, Call, Gap, LineAcross
+from referee.rules import Call
 from referee.table.geometry import Point
 from referee.table.table import Table
 
 CLOSE_UP_PX = (1280, 620)
 CAPTION_PX = 180
 PLAN_PX = (236, 148)
-BORDER_MM = 70.0
+BORDER_MM = 80.0
 """Cloth shown round the incident: enough for a two-inch ring and its label."""
 MOST_PX_PER_MM = 4.0
 """A camera resolves about a millimetre, so any closer shows only blur."""
@@ -36,8 +36,7 @@ def draw_call(call: Call, words: str, moments: Sequence[Moment], table: Table) -
     pitch = table.pitch
     corners = [Point(side * pitch.length_mm / 2, side * pitch.width_mm / 2) for side in (-1, 1)]
     interest = points_of_interest(call, exhibit.layout)
-    border_mm = BORDER_MM + (20 if isinstance(call.evidence.mark, Gap) else 0)
-    view = View.holding(interest or corners, CLOSE_UP_PX, border_mm)
+    view = View.holding(interest or corners, CLOSE_UP_PX, BORDER_MM)
     view = replace(view, px_per_mm=min(view.px_per_mm, MOST_PX_PER_MM))
 
     if exhibit.moment:
@@ -74,7 +73,7 @@ def _footnote(call: Call, exhibit: Exhibit) -> str:
     notes = [clock(exhibit.t), f"Rule {call.rule}" if call.rule else ""]
     if exhibit.moment is None:
         notes.append("Drawn from the measurements")
-    elif isinstance(call.evidence.mark, BallAndLine | LineAcross):
+    elif is_drawn_beneath(call.evidence.mark):
         notes.append("Dashes show the spot directly beneath a piece")
     return "    |    ".join(filter(None, notes))
 

@@ -12,7 +12,7 @@ from referee.table.table import Table
 
 CLOTH: Colour = (38, 84, 58)
 PAINT: Colour = (176, 204, 186)
-SMALLEST_DOT_PX = 3.5
+SMALLEST_DOT_PX = 4.5
 
 
 def draw_plan(view: View, table: Table, layout: Layout) -> Canvas:

@@ -1,11 +1,13 @@
 import dataclasses
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from referee.errors import InputError
 from referee.table.file import load_table, save_table
+from referee.table.geometry import Side
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from tests.scenery import plain_table
@@ -81,3 +83,17 @@ def test_a_missing_table_and_a_folder_are_named(tmp_path):
         load_table(tmp_path / "missing")
     with pytest.raises(InputError, match="it is a folder"):
         load_table(tmp_path)
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_table_saved_in_format_1_always_opens(game):
+    """Users hold files like these. Never save them afresh to make this test pass."""
+    table = load_table(Path(__file__).with_name(f"format-1-{game}.json"))
+    assert table.game is game
+    assert table.pitch.halfway.waver_mm == (0.0, 0.75, -0.5)
+    assert table.pitch.touchlines[Side.MINUS].middle_mm == -398.5
+    assert table.camera.position_mm == (0.0, 0.0, 1200.0)
+    assert table.kits[Team.AWAY].colour_name == "blue"
+    assert table.ball.outline.oval is (game is Game.RUGBY)
+    assert table.ball.portraits[0].at == (-10.5, 20.25)
+    assert table.cloth[450, 650] == pytest.approx((40, 120, 60), abs=2)

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+
+from referee.review.canvas import YELLOW
+from referee.review.clock import clock
+from referee.review.exhibit import choose_exhibit, margin_span
+from referee.review.picture import BORDER_MM, CLOSE_UP_PX, MOST_PX_PER_MM, draw_call
+from referee.rules import BallAndLine, Call, CallKind, Contact, Evidence, Flight, Gap, LineAcross, Miss
+from referee.table.geometry import Point, Side
+from referee.table.markings import Game
+from referee.table.pieces import BALL, Team
+from tests.scenery import BLUE_TWO, CAMERA, RED_NINE, line_up, moment, plain_table, still
+
+TOUCHLINE = BallAndLine(plain_table().pitch.touchlines[Side.PLUS])
+MARKS = [
+    Gap(BLUE_TWO, 50.8),
+    TOUCHLINE,
+    LineAcross(-35.0, RED_NINE),
+    Contact(Point(-20, 0), (RED_NINE, BALL)),
+    Miss(RED_NINE, Point(-200, 30)),
+    Flight(Point(0, 0), Point(500, 20)),
+]
+
+
+def call(mark, pieces, t=1.0, **more):
+    layout = {piece: seen.position for piece, seen in pieces.items()}
+    return Call(t=t, kind=CallKind.SCRUM, team=Team.HOME, evidence=Evidence(t, layout, mark), **more)
+
+
+def close_up(call, moments, game=Game.FOOTBALL):
+    picture = draw_call(call, "Knock-on: the gap was 56 mm. Scrum to red.", moments, plain_table(game))
+    return np.asarray(picture, int)[: CLOSE_UP_PX[1]]
+
+
+def yellow_pixels(picture):
+    return (np.abs(picture - YELLOW).max(-1) < 40).sum()
+
+
+@pytest.mark.parametrize("mark", MARKS, ids=lambda mark: type(mark).__name__)
+@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("moments", [[moment(1.0, line_up())], []], ids=["on the frame", "on a diagram"])
+def test_every_kind_of_evidence_is_drawn(mark, game, moments):
+    assert yellow_pixels(close_up(call(mark, line_up(), margin_mm=6.0), moments, game)) > 50
+
+
+@pytest.mark.parametrize("mark", [*MARKS, None], ids=lambda mark: type(mark).__name__)
+def test_a_call_whose_pieces_were_not_found_still_shows_the_table(mark):
+    picture = close_up(call(mark, {}, margin_mm=6.0), [moment(1.0, {})])
+    assert np.median(picture[200:400, 500:800], (0, 1)) == pytest.approx((40, 120, 60), abs=3)
+
+
+def test_the_close_up_is_rectified_to_the_cloth():
+    at = Point(500.0, 300.0)
+    picture = close_up(call(None, {}, at=at), [moment(1.0, {BALL: still(*at)})])
+    rows, columns = np.nonzero(picture.min(-1) > 150)
+    offset_mm = (np.array([columns.mean(), rows.mean()]) - np.divide(CLOSE_UP_PX, 2)) * (1, -1)
+    assert at + offset_mm / picture_scale() == pytest.approx(CAMERA.against_cloth(at, 11.0), abs=0.7)
+
+
+def picture_scale():
+    return min(MOST_PX_PER_MM, CLOSE_UP_PX[1] / (2 * BORDER_MM))
+
+
+def test_a_ball_out_is_shown_where_it_was_measured_not_where_it_crossed():
+    moments = [moment(t, {BALL: still(100.0, y)}) for t, y in ((1.0, 411.0), (1.1, 417.0), (1.2, 440.0))]
+    out = call(TOUCHLINE, {BALL: still(100.0, 411.0)}, margin_mm=6.0)
+    exhibit = choose_exhibit(out, moments)
+    assert exhibit.t == 1.1
+    assert margin_span(out, exhibit.layout) == ((100.0, 400.0), (100.0, 406.0))
+
+
+def test_no_distance_is_drawn_that_disagrees_with_the_call():
+    out = call(TOUCHLINE, {BALL: still(100.0, 411.0)}, margin_mm=12.0)
+    assert margin_span(out, out.evidence.layout) is None
+
+
+def test_a_later_frame_stands_in_only_if_the_pieces_have_not_moved():
+    earlier = call(Gap(RED_NINE, 50.8), line_up(), t=1.0)
+    assert choose_exhibit(earlier, [moment(9.0, line_up())]).t == 9.0
+    assert choose_exhibit(earlier, [moment(9.0, {**line_up(), BALL: still(80.0, 0.0)})]).moment is None
+
+
+@pytest.mark.parametrize(("t", "shown"), [(0.0, "0:00.0"), (59.96, "1:00.0"), (5403.54, "90:03.5")])
+def test_times_read_as_on_a_video_player(t, shown):
+    assert clock(t) == shown
