@@ -11,9 +11,6 @@ from referee.rules.judging import Judges, Ruling, Scene
 from referee.rules.phases import Phase, Restart
 from referee.rules.state import Outcome, State, Turnover
 
-LATE_BLOCK_S = 1.0
-"""F17: how long after the ball changes sides a flick can still be the block."""
-
 EventT = TypeVar("EventT", Touch, Crossing, AtPosts, Settled)
 
 
@@ -54,7 +51,7 @@ def _enter(state: State, phase: Phase, flick: Flick, now_t: float) -> State:
     return replace(
         state,
         phase=phase,
-        turnover=Turnover(lost_t, max(lost_t + LATE_BLOCK_S, now_t)),
+        turnover=Turnover(lost_t, now_t),
         ruled_against=state.phase.team,
         declaration=declaration if declaration and declaration.team is phase.team else None,
     )

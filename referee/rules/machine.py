@@ -65,8 +65,8 @@ def _struck(state: State, struck: Struck) -> Outcome:
     piece, declaration = struck.piece, state.declaration
     team = piece.team or state.phase.team
     shot = next((flick for flick in state.flicks if flick.role is Role.PLAY), None)
-    if shot and piece.keeper and team is not shot.team:
-        # A save is a deflection of the shot, however the keeper was moving (F20).
+    if shot and (piece == BALL or (piece.keeper and team is not shot.team)):
+        # A save is a deflection of the shot (F20), and a ball that seems to set off again never stopped.
         state = state.with_flick(replace(shot, role=Role.OVERTAKEN))
         return replace(state, flicks=(*state.flicks, replace(shot, number=struck.flick))), ()
     declared = declaration if declaration and declaration.team is team else None
@@ -135,7 +135,7 @@ def _placed(state: State, placed: Placed) -> State:
 def _view_lost(state: State, lost: ViewLost) -> Outcome:
     if state.blind:
         return state, ()
-    if any(flick.role is Role.PLAY for flick in state.flicks):
+    if any(turns.awaits_verdict(state, flick) for flick in state.flicks):
         state = replace(state, phase=OutOfStep(state.phase.team))
     call = Call(
         t=lost.t, kind=CallKind.CANNOT_SEE, reason=Reason(lost.cause), evidence=Evidence(lost.t, state.layout)

@@ -73,7 +73,11 @@ class Kicking:
     """Rugby: a kick is on its way, for ground unless it takes a restart."""
 
     team: Team
-    restart: CallKind | None = None
+    restart: Restart | None = None
+
+    @property
+    def kind(self) -> CallKind | None:
+        return self.restart.kind if self.restart else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,8 +33,8 @@ class Turnover:
     """The ball changing sides."""
 
     t: float
-    late_block_t: float
-    """F17: until then, the side that gained it may still be playing its block."""
+    rest_t: float
+    """When the flick that lost it came to rest."""
 
 
 @dataclass(frozen=True, slots=True)

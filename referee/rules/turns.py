@@ -21,6 +21,10 @@ from referee.table.pieces import BALL, Layout
 
 REACTION_S = 0.25
 """Nobody reacts faster, so a flick struck sooner after the ball changed sides was meant as a block."""
+LATE_BLOCK_S = 1.0
+"""F17: how long after the ball changes sides a flick can still be the block."""
+AIMED_MM = 25.0
+"""A figure that passes within an inch of a still ball was going for it: a blocker keeps clear (F19)."""
 
 
 def touched(state: State, touch: Touch) -> Outcome:
@@ -43,7 +47,7 @@ def touched(state: State, touch: Touch) -> Outcome:
 
 def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
     calls: tuple[Call, ...] = ()
-    if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick):
+    if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick, rest):
         state, calls = _overtake(state, flick, rest.t, rest.after)
         flick = state.flick(flick.number) or flick
     state, more = _at_rest(state, flick, rest)
@@ -64,11 +68,16 @@ def take_up(state: State, flick: Flick) -> State:
 
 def ball_sent(state: State, flick: Flick) -> Outcome:
     """The ball has set off with no figure seen to play it."""
-    if BALL in state.to_put_back or any(each.role is Role.PLAY for each in state.flicks):
+    if BALL in state.to_put_back:
         return state.with_flick(replace(flick, role=Role.VOID)), ()
     # A flick still under way may be what moved it, and so cannot be called a miss.
-    state = take_up(state.with_flicks_void(), flick)
-    return state, ()
+    return take_up(state.with_flicks_void(), flick), ()
+
+
+def awaits_verdict(state: State, flick: Flick) -> bool:
+    """Whether who has the ball depends on how this flick ends."""
+    attempt = flick.role is Role.OPEN and not _is_waiting(state) and not _is_block(state, flick)
+    return attempt or flick.role is Role.PLAY
 
 
 def _is_waiting(state: State) -> bool:
@@ -81,13 +90,16 @@ def _is_block(state: State, flick: Flick) -> bool:
 
 
 def _is_late(state: State, flick: Flick) -> bool:
-    return state.turnover is not None and flick.t <= state.turnover.late_block_t
+    turnover = state.turnover
+    return turnover is not None and flick.t <= max(turnover.t + LATE_BLOCK_S, turnover.rest_t)
 
 
-def _is_late_block(state: State, flick: Flick) -> bool:
+def _is_late_block(state: State, flick: Flick, rest: Settled) -> bool:
     """F17: a block that was on its way as the ball changed sides is never a miss."""
     harmless = not flick.ball_touches and not flick.opponents_hit_by(flick.piece)
-    return harmless and flick.in_turn and _is_late(state, flick)
+    knew = state.turnover is not None and flick.t > state.turnover.rest_t + REACTION_S
+    aimed = rest.nearest_mm is not None and rest.nearest_mm.value < AIMED_MM
+    return harmless and flick.in_turn and _is_late(state, flick) and not (knew and aimed)
 
 
 def _moving_blocker(state: State, touch: Touch) -> Flick | None:
@@ -136,7 +148,7 @@ def _overtake(state: State, later: Flick, t: float, layout: Layout) -> Outcome:
     calls: tuple[Call, ...] = ()
     for number in [flick.number for flick in state.flicks if flick.t < later.t]:
         flick = state.flick(number)
-        if flick and (flick.role is Role.PLAY or (flick.role is Role.OPEN and not _is_block(state, flick))):
+        if flick and awaits_verdict(state, flick):
             state, more = _at_rest(state, flick, Settled(t, number, layout))
             calls += more
     return state, calls
@@ -157,7 +169,7 @@ def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
             # A flick struck before its side knew that it had lost the ball is no extra block.
             return hear(state, flick, () if _is_late(state, flick) else judges(state).block_rest, rest)
         flick = _with_unseen_strike(flick, rest)
-        idle = _is_waiting(state) or flick.piece.keeper or _is_late_block(state, flick)
+        idle = _is_waiting(state) or flick.piece.keeper or _is_late_block(state, flick, rest)
         if flick.strike or not idle:
             state = take_up(state, flick)
             flick = state.flick(flick.number) or flick

@@ -1,13 +1,15 @@
 """R5, R37, R43-R44: kicks for ground, kick-offs and kicks at the posts."""
 
+import math
 from dataclasses import replace
 
 from referee.play.events import AtPosts, Crossing, Settled
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, Flight
+from referee.rules.flick import ON_THE_SPOT_MM
 from referee.rules.judging import Ruling, Scene, ask, ball_spot, size_mm
 from referee.rules.margins import all_of, holds
-from referee.rules.phases import Kicking, Loose, Restart
+from referee.rules.phases import Kicking, Loose
 from referee.rules.rugby.measures import kick_off_after_score, kick_release
 from referee.rules.rugby.running import stopped
 from referee.table.geometry import Axis, Point
@@ -23,7 +25,7 @@ KICK_GAIN_MM = 25.0
 
 def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
     """R44: a goal if the ball passes between the uprights and above the bar."""
-    kicked, team = scene.phase.restart, scene.phase.team
+    kicked, team = scene.phase.kind, scene.phase.team
     if kicked not in _SCORES:
         return None
     call = _missed_at_posts(scene, posts)
@@ -37,7 +39,7 @@ def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
 
 def conversion_out(scene: Kick, crossing: Crossing) -> Ruling | None:
     """R44: a conversion that leaves the pitch without being seen in the air at the posts."""
-    if scene.phase.restart is not CallKind.CONVERSION:
+    if scene.phase.kind is not CallKind.CONVERSION:
         return None
     if not holds(crossing.margin_mm):
         return Ruling(phase=scene.phase)
@@ -50,14 +52,14 @@ def conversion_out(scene: Kick, crossing: Crossing) -> Ruling | None:
 
 def fell_short(scene: Kick, rest: Settled) -> Ruling | None:
     """R44: after a missed conversion comes the kick-off, but a missed penalty is there to be gathered."""
-    flick, kicked, team = scene.flick, scene.phase.restart, scene.phase.team
+    flick, kicked, team = scene.flick, scene.phase.kind, scene.phase.team
     if kicked not in _SCORES:
         return None
-    start, end = flick.ball, ball_spot(rest.after)
+    end = ball_spot(rest.after)
     if flick.at_posts:
         call = replace(_missed_at_posts(scene, flick.at_posts), t=flick.t)
-    elif start and end and scene.forward * (end.x - start.at.x) < KICK_GAIN_MM:
-        return Ruling(phase=flick.takes or Restart(team, kicked))
+    elif _only_set_down(scene, end):
+        return Ruling(phase=scene.phase.restart)
     else:
         call = _not_seen_at_posts(scene, flick.t, end)
         call = replace(call, sure=call.sure and rest.seen, evidence=_show_flight(scene, rest.t, end))
@@ -68,12 +70,12 @@ def fell_short(scene: Kick, rest: Settled) -> Ruling | None:
 
 def charged_down(scene: Kick, rest: Settled) -> Ruling | None:
     """R24: a kick in open play that hits a stationary defender is his side's ball."""
-    return None if scene.phase.restart else stopped(scene.flick, BALL, "R24", Reason.TACKLE)
+    return None if scene.phase.kind else stopped(scene.flick, BALL, "R24", Reason.TACKLE)
 
 
 def kicked_off(scene: Kick, rest: Settled) -> Ruling | None:
     """R5: the side that kicks off goes for the ball first, with any figure."""
-    if scene.phase.restart is not CallKind.KICK_OFF:
+    if scene.phase.kind is not CallKind.KICK_OFF:
         return None
     team = scene.phase.team
     return Ruling(_to_gather(scene, rest, team, "R5"), Loose(team, sent_by=team))
@@ -84,6 +86,15 @@ def for_ground(scene: Kick, rest: Settled) -> Ruling:
     team = scene.phase.team
     loose = Loose(team.opponents, release=kick_release(scene.flick, "R39"), sent_by=team)
     return Ruling(_to_gather(scene, rest, team.opponents, "R37"), loose)
+
+
+def _only_set_down(scene: Kick, end: Point | None) -> bool:
+    """Whether the ball rolled to its spot, or off it, with nobody kicking it."""
+    start, spot = scene.flick.ball, scene.phase.restart.at if scene.phase.restart else None
+    if start is None or end is None:
+        return False
+    fetched = spot is not None and math.dist(end, spot) <= ON_THE_SPOT_MM
+    return fetched or scene.forward * (end.x - start.at.x) < KICK_GAIN_MM
 
 
 def _to_gather(scene: Kick, rest: Settled, team: Team, rule: str) -> Call:

@@ -43,7 +43,7 @@ def _restart(scene: Rugby, restart: Restart) -> Opening | None:
         # The players have done without the conversion.
         restart = kick_off_after_score(scene, restart.team)
     if _is_place_kick(scene, restart):
-        return Opening(Kicking(flick.team, restart.kind), restart)
+        return Opening(Kicking(flick.team, restart), restart)
     if flick.piece == BALL:
         # The ball is being fetched, or is coming out of the scrum or line-out.
         return None
@@ -61,7 +61,7 @@ def _is_place_kick(scene: Rugby, restart: Restart) -> bool:
         case CallKind.CONVERSION:
             return flick.team is restart.team and not played_from_in_goal(scene, scene.forward)
         case CallKind.PENALTY:
-            return flick.piece == BALL and flick.played_from(restart.at)
+            return flick.piece == BALL
         case CallKind.DROP_OUT:
             in_field = not played_from_in_goal(scene, scene.forward.opposite)
             return flick.team is restart.team and in_field

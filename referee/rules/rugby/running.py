@@ -71,8 +71,8 @@ def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
     if not involves(touch, BALL):
         return None
     match phase := scene.phase:
-        case Kicking(restart=CallKind() as restart):
-            return Ruling(_back(scene, touch), Restart(phase.team, restart))
+        case Kicking(restart=Restart() as restart):
+            return Ruling(_back(scene, touch), restart)
         case Passing() | Kicking():
             return Ruling(_back(scene, touch), Holding(phase.team))
         case _:
