@@ -1,0 +1,176 @@
+"""A short way to stage incidents.
+
+    football(h9=(-30, 0), a4=(100, 0)).flick("h9", "ball", "ball>a4", ball=(80, 10))
+
+Figures are named h… (home, playing towards +x) or a… (away); hk and ak are the keepers. After the flicked
+figure come its touches in order: "ball" or "a4" is something that it hits, "ball>a4" is the ball hitting a4,
+and a trailing "?" means thin evidence. Keywords say where pieces stop. Bases and balls are 20 mm across,
+and every position is good to 0.5 mm.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from referee.play.events import AtPosts, Crossing, Event, Placed, Settled, Struck, Touch
+from referee.rules import Call, Input, InputKind, begin, in_words, prompt, rule_set, step
+from referee.table.geometry import Axis, Measured, Point, Side
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL, Layout, Outline, Piece, Position, Team
+from tests.rules.pitches import football_pitch, rugby_pitch
+
+NAMES = {Team.HOME: "red", Team.AWAY: "blue"}
+SIGMA_MM = 0.5
+ON_THE_CLOTH = Measured(0.0)
+Spot = tuple[float, float]
+
+
+def piece(name: str) -> Piece:
+    if name == "ball":
+        return BALL
+    return Piece(name, Team.HOME if name[0] == "h" else Team.AWAY, keeper=name[1] == "k")
+
+
+@dataclass
+class UnderWay:
+    number: int
+    name: str
+
+
+class Match:
+    def __init__(self, rules: str, options: Sequence[str], pitch: Pitch, start: str, spots: dict) -> None:
+        self.state = begin(rule_set(rules, options), pitch, start)
+        self.t = 0.0
+        self.layout: Layout = {}
+        self.made: list[Call] = []
+        self.flicks: list[UnderWay] = []
+        self.move(**{"ball": (0, 0), **spots})
+
+    @property
+    def calls(self) -> list[str]:
+        """Every call so far, such as "F24 throw_in away", with a "?" if it is unsure."""
+        words = (" ".join(filter(None, (call.rule, call.kind, call.team))) for call in self.made)
+        return [text + "?" * (not call.sure) for text, call in zip(words, self.made, strict=True)]
+
+    @property
+    def last(self) -> Call:
+        return self.made[-1]
+
+    @property
+    def words(self) -> str:
+        return in_words(self.last, NAMES)
+
+    @property
+    def prompt(self) -> str:
+        return prompt(self.state, NAMES)
+
+    def flick(
+        self,
+        name: str,
+        *touches: str,
+        pause_s: float = 2.0,
+        nearest_mm: float | None = None,
+        seen: bool = True,
+        height: Measured = ON_THE_CLOTH,
+        **stops: Spot | None,
+    ) -> Self:
+        """A whole flick. The ball goes straight to where it stops, over any boundary on the way."""
+        start, end = self.layout.get(BALL), stops.get("ball")
+        bearing = math.atan2(end[1] - start.at.y, end[0] - start.at.x) if start and end else 0.0
+        self.strike(name, pause_s)
+        for touch in touches:
+            self.touch(touch, sent_rad=bearing)
+        if end:
+            self.roll(end, height)
+        return self.settle(nearest_mm=nearest_mm, seen=seen, **stops)
+
+    def strike(self, name: str, pause_s: float = 2.0) -> Self:
+        self.flicks.append(UnderWay(len(self.flicks), name))
+        return self.send(Struck(self.wait(pause_s), self.flicks[-1].number, piece(name), self.layout))
+
+    def touch(
+        self,
+        what: str,
+        of: str | None = None,
+        after_s: float = 0.05,
+        sent_rad: float = 0.0,
+        moving: bool = False,
+    ) -> Self:
+        """A touch in the latest flick, or the latest `of` that figure. It is where the piece hit stands."""
+        flick = self._flick(of)
+        mover, _, other = what.rstrip("?").rpartition(">")
+        hit = self.layout.get(piece(other))
+        touch = Touch(
+            self.wait(after_s),
+            flick.number,
+            piece(mover or flick.name),
+            piece(other),
+            hit.at if hit else Point(0, 0),
+            self.layout,
+            Measured(sent_rad, 0.05),
+            sigma_s=0.005,
+            other_was_moving=moving,
+            sure=not what.endswith("?"),
+        )
+        return self.send(touch)
+
+    def roll(self, to: Spot, height: Measured = ON_THE_CLOTH, of: str | None = None) -> Self:
+        ball, pitch = self.move(ball=to).layout[BALL], self.state.pitch
+        for axis, lines in ((Axis.X, pitch.end_lines), (Axis.Y, pitch.touchlines)):
+            side = Side.of(to[axis])
+            margin = lines[side].cleared_by(ball, side)
+            if margin.value > 0 or not margin.sure:
+                self.send(Crossing(self.wait(0.1), self._flick(of).number, axis, side, ball, margin, height))
+        return self
+
+    def at_posts(self, inside_mm: float, above_mm: float, end: Side = Side.PLUS) -> Self:
+        """Width is known to 1 mm and height to 5 mm."""
+        at, margins = Point(end * 495, 45 - inside_mm), (Measured(inside_mm, 1), Measured(above_mm, 5))
+        return self.send(AtPosts(self.wait(0.2), self.flicks[-1].number, end, at, *margins))
+
+    def settle(
+        self, of: str | None = None, nearest_mm: float | None = None, seen: bool = True, **stops: Spot | None
+    ) -> Self:
+        nearest = None if nearest_mm is None else Measured(nearest_mm, 1.0)
+        layout = self.move(**stops).layout
+        return self.send(Settled(self.wait(0.3), self._flick(of).number, layout, nearest, seen))
+
+    def place(self, **spots: Spot) -> Self:
+        for name, spot in spots.items():
+            self.send(Placed(self.wait(1.0), piece(name), self.move(**{name: spot}).layout))
+        return self
+
+    def say_passing(self, team: Team = Team.HOME) -> Self:
+        return self.send(Input(self.t, InputKind.PASSING, team))
+
+    def move(self, **spots: Spot | None) -> Self:
+        """Shift pieces with no event. A piece moved to None has not been found."""
+        layout = {each: at for each, at in self.layout.items() if each.name not in spots}
+        for name, spot in spots.items():
+            if spot:
+                layout[piece(name)] = Position(Point(*spot), Outline.circle(20), SIGMA_MM)
+        self.layout = layout
+        return self
+
+    def wait(self, seconds: float) -> float:
+        self.t += seconds
+        return self.t
+
+    def send(self, happening: Event | Input) -> Self:
+        self.state, calls = step(self.state, happening)
+        self.made += calls
+        return self
+
+    def _flick(self, name: str | None) -> UnderWay:
+        return next(flick for flick in reversed(self.flicks) if name in (None, flick.name))
+
+
+def football(start: str = "play:home", options: Sequence[str] = (), **spots: Spot | None) -> Match:
+    usual = {"h9": (-30, 0), "h7": (-60, 100), "a4": (100, 50), "a5": (150, -100)}
+    return Match("football", options, football_pitch(), start, {**usual, **spots})
+
+
+def rugby(start: str = "play:home", rules: str = "rugby-union", **spots: Spot | None) -> Match:
+    usual = {"h9": (-30, 0), "h10": (-120, 100), "a4": (100, 50), "a5": (150, -100)}
+    return Match(rules, (), rugby_pitch(), start, {**usual, **spots})
