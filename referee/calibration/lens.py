@@ -18,7 +18,8 @@ HEIGHT_SIGMA = 0.02
 """The share by which a tape held from lens to cloth may be out."""
 CENTRE_SIGMA = 0.01
 """How far the lens's axis may miss the middle of the picture, as a share of its half-diagonal."""
-_TAPE_SIGMA_MM = 0.7
+_SCALE_SIGMA = 1e-4
+"""Only the tape can give the scale, so it is simply believed."""
 _ORIGIN_SIGMA_MM = 0.01
 _BEND_SIGMAS = (0.3, 0.05)
 """How far each distortion term may move the picture's corners, as a share of the half-diagonal."""
@@ -36,6 +37,19 @@ def half_diagonal_px(size_px: tuple[int, int]) -> float:
 
 def middle_px(size_px: tuple[int, int]) -> tuple[float, float]:
     return (size_px[0] - 1) / 2, (size_px[1] - 1) / 2
+
+
+def tilt_rad(camera: Camera) -> float:
+    """How far from overhead the camera sees the centre spot."""
+    x, y, height = camera.position_mm
+    return math.atan2(math.hypot(x, y), height)
+
+
+def shape_doubt(camera: Camera) -> float:
+    """The share by which the picture alone may misjudge the pitch's proportions. From overhead it cannot."""
+    tilt = tilt_rad(camera)
+    aim_rad = CENTRE_SIGMA * half_diagonal_px(camera.size_px) / camera.focal_px
+    return math.hypot(math.sin(tilt) ** 2 * HEIGHT_SIGMA, math.tan(tilt) * aim_rad)
 
 
 def camera_from_corners(
@@ -67,11 +81,14 @@ def camera_from_corners(
     return build(best.x), float(best.cost)
 
 
-def fit_camera(camera: Camera, traces: Sequence[Trace], measures: Measures, paint_mm: Floats) -> Camera:
+def fit_camera(
+    camera: Camera, traces: Sequence[Trace], measures: Measures, paint_mm: Floats, shape_sigma: float
+) -> Camera:
     """Refine everything about `camera`.
 
     `traces` opens with the two touchlines, the two end lines (minus side first) and the halfway line.
-    `paint_mm` is the width of each of the four boundary lines.
+    `paint_mm` is the width of each of the four boundary lines, and `shape_sigma` the share by which
+    the typed proportions may be wrong.
     """
     pixels = np.concatenate([trace.pixels for trace in traces])
     owner = np.repeat(np.arange(len(traces)), [len(trace.pixels) for trace in traces])
@@ -86,8 +103,9 @@ def fit_camera(camera: Camera, traces: Sequence[Trace], measures: Measures, pain
     def misfit(values: Floats, weights: Floats) -> Floats:
         errors, (bottom, top, left, right, halfway, *_) = strays(_camera(camera.size_px, values), weights)
         spans = np.array([right - left, top - bottom])
+        longer, wider = spans / taped - 1
         priors = [
-            (spans - taped) / _TAPE_SIGMA_MM,
+            [(longer + wider) / _SCALE_SIGMA, (longer - wider) / shape_sigma],
             np.array([halfway, (top + bottom) / 2]) / _ORIGIN_SIGMA_MM,
             [(values[5] / measures.camera_height_mm - 1) / HEIGHT_SIGMA],
             values[7:9] / _BEND_SIGMAS,

@@ -33,6 +33,9 @@ _LEAST_COVER = 0.4
 _LEAST_READINGS = 3
 _MOST_STRAY_MM = 4.0
 """A boundary that wavers more than this, as a root mean square, is not a line at all."""
+_TAPE_SIGMA = 0.001
+"""The share by which careful measuring misses the proportions: a millimetre or so."""
+_ANY_SHAPE = 0.2
 _MOST_SHAPE_ERROR = 0.012
 """By how much the picture may contradict the typed proportions: about 10 mm in the width."""
 _MOST_DOUBT_SIGMAS = 7.0
@@ -65,13 +68,14 @@ def fit_pitch(
     outline = _in_order(find_corners(picture) if corners is None else _checked(corners), size_px, measures)
     fitted = _fit_boundary(grey, outline, measures)
     if fitted is None:
-        raise refusals.no_pitch() if corners is None else refusals.no_lines_at_corners()
+        raise refusals.hidden_line() if corners is None else refusals.no_lines_at_corners()
     camera, paint, traces = fitted
-    half_mm = _half_size(camera, traces, paint)
-    _check_fit(camera, half_mm, measures)
+    shape_sigma = _trust_in_tape(camera, traces, paint, measures)
+    camera = lens.fit_camera(camera, traces, measures, np.full(4, paint.width_mm), shape_sigma)
+    _check_height(camera, measures)
     contrast = float(np.median([found.contrast for found in traces]))
-    rough = lay_out(Survey(grey, camera, paint, contrast, half_mm), measures)
-    return _fit_markings(grey, camera, paint, rough, measures)
+    rough = lay_out(Survey(grey, camera, paint, contrast, _half_size(camera, traces, paint)), measures)
+    return _fit_markings(grey, camera, paint, rough, measures, shape_sigma)
 
 
 def _checked(corners: Sequence[tuple[float, float]]) -> Floats:
@@ -91,11 +95,15 @@ def _in_order(corners: Floats, size_px: tuple[int, int], measures: Measures) -> 
     if cv2.contourArea(corners.astype(np.float32), oriented=True) > 0:
         corners = corners[::-1]
 
-    def misfit(order: Floats) -> float:
-        return lens.camera_from_corners(order, size_px, measures, 0.0)[1]
-
     # Perspective can make the ends look longer than the sides, so a camera is tried for each reading.
-    corners = min(corners.copy(), np.roll(corners, 1, 0), key=misfit)
+    orders = corners, np.roll(corners, 1, 0)
+    cameras, misfits = zip(
+        *(lens.camera_from_corners(order, size_px, measures, 0.0) for order in orders), strict=True
+    )
+    best = int(np.argmin(misfits))
+    corners, tilt = orders[best], math.degrees(lens.tilt_rad(cameras[best]))
+    if tilt > _MOST_TILT_DEGREES:
+        raise refusals.too_oblique(tilt)
     dx, dy = corners[1] + corners[2] - corners[0] - corners[3]
     forwards = dx > 0 if abs(dx) >= abs(dy) else dy < 0
     return corners if forwards else np.roll(corners, 2, 0)
@@ -122,7 +130,7 @@ def _fit_boundary(
     for reach_mm in _REACHES_MM[1:]:
         if min(len(found.pixels) for found in traces) < _LEAST_READINGS:
             return None
-        camera = lens.fit_camera(camera, traces, measures, np.full(4, paint.width_mm))
+        camera = lens.fit_camera(camera, traces, measures, np.full(4, paint.width_mm), _ANY_SHAPE)
         lines = boundary(_half_size(camera, traces, paint), paint.width_mm)
         if not np.isfinite(camera.project(Stations.on(lines, 100.0).at)).all():
             return None
@@ -149,25 +157,38 @@ def _half_size(camera: Camera, traces: Sequence[Trace], paint: Paint) -> Point:
     return Point((right - left + paint.width_mm) / 2, (top - bottom + paint.width_mm) / 2)
 
 
-def _check_fit(camera: Camera, half_mm: Point, measures: Measures) -> None:
-    x, y, height = camera.position_mm
-    tilt = math.degrees(math.atan2(math.hypot(x, y), height))
-    if tilt > _MOST_TILT_DEGREES:
-        raise refusals.too_oblique(tilt)
+def _trust_in_tape(camera: Camera, traces: Sequence[Trace], paint: Paint, measures: Measures) -> float:
+    """How far the typed proportions may be wrong, given a camera that was fitted without them.
+
+    A tape that is a little out must not bend the lens to suit it. One that is far out is refused.
+    """
+    half_mm = _half_size(camera, traces, paint)
     width_mm = measures.length_mm * half_mm.y / half_mm.x
-    if abs(width_mm / measures.width_mm - 1) > _MOST_SHAPE_ERROR:
+    error = abs(width_mm / measures.width_mm - 1)
+    waver = max(float(found.on_cloth(camera)[1].std()) for found in traces) / measures.width_mm
+    doubt = 3 * math.hypot(lens.shape_doubt(camera), waver)
+    if error > _MOST_SHAPE_ERROR + doubt:
         raise refusals.wrong_size(measures, width_mm)
+    return _TAPE_SIGMA if error < _TAPE_SIGMA + doubt else _ANY_SHAPE
+
+
+def _check_height(camera: Camera, measures: Measures) -> None:
     # From one side, wrong proportions can be explained away by a wrong height or a lopsided lens.
     lopsided = math.dist(camera.centre_px, lens.middle_px(camera.size_px)) / lens.half_diagonal_px(
         camera.size_px
     )
-    too_high = height / measures.camera_height_mm - 1
+    too_high = camera.position_mm[2] / measures.camera_height_mm - 1
     if math.hypot(lopsided / lens.CENTRE_SIGMA, too_high / lens.HEIGHT_SIGMA) > _MOST_DOUBT_SIGMAS:
         raise refusals.wrong_height(measures)
 
 
 def _fit_markings(
-    grey: Grey, camera: Camera, paint: Paint, rough: FootballPitch | RugbyPitch, measures: Measures
+    grey: Grey,
+    camera: Camera,
+    paint: Paint,
+    rough: FootballPitch | RugbyPitch,
+    measures: Measures,
+    shape_sigma: float,
 ) -> PitchFit:
     """Refit the camera to every line that can be seen, then describe each as it was drawn."""
     touchlines, end_lines, *others = markings(rough)
@@ -180,7 +201,9 @@ def _fit_markings(
         raise refusals.no_pitch()
     traces = [found for found in traces if len(found.pixels) >= _LEAST_READINGS]
     widths = measure_widths(grey, camera, paint, traces)
-    camera = lens.fit_camera(camera, traces, measures, np.array([width.value for width in widths[:4]]))
+    camera = lens.fit_camera(
+        camera, traces, measures, np.array([width.value for width in widths[:4]]), shape_sigma
+    )
     drawn = {found.line: as_drawn(found, camera, width) for found, width in zip(traces, widths, strict=True)}
     errors = np.concatenate([strays(found, camera, drawn[found.line]) for found in traces])
 

@@ -7,8 +7,15 @@ from referee.table.markings import Game
 
 def no_pitch() -> InputError:
     return InputError(
-        "No pitch was found in the picture: a boundary line or the halfway line is hidden or too faint. "
-        "Light the table evenly, put the camera above it with nothing in front of the lines, "
+        "No pitch was found in the picture. Point the camera down at the whole table, in focus and evenly "
+        "lit, or give the pixels of the pitch's four corners with --corners."
+    )
+
+
+def hidden_line() -> InputError:
+    return InputError(
+        "No whole pitch was found: some lines show, but a boundary line or the halfway line is hidden or too "
+        "faint. Put the camera above the table, where no fence or stand is in front of a line, "
         "or give the pixels of the four corners with --corners."
     )
 
@@ -41,7 +48,7 @@ def too_oblique(tilt_degrees: float) -> InputError:
 def wrong_size(measures: Measures, width_mm: float) -> InputError:
     return InputError(
         f"The size given, {measures.length_mm:g} by {measures.width_mm:g} mm, does not fit the picture: "
-        f"a pitch of that length would be about {width_mm:.0f} mm wide. Measure both again between the outer "
+        f"at that length the pitch looks {width_mm:.0f} mm wide. Measure both again between the outer "
         "edges of the outermost lines, and check the camera's height."
     )
 

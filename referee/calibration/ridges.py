@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from referee.table.table import Picture
 from referee.vision.lines import Flags, Floats, Indices, spread
@@ -21,6 +22,7 @@ _LEAST_CONTRAST = 2.0
 _NOISE_SIGMAS = 3.0
 _CLOTH_TINT = 0.1
 """How far the shares of red, green and blue stray over one cloth. Wood against green differs by 0.2."""
+_MOST_TINTS = 3
 _BENDS = np.arange(-0.06, 0.36, 0.02)
 """How much a lens may pull in the picture's corners, as a share of their distance from the middle."""
 _ANGLES = 360
@@ -71,8 +73,21 @@ class Bend:
         return np.asarray((points**2).sum(-1, keepdims=True) / self.radius_px**2)
 
 
-def find_ridges(picture: Picture, polarity: int, on_cloth: bool) -> Ridges:
-    """Crests paler (polarity 1) or darker than both sides; if `on_cloth`, with cloth on both sides."""
+def cloth_tints(picture: Picture) -> list[Floats]:
+    """What the cloth may be: the colour in the middle of the picture, then the commonest others."""
+    tints = _tint(cv2.resize(picture, (64, 48), interpolation=cv2.INTER_AREA).astype(np.float64))
+    found = [np.median(tints[12:36, 16:48], axis=(0, 1))]
+    others = tints.reshape(-1, 3)[::3]
+    while len(found) < _MOST_TINTS:
+        others = others[np.linalg.norm(others - found[-1], axis=1) > _CLOTH_TINT]
+        if not len(others):
+            break
+        found.append(others[(cdist(others, others) < _CLOTH_TINT / 2).sum(1).argmax()])
+    return found
+
+
+def find_ridges(picture: Picture, polarity: int, cloth: Floats | None) -> Ridges:
+    """Crests paler (polarity 1) or darker than both sides. Given a tint, both sides must have it."""
     colour = np.asarray(cv2.GaussianBlur(picture.astype(np.float32), (0, 0), _SMOOTHING_PX), np.float32)
     grey = np.asarray(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY) * polarity, np.float32)
     xx, xy, yy = (cv2.Sobel(grey, cv2.CV_32F, dx, 2 - dx, scale=0.25) for dx in (2, 1, 0))
@@ -92,8 +107,7 @@ def find_ridges(picture: Picture, polarity: int, on_cloth: bool) -> Ridges:
     crest, flanks = grey[rows, columns], beside(grey, _FLANK_PX)
     contrast = crest - flanks.max(0)
     kept = (crest >= beside(grey, 1).max(0)) & (contrast > _LEAST_CONTRAST)
-    if on_cloth:
-        cloth = np.median(_tint(colour[middle].reshape(-1, 3).astype(np.float64)), axis=0)
+    if cloth is not None:
         kept &= np.linalg.norm(_tint(beside(colour, _FLANK_PX + 1)) - cloth, axis=-1).max(0) < _CLOTH_TINT
     best = np.flatnonzero(kept)[np.argsort(-contrast[kept], kind="stable")[:_MOST_POINTS]]
     return Ridges(points[best] - [(width - 1) / 2, (height - 1) / 2], normals[best])

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.ndimage import binary_closing, binary_opening
 
 from referee.calibration import refusals
-from referee.calibration.ridges import WORKING_PX, Ridges, find_ridges, long_lines, straightest
+from referee.calibration.ridges import WORKING_PX, Ridges, cloth_tints, find_ridges, long_lines, straightest
 from referee.table.table import Picture
 from referee.vision.lines import Flags, Floats, Indices
 
@@ -28,8 +28,8 @@ _GAP_COST = 4.0
 _BEYOND = (0.02, 0.07)
 """The stretch past a corner, in side lengths, where paint shows that the line has not ended."""
 _EDGE_PX = 12.0
-_SOLID_COVER = 0.8
-"""Enough paint to tell a line from lettering or dashes."""
+_LEAST_JOINED = 4
+"""This many joined lines show that there is a pitch in the picture, although its outline is not whole."""
 _OFF_CENTRE = 0.04
 """How far the halfway line may lie from the middle, in half-lengths: about 25 mm."""
 
@@ -85,28 +85,39 @@ def find_corners(picture: Picture) -> Floats:
     scale = min(WORKING_PX / size.max(), 1.0)
     small = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
     half = (np.array(small.shape[1::-1]) - 1) / 2
-    for polarity, on_cloth in ((1, True), (-1, True), (1, False)):
-        ridges = find_ridges(small, polarity, on_cloth)
+    least_px = _LEAST_SIDE * max(small.shape)
+    likeliest, *others = cloth_tints(small)
+    refusal, most_joined = refusals.no_pitch(), _LEAST_JOINED - 1
+    for polarity, cloth in [(1, likeliest), (-1, likeliest), *((1, tint) for tint in others), (1, None)]:
+        ridges = find_ridges(small, polarity, cloth)
         if len(ridges.points) < _LEAST_POINTS:
             continue
         bend = straightest(ridges, float(np.linalg.norm(half)))
         drawing = _Drawing.of(bend.apply(ridges))
-        least_px = _LEAST_SIDE * max(small.shape)
-        corners = _boundary(drawing, _outlines(drawing, least_px))
+        corners = _boundary(drawing, _outlines(drawing, least_px), lenient=cloth is likeliest)
         if corners is not None:
             return np.asarray((bend.restore(corners) + half + 0.5) / scale - 0.5)
-        at_edge = (np.abs(bend.restore(drawing.ends())) > half - _EDGE_PX).any(axis=(1, 2))
-        if on_cloth and _runs_off(drawing, at_edge, least_px):
-            raise refusals.out_of_view()
-    raise refusals.no_pitch()
+        joined = _joined(drawing, least_px / 2)
+        if polarity > 0 and cloth is not None and joined.sum() > most_joined:
+            most_joined = joined.sum()
+            at_edge = (np.abs(bend.restore(drawing.ends()[joined])) > half - _EDGE_PX).any(axis=(1, 2))
+            refusal = refusals.out_of_view() if at_edge.sum() >= 2 else refusals.hidden_line()
+    raise refusal
 
 
-def _runs_off(drawing: _Drawing, at_edge: Flags, least_px: float) -> bool:
-    """Whether solid lines leave the picture while others cross them, as when a touchline is cut off."""
-    ends = drawing.ends()
-    solid = drawing.cover(np.arange(len(ends)), ends[:, 0], ends[:, 1]) > _SOLID_COVER
-    solid &= drawing.painted[:, -1] > least_px
-    return bool((solid & at_edge).sum() >= 2 and solid.sum() >= 3)
+def _joined(drawing: _Drawing, least_px: float) -> Flags:
+    """Which lines are solid and meet another at an end, as markings do and wood grain does not."""
+    ends, lines = drawing.ends(), np.arange(len(drawing.lines))
+    solid = (drawing.cover(lines, ends[:, 0], ends[:, 1]) > _LEAST_COVER) & (
+        drawing.painted[:, -1] > least_px
+    )
+    meetings = drawing.crossing(lines[:, None], lines)
+    to_ends = np.linalg.norm(meetings[:, :, None] - ends[:, None], axis=-1)
+    stops = to_ends.min(-1) < _EDGE_PX
+    passes = to_ends.max(-1) < np.linalg.norm(ends[:, 1] - ends[:, 0], axis=-1)[:, None] + _EDGE_PX
+    square = np.abs(drawing.lines[:, :2] @ drawing.lines[:, :2].T) < _LEAST_CORNER
+    joints = stops & passes.T & square & solid & solid[:, None]
+    return np.asarray((joints | joints.T).any(1))
 
 
 def _outlines(drawing: _Drawing, least_px: float) -> Indices:
@@ -128,7 +139,7 @@ def _corners(drawing: _Drawing, sides: Indices) -> tuple[Floats, Floats]:
     return starts, np.roll(starts, -1, -2)
 
 
-def _boundary(drawing: _Drawing, sides: Indices) -> Floats | None:
+def _boundary(drawing: _Drawing, sides: Indices, lenient: bool) -> Floats | None:
     """The corners of the outline that is most like a pitch: its sides stop there, and a line halves it."""
     starts, ends = _corners(drawing, sides)
     runs = ends - starts
@@ -140,7 +151,7 @@ def _boundary(drawing: _Drawing, sides: Indices) -> Floats | None:
     bare = 1 - drawing.cover(sides, starts, ends)
     merit = (np.linalg.norm(runs, axis=-1) * (1 - (1 + _GAP_COST) * bare)).sum(1)
     ranked = [index for index in np.argsort(-merit) if not inner[index]]
-    for reaching, index in itertools.product((True, False), ranked):
+    for reaching, index in itertools.product((True, False) if lenient else (True,), ranked):
         if _is_halved(drawing, sides[index], starts[index], reaching):
             return np.asarray(starts[index])
     return None

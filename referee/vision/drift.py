@@ -144,7 +144,7 @@ class _Glance:
 
     def jolted(self, luma: Plane) -> bool:
         """Whether many probes have left the paint since the last frame. Arms cover them a few at a time."""
-        samples = np.asarray(cv2.remap(luma, self._pixels, None, cv2.INTER_LINEAR))
+        samples = np.asarray(cv2.remap(luma, self._pixels, None, cv2.INTER_LINEAR), np.uint8)
         self._recent.append(samples)
         passed = int.from_bytes((self._tests.dot(samples.T) > self._floors).tobytes(), "little")
         near = passed & passed >> _TEST_BITS & passed >> 2 * _TEST_BITS & passed >> 3 * _TEST_BITS
