@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from referee.match.ports import Moment
 
-BUDGET_BYTES = 80 << 20
-"""Twenty-six frames of 1080p."""
+BUDGET_BYTES = 64 << 20
+"""Twenty-one frames of 1080p."""
 FEWEST_KEPT = 4
 """Even of frames so large that the budget would hold fewer."""
 KEPT_S = 20.0

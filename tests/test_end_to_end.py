@@ -1,0 +1,183 @@
+"""The commands, on the sample footage, against the renderer's labels."""
+
+import csv
+import json
+import math
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from referee.calibration.card_sheet import CARD_MM, DOT_MM
+from referee.cli.demo import SCENES
+from referee.review.canvas import ellipse
+from referee.table.file import load_table
+from referee.video.photo import opening_frames
+
+ROOT = Path(__file__).parents[1]
+FOOTAGE = ROOT / "sample_footage"
+NOTICES = {"cannot_see", "can_see", "kick_off", "loose_ball"}
+"""Calls that the labels leave out, or allow either way."""
+SPOT_MM = 15.0
+"""A restart spot within a base's width of the right one."""
+REST_MM = 2.0
+"""About one and a half pixels."""
+
+INCIDENTS = sorted(
+    f"{path.parent.name}/{path.stem}"
+    for path in FOOTAGE.glob("*/*.mp4")
+    if path.stem not in ("setup", "passage")
+)
+
+
+def measure_flags(folder):
+    measures = json.loads((FOOTAGE / folder / "measures.json").read_text())
+    return [f"--{name}={value}" for name, value in measures.items()]
+
+
+def calls_in(out):
+    calls = map(json.loads, (out / "calls.jsonl").read_text().splitlines())
+    return [call for call in calls if call["call"] not in NOTICES]
+
+
+@pytest.fixture
+def table(referee, tmp_path_factory):
+    """The table file for a folder of footage, calibrated once for all the tests."""
+
+    def calibrated(folder):
+        path = tmp_path_factory.getbasetemp() / f"{folder}.table"
+        if not path.exists():
+            ran = referee("calibrate", FOOTAGE / folder / "setup.mp4", *measure_flags(folder), "--out", path)
+            assert (ran.status, ran.err) == (0, "")
+            assert "residual" in ran.out
+            assert path.with_suffix(".overlay.jpg").exists()
+        return path
+
+    return calibrated
+
+
+@pytest.mark.parametrize("incident", INCIDENTS)
+def test_an_incident_gets_the_labelled_call(referee, table, tmp_path, incident):
+    clip = FOOTAGE / f"{incident}.mp4"
+    truth, inputs = json.loads(clip.with_suffix(".truth.json").read_text()), clip.with_suffix(".inputs.jsonl")
+    flags = [
+        f"--rules={truth['rules']}",
+        f"--start={truth['start']}",
+        *(f"--with={o}" for o in truth["with"]),
+    ]
+    flags += [f"--inputs={inputs}"] if inputs.exists() else []
+    video = shutil.copyfile(clip, tmp_path / "match.mp4")
+
+    ran = referee("review", video, "--table", table(clip.parent.name), *flags, "--out", tmp_path)
+
+    assert (ran.status, ran.err) == (0, "")
+    made, wanted = calls_in(tmp_path), [call for call in truth["calls"] if call["call"] not in NOTICES]
+    assert [(call["call"], call["team"]) for call in made] == [
+        (call["call"], call["team"]) for call in wanted
+    ]
+    for call, label in zip(made, wanted, strict=True):
+        assert call["sure"]
+        assert call["words"] in ran.out
+        assert label["t"] < call["decided_t"] < label["known"] + 0.5
+        assert "reason" not in label or call["reason"] == label["reason"]
+        assert "at" not in label or math.dist(call["at"], label["at"]) < SPOT_MM
+        assert "gap_mm" not in label or call["gap_mm"] == pytest.approx(label["gap_mm"], abs=REST_MM)
+        assert list(tmp_path.glob(f"call-*-{call['call']}.jpg"))
+
+
+def test_without_a_table_file_a_review_calibrates_and_finds_every_piece(referee, tmp_path):
+    setup = FOOTAGE / "rugby-webcam" / "setup.mp4"
+    ran = referee("review", setup, *measure_flags("rugby-webcam"), "--no-report", "--out", tmp_path)
+    assert ran.status == 0
+    assert calls_in(tmp_path) == []
+    with (tmp_path / "tracks.csv").open(newline="") as file:
+        latest = {row["piece"]: row for row in csv.DictReader(file)}
+    [rest] = json.loads(setup.with_suffix(".truth.json").read_text())["rests"]
+    for team, places in (("home", rest["home"]), ("away", rest["away"]), ("ball", [rest["ball"]])):
+        found = [(float(row["x"]), float(row["y"])) for row in latest.values() if row["team"] == team]
+        assert len(found) == len(places)
+        assert max(min(math.dist(place, at) for at in found) for place in places) < REST_MM
+
+
+def test_a_recording_of_another_table_is_refused(referee, table, tmp_path):
+    video = FOOTAGE / "rugby-pi" / "setup.mp4"
+    ran = referee("review", video, "--table", table("football-pi"), "--out", tmp_path / "out")
+    assert ran.status == 2
+    assert "another table" in ran.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_recording_cut_short_gives_the_calls_before_the_cut(referee, table, tmp_path):
+    cut = tmp_path / "cut.mkv"
+    with av.open(str(FOOTAGE / "football-pi" / "foul.mp4")) as whole, av.open(str(cut), "w") as copy:
+        stream = copy.add_stream_from_template(whole.streams.video[0])
+        for packet in whole.demux(video=0):
+            if packet.size:
+                packet.stream = stream
+                copy.mux(packet)
+    cut.write_bytes(cut.read_bytes()[: cut.stat().st_size * 8 // 10])
+    ran = referee("review", cut, "--table", table("football-pi"), "--start", "PLAY:Away", "--out", tmp_path)
+    assert ran.status == 0
+    assert "cut short" in ran.err
+    assert [call["call"] for call in calls_in(tmp_path)] == ["free_kick"]
+
+
+def test_kits_are_learnt_again_from_a_photo_and_the_pitch_is_kept(referee, table, tmp_path):
+    Image.fromarray(opening_frames(FOOTAGE / "football-pi" / "setup.mp4")[0].rgb()).save(tmp_path / "é.png")
+    ran = referee(
+        "kits", tmp_path / "é.png", "--table", table("football-pi"), "--out", tmp_path / "new.table"
+    )
+    assert ran.status == 0
+    old, new = load_table(table("football-pi")), load_table(tmp_path / "new.table")
+    assert new.pitch == old.pitch
+    for team, kit in new.kits.items():
+        assert kit.rgb == pytest.approx(old.kits[team].rgb, abs=20)
+
+
+@pytest.mark.parametrize(("span_mm", "advice"), [(50.8, "is good"), (48.8, "printed at full size")])
+def test_the_check_card_is_measured(referee, table, tmp_path, span_mm, advice):
+    camera = load_table(table("football-pi")).camera
+    picture = opening_frames(FOOTAGE / "football-pi" / "setup.mp4")[0].rgb()
+    corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
+    middle = np.array([-370, 100])
+    dots = [ellipse(middle + corner * span_mm / 2, DOT_MM, DOT_MM) for corner in corners]
+    for outline, level in [(middle + corners * CARD_MM / 2, 230), *((dot, 30) for dot in dots)]:
+        sixteenths = (16 * camera.project(outline)).round().astype(np.int32)
+        cv2.fillPoly(picture, [sixteenths], (level,) * 3, cv2.LINE_AA, shift=4)
+    Image.fromarray(picture).save(tmp_path / "card.png")
+    ran = referee("check", tmp_path / "card.png", "--table", table("football-pi"))
+    assert ran.status == 0
+    assert advice in ran.out
+
+
+def test_the_demo_referees_both_games_from_an_empty_folder(referee, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert referee("demo").status == 0
+    assert [call["call"] for call in calls_in(Path("referee-demo/football"))] == ["throw_in"]
+    assert [call["call"] for call in calls_in(Path("referee-demo/rugby"))] == ["scrum"]
+
+
+def test_the_wheel_holds_exactly_the_demos_clips():
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    played = {
+        f"sample_footage/{scene.folder}/{name}"
+        for scene in SCENES
+        for name in filter(None, ("setup.mp4", scene.video, scene.inputs))
+    }
+    assert set(wheel["only-include"]) == {"referee", *played}
+
+
+@pytest.mark.parametrize(
+    ("flags", "word", "count"), [([], "times cheaper", 1), (["--minutes=0.05"], "peak", 10)]
+)
+def test_the_benchmark_runs(table, flags, word, count):
+    words = [ROOT / "benchmarks" / "speed.py", FOOTAGE / "rugby-webcam" / "setup.mp4", table("rugby-webcam")]
+    ran = subprocess.run([sys.executable, *words, *flags], capture_output=True, text=True, check=True)
+    assert ran.stdout.count(word) == count
