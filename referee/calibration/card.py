@@ -28,6 +28,9 @@ _SQUARE_MM = 2.5
 """How unequal the sides of one card, or its diagonals, may look."""
 _INK = 0.6
 """A dot is darker than this share of the paper round it."""
+_PALER = 1.25
+_SHADED_PAPER = 170.0
+"""Paper is this much paler than the cloth, unless the cloth itself is near this grey level."""
 _ROUND = 0.85
 """The share of its enclosing circle that a dot fills at least. A square fills 0.64."""
 _FINE_MM = 0.25
@@ -59,10 +62,8 @@ class CardReading:
 def measure_card(picture: Picture, table: Table) -> CardReading:
     """Measure every card in an RGB picture. A knock to the camera is corrected first, as it is in play."""
     camera, grey = _aligned(picture, table), to_grey(picture)
-    rows, columns = table.cloth.shape[:2]
-    rough = _dots(grey, camera, np.arange(columns) - columns // 2.0, np.arange(rows) - rows // 2.0)
     cards = []
-    for square in _squares(rough):
+    for square in _squares(_dots(grey, camera, table.cloth)):
         dots = np.array([_centre(grey, camera, dot) for dot in square])
         spans = np.linalg.norm(dots - np.roll(dots, 1, 0), axis=1)
         cards.append(Card(Point(*dots.mean(0).tolist()), tuple(spans.tolist())))
@@ -91,15 +92,16 @@ def _plan(grey: Grey, camera: Camera, xs: Floats, ys: Floats) -> tuple[Floats, F
     return places, read_profiles(grey, camera.project(places).astype(np.float32)[:, None])
 
 
-def _dots(grey: Grey, camera: Camera, xs: Floats, ys: Floats) -> Floats:
-    """The centres of dark discs of about the right size, on a grid of a millimetre."""
+def _dots(grey: Grey, camera: Camera, cloth: Picture) -> Floats:
+    """The centres of dark discs of about the right size on paper, to a millimetre."""
+    ys, xs = (np.arange(side, dtype=np.float64) - side // 2 for side in cloth.shape[:2])
     _, plan = _plan(grey, camera, xs, ys)
+    paler = min(_PALER, _SHADED_PAPER / max(float(np.median(to_grey(cloth))), 1.0))
     paper = cv2.morphologyEx(
         plan.astype(np.float32), cv2.MORPH_CLOSE, np.ones((round(1.3 * DOT_MM) | 1,) * 2)
     )
-    contours, _ = cv2.findContours(
-        (plan < _INK * paper).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE
-    )
+    ink = (plan < _INK * paper) & (paper > paler * np.median(plan))
+    contours, _ = cv2.findContours(ink.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     dots = []
     for contour in contours:
         (column, row), radius = cv2.minEnclosingCircle(contour)

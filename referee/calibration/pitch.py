@@ -29,6 +29,7 @@ _BENDS = (0.0, 0.07, 0.14, 0.21)
 """Lenses to start from, up to a wide webcam's. Each is near enough the next for a line to be followed."""
 _REACHES_MM = (28.0, 14.0, 8.0)
 """How far from its expected place a boundary line is sought, as the camera improves."""
+_IN_VIEW_STEP_MM = 50.0
 _LEAST_COVER = 0.4
 _LEAST_READINGS = 3
 _MOST_STRAY_MM = 4.0
@@ -73,8 +74,11 @@ def fit_pitch(
     shape_sigma = _trust_in_tape(camera, traces, paint, measures)
     camera = lens.fit_camera(camera, traces, measures, np.full(4, paint.width_mm), shape_sigma)
     _check_height(camera, measures)
+    half_mm = _half_size(camera, traces, paint)
+    # Lens distortion can bow a line out of the picture between two corners that are in it.
+    _check_in_view(camera.project(Stations.on(boundary(half_mm, 0.0), _IN_VIEW_STEP_MM).at), size_px)
     contrast = float(np.median([found.contrast for found in traces]))
-    rough = lay_out(Survey(grey, camera, paint, contrast, _half_size(camera, traces, paint)), measures)
+    rough = lay_out(Survey(grey, camera, paint, contrast, half_mm), measures)
     return _fit_markings(grey, camera, paint, rough, measures, shape_sigma)
 
 
@@ -88,10 +92,14 @@ def _checked(corners: Sequence[tuple[float, float]]) -> Floats:
     return hull
 
 
+def _check_in_view(pixels: Floats, size_px: tuple[int, int]) -> None:
+    if (pixels < 0).any() or (pixels > np.subtract(size_px, 1)).any():
+        raise refusals.out_of_view()
+
+
 def _in_order(corners: Floats, size_px: tuple[int, int], measures: Measures) -> Floats:
     """The corners from (-x, -y) anticlockwise, given them in any order round the pitch."""
-    if (corners < 0).any() or (corners > np.subtract(size_px, 1)).any():
-        raise refusals.out_of_view()
+    _check_in_view(corners, size_px)
     if cv2.contourArea(corners.astype(np.float32), oriented=True) > 0:
         corners = corners[::-1]
 
@@ -132,8 +140,6 @@ def _fit_boundary(
             return None
         camera = lens.fit_camera(camera, traces, measures, np.full(4, paint.width_mm), _ANY_SHAPE)
         lines = boundary(_half_size(camera, traces, paint), paint.width_mm)
-        if not np.isfinite(camera.project(Stations.on(lines, 100.0).at)).all():
-            return None
         lines = [
             replace(line, middle_mm=float(np.median(found.on_cloth(camera)[1])))
             for line, found in zip(lines, traces, strict=True)
@@ -143,8 +149,8 @@ def _fit_boundary(
         found.cover < _LEAST_COVER or found.on_cloth(camera)[1].std() > _MOST_STRAY_MM for found in traces
     ):
         return None
-    width_mm = np.median([width.value for width in measure_widths(grey, camera, paint, traces)])
-    return camera, replace(paint, width_mm=float(width_mm)), traces
+    width = measure_widths(grey, camera, paint, traces[:1])[0]
+    return camera, replace(paint, width_mm=width.value), traces
 
 
 def _evidence(traces: Sequence[Trace]) -> float:

@@ -11,7 +11,15 @@ import numpy as np
 from scipy.ndimage import binary_closing, binary_opening
 
 from referee.calibration import refusals
-from referee.calibration.ridges import WORKING_PX, Ridges, cloth_tints, find_ridges, long_lines, straightest
+from referee.calibration.ridges import (
+    WORKING_PX,
+    Bend,
+    Ridges,
+    cloth_tints,
+    find_ridges,
+    long_lines,
+    straightest,
+)
 from referee.table.table import Picture
 from referee.vision.lines import Flags, Floats, Indices
 
@@ -21,12 +29,12 @@ _LEAST_COVER = 0.55
 """The share of a side that must show paint. Goals, figures and wear hide the rest."""
 _LEAST_SIDE = 0.15
 """As a share of the picture's longer side."""
-_MOST_CONVERGENCE = math.cos(math.radians(50))
+_MOST_CONVERGENCE = math.cos(math.radians(65))
 _LEAST_CORNER = math.cos(math.radians(35))
 _GAP_COST = 4.0
 """How much more a bare stretch of a side counts against it than a painted stretch counts for it."""
-_BEYOND = (0.02, 0.07)
-"""The stretch past a corner, in side lengths, where paint shows that the line has not ended."""
+_BEYOND = (0.01, 0.025, 0.04, 0.055, 0.07)
+"""Steps past a corner, in side lengths, where paint shows that the line has not ended."""
 _EDGE_PX = 12.0
 _LEAST_JOINED = 4
 """This many joined lines show that there is a pitch in the picture, although its outline is not whole."""
@@ -41,18 +49,34 @@ class _Drawing:
     lines: Floats
     painted: Floats
     """For each line, the running total of painted length, by cells."""
+    bend: Bend
+    half_px: Floats
 
     @classmethod
-    def of(cls, ridges: Ridges) -> _Drawing:
+    def of(cls, ridges: Ridges, bend: Bend, half_px: Floats) -> _Drawing:
+        """`half_px` is half the picture's width and height."""
+        ridges = bend.apply(ridges)
         lines = long_lines(ridges)
-        half = int(np.linalg.norm(ridges.points, axis=1).max() / _CELL_PX) + 4
+        half = int(np.linalg.norm(bend.straighten(half_px)) / _CELL_PX) + 4
         cells = np.zeros((len(lines), 2 * half + 1), bool)
         for row, line in zip(cells, lines, strict=True):
             along = ridges.points[ridges.on(line)] @ [-line[1], line[0]]
             row[np.rint(along / _CELL_PX).astype(np.intp) + half] = True
             # Bridge the junctions, then drop specks of cloth texture.
             row[:] = binary_opening(binary_closing(row, np.ones(3, bool)), np.ones(4, bool))
-        return cls(lines, np.cumsum(cells, axis=1) * _CELL_PX)
+        return cls(lines, np.cumsum(cells, axis=1) * _CELL_PX, bend, half_px)
+
+    def at_edge(self, points: Floats, margin_px: float) -> Flags:
+        """Which points are within that margin of the picture's edge, or beyond it."""
+        return np.asarray((np.abs(self.bend.restore(points)) > self.half_px - margin_px).any(-1))
+
+    def runs_on(self, line: Indices, corner: Floats, side: Floats) -> Flags:
+        """Whether each line is still painted past a corner, as far as the picture shows."""
+        start, *stops = (corner + share * side for share in _BEYOND)
+        stop = stops[0]
+        for further in stops[1:]:
+            stop = np.where(self.at_edge(further, 0.0)[..., None], stop, further)
+        return np.asarray(self.cover(line, start, stop) > _LEAST_COVER)
 
     def cover(self, line: Indices, start: Floats, end: Floats) -> Floats:
         """The painted share of each line between two points on it."""
@@ -93,14 +117,14 @@ def find_corners(picture: Picture) -> Floats:
         if len(ridges.points) < _LEAST_POINTS:
             continue
         bend = straightest(ridges, float(np.linalg.norm(half)))
-        drawing = _Drawing.of(bend.apply(ridges))
+        drawing = _Drawing.of(ridges, bend, half)
         corners = _boundary(drawing, _outlines(drawing, least_px), lenient=cloth is likeliest)
         if corners is not None:
             return np.asarray((bend.restore(corners) + half + 0.5) / scale - 0.5)
         joined = _joined(drawing, least_px / 2)
         if polarity > 0 and cloth is not None and joined.sum() > most_joined:
             most_joined = joined.sum()
-            at_edge = (np.abs(bend.restore(drawing.ends()[joined])) > half - _EDGE_PX).any(axis=(1, 2))
+            at_edge = drawing.at_edge(drawing.ends()[joined], _EDGE_PX).any(1)
             refusal = refusals.out_of_view() if at_edge.sum() >= 2 else refusals.hidden_line()
     raise refusal
 
@@ -143,9 +167,7 @@ def _boundary(drawing: _Drawing, sides: Indices, lenient: bool) -> Floats | None
     """The corners of the outline that is most like a pitch: its sides stop there, and a line halves it."""
     starts, ends = _corners(drawing, sides)
     runs = ends - starts
-    near, far = _BEYOND
-    before = drawing.cover(sides, starts - near * runs, starts - far * runs) > _LEAST_COVER
-    after = drawing.cover(sides, ends + near * runs, ends + far * runs) > _LEAST_COVER
+    before, after = drawing.runs_on(sides, starts, -runs), drawing.runs_on(sides, ends, runs)
     # Two sides that both run on past a third show it to be an inner line.
     inner = np.asarray((np.roll(after, 1, 1) & np.roll(before, -1, 1)).any(1))
     bare = 1 - drawing.cover(sides, starts, ends)
@@ -167,7 +189,7 @@ def _is_halved(drawing: _Drawing, sides: Indices, corners: Floats, reaching: boo
         places = cv2.perspectiveTransform(np.stack([start, end], 1), to_square)[..., axis]
         halving = (np.abs(places).max(1) < _OFF_CENTRE) & (drawing.cover(lines, start, end) > _LEAST_COVER)
         if reaching:
-            tip = (end - start) * _BEYOND[1]
+            tip = (end - start) * _BEYOND[-1]
             tips = np.minimum(drawing.cover(lines, start, start + tip), drawing.cover(lines, end - tip, end))
             halving &= tips > _LEAST_COVER
         if halving.any():

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter
+from scipy.ndimage import correlate1d
 
 from referee.calibration.tracing import STATION_MM, Trace, scatter
 from referee.table.camera import Camera
@@ -14,8 +14,8 @@ from referee.table.geometry import Measured, Point
 from referee.table.markings import Line
 from referee.vision.lines import Floats, course
 
-_SMOOTHING = 1.0
-"""In stations. It cuts the noise by half and keeps the quickest wobble of a hand."""
+_SMOOTHING = np.array([-2, 3, 6, 7, 6, 3, -2]) / 21
+"""A running parabola (Savitzky-Golay). It nearly halves the noise and keeps the quickest wobble of a hand."""
 _LEAST_WAVER_MM = 0.2
 """As a root mean square. A smaller waver changes no call, and is counted in the line's sigma."""
 _CAMERA_DOUBT_PX = 0.06
@@ -27,8 +27,7 @@ def as_drawn(trace: Trace, camera: Camera, width: Measured) -> Line:
     start, end = trace.line.span_mm
     middle, noise = float(np.median(across)), scatter(across)
     knots = np.linspace(start, end, max(round((end - start) / STATION_MM), 1) + 1)
-    steady = median_filter(across - middle, 3, mode="nearest")
-    waver = gaussian_filter1d(np.interp(knots, along, steady), _SMOOTHING, mode="nearest")
+    waver = correlate1d(np.interp(knots, along, across - middle), _SMOOTHING, mode="nearest")
     # A high percentile, so that one real bulge counts although a stray reading or two do not.
     size = float(np.percentile(np.abs(waver), 90)) / 1.645
     wavers = size > max(_LEAST_WAVER_MM, noise)

@@ -96,6 +96,8 @@ def _mean_profile(grey: Grey, camera: Camera, paint: Paint, trace: Trace) -> _Pr
     pixels = stations.pixels(camera, offsets, STATION_MM / 2, samples=5)
     profiles = read_profiles(grey, pixels, cv2.INTER_LANCZOS4)
     cloth = (profiles[:, :1] + profiles[:, -1:]) / 2
-    levels = np.median(profiles / np.maximum(cloth, 1), axis=0) * np.median(cloth)
+    ranked = np.sort(profiles / np.maximum(cloth, 1), axis=0)
+    trim = len(ranked) // 10  # what lies beside the line
+    levels = ranked[trim : len(ranked) - trim].mean(0) * np.median(cloth)
     px_per_mm = np.linalg.norm(camera.project(at + stations.across) - trace.pixels, axis=1).mean()
     return _Profile(offsets, levels, float(1 / px_per_mm), len(at))

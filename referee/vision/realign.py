@@ -102,8 +102,10 @@ def look_far(luma: Plane, camera: Camera, marks: Landmarks) -> Placing:
     stations, paint = marks.stations[chosen], replace(marks.paint, step_mm=1.0)
     offsets = paint.offsets(_FAR_MM)
     profiles = read_profiles(luma, stations.pixels(camera, offsets, STRETCH_MM / 2, samples=2))
-    usual = np.maximum(marks.boldness[chosen, None] * profiles, LEAST_CONTRAST)
-    strength = np.clip(paint.contrast(profiles) / usual / FAINTEST - 1 / 2, 0, 1)
+    contrast = paint.contrast(profiles)
+    cloth = profiles - paint.polarity * contrast
+    faintest = np.maximum(FAINTEST * marks.boldness[chosen, None] * cloth, LEAST_CONTRAST)
+    strength = np.clip(contrast / faintest - 1 / 2, 0, 1)
     strength = maximum_filter1d(strength, 2 * _SLACK_MM + 1) + strength / 2
     rivals = [
         _rivals(line, stations[stations.line == index], strength[stations.line == index])
