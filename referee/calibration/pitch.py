@@ -16,7 +16,8 @@ from referee.calibration.search import find_corners
 from referee.calibration.survey import Survey
 from referee.calibration.tracing import Grey, Trace, to_grey, trace
 from referee.calibration.waver import as_drawn, strays
-from referee.calibration.widths import measure_widths
+from referee.calibration.widths import USUAL_PAINT_MM, measure_widths
+from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import FootballPitch, Line, RugbyPitch
@@ -24,7 +25,6 @@ from referee.table.table import Picture
 from referee.vision.lines import Floats, Paint, Stations, markings
 
 _LEAST_SIDE_PX = 120
-_USUAL_PAINT_MM = 2.8
 _BENDS = (0.0, 0.07, 0.14, 0.21)
 """Lenses to start from, up to a wide webcam's. Each is near enough the next for a line to be followed."""
 _REACHES_MM = (28.0, 14.0, 8.0)
@@ -64,12 +64,22 @@ def fit_pitch(
     """
     if min(picture.shape[:2]) < _LEAST_SIDE_PX:
         raise refusals.no_pitch()
-    grey = to_grey(picture)
+    if corners is not None:
+        return _fit(to_grey(picture), _checked(corners), measures, refusals.no_lines_at_corners())
+    found = find_corners(picture)
+    try:
+        return _fit(to_grey(picture), found.corners, measures, refusals.hidden_line())
+    except InputError as error:
+        if found.runs_off:  # so an inner line was taken for the boundary
+            raise refusals.out_of_view() from error
+        raise
+
+
+def _fit(grey: Grey, corners: Floats, measures: Measures, if_no_lines: InputError) -> PitchFit:
     size_px = grey.shape[1], grey.shape[0]
-    outline = _in_order(find_corners(picture) if corners is None else _checked(corners), size_px, measures)
-    fitted = _fit_boundary(grey, outline, measures)
+    fitted = _fit_boundary(grey, _in_order(corners, size_px, measures), measures)
     if fitted is None:
-        raise refusals.hidden_line() if corners is None else refusals.no_lines_at_corners()
+        raise if_no_lines
     camera, paint, traces = fitted
     shape_sigma = _trust_in_tape(camera, traces, paint, measures)
     camera = lens.fit_camera(camera, traces, measures, np.full(4, paint.width_mm), shape_sigma)
@@ -127,9 +137,9 @@ def _fit_boundary(
         camera, _ = lens.camera_from_corners(corners, size_px, measures, bend)
         # Sought between the corners, wherever the tape says that they should be.
         x, y = np.abs(camera.locate(corners)).mean(0)
-        lines = boundary(Point(x, y), _USUAL_PAINT_MM)
+        lines = boundary(Point(x, y), USUAL_PAINT_MM)
         for polarity in (1, -1):
-            paint = Paint.seen_by(camera, _USUAL_PAINT_MM, polarity)
+            paint = Paint.seen_by(camera, USUAL_PAINT_MM, polarity)
             coarse = replace(paint, step_mm=2 * paint.step_mm)
             starts.append(
                 (camera, paint, [trace(grey, camera, coarse, line, _REACHES_MM[0]) for line in lines])

@@ -103,30 +103,38 @@ class _Drawing:
         return np.asarray(feet + along * self.lines[:, None, 1::-1] * [-1, 1])
 
 
-def find_corners(picture: Picture) -> Floats:
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
+    corners: Floats
     """The pixels where the boundary lines meet, in order round the pitch."""
+    runs_off: bool
+    """Whether markings seem to leave the picture, which would explain these corners proving wrong."""
+
+
+def find_corners(picture: Picture) -> Found:
     size = np.array(picture.shape[1::-1])
     scale = min(WORKING_PX / size.max(), 1.0)
     small = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
     half = (np.array(small.shape[1::-1]) - 1) / 2
     least_px = _LEAST_SIDE * max(small.shape)
     likeliest, *others = cloth_tints(small)
-    refusal, most_joined = refusals.no_pitch(), _LEAST_JOINED - 1
+    runs_off, most_joined = False, _LEAST_JOINED - 1
     for polarity, cloth in [(1, likeliest), (-1, likeliest), *((1, tint) for tint in others), (1, None)]:
         ridges = find_ridges(small, polarity, cloth)
         if len(ridges.points) < _LEAST_POINTS:
             continue
         bend = straightest(ridges, float(np.linalg.norm(half)))
         drawing = _Drawing.of(ridges, bend, half)
-        corners = _boundary(drawing, _outlines(drawing, least_px), lenient=cloth is likeliest)
-        if corners is not None:
-            return np.asarray((bend.restore(corners) + half + 0.5) / scale - 0.5)
         joined = _joined(drawing, least_px / 2)
         if polarity > 0 and cloth is not None and joined.sum() > most_joined:
             most_joined = joined.sum()
-            at_edge = drawing.at_edge(drawing.ends()[joined], _EDGE_PX).any(1)
-            refusal = refusals.out_of_view() if at_edge.sum() >= 2 else refusals.hidden_line()
-    raise refusal
+            runs_off = bool(drawing.at_edge(drawing.ends()[joined], _EDGE_PX).any(1).sum() >= 2)
+        corners = _boundary(drawing, _outlines(drawing, least_px), lenient=cloth is likeliest)
+        if corners is not None:
+            return Found((bend.restore(corners) + half + 0.5) / scale - 0.5, runs_off)
+    if runs_off:
+        raise refusals.out_of_view()
+    raise refusals.hidden_line() if most_joined >= _LEAST_JOINED else refusals.no_pitch()
 
 
 def _joined(drawing: _Drawing, least_px: float) -> Flags:

@@ -20,6 +20,9 @@ from referee.table.camera import Camera
 from referee.table.geometry import Measured
 from referee.vision.lines import Floats, Paint, Stations, read_profiles
 
+USUAL_PAINT_MM = 2.7
+_ANY_PEN_MM = 0.6
+"""How much cloths differ in the width of their lines. It decides only when a pixel is as wide as they."""
 _GAMMA = 2.2
 _STEP_MM = 0.25
 _OPTICS = np.array([0.75, 0.3, 1.3])
@@ -60,7 +63,8 @@ class _Profile:
         def misfit(values: Floats) -> Floats:
             if not optics_free:
                 return np.append(self.misfit(values, optics), (values[0] - width_mm) / self._pen_doubt_mm())
-            return np.append(self.misfit(values[:5], values[5:]), (values[5:] - optics) / _OPTICS_SIGMAS)
+            priors = (values[5:] - optics) / _OPTICS_SIGMAS, [(values[0] - USUAL_PAINT_MM) / _ANY_PEN_MM]
+            return np.concatenate([self.misfit(values[:5], values[5:]), *priors])
 
         start = np.array([width_mm, 0, *self.levels[[len(self.levels) // 2, 0, -1]], *optics])
         least = np.array([_WIDTH_LIMITS_MM[0], -1, 0.1, 0.1, 0.1, *_OPTICS_LIMITS[0]])
