@@ -88,7 +88,7 @@ def _fit(grey: Grey, corners: Floats, measures: Measures, if_no_lines: InputErro
     # Lens distortion can bow a line out of the picture between two corners that are in it.
     _check_in_view(camera.project(Stations.on(boundary(half_mm, 0.0), _IN_VIEW_STEP_MM).at), size_px)
     contrast = float(np.median([found.contrast for found in traces]))
-    rough = lay_out(Survey(grey, camera, paint, contrast, half_mm), measures)
+    rough = lay_out(Survey(grey, camera, paint, contrast, half_mm, _waver_mm(camera, traces)), measures)
     return _fit_markings(grey, camera, paint, rough, measures, shape_sigma)
 
 
@@ -155,9 +155,7 @@ def _fit_boundary(
             for line, found in zip(lines, traces, strict=True)
         ]
         traces = [trace(grey, camera, paint, line, reach_mm) for line in lines]
-    if any(
-        found.cover < _LEAST_COVER or found.on_cloth(camera)[1].std() > _MOST_STRAY_MM for found in traces
-    ):
+    if min(found.cover for found in traces) < _LEAST_COVER or _waver_mm(camera, traces) > _MOST_STRAY_MM:
         return None
     width = measure_widths(grey, camera, paint, traces[:1])[0]
     return camera, replace(paint, width_mm=width.value), traces
@@ -166,6 +164,10 @@ def _fit_boundary(
 def _evidence(traces: Sequence[Trace]) -> float:
     """Mostly how much line was followed. Contrast tells paint from the halo that sharpening puts round it."""
     return sum(found.cover**2 * max(found.contrast, 0) ** 0.5 for found in traces)
+
+
+def _waver_mm(camera: Camera, traces: Sequence[Trace]) -> float:
+    return max(float(found.on_cloth(camera)[1].std()) for found in traces)
 
 
 def _half_size(camera: Camera, traces: Sequence[Trace], paint: Paint) -> Point:
@@ -181,7 +183,7 @@ def _trust_in_tape(camera: Camera, traces: Sequence[Trace], paint: Paint, measur
     half_mm = _half_size(camera, traces, paint)
     width_mm = measures.length_mm * half_mm.y / half_mm.x
     error = abs(width_mm / measures.width_mm - 1)
-    waver = max(float(found.on_cloth(camera)[1].std()) for found in traces) / measures.width_mm
+    waver = _waver_mm(camera, traces) / measures.width_mm
     doubt = 3 * math.hypot(lens.shape_doubt(camera), waver)
     if error > _MOST_SHAPE_ERROR + doubt:
         raise refusals.wrong_size(measures, width_mm)

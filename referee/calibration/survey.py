@@ -17,8 +17,8 @@ from referee.vision.lines import Floats, Paint, Stations, read_profiles
 SOLID = 0.6
 DASHED = 0.27
 """The least mean strength of a solid and of a dashed line, where the boundary's paint counts as 1."""
-_WAVER_MM = 2.5
-"""How far to each side of a straight course its paint is sought."""
+_SLACK_MM = 2.5
+"""How far to each side of a straight course the paint of a printed line is sought."""
 _TEXTURE = 0.3
 _FULL = 0.7
 """Contrast below the first share of the boundary's is nap or a crease; above the second it is paint."""
@@ -37,6 +37,8 @@ class Survey:
     """Of the boundary lines, in grey levels."""
     half_mm: Point
     """Half the length and half the width."""
+    waver_mm: float
+    """Of the boundary, as a root mean square. The same hand drew the inner lines."""
     _sweeps: dict[Axis, tuple[Floats, Floats, Floats]] = field(default_factory=dict)
 
     def line(
@@ -62,13 +64,13 @@ class Survey:
         radius = self._peak(offsets + usual_mm, self._strength(profiles), usual_mm, limits_mm, SOLID)
         if radius is None:
             return None
-        near = np.abs(offsets + usual_mm - radius) <= 2 * _WAVER_MM
+        near = np.abs(offsets + usual_mm - radius) <= 2 * _SLACK_MM
         middles = self.paint.middles(profiles, (self.paint.contrast(profiles) * near).argmax(1))
         return usual_mm + float(np.nanmedian(middles)) if np.isfinite(middles).any() else radius
 
     def spot(self, limits_mm: tuple[float, float]) -> Point | None:
         """A dot of paint on the long axis of the pitch, between two values of x."""
-        step, margin = self.paint.step_mm, _SPOT_CLEAR_MM[1] + 2 * _WAVER_MM
+        step, margin = self.paint.step_mm, _SPOT_CLEAR_MM[1] + 2 * _SLACK_MM
         xs = np.arange(min(limits_mm) - margin, max(limits_mm) + margin, step)
         ys = np.arange(-margin, margin + step, step)
         places = np.stack(np.meshgrid(xs, ys), axis=-1)
@@ -109,7 +111,7 @@ class Survey:
         allowed = (across >= min(limits_mm)) & (across <= max(limits_mm))
         if not len(strength) or not allowed.any():
             return None
-        slack = _WAVER_MM / self.paint.step_mm
+        slack = max(_SLACK_MM, 2 * self.waver_mm) / self.paint.step_mm
         cover = maximum_filter1d(strength, 2 * round(slack) + 1).mean(0)
         centred = gaussian_filter1d(strength.mean(0), slack)
         merit = cover + centred - _NEARER * np.abs(across - usual_mm) / abs(limits_mm[1] - limits_mm[0])

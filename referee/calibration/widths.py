@@ -6,6 +6,7 @@ and sharpening then reshapes them. So the whole chain is modelled, and fitted to
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,19 +22,19 @@ from referee.table.geometry import Measured
 from referee.vision.lines import Floats, Paint, Stations, read_profiles
 
 USUAL_PAINT_MM = 2.7
-_ANY_PEN_MM = 0.6
-"""How much cloths differ in the width of their lines. It decides only when a pixel is as wide as they."""
 _GAMMA = 2.2
 _STEP_MM = 0.25
-_OPTICS = np.array([0.75, 0.3, 1.3])
-"""A usual camera: the blur in pixels, the strength of its sharpening, and that sharpening's radius."""
-_OPTICS_SIGMAS = np.array([0.2, 0.5, 0.4])
-_OPTICS_LIMITS = ([0.3, 0.0, 0.6], [5.0, 3.0, 5.0])
-_WIDTH_LIMITS_MM = (0.5, 9.0)
+_USUAL = np.array([USUAL_PAINT_MM, 0.75, 0.3, 1.3])
+"""The width, then the optics: the blur in pixels, the strength of the sharpening, and its radius."""
+_BETWEEN_TABLES = np.array([0.6, 0.2, 0.5, 0.4])
+_WITHIN_A_TABLE = np.array([0.15, 0.06, 0.05, 0.05])
+"""How much each varies. One pen drew all the lines, but a lens is softer in some places than others."""
+_LIMITS = ([0.5, 0.3, 0.0, 0.6, -1.0, 0.1, 0.1, 0.1], [9.0, 5.0, 3.0, 5.0, 1.0, 600.0, 300.0, 300.0])
+"""Of those four, a small shift, and the grey levels of the paint and of the cloth on each side."""
+_ENOUGH_READINGS = 50
+"""A line with fewer has less to say against the others."""
 _PROFILE_SIGMA = 0.015
 """How closely the model can follow a profile, as a share of the line's contrast."""
-_ONE_PEN_MM = 0.25
-"""How much the lines of one pitch usually differ in width."""
 _DOUBT_PER_PX = 0.2
 """Blur and width trade against each other, which leaves this much of a pixel in doubt."""
 
@@ -45,9 +46,8 @@ class _Profile:
     mm_per_px: float
     readings: int
 
-    def misfit(self, line: Floats, optics: Floats) -> Floats:
-        width, shift, ink, left, right = line
-        blur, sharpening, radius = optics
+    def misfit(self, values: Floats) -> Floats:
+        width, blur, sharpening, radius, shift, ink, left, right = values
         from_middle, softness = self.offsets_mm - shift, blur * self.mm_per_px
         begun, ended = ndtr((from_middle + width / 2) / softness), ndtr((from_middle - width / 2) / softness)
         light = left**_GAMMA * (1 - begun) + ink**_GAMMA * (begun - ended) + right**_GAMMA * ended
@@ -57,38 +57,27 @@ class _Profile:
         independent = (_STEP_MM / self.mm_per_px) ** 0.5
         return np.asarray(errors * independent / (_PROFILE_SIGMA * max(np.ptp(self.levels), 1.0)))
 
-    def fit(self, width_mm: float, optics: Floats, optics_free: bool) -> Floats:
-        """The width, four more numbers for the line, and then the optics if they are free."""
+    def fit(self, expected: Floats, sigmas: Floats) -> Floats:
+        """The width and the three numbers of the optics, given what is expected of each."""
 
         def misfit(values: Floats) -> Floats:
-            if not optics_free:
-                return np.append(self.misfit(values, optics), (values[0] - width_mm) / self._pen_doubt_mm())
-            priors = (values[5:] - optics) / _OPTICS_SIGMAS, [(values[0] - USUAL_PAINT_MM) / _ANY_PEN_MM]
-            return np.concatenate([self.misfit(values[:5], values[5:]), *priors])
+            return np.append(self.misfit(values), (values[:4] - expected) / sigmas)
 
-        start = np.array([width_mm, 0, *self.levels[[len(self.levels) // 2, 0, -1]], *optics])
-        least = np.array([_WIDTH_LIMITS_MM[0], -1, 0.1, 0.1, 0.1, *_OPTICS_LIMITS[0]])
-        most = np.array([_WIDTH_LIMITS_MM[1], 1, 600, 300, 300, *_OPTICS_LIMITS[1]])
-        free = slice(None if optics_free else 5)
-        start, bounds = np.clip(start, least, most)[free], (least[free], most[free])
-        return np.asarray(least_squares(misfit, start, bounds=bounds, x_scale="jac", ftol=1e-3, xtol=1e-4).x)
-
-    def _pen_doubt_mm(self) -> float:
-        """A short line has little to say against the width of the others."""
-        return float(_ONE_PEN_MM * min(self.readings / 50, 1.0) ** 0.5)
+        start = np.clip([*expected, 0, *self.levels[[len(self.levels) // 2, 0, -1]]], *_LIMITS)
+        best = least_squares(misfit, start, bounds=_LIMITS, x_scale="jac", ftol=1e-2, xtol=1e-4)
+        return np.asarray(best.x[:4])
 
 
 def measure_widths(grey: Grey, camera: Camera, paint: Paint, traces: Sequence[Trace]) -> list[Measured]:
-    """The width of each line. The first five, being long and solid, reveal the optics."""
+    """The width of each line. The first five, being long and solid, show what is usual on this table."""
     profiles = [_mean_profile(grey, camera, paint, trace) for trace in traces]
-    fits = np.array([profile.fit(paint.width_mm, _OPTICS, optics_free=True) for profile in profiles[:5]])
-    usual = np.median(fits, axis=0)
-    return [
-        Measured(
-            float(profile.fit(usual[0], usual[5:], optics_free=False)[0]), _DOUBT_PER_PX * profile.mm_per_px
-        )
-        for profile in profiles
-    ]
+    usual = np.median([profile.fit(_USUAL, _BETWEEN_TABLES) for profile in profiles[:5]], axis=0)
+    widths = []
+    for profile in profiles:
+        say = math.sqrt(min(profile.readings / _ENOUGH_READINGS, 1.0))
+        width = profile.fit(usual, _WITHIN_A_TABLE * say)[0]
+        widths.append(Measured(float(width), _DOUBT_PER_PX * profile.mm_per_px))
+    return widths
 
 
 def _mean_profile(grey: Grey, camera: Camera, paint: Paint, trace: Trace) -> _Profile:

@@ -25,10 +25,10 @@ _WAYS = tuple((1 << 8 * _PROBES_EACH_WAY) - 1 << start for start in (0, _TEST_BI
 """The probes on lines that run along the pitch, and those on lines across it."""
 _SAMPLES = 5
 """Along each probe. They halve the noise, and lie close enough to share the processor's cache."""
-_ON_PAINT = 0.45
-_OFF_PAINT = 0.75
+_ON_PAINT = 0.33
+_OFF_PAINT = 0.55
 """A probe's offset, in blurs, that counts as on and as off the paint. Noise seldom jumps the gap."""
-_SUDDEN_SHARE = 0.3
+_SUDDEN_SHARE = 0.25
 _SUDDEN_PROBES = 3
 """A knock takes at least this share, and number, of one way's probes off the paint between two frames."""
 _FEW_SHARE = 0.3
@@ -149,9 +149,9 @@ class _Glance:
         passed = int.from_bytes((self._tests.dot(samples.T) > self._floors).tobytes(), "little")
         near = passed & passed >> _TEST_BITS & passed >> 2 * _TEST_BITS & passed >> 3 * _TEST_BITS
         before, self._on_paint = self._on_paint, near & passed >> 4 * _TEST_BITS & passed >> 5 * _TEST_BITS
-        return any(
-            (before & way & ~near).bit_count()
-            >= max(_SUDDEN_SHARE * (before & way).bit_count(), _SUDDEN_PROBES)
+        left = before & ~near
+        return left.bit_count() >= _SUDDEN_PROBES and any(
+            (left & way).bit_count() >= max(_SUDDEN_SHARE * (before & way).bit_count(), _SUDDEN_PROBES)
             for way in _WAYS
         )
 

@@ -92,7 +92,7 @@ def test_chalk_lines_are_judged_as_drawn():
     assert worst_error_mm(fit.camera, CAMERA) < 2.5
 
 
-@pytest.mark.parametrize(("quarter_turns", "sign"), [(1, 1), (2, -1)])
+@pytest.mark.parametrize(("quarter_turns", "sign"), [(1, 1), (2, -1)], ids=["upright", "upside down"])
 def test_x_runs_to_the_right_or_the_top_of_a_turned_picture(quarter_turns, sign):
     fit = fit_pitch(np.rot90(picture_of(Game.FOOTBALL), quarter_turns), FOOTBALL)
     (column, row), (width, height) = CAMERA.project((500, 300)), CAMERA.size_px

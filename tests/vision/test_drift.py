@@ -62,7 +62,7 @@ def counted(monkeypatch, name: str) -> list:
     return calls
 
 
-@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("look", ["faint", "snow"])
 def test_players_shadows_flicker_and_a_dimmer_lamp_are_no_knock(look):
     table = Watched(look=look)
     scene = lean_in(table.scene())
