@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -18,6 +19,8 @@ _HOLE_RADIUS_MM = 17
 """The largest piece, and the colour that bleeds from it."""
 _HEAD_RADIUS_MM = 8
 _BORDER_MM = 5
+_MIRROR_SLIPS_MM = range(-2, 3)
+"""No pitch is printed quite symmetrically."""
 _SHIFTS_MM = range(30, 130, 5)
 
 
@@ -57,10 +60,16 @@ def _sources(
     plan: Picture, spoilt: np.ndarray, part: tuple[slice, slice]
 ) -> Iterator[tuple[Picture, np.ndarray]]:
     for flips in ((0,), (1,), (0, 1)):
-        yield np.flip(plan, flips)[part], np.flip(spoilt, flips)[part]
+        for down, right in itertools.product(_MIRROR_SLIPS_MM, repeat=2):
+            slipped = _moved(part[0], down), _moved(part[1], right)
+            yield np.flip(plan, flips)[slipped], np.flip(spoilt, flips)[slipped]
     for axis in (0, 1):
         for shift in (sign * mm for mm in _SHIFTS_MM for sign in (-1, 1)):
             moved = list(part)
-            moved[axis] = slice(part[axis].start + shift, part[axis].stop + shift)
+            moved[axis] = _moved(part[axis], shift)
             if moved[axis].start >= 0 and moved[axis].stop <= plan.shape[axis]:
                 yield plan[moved[0], moved[1]], spoilt[moved[0], moved[1]]
+
+
+def _moved(span: slice, by: int) -> slice:
+    return slice(span.start + by, span.stop + by)

@@ -17,7 +17,11 @@ _HUES_DEG = (
     (361, "red"),
 )
 """Each name runs up to its hue."""
-_DARK = {"red": "claret", "orange": "brown", "blue": "navy"}
+_DARK = {"red": ("claret", 0.56), "pink": ("claret", 0.56), "orange": ("brown", 0.68), "blue": ("navy", 0.45)}
+_BLEED = 0.9
+"""Video stores colour coarsely, so a rim two millimetres wide holds nearly as much of its neighbours' as
+of its own."""
+_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def name_of(rgb: ArrayLike) -> str:
@@ -30,7 +34,15 @@ def name_of(rgb: ArrayLike) -> str:
     name = next(name for limit, name in _HUES_DEG if hue < limit)
     if name == "blue" and saturation < 0.58 and value > 0.6 and hue < 218:
         return "sky blue"
-    return _DARK.get(name, name) if value < 0.5 else name
+    dark_name, below = _DARK.get(name, (name, 0.0))
+    return dark_name if value < below else name
+
+
+def unbled(rgb: ArrayLike, neighbours_rgb: ArrayLike) -> tuple[int, int, int]:
+    """The colour of a thin ring, with its neighbours' taken back out."""
+    away = np.subtract(rgb, neighbours_rgb, dtype=float)
+    red, green, blue = np.clip(np.add(rgb, _BLEED * (away - away @ _LUMA)), 0, 255)
+    return int(red), int(green), int(blue)
 
 
 def team_names(home: Sequence[ArrayLike], away: Sequence[ArrayLike]) -> tuple[str, str]:

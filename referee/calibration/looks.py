@@ -18,10 +18,10 @@ from referee.table.markings import Pitch, RugbyPitch
 from referee.table.pieces import Outline, Team
 from referee.table.table import Look, Picture, Portrait
 from referee.video.frame import Frame
-from referee.vision.ball import trace_ball
 from referee.vision.cloth import Cloth
 from referee.vision.likeness import Likeness
 from referee.vision.plan import Plan
+from referee.vision.trace import trace
 from referee.vision.view import LightMeter, View
 from referee.vision.window import Window
 
@@ -56,7 +56,9 @@ def learn_line_up(
     cloth = Cloth(without_pieces(picture, blots, plan.camera))
     sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
 
-    places = {team: [at for at in blots if at != ball_at and (at.x < 0) == (team is Team.HOME)] for team in Team}
+    places = {
+        team: [at for at in blots if at != ball_at and (at.x < 0) == (team is Team.HOME)] for team in Team
+    }
     for team, half in zip(Team, ("left", "right"), strict=True):
         if len(places[team]) < _FEWEST_FIGURES:
             raise InputError(
@@ -77,7 +79,7 @@ def learn_line_up(
     if ball is None and not outline.oval:
         outline = pieces.outline_of(picture, _centres(ball_look), _BALL_RADII_MM)
         ball_look = sitting.ball(ball_look.portraits[0].at, outline, 0.0)
-    return LineUp(cloth.picture, _named(kits), ball_look)
+    return LineUp(cloth.picture, _named(kits, cloth), ball_look)
 
 
 def _ball_among(blots: Sequence[Point], plan: Plan) -> Point:
@@ -98,16 +100,21 @@ class _Sitting:
     def kit(self, team: Team, places: Sequence[Point], outline: Outline) -> Look:
         for _ in range(_ROUNDS):
             likeness = self._likeness(self._look([self._portrait(at) for at in places], outline), team)
-            fits = [self._window(at, likeness).fit_sharp(likeness) for at in places]
-            places = [fit.apparent for fit in fits if fit.quality > _ODD_ONE_OUT] or places
+            fits = [
+                (window, window.fit_sharp(likeness))
+                for window in (self._window(at, likeness) for at in places)
+            ]
+            places = [
+                trace(window, fit).apparent for window, fit in fits if fit.quality > _ODD_ONE_OUT
+            ] or places
         return self._look([self._portrait(at) for at in places], outline)
 
     def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
         for _ in range(_ROUNDS):
             likeness = self._likeness(self._look([self._portrait(at, heading_rad)], outline), None)
             window = self._window(at, likeness)
-            trace = trace_ball(window, window.fit_sharp(likeness))
-            at, heading_rad = trace.apparent, trace.heading_rad
+            traced = trace(window, window.fit_sharp(likeness))
+            at, heading_rad = traced.apparent, traced.heading_rad
         return self._look([self._portrait(at, heading_rad)], outline)
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:
@@ -151,12 +158,13 @@ def _colour(portraits: Sequence[Portrait], from_mm: float, to_mm: float) -> tupl
     return int(red), int(green), int(blue)
 
 
-def _named(kits: Mapping[Team, Look]) -> dict[Team, Look]:
+def _named(kits: Mapping[Team, Look], cloth: Cloth) -> dict[Team, Look]:
     """Teams go by the colour of their rims."""
     colours = {}
     for team, kit in kits.items():
         radius = kit.outline.mean_radius_mm
-        colours[team] = [_colour(kit.portraits, a * radius, b * radius) for a, b in ((0.8, 0.92), (0.45, 0.62))]
+        rim, disc = (_colour(kit.portraits, a * radius, b * radius) for a, b in ((0.8, 0.92), (0.45, 0.62)))
+        colours[team] = [colour_names.unbled(rim, (disc + cloth.rgb) / 2), disc]
     names = colour_names.team_names(colours[Team.HOME], colours[Team.AWAY])
     return {
         team: replace(kits[team], colour_name=name, rgb=colours[team][0])

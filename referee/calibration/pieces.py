@@ -20,6 +20,7 @@ _PLAIN_CLOTH_MM = 61
 """A median this wide sees past any piece."""
 _SMALLEST_DISC_MM = 6.5
 """The radius of the least that may show of a base: its inner disc, when the rim is the cloth's colour."""
+_STRIP_MM = 64
 _SECTORS = 8
 _LEAST_FILL = 0.3
 """Of the emptier half of a disc's sectors. A painted arc or dash leaves them empty."""
@@ -37,12 +38,20 @@ class Blot:
 def cover(plan: Picture) -> Floats:
     """For each pixel, from 0 to 1: is it something other than cloth or a straight line?"""
     plain = cast(Picture, cv2.medianBlur(plan, _PLAIN_CLOTH_MM))
-    everywhere = (slice(None), slice(None))
     bare = np.zeros(plan.shape[:2], np.float32)
     for guess in (plain, _along_rows(plan), _along_rows(plan.transpose(1, 0, 2)).transpose(1, 0, 2)):
-        cloth = Cloth(np.ascontiguousarray(guess))
-        bare = np.maximum(bare, cloth.showing(cloth.tones(plan), everywhere))
+        _raise_where_bare(bare, plan, Cloth(np.ascontiguousarray(guess)))
     return 1 - bare
+
+
+def _raise_where_bare(bare: Floats, plan: Picture, cloth: Cloth) -> None:
+    for rows in _strips(plan):
+        np.maximum(bare[rows], cloth.showing(cloth.tones(plan[rows]), (rows, slice(None))), out=bare[rows])
+
+
+def _strips(plan: Picture) -> list[slice]:
+    """Working a strip at a time keeps memory small."""
+    return [slice(top, top + _STRIP_MM) for top in range(0, len(plan), _STRIP_MM)]
 
 
 def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
@@ -96,4 +105,5 @@ def _along_rows(plan: Picture) -> Picture:
     """The median along each row, which keeps the lines that run that way and loses the pieces."""
     step = 6
     offsets = range(-(_PLAIN_CLOTH_MM // 2), _PLAIN_CLOTH_MM // 2 + 1, step)
-    return cast(Picture, np.sort([np.roll(plan, offset, 1) for offset in offsets], 0)[len(offsets) // 2])
+    ranked = (np.sort([np.roll(plan[rows], offset, 1) for offset in offsets], 0) for rows in _strips(plan))
+    return np.concatenate([strip[len(offsets) // 2].copy() for strip in ranked])

@@ -15,7 +15,8 @@ from referee.table.pieces import Outline
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.vision.drift import Alignment, LineWatch
-from referee.vision.plan import Plan, Sheet, colour_shift_px
+from referee.vision.plan import Plan, Sheet
+from referee.vision.siting import colour_shift_px
 
 
 def calibrate(
@@ -38,7 +39,9 @@ def change_kits(
             "If the table or the camera has changed, calibrate afresh."
         )
     base_mm = base_mm or next(iter(table.kits.values())).outline.long_mm
-    return _with_line_up(frame, table.pitch, lines.camera, table.residual_mm, base_mm, ball or table.ball.outline)
+    return _with_line_up(
+        frame, table.pitch, lines.camera, table.residual_mm, base_mm, ball or table.ball.outline
+    )
 
 
 def _with_line_up(

@@ -127,7 +127,9 @@ _FIGURE_CLEARED_MM = 20.0
 
 
 def _near(history: History, run: Run, start: Step, end: Step, before: Step) -> Iterator[Piece]:
-    stride = max(abs(end.z - start.z), abs(start.z - before.z) * (end.t - start.t) / max(start.t - before.t, 1e-3))
+    stride = max(
+        abs(end.z - start.z), abs(start.z - before.z) * (end.t - start.t) / max(start.t - before.t, 1e-3)
+    )
     moving = {other.piece for other in history.runs if other.path.last.t >= start.t}
     for piece, seen in history.seen.items():
         near = abs(as_complex(seen.position.at) - start.z) < stride + _DEFLECTOR_WITHIN_MM

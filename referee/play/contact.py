@@ -107,7 +107,9 @@ def swerve(path: Path, place: int) -> complex:
     return 0j
 
 
-def deflection(path: Path, place: int, stray: complex, other_at: Callable[[float], Position]) -> Contact | None:
+def deflection(
+    path: Path, place: int, stray: complex, other_at: Callable[[float], Position]
+) -> Contact | None:
     """How the piece at `other_at(t)` caused that swerve, if it did."""
     before, start, end = path.steps[place - 1 : place + 2]
     course = velocity(before, start)
@@ -116,7 +118,11 @@ def deflection(path: Path, place: int, stray: complex, other_at: Callable[[float
         t = start.t + (end.t - start.t) * n / _SUBSTEPS
         step = Step(t, replace(start.position, at=as_point(start.z + course * (t - start.t))), seen=False)
         other = other_at(t)
-        gap = abs(step.z - as_complex(other.at)) - other.outline.mean_radius_mm - step.position.outline.mean_radius_mm
+        gap = (
+            abs(step.z - as_complex(other.at))
+            - other.outline.mean_radius_mm
+            - step.position.outline.mean_radius_mm
+        )
         if nearest is None or gap < nearest[0]:
             nearest = gap, step, other
         if gap <= 0:

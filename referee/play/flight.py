@@ -25,6 +25,8 @@ _REBOUNDS = np.array([0.2, 0.4, 0.6])
 _START_SHARES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 _AIR_DRAG_PER_S = 0.12
 """Of a ball of about a gram at a metre or two a second."""
+_ROLLING_MM_S2 = 900.0
+"""How hard a ball on the cloth typically slows or swerves."""
 _LEAST_SIGHTINGS = 5
 _MOST_SIGHTINGS = 30
 _LEAST_SIGMA_MM = 1.0
@@ -71,7 +73,8 @@ def fit_flight(path: Path, camera: Camera, until_t: float) -> Flight | None:
         return None
     earliest = max(path.rested_t - 0.01, steps[0].t - 0.15)
     starts, lifts, rebounds = (
-        grid.ravel() for grid in np.meshgrid(earliest + (steps[0].t - earliest) * _START_SHARES, _LIFTS_MM_S, _REBOUNDS)
+        grid.ravel()
+        for grid in np.meshgrid(earliest + (steps[0].t - earliest) * _START_SHARES, _LIFTS_MM_S, _REBOUNDS)
     )
     misfits = _misfits(steps, as_complex(path.origin.at), camera, starts, lifts, rebounds)
     misfits /= max(misfits.min() / (2 * len(steps) - 6), 1)  # worse than its noise: trust it that much less
@@ -80,7 +83,9 @@ def fit_flight(path: Path, camera: Camera, until_t: float) -> Flight | None:
         return None
     weights = np.exp((misfits.min() - misfits) / 2)
     likely = weights > 1e-4
-    return Flight(camera, starts[likely], lifts[likely], rebounds[likely], weights[likely] / weights[likely].sum())
+    return Flight(
+        camera, starts[likely], lifts[likely], rebounds[likely], weights[likely] / weights[likely].sum()
+    )
 
 
 def _heights(since_s: Array, lifts: Array, rebounds: Array) -> Array:
@@ -90,17 +95,27 @@ def _heights(since_s: Array, lifts: Array, rebounds: Array) -> Array:
     return np.maximum(np.maximum(first, second), 0)
 
 
-def _misfits(steps: Sequence[Step], origin: complex, camera: Camera, starts: Array, lifts: Array, rebounds: Array) -> Array:
+def _misfits(
+    steps: Sequence[Step], origin: complex, camera: Camera, starts: Array, lifts: Array, rebounds: Array
+) -> Array:
     """Chi-squared for each guess: steady until it lands, then slowing on any curve."""
-    under, above = complex(*camera.position_mm[:2]), camera.position_mm[2] - steps[0].position.outline.short_mm / 2
+    under, above = (
+        complex(*camera.position_mm[:2]),
+        camera.position_mm[2] - steps[0].position.outline.short_mm / 2,
+    )
     seen = np.array([step.z for step in steps])
     trust = 1 / np.array([max(step.position.sigma_mm, _LEAST_SIGMA_MM) for step in steps])
     since_s = np.array([step.t for step in steps]) - starts[:, None]
-    tracks = (under + (seen - under) * (1 - _heights(since_s, lifts[:, None], rebounds[:, None]) / above) - origin) * trust
+    tracks = (
+        under + (seen - under) * (1 - _heights(since_s, lifts[:, None], rebounds[:, None]) / above) - origin
+    ) * trust
     flown_s = np.minimum(since_s, 2 * lifts[:, None] / GRAVITY_MM_S2)
     rolled_s = since_s - flown_s
-    terms = np.stack([flown_s * (1 - _AIR_DRAG_PER_S / 2 * flown_s), rolled_s, rolled_s**2], -1) * trust[:, None]
+    terms = (
+        np.stack([flown_s * (1 - _AIR_DRAG_PER_S / 2 * flown_s), rolled_s, rolled_s**2], -1) * trust[:, None]
+    )
     wanted = np.stack([tracks.real, tracks.imag], -1)
+    priors = np.diag([1e-9, 1e-9, (_ROLLING_MM_S2 / 2) ** -2])
     crossed = terms.transpose(0, 2, 1)
-    speeds = np.linalg.solve(crossed @ terms + 1e-9 * np.eye(3), crossed @ wanted)
-    return np.asarray(np.square(terms @ speeds - wanted).sum((1, 2)))
+    speeds = np.linalg.solve(crossed @ terms + priors, crossed @ wanted)
+    return np.asarray(np.square(terms @ speeds - wanted).sum((1, 2)) + (priors @ speeds**2).sum((1, 2)))

@@ -12,7 +12,10 @@ from referee.play.run import Cause
 _STRIDE_S = 0.03
 """Speeds are taken over at least this long, so that a millimetre of error hardly shows."""
 _SLOWEST_FLICK_MM_S = 90.0
-_FASTER = 1.15
+_STEADY = 1.08
+_FASTEST_LIFT_MM_S = 600.0
+"""No hand has a piece going this fast within a tenth of a second."""
+_LEAST_FRICTION_MM_S2 = 600.0
 _PROMPT_S = 0.11
 """A piece first seen moving this soon after it was last seen at rest has been watched from the start."""
 _BRIEFEST_CARRY_S = 0.3
@@ -26,12 +29,20 @@ def cause_of(path: Path, *, ended: bool) -> Cause:
     steps = _strides(path.sightings)
     speeds = [abs(velocity(earlier, later)) for earlier, later in pairwise(steps)]
     watched = bool(steps) and steps[0].t - path.rested_t <= _PROMPT_S
-    for n, (speed, next_speed) in enumerate(pairwise(speeds)):
+    if watched and steps and abs(velocity(path.steps[0], steps[0])) > _FASTEST_LIFT_MM_S:
+        return Cause.FLICK
+    for n in range(len(speeds) - 1):
         free = not any(step.touched for step in steps[n + 1 : n + 3])
-        if speed > _SLOWEST_FLICK_MM_S and next_speed < speed * _FASTER and (free or (watched and n == 0)):
-            return Cause.FLICK
-        if next_speed > speed * _FASTER and not free and (n > 0 or watched) and _gathering(speeds[: n + 2]):
+        if not free and _gathering(speeds[: n + 2]):
             return Cause.HAND
+        if (
+            free
+            and _SLOWEST_FLICK_MM_S < speeds[n] > speeds[n + 1] / _STEADY
+            and not _gathering(speeds[: n + 1])
+        ):
+            return Cause.FLICK
+    if watched and _sliding(steps[:4], speeds[:3]):
+        return Cause.FLICK
     if not ended:
         return Cause.UNKNOWN
     brisk = path.last.t - path.rested_t < _BRIEFEST_CARRY_S
@@ -46,11 +57,19 @@ def relaunched(path: Path, step: Step) -> bool:
         return False
     slow, fast = _LAUNCH_MM_S
     noise = 2 * (last.position.sigma_mm + step.position.sigma_mm)
-    return abs(velocity(before, last)) < slow and abs(step.z - last.z) - noise > fast * min(step.t - last.t, 0.1)
+    return abs(velocity(before, last)) < slow and abs(step.z - last.z) - noise > fast * min(
+        step.t - last.t, 0.1
+    )
+
+
+def _sliding(steps: list[Step], speeds: list[float]) -> bool:
+    if len(speeds) < 3 or not _SLOWEST_FLICK_MM_S < speeds[0] > speeds[1] > speeds[2]:
+        return False
+    return (speeds[0] - speeds[2]) / (steps[2].t - steps[0].t) > _LEAST_FRICTION_MM_S2
 
 
 def _gathering(speeds: list[float]) -> bool:
-    return len(speeds) >= 3 and speeds[-1] > speeds[-2] > speeds[-3]
+    return len(speeds) >= 3 and speeds[-1] > speeds[-2] > speeds[-3] < speeds[-1] / _STEADY**2
 
 
 def _strides(steps: list[Step]) -> list[Step]:

@@ -63,7 +63,11 @@ class History:
 
     def running(self, piece: Piece, t: float) -> Run | None:
         return next(
-            (run for run in self.runs_of(piece) if run.path.start_t <= t and (run.ended_t is None or t <= run.ended_t)),
+            (
+                run
+                for run in self.runs_of(piece)
+                if run.path.start_t <= t and (run.ended_t is None or t <= run.ended_t)
+            ),
             None,
         )
 
@@ -81,9 +85,12 @@ class History:
                 rested_t = self.t if before.motion is Motion.STILL else before.since_t
                 run = self._open[piece] = Run(piece, Path(before.position, rested_t))
                 self.runs.append(run)
-            run.path.steps.append(step)
+            run.path.steps += [*(Step(g.since_t, g.position, g.touched) for g in seen.glimpses), step]
         elif seen.motion is Motion.STILL and run:
             # The last few sightings were of a piece already at rest.
             steps = run.path.steps
-            steps[1:] = [*(s for s in steps[1:] if s.t < step.t), replace(step, t=max(step.t, steps[0].t + 1e-3))]
+            steps[1:] = [
+                *(s for s in steps[1:] if s.t < step.t),
+                replace(step, t=max(step.t, steps[0].t + 1e-3)),
+            ]
             self.end(run)

@@ -46,8 +46,10 @@ def velocity(earlier: Step, later: Step) -> complex:
 def between(earlier: Step, later: Step, share: float) -> Step:
     nearer = earlier if share < 0.5 else later
     at = as_point(earlier.z + share * (later.z - earlier.z))
-    sigma = max(earlier.position.sigma_mm, later.position.sigma_mm)
-    return Step(earlier.t + share * (later.t - earlier.t), replace(nearer.position, at=at, sigma_mm=sigma), seen=False)
+    sigma = (1 - share) * earlier.position.sigma_mm + share * later.position.sigma_mm
+    return Step(
+        earlier.t + share * (later.t - earlier.t), replace(nearer.position, at=at, sigma_mm=sigma), seen=False
+    )
 
 
 @dataclass(slots=True)
@@ -89,7 +91,10 @@ class Path:
     def bend(self, step: Step) -> None:
         """Add a corner that fell between two frames."""
         place = bisect.bisect(self.steps, step.t, key=lambda other: other.t)
-        if 0 < place < len(self.steps) and min(step.t - self.steps[place - 1].t, self.steps[place].t - step.t) > 1e-3:
+        if (
+            0 < place < len(self.steps)
+            and min(step.t - self.steps[place - 1].t, self.steps[place].t - step.t) > 1e-3
+        ):
             self.steps.insert(place, step)
 
     def at(self, t: float) -> Position:

@@ -85,7 +85,11 @@ class Story:
                 self._settle(flick)
         for run in [run for run in self._carried if run.ended]:
             self._carried.remove(run)
-            if run.cause is Cause.HAND and run.path.displacement_mm > _LEAST_PLACING_MM and not run.piece.keeper:
+            if (
+                run.cause is Cause.HAND
+                and run.path.displacement_mm > _LEAST_PLACING_MM
+                and not run.piece.keeper
+            ):
                 self._placed(run.piece, run.path.last.t)
 
     def _tell(self, ready: Callable[[_Draft], bool]) -> list[Event]:
@@ -162,7 +166,9 @@ class Story:
         # Play has gone on, so there is no more waiting for what came before.
         for earlier in self._flicks[: self._flicks.index(flick)]:
             played_ball = any(other.piece == BALL for other in earlier.runs)
-            if played_ball or all(other.ended or self._history.hidden(other.piece) for other in earlier.own_runs):
+            if played_ball or all(
+                other.ended or self._history.hidden(other.piece) for other in earlier.own_runs
+            ):
                 self._settle(earlier, by_t=t - 1e-4)
 
     def _already_told(self, one: Piece, other: Piece, t: float) -> bool:
@@ -171,7 +177,15 @@ class Story:
         return any(pair == {one, other} and abs(t - when) < _SAME_TOUCH_S for when, pair in touches)
 
     def _touch(
-        self, flick: Flick, mover: Piece, other: Piece, t: float, contact: Contact, *, sure: bool, moving: bool
+        self,
+        flick: Flick,
+        mover: Piece,
+        other: Piece,
+        t: float,
+        contact: Contact,
+        *,
+        sure: bool,
+        moving: bool,
     ) -> None:
         if self._already_told(mover, other, t):
             return
@@ -182,7 +196,9 @@ class Story:
             a, b = (layout.get(piece, contact.step.position) for piece in (mover, other))
             at = as_complex(b.at) + unit(as_complex(a.at) - as_complex(b.at)) * b.outline.mean_radius_mm
             sent = self._bearing(BALL if BALL in (mover, other) else other, t)
-            return Touch(t, flick.number, mover, other, as_point(at), layout, sent, contact.sigma_s, moving, sure)
+            return Touch(
+                t, flick.number, mover, other, as_point(at), layout, sent, contact.sigma_s, moving, sure
+            )
 
         self._drafts.append(_Draft(t, write))
 

@@ -17,6 +17,8 @@ from referee.table.markings import Line, Pitch, RugbyPitch
 
 _WELL_OVER_MM = 10.0
 """A ball that goes less far is left to stop, so that the call can say by how much it was out."""
+_LINGER_S = 0.2
+"""But not for longer than this: it may be rolling along the line."""
 _HINDSIGHT_S = 0.07
 """Two more frames, in which a deflection just before the line shows itself."""
 _FOLLOW_KICK_S = 0.14
@@ -30,7 +32,9 @@ _REFIT_S = 0.08
 class Umpire:
     def __init__(self, run: Run, pitch: Pitch, camera: Camera) -> None:
         self.run, self._pitch, self._camera = run, pitch, camera
-        self._lines = [(line, side) for lines in (pitch.touchlines, pitch.end_lines) for side, line in lines.items()]
+        self._lines = [
+            (line, side) for lines in (pitch.touchlines, pitch.end_lines) for side, line in lines.items()
+        ]
         self._out = False
         self._posts_judged = not isinstance(pitch, RugbyPitch)
         self._next_t = -math.inf
@@ -72,7 +76,9 @@ class Umpire:
         if t - last.t < _VANISHED_S or len(steps) < 2 or (self.run.ended and not self.run.lost):
             return steps
         onward = velocity(steps[-2], last) * _CARRY_ON_S
-        guess = replace(last.position, at=as_point(last.z + onward), sigma_mm=last.position.sigma_mm + abs(onward) / 5)
+        guess = replace(
+            last.position, at=as_point(last.z + onward), sigma_mm=last.position.sigma_mm + abs(onward) / 8
+        )
         return [*steps, Step(last.t + _CARRY_ON_S, guess, seen=False)]
 
     def _near_a_line(self, step: Step) -> bool:
@@ -80,7 +86,7 @@ class Umpire:
         return max(abs(x) - self._pitch.length_mm / 2, abs(y) - self._pitch.width_mm / 2) > -_WELL_OVER_MM
 
     def _first_crossing(self, steps: Sequence[Step], flick: int) -> Crossing | None:
-        crossings = (self._over(line, side, steps, flick) for line, side in self._lines)
+        crossings = [self._over(line, side, steps, flick) for line, side in self._lines]
         return min(filter(None, crossings), key=lambda crossing: crossing.t, default=None)
 
     def _over(self, line: Line, side: Side, steps: Sequence[Step], flick: int) -> Crossing | None:
@@ -95,11 +101,12 @@ class Umpire:
         margin = margins[furthest]
         if self.run.ended and margins[-1].value > margin.value - SURE_SIGMAS * margin.sigma:
             margin = margins[-1]  # where it lies is measured best
-        decided = self.run.ended or margins[-1].value < margin.value - _WELL_OVER_MM / 2
-        well_over = margin.value > _WELL_OVER_MM and (margin.sure or not steps[-1].seen)
-        if not (well_over or (decided and (margin.value > 0 or not margin.sure))):
-            return None
         over = next((n for n in range(inside, len(steps)) if margins[n].value > 0), None)
+        finished = self.run.ended or margins[-1].value < margin.value - _WELL_OVER_MM / 2
+        lingering = over is not None and steps[-1].t - steps[over].t > _LINGER_S
+        plainly = (margin.value > _WELL_OVER_MM or lingering) and (margin.sure or not steps[-1].seen)
+        if not (plainly or (finished and (margin.value > 0 or not margin.sure))):
+            return None
         if over is None:
             return Crossing(steps[furthest].t, flick, line.axis, side, steps[furthest].position, margin)
         before, after = margins[over - 1].value, margins[over].value
@@ -112,7 +119,9 @@ class Umpire:
         path = self.run.path
         end = Side.of(path.last.position.at.x)
         line = self._pitch.goal_lines[end]
-        if end * path.last.position.at.x < end * line.middle_mm or not (reached := _reaching(path.steps, line, end)):
+        if end * path.last.position.at.x < end * line.middle_mm or not (
+            reached := _reaching(path.steps, line, end)
+        ):
             return False, None
         if t - reached.t < _FOLLOW_KICK_S and not self.run.ended:
             return True, None

@@ -1,5 +1,7 @@
 """What vision reports of each frame."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -31,6 +33,8 @@ class Seen:
     """Moving: when it was measured. Still: when it stopped. Hidden: when it was last seen."""
     touched: bool = False
     """Something other than cloth or a piece lay against it: a finger, most likely."""
+    glimpses: tuple[Seen, ...] = ()
+    """Earlier sightings on the way here, which were too faint to report until this one bore them out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,6 +30,9 @@ this share of its brightness."""
 _EDGE_SLACK = 0.6
 """The share of the step to a neighbouring pixel that an edge of paint may be out by."""
 
+_PAINTED = 0.55
+"""The share of the way to white at which the table could pass for a white piece."""
+
 _RGB_TO_YUV = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
 
 
@@ -49,6 +52,10 @@ class Cloth:
         self.darkest = cast(Floats, DEEPEST_SHADE * np.minimum(level, plain))
         self.brightest = cast(Floats, BRIGHTEST * np.maximum(_spread(level)[1], plain))
         self.least_white, self.most_white = _spread(cast(Floats, whiteness / level))
+        self.painted = (
+            self.most_white > _PAINTED * self.from_rgb[1, :3].sum() / self.from_rgb[0, :3].sum()
+        ).view(np.uint8)
+        """1 on lines and nets, against which a white piece does not show."""
         self.hue = cast(Floats, cv2.blur(hue / level, (5, 5)))
 
     def tones(self, rgb: Picture) -> Bytes:

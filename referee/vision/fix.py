@@ -6,15 +6,19 @@ import math
 from dataclasses import dataclass
 
 from referee.table.geometry import Point
-from referee.vision.ball import trace_ball
-from referee.vision.window import Fit, Window
+from referee.vision.trace import rough_heading, trace
+from referee.vision.window import PLAIN, Fit, Window
 
-_CLEAR_SIGMA_PX = 0.25
-"""The error of a fit to a piece in plain view, on each axis."""
+_ROUGH_SIGMA_PX = 0.6
+"""The error, on each axis, of a fit by colour alone to a piece in plain view. Its shadow pulls it."""
+_TRACED_SIGMA_PX = 0.15
+"""What is left of the error after tracing, and is the same on every spoke: the camera's own fit, mostly."""
+_TRACE_OPTIMISM = 1.5
+"""A trace takes its spokes' errors to be independent, which neighbouring spokes' are not."""
 _SPILL_SIGMA_MM = 6.0
 """Something of the piece's own colour against it drags the fit by this much for a whole ring's worth."""
 _STREAK_SIGMA_MM = 2.5
-_TRACEABLE = 0.45
+_TRACEABLE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +28,26 @@ class Fix:
     sigma_mm: float
     heading_rad: float | None
     fit: Fit
+    apart: bool = False
+    """It was found clear of any hand."""
+
+    @property
+    def plain(self) -> bool:
+        return self.fit.sharp and self.fit.merit > PLAIN
 
 
 def fix_of(window: Window, fit: Fit, *, closely: bool) -> Fix:
-    """`closely` traces the ball's outline, which is wasted on a round ball in motion."""
+    """`closely` traces the outline, which is wasted on a piece in motion."""
     t = window.view.frame.t
     if not fit.sharp:
         return Fix(t, fit.apparent, _STREAK_SIGMA_MM, None, fit)
-    clear = _CLEAR_SIGMA_PX * max(window.view.plan.camera.mm_per_px(fit.apparent), 1.0)
-    drag = _SPILL_SIGMA_MM * fit.spill
-    if fit.likeness.ball and fit.quality > _TRACEABLE and (closely or fit.likeness.outline.oval):
-        trace = trace_ball(window, fit)
-        return Fix(t, trace.apparent, math.hypot(clear, trace.sigma_mm, drag / 2), trace.heading_rad, fit)
-    sigma = math.hypot(clear / min(max(fit.quality, 0.2), 1.0) ** 1.5, drag)
-    return Fix(t, fit.apparent, math.hypot(sigma, 0.5) if fit.likeness.ball else sigma, None, fit)
+    pixel_mm = max(window.view.plan.camera.mm_per_px(fit.apparent), 1.0)
+    rough = math.hypot(
+        _ROUGH_SIGMA_PX * pixel_mm / min(max(fit.quality, 0.2), 1.0), _SPILL_SIGMA_MM * fit.spill
+    )
+    if closely and fit.quality > _TRACEABLE:
+        traced = trace(window, fit)
+        sigma = math.hypot(_TRACED_SIGMA_PX * pixel_mm, _TRACE_OPTIMISM * traced.sigma_mm)
+        if sigma < 1.5 * rough and math.dist(traced.apparent, fit.apparent) < 4 * rough:
+            return Fix(t, traced.apparent, sigma, traced.heading_rad, fit)
+    return Fix(t, fit.apparent, rough, rough_heading(window, fit), fit)

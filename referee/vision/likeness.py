@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import cast
 
 import cv2
@@ -16,6 +15,8 @@ from referee.table.geometry import Point
 from referee.table.pieces import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Team
 from referee.table.table import Look, Portrait
 from referee.vision.cloth import NEUTRAL, Cloth
+from referee.vision.correlate import Kernel
+from referee.vision.edge import Array, Edge, outline_radii, spokes_to_learn
 from referee.vision.plan import Bytes, Floats
 
 FIGURE_RADIUS_MM = 4.0
@@ -31,32 +32,43 @@ _RAREST_SHARE = 0.04
 """The colours that make up this last share of a zone count as half belonging to it."""
 _EDGE_MM = 0.7
 """Pixels this near an edge are mixtures, and teach nothing about either side."""
+_BESIDE_MM = 35
 _SURROUND_MM = (2.0, 5.0)
+_SURROUND_WEIGHT = 0.5
+"""How much it counts that a piece ends where it should. Without it, a tan ball fits anywhere on a hand."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Zones:
-    """Masks over a square centred on a piece."""
+    """Masks over a square centred on a piece, and the kernels that look for it."""
 
-    disc: Floats
-    rim: Floats
-    surround: Floats
-
-    @classmethod
-    def of(cls, outline: Outline, disc_share: float) -> Zones:
-        half = math.ceil(outline.long_mm / 2 + _SURROUND_MM[1])
+    def __init__(self, outline: Outline, disc_share: float) -> None:
+        self.half = half = math.ceil(outline.long_mm / 2 + _SURROUND_MM[1])
         radius = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1]).astype(np.float32)
 
         def within(limit_mm: float) -> Floats:
             return np.clip(limit_mm - radius + 0.5, 0, 1)
 
-        disc = within(outline.mean_radius_mm * disc_share)
         near, far = (outline.long_mm / 2 + gap for gap in _SURROUND_MM)
-        return cls(disc, within(outline.mean_radius_mm) - disc, within(far) - within(near))
+        self.body = within(outline.mean_radius_mm)
+        self.disc = within(outline.mean_radius_mm * disc_share)
+        self.rim = self.body - self.disc
+        self.within_surround = within(near)
+        surround = within(far) - self.within_surround
+        self.surround = cast(Floats, surround / surround.sum())
+        self.means = np.stack([zone.ravel() / zone.sum() for zone in (self.disc, self.rim)])
+        """Times a list of pixels, the mean of the disc and of the rim."""
 
-    @property
-    def half(self) -> int:
-        return len(self.disc) // 2
+        self.disc_kernel = Kernel(self.disc)
+        self.rim_kernel = Kernel(self.rim - _SURROUND_WEIGHT * surround)
+        # Softened, so that the peak is the middle of a long streak rather than anywhere along it.
+        soft = cv2.GaussianBlur(self.body, (0, 0), outline.mean_radius_mm / 2.5)
+        self.streak_kernel = Kernel(cast(Floats, soft - _SURROUND_WEIGHT * surround))
+
+    def detail(self, tones: Floats) -> float:
+        """How much the brightness varies over the disc, as a share of that brightness."""
+        level = tones[:, 0]
+        mean, mean_square = float(self.means[0] @ level), float(self.means[0] @ (level * level))
+        return math.sqrt(max(mean_square - mean * mean, 1.0)) / max(mean, 1.0)
 
 
 class Likeness:
@@ -72,7 +84,7 @@ class Likeness:
         edge = _EDGE_MM / look.outline.mean_radius_mm
         on_piece = clear & (radius < 1 - edge)
         disc_share = 0.7 if ball else _disc_share(tones[on_piece], radius[on_piece])
-        self.zones = Zones.of(look.outline, disc_share)
+        self.zones = Zones(look.outline, disc_share)
 
         # A ball rolls, so any of its colours may turn up anywhere on it.
         rim = tones[on_piece if ball else on_piece & (radius > disc_share + edge / 2)]
@@ -93,6 +105,22 @@ class Likeness:
         self.tint = tones[radius < 1.2, 1:].sum(0) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
         self.full_evidence = float(np.median([self._evidence(p, cloth) for p in look.portraits]))
+        self.detail = float(
+            np.median(
+                [self.zones.detail(self._square(p, cloth).reshape(-1, 3) - NEUTRAL) for p in look.portraits]
+            )
+        )
+        spokes = [
+            spokes_to_learn(cloth.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
+            for p in look.portraits
+        ]
+        self.edge = Edge(np.concatenate(spokes), camera.mm_per_px(Point(0, 0)), ball=ball)
+
+    def radii(self, camera: Camera, apparent: Point, heading_rad: float) -> Array:
+        """Its outline in the plan view, on each spoke."""
+        x, y, z = camera.position_mm
+        slope = ((apparent.x - x) / z, (apparent.y - y) / z) if self.ball else (0.0, 0.0)
+        return outline_radii(self.outline, heading_rad, slope)
 
     def belonging(self, bins: NDArray[np.intp]) -> Floats:
         """For each pixel, from 0 to 1: could it be the rim, the disc, the streak?"""
@@ -105,13 +133,20 @@ class Likeness:
             paint_figure(mask, (middle, middle), lean_mm(camera, portrait.at))
         return mask.astype(bool)
 
-    def _evidence(self, portrait: Portrait, cloth: Cloth) -> float:
+    def _square(self, portrait: Portrait, cloth: Cloth) -> Bytes:
         half, middle = self.zones.half, len(portrait.picture) // 2
         inner = slice(middle - half, middle + half + 1)
-        tones = cloth.tones(portrait.picture)[inner, inner]
-        bare = cloth.showing(tones, cloth.sheet.square(portrait.at, half))
+        return cloth.tones(portrait.picture)[inner, inner]
+
+    def _evidence(self, portrait: Portrait, cloth: Cloth) -> float:
+        tones = self._square(portrait, cloth)
+        # Beside the piece, since the ball's own place has the halfway line through it.
+        beside = Point(portrait.at.x + self.ball * _BESIDE_MM, portrait.at.y)
+        bare = cloth.showing(tones, cloth.sheet.square(beside, self.zones.half))
         belongs = self.belonging(colour_bins(tones))
-        total = np.vdot(belongs[..., 0] - bare, self.zones.rim) + np.vdot(belongs[..., 1] - bare, self.zones.disc)
+        total = np.vdot(belongs[..., 0] - bare, self.zones.rim) + np.vdot(
+            belongs[..., 1] - bare, self.zones.disc
+        )
         return max(float(total), 1.0)
 
 
@@ -145,7 +180,9 @@ def _disc_share(tones: Floats, radius: NDArray[np.float64]) -> float:
 
     def scatter(share: float) -> float:
         inner = radius < share
-        return sum(float(part.var(0).sum()) * len(part) for part in (tones[inner], tones[~inner]) if len(part))
+        return sum(
+            float(part.var(0).sum()) * len(part) for part in (tones[inner], tones[~inner]) if len(part)
+        )
 
     return float(min(np.arange(0.6, 0.81, 0.02), key=scatter))
 

@@ -36,7 +36,9 @@ class Sheet:
 
     @classmethod
     def around(cls, pitch: Pitch) -> Sheet:
-        return cls(*(2 * (math.ceil(side / 2) + RUN_OFF_MM) + 1 for side in (pitch.width_mm, pitch.length_mm)))
+        return cls(
+            *(2 * (math.ceil(side / 2) + RUN_OFF_MM) + 1 for side in (pitch.width_mm, pitch.length_mm))
+        )
 
     def pixel(self, at: Point) -> tuple[float, float]:
         """Column and row."""
@@ -66,20 +68,13 @@ class Taps:
     luma: Floats
     chroma: Floats
 
-    def read(self, frame: Frame) -> Bytes:
+    def read(self, frame: Frame, interpolation: int = cv2.INTER_LINEAR) -> Bytes:
         planes = ((frame.y, self.luma), (frame.u, self.chroma), (frame.v, self.chroma))
-        return cast(
-            Bytes,
-            cv2.merge(
-                [
-                    cv2.remap(plane, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
-                    for plane, where in planes
-                ]
-            ),
-        )
-
-    def __getitem__(self, part: tuple[slice, slice]) -> Taps:
-        return Taps(self.luma[part], self.chroma[part])
+        read = [
+            cv2.remap(plane, where, None, interpolation, None, cv2.BORDER_REPLICATE)
+            for plane, where in planes
+        ]
+        return cast(Bytes, cv2.merge(read))
 
 
 class Plan:
@@ -88,15 +83,7 @@ class Plan:
     def __init__(self, camera: Camera, sheet: Sheet, colour_shift_px: tuple[float, float]) -> None:
         self.camera, self.sheet = camera, sheet
         self._colour_shift_px = colour_shift_px
-        # Resizing takes each mesh point to stand at the middle of its cell; one spare cell rings the sheet.
-        columns, rows = (
-            (np.arange(-1, side // _MESH_MM + 2) + 0.5) * _MESH_MM - 0.5 for side in (sheet.columns, sheet.rows)
-        )
-        mesh = self.taps(sheet.points(columns, rows))
-        whole = Taps(
-            *(cast(Floats, cv2.resize(m, None, fx=_MESH_MM, fy=_MESH_MM)) for m in (mesh.luma, mesh.chroma))
-        )
-        self.whole = whole[_MESH_MM : _MESH_MM + sheet.rows, _MESH_MM : _MESH_MM + sheet.columns]
+        self._mesh = self._meshed(1)
 
     def taps(self, points_mm: ArrayLike) -> Taps:
         """Taps at a two-dimensional array of points on the cloth."""
@@ -104,40 +91,36 @@ class Plan:
         chroma = (pixels + self._colour_shift_px - 0.5) / 2
         return Taps(pixels.astype(np.float32), chroma.astype(np.float32))
 
+    def part(self, rows: slice, columns: slice) -> Taps:
+        return _zoomed(self._mesh, _MESH_MM, rows, columns)
+
+    def every(self, step_mm: int) -> Taps:
+        """The whole sheet at every so many pixels, which must divide the mesh."""
+        rows, columns = (
+            slice(0, math.ceil(side / step_mm)) for side in (self.sheet.rows, self.sheet.columns)
+        )
+        return _zoomed(self._meshed(step_mm), _MESH_MM // step_mm, rows, columns)
+
     def rgb(self, frame: Frame) -> Bytes:
-        return cast(Bytes, cv2.transform(self.whole.read(frame), frame.encoding.to_rgb()))
+        return cast(Bytes, cv2.transform(self.every(1).read(frame), frame.encoding.to_rgb()))
+
+    def _meshed(self, step_mm: int) -> Taps:
+        # Resizing takes each mesh point to stand at the middle of its cell; one spare cell rings the sheet.
+        columns, rows = (
+            (np.arange(-1, side // _MESH_MM + 2) + 0.5) * _MESH_MM - step_mm / 2
+            for side in (self.sheet.columns, self.sheet.rows)
+        )
+        return self.taps(self.sheet.points(columns, rows))
 
 
-def colour_shift_px(frame: Frame, camera: Camera, pitch: Pitch) -> tuple[float, float]:
-    """How far the colour planes lie from the brightness, measured where both show the boundary lines.
-
-    Cameras and encoders site colour samples up to half a pixel apart and seldom say which way, and the
-    edge of a piece is mostly an edge of colour.
-    """
-    across_mm = np.linspace(-6, 6, 13)
-    profiles = []
-    for line in (*pitch.touchlines.values(), *pitch.end_lines.values(), pitch.halfway):
-        points = np.empty((150, len(across_mm), 2))
-        points[..., line.axis] = line.middle_mm + across_mm
-        points[..., line.axis.other] = np.linspace(*line.span_mm, len(points))[:, None]
-        profiles.append(points)
-    where = ((camera.project(np.concatenate(profiles)) - 0.5) / 2).astype(np.float32)
-    luma = cv2.resize(frame.y, frame.u.shape[::-1], interpolation=cv2.INTER_AREA)
-
-    def ridge(plane: cv2.typing.MatLike, dx: float = 0, dy: float = 0) -> Floats:
-        moved = where + np.array([dx, dy], np.float32)
-        read = cv2.remap(plane, moved[..., 0], moved[..., 1], cv2.INTER_LINEAR).astype(np.float32)
-        return cast(Floats, read - read.mean(1, keepdims=True))
-
-    basis = np.stack(
-        [ridge(luma), ridge(luma, -0.5) - ridge(luma, 0.5), ridge(luma, 0, -0.5) - ridge(luma, 0, 0.5)], -1
+def _zoomed(mesh: Taps, zoom: int, rows: slice, columns: slice) -> Taps:
+    cells, inner = [], []
+    for span in (rows, columns):
+        first = (span.start + zoom // 2) // zoom
+        cells.append(slice(first, (span.stop + zoom // 2) // zoom + 2))
+        inner.append(slice(span.start - (first - 1) * zoom, span.stop - (first - 1) * zoom))
+    luma, chroma = (
+        cast(Floats, cv2.resize(where[cells[0], cells[1]], None, fx=zoom, fy=zoom)[inner[0], inner[1]])
+        for where in (mesh.luma, mesh.chroma)
     )
-    colours = np.stack([ridge(frame.u), ridge(frame.v)], -1)
-    keep = np.ones(len(basis), bool)
-    for _ in range(2):  # the second pass leaves out the profiles that cross a piece or a hand
-        fit = np.linalg.lstsq(basis[keep].reshape(-1, 3), colours[keep].reshape(-1, 2), rcond=None)[0]
-        misfit = np.square(basis @ fit - colours).sum((1, 2))
-        keep = misfit <= np.quantile(misfit, 0.8)
-    faintest = 1e-3  # lines with no colour of their own say nothing, and give no shift
-    dx, dy = np.clip(2 * (fit[1:] @ fit[0]) / (fit[0] @ fit[0] + faintest), -1, 1)
-    return float(dx), float(dy)
+    return Taps(luma, chroma)

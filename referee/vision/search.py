@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -15,10 +15,8 @@ from referee.vision.likeness import Likeness
 from referee.vision.survey import Blob, Survey
 from referee.vision.track import Track
 from referee.vision.view import View
-from referee.vision.window import Fit, Footprint, Window
+from referee.vision.window import PLAIN, Fit, Footprint, Window
 
-PLAIN = 0.5
-"""The merit of a fit that needs no second opinion."""
 _GLIMPSED = 0.2
 """The merit of a piece of which just enough shows to say that it has not gone."""
 _WORTH_HAVING = 0.12
@@ -32,7 +30,12 @@ _FASTEST_MM_S = 10_000
 _OUT_OF_HIDING_MM = 130
 """How far from where a hand hid it a flicked piece can first come into view."""
 _CARRIED_MM_S = 900
-_CAREFUL_BELOW_MM_S = 60
+_SHORT_FLICK_MM = 50.0
+_UNDER_FINGER_S = 0.4
+"""After a short flick the finger follows through over both the figure and the place that it left."""
+_HARD_BLOW_MM_S = 1500
+_CAREFUL_BELOW_MM_S = 40
+_ROUGH_MM = 1.0
 _VACANT = 0.75
 
 
@@ -44,19 +47,13 @@ class _Candidate:
     """It was found clear of any hand."""
 
 
-def merit(fit: Fit) -> float:
-    """About 1 for a piece in plain view, and 0 or less for anything else."""
-    if fit.sharp:
-        return min(fit.quality, 1.0) - 1.2 * fit.spill - 0.7 * fit.discord
-    return 0.65 * fit.quality - 0.5 * fit.discord - 0.4 * max(fit.spill - 0.4, 0) - 0.3 * fit.crowding
-
-
 class Search:
     """The search of one frame. Each piece found is ruled out for the rest."""
 
-    def __init__(self, view: View, known: Iterable[Footprint]) -> None:
+    def __init__(self, view: View, known: Iterable[Footprint], decoys: Iterable[Point]) -> None:
         self._view, self._t = view, view.frame.t
         self.known = list(known)
+        self._decoys = list(decoys)
         self._vacant: set[Track] = set()
         self._nearby: dict[Track, _Candidate] = {}
 
@@ -65,11 +62,9 @@ class Search:
         likeness, expected = track.likeness, track.expected(self._t)
         window = Window(self._view, expected, likeness.zones.half + _NEAR_MM, self.known)
         fit = window.fit_sharp(likeness)
-        if merit(fit) > _GLIMPSED:
-            fix = fix_of(window, fit, closely=track.speed_mm_s < _CAREFUL_BELOW_MM_S)
-            on_course = merit(fit) > PLAIN and math.dist(fit.apparent, expected) < _ON_COURSE_MM
-            if on_course or track.is_unmoved(fix):
-                return self._accept(fix)
+        if fit.merit > PLAIN and math.dist(fit.apparent, expected) < _ON_COURSE_MM:
+            return self._accept(track, _Candidate(window, fit, apart=False))
+        if fit.merit > _GLIMPSED:
             self._nearby[track] = _Candidate(window, fit, apart=False)
         if window.vacancy(likeness, expected) > _VACANT:
             self._vacant.add(track)
@@ -78,7 +73,9 @@ class Search:
     def vacant(self, track: Track) -> bool:
         return track in self._vacant
 
-    def further_afield(self, tracks: Sequence[Track], survey: Survey, blobs: Sequence[Blob]) -> dict[Track, Fix]:
+    def further_afield(
+        self, tracks: Sequence[Track], survey: Survey, blobs: Sequence[Blob]
+    ) -> dict[Track, Fix]:
         """Share out whatever can be found among the pieces that are still missing."""
         candidates = [self._nearby[track] for track in tracks if track in self._nearby]
         for blob in blobs:
@@ -87,18 +84,25 @@ class Search:
         for track in tracks:
             if not any(c.apart and self._worth(track, c) > 2 * _WORTH_HAVING for c in candidates):
                 candidates += self._among_hands(track, survey)
-        return {
-            track: self._accept(fix_of(found.window, found.fit, closely=False))
-            for track, found in self._share_out(tracks, candidates)
-        }
+        return {track: self._accept(track, found) for track, found in self._share_out(tracks, candidates)}
 
     def _among_hands(self, track: Track, survey: Survey) -> list[_Candidate]:
-        if not (track.coasting(self._t) or self.vacant(track)):
-            return []
         unseen_s, expected = self._t - track.seen_t, track.expected(self._t)
-        reach = 60 + (_CARRIED_MM_S + track.speed_mm_s) * unseen_s
-        at = survey.likeliest(track.likeness, track.fix.apparent, reach)
-        places = [expected] if track.coasting(self._t) else []
+        if track.coasting(self._t):
+            places = [expected]
+        elif self.vacant(track) or (unseen_s < _UNDER_FINGER_S and not survey.covered(expected)):
+            places = []
+        else:
+            return []
+        reach = _SHORT_FLICK_MM
+        if self.vacant(track) or not track.resting:
+            reach += (_CARRIED_MM_S + track.speed_mm_s) * unseen_s
+        at = survey.likeliest(
+            track.likeness,
+            track.fix.apparent,
+            reach,
+            [*self._decoys, *(piece.apparent for piece in self.known)],
+        )
         if at and not any(math.dist(at, place) < _FAR_MM / 2 for place in places):
             places.append(at)
         return [found for at in places for found in self._look(at, _FAR_MM, [track.likeness], apart=False)]
@@ -111,7 +115,7 @@ class Search:
         for kind in kinds:
             fit = window.fit_sharp(kind)
             found.append(_Candidate(window, fit, apart))
-            if merit(fit) < PLAIN:
+            if fit.merit < PLAIN:
                 found.append(_Candidate(window, window.fit_streak(kind), apart))
         return found
 
@@ -119,9 +123,9 @@ class Search:
         self, tracks: Sequence[Track], candidates: Sequence[_Candidate]
     ) -> list[tuple[Track, _Candidate]]:
         things: list[list[_Candidate]] = []
-        for candidate in sorted(candidates, key=lambda c: -merit(c.fit)):
+        for candidate in sorted(candidates, key=lambda c: -c.fit.merit):
             at = candidate.fit.apparent
-            if merit(candidate.fit) < _WORTH_HAVING:
+            if candidate.fit.merit < _WORTH_HAVING:
                 break
             if any(math.dist(at, other.apparent) < _SAME_THING_MM for other in self.known):
                 continue
@@ -133,7 +137,9 @@ class Search:
         if not things:
             return []
         best = [[max(thing, key=lambda c: self._worth(track, c)) for thing in things] for track in tracks]
-        worth = np.array([[self._worth(track, c) for c in row] for track, row in zip(tracks, best, strict=True)])
+        worth = np.array(
+            [[self._worth(track, c) for c in row] for track, row in zip(tracks, best, strict=True)]
+        )
         pairs = zip(*linear_sum_assignment(np.maximum(worth - _WORTH_HAVING, 0), maximize=True), strict=True)
         return [(tracks[row], best[row][thing]) for row, thing in pairs if worth[row, thing] > _WORTH_HAVING]
 
@@ -146,12 +152,15 @@ class Search:
         if track.coasting(self._t):
             usual_mm = 6 + 0.6 * track.speed_mm_s * unseen_s
             blind_guess = not (fit.sharp or candidate.apart or track.speed_mm_s > _CAREFUL_BELOW_MM_S)
-            return 0.0 if blind_guess else merit(fit) - 0.1 * math.log1p(off_mm / usual_mm)
+            leap = off_mm > _FAR_MM + (track.speed_mm_s + _HARD_BLOW_MM_S) * unseen_s
+            return 0.0 if blind_guess else fit.merit - 0.1 * math.log1p(off_mm / usual_mm) - 0.3 * leap
+        if off_mm < _ON_COURSE_MM and fit.sharp:
+            return fit.merit
         just_left = self.vacant(track) and unseen_s < 0.1
         if not (fit.sharp or candidate.apart or just_left):
             return 0.0
         doubt = (0.0 if self.vacant(track) else 0.1) + (0.0 if candidate.apart or just_left else 0.15)
-        return merit(fit) - doubt - 0.06 * math.log1p(off_mm / 20)
+        return fit.merit - doubt - 0.06 * math.log1p(off_mm / 20)
 
     def _in_reach(self, track: Track, at: Point, slack_mm: float = 0) -> bool:
         reach = _FASTEST_MM_S * (self._t - track.seen_t) + 20
@@ -159,6 +168,8 @@ class Search:
             reach = min(reach, _OUT_OF_HIDING_MM)
         return math.dist(at, track.fix.apparent) < reach + slack_mm
 
-    def _accept(self, fix: Fix) -> Fix:
-        self.known.append(Footprint(fix.apparent, fix.fit.likeness))
-        return fix
+    def _accept(self, track: Track, found: _Candidate) -> Fix:
+        fit, unseen_s = found.fit, max(self._t - track.seen_t, 1e-3)
+        slow = math.dist(fit.apparent, track.fix.apparent) < _ROUGH_MM + _CAREFUL_BELOW_MM_S * unseen_s
+        self.known.append(Footprint(fit.apparent, fit.likeness))
+        return replace(fix_of(found.window, fit, closely=slow), apart=found.apart)

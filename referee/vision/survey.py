@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -25,8 +26,12 @@ _LONGEST_BLOB_MM = 110
 """A hard shot's streak with its striker. Anything longer is a hand."""
 _BROADEST_BLOB_MM2 = 2400
 _PIECE_CELLS, _AROUND_CELLS = (5, 5), (11, 11)
+_MOST_BULGES = 70
+"""Twice the fullest table, which leaves room for fingertips."""
 _LEAST_BULGE = 0.14
 """How much fuller than its surroundings a piece-sized square must be: a quarter of a solid base's figure."""
+
+_Circle = tuple[tuple[int, int], int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,39 +45,36 @@ class Blob:
 class Surveyor:
     def __init__(self, plan: Plan, cloth: Cloth) -> None:
         self._plan = plan
-        cells = (slice(None, None, _CELL_MM),) * 2
-        taps = plan.whole[cells]
-        self._luma, self._chroma = (np.rint(where).astype(np.int16) for where in (taps.luma, taps.chroma))
-        self._least, self._most = _bounds(cloth, cells)
-        self._known: Sequence[Footprint] = ()
-        self._unclaimed = np.full(self._luma.shape[:2], 255, np.uint8)
+        self._taps = plan.every(_CELL_MM)
+        self._least, self._most = _bounds(cloth, (slice(None, None, _CELL_MM),) * 2)
+        outside = cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float)) == 0
+        self._least[outside], self._most[outside] = 0, 255
+        self._known: dict[Footprint, list[_Circle]] = {}
+        self._unclaimed = np.full(self._taps.luma.shape[:2], 255, np.uint8)
 
     def survey(self, view: View, known: Sequence[Footprint]) -> Survey:
-        frame = view.frame
-        planes = ((frame.y, self._luma), (frame.u, self._chroma), (frame.v, self._chroma))
-        cells = cv2.merge([cv2.remap(plane, where, None, cv2.INTER_NEAREST) for plane, where in planes])  # type: ignore[call-overload]
-        tones = cast(Bytes, cv2.transform(cells, view.to_tones))
+        tones = cast(Bytes, cv2.transform(self._taps.read(view.frame, cv2.INTER_NEAREST), view.to_tones))
         strange = cv2.subtract(self._without(known), cv2.inRange(tones, self._least, self._most))
         return Survey(self._plan, tones, cast(Bytes, strange))
 
     def _without(self, known: Sequence[Footprint]) -> Bytes:
-        if known != self._known:
-            self._known = list(known)
+        if self._known.keys() != set(known):
+            self._known = {piece: self._known.get(piece) or self._circles(piece) for piece in known}
             self._unclaimed.fill(255)
-            for piece in known:
-                self._claim(piece)
+            for middle, radius in itertools.chain(*self._known.values()):
+                cv2.circle(self._unclaimed, middle, radius, (0,), -1, shift=4)
         return self._unclaimed
 
-    def _claim(self, piece: Footprint) -> None:
+    def _circles(self, piece: Footprint) -> list[_Circle]:
         fine = 16 / _CELL_MM  # OpenCV draws in sixteenths of a cell, given shift=4
         column, row = self._plan.sheet.pixel(piece.apparent)
-        middle = round(column * fine), round(row * fine)
         radius = round((piece.likeness.outline.long_mm / 2 + _BLEED_MM) * fine)
-        cv2.circle(self._unclaimed, middle, radius, (0,), -1, shift=4)
+        circles = [((round(column * fine), round(row * fine)), radius)]
         if not piece.likeness.ball:
             lean = lean_mm(self._plan.camera, piece.apparent)
             head = round((column + lean.x) * fine), round((row - lean.y) * fine)
-            cv2.circle(self._unclaimed, head, round((FIGURE_RADIUS_MM + _BLEED_MM) * fine), (0,), -1, shift=4)
+            circles.append((head, round((FIGURE_RADIUS_MM + _BLEED_MM) * fine)))
+        return circles
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -100,9 +102,12 @@ class Survey:
         """Every piece-sized thickening, whether or not it stands apart."""
         bulge = _bulge(self.strange.astype(np.float32) / 255)
         peaks = (bulge == cv2.dilate(bulge, np.ones(_PIECE_CELLS, np.uint8))) & (bulge > _LEAST_BULGE)
-        return [self._point(column, row) for row, column in np.argwhere(peaks).tolist()]
+        strongest = np.argwhere(peaks)[np.argsort(-bulge[peaks], kind="stable")[:_MOST_BULGES]]
+        return [self._point(column, row) for row, column in strongest.tolist()]
 
-    def likeliest(self, likeness: Likeness, around: Point, reach_mm: float) -> Point | None:
+    def likeliest(
+        self, likeness: Likeness, around: Point, reach_mm: float, ruled_out: Iterable[Point]
+    ) -> Point | None:
         """The best patch of that piece's colours, even in the fingers of a hand."""
         column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(around))
         reach = math.ceil(reach_mm / _CELL_MM)
@@ -112,6 +117,10 @@ class Survey:
             return None
         belongs = likeness.belonging(colour_bins(self.tones[part]))
         bulge = _bulge(np.maximum(belongs[..., 0], belongs[..., 1]) * (self.strange[part] > 0))
+        for at in ruled_out:
+            if abs(at.x - around.x) < reach_mm and abs(at.y - around.y) < reach_mm:
+                column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(at))
+                cv2.circle(bulge, (column - left, row - top), _PIECE_CELLS[0] // 2 + 1, (0,), -1)
         _, most, _, (column, row) = cv2.minMaxLoc(bulge)
         return self._point(left + column, top + row) if most > _LEAST_BULGE / 2 else None
 
@@ -120,6 +129,11 @@ class Survey:
         column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(apparent))
         part = self.strange[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5]
         return cv2.countNonZero(part) > 0.85 * part.size
+
+    def holds(self, apparent: Point) -> bool:
+        """Whether anything unexplained lies there."""
+        column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(apparent))
+        return bool(self.strange[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any())
 
     def _point(self, column: float, row: float) -> Point:
         return self.plan.sheet.point(column * _CELL_MM, row * _CELL_MM)

@@ -17,10 +17,14 @@ from referee.vision.window import Footprint
 
 _LEAST_MOVE_MM = 1.0
 _MOVE_SIGMAS = 3.0
-_STILL_FOR_S = 0.075
-_STILL_WITHIN_MM = 0.6
-"""The slowest-stopping piece, a ball, has under 0.1 mm left to roll once it moves less than this in
-that time."""
+_STILLNESS = ((0.075, 0.6), (0.24, 2.5))
+"""A piece has stopped when it stays for that many seconds within that many millimetres. Even a ball has
+under 0.1 mm left to roll by then. The second is for a piece whose fixes wobble, as they do under the net."""
+_GLIMPSE_LASTS_S = 0.25
+_DETOUR = 1.45
+"""A path with one square corner is this much longer than the straight one."""
+_LIKELY = 0.3
+_FLYING_MM_S = 250
 _COAST_S = 0.2
 """How long an unseen piece is expected to carry on as it was going."""
 _TOUCHED_CROWDING = 0.13
@@ -34,12 +38,13 @@ class Track:
         self.footprint = Footprint(fix.apparent, likeness)
         self.resting = True
         self.seen_t = fix.t
-        self.sought_t = fix.t
         self.vacant_since_t: float | None = None
         """Since when the bare table has shown where the piece should be."""
         self._heading_rad = fix.heading_rad or 0.0
-        self._recent: deque[Fix] = deque(maxlen=24)
+        self._recent: deque[Fix] = deque(maxlen=40)
         self._velocity = (0.0, 0.0)
+        self._glimpses: list[Fix] = []
+        """Faint fixes of a resting piece somewhere else. A sleeve or a fingertip can give those too."""
         self.seen = Seen(self._position(), Motion.STILL, fix.t)
         self._stopped_t = fix.t
 
@@ -62,6 +67,7 @@ class Track:
     def stay(self, t: float) -> None:
         """It has been seen, unmoved."""
         self.seen_t, self.vacant_since_t = t, None
+        self._glimpses.clear()
         if self.seen.motion is not Motion.STILL:
             self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
 
@@ -72,20 +78,23 @@ class Track:
                 self._take(fix)
                 self.seen = Seen(self._position(), Motion.STILL, self._stopped_t)
             return
+        glimpses: list[Fix] = []
         if self.resting:
+            glimpses = [glimpse for glimpse in self._glimpses if self._on_the_way(glimpse, fix)]
+            if not (fix.plain or self._bears_out(glimpses, fix)):
+                self._glimpses = [*glimpses, fix]
+                self.missed(fix.t, vacant=self.vacant_since_t is not None)
+                return
+            self._glimpses.clear()
             self._recent.clear()
-        since_s = max(fix.t - self.seen_t, 1e-3)
-        (x, y), (last_x, last_y) = fix.apparent, self.fix.apparent
-        self._velocity = ((x - last_x) / since_s, (y - last_y) / since_s)
-        self._recent.append(fix)
-        self.resting, self.seen_t, self.vacant_since_t = False, fix.t, None
+        earlier = tuple(self._move(glimpse) for glimpse in glimpses)
+        self.seen = replace(self._move(fix), glimpses=earlier)
         if still := self._still_fixes():
             self._rest(still)
-        else:
-            self._take(fix)
-            self.seen = Seen(self._position(), Motion.MOVING, fix.t, fix.fit.crowding > _TOUCHED_CROWDING)
 
     def missed(self, t: float, *, vacant: bool) -> None:
+        if self._glimpses and t - self._glimpses[-1].t > _GLIMPSE_LASTS_S:
+            self._glimpses.clear()
         if not vacant:
             self.vacant_since_t = None
         elif self.vacant_since_t is None:
@@ -99,25 +108,65 @@ class Track:
         apparent = camera.against_cloth(self.seen.position.at, self.likeness.height_mm)
         self._take(replace(self.fix, apparent=apparent))
 
+    def _on_the_way(self, glimpse: Fix, fix: Fix) -> bool:
+        start, middle, end = self.fix.apparent, glimpse.apparent, fix.apparent
+        direct = math.dist(start, end)
+        roundabout = math.dist(start, middle) + math.dist(middle, end)
+        return fix.t - glimpse.t < _GLIMPSE_LASTS_S and roundabout < _DETOUR * direct + 2 * glimpse.sigma_mm
+
+    def _bears_out(self, glimpses: list[Fix], fix: Fix) -> bool:
+        """Faint fixes are believed when they fly outwards clear of any hand, or keep to a base's shape."""
+        if not glimpses:
+            return False
+        if fix.fit.sharp and sum(glimpse.fit.sharp for glimpse in glimpses) >= 2:
+            return fix.fit.merit > _LIKELY
+        gained = math.dist(self.fix.apparent, fix.apparent) - math.dist(
+            self.fix.apparent, glimpses[-1].apparent
+        )
+        return fix.apart and gained > _FLYING_MM_S * (fix.t - glimpses[-1].t)
+
+    def _move(self, fix: Fix) -> Seen:
+        since_s = max(fix.t - self.seen_t, 1e-3)
+        (x, y), (last_x, last_y) = fix.apparent, self.fix.apparent
+        self._velocity = ((x - last_x) / since_s, (y - last_y) / since_s)
+        self._recent.append(fix)
+        self._take(fix)
+        self.resting, self.seen_t, self.vacant_since_t = False, fix.t, None
+        # At speed the ring holds the piece's own blur.
+        own = fix.fit.spill if fix.fit.sharp and self.speed_mm_s > _FLYING_MM_S else 0.0
+        return Seen(
+            self._position(),
+            Motion.MOVING,
+            fix.t,
+            not fix.apart and fix.fit.crowding - own > _TOUCHED_CROWDING,
+        )
+
     def _still_fixes(self) -> list[Fix]:
-        """The latest fixes, if they have agreed for long enough."""
-        latest, still = self._recent[-1], []
-        for fix in reversed(self._recent):
-            if math.dist(fix.apparent, latest.apparent) > _STILL_WITHIN_MM + min(fix.sigma_mm, latest.sigma_mm):
-                break
-            still.append(fix)
-            if latest.t - fix.t >= _STILL_FOR_S and len(still) >= 3:
-                return still
+        """The latest fixes, newest first, if they have agreed for long enough."""
+        latest = self._recent[-1]
+        for for_s, within_mm in _STILLNESS:
+            still = []
+            for fix in reversed(self._recent):
+                if math.dist(fix.apparent, latest.apparent) > within_mm + min(fix.sigma_mm, latest.sigma_mm):
+                    break
+                still.append(fix)
+                if latest.t - fix.t >= for_s and len(still) >= 3:
+                    return still
         return []
 
     def _rest(self, still: list[Fix]) -> None:
         newest = still[: (len(still) + 1) // 2]
         weights = [fix.sigma_mm**-2 for fix in newest]
-        x, y = (statistics.fmean([fix.apparent[axis] for fix in newest], weights) for axis in (0, 1))
+        middle = Point(
+            *(statistics.fmean([fix.apparent[axis] for fix in newest], weights) for axis in (0, 1))
+        )
+        scatter = math.sqrt(
+            statistics.fmean([math.dist(fix.apparent, middle) ** 2 for fix in newest], weights)
+        )
         best = min(newest, key=lambda fix: fix.sigma_mm)
-        self._take(replace(best, apparent=Point(x, y)))
+        self._take(replace(best, apparent=middle, sigma_mm=math.hypot(best.sigma_mm, scatter)))
         self.resting, self._velocity, self._stopped_t = True, (0.0, 0.0), still[-1].t
-        self.seen = Seen(self._position(), Motion.STILL, self._stopped_t, best.fit.crowding > _TOUCHED_CROWDING)
+        self.seen = Seen(self._position(), Motion.STILL, self._stopped_t, self.seen.touched)
 
     def _take(self, fix: Fix) -> None:
         self.fix, self.footprint = fix, Footprint(fix.apparent, self.likeness)

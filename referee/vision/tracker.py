@@ -17,13 +17,14 @@ from referee.table.pieces import BALL, Piece, Team
 from referee.table.sighting import Blindness, Motion, Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.vision.census import census
+from referee.vision.census import Fixtures, census
 from referee.vision.cloth import Cloth
 from referee.vision.drift import Alignment, LineWatch
 from referee.vision.fix import Fix
 from referee.vision.likeness import Likeness
-from referee.vision.plan import Plan, colour_shift_px
-from referee.vision.search import PLAIN, Search, merit
+from referee.vision.plan import Plan
+from referee.vision.search import Search
+from referee.vision.siting import colour_shift_px
 from referee.vision.survey import Blob, Survey, Surveyor
 from referee.vision.track import Track
 from referee.vision.view import LightMeter, View
@@ -37,7 +38,10 @@ _LONGEST_GAP_S = 0.4
 _CENSUS_EVERY_S = 0.25
 _GONE_AFTER_S = 2.5
 """How long a piece's place stands empty, and it is nowhere else, before it has left the table."""
-_FIXTURE_MM = 5.0
+_SUDDEN_PIECES = 4
+"""When more pieces than this change in one frame, it is more likely the light."""
+_OPENING_ROUNDS = 3
+"""A huddle gives up its pieces a few at a time."""
 
 
 class Tracker:
@@ -46,15 +50,15 @@ class Tracker:
         self._cloth = Cloth(table.cloth)
         self._lines = LineWatch(table.pitch, table.camera, table.cloth)
         self._kinds = {
-            team: Likeness(look, self._cloth, table.camera, team) for team, look in (*table.kits.items(), (None, table.ball))
+            team: Likeness(look, self._cloth, table.camera, team)
+            for team, look in (*table.kits.items(), (None, table.ball))
         }
         self._tracks: list[Track] = []
         self._watch = RimWatch()
         self._meter: LightMeter | None = None
         self._last_t: float | None = None
         self._census_t = -math.inf
-        self._fixtures: list[Point] = []
-        """Small things that stay put and are no piece: a post that has been moved, a spare ball."""
+        self._fixtures = Fixtures()
 
     @property
     def camera(self) -> Camera:
@@ -78,16 +82,24 @@ class Tracker:
         if self._meter is None or alignment is Alignment.CORRECTED:
             self._meter = self._aim(frame)
         view = self._meter.view(frame)
+        unchanged = self._watch.unchanged(view).tolist()
+        changed = (
+            not same and t.seen.motion is Motion.STILL
+            for t, same in zip(self._tracks, unchanged, strict=True)
+        )
+        if sum(changed) > _SUDDEN_PIECES:
+            view = self._meter.meter(frame)
+            unchanged = self._watch.unchanged(view).tolist()
         if view.light < _DARK:
             return Blindness.DARK
-        self._update(view)
+        self._update(view, unchanged)
         late = self._last_t is not None and frame.t - self._last_t > _LONGEST_GAP_S
         return Blindness.FRAMES_LOST if late else None
 
     def _why_lost(self, frame: Frame) -> Blindness:
         if self._meter is None:
             return Blindness.CAMERA_MOVED
-        view = self._meter.view(frame)
+        view = self._meter.meter(frame)
         if view.light < _DARK:
             return Blindness.DARK
         strange = self._surveyor.survey(view, ()).strange
@@ -102,8 +114,8 @@ class Tracker:
             self._watch.forget(slot)
         return LightMeter(plan, self._cloth)
 
-    def _update(self, view: View) -> None:
-        t, unchanged = view.frame.t, self._watch.unchanged(view).tolist()
+    def _update(self, view: View, unchanged: Sequence[bool]) -> None:
+        t = view.frame.t
         standing, disturbed = [], []
         for track, same in zip(self._tracks, unchanged, strict=True):
             if same:
@@ -117,7 +129,7 @@ class Tracker:
             self._take_census(view)
 
     def _seek(self, view: View, tracks: Sequence[Track], standing: Sequence[Footprint]) -> None:
-        t, search = view.frame.t, Search(view, standing)
+        t, search = view.frame.t, Search(view, standing, self._fixtures.places)
         survey: Survey | None = None
         if any(track.seen.motion is Motion.HIDDEN for track in tracks):
             survey = self._surveyor.survey(view, standing)
@@ -136,13 +148,13 @@ class Tracker:
         blobs = [blob for blob in survey.blobs() if not self._explained(blob, search.known[len(standing) :])]
         found = search.further_afield(missing, survey, blobs)
         for track in missing:
+            if track not in found or search.vacant(track):
+                track.missed(t, vacant=search.vacant(track))
             if track in found:
                 self._found(view, track, found[track])
-            else:
-                track.missed(t, vacant=search.vacant(track))
 
     def _explained(self, blob: Blob, found: Sequence[Footprint]) -> bool:
-        if any(math.dist(blob.apparent, fixture) < _FIXTURE_MM for fixture in self._fixtures):
+        if self._fixtures.at(blob.apparent):
             return True
         return any(
             math.dist(blob.apparent, piece.apparent) + blob.half_mm < piece.likeness.outline.long_mm + 2
@@ -152,37 +164,50 @@ class Tracker:
     def _found(self, view: View, track: Track, fix: Fix) -> None:
         track.found(fix)
         slot = self._tracks.index(track)
-        if track.resting and fix.fit.sharp and merit(fix.fit) > PLAIN * 0.7:
+        if track.seen.motion is Motion.STILL and fix.plain:
             self._watch.remember(slot, view, track.fix.apparent, track.likeness.outline.mean_radius_mm)
         elif not track.resting:
             self._watch.forget(slot)
 
     def _take_census(self, view: View) -> None:
-        first, self._census_t = not self._tracks, view.frame.t
-        kinds = list(self._kinds.values())
-        for _ in range(3 if first else 1):  # a huddle gives up its pieces a few at a time
-            known = [track.footprint for track in self._tracks if track.seen.motion is not Motion.HIDDEN]
-            survey = self._surveyor.survey(view, known)
-            blobs = [blob.apparent for blob in survey.blobs()]
-            if first:
-                places = survey.bulges()
-            else:
-                places = [at for at in blobs if any(math.dist(at, old) < _FIXTURE_MM for old in self._fixtures)]
-            for fix in census(view, places, kinds, known):
-                self._admit(view, fix, first=first)
-        self._fixtures = blobs
+        self._census_t, kinds = view.frame.t, list(self._kinds.values())
+        if not self._tracks:
+            for _ in range(_OPENING_ROUNDS):
+                known = self._known()
+                found = census(view, self._surveyor.survey(view, known).bulges(), kinds, known)
+                if not [fix for fix in found if self._admit(view, fix)]:
+                    break
+            return
+        known = self._known()
+        for place in self._fixtures.newcomers(self._surveyor.survey(view, known)):
+            fixes = [fix for fix in census(view, [place], kinds, self._known()) if fix.plain]
+            if fixes and self._kin_hidden(fixes[0]):
+                self._reclaim(view, fixes[0])
+            elif not (fixes and self._admit(view, fixes[0])):
+                self._fixtures.places.append(place)
 
-    def _admit(self, view: View, fix: Fix, *, first: bool) -> None:
-        """A piece that turns up is one that went missing, if any did."""
-        likeness = fix.fit.likeness
-        kin = [track for track in self._tracks if track.likeness is likeness]
-        unseen = [track for track in kin if track.seen.motion is Motion.HIDDEN]
-        if lost := [track for track in unseen if track.vacant_since_t is not None or not track.resting]:
+    def _known(self) -> list[Footprint]:
+        return [track.footprint for track in self._tracks if track.seen.motion is not Motion.HIDDEN]
+
+    def _kin(self, fix: Fix) -> list[Track]:
+        return [track for track in self._tracks if track.likeness is fix.fit.likeness]
+
+    def _kin_hidden(self, fix: Fix) -> bool:
+        return any(track.seen.motion is Motion.HIDDEN for track in self._kin(fix))
+
+    def _reclaim(self, view: View, fix: Fix) -> None:
+        """A piece that turns up is one that went missing. One that is only covered may yet prove to be."""
+        hidden = [track for track in self._kin(fix) if track.seen.motion is Motion.HIDDEN]
+        if lost := [track for track in hidden if track.vacant_since_t is not None or not track.resting]:
             self._found(view, min(lost, key=lambda track: math.dist(track.fix.apparent, fix.apparent)), fix)
-        elif not unseen and not (likeness.ball and kin) and (first or merit(fix.fit) > PLAIN):
-            track = Track(self._name(fix, kin), likeness, fix, self.camera)
-            self._tracks.append(track)
-            self._watch.remember(len(self._tracks) - 1, view, fix.apparent, likeness.outline.mean_radius_mm)
+
+    def _admit(self, view: View, fix: Fix) -> bool:
+        likeness, kin = fix.fit.likeness, self._kin(fix)
+        if likeness.ball and kin:
+            return False
+        self._tracks.append(Track(self._name(fix, kin), likeness, fix, self.camera))
+        self._watch.remember(len(self._tracks) - 1, view, fix.apparent, likeness.outline.mean_radius_mm)
+        return True
 
     def _name(self, fix: Fix, kin: Sequence[Track]) -> Piece:
         team = fix.fit.likeness.team

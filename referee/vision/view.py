@@ -14,6 +14,8 @@ from referee.vision.cloth import Cloth
 from referee.vision.plan import RUN_OFF_MM, Bytes, Plan, Taps
 
 _METER_GRID = (14, 20)
+_FRESH_S = 0.15
+"""Automatic exposure drifts by no more than a shadow does in this time."""
 _BLACK_LEVELS = 16.0
 """Added to both sides of a ratio, so that a channel in which the cloth is nearly black counts for little."""
 
@@ -42,17 +44,28 @@ class LightMeter:
         )
         self._taps = plan.taps(plan.sheet.points(columns, rows))
         self._expected = cloth.picture[np.ix_(rows, columns)].reshape(-1, 3) + _BLACK_LEVELS
+        self._metered: View | None = None
 
     def view(self, frame: Frame) -> View:
+        """By the last reading, unless that is stale."""
+        last = self._metered
+        if last and 0 <= frame.t - last.frame.t < _FRESH_S and frame.encoding == last.frame.encoding:
+            return View(frame, self._plan, self._cloth, last.to_tones, last.light)
+        return self.meter(frame)
+
+    def meter(self, frame: Frame) -> View:
         to_rgb = frame.encoding.to_rgb()
         seen = cv2.transform(self._taps.read(frame), to_rgb).reshape(-1, 3)
         ratios = np.sort((seen + _BLACK_LEVELS) / self._expected, axis=0)
         # The mean of the tightest half: hands and their shadows are the other half.
         half = len(ratios) // 2
         starts = np.argmin(ratios[half:] - ratios[:-half], axis=0)
-        light = np.array([ratios[start : start + half, channel].mean() for channel, start in enumerate(starts)])
+        light = np.array(
+            [ratios[start : start + half, channel].mean() for channel, start in enumerate(starts)]
+        )
         restored = to_rgb / light[:, None]
         restored[:, 3] += _BLACK_LEVELS * (1 / light - 1)
         to_tones = self._cloth.from_rgb[:, :3] @ restored
         to_tones[:, 3] += self._cloth.from_rgb[:, 3]
-        return View(frame, self._plan, self._cloth, to_tones, float(light.mean()))
+        self._metered = View(frame, self._plan, self._cloth, to_tones, float(light.mean()))
+        return self._metered

@@ -16,11 +16,15 @@ from referee.vision.likeness import Likeness, colour_bins, lean_mm, paint_figure
 from referee.vision.plan import Floats
 from referee.vision.view import View
 
-_SURROUND_WEIGHT = 0.5
-"""How much it counts that a piece ends where it should. Without it, a tan ball fits anywhere on a hand."""
+PLAIN = 0.5
+"""The merit of a fit that needs no second opinion."""
+_LEAST_DETAIL = 0.6
+"""Of the usual: a figure facing another way, or in shadow, still shows this much."""
+_LEAST_SHOWING = 0.4
+"""About this much of a ball shows through the net."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Footprint:
     """A piece whose place is known, and which so cannot be mistaken for another."""
 
@@ -44,6 +48,15 @@ class Fit:
     """The share of that ring in the piece's own colours: a hand or sleeve that could pass for it."""
     discord: float
     """How far its overall colour is from this kind's, as a share of that colour."""
+    blankness: float = 0.0
+    """From 0 to 1, how much of the detail that a figure gives a base is missing, as it is on a finger."""
+
+    @property
+    def merit(self) -> float:
+        """About 1 for a piece in plain view, and 0 or less for anything else."""
+        if self.sharp:
+            return min(self.quality, 1.0) - 1.2 * self.spill - 0.7 * self.discord - 0.4 * self.blankness
+        return 0.65 * self.quality - 0.5 * self.discord - 0.4 * max(self.spill - 0.4, 0) - 0.3 * self.crowding
 
 
 class Window:
@@ -51,7 +64,7 @@ class Window:
         self.view = view
         self.part = view.plan.sheet.square(around, half_mm)
         self._corner = view.plan.sheet.point(self.part[1].start, self.part[0].start)
-        self.tones = view.tones(view.plan.whole[self.part])
+        self.tones = view.tones(view.plan.part(*self.part))
         self.bare = view.cloth.showing(self.tones, self.part)
         self._bins = colour_bins(self.tones)
         self.unclaimed = np.ones_like(self.bare)
@@ -59,6 +72,7 @@ class Window:
         for other in known:
             if abs(other.apparent.x - around.x) < reach and abs(other.apparent.y - around.y) < reach:
                 self._claim(other)
+        self._covered = (1 - self.bare) * self.unclaimed
 
     def pixel(self, at: Point) -> tuple[float, float]:
         return at.x - self._corner.x, self._corner.y - at.y
@@ -72,43 +86,45 @@ class Window:
     def fit_sharp(self, likeness: Likeness) -> Fit:
         zones, belongs = likeness.zones, self.belonging(likeness)
         rim, disc = ((belongs[..., zone] - self.bare) * self.unclaimed for zone in (0, 1))
-        score = cv2.matchTemplate(rim, zones.rim - _SURROUND_WEIGHT * zones.surround, cv2.TM_CCORR)
-        score += cv2.matchTemplate(disc, zones.disc, cv2.TM_CCORR)
-        at, under = self._peak(cast(Floats, score), zones.half)
-        evidence = float((rim[under] * zones.rim).sum() + (disc[under] * zones.disc).sum())
-        tones = self.tones[under].reshape(-1, 3)
-        seen = np.concatenate([zone.ravel() @ tones / zone.sum() - NEUTRAL for zone in (zones.disc, zones.rim)])
-        discord = _discord(seen, likeness.signature)
+        at, under = self._peak(zones.rim_kernel.over(rim) + zones.disc_kernel.over(disc), zones.half)
+        evidence = float(np.vdot(rim[under], zones.rim) + np.vdot(disc[under], zones.disc))
+        tones = self.tones[under].reshape(-1, 3) - NEUTRAL
+        seen = zones.means @ tones
+        blankness = (
+            0.0 if likeness.ball else max(1 - zones.detail(tones) / (_LEAST_DETAIL * likeness.detail), 0)
+        )
         around = self._surround(likeness, at, under)
-        crowding, spill = float(around.sum()), float((around * belongs[under][..., 0]).sum())
-        return Fit(likeness, at, True, evidence / likeness.full_evidence, crowding, spill, discord)
+        crowding, spill = float(around.sum()), float(np.vdot(around, belongs[under][..., 0]))
+        discord = _discord(seen.ravel(), likeness.signature)
+        return Fit(likeness, at, True, evidence / likeness.full_evidence, crowding, spill, discord, blankness)
 
     def fit_streak(self, likeness: Likeness) -> Fit:
         zones = likeness.zones
-        covered = (1 - self.bare) * self.unclaimed
-        streak = self.belonging(likeness)[..., 2] * covered
-        body = zones.disc + zones.rim
-        # Softened, so that the peak is the middle of a long streak rather than anywhere along it.
-        kernel = cv2.GaussianBlur(body, (0, 0), likeness.outline.mean_radius_mm / 2.5)
-        score = cv2.matchTemplate(streak, kernel - _SURROUND_WEIGHT * zones.surround, cv2.TM_CCORR)
-        at, under = self._peak(cast(Floats, score), zones.half)
-        quality = float((streak[under] * body).sum()) / likeness.full_evidence
-        tint = (covered[under] * (1 - zones.surround)).ravel() @ (self.tones[under].reshape(-1, 3) - NEUTRAL)[:, 1:]
+        streak = self.belonging(likeness)[..., 2] * self._covered
+        at, under = self._peak(zones.streak_kernel.over(streak), zones.half)
+        painted = float(np.vdot(self.view.cloth.painted[self.part][under], zones.body) / zones.body.sum())
+        showing = max(1 - painted, _LEAST_SHOWING)
+        quality = float(np.vdot(streak[under], zones.body)) / (likeness.full_evidence * showing)
+        colours = (self.tones[under].reshape(-1, 3) - NEUTRAL)[:, 1:]
+        discord = _discord(
+            (self._covered[under] * zones.within_surround).ravel() @ colours, likeness.tint * showing
+        )
         around = self._surround(likeness, at, under)
-        crowding, spill = float(around.sum()), float((around * streak[under]).sum())
-        discord = _discord(tint, likeness.tint)
+        crowding, spill = float(around.sum()), float(np.vdot(around, streak[under]))
         return Fit(likeness, at, False, min(quality, 1.0), crowding - spill, spill, discord)
 
     def vacancy(self, likeness: Likeness, at: Point) -> float:
         """The share of a piece's disc, were it there, through which the table shows."""
         zones, (column, row) = likeness.zones, self.pixel(at)
         bare = cv2.getRectSubPix(self.bare, zones.disc.shape, (column, row))
-        return float((bare * zones.disc).sum() / zones.disc.sum())
+        return float(zones.means[0] @ bare.ravel())
 
     def _claim(self, other: Footprint) -> None:
         column, row = self.pixel(other.apparent)
         radius = other.likeness.outline.mean_radius_mm + 0.5
-        cv2.circle(self.unclaimed, (round(16 * column), round(16 * row)), round(16 * radius), (0,), -1, shift=4)
+        cv2.circle(
+            self.unclaimed, (round(16 * column), round(16 * row)), round(16 * radius), (0,), -1, shift=4
+        )
         if not other.likeness.ball:
             paint_figure(self.unclaimed, (column, row), lean_mm(self.view.plan.camera, other.apparent))
 
@@ -120,7 +136,7 @@ class Window:
     def _surround(self, likeness: Likeness, at: Point, under: tuple[slice, slice]) -> Floats:
         """What lies in the ring around a piece, other than its own figure, as shares of the ring."""
         zones = likeness.zones
-        around = (1 - self.bare[under]) * self.unclaimed[under] * zones.surround / zones.surround.sum()
+        around = self._covered[under] * zones.surround
         if not likeness.ball:
             paint_figure(around, (zones.half, zones.half), lean_mm(self.view.plan.camera, at))
         return cast(Floats, around)
