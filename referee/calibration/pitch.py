@@ -64,11 +64,16 @@ def fit_pitch(
     """
     if min(picture.shape[:2]) < _LEAST_SIDE_PX:
         raise refusals.no_pitch()
+    grey = to_grey(picture)
+    size_px = grey.shape[1], grey.shape[0]
     if corners is not None:
-        return _fit(to_grey(picture), _checked(corners), measures, refusals.no_lines_at_corners())
+        return _fit(
+            grey, _in_order(_checked(corners), size_px, measures), measures, refusals.no_lines_at_corners()
+        )
     found = find_corners(picture)
+    outline = _in_order(found.corners, size_px, measures)
     try:
-        return _fit(to_grey(picture), found.corners, measures, refusals.hidden_line())
+        return _fit(grey, outline, measures, refusals.hidden_line())
     except InputError as error:
         if found.runs_off:  # so an inner line was taken for the boundary
             raise refusals.out_of_view() from error
@@ -76,8 +81,7 @@ def fit_pitch(
 
 
 def _fit(grey: Grey, corners: Floats, measures: Measures, if_no_lines: InputError) -> PitchFit:
-    size_px = grey.shape[1], grey.shape[0]
-    fitted = _fit_boundary(grey, _in_order(corners, size_px, measures), measures)
+    fitted = _fit_boundary(grey, corners, measures)
     if fitted is None:
         raise if_no_lines
     camera, paint, traces = fitted
@@ -86,7 +90,7 @@ def _fit(grey: Grey, corners: Floats, measures: Measures, if_no_lines: InputErro
     _check_height(camera, measures)
     half_mm = _half_size(camera, traces, paint)
     # Lens distortion can bow a line out of the picture between two corners that are in it.
-    _check_in_view(camera.project(Stations.on(boundary(half_mm, 0.0), _IN_VIEW_STEP_MM).at), size_px)
+    _check_in_view(camera.project(Stations.on(boundary(half_mm, 0.0), _IN_VIEW_STEP_MM).at), camera.size_px)
     contrast = float(np.median([found.contrast for found in traces]))
     rough = lay_out(Survey(grey, camera, paint, contrast, half_mm, _waver_mm(camera, traces)), measures)
     return _fit_markings(grey, camera, paint, rough, measures, shape_sigma)

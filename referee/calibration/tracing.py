@@ -62,8 +62,12 @@ def trace(grey: Grey, camera: Camera, paint: Paint, line: Line, reach_mm: float)
     faintest, strongest = max(_LIKE_PAINT[0] * usual, _LEAST_CONTRAST), _LIKE_PAINT[1] * usual
     seen = np.flatnonzero(np.isfinite(middles) & (strength > faintest) & (strength < strongest))
     if len(seen):
-        strays = middles[seen] - median_filter(middles[seen], _NEIGHBOURS, mode="nearest")
-        seen = seen[np.abs(strays) < max(_STRAY_SIGMAS * scatter(middles[seen]), _LEAST_STRAY_MM)]
+        strays = middles[seen] - median_filter(middles[seen], _NEIGHBOURS, mode="mirror")
+        limits = np.full(len(seen), max(_STRAY_SIGMAS * scatter(middles[seen]), _LEAST_STRAY_MM))
+        # Near an end the neighbours are all to one side, so the line's own slope parts it from them.
+        half = _NEIGHBOURS // 2
+        limits[:half] = limits[-half:] = limits[0] + half * spread(np.diff(middles[seen]))
+        seen = seen[np.abs(strays) < limits]
     return Trace(line, camera.project(stations[seen].shifted(middles[seen])), len(seen) / len(path), usual)
 
 
