@@ -133,5 +133,7 @@ def _near(history: History, run: Run, start: Step, end: Step, before: Step) -> I
     moving = {other.piece for other in history.runs if other.path.last.t >= start.t}
     for piece, seen in history.seen.items():
         near = abs(as_complex(seen.position.at) - start.z) < stride + _DEFLECTOR_WITHIN_MM
-        if piece != run.piece and (piece in moving or near):
+        # Nothing but the ball bounces off a piece without moving it, unless that piece is held by its rod.
+        immovable = near and (run.piece == BALL or piece.keeper)
+        if piece != run.piece and (piece in moving or immovable):
             yield piece

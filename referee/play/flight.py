@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.play.path import Path, Step, as_complex, as_point
+from referee.play.path import Path, Step, as_complex, as_point, unit, velocity
 from referee.table.camera import Camera
 from referee.table.geometry import Measured
 
@@ -22,11 +22,15 @@ GRAVITY_MM_S2 = 9810.0
 _LIFTS_MM_S = np.arange(0.0, 3000.0, 30.0)
 """Up to a kick that rises 450 mm."""
 _REBOUNDS = np.array([0.2, 0.4, 0.6])
-_START_SHARES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+_START_SHARES = np.array([0.15, 0.5, 0.85])
 _AIR_DRAG_PER_S = 0.12
 """Of a ball of about a gram at a metre or two a second."""
 _ROLLING_MM_S2 = 900.0
 """How hard a ball on the cloth typically slows or swerves."""
+_BOUNCING_PER_S = 2.0
+"""Each further bounce slows it too, by this much for each unit of lift."""
+_KEPT_ON_LANDING, _LANDING_SPREAD = 0.7, 0.2
+"""The share of its speed that a ball keeps when it lands and starts to spin, and how much that varies."""
 _LEAST_SIGHTINGS = 5
 _MOST_SIGHTINGS = 30
 _LEAST_SIGMA_MM = 1.0
@@ -66,8 +70,11 @@ class Flight:
         return replace(step, position=replace(step.position, at=at, sigma_mm=sigma))
 
 
-def fit_flight(path: Path, camera: Camera, until_t: float) -> Flight | None:
-    """The flight that explains the sightings up to then, unless rolling explains them as well."""
+def fit_flight(path: Path, camera: Camera, until_t: float, *, kicked: bool = False) -> Flight | None:
+    """The flight that explains the sightings up to then, unless rolling explains them as well.
+
+    A ball that was `kicked`, by no figure, is expected to fly and needs no proof that it did.
+    """
     steps = [step for step in path.sightings if step.t <= until_t][:_MOST_SIGHTINGS]
     if len(steps) < _LEAST_SIGHTINGS:
         return None
@@ -79,7 +86,7 @@ def fit_flight(path: Path, camera: Camera, until_t: float) -> Flight | None:
     misfits = _misfits(steps, as_complex(path.origin.at), camera, starts, lifts, rebounds)
     misfits /= max(misfits.min() / (2 * len(steps) - 6), 1)  # worse than its noise: trust it that much less
     airborne = lifts**2 / (2 * GRAVITY_MM_S2) > _LOWEST_MM
-    if misfits[~airborne].min() - misfits.min() < _CONVINCING:
+    if not kicked and misfits[~airborne].min() - misfits.min() < _CONVINCING:
         return None
     weights = np.exp((misfits.min() - misfits) / 2)
     likely = weights > 1e-4
@@ -98,7 +105,7 @@ def _heights(since_s: Array, lifts: Array, rebounds: Array) -> Array:
 def _misfits(
     steps: Sequence[Step], origin: complex, camera: Camera, starts: Array, lifts: Array, rebounds: Array
 ) -> Array:
-    """Chi-squared for each guess: steady until it lands, then slowing on any curve."""
+    """Chi-squared for each guess: steady until it lands, then slowing on a gentle curve."""
     under, above = (
         complex(*camera.position_mm[:2]),
         camera.position_mm[2] - steps[0].position.outline.short_mm / 2,
@@ -111,11 +118,24 @@ def _misfits(
     ) * trust
     flown_s = np.minimum(since_s, 2 * lifts[:, None] / GRAVITY_MM_S2)
     rolled_s = since_s - flown_s
-    terms = (
-        np.stack([flown_s * (1 - _AIR_DRAG_PER_S / 2 * flown_s), rolled_s, rolled_s**2], -1) * trust[:, None]
-    )
-    wanted = np.stack([tracks.real, tracks.imag], -1)
-    priors = np.diag([1e-9, 1e-9, (_ROLLING_MM_S2 / 2) ** -2])
+    steady = flown_s * (1 - _AIR_DRAG_PER_S / 2 * flown_s) + _KEPT_ON_LANDING * rolled_s
+    terms = np.stack([steady, rolled_s, rolled_s**2, np.ones_like(steady)], -1) * trust[:, None]
+
+    outset = velocity(steps[0], steps[2])
+    tracks /= unit(outset) or 1
+    spreads = np.empty((len(lifts), 4))
+    spreads[:] = 1e5, _LANDING_SPREAD * abs(outset) + 1, 0, 0
+    spreads[:, 2] = (_ROLLING_MM_S2 + _BOUNCING_PER_S * lifts) / 2
+    # The guesses at the start are far apart, which leaves the ball's place along its track a little free.
+    spreads[:, 3] = abs(outset) * float(np.ptp(starts)) / len(_START_SHARES) + _LEAST_SIGMA_MM
+    along = _regress(terms, tracks.real, spreads)
+    spreads[:, 3] = _LEAST_SIGMA_MM / 2
+    return along + _regress(terms, tracks.imag, spreads)
+
+
+def _regress(terms: Array, wanted: Array, spreads: Array) -> Array:
+    """The chi-squared of each least-squares fit, with coefficients expected to lie within `spreads` of 0."""
     crossed = terms.transpose(0, 2, 1)
-    speeds = np.linalg.solve(crossed @ terms + priors, crossed @ wanted)
-    return np.asarray(np.square(terms @ speeds - wanted).sum((1, 2)) + (priors @ speeds**2).sum((1, 2)))
+    pulls = crossed @ wanted[..., None]
+    coefficients = np.linalg.solve(crossed @ terms + np.eye(4) / spreads[:, None] ** 2, pulls)
+    return np.asarray(np.square(wanted).sum(1) - (coefficients * pulls).sum((1, 2)))

@@ -29,17 +29,13 @@ def cause_of(path: Path, *, ended: bool) -> Cause:
     steps = _strides(path.sightings)
     speeds = [abs(velocity(earlier, later)) for earlier, later in pairwise(steps)]
     watched = bool(steps) and steps[0].t - path.rested_t <= _PROMPT_S
-    if watched and steps and abs(velocity(path.steps[0], steps[0])) > _FASTEST_LIFT_MM_S:
+    if watched and abs(velocity(path.steps[0], steps[0])) > _FASTEST_LIFT_MM_S:
         return Cause.FLICK
     for n in range(len(speeds) - 1):
-        free = not any(step.touched for step in steps[n + 1 : n + 3])
-        if not free and _gathering(speeds[: n + 2]):
+        if _gathering(speeds[: n + 2]):
             return Cause.HAND
-        if (
-            free
-            and _SLOWEST_FLICK_MM_S < speeds[n] > speeds[n + 1] / _STEADY
-            and not _gathering(speeds[: n + 1])
-        ):
+        free = not any(step.touched for step in steps[n + 1 : n + 3])
+        if free and _SLOWEST_FLICK_MM_S < speeds[n] > speeds[n + 1] / _STEADY:
             return Cause.FLICK
     if watched and _sliding(steps[:4], speeds[:3]):
         return Cause.FLICK

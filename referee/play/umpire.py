@@ -140,7 +140,9 @@ class Umpire:
     def _flight(self, until_t: float) -> Flight | None:
         """Only up to the first thing that the ball hit."""
         bends = [step.t for step in self.run.path.steps[1:] if not step.seen]
-        return fit_flight(self.run.path, self._camera, min([until_t, *bends]))
+        flick = self.run.flick
+        kicked = isinstance(self._pitch, RugbyPitch) and flick is not None and flick.runs[0] is self.run
+        return fit_flight(self.run.path, self._camera, min([until_t, *bends]), kicked=kicked)
 
 
 def _reaching(steps: Sequence[Step], line: Line, end: Side) -> Step | None:

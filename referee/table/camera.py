@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,7 +33,7 @@ class Camera:
         """The pixels, shaped (..., 2), of points that are `height_mm` above the cloth."""
         flat = np.asarray(points_mm, np.float64)
         heights = np.broadcast_to(np.asarray(height_mm, np.float64), flat.shape[:-1])[..., None]
-        seen = (np.concatenate([flat, heights], -1) - self.position_mm) @ self._axes().T
+        seen = (np.concatenate([flat, heights], -1) - self.position_mm) @ _axes(self.rotation_rad).T
         ideal = seen[..., :2] / seen[..., 2:]
         return np.asarray(ideal * self._stretch(ideal) * self.focal_px + self.centre_px)
 
@@ -42,7 +43,7 @@ class Camera:
         ideal = bent
         for _ in range(_UNDISTORT_ROUNDS):
             ideal = bent / self._stretch(ideal)
-        rays = np.concatenate([ideal, np.ones_like(ideal[..., :1])], -1) @ self._axes()
+        rays = np.concatenate([ideal, np.ones_like(ideal[..., :1])], -1) @ _axes(self.rotation_rad)
         drop = height_mm - self.position_mm[2]
         return np.asarray(rays[..., :2] * (drop / rays[..., 2:]) + self.position_mm[:2])
 
@@ -62,10 +63,12 @@ class Camera:
         """Roughly how much cloth one pixel spans there."""
         return math.dist((*at, 0.0), self.position_mm) / self.focal_px
 
-    def _axes(self) -> NDArray[np.float64]:
-        return np.asarray(Rotation.from_rotvec(self.rotation_rad).as_matrix())
-
     def _stretch(self, ideal: NDArray[np.float64]) -> NDArray[np.float64]:
         r2 = ideal[..., :1] ** 2 + ideal[..., 1:] ** 2
         k1, k2 = self.distortion
         return np.asarray(1 + r2 * (k1 + k2 * r2))
+
+
+@lru_cache(maxsize=4)
+def _axes(rotation_rad: tuple[float, float, float]) -> NDArray[np.float64]:
+    return np.asarray(Rotation.from_rotvec(rotation_rad).as_matrix())

@@ -35,6 +35,9 @@ _UNDER_FINGER_S = 0.4
 """After a short flick the finger follows through over both the figure and the place that it left."""
 _HARD_BLOW_MM_S = 1500
 _CAREFUL_BELOW_MM_S = 40
+_BLURRED_MM_S = 600
+_LONGEST_EXPOSURE_S = 0.014
+_WIDEST_WINDOW_MM = 60
 _ROUGH_MM = 1.0
 _VACANT = 0.75
 
@@ -80,7 +83,8 @@ class Search:
         candidates = [self._nearby[track] for track in tracks if track in self._nearby]
         for blob in blobs:
             kinds = {track.likeness for track in tracks if self._in_reach(track, blob.apparent, blob.half_mm)}
-            candidates += self._look(blob.apparent, max(blob.half_mm - 4, _NEAR_MM), kinds, apart=True)
+            found = self._look(blob.apparent, max(blob.half_mm - 4, _NEAR_MM), kinds, apart=True)
+            candidates += [c for c in found if math.dist(c.fit.apparent, blob.apparent) < blob.half_mm + 2]
         for track in tracks:
             if not any(c.apart and self._worth(track, c) > 2 * _WORTH_HAVING for c in candidates):
                 candidates += self._among_hands(track, survey)
@@ -151,9 +155,8 @@ class Search:
         off_mm = math.dist(fit.apparent, track.expected(self._t))
         if track.coasting(self._t):
             usual_mm = 6 + 0.6 * track.speed_mm_s * unseen_s
-            blind_guess = not (fit.sharp or candidate.apart or track.speed_mm_s > _CAREFUL_BELOW_MM_S)
             leap = off_mm > _FAR_MM + (track.speed_mm_s + _HARD_BLOW_MM_S) * unseen_s
-            return 0.0 if blind_guess else fit.merit - 0.1 * math.log1p(off_mm / usual_mm) - 0.3 * leap
+            return fit.merit - 0.1 * math.log1p(off_mm / usual_mm) - 0.3 * leap
         if off_mm < _ON_COURSE_MM and fit.sharp:
             return fit.merit
         just_left = self.vacant(track) and unseen_s < 0.1
@@ -171,5 +174,12 @@ class Search:
     def _accept(self, track: Track, found: _Candidate) -> Fix:
         fit, unseen_s = found.fit, max(self._t - track.seen_t, 1e-3)
         slow = math.dist(fit.apparent, track.fix.apparent) < _ROUGH_MM + _CAREFUL_BELOW_MM_S * unseen_s
+        velocity = (complex(*fit.apparent) - complex(*track.fix.apparent)) / unseen_s
+        if fit.likeness.ball and unseen_s < 0.1 and abs(velocity) > _BLURRED_MM_S and not fit.veiled:
+            # An outline fits anywhere along a streak; the ball's place is the streak's middle.
+            half_blur = velocity * _LONGEST_EXPOSURE_S / 2
+            half_mm = min(fit.likeness.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)
+            window = Window(self._view, fit.apparent, half_mm, self.known)
+            fit = replace(fit, apparent=window.streak_middle(fit.likeness, fit.apparent, half_blur))
         self.known.append(Footprint(fit.apparent, fit.likeness))
         return replace(fix_of(found.window, fit, closely=slow), apart=found.apart)

@@ -23,8 +23,12 @@ under 0.1 mm left to roll by then. The second is for a piece whose fixes wobble,
 _GLIMPSE_LASTS_S = 0.25
 _DETOUR = 1.45
 """A path with one square corner is this much longer than the straight one."""
+_COURSE_MM, _COURSE_SHARE = 3.0, 0.25
+"""How far off its course a piece may be: a fixed amount, and a share of the way that it has come."""
 _LIKELY = 0.3
 _FLYING_MM_S = 250
+_BLUR_S = 0.0008
+"""Blur and the rolling shutter misplace a moving piece by about this much of its travel."""
 _COAST_S = 0.2
 """How long an unseen piece is expected to carry on as it was going."""
 _TOUCHED_CROWDING = 0.13
@@ -44,7 +48,7 @@ class Track:
         self._recent: deque[Fix] = deque(maxlen=40)
         self._velocity = (0.0, 0.0)
         self._glimpses: list[Fix] = []
-        """Faint fixes of a resting piece somewhere else. A sleeve or a fingertip can give those too."""
+        """Faint fixes where the piece was not expected. A sleeve or a fingertip can give those too."""
         self.seen = Seen(self._position(), Motion.STILL, fix.t)
         self._stopped_t = fix.t
 
@@ -78,14 +82,13 @@ class Track:
                 self._take(fix)
                 self.seen = Seen(self._position(), Motion.STILL, self._stopped_t)
             return
-        glimpses: list[Fix] = []
+        glimpses = [glimpse for glimpse in self._glimpses if self._on_the_way(glimpse, fix)]
+        if not (fix.plain or self._follows_on(fix) or self._bears_out(glimpses, fix)):
+            self._glimpses = [*glimpses, fix]
+            self.missed(fix.t, vacant=self.vacant_since_t is not None)
+            return
+        self._glimpses.clear()
         if self.resting:
-            glimpses = [glimpse for glimpse in self._glimpses if self._on_the_way(glimpse, fix)]
-            if not (fix.plain or self._bears_out(glimpses, fix)):
-                self._glimpses = [*glimpses, fix]
-                self.missed(fix.t, vacant=self.vacant_since_t is not None)
-                return
-            self._glimpses.clear()
             self._recent.clear()
         earlier = tuple(self._move(glimpse) for glimpse in glimpses)
         self.seen = replace(self._move(fix), glimpses=earlier)
@@ -107,6 +110,17 @@ class Track:
         self.camera = camera
         apparent = camera.against_cloth(self.seen.position.at, self.likeness.height_mm)
         self._take(replace(self.fix, apparent=apparent))
+
+    def _follows_on(self, fix: Fix) -> bool:
+        """Whether a faint fix is what the piece's motion foretold. Only a fast piece leaves a streak."""
+        if self.resting:
+            return False
+        stride_mm = self.speed_mm_s * (fix.t - self.seen_t) * self.coasting(fix.t)
+        on_course = math.dist(fix.apparent, self.expected(fix.t)) < _COURSE_MM + _COURSE_SHARE * stride_mm
+        if fix.fit.sharp:
+            return on_course
+        fast = self.coasting(fix.t) and self.speed_mm_s > _FLYING_MM_S
+        return (fast and (on_course or fix.apart)) or (fix.fit.veiled and on_course)
 
     def _on_the_way(self, glimpse: Fix, fix: Fix) -> bool:
         start, middle, end = self.fix.apparent, glimpse.apparent, fix.apparent
@@ -130,10 +144,12 @@ class Track:
         (x, y), (last_x, last_y) = fix.apparent, self.fix.apparent
         self._velocity = ((x - last_x) / since_s, (y - last_y) / since_s)
         self._recent.append(fix)
-        self._take(fix)
+        self._take(replace(fix, sigma_mm=math.hypot(fix.sigma_mm, _BLUR_S * self.speed_mm_s)))
         self.resting, self.seen_t, self.vacant_since_t = False, fix.t, None
-        # At speed the ring holds the piece's own blur.
-        own = fix.fit.spill if fix.fit.sharp and self.speed_mm_s > _FLYING_MM_S else 0.0
+        # At speed the ring holds the ball's own blur.
+        own = (
+            fix.fit.spill if fix.fit.sharp and self.likeness.ball and self.speed_mm_s > _FLYING_MM_S else 0.0
+        )
         return Seen(
             self._position(),
             Motion.MOVING,

@@ -20,6 +20,8 @@ PLAIN = 0.5
 """The merit of a fit that needs no second opinion."""
 _LEAST_DETAIL = 0.6
 """Of the usual: a figure facing another way, or in shadow, still shows this much."""
+_VEILED = 0.3
+"""More of a ball than any one line could account for."""
 _LEAST_SHOWING = 0.4
 """About this much of a ball shows through the net."""
 
@@ -50,6 +52,8 @@ class Fit:
     """How far its overall colour is from this kind's, as a share of that colour."""
     blankness: float = 0.0
     """From 0 to 1, how much of the detail that a figure gives a base is missing, as it is on a finger."""
+    veiled: bool = False
+    """It is a ball, and much of it is behind the net."""
 
     @property
     def merit(self) -> float:
@@ -111,7 +115,23 @@ class Window:
         )
         around = self._surround(likeness, at, under)
         crowding, spill = float(around.sum()), float(np.vdot(around, streak[under]))
-        return Fit(likeness, at, False, min(quality, 1.0), crowding - spill, spill, discord)
+        veiled = likeness.ball and painted > _VEILED
+        return Fit(likeness, at, False, min(quality, 1.0), crowding - spill, spill, discord, veiled=veiled)
+
+    def streak_middle(self, likeness: Likeness, near: Point, half_blur: complex) -> Point:
+        """The centre of a streak that runs through `near`, and at most `half_blur` either way."""
+        streak = self.belonging(likeness)[..., 2] * self._covered
+        middle = complex(*self.pixel(near))
+        width = round(likeness.outline.long_mm) + 4
+        for _ in range(2):
+            ends = [middle + way * half_blur.conjugate() for way in (-1, 1)]
+            lane = np.zeros_like(streak)
+            cv2.line(lane, *((round(end.real), round(end.imag)) for end in ends), (1,), width)
+            moments = cv2.moments(streak * lane)
+            if moments["m00"] < 1:
+                return near
+            middle = complex(moments["m10"], moments["m01"]) / moments["m00"]
+        return self.point(middle.real, middle.imag)
 
     def vacancy(self, likeness: Likeness, at: Point) -> float:
         """The share of a piece's disc, were it there, through which the table shows."""
