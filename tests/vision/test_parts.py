@@ -1,0 +1,73 @@
+"""The short cuts that vision takes, against exact answers."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from scipy.signal import correlate2d
+
+from referee.table.geometry import Point
+from referee.video.frame import Frame
+from referee.vision.correlate import Kernel
+from referee.vision.plan import Plan, Sheet
+from referee.vision.siting import colour_shift_px
+from tests.scenery import Scene, camera_over, plain_pitch
+
+CAMERA, PITCH = camera_over(), plain_pitch()
+SHEET = Sheet.around(PITCH)
+PLAN = Plan(CAMERA, SHEET, (0.0, 0.0))
+
+
+@pytest.fixture(scope="module")
+def picture():
+    scene = Scene(PITCH, CAMERA)
+    scene.disc(Point(-420.5, 300.25), 20, (200, 30, 30))
+    return scene.picture()
+
+
+@pytest.mark.parametrize("around", [(0, 0), (-333, 127), (591.4, -7.6), (5000, -5000)])
+def test_a_part_of_the_plan_is_read_where_the_camera_sees_it(around):
+    rows, columns = SHEET.square(Point(*around), 20)
+    exact = CAMERA.project(SHEET.points(range(SHEET.columns)[columns], range(SHEET.rows)[rows]))
+    assert exact.shape == (41, 41, 2)
+    assert np.abs(PLAN.part(rows, columns).luma - exact).max() < 0.05
+
+
+@pytest.mark.parametrize("step_mm", [4, 8])
+def test_so_is_a_coarse_plan_of_the_whole_table(step_mm):
+    exact = CAMERA.project(SHEET.points(range(0, SHEET.columns, step_mm), range(0, SHEET.rows, step_mm)))
+    assert np.abs(PLAN.every(step_mm).luma - exact).max() < 0.05
+
+
+def test_a_mark_on_the_cloth_keeps_its_place_and_size_in_the_plan(picture):
+    red, green, _ = cv2.split(PLAN.rgb(Frame.from_rgb(0.0, picture)).astype(np.int16))
+    rows, columns = SHEET.square(Point(-420, 300), 30)
+    down, right = np.nonzero((red - green)[rows, columns] > 45)
+    centre = SHEET.point(columns.start + right.mean(), rows.start + down.mean())
+    assert centre == pytest.approx((-420.5, 300.25), abs=0.25)
+    assert 2 * np.sqrt(len(down) / np.pi) == pytest.approx(20, abs=1)
+
+
+def test_a_kernel_of_a_few_terms_is_exact_on_pictures_of_any_size():
+    dice = np.random.default_rng(0)
+    weights = (dice.standard_normal((11, 3)) @ dice.standard_normal((3, 11))).astype(np.float32)
+    kernel = Kernel(weights)
+    for side in (11, 30, 17, 30):
+        patch = dice.random((side, side), np.float32)
+        assert kernel.over(patch) == pytest.approx(correlate2d(patch, weights, "valid"), abs=1e-3)
+
+
+def test_a_ring_scores_within_a_few_per_cent():
+    ring = np.clip(2 - np.abs(np.hypot(*np.mgrid[-14:15, -14:15]) - 10), 0, 1).astype(np.float32)
+    patch = np.pad(ring, ((3, 9), (8, 4)))
+    exact = correlate2d(patch, ring, "valid")
+    assert np.abs(Kernel(ring).over(patch) - exact).max() < 0.05 * exact.max()
+
+
+@pytest.mark.parametrize("shift_px", [(0.0, 0.0), (0.5, 0.0), (0.5, 0.5)])
+def test_colour_planes_are_found_to_lie_where_the_encoder_put_them(picture, shift_px):
+    slide = np.column_stack([np.eye(2), shift_px])
+    colour = Frame.from_rgb(0.0, cv2.warpAffine(picture, slide, CAMERA.size_px))
+    frame = replace(Frame.from_rgb(0.0, picture), u=colour.u, v=colour.v)
+    assert colour_shift_px(frame, CAMERA, PITCH) == pytest.approx(shift_px, abs=0.12)

@@ -1,0 +1,113 @@
+"""Where the pieces are and which is which, in drawn films."""
+
+import math
+
+import pytest
+
+from referee.errors import InputError
+from referee.table.pieces import BALL, Team
+from referee.table.sighting import Motion
+from referee.vision.tracker import Tracker
+from tests.staging import props
+from tests.staging.script import piece
+from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
+from tests.staging.studio import RUGBY_STUDIO, review, turned
+
+HUDDLE = {"h1": (200, 100), "a1": (222.5, 100), "h2": (211, 119.5), "a2": (189, 119.5), "h3": (211, 80.5)}
+
+
+def watch(script, extras=lambda t: (), fps=50):
+    return review(STUDIO.film(script, extras, fps), STUDIO.table)
+
+
+def assert_all_found(places, sighting, within_mm):
+    assert len(sighting.pieces) == len(places)
+    for name, at in places.items():
+        near = [p.team for p, seen in sighting.pieces.items() if math.dist(seen.position.at, at) < within_mm]
+        assert near == [piece(name).team], name
+
+
+def test_pieces_are_placed_by_where_they_stand_not_where_they_appear():
+    corners = {"ball": (-570, 370), "h1": (560, 360), "h2": (-550, -340), "a1": (570, -370), "a2": (20, 30)}
+    assert_all_found(corners, Tracker(STUDIO.table).see(STUDIO.photo(corners)), within_mm=0.7)
+
+
+def test_pieces_on_the_lines_are_placed_as_well():
+    on_lines = {"ball": (100, 404), "h1": (0, 200), "h2": (305, -100), "a1": (-440, 200), "a2": (-64, 64)}
+    assert_all_found(on_lines, Tracker(STUDIO.table).see(STUDIO.photo(on_lines)), within_mm=1.0)
+
+
+def test_every_figure_in_a_huddle_is_found():
+    places = {**HUDDLE, "ball": (234, 120)}
+    assert_all_found(places, Tracker(STUDIO.table).see(STUDIO.photo(places)), within_mm=1.5)
+
+
+def test_a_rugby_ball_is_seen_as_an_oval_lying_the_way_it_does():
+    photo = RUGBY_STUDIO.photo({"ball": (350, -220), "h1": (300, -220)})
+    ball = Tracker(RUGBY_STUDIO.table).see(photo).pieces[BALL].position
+    assert ball.at == pytest.approx((350, -220), abs=1)
+    assert ball.outline == RUGBY_STUDIO.ball
+    assert abs(math.sin(ball.heading_rad)) < 0.15
+
+
+def test_a_picture_of_another_size_is_refused():
+    with pytest.raises(InputError, match=r"800 by 1120 pixels.*1120 by 800"):
+        Tracker(STUDIO.table).see(turned(STUDIO.photo(), 1))
+
+
+@pytest.mark.parametrize("fps", [30, 50])
+def test_a_hard_flick_is_followed_through_its_blur(fps):
+    script = STUDIO.script(ball=(-300, 60), h1=(-380, 52), h2=(-200, 160), a1=(0, -150))
+    script.flick("h1", to=(200, 85)).until_ball_passes(300).stop("ball").rest()
+    seen = watch(script, fps=fps)
+    assert seen.story(script) == ["struck h1", "h1>ball", "settled"]
+    assert max(seen.errors_mm(script).values()) < 1
+
+
+def test_a_nudge_of_two_millimetres_is_seen():
+    script = (
+        STUDIO.script(ball=(-200, -200), h1=(100, 100), a1=(200, 100)).flick("h1", to=(181.2, 100)).rest()
+    )
+    assert script.now["a1"].at.x - 200 == pytest.approx(2, abs=0.4)
+    assert watch(script).story(script) == ["struck h1", "h1>a1", "settled"]
+
+
+def test_pieces_under_a_hand_keep_their_names_and_places():
+    script = STUDIO.script(ball=(130, 60), h1=(100, 90), h2=(128, 96), a1=(-200, 0)).wait(3.6)
+    seen = watch(script, lambda t: [props.palm((115, 95))] if 0.3 < t < 3.5 else [], fps=30)
+    under = seen.sightings[100].pieces[seen.who((100, 90))]
+    assert (under.motion, under.position.at) == (Motion.HIDDEN, pytest.approx((100, 90), abs=1))
+    assert {last.motion for last in seen.sightings[-1].pieces.values()} == {Motion.STILL}
+    assert max(seen.errors_mm(script).values()) < 1
+    assert (len(seen.everyone), seen.story(script)) == (4, [])
+
+
+def test_a_figure_that_slides_under_a_hand_is_not_taken_for_the_team_mate_hidden_there():
+    script = STUDIO.script(ball=(-200, -200), h1=(0, 130), h2=(130, 95)).flick("h1", to=(260, 130)).rest(0.9)
+    seen = watch(script, lambda t: [props.palm((130, 125))] if 0.2 < t < 1.2 else [])
+    assert max(seen.errors_mm(script).values()) < 1
+    assert len(seen.everyone) == 3
+
+
+def test_a_huddle_broken_by_a_flick_keeps_its_names():
+    script = STUDIO.script(ball=(-200, -200), h4=(110, 85), **HUDDLE).flick("h4", to=(300, 112)).rest()
+    seen = watch(script)
+    assert len({name for contact in script.contacts for name in contact.names}) >= 4
+    assert max(seen.errors_mm(script).values()) < 1.5
+    assert len(seen.everyone) == 7
+
+
+def test_a_figure_moved_by_hand_is_placed_and_keeps_its_name():
+    script = STUDIO.script(ball=(0, 0), h1=(150, -250), h2=(220, -150)).carry("h1", to=(260, -280)).rest(0.8)
+    seen = watch(script, fps=30)
+    assert (seen.story(script), seen.said) == (["placed h1"], [])
+    assert seen.errors_mm(script)["h1"] < 1
+
+
+def test_the_figure_in_each_goal_mouth_is_its_keeper():
+    photo = STUDIO.photo({"ball": (0, 0), "hk": (-588, 10), "ak": (588, -20), "h1": (520, 0), "a1": (0, 200)})
+    keepers = {p.team: s.position.at for p, s in Tracker(STUDIO.table).see(photo).pieces.items() if p.keeper}
+    assert keepers == {
+        Team.HOME: pytest.approx((-588, 10), abs=1.5),
+        Team.AWAY: pytest.approx((588, -20), abs=1.5),
+    }
