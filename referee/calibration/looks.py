@@ -51,25 +51,19 @@ def learn_line_up(
 ) -> LineUp:
     picture = plan.rgb(frame)
     covered = pieces.cover(picture)
-    blots = [blot.apparent for blot in pieces.find_blots(covered, pitch)]
+    blots = pieces.find_blots(covered, pitch)
     ball_at = _ball_among(blots, plan)
-    cloth = Cloth(without_pieces(picture, blots, plan.camera))
+    places = {team: _in_half(team, [blot for blot in blots if blot.apparent != ball_at]) for team in Team}
+    cloth = Cloth(without_pieces(picture, [blot.apparent for blot in blots], plan.camera))
     sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
 
-    places = {
-        team: [at for at in blots if at != ball_at and (at.x < 0) == (team is Team.HOME)] for team in Team
-    }
-    for team, half in zip(Team, ("left", "right"), strict=True):
-        if len(places[team]) < _FEWEST_FIGURES:
-            raise InputError(
-                f"Found {len(places[team])} figures in the {half} half. "
-                "Line both teams up in their own halves, clear of hands, for the set-up picture."
-            )
     base = Outline.circle(base_mm or 20)
     kits = {team: sitting.kit(team, places[team], base) for team in Team}
     if base_mm is None:
         # Where a rim is the cloth's colour only the disc shows, so the larger reading is the true one.
-        sizes = (pieces.outline_of(picture, _centres(kit), _BASE_RADII_MM) for kit in kits.values())
+        sizes = (
+            pieces.outline_of(picture, _centres(kit), _BASE_RADII_MM, linear=True) for kit in kits.values()
+        )
         base = max(sizes, key=lambda outline: outline.long_mm)
         kits = {team: sitting.kit(team, _centres(kits[team]), base) for team in Team}
     sitting.tell_apart(kits)
@@ -82,9 +76,20 @@ def learn_line_up(
     return LineUp(cloth.picture, _named(kits, cloth), ball_look)
 
 
-def _ball_among(blots: Sequence[Point], plan: Plan) -> Point:
-    spot = plan.camera.against_cloth(Point(0, 0), 10)
-    near = [at for at in blots if math.dist(at, spot) < _BALL_OFF_SPOT_MM]
+def _in_half(team: Team, blots: Sequence[pieces.Blot]) -> list[Point]:
+    home = team is Team.HOME
+    own = [blot for blot in blots if (blot.apparent.x < 0) == home]
+    if (figures := sum(blot.solid for blot in own)) < _FEWEST_FIGURES:
+        raise InputError(
+            f"Found {figures} figures in the {'left' if home else 'right'} half. "
+            "Line both teams up in their own halves, clear of hands, for the set-up picture."
+        )
+    return [blot.apparent for blot in own]
+
+
+def _ball_among(blots: Sequence[pieces.Blot], plan: Plan) -> Point:
+    spot = plan.camera.against_cloth(Point(0, 0), _BALL_RADII_MM[0])
+    near = [blot.apparent for blot in blots if math.dist(blot.apparent, spot) < _BALL_OFF_SPOT_MM]
     if not near:
         raise InputError("There is no ball on the centre spot. Put it there for the set-up picture.")
     return min(near, key=lambda at: math.dist(at, spot))

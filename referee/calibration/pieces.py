@@ -24,6 +24,8 @@ _STRIP_MM = 64
 _SECTORS = 8
 _LEAST_FILL = 0.3
 """Of the emptier half of a disc's sectors. A painted arc or dash leaves them empty."""
+_SPOT_FILL = 0.4
+"""A penalty spot, blurred, fills a third."""
 _NEAREST_MM = 15
 
 
@@ -33,6 +35,11 @@ class Blot:
 
     apparent: Point
     fill: float
+
+    @property
+    def solid(self) -> bool:
+        """Too full to be a painted spot."""
+        return self.fill > _SPOT_FILL
 
 
 def cover(plan: Picture) -> Floats:
@@ -75,7 +82,9 @@ def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
     return sorted((blot for blot in blots if blot.fill > _LEAST_FILL), key=lambda blot: -blot.fill)
 
 
-def outline_of(plan: Picture, centres: list[Point], radii_mm: tuple[float, float]) -> Outline:
+def outline_of(
+    plan: Picture, centres: list[Point], radii_mm: tuple[float, float], *, linear: bool = False
+) -> Outline:
     """The circle at which the colour around those centres changes last and fastest."""
     sheet, step_mm = Sheet(*plan.shape[:2]), 0.25
     radii = np.arange(radii_mm[0] - 1, radii_mm[1] + 1, step_mm)
@@ -84,9 +93,11 @@ def outline_of(plan: Picture, centres: list[Point], radii_mm: tuple[float, float
     for column, row in map(sheet.pixel, centres):
         xs, ys = (column + rays.real).astype(np.float32), (row + rays.imag).astype(np.float32)
         rings.append(cv2.remap(plan, xs, ys, cv2.INTER_LINEAR))
-    profile = np.median(np.concatenate(rings, 1), 1)
+    # Unless in linear light, a blurred edge seems out on its darker side. A ball's shading offsets that.
+    profile = np.median(np.concatenate(rings, 1), 1) ** (2.2 if linear else 1)
     change = np.linalg.norm(profile[4:] - profile[:-4], axis=1)
-    summits = (change[1:-1] >= change[:-2]) & (change[1:-1] >= change[2:]) & (change[1:-1] > change.max() / 3)
+    least = change.max() / (6 if linear else 3)
+    summits = (change[1:-1] >= change[:-2]) & (change[1:-1] >= change[2:]) & (change[1:-1] > least)
     last = np.flatnonzero(summits)[-1] + 1 if summits.any() else np.argmax(change)
     return Outline.circle(round(2 * float(np.clip(radii[last + 2], *radii_mm)), 1))
 

@@ -1,20 +1,16 @@
-"""Why a piece began to move, and why it turned."""
+"""Why a piece began to move."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
-from referee.play.contact import NUDGE_MM, Contact, deflection, knock, swerve
-from referee.play.flight import fit_flight
+from referee.play.contact import NUDGE_MM, Contact, knock
 from referee.play.handling import cause_of
 from referee.play.motion import History
-from referee.play.path import Path, Step, as_complex
+from referee.play.path import Path
 from referee.play.run import Cause, Run
-from referee.table.camera import Camera
-from referee.table.pieces import BALL, Piece
+from referee.table.pieces import BALL
 
 _CONFIRM_S = 0.06
 """A nudge must last this long; a passing figure or shadow can shift a fit for a frame or two."""
@@ -23,14 +19,12 @@ _LEAST_NUDGE_MM = 1.0
 _AWAIT_STRIKER_S = 0.25
 _STRIKER_WITHIN_MM = 70.0
 _KEEPER_WITHIN_MM = 15.0
-_DEFLECTOR_WITHIN_MM = 30.0
 
 
 @dataclass(frozen=True, slots=True)
 class Knocked:
     by: Run
     contact: Contact
-    sure: bool
 
 
 def explain(history: History, run: Run, *, final: bool) -> Knocked | Cause:
@@ -65,7 +59,7 @@ def knocker(history: History, run: Run, never: Run | None = None) -> Knocked | N
         if other.flick is None:
             other.path.guess_start()
         if contact := knock(other.path, run.path):
-            suspects.append(Knocked(other, contact, sure=True))
+            suspects.append(Knocked(other, contact))
     return min(suspects, key=lambda suspect: suspect.contact.misfit, default=None)
 
 
@@ -98,42 +92,6 @@ def _unseen_striker(history: History, ball: Run) -> Knocked | None:
         return None
     _, striker, step = min(suspects, key=lambda suspect: suspect[0])
     ball.path.guess_start()
-    contact = Contact(replace(step, t=ball.path.start_t, seen=False), 1.0, _CONFIRM_S)
-    return Knocked(striker, contact, sure=len({run.piece.team for _, run, _ in suspects}) == 1)
-
-
-def deflections(history: History, run: Run, camera: Camera) -> Iterator[tuple[Piece, Contact]]:
-    """Sudden turns since the run was last examined, each with the piece that caused it."""
-    steps = run.path.steps
-    ripe = len(steps) - (1 if run.ended or history.t - steps[-1].t > _CONFIRM_S else 2)
-    for start in [step for step in steps[1:ripe] if step.t > run.examined_t]:
-        run.examined_t, place = start.t, steps.index(start)
-        if not (stray := swerve(run.path, place)):
-            continue
-        contacts = [
-            (piece, contact)
-            for piece in _near(history, run, start, steps[place + 1], steps[place - 1])
-            if (contact := deflection(run.path, place, stray, partial(history.position, piece)))
-        ]
-        if not contacts:
-            continue
-        piece, contact = min(contacts, key=lambda found: found[1].misfit)
-        flight = fit_flight(run.path, camera, history.t) if run.piece == BALL else None
-        if flight is None or flight.height_mm(contact.step.t).value < _FIGURE_CLEARED_MM:
-            yield piece, contact
-
-
-_FIGURE_CLEARED_MM = 20.0
-
-
-def _near(history: History, run: Run, start: Step, end: Step, before: Step) -> Iterator[Piece]:
-    stride = max(
-        abs(end.z - start.z), abs(start.z - before.z) * (end.t - start.t) / max(start.t - before.t, 1e-3)
-    )
-    moving = {other.piece for other in history.runs if other.path.last.t >= start.t}
-    for piece, seen in history.seen.items():
-        near = abs(as_complex(seen.position.at) - start.z) < stride + _DEFLECTOR_WITHIN_MM
-        # Nothing but the ball bounces off a piece without moving it, unless that piece is held by its rod.
-        immovable = near and (run.piece == BALL or piece.keeper)
-        if piece != run.piece and (piece in moving or immovable):
-            yield piece
+    one_side = len({run.piece.team for _, run, _ in suspects}) == 1
+    step = replace(step, t=ball.path.start_t, seen=False)
+    return Knocked(striker, Contact(step, misfit=1.0, sigma_s=_CONFIRM_S, sure=one_side))

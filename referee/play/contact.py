@@ -33,6 +33,7 @@ class Contact:
     misfit: float
     """0 when the geometry is exact, and 1 at the limit of belief."""
     sigma_s: float
+    sure: bool = True
 
 
 def knock(mover: Path, knocked: Path) -> Contact | None:
@@ -43,7 +44,7 @@ def knock(mover: Path, knocked: Path) -> Contact | None:
     contacts = [
         contact
         for place in range(len(mover.steps) - 1)
-        if mover.steps[place + 1].t >= earliest and mover.steps[place].t <= latest
+        if mover.steps[place + 1].t >= earliest and mover.steps[place].t < latest
         for contact in _meetings(mover, place, target, away, nudged)
     ]
     best = min(contacts, key=lambda contact: contact.misfit, default=None)
@@ -129,8 +130,8 @@ def deflection(
             break
     assert nearest is not None
     _, step, other = nearest
-    gap, agreement = step.position.gap(other), dot(unit(stray), unit(step.z - as_complex(other.at)))
-    misfit = max(gap.value, 0) / (_CLEARANCE_MM + 2 * gap.sigma) + (1 - agreement)
+    apart, agreement = step.position.gap(other), dot(unit(stray), unit(step.z - as_complex(other.at)))
+    misfit = max(apart.value, 0) / (_CLEARANCE_MM + 2 * apart.sigma) + (1 - agreement)
     return Contact(step, misfit, (end.t - start.t) / _SUBSTEPS) if misfit < 1 else None
 
 

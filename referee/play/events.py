@@ -11,6 +11,8 @@ from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import Layout, Piece, Position
 from referee.table.sighting import Blindness
 
+ON_THE_CLOTH = Measured(0.0)
+
 
 @dataclass(frozen=True, slots=True)
 class Struck:
@@ -58,13 +60,13 @@ class Crossing:
     """The ball as the last of it left the paint; its sigma is the uncertainty along the line."""
     margin_mm: Measured
     """How far over it had gone when reported. Negative, and unsure, if it more likely stayed in."""
-    height_mm: Measured = Measured(0.0)
+    height_mm: Measured = ON_THE_CLOTH
     """The ball's underside above the cloth."""
 
 
 @dataclass(frozen=True, slots=True)
 class AtPosts:
-    """A rugby ball that has been in the air reaches a goal line, where the posts stand for a kick (R3)."""
+    """A rugby ball that was kicked, or seen to fly, reaches a goal line, where the posts stand (R3)."""
 
     t: float
     flick: int

@@ -19,6 +19,8 @@ from referee.table.camera import Camera
 from referee.table.geometry import Measured
 
 GRAVITY_MM_S2 = 9810.0
+REFIT_S = 0.08
+"""A fit takes some milliseconds, so one that settles nothing is not repeated sooner than this."""
 _LIFTS_MM_S = np.arange(0.0, 3000.0, 30.0)
 """Up to a kick that rises 450 mm."""
 _REBOUNDS = np.array([0.2, 0.4, 0.6])
@@ -70,11 +72,13 @@ class Flight:
         return replace(step, position=replace(step.position, at=at, sigma_mm=sigma))
 
 
-def fit_flight(path: Path, camera: Camera, until_t: float, *, kicked: bool = False) -> Flight | None:
+def fit_flight(path: Path, camera: Camera, until_t: float, *, likely: bool = False) -> Flight | None:
     """The flight that explains the sightings up to then, unless rolling explains them as well.
 
-    A ball that was `kicked`, by no figure, is expected to fly and needs no proof that it did.
+    Where a flight is `likely` on other grounds, no proof is asked. Either way, sightings after the first
+    thing that the ball hit are left out.
     """
+    until_t = min([until_t, *(step.t for step in path.steps[1:] if not step.seen)])
     steps = [step for step in path.sightings if step.t <= until_t][:_MOST_SIGHTINGS]
     if len(steps) < _LEAST_SIGHTINGS:
         return None
@@ -86,7 +90,7 @@ def fit_flight(path: Path, camera: Camera, until_t: float, *, kicked: bool = Fal
     misfits = _misfits(steps, as_complex(path.origin.at), camera, starts, lifts, rebounds)
     misfits /= max(misfits.min() / (2 * len(steps) - 6), 1)  # worse than its noise: trust it that much less
     airborne = lifts**2 / (2 * GRAVITY_MM_S2) > _LOWEST_MM
-    if not kicked and misfits[~airborne].min() - misfits.min() < _CONVINCING:
+    if not likely and misfits[~airborne].min() - misfits.min() < _CONVINCING:
         return None
     weights = np.exp((misfits.min() - misfits) / 2)
     likely = weights > 1e-4

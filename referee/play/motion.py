@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from referee.play.handling import relaunched
@@ -24,15 +24,16 @@ class History:
     def __init__(self) -> None:
         self.t = 0.0
         self.runs: list[Run] = []
-        self.seen: dict[Piece, Seen] = {}
+        self.seen: Mapping[Piece, Seen] = {}
         self._open: dict[Piece, Run] = {}
 
     def add(self, sighting: Sighting) -> None:
-        for piece, seen in sighting.pieces.items():
-            before = self.seen.get(piece)
-            if before is not None and seen is not before:
-                self._note(piece, before, seen)
-        self.t, self.seen = sighting.t, dict(sighting.pieces)
+        if sighting.pieces is not self.seen:
+            for piece, seen in sighting.pieces.items():
+                before = self.seen.get(piece)
+                if before is not None and seen is not before:
+                    self._note(piece, before, seen)
+        self.t, self.seen = sighting.t, sighting.pieces
         for run in list(self._open.values()):
             patience_s = _SET_DOWN_AFTER_S if run.cause is Cause.HAND else _LOST_AFTER_S
             if self.t - run.path.last.t > patience_s or self.t - run.path.steps[1].t > _LONGEST_RUN_S:
@@ -42,7 +43,7 @@ class History:
 
     def restart(self, sighting: Sighting) -> None:
         """Take the table as it is, with no story of how it came to be so."""
-        self.t, self.seen = sighting.t, dict(sighting.pieces)
+        self.t, self.seen = sighting.t, sighting.pieces
         self.runs.clear()
         self._open.clear()
 
@@ -70,6 +71,9 @@ class History:
             ),
             None,
         )
+
+    def unexplained(self) -> list[Run]:
+        return [run for run in self.runs if run.cause is Cause.UNKNOWN]
 
     def hidden(self, piece: Piece) -> bool:
         return piece not in self.seen or self.seen[piece].motion is Motion.HIDDEN

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from referee.play.path import Path
-from referee.table.pieces import Piece
+from referee.table.pieces import BALL, Piece
 
 
 class Cause(Enum):
@@ -32,6 +32,11 @@ class Run:
     def ended(self) -> bool:
         return self.ended_t is not None
 
+    @property
+    def unaided(self) -> bool:
+        """It set off with nothing seen to hit it, as a ball does from the rugby kicker."""
+        return self.flick is not None and self.flick.runs[0] is self
+
 
 @dataclass(slots=True, eq=False)
 class Flick:
@@ -45,6 +50,15 @@ class Flick:
     def own_runs(self) -> list[Run]:
         """Without a ball that a later flick has taken over."""
         return [run for run in self.runs if run.flick is self]
+
+    @property
+    def moved_ball(self) -> bool:
+        return any(run.piece == BALL for run in self.runs)
+
+    @property
+    def stopped_t(self) -> float:
+        """When anything that it moved was last seen moving."""
+        return max(run.path.last.t for run in self.runs)
 
     def take(self, run: Run) -> None:
         run.cause, run.flick = Cause.FLICK, self

@@ -44,7 +44,7 @@ class Cloth:
         self.rgb = np.median(picture[rows // 5 : -rows // 5 : 5, columns // 5 : -columns // 5 : 5], (0, 1))
         self.from_rgb = _tone_matrix(self.rgb)
         tones = self.tones(picture)
-        level, whiteness, hue = cv2.split(tones.astype(np.float32) - NEUTRAL)
+        level, whiteness, hue = (tones[..., n].astype(np.float32) - NEUTRAL[n] for n in range(3))
         level = np.maximum(level, 8)
         plain = cv2.resize(cv2.medianBlur(tones[::8, ::8, 0].copy(), 7), (columns, rows)).astype(np.float32)
         self.level = float(np.median(plain))

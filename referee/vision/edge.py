@@ -54,7 +54,7 @@ class Edge:
         self._bases = np.concatenate(bases, 1)
 
     def measure(self, spokes: Floats) -> tuple[Array, Array]:
-        """How far outside its expected place the edge is on each spoke, and one over that figure's variance."""
+        """How far outside its expected place the edge is on each spoke, and one over the variance."""
         flat = spokes.reshape(len(spokes), -1).astype(np.float64)
         explained = np.square(flat @ self._bases).reshape(len(flat), len(_SHIFTS_MM), -1).sum(2)
         best = np.argmax(explained, 1)

@@ -30,6 +30,9 @@ _SHADES = (0.45, 1.25)
 """From under a hand to directly under the lamp, against the set-up picture."""
 _RAREST_SHARE = 0.04
 """The colours that make up this last share of a zone count as half belonging to it."""
+_SMOOTHING_BINS = (2.0, 1.2, 1.2)
+_STRAY_DENSITY = 1e-5
+"""The chance of any one colour on a pixel that is not the piece's own: a figure, a shadow, a neighbour."""
 _EDGE_MM = 0.7
 """Pixels this near an edge are mixtures, and teach nothing about either side."""
 _BESIDE_MM = 35
@@ -46,12 +49,13 @@ class Zones:
         radius = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1]).astype(np.float32)
 
         def within(limit_mm: float) -> Floats:
-            return np.clip(limit_mm - radius + 0.5, 0, 1)
+            return cast(Floats, np.clip(limit_mm - radius + 0.5, 0, 1))
 
         near, far = (outline.long_mm / 2 + gap for gap in _SURROUND_MM)
         self.body = within(outline.mean_radius_mm)
         self.disc = within(outline.mean_radius_mm * disc_share)
         self.rim = self.body - self.disc
+        self.inner = within(outline.short_mm / 2 - _EDGE_MM)
         self.within_surround = within(near)
         surround = within(far) - self.within_surround
         self.surround = cast(Floats, surround / surround.sum())
@@ -77,6 +81,8 @@ class Likeness:
     def __init__(self, look: Look, cloth: Cloth, camera: Camera, team: Team | None) -> None:
         self.outline, self.team = look.outline, team
         self.ball = ball = team is None
+        self.count = len(look.portraits)
+        """How many lined up. Any more, beyond the lines, are spares."""
         self.height_mm = look.outline.short_mm / 2 if ball else RIM_HEIGHT_MM
         tones = np.concatenate([cloth.tones(p.picture).reshape(-1, 3) for p in look.portraits]) - NEUTRAL
         radius = np.concatenate([_radii(p, look.outline).ravel() for p in look.portraits])
@@ -90,14 +96,15 @@ class Likeness:
         rim = tones[on_piece if ball else on_piece & (radius > disc_share + edge / 2)]
         disc = tones[on_piece if ball else on_piece & (radius < disc_share - edge / 2)]
         dice = np.random.default_rng(0)
-        self._belonging = np.stack(
-            [
-                _belonging(dice.choice(rim, _SAMPLES), dice),
-                _belonging(dice.choice(disc, _SAMPLES), dice),
-                _belonging(_smeared(tones[radius < 1], cloth.level, dice), dice),
-            ],
-            -1,
+        samples = (
+            dice.choice(rim, _SAMPLES),
+            dice.choice(disc, _SAMPLES),
+            _smeared(tones[radius < 1], cloth.level, dice),
         )
+        densities, rare = zip(*(_density(zone, dice) for zone in samples), strict=True)
+        density = np.stack(densities, -1)
+        self._belonging: Floats = density / (density + np.array(rare, np.float32) / 2)
+        self._surprise: Floats = -np.log(density[:, :2] / _SAMPLES + _STRAY_DENSITY)
         self.signature = np.concatenate(
             [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
         )
@@ -125,6 +132,14 @@ class Likeness:
     def belonging(self, bins: NDArray[np.intp]) -> Floats:
         """For each pixel, from 0 to 1: could it be the rim, the disc, the streak?"""
         return self._belonging.take(bins, axis=0)
+
+    def surprise(self, bins: NDArray[np.intp]) -> float:
+        """The mean of minus the log probability of a square of colours, were this piece in its middle."""
+        surprises, inner = self._surprise.take(bins, axis=0), self.zones.inner
+        total = np.vdot(surprises[..., 0], inner * self.zones.rim) + np.vdot(
+            surprises[..., 1], inner * self.zones.disc
+        )
+        return float(total / inner.sum())
 
     def _clear_of_figure(self, portrait: Portrait, camera: Camera) -> NDArray[np.bool_]:
         mask = np.ones(portrait.picture.shape[:2], np.uint8)
@@ -194,9 +209,10 @@ def _smeared(tones: Floats, cloth_level: float, dice: np.random.Generator) -> Fl
     return cast(Floats, cover * mixed + (1 - cover) * [cloth_level, 0, 0])
 
 
-def _belonging(samples: Floats, dice: np.random.Generator) -> Floats:
+def _density(samples: Floats, dice: np.random.Generator) -> tuple[Floats, float]:
+    """How often each colour occurs under any shade, and how seldom the rarest of them do."""
     shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
     bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
     counts = np.bincount(bins, minlength=_BINS**3).astype(np.float32).reshape((_BINS,) * 3)
-    density = gaussian_filter(counts, (2.0, 1.2, 1.2), truncate=3).ravel()
-    return cast(Floats, density / (density + np.quantile(density[bins], _RAREST_SHARE) / 2))
+    density = gaussian_filter(counts, _SMOOTHING_BINS, truncate=3).ravel()
+    return density, float(np.quantile(density[bins], _RAREST_SHARE))

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from referee.table.geometry import Point
 from referee.vision.fix import Fix, fix_of
 from referee.vision.likeness import Likeness
-from referee.vision.survey import Blob, Survey
+from referee.vision.survey import Blob, Survey, Surveyor
 from referee.vision.track import Track
 from referee.vision.view import View
 from referee.vision.window import PLAIN, Fit, Footprint, Window
@@ -34,11 +34,13 @@ _SHORT_FLICK_MM = 50.0
 _UNDER_FINGER_S = 0.4
 """After a short flick the finger follows through over both the figure and the place that it left."""
 _HARD_BLOW_MM_S = 1500
-_CAREFUL_BELOW_MM_S = 40
+_CAREFUL_BELOW_MM_S = 20
 _BLURRED_MM_S = 600
 _LONGEST_EXPOSURE_S = 0.014
 _WIDEST_WINDOW_MM = 60
 _ROUGH_MM = 1.0
+_HIDDEN_EVERY_S, _GONE_EVERY_S = 0.075, 0.5
+_FIXTURE_MM = 5.0
 _VACANT = 0.75
 
 
@@ -53,68 +55,82 @@ class _Candidate:
 class Search:
     """The search of one frame. Each piece found is ruled out for the rest."""
 
-    def __init__(self, view: View, known: Iterable[Footprint], decoys: Iterable[Point]) -> None:
-        self._view, self._t = view, view.frame.t
-        self.known = list(known)
-        self._decoys = list(decoys)
-        self._vacant: set[Track] = set()
-        self._nearby: dict[Track, _Candidate] = {}
+    def __init__(
+        self, view: View, surveyor: Surveyor, standing: Sequence[Footprint], fixtures: Sequence[Point]
+    ) -> None:
+        self._view, self._t, self._surveyor = view, view.frame.t, surveyor
+        self._standing, self._fixtures = standing, fixtures
+        self._known = list(standing)
 
-    def where_expected(self, track: Track) -> Fix | None:
-        """Most pieces are plainly where they should be."""
-        likeness, expected = track.likeness, track.expected(self._t)
-        window = Window(self._view, expected, likeness.zones.half + _NEAR_MM, self.known)
-        fit = window.fit_sharp(likeness)
-        if fit.merit > PLAIN and math.dist(fit.apparent, expected) < _ON_COURSE_MM:
-            return self._accept(track, _Candidate(window, fit, apart=False))
-        if fit.merit > _GLIMPSED:
-            self._nearby[track] = _Candidate(window, fit, apart=False)
-        if window.vacancy(likeness, expected) > _VACANT:
-            self._vacant.add(track)
-        return None
+    def find(self, tracks: Sequence[Track]) -> dict[Track, Fix]:
+        """A fix for each piece that can be found. The others are told that they were missed."""
+        fixes: dict[Track, Fix] = {}
+        candidates: list[_Candidate] = []
+        for track in sorted(filter(self._due, tracks), key=lambda track: track.hidden):
+            track.sought_t = self._t
+            likeness, expected = track.likeness, track.expected(self._t)
+            window = Window(self._view, expected, likeness.zones.half + _NEAR_MM, self._known)
+            found = _Candidate(window, window.fit_sharp(likeness), apart=False)
+            # Most pieces are plainly where they should be.
+            if found.fit.merit > PLAIN and math.dist(found.fit.apparent, expected) < _ON_COURSE_MM:
+                fixes[track] = self._accept(track, found)
+                continue
+            track.missed(self._t, vacant=window.vacancy(likeness, expected) > _VACANT)
+            if found.fit.merit > _GLIMPSED:
+                candidates.append(found)
+        missing = [t for t in tracks if t not in fixes and (self._sought(t) or not t.gone(self._t))]
+        return fixes | self._further_afield(missing, candidates) if missing else fixes
 
-    def vacant(self, track: Track) -> bool:
-        return track in self._vacant
+    def _due(self, track: Track) -> bool:
+        """A piece that has been out of sight for a while is looked for less often."""
+        if self._t - track.seen_t < _UNDER_FINGER_S:
+            return True
+        return self._t - track.sought_t >= (_GONE_EVERY_S if track.gone(self._t) else _HIDDEN_EVERY_S)
 
-    def further_afield(
-        self, tracks: Sequence[Track], survey: Survey, blobs: Sequence[Blob]
-    ) -> dict[Track, Fix]:
+    def _sought(self, track: Track) -> bool:
+        return track.sought_t == self._t
+
+    def _further_afield(self, tracks: Sequence[Track], candidates: list[_Candidate]) -> dict[Track, Fix]:
         """Share out whatever can be found among the pieces that are still missing."""
-        candidates = [self._nearby[track] for track in tracks if track in self._nearby]
-        for blob in blobs:
+        around = [(track.fix.apparent, self._reach_mm(track)) for track in tracks]
+        survey = self._surveyor.survey(self._view, self._standing, around)
+        for blob in filter(self._unexplained, survey.blobs()):
             kinds = {track.likeness for track in tracks if self._in_reach(track, blob.apparent, blob.half_mm)}
             found = self._look(blob.apparent, max(blob.half_mm - 4, _NEAR_MM), kinds, apart=True)
             candidates += [c for c in found if math.dist(c.fit.apparent, blob.apparent) < blob.half_mm + 2]
-        for track in tracks:
+        for track in filter(self._sought, tracks):
             if not any(c.apart and self._worth(track, c) > 2 * _WORTH_HAVING for c in candidates):
-                candidates += self._among_hands(track, survey)
+                candidates += self._among_hands(track, survey, candidates)
         return {track: self._accept(track, found) for track, found in self._share_out(tracks, candidates)}
 
-    def _among_hands(self, track: Track, survey: Survey) -> list[_Candidate]:
-        unseen_s, expected = self._t - track.seen_t, track.expected(self._t)
-        if track.coasting(self._t):
-            places = [expected]
-        elif self.vacant(track) or (unseen_s < _UNDER_FINGER_S and not survey.covered(expected)):
-            places = []
-        else:
-            return []
-        reach = _SHORT_FLICK_MM
-        if self.vacant(track) or not track.resting:
-            reach += (_CARRIED_MM_S + track.speed_mm_s) * unseen_s
-        at = survey.likeliest(
-            track.likeness,
-            track.fix.apparent,
-            reach,
-            [*self._decoys, *(piece.apparent for piece in self.known)],
+    def _unexplained(self, blob: Blob) -> bool:
+        if any(math.dist(blob.apparent, place) < _FIXTURE_MM for place in self._fixtures):
+            return False
+        return not any(
+            math.dist(blob.apparent, piece.apparent) + blob.half_mm < piece.likeness.outline.long_mm + 2
+            for piece in self._known[len(self._standing) :]
         )
-        if at and not any(math.dist(at, place) < _FAR_MM / 2 for place in places):
+
+    def _among_hands(self, track: Track, survey: Survey, so_far: Sequence[_Candidate]) -> list[_Candidate]:
+        unseen_s, expected = self._t - track.seen_t, track.expected(self._t)
+        just_covered = unseen_s < _UNDER_FINGER_S and not survey.covered(expected)
+        if not (track.coasting(self._t) or track.vacant or just_covered):
+            return []
+        places = [expected] if track.coasting(self._t) else []
+        reach = _SHORT_FLICK_MM
+        if track.vacant or not track.resting:
+            reach += (_CARRIED_MM_S + track.speed_mm_s) * unseen_s
+        ruled_out = [*self._fixtures, *(piece.apparent for piece in self._known)]
+        at = survey.likeliest(track.likeness, track.fix.apparent, reach, ruled_out)
+        looked = [*places, *(c.fit.apparent for c in so_far if c.fit.likeness is track.likeness)]
+        if at and not any(math.dist(at, place) < _NEAR_MM for place in looked):
             places.append(at)
         return [found for at in places for found in self._look(at, _FAR_MM, [track.likeness], apart=False)]
 
     def _look(self, at: Point, within_mm: int, kinds: Iterable[Likeness], *, apart: bool) -> list[_Candidate]:
         if not (kinds := sorted(kinds, key=lambda likeness: likeness.team or "")):
             return []
-        window = Window(self._view, at, within_mm + max(kind.zones.half for kind in kinds), self.known)
+        window = Window(self._view, at, within_mm + max(kind.zones.half for kind in kinds), self._known)
         found = []
         for kind in kinds:
             fit = window.fit_sharp(kind)
@@ -131,7 +147,7 @@ class Search:
             at = candidate.fit.apparent
             if candidate.fit.merit < _WORTH_HAVING:
                 break
-            if any(math.dist(at, other.apparent) < _SAME_THING_MM for other in self.known):
+            if any(math.dist(at, other.apparent) < _SAME_THING_MM for other in self._known):
                 continue
             same = next((t for t in things if math.dist(at, t[0].fit.apparent) < _SAME_THING_MM), None)
             if same is None:
@@ -144,7 +160,8 @@ class Search:
         worth = np.array(
             [[self._worth(track, c) for c in row] for track, row in zip(tracks, best, strict=True)]
         )
-        pairs = zip(*linear_sum_assignment(np.maximum(worth - _WORTH_HAVING, 0), maximize=True), strict=True)
+        rows, taken = linear_sum_assignment(np.maximum(worth - _WORTH_HAVING, 0), maximize=True)
+        pairs = zip(rows.tolist(), taken.tolist(), strict=True)
         return [(tracks[row], best[row][thing]) for row, thing in pairs if worth[row, thing] > _WORTH_HAVING]
 
     def _worth(self, track: Track, candidate: _Candidate) -> float:
@@ -159,27 +176,31 @@ class Search:
             return fit.merit - 0.1 * math.log1p(off_mm / usual_mm) - 0.3 * leap
         if off_mm < _ON_COURSE_MM and fit.sharp:
             return fit.merit
-        just_left = self.vacant(track) and unseen_s < 0.1
+        just_left = track.vacant and unseen_s < 0.1
         if not (fit.sharp or candidate.apart or just_left):
             return 0.0
-        doubt = (0.0 if self.vacant(track) else 0.1) + (0.0 if candidate.apart or just_left else 0.15)
+        doubt = (0.0 if track.vacant else 0.1) + (0.0 if candidate.apart or just_left else 0.15)
         return fit.merit - doubt - 0.06 * math.log1p(off_mm / 20)
 
+    def _reach_mm(self, track: Track) -> float:
+        reach = _FASTEST_MM_S * (self._t - track.seen_t) + _FAR_MM
+        far = self._sought(track) and (track.vacant or not track.resting)
+        return reach if far else min(reach, _OUT_OF_HIDING_MM)
+
     def _in_reach(self, track: Track, at: Point, slack_mm: float = 0) -> bool:
-        reach = _FASTEST_MM_S * (self._t - track.seen_t) + 20
-        if track.resting and not self.vacant(track):
-            reach = min(reach, _OUT_OF_HIDING_MM)
-        return math.dist(at, track.fix.apparent) < reach + slack_mm
+        return math.dist(at, track.fix.apparent) < self._reach_mm(track) + slack_mm
 
     def _accept(self, track: Track, found: _Candidate) -> Fix:
         fit, unseen_s = found.fit, max(self._t - track.seen_t, 1e-3)
-        slow = math.dist(fit.apparent, track.fix.apparent) < _ROUGH_MM + _CAREFUL_BELOW_MM_S * unseen_s
+        moved_mm = math.dist(fit.apparent, track.fix.apparent)
+        nearly_mm = _ON_COURSE_MM if track.resting else _ROUGH_MM + _CAREFUL_BELOW_MM_S * unseen_s
+        slow = moved_mm < nearly_mm and not track.piece.keeper
         velocity = (complex(*fit.apparent) - complex(*track.fix.apparent)) / unseen_s
         if fit.likeness.ball and unseen_s < 0.1 and abs(velocity) > _BLURRED_MM_S and not fit.veiled:
             # An outline fits anywhere along a streak; the ball's place is the streak's middle.
             half_blur = velocity * _LONGEST_EXPOSURE_S / 2
             half_mm = min(fit.likeness.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)
-            window = Window(self._view, fit.apparent, half_mm, self.known)
+            window = Window(self._view, fit.apparent, half_mm, self._known)
             fit = replace(fit, apparent=window.streak_middle(fit.likeness, fit.apparent, half_blur))
-        self.known.append(Footprint(fit.apparent, fit.likeness))
+        self._known.append(Footprint(fit.apparent, fit.likeness))
         return replace(fix_of(found.window, fit, closely=slow), apart=found.apart)

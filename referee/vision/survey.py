@@ -14,7 +14,7 @@ import numpy as np
 from referee.table.geometry import Point
 from referee.vision.cloth import NEUTRAL, Cloth
 from referee.vision.likeness import FIGURE_RADIUS_MM, Likeness, colour_bins, lean_mm
-from referee.vision.plan import Bytes, Floats, Plan
+from referee.vision.plan import Bytes, Floats, Plan, Taps
 from referee.vision.view import View
 from referee.vision.window import Footprint
 
@@ -52,10 +52,26 @@ class Surveyor:
         self._known: dict[Footprint, list[_Circle]] = {}
         self._unclaimed = np.full(self._taps.luma.shape[:2], 255, np.uint8)
 
-    def survey(self, view: View, known: Sequence[Footprint]) -> Survey:
-        tones = cast(Bytes, cv2.transform(self._taps.read(view.frame, cv2.INTER_NEAREST), view.to_tones))
-        strange = cv2.subtract(self._without(known), cv2.inRange(tones, self._least, self._most))
-        return Survey(self._plan, tones, cast(Bytes, strange))
+    def survey(
+        self, view: View, known: Sequence[Footprint], around: Sequence[tuple[Point, float]] = ()
+    ) -> Survey:
+        """Of just enough of the table to reach that far around those points, if any are given."""
+        rows, columns = self._unclaimed.shape[0], self._unclaimed.shape[1]
+        left, top, right, bottom = 0, 0, columns, rows
+        if around:
+            centres = np.array([self._plan.sheet.pixel(at) for at, _ in around]) / _CELL_MM
+            reaches = np.array([[reach_mm + _LONGEST_BLOB_MM / 3] for _, reach_mm in around]) / _CELL_MM
+            left, top = np.clip((centres - reaches).min(0), 0, (columns - 1, rows - 1)).astype(int).tolist()
+            right, bottom = (
+                np.clip((centres + reaches).max(0), (left + 1, top + 1), (columns, rows)).astype(int).tolist()
+            )
+        part = slice(top, bottom), slice(left, right)
+        taps = Taps(self._taps.luma[part], self._taps.chroma[part])
+        tones = cast(Bytes, cv2.transform(taps.read(view.frame, cv2.INTER_NEAREST), view.to_tones))
+        strange = cv2.subtract(
+            self._without(known)[part], cv2.inRange(tones, self._least[part], self._most[part])
+        )
+        return Survey(self._plan.sheet.point(left * _CELL_MM, top * _CELL_MM), tones, cast(Bytes, strange))
 
     def _without(self, known: Sequence[Footprint]) -> Bytes:
         if self._known.keys() != set(known):
@@ -79,7 +95,7 @@ class Surveyor:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Survey:
-    plan: Plan
+    corner: Point
     tones: Bytes
     strange: Bytes
     """255 in each cell that nothing known explains."""
@@ -87,11 +103,13 @@ class Survey:
     def blobs(self) -> list[Blob]:
         # A third of a neighbourhood is enough, which joins what a line has cut and drops lone specks.
         solid = cv2.threshold(cv2.blur(self.strange, (3, 3)), 255 // 3 - 1, 255, cv2.THRESH_BINARY)[1]
-        blobs = []
+        blobs, (rows, columns) = [], solid.shape
         for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(outline)
             if min(width, height) < 3 or max(width, height) * _CELL_MM > _LONGEST_BLOB_MM:
                 continue
+            if min(left, top, columns - left - width, rows - top - height) == 0:
+                continue  # the corner of something larger
             # Holes, such as the cloth between two fingers, are outlined the other way round.
             if 0 < -cv2.contourArea(outline, oriented=True) * _CELL_MM**2 < _BROADEST_BLOB_MM2:
                 middle = self._point(left + (width - 1) / 2, top + (height - 1) / 2)
@@ -100,7 +118,7 @@ class Survey:
 
     def bulges(self) -> list[Point]:
         """Every piece-sized thickening, whether or not it stands apart."""
-        bulge = _bulge(self.strange.astype(np.float32) / 255)
+        bulge = _bulge((self.strange > 0).astype(np.float32))
         peaks = (bulge == cv2.dilate(bulge, np.ones(_PIECE_CELLS, np.uint8))) & (bulge > _LEAST_BULGE)
         strongest = np.argwhere(peaks)[np.argsort(-bulge[peaks], kind="stable")[:_MOST_BULGES]]
         return [self._point(column, row) for row, column in strongest.tolist()]
@@ -109,34 +127,37 @@ class Survey:
         self, likeness: Likeness, around: Point, reach_mm: float, ruled_out: Iterable[Point]
     ) -> Point | None:
         """The best patch of that piece's colours, even in the fingers of a hand."""
-        column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(around))
+        column, row = self._cell(around)
         reach = math.ceil(reach_mm / _CELL_MM)
         top, left = max(row - reach, 0), max(column - reach, 0)
-        part = slice(top, row + reach + 1), slice(left, column + reach + 1)
+        part = slice(top, max(row + reach + 1, 0)), slice(left, max(column + reach + 1, 0))
         if not self.strange[part].any():
             return None
         belongs = likeness.belonging(colour_bins(self.tones[part]))
         bulge = _bulge(np.maximum(belongs[..., 0], belongs[..., 1]) * (self.strange[part] > 0))
         for at in ruled_out:
             if abs(at.x - around.x) < reach_mm and abs(at.y - around.y) < reach_mm:
-                column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(at))
+                column, row = self._cell(at)
                 cv2.circle(bulge, (column - left, row - top), _PIECE_CELLS[0] // 2 + 1, (0,), -1)
         _, most, _, (column, row) = cv2.minMaxLoc(bulge)
         return self._point(left + column, top + row) if most > _LEAST_BULGE / 2 else None
 
     def covered(self, apparent: Point) -> bool:
         """Whether something lies over all of a piece there, and well beyond it."""
-        column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(apparent))
+        column, row = self._cell(apparent)
         part = self.strange[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5]
-        return cv2.countNonZero(part) > 0.85 * part.size
+        return bool(np.count_nonzero(part) > 0.85 * part.size)
 
     def holds(self, apparent: Point) -> bool:
         """Whether anything unexplained lies there."""
-        column, row = (round(mm / _CELL_MM) for mm in self.plan.sheet.pixel(apparent))
+        column, row = self._cell(apparent)
         return bool(self.strange[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any())
 
     def _point(self, column: float, row: float) -> Point:
-        return self.plan.sheet.point(column * _CELL_MM, row * _CELL_MM)
+        return Point(self.corner.x + column * _CELL_MM, self.corner.y - row * _CELL_MM)
+
+    def _cell(self, at: Point) -> tuple[int, int]:
+        return round((at.x - self.corner.x) / _CELL_MM), round((self.corner.y - at.y) / _CELL_MM)
 
 
 def _bulge(mask: Floats) -> Floats:

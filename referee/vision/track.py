@@ -12,11 +12,11 @@ from referee.table.geometry import Point
 from referee.table.pieces import Piece, Position
 from referee.table.sighting import Motion, Seen
 from referee.vision.fix import Fix
-from referee.vision.likeness import Likeness
 from referee.vision.window import Footprint
 
 _LEAST_MOVE_MM = 1.0
 _MOVE_SIGMAS = 3.0
+_SHARPER = 0.85
 _STILLNESS = ((0.075, 0.6), (0.24, 2.5))
 """A piece has stopped when it stays for that many seconds within that many millimetres. Even a ball has
 under 0.1 mm left to roll by then. The second is for a piece whose fixes wobble, as they do under the net."""
@@ -29,6 +29,8 @@ _LIKELY = 0.3
 _FLYING_MM_S = 250
 _BLUR_S = 0.0008
 """Blur and the rolling shutter misplace a moving piece by about this much of its travel."""
+_GONE_AFTER_S = 2.5
+"""How long a piece's place stands empty, and it is nowhere else, before it has left the table."""
 _COAST_S = 0.2
 """How long an unseen piece is expected to carry on as it was going."""
 _TOUCHED_CROWDING = 0.13
@@ -36,13 +38,13 @@ _TOUCHED_CROWDING = 0.13
 
 
 class Track:
-    def __init__(self, piece: Piece, likeness: Likeness, fix: Fix, camera: Camera) -> None:
-        self.piece, self.likeness, self.camera = piece, likeness, camera
+    def __init__(self, piece: Piece, fix: Fix, camera: Camera) -> None:
+        self.piece, self.likeness, self.camera = piece, fix.fit.likeness, camera
         self.fix = fix
-        self.footprint = Footprint(fix.apparent, likeness)
+        self.footprint = Footprint(fix.apparent, self.likeness)
         self.resting = True
-        self.seen_t = fix.t
-        self.vacant_since_t: float | None = None
+        self.seen_t = self.sought_t = fix.t
+        self._vacant_since_t: float | None = None
         """Since when the bare table has shown where the piece should be."""
         self._heading_rad = fix.heading_rad or 0.0
         self._recent: deque[Fix] = deque(maxlen=40)
@@ -55,6 +57,17 @@ class Track:
     @property
     def speed_mm_s(self) -> float:
         return math.hypot(*self._velocity)
+
+    @property
+    def hidden(self) -> bool:
+        return self.seen.motion is Motion.HIDDEN
+
+    @property
+    def vacant(self) -> bool:
+        return self._vacant_since_t is not None
+
+    def gone(self, t: float) -> bool:
+        return self._vacant_since_t is not None and t - self._vacant_since_t > _GONE_AFTER_S
 
     def coasting(self, t: float) -> bool:
         return not self.resting and t - self.seen_t <= _COAST_S
@@ -70,7 +83,7 @@ class Track:
 
     def stay(self, t: float) -> None:
         """It has been seen, unmoved."""
-        self.seen_t, self.vacant_since_t = t, None
+        self.seen_t, self._vacant_since_t = t, None
         self._glimpses.clear()
         if self.seen.motion is not Motion.STILL:
             self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
@@ -78,14 +91,15 @@ class Track:
     def found(self, fix: Fix) -> None:
         if self.is_unmoved(fix):
             self.stay(fix.t)
-            if fix.sigma_mm < 0.85 * self.fix.sigma_mm:
+            astray = fix.plain and math.dist(fix.apparent, self.fix.apparent) > _LEAST_MOVE_MM
+            if astray or fix.sigma_mm < _SHARPER * self.fix.sigma_mm:
                 self._take(fix)
                 self.seen = Seen(self._position(), Motion.STILL, self._stopped_t)
             return
         glimpses = [glimpse for glimpse in self._glimpses if self._on_the_way(glimpse, fix)]
         if not (fix.plain or self._follows_on(fix) or self._bears_out(glimpses, fix)):
             self._glimpses = [*glimpses, fix]
-            self.missed(fix.t, vacant=self.vacant_since_t is not None)
+            self.missed(fix.t, vacant=self.vacant)
             return
         self._glimpses.clear()
         if self.resting:
@@ -99,10 +113,10 @@ class Track:
         if self._glimpses and t - self._glimpses[-1].t > _GLIMPSE_LASTS_S:
             self._glimpses.clear()
         if not vacant:
-            self.vacant_since_t = None
-        elif self.vacant_since_t is None:
-            self.vacant_since_t = t
-        if self.seen.motion is not Motion.HIDDEN:
+            self._vacant_since_t = None
+        elif self._vacant_since_t is None:
+            self._vacant_since_t = t
+        if not self.hidden:
             self.seen = Seen(self.seen.position, Motion.HIDDEN, self.seen_t)
 
     def look_from(self, camera: Camera) -> None:
@@ -145,7 +159,7 @@ class Track:
         self._velocity = ((x - last_x) / since_s, (y - last_y) / since_s)
         self._recent.append(fix)
         self._take(replace(fix, sigma_mm=math.hypot(fix.sigma_mm, _BLUR_S * self.speed_mm_s)))
-        self.resting, self.seen_t, self.vacant_since_t = False, fix.t, None
+        self.resting, self.seen_t, self._vacant_since_t = False, fix.t, None
         # At speed the ring holds the ball's own blur.
         own = (
             fix.fit.spill if fix.fit.sharp and self.likeness.ball and self.speed_mm_s > _FLYING_MM_S else 0.0

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from referee.table.geometry import Point
 from referee.vision.cloth import NEUTRAL
-from referee.vision.plan import Floats, Taps
+from referee.vision.plan import Floats, Plan, Taps
 from referee.vision.view import View
 
 _SPOKES = 12
@@ -31,19 +31,21 @@ class RimWatch:
         self._before = np.zeros((0, _SPOKES, 3 * len(_FROM_EDGE_MM)), np.float32)
         self._power, self._allowed = np.zeros((2, 0, _SPOKES), np.float32)
 
-    def remember(self, slot: int, view: View, apparent: Point, radius_mm: float) -> None:
+    def aim(self, slot: int, plan: Plan, apparent: Point, radius_mm: float) -> None:
         self._make_room(slot + 1)
         spokes = np.exp(1j * np.arange(_SPOKES) * math.tau / _SPOKES)[:, None] * (radius_mm + _FROM_EDGE_MM)
-        taps = view.plan.taps(np.stack([spokes.real, spokes.imag], -1).reshape(1, -1, 2) + apparent)
+        taps = plan.taps(np.stack([spokes.real, spokes.imag], -1).reshape(1, -1, 2) + apparent)
+        self._luma[slot], self._chroma[slot] = taps.luma[0], taps.chroma[0]
+
+    def remember(self, slot: int, view: View) -> None:
+        taps = Taps(self._luma[slot : slot + 1], self._chroma[slot : slot + 1])
         tones = (view.tones(taps) - NEUTRAL).reshape(_SPOKES, -1, 3)
         contrast = np.square(tones - tones.mean(1, keepdims=True)).sum((1, 2))
-        self._luma[slot], self._chroma[slot] = taps.luma[0], taps.chroma[0]
         self._before[slot] = tones.reshape(_SPOKES, -1)
         self._power[slot] = np.square(tones).sum((1, 2)) + 1
         self._allowed[slot] = _CHANGE_SHARE**2 * contrast + len(_FROM_EDGE_MM) * view.cloth.noise**2 / 2
 
     def forget(self, slot: int) -> None:
-        self._make_room(slot + 1)
         self._allowed[slot] = -np.inf
 
     def unchanged(self, view: View) -> NDArray[np.bool_]:

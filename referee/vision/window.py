@@ -124,14 +124,24 @@ class Window:
         middle = complex(*self.pixel(near))
         width = round(likeness.outline.long_mm) + 4
         for _ in range(2):
-            ends = [middle + way * half_blur.conjugate() for way in (-1, 1)]
+            tail, head = middle - half_blur.conjugate(), middle + half_blur.conjugate()
             lane = np.zeros_like(streak)
-            cv2.line(lane, *((round(end.real), round(end.imag)) for end in ends), (1,), width)
+            cv2.line(
+                lane, (round(tail.real), round(tail.imag)), (round(head.real), round(head.imag)), (1,), width
+            )
             moments = cv2.moments(streak * lane)
             if moments["m00"] < 1:
                 return near
             middle = complex(moments["m10"], moments["m01"]) / moments["m00"]
         return self.point(middle.real, middle.imag)
+
+    def surprise(self, fit: Fit) -> float:
+        """Slower than merit, and spoilt by anything in the way, but better at telling look-alikes apart."""
+        column, row = map(round, self.pixel(fit.apparent))
+        half = fit.likeness.zones.half
+        return fit.likeness.surprise(
+            self._bins[row - half : row + half + 1, column - half : column + half + 1]
+        )
 
     def vacancy(self, likeness: Likeness, at: Point) -> float:
         """The share of a piece's disc, were it there, through which the table shows."""
