@@ -4,41 +4,46 @@ A flicked piece has all its speed at once, leaves the finger behind and slows. A
 speed, and the hand stays with it.
 """
 
-from itertools import pairwise
+import math
+
+import numpy as np
 
 from referee.play.path import Path, Step, velocity
 from referee.play.run import Cause
 
-_STRIDE_S = 0.03
-"""Speeds are taken over at least this long, so that a millimetre of error hardly shows."""
-_SLOWEST_FLICK_MM_S = 90.0
-_STEADY = 1.08
-_FASTEST_LIFT_MM_S = 600.0
-"""No hand has a piece going this fast within a tenth of a second."""
-_LEAST_FRICTION_MM_S2 = 600.0
 _PROMPT_S = 0.11
 """A piece first seen moving this soon after it was last seen at rest has been watched from the start."""
+_FASTEST_LIFT_MM_S = 650.0
+"""No hand has a piece going this fast so soon."""
+_OUTSET_S = 0.3
+"""Only the start of a run tells: a hand slows too, as it sets a piece down."""
+_FEWEST_SIGHTINGS = 4
+_JITTER_MM = 0.4
+"""How much a moving piece's error changes from one frame to the next."""
+_SIGMAS = 2.0
+_LEAST_FRICTION_MM_S2 = 250.0
+_SLOWEST_FLICK_MM_S = 150.0
 _BRIEFEST_CARRY_S = 0.3
 _LEAST_FLICK_MM = 5.0
+_STRIDE_S = 0.03
 _LAUNCH_MM_S = (70.0, 220.0)
 """From under the first speed to over the second in one step is a blow: no hand gathers speed so fast."""
 
 
 def cause_of(path: Path, *, ended: bool) -> Cause:
     """For a run that nothing knocked. `UNKNOWN` until it is clear."""
-    steps = _strides(path.sightings)
-    speeds = [abs(velocity(earlier, later)) for earlier, later in pairwise(steps)]
-    watched = bool(steps) and steps[0].t - path.rested_t <= _PROMPT_S
-    if watched and abs(velocity(path.steps[0], steps[0])) > _FASTEST_LIFT_MM_S:
+    sightings = path.sightings
+    outset = [step for step in sightings if step.t - sightings[0].t <= _OUTSET_S]
+    watched = outset[0].t - path.rested_t <= _PROMPT_S
+    if watched and _first_speed_mm_s(path.steps[0], outset) > _FASTEST_LIFT_MM_S:
         return Cause.FLICK
-    for n in range(len(speeds) - 1):
-        if _gathering(speeds[: n + 2]):
-            return Cause.HAND
-        free = not any(step.touched for step in steps[n + 1 : n + 3])
-        if free and _SLOWEST_FLICK_MM_S < speeds[n] > speeds[n + 1] / _STEADY:
+    if len(outset) >= _FEWEST_SIGHTINGS:
+        speed, gain, doubt = _speeding(outset)
+        free = sum(step.touched for step in outset) < len(outset) / 2
+        if (watched or free) and speed > _SLOWEST_FLICK_MM_S and gain + doubt < -_LEAST_FRICTION_MM_S2:
             return Cause.FLICK
-    if watched and _sliding(steps[:4], speeds[:3]):
-        return Cause.FLICK
+        if gain - doubt > 0 and len(outset) < len(sightings):
+            return Cause.HAND
     if not ended:
         return Cause.UNKNOWN
     brisk = path.last.t - path.rested_t < _BRIEFEST_CARRY_S
@@ -58,19 +63,18 @@ def relaunched(path: Path, step: Step) -> bool:
     )
 
 
-def _sliding(steps: list[Step], speeds: list[float]) -> bool:
-    if len(speeds) < 3 or not _SLOWEST_FLICK_MM_S < speeds[0] > speeds[1] > speeds[2]:
-        return False
-    return (speeds[0] - speeds[2]) / (steps[2].t - steps[0].t) > _LEAST_FRICTION_MM_S2
+def _first_speed_mm_s(origin: Step, steps: list[Step]) -> float:
+    """The piece may have set off late in its first interval, so the second counts too."""
+    first = steps[0]
+    return max(abs(velocity(*pair)) for pair in [(origin, first), *((first, step) for step in steps[1:2])])
 
 
-def _gathering(speeds: list[float]) -> bool:
-    return len(speeds) >= 3 and speeds[-1] > speeds[-2] > speeds[-3] < speeds[-1] / _STEADY**2
-
-
-def _strides(steps: list[Step]) -> list[Step]:
-    kept = steps[:1]
-    for step in steps[1:]:
-        if step.t - kept[-1].t >= _STRIDE_S:
-            kept.append(step)
-    return kept
+def _speeding(steps: list[Step]) -> tuple[float, float, float]:
+    """The speed at the first step, the steady gain in it, and how far out that gain could be."""
+    since_s = np.array([step.t - steps[0].t for step in steps])
+    covered_mm = np.cumsum([0, *np.abs(np.diff([step.z for step in steps]))])
+    terms = np.stack([np.ones_like(since_s), since_s, since_s**2 / 2], -1)
+    covariance = np.linalg.pinv(terms.T @ terms)
+    fit = covariance @ terms.T @ covered_mm
+    scatter = math.sqrt(float(np.square(terms @ fit - covered_mm).sum()) / (len(steps) - 3))
+    return float(fit[1]), float(fit[2]), _SIGMAS * max(scatter, _JITTER_MM) * math.sqrt(covariance[2, 2])

@@ -33,8 +33,8 @@ _NOISE_LEVELS = 3.0
 class Edge:
     """The colours across a kind of piece's edge.
 
-    On each spoke the piece may be lit more or less, a ball may darken towards its limb, and the cloth
-    beside it may be in shadow. Only the place of the edge is left to be measured.
+    On each spoke the piece may be lit more or less and the cloth beside it may be in shadow; a ball may also
+    darken towards its limb, over a crescent of shade. Only the place of the edge is left to be measured.
     """
 
     def __init__(self, spokes: Floats, mm_per_px: float, *, ball: bool) -> None:
@@ -42,7 +42,8 @@ class Edge:
         profile = np.median(spokes, 0)
         outside = ndtr(_LEARNT_MM / (_BLUR_PX * mm_per_px))[:, None] * [profile[-4:, 0].mean(), 0, 0]
         inside = (profile - outside) * (_LEARNT_MM < 3.5)[:, None]
-        parts = np.concatenate([inside, outside, *([inside * _LEARNT_MM[:, None]] if ball else [])], 1)
+        slopes = [inside * _LEARNT_MM[:, None], outside * _LEARNT_MM[:, None]] if ball else []
+        parts = np.concatenate([inside, outside, *slopes], 1)
         bases = []
         for shift in _SHIFTS_MM:
             moved = np.stack([np.interp(self.span_mm - shift, _LEARNT_MM, part) for part in parts.T], -1)

@@ -18,6 +18,9 @@ _TRACE_OPTIMISM = 1.5
 _SPILL_SIGMA_MM = 6.0
 """Something of the piece's own colour against it drags the fit by this much for a whole ring's worth."""
 _STREAK_SIGMA_MM = 2.5
+_COLOUR_SHARE, _SPOILT_SPILL = 0.35, 0.08
+"""A ball's panels and shading mislead a trace, and not the fit by colour, so that has a share in the answer
+unless something of the ball's colour lies against it."""
 _TRACEABLE = 0.3
 
 
@@ -48,6 +51,9 @@ def fix_of(window: Window, fit: Fit, *, closely: bool) -> Fix:
     if closely and fit.quality > _TRACEABLE:
         traced = trace(window, fit)
         sigma = math.hypot(_TRACED_SIGMA_PX * pixel_mm, _TRACE_OPTIMISM * traced.sigma_mm)
-        if sigma < 1.5 * rough and math.dist(traced.apparent, fit.apparent) < 4 * rough:
-            return Fix(t, traced.apparent, sigma, traced.heading_rad, fit)
+        apart = complex(*fit.apparent) - complex(*traced.apparent)
+        if sigma < 1.5 * rough and abs(apart) < 4 * rough:
+            pull = apart * _COLOUR_SHARE * fit.likeness.ball * max(1 - fit.spill / _SPOILT_SPILL, 0)
+            at = Point(traced.apparent.x + pull.real, traced.apparent.y + pull.imag)
+            return Fix(t, at, math.hypot(sigma, abs(pull)), traced.heading_rad, fit)
     return Fix(t, fit.apparent, rough, rough_heading(window, fit), fit)

@@ -21,6 +21,8 @@ from referee.vision.view import View
 from referee.vision.watch import RimWatch
 from referee.vision.window import Footprint
 
+_AGREEING_MM, _PULLED_MM = 1.0, 6.0
+"""A fit this far from a piece whose edge has not changed was pulled there by a finger or a shadow."""
 _KEEPER_EVERY_S = 0.15
 _KEEPER_ALERT_MM = 220
 """A keeper is never still, so it is followed in every frame only while the ball is moving this near."""
@@ -48,7 +50,7 @@ class Squad:
 
     def glance(self, view: View) -> int:
         """Look at the resting pieces, and count those that have just changed."""
-        self._unchanged = self._watch.unchanged(view).tolist()
+        self._unchanged = self._watch.look(view)
         pairs = zip(self.tracks, self._unchanged, strict=True)
         return sum(not same and track.seen.motion is Motion.STILL for track, same in pairs)
 
@@ -73,11 +75,16 @@ class Squad:
         self._remember(view, self.tracks[-1])
 
     def found(self, view: View, track: Track, fix: Fix) -> None:
+        slot = self.tracks.index(track)
+        off_mm = math.dist(fix.apparent, track.fix.apparent)
+        if track.resting and _AGREEING_MM < off_mm < _PULLED_MM and self._watch.anchored(slot):
+            track.stay(fix.t)
+            return
         track.found(fix)
         if track.seen.motion is Motion.STILL and fix.plain:
             self._remember(view, track)
         elif not track.resting:
-            self._watch.forget(self.tracks.index(track))
+            self._watch.forget(slot)
 
     def look_from(self, plan: Plan) -> None:
         """The camera has moved; the pieces have not."""

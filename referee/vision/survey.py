@@ -56,7 +56,7 @@ class Surveyor:
         self, view: View, known: Sequence[Footprint], around: Sequence[tuple[Point, float]] = ()
     ) -> Survey:
         """Of just enough of the table to reach that far around those points, if any are given."""
-        rows, columns = self._unclaimed.shape[0], self._unclaimed.shape[1]
+        rows, columns = self._taps.luma.shape[:2]
         left, top, right, bottom = 0, 0, columns, rows
         if around:
             centres = np.array([self._plan.sheet.pixel(at) for at, _ in around]) / _CELL_MM

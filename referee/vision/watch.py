@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from referee.table.geometry import Point
 from referee.vision.cloth import NEUTRAL
@@ -20,6 +20,8 @@ _SHADOW = (0.5, 1.8)
 """How much a spoke may darken or lighten, as a whole, without having changed."""
 _LEAST_UNCHANGED = 7
 """A nudge of a millimetre changes half the spokes; a finger beside the base, three or four."""
+_ANCHOR_SPOKES = 4
+"""Across a quarter of the edge, one spoke or another faces the way of any move."""
 
 
 class RimWatch:
@@ -30,6 +32,7 @@ class RimWatch:
         self._luma, self._chroma = np.zeros((2, 0, samples, 2), np.float32)
         self._before = np.zeros((0, _SPOKES, 3 * len(_FROM_EDGE_MM)), np.float32)
         self._power, self._allowed = np.zeros((2, 0, _SPOKES), np.float32)
+        self._unchanged = np.zeros((0, _SPOKES), bool)
 
     def aim(self, slot: int, plan: Plan, apparent: Point, radius_mm: float) -> None:
         self._make_room(slot + 1)
@@ -48,15 +51,23 @@ class RimWatch:
     def forget(self, slot: int) -> None:
         self._allowed[slot] = -np.inf
 
-    def unchanged(self, view: View) -> NDArray[np.bool_]:
+    def look(self, view: View) -> list[bool]:
         """For each slot, whether enough of its edge looks as it did, in any shade."""
         if not len(self._luma):
-            return np.zeros(0, bool)
+            return []
         now = (view.tones(Taps(self._luma, self._chroma)) - NEUTRAL).reshape(self._before.shape)
         shared = np.einsum("psc,psc->ps", now, self._before)
         shade = np.clip(shared / self._power, *_SHADOW)
         change = np.einsum("psc,psc->ps", now, now) - 2 * shade * shared + shade * shade * self._power
-        return np.asarray((change < self._allowed * np.minimum(shade, 1)).sum(1) >= _LEAST_UNCHANGED)
+        self._unchanged = change < self._allowed * np.minimum(shade, 1)
+        return cast(list[bool], (self._unchanged.sum(1) >= _LEAST_UNCHANGED).tolist())
+
+    def anchored(self, slot: int) -> bool:
+        """Whether one stretch of its edge was unchanged at the last look, so that it cannot have been nudged."""
+        if slot >= len(self._unchanged):
+            return False
+        spokes = self._unchanged[slot]
+        return bool(np.all([np.roll(spokes, turn) for turn in range(_ANCHOR_SPOKES)], 0).any())
 
     def _make_room(self, slots: int) -> None:
         def padded(array: Floats, value: float) -> Floats:
