@@ -17,7 +17,7 @@ _HUES_DEG = (
     (361, "red"),
 )
 """Each name runs up to its hue."""
-_DARK = {"red": ("claret", 0.56), "pink": ("claret", 0.56), "orange": ("brown", 0.68), "blue": ("navy", 0.45)}
+_DARK = {"red": ("claret", 0.68), "pink": ("claret", 0.68), "orange": ("brown", 0.68), "blue": ("navy", 0.45)}
 _BLEED = 0.9
 """Video stores colour coarsely, so a rim two millimetres wide holds nearly as much of its neighbours' as
 of its own."""
@@ -27,12 +27,12 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 def name_of(rgb: ArrayLike) -> str:
     pixel = np.clip(np.asarray(rgb, np.float32).reshape(1, 1, 3) / 255, 0, 1)
     hue, saturation, value = cv2.cvtColor(pixel, cv2.COLOR_RGB2HSV).ravel().tolist()
-    if value < 0.22 or (saturation < 0.45 and value < 0.36):
+    if value < 0.22 or (saturation < 0.38 and value < 0.46):
         return "black"
     if saturation < 0.27:
         return "white" if value > 0.55 else "grey"
     name = next(name for limit, name in _HUES_DEG if hue < limit)
-    if name == "blue" and saturation < 0.58 and value > 0.6 and hue < 218:
+    if name == "blue" and saturation < 0.58 and value > 0.6 and hue < 224:
         return "sky blue"
     dark_name, below = _DARK.get(name, (name, 0.0))
     return dark_name if value < below else name

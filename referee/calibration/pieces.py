@@ -26,6 +26,7 @@ _LEAST_FILL = 0.3
 """Of the emptier half of a disc's sectors. A painted arc or dash leaves them empty."""
 _SPOT_FILL = 0.4
 """A penalty spot, blurred, fills a third."""
+_HOLLOW_WEIGHT = 0.8
 _NEAREST_MM = 15
 
 
@@ -47,7 +48,9 @@ def cover(plan: Picture) -> Floats:
     plain = cast(Picture, cv2.medianBlur(plan, _PLAIN_CLOTH_MM))
     bare = np.zeros(plan.shape[:2], np.float32)
     for guess in (plain, _along_rows(plan), _along_rows(plan.transpose(1, 0, 2)).transpose(1, 0, 2)):
-        _raise_where_bare(bare, plan, Cloth(np.ascontiguousarray(guess)))
+        # Paint is paler than its cloth. A dark streak, such as a keeper's rod, would excuse a black base.
+        paler = guess.sum(2, dtype=np.int16) >= plain.sum(2, dtype=np.int16)
+        _raise_where_bare(bare, plan, Cloth(np.where(paler[..., None], guess, plain)))
     return 1 - bare
 
 
@@ -70,6 +73,11 @@ def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
     sector = np.floor(np.arctan2(down, right) / math.tau * _SECTORS) % _SECTORS
     wedges = [(ring & (sector == n)).astype(np.float32) for n in range(_SECTORS)]
 
+    # A dark disc can pass for cloth in shadow, which would leave its base hollow.
+    hollow = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * half + 1,) * 2)
+    covered = cast(
+        Floats, np.maximum(covered, _HOLLOW_WEIGHT * cv2.morphologyEx(covered, cv2.MORPH_CLOSE, hollow))
+    )
     weight = cv2.GaussianBlur(covered, (0, 0), 5)
     peaks = (weight == cv2.dilate(weight, np.ones((_NEAREST_MM,) * 2, np.uint8))) & (weight > _LEAST_FILL)
     blots = []

@@ -8,24 +8,20 @@ from collections.abc import Iterable, Sequence
 from referee.table.geometry import Point, Side
 from referee.table.markings import FootballPitch, Pitch
 from referee.table.pieces import BALL, Piece, Team
-from referee.vision.fix import Fix, fix_of
+from referee.vision.fix import Fix
+from referee.vision.identify import Identity, identify
 from referee.vision.likeness import Likeness
 from referee.vision.squad import Squad
 from referee.vision.survey import Surveyor
 from referee.vision.track import Track
 from referee.vision.view import View
-from referee.vision.window import Fit, Footprint, Window
+from referee.vision.window import Footprint
 
 _EVERY_S = 0.25
 _OPENING_ROUNDS = 3
 """A huddle gives up its pieces a few at a time."""
-_WITHIN_MM = 9
-_CONVINCING = (0.6, 0.35)
-"""The plainest pieces are taken first, so that they do not count against those standing beside them."""
-_RIVAL, _MERIT_PER_SURPRISE = 0.3, 0.4
-"""Kinds whose merits are this close are told apart by their exact colours, weighed so."""
-_MOST_CROWDING = 0.45
-_APART_MM = 12
+_ON_THE_LINE_MM = 20
+"""A piece on the line may appear this far beyond it."""
 _SAME_PLACE_MM = 5.0
 
 
@@ -47,17 +43,23 @@ class Census:
             self._open(view, surveyor)
 
     def _open(self, view: View, surveyor: Surveyor) -> None:
-        found: list[Fix] = []
+        found: list[Identity] = []
         tried: list[Point] = []
         for _ in range(_OPENING_ROUNDS):
-            known = [Footprint(fix.apparent, fix.fit.likeness) for fix in found]
+            known = [Footprint(piece.fix.apparent, piece.fix.fit.likeness) for piece in found]
             places = [at for at in surveyor.survey(view, known).bulges() if not _among(at, tried)]
             tried += places
-            if not (more := self._identify(view, places, known)):
+            if not (more := identify(view, places, self._kinds, known)):
                 break
             found += more
-        # The first ball is the match ball, the first figure in a goal area its keeper, and the last spares.
-        for fix in sorted(found, key=self._precedence):
+        balls = [piece for piece in found if piece.fix.fit.likeness.ball]
+        balls.sort(key=lambda ball: (not self._on_pitch(ball.fix.apparent), -ball.lead))
+        bases = [piece.fix for piece in found if not piece.fix.fit.likeness.ball]
+        bases += [
+            ball.otherwise for ball in balls[1:] if ball.otherwise and self._on_pitch(ball.fix.apparent)
+        ]
+        # The first figure in a goal area is its keeper, and the last ones beyond the lines are spares.
+        for fix in [*(ball.fix for ball in balls[:1]), *sorted(bases, key=self._precedence)]:
             self._admit(view, fix)
 
     def _look_for_newcomers(self, view: View, surveyor: Surveyor) -> None:
@@ -68,34 +70,10 @@ class Census:
         self._strangers = [b.apparent for b in survey.blobs() if not _among(b.apparent, self.fixtures)]
         for place in self._strangers:
             if _among(place, earlier):
-                fixes = [fix for fix in self._identify(view, [place], self._squad.in_view()) if fix.plain]
-                if not (fixes and self._account_for(view, fixes[0])):
+                found = identify(view, [place], self._kinds, self._squad.in_view())
+                fixes = [fix for piece in found for fix in (piece.fix, piece.otherwise) if fix and fix.plain]
+                if not any(self._account_for(view, fix) for fix in fixes):
                     self.fixtures.append(place)
-
-    def _identify(self, view: View, places: Iterable[Point], known: Sequence[Footprint]) -> list[Fix]:
-        known, found = list(known), []
-        half = _WITHIN_MM + max(kind.zones.half for kind in self._kinds)
-        for least in _CONVINCING:
-            undecided = []
-            for place in places:
-                window = Window(view, place, half, known)
-                fit = self._likeliest(window)
-                if any(math.dist(fit.apparent, other.apparent) < _APART_MM for other in known):
-                    continue
-                if fit.merit > least and fit.crowding < _MOST_CROWDING:
-                    found.append(fix_of(window, fit, closely=True))
-                    known.append(Footprint(fit.apparent, fit.likeness))
-                elif fit.quality > _CONVINCING[-1]:
-                    undecided.append(place)
-            places = undecided
-        return found
-
-    def _likeliest(self, window: Window) -> Fit:
-        fits = sorted((window.fit_sharp(kind) for kind in self._kinds), key=lambda fit: -fit.merit)
-        rivals = [fit for fit in fits if fit.merit > fits[0].merit - _RIVAL]
-        if len(rivals) == 1:
-            return fits[0]
-        return max(rivals, key=lambda fit: fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit))
 
     def _account_for(self, view: View, fix: Fix) -> bool:
         """A piece that turns up is one that went missing, if any did."""
@@ -130,13 +108,12 @@ class Census:
 
     def _precedence(self, fix: Fix) -> tuple[bool, float]:
         x, y = fix.apparent
-        if fix.fit.likeness.ball:
-            return not self._on_pitch(fix.apparent), -fix.fit.merit
         return not self._on_pitch(fix.apparent), math.hypot(abs(x) - self._pitch.length_mm / 2, y)
 
     def _on_pitch(self, at: Point) -> bool:
-        """With room for a ball on the line."""
-        return max(abs(at.x) - self._pitch.length_mm / 2, abs(at.y) - self._pitch.width_mm / 2) < _APART_MM
+        return (
+            max(abs(at.x) - self._pitch.length_mm / 2, abs(at.y) - self._pitch.width_mm / 2) < _ON_THE_LINE_MM
+        )
 
     def _in_goal_area(self, at: Point) -> bool:
         if not isinstance(self._pitch, FootballPitch):

@@ -32,6 +32,10 @@ _EDGE_SLACK = 0.6
 
 _PAINTED = 0.55
 """The share of the way to white at which the table could pass for a white piece."""
+_PAINT_BRIGHTER = 1.15
+"""A grey cloth is white's own hue already, so paint must be this much brighter too."""
+_BLACK_LEVELS = 8
+"""Anything darker has no hue to speak of."""
 
 _RGB_TO_YUV = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
 
@@ -45,16 +49,16 @@ class Cloth:
         self.from_rgb = _tone_matrix(self.rgb)
         tones = self.tones(picture)
         level, whiteness, hue = (tones[..., n].astype(np.float32) - NEUTRAL[n] for n in range(3))
-        level = np.maximum(level, 8)
+        dimmest, level = _spread(level)[0], np.maximum(level, _BLACK_LEVELS)
         plain = cv2.resize(cv2.medianBlur(tones[::8, ::8, 0].copy(), 7), (columns, rows)).astype(np.float32)
         self.level = float(np.median(plain))
         self.noise = _HUE_NOISE_LEVELS + _HUE_NOISE_SHARE * self.level
-        self.darkest = cast(Floats, DEEPEST_SHADE * np.minimum(level, plain))
+        self.darkest = cast(Floats, DEEPEST_SHADE * np.minimum(dimmest, plain))
         self.brightest = cast(Floats, BRIGHTEST * np.maximum(_spread(level)[1], plain))
         self.least_white, self.most_white = _spread(cast(Floats, whiteness / level))
-        self.painted = (
-            self.most_white > _PAINTED * self.from_rgb[1, :3].sum() / self.from_rgb[0, :3].sum()
-        ).view(np.uint8)
+        white = self.from_rgb[1, :3].sum() / self.from_rgb[0, :3].sum()
+        pale = (self.most_white > _PAINTED * white) & (self.brightest > _PAINT_BRIGHTER * BRIGHTEST * plain)
+        self.painted = pale.view(np.uint8)
         """1 on lines and nets, against which a white piece does not show."""
         self.hue = cast(Floats, cv2.blur(hue / level, (5, 5)))
 

@@ -33,6 +33,7 @@ _CARRIED_MM_S = 900
 _SHORT_FLICK_MM = 50.0
 _UNDER_FINGER_S = 0.4
 """After a short flick the finger follows through over both the figure and the place that it left."""
+_JUST_LEFT_S = 0.1
 _HARD_BLOW_MM_S = 1500
 _CAREFUL_BELOW_MM_S = 20
 _BLURRED_MM_S = 600
@@ -116,18 +117,25 @@ class Search:
         just_covered = unseen_s < _UNDER_FINGER_S and not survey.covered(expected)
         if not (track.coasting(self._t) or track.vacant or just_covered):
             return []
-        places = [expected] if track.coasting(self._t) else []
         reach = _SHORT_FLICK_MM
         if track.vacant or not track.resting:
             reach += (_CARRIED_MM_S + track.speed_mm_s) * unseen_s
         ruled_out = [*self._fixtures, *(piece.apparent for piece in self._known)]
         at = survey.likeliest(track.likeness, track.fix.apparent, reach, ruled_out)
-        looked = [*places, *(c.fit.apparent for c in so_far if c.fit.likeness is track.likeness)]
-        if at and not any(math.dist(at, place) < _NEAR_MM for place in looked):
-            places.append(at)
-        return [found for at in places for found in self._look(at, _FAR_MM, [track.likeness], apart=False)]
+        places = [(expected, _FAR_MM)] if track.coasting(self._t) else []
+        looked = [(c.fit.apparent, _NEAR_MM) for c in so_far if c.fit.likeness is track.likeness]
+        if at and not any(math.dist(at, place) < within_mm for place, within_mm in places + looked):
+            places.append((at, _NEAR_MM + 2))
+        blurred = track.coasting(self._t) or unseen_s < _JUST_LEFT_S
+        return [
+            found
+            for place, within_mm in places
+            for found in self._look(place, within_mm, [track.likeness], apart=False, blurred=blurred)
+        ]
 
-    def _look(self, at: Point, within_mm: int, kinds: Iterable[Likeness], *, apart: bool) -> list[_Candidate]:
+    def _look(
+        self, at: Point, within_mm: int, kinds: Iterable[Likeness], *, apart: bool, blurred: bool = True
+    ) -> list[_Candidate]:
         if not (kinds := sorted(kinds, key=lambda likeness: likeness.team or "")):
             return []
         window = Window(self._view, at, within_mm + max(kind.zones.half for kind in kinds), self._known)
@@ -135,7 +143,7 @@ class Search:
         for kind in kinds:
             fit = window.fit_sharp(kind)
             found.append(_Candidate(window, fit, apart))
-            if fit.merit < PLAIN:
+            if blurred and fit.merit < PLAIN:
                 found.append(_Candidate(window, window.fit_streak(kind), apart))
         return found
 
@@ -176,7 +184,7 @@ class Search:
             return fit.merit - 0.1 * math.log1p(off_mm / usual_mm) - 0.3 * leap
         if off_mm < _ON_COURSE_MM and fit.sharp:
             return fit.merit
-        just_left = track.vacant and unseen_s < 0.1
+        just_left = track.vacant and unseen_s < _JUST_LEFT_S
         if not (fit.sharp or candidate.apart or just_left):
             return 0.0
         doubt = (0.0 if track.vacant else 0.1) + (0.0 if candidate.apart or just_left else 0.15)
@@ -196,7 +204,7 @@ class Search:
         nearly_mm = _ON_COURSE_MM if track.resting else _ROUGH_MM + _CAREFUL_BELOW_MM_S * unseen_s
         slow = moved_mm < nearly_mm and not track.piece.keeper
         velocity = (complex(*fit.apparent) - complex(*track.fix.apparent)) / unseen_s
-        if fit.likeness.ball and unseen_s < 0.1 and abs(velocity) > _BLURRED_MM_S and not fit.veiled:
+        if fit.likeness.ball and unseen_s < _JUST_LEFT_S and abs(velocity) > _BLURRED_MM_S and not fit.veiled:
             # An outline fits anywhere along a streak; the ball's place is the streak's middle.
             half_blur = velocity * _LONGEST_EXPOSURE_S / 2
             half_mm = min(fit.likeness.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)

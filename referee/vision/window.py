@@ -20,6 +20,8 @@ PLAIN = 0.5
 """The merit of a fit that needs no second opinion."""
 _LEAST_DETAIL = 0.6
 """Of the usual: a figure facing another way, or in shadow, still shows this much."""
+_NOISY_DETAIL = 0.04
+"""What noise and a highlight give a plain ball."""
 _VEILED = 0.3
 """More of a ball than any one line could account for."""
 _LEAST_SHOWING = 0.4
@@ -139,9 +141,10 @@ class Window:
         """Slower than merit, and spoilt by anything in the way, but better at telling look-alikes apart."""
         column, row = map(round, self.pixel(fit.apparent))
         half = fit.likeness.zones.half
-        return fit.likeness.surprise(
-            self._bins[row - half : row + half + 1, column - half : column + half + 1]
-        )
+        under = slice(row - half, row + half + 1), slice(column - half, column + half + 1)
+        detail = fit.likeness.zones.detail(self.tones[under].reshape(-1, 3) - NEUTRAL)
+        mismatch = math.log((detail + _NOISY_DETAIL) / (fit.likeness.detail + _NOISY_DETAIL))
+        return fit.likeness.surprise(self._bins[under]) + mismatch**2
 
     def vacancy(self, likeness: Likeness, at: Point) -> float:
         """The share of a piece's disc, were it there, through which the table shows."""
