@@ -31,6 +31,8 @@ class Follower:
     def follow(self, sighting: Sighting) -> list[Event]:
         if self._blind_until_t is not None:
             return self._recover(sighting)
+        if sighting.blind and not self._history.seen:
+            return []  # there has been no view to lose
         if sighting.blind:
             if sighting.blind is not Blindness.FRAMES_LOST and sighting.t - self._last_view_t < _BLINK_S:
                 return []

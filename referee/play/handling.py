@@ -23,6 +23,7 @@ _JITTER_MM = 0.4
 _SIGMAS = 2.0
 _LEAST_FRICTION_MM_S2 = 250.0
 _SLOWEST_FLICK_MM_S = 150.0
+_FLYING_MM_S = 350.0
 _BRIEFEST_CARRY_S = 0.3
 _LEAST_FLICK_MM = 5.0
 _STRIDE_S = 0.03
@@ -42,6 +43,8 @@ def cause_of(path: Path, *, ended: bool) -> Cause:
         free = sum(step.touched for step in outset) < len(outset) / 2
         if (watched or free) and speed > _SLOWEST_FLICK_MM_S and gain + doubt < -_LEAST_FRICTION_MM_S2:
             return Cause.FLICK
+        if watched and free and speed > _FLYING_MM_S and gain - doubt < 0:
+            return Cause.FLICK  # a ball in the air does not slow
         if gain - doubt > 0 and len(outset) < len(sightings):
             return Cause.HAND
     if not ended:

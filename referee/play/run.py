@@ -41,6 +41,8 @@ class Run:
 @dataclass(slots=True, eq=False)
 class Flick:
     number: int
+    told_t: float
+    """The time of its latest event."""
     runs: list[Run] = field(default_factory=list)
     """The first is the piece that was struck."""
     touches: list[tuple[float, frozenset[Piece]]] = field(default_factory=list)

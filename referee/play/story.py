@@ -64,9 +64,10 @@ class Story:
 
     def _watch_lines(self) -> None:
         for linesman in self._linesmen:
-            if flick := linesman.run.flick:
+            if (flick := linesman.run.flick) and not flick.settled:
                 for event in linesman.watch(self._history.t, flick.number):
                     self._teller.add(event)
+                    flick.told_t = max(flick.told_t, event.t)
         self._linesmen = [linesman for linesman in self._linesmen if not linesman.run.ended]
 
     def _set_down(self) -> None:
@@ -94,7 +95,7 @@ class Story:
     def _struck(self, run: Run, before_t: float = math.inf) -> None:
         run.path.guess_start()
         run.path.begin_at(min(run.path.start_t, before_t - _INSTANT_S))
-        flick = Flick(next(self._numbers))
+        flick = Flick(next(self._numbers), told_t=run.path.start_t)
         self._flicks.append(flick)
         self._teller.struck(run.path.start_t, flick, run.piece)
         self._join(flick, run, run.path.start_t)
@@ -147,6 +148,7 @@ class Story:
     def _touch(self, flick: Flick, mover: Piece, other: Piece, contact: Contact, *, moving: bool) -> None:
         if not self._already_told(mover, other, contact.step.t):
             flick.touches.append((contact.step.t, frozenset((mover, other))))
+            flick.told_t = max(flick.told_t, contact.step.t)
             self._teller.touch(flick, mover, other, contact, moving=moving)
 
     def _already_told(self, one: Piece, other: Piece, t: float) -> bool:
@@ -156,6 +158,5 @@ class Story:
     def _settle(self, flick: Flick, by_t: float = math.inf) -> None:
         flick.settled = True
         self._flicks.remove(flick)
-        last_event_t = max((t for t, _ in flick.touches), default=flick.runs[0].path.start_t)
-        t = max(min(flick.stopped_t, by_t), last_event_t)
+        t = max(min(flick.stopped_t, by_t), flick.told_t)
         self._teller.settled(t, flick, seen=settling.was_seen(flick, self._history))

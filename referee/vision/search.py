@@ -178,7 +178,7 @@ class Search:
         if fit.likeness is not track.likeness or not self._in_reach(track, fit.apparent):
             return 0.0
         off_mm = math.dist(fit.apparent, track.expected(self._t))
-        if track.coasting(self._t):
+        if track.coasting(self._t) and not (candidate.apart and track.may_dart()):
             usual_mm = 6 + 0.6 * track.speed_mm_s * unseen_s
             leap = off_mm > _FAR_MM + (track.speed_mm_s + _HARD_BLOW_MM_S) * unseen_s
             return fit.merit - 0.1 * math.log1p(off_mm / usual_mm) - 0.3 * leap

@@ -72,6 +72,10 @@ class Track:
     def coasting(self, t: float) -> bool:
         return not self.resting and t - self.seen_t <= _COAST_S
 
+    def may_dart(self) -> bool:
+        """Its speed so far is no guide if it is slow, or if one glimpse of a blow is all there has been."""
+        return self.vacant and (self.speed_mm_s < _FLYING_MM_S or len(self._recent) < 2)
+
     def expected(self, t: float) -> Point:
         ahead_s = t - self.seen_t if self.coasting(t) else 0.0
         (x, y), (vx, vy) = self.fix.apparent, self._velocity
@@ -143,11 +147,13 @@ class Track:
         return fix.t - glimpse.t < _GLIMPSE_LASTS_S and roundabout < _DETOUR * direct + 2 * glimpse.sigma_mm
 
     def _bears_out(self, glimpses: list[Fix], fix: Fix) -> bool:
-        """Faint fixes are believed when they fly outwards clear of any hand, or keep to a base's shape."""
+        """Faint fixes are believed when they keep a piece's shape, end in the net, or fly clear of any hand."""
         if not glimpses:
             return False
         if fix.fit.sharp and sum(glimpse.fit.sharp for glimpse in glimpses) >= 2:
             return fix.fit.merit > _LIKELY
+        if fix.fit.veiled and not self.resting and sum(glimpse.fit.veiled for glimpse in glimpses) >= 2:
+            return True
         gained = math.dist(self.fix.apparent, fix.apparent) - math.dist(
             self.fix.apparent, glimpses[-1].apparent
         )

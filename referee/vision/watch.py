@@ -63,7 +63,7 @@ class RimWatch:
         return cast(list[bool], (self._unchanged.sum(1) >= _LEAST_UNCHANGED).tolist())
 
     def anchored(self, slot: int) -> bool:
-        """Whether one stretch of its edge was unchanged at the last look, so that it cannot have been nudged."""
+        """Whether a stretch of its edge was unchanged at the last look, so that it was not nudged."""
         if slot >= len(self._unchanged):
             return False
         spokes = self._unchanged[slot]

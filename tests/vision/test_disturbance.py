@@ -7,7 +7,7 @@ from referee.table.pieces import BALL
 from referee.table.sighting import Motion
 from tests.staging import props
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
-from tests.staging.studio import RUGBY_STUDIO, dimmed, noisy, review
+from tests.staging.studio import LINE_UP, RUGBY_STUDIO, dimmed, noisy, review
 
 PLACES = {"ball": (100, 340), "h1": (100, 295), "h2": (-150, 100), "a1": (250, 200), "a2": (-50, -100)}
 OUT = ["struck h1", "h1>ball", "over touchline", "settled"]
@@ -53,10 +53,16 @@ SPARES = (
 
 @pytest.mark.parametrize("from_t", [0.0, 0.2], ids=["from the start", "put down later"])
 def test_spare_figures_at_the_edge_are_not_in_play(from_t):
-    script = into_touch(after_s=0.6)
+    both_sides = LINE_UP | PLACES
+    script = STUDIO.script(**both_sides).wait(0.6).flick("h1", to=(100, 356)).rest()
     seen = review(STUDIO.film(script, between(from_t, 99, *SPARES), fps=30), STUDIO.table)
     assert seen.said == ["throw_in away"]
-    assert len(seen.everyone) == len(PLACES)
+    assert len(seen.everyone) == len(both_sides)
+
+
+def test_a_figure_beyond_the_line_is_followed_when_its_side_is_short():
+    script = STUDIO.script(**PLACES, h3=(-200, -455)).wait(0.3)
+    assert review(STUDIO.film(script, fps=30), STUDIO.table).errors_mm(script)["h3"] < 1
 
 
 @pytest.mark.parametrize("spare", [-300 - 455j, 190 + 450j, 660 + 250j], ids=["far", "near", "behind a goal"])
