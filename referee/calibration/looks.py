@@ -29,8 +29,12 @@ _PORTRAIT_MM = 49
 _BALL_OFF_SPOT_MM = 15
 _BASE_RADII_MM = (8.0, 12.5)
 _BALL_RADII_MM = (8.0, 13.5)
+_USUAL_BASE_MM = 20
+_USUAL_FOOTBALL = Outline.circle(22)
 _USUAL_RUGBY_BALL = Outline(22, 14)
 _FEWEST_FIGURES = 3
+_RIM, _DISC, _MIDDLE = (0.8, 0.92), (0.45, 0.62), 0.6
+"""Where colours are read for their names, as shares of the radius."""
 _ROUNDS = 4
 """Colours learnt from rough centres give better centres, and so on; they stop moving after three."""
 _ODD_ONE_OUT = 0.55
@@ -57,7 +61,7 @@ def learn_line_up(
     cloth = Cloth(without_pieces(picture, [blot.apparent for blot in blots], plan.camera))
     sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
 
-    base = Outline.circle(base_mm or 20)
+    base = Outline.circle(base_mm or _USUAL_BASE_MM)
     kits = {team: sitting.kit(team, places[team], base) for team in Team}
     if base_mm is None:
         # Where a rim is the cloth's colour only the disc shows, so the larger reading is the true one.
@@ -68,7 +72,7 @@ def learn_line_up(
         kits = {team: sitting.kit(team, _centres(kits[team]), base) for team in Team}
     sitting.tell_apart(kits)
 
-    outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else Outline.circle(22))
+    outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else _USUAL_FOOTBALL)
     ball_look = sitting.ball(ball_at, outline, pieces.heading_of(covered, ball_at, outline))
     if ball is None and not outline.oval:
         outline = pieces.outline_of(picture, _centres(ball_look), _BALL_RADII_MM)
@@ -147,7 +151,7 @@ class _Sitting:
         return Portrait(at, cast(Picture, square), heading_rad)
 
     def _look(self, portraits: Sequence[Portrait], outline: Outline) -> Look:
-        rgb = _colour(portraits, 0, 0.6 * outline.short_mm / 2)
+        rgb = _colour(portraits, 0, _MIDDLE * outline.short_mm / 2)
         return Look(colour_names.name_of(rgb), rgb, outline, tuple(portraits))
 
 
@@ -168,7 +172,7 @@ def _named(kits: Mapping[Team, Look], cloth: Cloth) -> dict[Team, Look]:
     colours = {}
     for team, kit in kits.items():
         radius = kit.outline.mean_radius_mm
-        rim, disc = (_colour(kit.portraits, a * radius, b * radius) for a, b in ((0.8, 0.92), (0.45, 0.62)))
+        rim, disc = (_colour(kit.portraits, a * radius, b * radius) for a, b in (_RIM, _DISC))
         colours[team] = [colour_names.unbled(rim, (disc + cloth.rgb) / 2), disc]
     names = colour_names.team_names(colours[Team.HOME], colours[Team.AWAY])
     return {

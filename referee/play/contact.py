@@ -20,9 +20,14 @@ _CLEARANCE_MM = 2.0
 """Pieces that touch can seem this far apart, since paths curve and figures rock."""
 _CORNER_SHARE = 0.35
 """How far a straight line between two sightings can cut a corner, as a share of the nearer one's distance."""
+_CURVE_SHARE = 0.05
+"""And how far a piece can stray from the line of its last two sightings."""
+_ASKEW_MISFIT = 0.5
+"""For a piece that leaves square to the blow."""
 _LEAST_SWERVE_MM = 3.0
-_SWERVE_MM_S2 = 4000.0
-"""Friction and spin together bend a path by no more than this."""
+_SWERVE_SIGMAS = 1.2
+_SWERVE_MM_S2 = 2000.0
+"""Friction and spin together bend a path by about this much at most."""
 _SUBSTEPS = 12
 
 
@@ -57,7 +62,7 @@ def _meetings(mover: Path, place: int, target: Position, away: complex, nudged: 
     noise = 2 * math.hypot(target.sigma_mm, max(earlier.position.sigma_mm, later.position.sigma_mm))
     courses = [(chord, _CORNER_SHARE / (4 if nudged else 1))]
     if place:
-        courses.append((velocity(mover.steps[place - 1], earlier) * (later.t - earlier.t), 0.05))
+        courses.append((velocity(mover.steps[place - 1], earlier) * (later.t - earlier.t), _CURVE_SHARE))
     for course, corner in courses:
         if dot(course, centre - earlier.z) <= 0:
             continue
@@ -74,7 +79,7 @@ def _meetings(mover: Path, place: int, target: Position, away: complex, nudged: 
         step = between(earlier, later, travelled / max(travelled + onward, 1e-6))
         step = replace(step, position=replace(step.position, at=as_point(touching)))
         speed = max(abs(velocity(earlier, later)), 50.0)
-        yield Contact(step, gap / slack + 0.5 * (1 - agreement), noise / 2 / speed)
+        yield Contact(step, gap / slack + _ASKEW_MISFIT * (1 - agreement), noise / 2 / speed)
 
 
 def _first_touch(start: Step, course: complex, target: Position) -> complex:
@@ -103,7 +108,7 @@ def swerve(path: Path, place: int) -> complex:
             stray = sideways * dot(stray, sideways) if dot(step.z - start.z, course) > 0 else stray
         sigma = max(other.position.sigma_mm for other in (before, start, step))
         bend = _SWERVE_MM_S2 / 2 * ahead_s * (ahead_s + lead_s)
-        if abs(stray) > _LEAST_SWERVE_MM + bend * 0.5 + 1.2 * sigma * (1 + ahead_s / lead_s):
+        if abs(stray) > _LEAST_SWERVE_MM + bend + _SWERVE_SIGMAS * sigma * (1 + ahead_s / lead_s):
             return stray
     return 0j
 

@@ -25,6 +25,8 @@ _LIFTS_MM_S = np.arange(0.0, 3000.0, 30.0)
 """Up to a kick that rises 450 mm."""
 _REBOUNDS = np.array([0.2, 0.4, 0.6])
 _START_SHARES = np.array([0.15, 0.5, 0.85])
+_UNNOTICED_S, _LONGEST_LEAD_S = 0.01, 0.15
+"""A kick comes at most this long before the ball was last seen at rest, and before it is next seen."""
 _AIR_DRAG_PER_S = 0.12
 """Of a ball of about a gram at a metre or two a second."""
 _ROLLING_MM_S2 = 900.0
@@ -82,7 +84,7 @@ def fit_flight(path: Path, camera: Camera, until_t: float, *, likely: bool = Fal
     steps = [step for step in path.sightings if step.t <= until_t][:_MOST_SIGHTINGS]
     if len(steps) < _LEAST_SIGHTINGS:
         return None
-    earliest = max(path.rested_t - 0.01, steps[0].t - 0.15)
+    earliest = max(path.rested_t - _UNNOTICED_S, steps[0].t - _LONGEST_LEAD_S)
     starts, lifts, rebounds = (
         grid.ravel()
         for grid in np.meshgrid(earliest + (steps[0].t - earliest) * _START_SHARES, _LIFTS_MM_S, _REBOUNDS)

@@ -26,7 +26,7 @@ _SLOWEST_FLICK_MM_S = 150.0
 _FLYING_MM_S = 350.0
 _BRIEFEST_CARRY_S = 0.3
 _LEAST_FLICK_MM = 5.0
-_STRIDE_S = 0.03
+_STRIDE_S, _LONGEST_STEP_S = 0.03, 0.1
 _LAUNCH_MM_S = (70.0, 220.0)
 """From under the first speed to over the second in one step is a blow: no hand gathers speed so fast."""
 
@@ -62,7 +62,7 @@ def relaunched(path: Path, step: Step) -> bool:
     slow, fast = _LAUNCH_MM_S
     noise = 2 * (last.position.sigma_mm + step.position.sigma_mm)
     return abs(velocity(before, last)) < slow and abs(step.z - last.z) - noise > fast * min(
-        step.t - last.t, 0.1
+        step.t - last.t, _LONGEST_STEP_S
     )
 
 

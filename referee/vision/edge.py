@@ -26,6 +26,7 @@ _LEARNT_MM = np.arange(-8, 6.01, _STEP_MM)
 _BASE_SPAN_MM = np.arange(-4.9, 3.0, 0.7)
 """Far enough in to take in the edge of the inner disc, which no shadow on the cloth can disturb."""
 _BALL_SPAN_MM = np.arange(-3.5, 3.0, 0.7)
+_BLEED_MM = 3.5
 _BLUR_PX = 0.9
 _NOISE_LEVELS = 3.0
 
@@ -41,7 +42,7 @@ class Edge:
         self.span_mm = _BALL_SPAN_MM if ball else _BASE_SPAN_MM
         profile = np.median(spokes, 0)
         outside = ndtr(_LEARNT_MM / (_BLUR_PX * mm_per_px))[:, None] * [profile[-4:, 0].mean(), 0, 0]
-        inside = (profile - outside) * (_LEARNT_MM < 3.5)[:, None]
+        inside = (profile - outside) * (_LEARNT_MM < _BLEED_MM)[:, None]
         slopes = [inside * _LEARNT_MM[:, None], outside * _LEARNT_MM[:, None]] if ball else []
         parts = np.concatenate([inside, outside, *slopes], 1)
         bases = []

@@ -22,6 +22,8 @@ _COLOUR_SHARE, _SPOILT_SPILL = 0.35, 0.08
 """A ball's panels and shading mislead a trace, and not the fit by colour, so that has a share in the answer
 unless something of the ball's colour lies against it."""
 _TRACEABLE = 0.3
+_WORSE_TRACE, _STRAYED_TRACE = 1.5, 4.0
+"""A trace is dropped if its error, or its distance from the fit, is this many times the fit's error."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,7 @@ def fix_of(window: Window, fit: Fit, *, closely: bool) -> Fix:
         traced = trace(window, fit)
         sigma = math.hypot(_TRACED_SIGMA_PX * pixel_mm, _TRACE_OPTIMISM * traced.sigma_mm)
         apart = complex(*fit.apparent) - complex(*traced.apparent)
-        if sigma < 1.5 * rough and abs(apart) < 4 * rough:
+        if sigma < _WORSE_TRACE * rough and abs(apart) < _STRAYED_TRACE * rough:
             pull = apart * _COLOUR_SHARE * fit.likeness.ball * max(1 - fit.spill / _SPOILT_SPILL, 0)
             at = Point(traced.apparent.x + pull.real, traced.apparent.y + pull.imag)
             return Fix(t, at, math.hypot(sigma, abs(pull)), traced.heading_rad, fit)

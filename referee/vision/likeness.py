@@ -35,6 +35,11 @@ _STRAY_DENSITY = 1e-5
 """The chance of any one colour on a pixel that is not the piece's own: a figure, a shadow, a neighbour."""
 _EDGE_MM = 0.7
 """Pixels this near an edge are mixtures, and teach nothing about either side."""
+_DISC_SHARES, _USUAL_DISC_SHARE = np.arange(0.6, 0.81, 0.02), 0.7
+"""An inner disc's width, as a share of its base's."""
+_BLED_RADII = 1.2
+_THINNEST_STREAK = 0.25
+"""A piece smeared over four times its width."""
 _BESIDE_MM = 35
 _SURROUND_MM = (2.0, 5.0)
 _SURROUND_WEIGHT = 0.5
@@ -89,7 +94,7 @@ class Likeness:
         clear = np.concatenate([self._clear_of_figure(p, camera).ravel() for p in look.portraits])
         edge = _EDGE_MM / look.outline.mean_radius_mm
         on_piece = clear & (radius < 1 - edge)
-        disc_share = 0.7 if ball else _disc_share(tones[on_piece], radius[on_piece])
+        disc_share = _USUAL_DISC_SHARE if ball else _disc_share(tones[on_piece], radius[on_piece])
         self.zones = Zones(look.outline, disc_share)
 
         # A ball rolls, so any of its colours may turn up anywhere on it.
@@ -109,7 +114,7 @@ class Likeness:
             [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
         )
         """The mean tones of disc and rim."""
-        self.tint = tones[radius < 1.2, 1:].sum(0) / len(look.portraits)
+        self.tint = tones[radius < _BLED_RADII, 1:].sum(0) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
         self.full_evidence = float(np.median([self._evidence(p, cloth) for p in look.portraits]))
         self.detail = float(
@@ -199,13 +204,13 @@ def _disc_share(tones: Floats, radius: NDArray[np.float64]) -> float:
             float(part.var(0).sum()) * len(part) for part in (tones[inner], tones[~inner]) if len(part)
         )
 
-    return float(min(np.arange(0.6, 0.81, 0.02), key=scatter))
+    return float(min(_DISC_SHARES, key=scatter))
 
 
 def _smeared(tones: Floats, cloth_level: float, dice: np.random.Generator) -> Floats:
     """Colours of a piece in motion: averages of a few of its own, thinned with cloth."""
     mixed = (dice.choice(tones, (_SAMPLES, 4)) * dice.dirichlet(np.ones(4), _SAMPLES)[..., None]).sum(1)
-    cover = dice.uniform(0.25, 1, (_SAMPLES, 1))
+    cover = dice.uniform(_THINNEST_STREAK, 1, (_SAMPLES, 1))
     return cast(Floats, cover * mixed + (1 - cover) * [cloth_level, 0, 0])
 
 

@@ -18,14 +18,18 @@ from referee.vision.plan import Bytes, Floats, Plan, Taps
 from referee.vision.view import View
 from referee.vision.window import Footprint
 
-_CELL_MM = 4
+CELL_MM = 4
 """The least that may show of a base, its inner disc, still spans three cells."""
 _NOISE_SIGMAS = 2.3
 _BLEED_MM = 2.5
+"""Blur and coarse colour spread a piece this far beyond its edge."""
 _LONGEST_BLOB_MM = 110
 """A hard shot's streak with its striker. Anything longer is a hand."""
 _BROADEST_BLOB_MM2 = 2400
 _PIECE_CELLS, _AROUND_CELLS = (5, 5), (11, 11)
+_COVERED = 0.85
+_SHADE_SLACK = 0.8
+"""One pixel stands for a cell, with all its noise, so it may be this much darker than any shadow."""
 _MOST_BULGES = 70
 """Twice the fullest table, which leaves room for fingertips."""
 _LEAST_BULGE = 0.14
@@ -45,8 +49,8 @@ class Blob:
 class Surveyor:
     def __init__(self, plan: Plan, cloth: Cloth) -> None:
         self._plan = plan
-        self._taps = plan.every(_CELL_MM)
-        self._least, self._most = _bounds(cloth, (slice(None, None, _CELL_MM),) * 2)
+        self._taps = plan.every(CELL_MM)
+        self._least, self._most = _bounds(cloth, (slice(None, None, CELL_MM),) * 2)
         outside = cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float)) == 0
         self._least[outside], self._most[outside] = 0, 255
         self._known: dict[Footprint, list[_Circle]] = {}
@@ -59,8 +63,8 @@ class Surveyor:
         rows, columns = self._taps.luma.shape[:2]
         left, top, right, bottom = 0, 0, columns, rows
         if around:
-            centres = np.array([self._plan.sheet.pixel(at) for at, _ in around]) / _CELL_MM
-            reaches = np.array([[reach_mm + _LONGEST_BLOB_MM / 3] for _, reach_mm in around]) / _CELL_MM
+            centres = np.array([self._plan.sheet.pixel(at) for at, _ in around]) / CELL_MM
+            reaches = np.array([[reach_mm + _LONGEST_BLOB_MM / 3] for _, reach_mm in around]) / CELL_MM
             left, top = np.clip((centres - reaches).min(0), 0, (columns - 1, rows - 1)).astype(int).tolist()
             right, bottom = (
                 np.clip((centres + reaches).max(0), (left + 1, top + 1), (columns, rows)).astype(int).tolist()
@@ -71,7 +75,7 @@ class Surveyor:
         strange = cv2.subtract(
             self._without(known)[part], cv2.inRange(tones, self._least[part], self._most[part])
         )
-        return Survey(self._plan.sheet.point(left * _CELL_MM, top * _CELL_MM), tones, cast(Bytes, strange))
+        return Survey(self._plan.sheet.point(left * CELL_MM, top * CELL_MM), tones, cast(Bytes, strange))
 
     def _without(self, known: Sequence[Footprint]) -> Bytes:
         if self._known.keys() != set(known):
@@ -82,7 +86,7 @@ class Surveyor:
         return self._unclaimed
 
     def _circles(self, piece: Footprint) -> list[_Circle]:
-        fine = 16 / _CELL_MM  # OpenCV draws in sixteenths of a cell, given shift=4
+        fine = 16 / CELL_MM  # OpenCV draws in sixteenths of a cell, given shift=4
         column, row = self._plan.sheet.pixel(piece.apparent)
         radius = round((piece.likeness.outline.long_mm / 2 + _BLEED_MM) * fine)
         circles = [((round(column * fine), round(row * fine)), radius)]
@@ -106,14 +110,14 @@ class Survey:
         blobs, (rows, columns) = [], solid.shape
         for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(outline)
-            if min(width, height) < 3 or max(width, height) * _CELL_MM > _LONGEST_BLOB_MM:
+            if min(width, height) < 3 or max(width, height) * CELL_MM > _LONGEST_BLOB_MM:
                 continue
             if min(left, top, columns - left - width, rows - top - height) == 0:
                 continue  # the corner of something larger
             # Holes, such as the cloth between two fingers, are outlined the other way round.
-            if 0 < -cv2.contourArea(outline, oriented=True) * _CELL_MM**2 < _BROADEST_BLOB_MM2:
+            if 0 < -cv2.contourArea(outline, oriented=True) * CELL_MM**2 < _BROADEST_BLOB_MM2:
                 middle = self._point(left + (width - 1) / 2, top + (height - 1) / 2)
-                blobs.append(Blob(middle, max(width, height) * _CELL_MM // 2))
+                blobs.append(Blob(middle, max(width, height) * CELL_MM // 2))
         return blobs
 
     def bulges(self) -> list[Point]:
@@ -128,7 +132,7 @@ class Survey:
     ) -> Point | None:
         """The best patch of that piece's colours, even in the fingers of a hand."""
         column, row = self._cell(around)
-        reach = math.ceil(reach_mm / _CELL_MM)
+        reach = math.ceil(reach_mm / CELL_MM)
         top, left = max(row - reach, 0), max(column - reach, 0)
         part = slice(top, max(row + reach + 1, 0)), slice(left, max(column + reach + 1, 0))
         if not self.strange[part].any():
@@ -146,7 +150,7 @@ class Survey:
         """Whether something lies over all of a piece there, and well beyond it."""
         column, row = self._cell(apparent)
         part = self.strange[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5]
-        return bool(np.count_nonzero(part) > 0.85 * part.size)
+        return bool(np.count_nonzero(part) > _COVERED * part.size)
 
     def holds(self, apparent: Point) -> bool:
         """Whether anything unexplained lies there."""
@@ -154,10 +158,10 @@ class Survey:
         return bool(self.strange[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any())
 
     def _point(self, column: float, row: float) -> Point:
-        return Point(self.corner.x + column * _CELL_MM, self.corner.y - row * _CELL_MM)
+        return Point(self.corner.x + column * CELL_MM, self.corner.y - row * CELL_MM)
 
     def _cell(self, at: Point) -> tuple[int, int]:
-        return round((at.x - self.corner.x) / _CELL_MM), round((self.corner.y - at.y) / _CELL_MM)
+        return round((at.x - self.corner.x) / CELL_MM), round((self.corner.y - at.y) / CELL_MM)
 
 
 def _bulge(mask: Floats) -> Floats:
@@ -172,6 +176,8 @@ def _bounds(cloth: Cloth, cells: tuple[slice, ...]) -> tuple[Bytes, Bytes]:
         return np.stack([ratio[cells] * darkest, ratio[cells] * brightest])
 
     hue = extremes(cloth.hue)
-    least = np.stack([darkest * 0.8, extremes(cloth.least_white).min(0) - slack, hue.min(0) - slack], -1)
+    least = np.stack(
+        [darkest * _SHADE_SLACK, extremes(cloth.least_white).min(0) - slack, hue.min(0) - slack], -1
+    )
     most = np.stack([brightest, extremes(cloth.most_white).max(0) + slack, hue.max(0) + slack], -1)
     return np.clip(least + NEUTRAL, 0, 255).astype(np.uint8), np.clip(most + NEUTRAL, 0, 255).astype(np.uint8)

@@ -21,6 +21,8 @@ _PRIORS = np.diag([0.3, 0.3, 8.0, 2.0])
 _PAINT_DISTRUST = 0.95
 """A line or crossbar under a spoke has edges of its own."""
 _SETTLED_MM = 0.7
+"""After a smaller correction than this, reading the spokes again changes nothing."""
+_TURN_RAD = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ def trace(window: Window, fit: Fit) -> Trace:
         weights *= 1 - _PAINT_DISTRUST * along_spokes(painted, window.pixel(centre), reach[:, -6:]).max(1)
         weights = trust = weights / (1 + weights * _BEST_SPOKE_MM**2)
         turning = (
-            (likeness.radii(camera, centre, heading + 0.01) - radii) / 0.01
+            (likeness.radii(camera, centre, heading + _TURN_RAD) - radii) / _TURN_RAD
             if likeness.outline.oval
             else 0 * radii
         )

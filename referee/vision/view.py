@@ -14,6 +14,8 @@ from referee.vision.cloth import Cloth
 from referee.vision.plan import RUN_OFF_MM, Bytes, Plan, Taps
 
 _METER_GRID = (14, 20)
+_INSET_MM = RUN_OFF_MM + 15
+"""Just inside the lines."""
 _FRESH_S = 0.15
 """Automatic exposure drifts by no more than a shadow does in this time."""
 _BLACK_LEVELS = 16.0
@@ -39,7 +41,7 @@ class LightMeter:
     def __init__(self, plan: Plan, cloth: Cloth) -> None:
         self._plan, self._cloth = plan, cloth
         rows, columns = (
-            np.linspace(RUN_OFF_MM + 15, side - RUN_OFF_MM - 15, count).astype(int)
+            np.linspace(_INSET_MM, side - _INSET_MM, count).astype(int)
             for side, count in zip((plan.sheet.rows, plan.sheet.columns), _METER_GRID, strict=True)
         )
         self._taps = plan.taps(plan.sheet.points(columns, rows))

@@ -18,6 +18,17 @@ from referee.vision.view import View
 
 PLAIN = 0.5
 """The merit of a fit that needs no second opinion."""
+_SPILL_COST, _DISCORD_COST, _BLANK_COST = 1.2, 0.7, 0.4
+"""So that a finger in a base's colours, which spills by a third and has no detail, is far from plain."""
+_BEST_STREAK = 0.65
+"""A streak shows no shape, so it ranks below any good sharp fit."""
+_STREAK_SPILL = 0.4
+"""A streak fills this much of its own ring."""
+_STREAK_SPILL_COST, _STREAK_DISCORD_COST, _CROWDING_COST = 0.4, 0.5, 0.3
+_LIGHTING = (0.55, 1.25)
+"""From under a hand to directly under the lamp."""
+_NEIGHBOUR_MM = 30
+"""A figure can lean into a window from this far outside it."""
 _LEAST_DETAIL = 0.6
 """Of the usual: a figure facing another way, or in shadow, still shows this much."""
 _NOISY_DETAIL = 0.04
@@ -61,8 +72,13 @@ class Fit:
     def merit(self) -> float:
         """About 1 for a piece in plain view, and 0 or less for anything else."""
         if self.sharp:
-            return min(self.quality, 1.0) - 1.2 * self.spill - 0.7 * self.discord - 0.4 * self.blankness
-        return 0.65 * self.quality - 0.5 * self.discord - 0.4 * max(self.spill - 0.4, 0) - 0.3 * self.crowding
+            faults = _SPILL_COST * self.spill + _DISCORD_COST * self.discord + _BLANK_COST * self.blankness
+            return min(self.quality, 1.0) - faults
+        spill = max(self.spill - _STREAK_SPILL, 0)
+        faults = (
+            _STREAK_SPILL_COST * spill + _STREAK_DISCORD_COST * self.discord + _CROWDING_COST * self.crowding
+        )
+        return _BEST_STREAK * self.quality - faults
 
 
 class Window:
@@ -74,7 +90,7 @@ class Window:
         self.bare = view.cloth.showing(self.tones, self.part)
         self._bins = colour_bins(self.tones)
         self.unclaimed = np.ones_like(self.bare)
-        reach = half_mm + 30
+        reach = half_mm + _NEIGHBOUR_MM
         for other in known:
             if abs(other.apparent.x - around.x) < reach and abs(other.apparent.y - around.y) < reach:
                 self._claim(other)
@@ -187,6 +203,6 @@ def _summit(scores: Floats, best: int) -> float:
 def _discord(seen: Floats, expected: Floats) -> float:
     """The distance between two colours, once any ordinary difference in lighting is taken out."""
     size = float(expected @ expected) + 1e-6
-    light = min(max(float(seen @ expected) / size, 0.55), 1.25)
+    light = min(max(float(seen @ expected) / size, _LIGHTING[0]), _LIGHTING[1])
     miss = seen - light * expected
     return math.sqrt(float(miss @ miss) / size) / light
