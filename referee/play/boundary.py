@@ -16,8 +16,11 @@ _LINGER_S = 0.2
 
 
 def near_a_line(step: Step, pitch: Pitch) -> bool:
-    x, y = step.position.at
-    return max(abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2) > -_WELL_OVER_MM
+    return _centre_beyond_mm(step, pitch) > -_WELL_OVER_MM
+
+
+def wholly_out(step: Step, pitch: Pitch) -> bool:
+    return _centre_beyond_mm(step, pitch) > step.position.outline.long_mm / 2
 
 
 def first_crossing(steps: Sequence[Step], pitch: Pitch, flick: int, *, ended: bool) -> Crossing | None:
@@ -28,6 +31,11 @@ def first_crossing(steps: Sequence[Step], pitch: Pitch, flick: int, *, ended: bo
         for side, line in lines.items()
     ]
     return min(filter(None, crossings), key=lambda crossing: crossing.t, default=None)
+
+
+def _centre_beyond_mm(step: Step, pitch: Pitch) -> float:
+    x, y = step.position.at
+    return max(abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2)
 
 
 def _crossing(steps: Sequence[Step], line: Line, side: Side, flick: int, *, ended: bool) -> Crossing | None:

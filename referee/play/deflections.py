@@ -61,7 +61,8 @@ def _unseen_keeper(
     a goal with no keeper in sight has probably met one, though it may have been a post."""
     before, start, end = path.steps[place - 1 : place + 2]
     goal = Side.of(start.position.at.x)
-    keepers = {Side.of(seen.position.at.x): p for p, seen in history.seen.items() if p.keeper}
+    team = next(team for team in Team if team.starting_end is goal)
+    keeper = Piece(f"{team}-keeper", team, keeper=True)
     onward = start.z + velocity(before, start) * (end.t - start.t)
     line_mm, mouth_mm = pitch.length_mm / 2, pitch.goal_width_mm / 2
     arriving = (
@@ -70,15 +71,7 @@ def _unseen_keeper(
         and abs(onward.imag) < mouth_mm
     )
     in_the_net = abs(end.z.real) > line_mm and abs(end.z.imag) < mouth_mm
-    if goal in keepers or not arriving or in_the_net:
+    if any(piece.keeper and piece.team is team for piece in history.seen) or not arriving or in_the_net:
         return
-    opposite = keepers.get(goal.opposite)
-    team = (
-        opposite.team.opponents
-        if opposite and opposite.team
-        else Team.HOME
-        if goal is Side.MINUS
-        else Team.AWAY
-    )
     contact = Contact(between(start, end, 0.5), misfit=1.0, sigma_s=end.t - start.t, sure=False)
-    yield Piece(f"{team}-keeper", team, keeper=True), contact
+    yield keeper, contact

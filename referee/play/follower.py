@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from referee.play.events import Event, Tick, ViewBack, ViewLost
+from referee.play.events import Event, Settled, Tick, ViewBack, ViewLost
 from referee.play.motion import History
 from referee.play.story import Story
 from referee.table.pieces import BALL, Position
@@ -52,7 +52,10 @@ class Follower:
     def _lose_view(self, t: float, cause: Blindness) -> list[Event]:
         ball = self._history.seen.get(BALL)
         self._ball_before, self._blind_until_t = ball.position if ball else None, t + _REFOCUS_S
-        return [*self._story.conclude(), ViewLost(self._last_view_t, cause)]
+        events = self._story.conclude()
+        cut_short = [event for event in events if isinstance(event, Settled) and not event.seen]
+        known = [event for event in events if event not in cut_short]
+        return [*known, ViewLost(self._last_view_t, cause), *cut_short]
 
     def _recover(self, sighting: Sighting) -> list[Event]:
         if sighting.blind:

@@ -7,15 +7,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from referee.play.boundary import first_crossing, near_a_line
+from referee.play.boundary import first_crossing, near_a_line, wholly_out
+from referee.play.contact import closest_pass
 from referee.play.events import AtPosts, Crossing
 from referee.play.flight import REFIT_S, Flight, fit_flight
-from referee.play.path import Step, as_point, velocity
+from referee.play.motion import History
+from referee.play.path import Path, Step, as_point, velocity
 from referee.play.posts import PostsWatch
 from referee.play.run import Run
 from referee.table.camera import Camera
 from referee.table.geometry import Axis
 from referee.table.markings import Pitch, RugbyPitch
+from referee.table.pieces import BALL
 
 _HINDSIGHT_S = 0.07
 """Two more frames, in which a deflection just before the line shows itself."""
@@ -23,6 +26,7 @@ _VANISHED_S = 0.12
 _CARRY_ON_S, _CARRY_ON_DOUBT = 0.07, 0.125
 """A ball that vanishes, into the net or off the table, is taken to have gone on for this long, give or
 take this share of the distance."""
+_BRUSH_MM = 1.0
 _TAKE_OFF_S = 0.45
 """A chip beside a touchline appears to cross it before enough of the flight has been seen to know it."""
 _ARCING_MM_S2 = 1800.0
@@ -32,7 +36,8 @@ _DEEPEST_NET_MM = 75.0
 
 
 class Linesman:
-    def __init__(self, run: Run, pitch: Pitch, camera: Camera) -> None:
+    def __init__(self, run: Run, history: History, pitch: Pitch, camera: Camera) -> None:
+        self._history = history
         self.run, self._pitch, self._camera = run, pitch, camera
         self._posts = PostsWatch(run, pitch, camera) if isinstance(pitch, RugbyPitch) else None
         self._been_near = self._out = False
@@ -72,7 +77,19 @@ class Linesman:
         onward = velocity(steps[-2], last) * _CARRY_ON_S
         sigma = last.position.sigma_mm + _CARRY_ON_DOUBT * abs(onward)
         guess = replace(last.position, at=as_point(last.z + onward), sigma_mm=sigma)
-        return [*steps, Step(last.t + _CARRY_ON_S, guess, seen=False)]
+        beyond = Step(last.t + _CARRY_ON_S, guess, seen=False)
+        if not self._in_the_way(last, beyond):
+            return [*steps, beyond]
+        # It may have been stopped out of sight: wait to see it again, and failing that, doubt it.
+        doubted = replace(beyond, position=replace(guess, sigma_mm=abs(onward)))
+        return [*steps, doubted] if self.run.ended else steps
+
+    def _in_the_way(self, start: Step, end: Step) -> bool:
+        stretch = Path(start.position, start.t)
+        stretch.steps.append(end)
+        figures = (at for piece, at in self._history.layout(start.t).items() if piece != BALL)
+        passes = filter(None, (closest_pass(stretch, figure) for figure in figures))
+        return any(gap < _BRUSH_MM and not wholly_out(step, self._pitch) for gap, step in passes)
 
     def _flight(self, t: float, crossing: Crossing) -> Flight | None:
         path = self.run.path

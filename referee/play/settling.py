@@ -11,6 +11,7 @@ _NUDGE_SHOWS_S = 0.1
 _AWAIT_NUDGE_S = 0.3
 _AWAIT_HIDDEN_S = 1.0
 _BRUSH_MM = 2.0
+_ROUNDING_S = 1e-6
 
 
 def is_over(flick: Flick, history: History) -> bool:
@@ -28,12 +29,14 @@ def was_seen(flick: Flick, history: History) -> bool:
 
 
 def nearest_to_ball(flick: Flick, history: History) -> Measured | None:
-    """How near the flicked figure came, if it missed."""
+    """How near the flicked figure came, if it missed and was seen to go by."""
     if BALL not in history.seen or flick.moved_ball:
         return None
     path = flick.runs[0].path
     ball = history.position(BALL, path.start_t)
     nearest = closest_pass(path, ball)
+    if flick.runs[0].lost and nearest and nearest[1].t >= path.last.t - _ROUNDING_S:
+        return None
     return (nearest[1].position if nearest else path.origin).gap(ball)
 
 

@@ -138,7 +138,7 @@ class Story:
         if run.piece != BALL:
             return
         if not any(linesman.run is run for linesman in self._linesmen):
-            self._linesmen.append(Linesman(run, self._pitch, self._camera))
+            self._linesmen.append(Linesman(run, self._history, self._pitch, self._camera))
         # Play has gone on, so there is no more waiting for what came before.
         for earlier in [other for other in self._flicks if other.number < flick.number]:
             stalled = all(other.ended or self._history.hidden(other.piece) for other in earlier.own_runs)

@@ -24,6 +24,11 @@ class Team(StrEnum):
     def opponents(self) -> Team:
         return Team.AWAY if self is Team.HOME else Team.HOME
 
+    @property
+    def starting_end(self) -> Side:
+        """The end that it lines up at, and defends first."""
+        return Side.MINUS if self is Team.HOME else Side.PLUS
+
 
 @dataclass(frozen=True, slots=True)
 class Piece:

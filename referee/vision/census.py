@@ -100,9 +100,7 @@ class Census:
         return [track for track in self._squad.tracks if track.likeness is fix.fit.likeness]
 
     def _name(self, team: Team, at: Point, kin: Sequence[Track]) -> Piece:
-        keepers = [track for track in self._squad.tracks if track.piece.keeper]
-        taken = any(k.piece.team is team or Side.of(k.fix.apparent.x) is Side.of(at.x) for k in keepers)
-        if self._in_goal_area(at) and not taken:
+        if self._in_own_goal_area(team, at) and not any(track.piece.keeper for track in kin):
             return Piece(f"{team}-keeper", team, keeper=True)
         return Piece(f"{team}-{sum(not track.piece.keeper for track in kin) + 1}", team)
 
@@ -115,8 +113,8 @@ class Census:
             max(abs(at.x) - self._pitch.length_mm / 2, abs(at.y) - self._pitch.width_mm / 2) < _ON_THE_LINE_MM
         )
 
-    def _in_goal_area(self, at: Point) -> bool:
-        if not isinstance(self._pitch, FootballPitch):
+    def _in_own_goal_area(self, team: Team, at: Point) -> bool:
+        if not isinstance(self._pitch, FootballPitch) or Side.of(at.x) is not team.starting_end:
             return False
         area = self._pitch.goal_areas[Side.of(at.x)]
         return abs(at.x) > abs(area.front.middle_mm) and abs(at.y) < abs(area.sides[Side.of(at.y)].middle_mm)

@@ -147,7 +147,7 @@ class Track:
         return fix.t - glimpse.t < _GLIMPSE_LASTS_S and roundabout < _DETOUR * direct + 2 * glimpse.sigma_mm
 
     def _bears_out(self, glimpses: list[Fix], fix: Fix) -> bool:
-        """Faint fixes are believed when they keep a piece's shape, end in the net, or fly clear of any hand."""
+        """Faint fixes are believed if they keep a piece's shape, end in the net or fly clear of hands."""
         if not glimpses:
             return False
         if fix.fit.sharp and sum(glimpse.fit.sharp for glimpse in glimpses) >= 2:
