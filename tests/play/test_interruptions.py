@@ -45,7 +45,25 @@ def test_a_flick_in_the_dark_is_not_made_up_but_the_ball_is_known_to_have_moved(
 
 def test_a_flick_cut_short_by_the_dark_is_settled_as_unseen(eye):
     events = in_the_dark(eye.sightings(a_pass()), 0.7, 1.5)
-    assert story(events) == ["struck h9", "h9>ball", "settled?", "lost dark", "back"]
+    assert story(events) == ["struck h9", "h9>ball", "lost dark", "settled?", "back"]
+
+
+def test_a_figure_lost_from_sight_on_its_way_to_the_ball_is_not_said_to_have_missed(eye):
+    script = Script({"h9": (-160, 0), "ball": (0, 0)}).flick("h9", to=(20, 0)).rest()
+    settled = only(Settled, eye.events(script, dropped=lambda t: t > 0.6))
+    assert (settled.seen, settled.nearest_mm) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("hidden_s", "crossings_sure"), [(0.25, []), (9, [False])], ids=["briefly", "for good"]
+)
+def test_a_shot_hidden_as_it_reaches_the_keeper_is_not_taken_to_have_gone_in(eye, hidden_s, crossings_sure):
+    script = Script({"h9": (310, 0), "ball": (350, 0), "ak": (585, 6)}).flick("h9", to=(1600, 0))
+    script.wait(0.02).stop("h9").rest(2)
+    saved_t = next(contact.t for contact in script.contacts if "ak" in contact.names)
+    events = eye.events(script, hidden={"ball": (saved_t - 0.005, saved_t + hidden_s)})
+    in_goal = [event for event in events if isinstance(event, Crossing) and event.ball.at.x > 590]
+    assert [event.margin_mm.sure for event in in_goal] == crossings_sure
 
 
 def test_a_blink_is_not_worth_mentioning(eye):

@@ -111,3 +111,8 @@ def test_the_figure_in_each_goal_mouth_is_its_keeper():
         Team.HOME: pytest.approx((-588, 10), abs=1.5),
         Team.AWAY: pytest.approx((588, -20), abs=1.5),
     }
+
+
+def test_an_attacker_in_the_goal_area_is_not_taken_for_a_keeper():
+    script = STUDIO.script(ball=(400, 0), h1=(580, 30)).wait(0.2)
+    assert not any(piece.keeper for piece in review(STUDIO.film(script), STUDIO.table).everyone)
