@@ -7,7 +7,7 @@ from referee.rules.judging import RuleSet
 from referee.rules.machine import step
 from referee.rules.rule_sets import default_rules, rule_set
 from referee.rules.state import Score, State, begin
-from referee.rules.words import in_words, prompt
+from referee.rules.words import in_words
 
 __all__ = [
     "BallAndLine",
@@ -29,7 +29,6 @@ __all__ = [
     "begin",
     "default_rules",
     "in_words",
-    "prompt",
     "rule_set",
     "step",
 ]

@@ -37,6 +37,8 @@ class Flick:
     """False when the same side also had the flick before, so that this one cannot be an earned block."""
     shares_ball: bool = False
     """Something else moved the ball meanwhile."""
+    by_itself: bool = False
+    """The ball set off while no figure was going for it."""
     passing: bool = False
     takes: Restart | None = None
     at_posts: AtPosts | None = None

@@ -10,6 +10,7 @@ from referee.play.events import AtPosts, Crossing, Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import BallAndLine, Contact, Evidence
 from referee.rules.flick import Flick
+from referee.rules.margins import any_of, holds
 from referee.rules.phases import Phase, Restart
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Game, Line, Pitch
@@ -44,6 +45,24 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
     def forward(self) -> Side:
         """The way that the flicking side plays."""
         return self.end_attacked_by(self.flick.team)
+
+    @property
+    def played_from_off_pitch(self) -> bool:
+        """Whether the ball lay wholly, and plainly, beyond a boundary."""
+        ball = self.flick.ball
+        if ball is None:
+            return False
+        boundaries = (self.pitch.touchlines, self.pitch.end_lines)
+        over = any_of(*(lines[side].cleared_by(ball, side) for lines in boundaries for side in Side))
+        return holds(over) and over.sure
+
+    def played_from_touchline(self, spot: Point | None) -> bool:
+        """Whether the ball lay anywhere along the touchline that `spot` is on."""
+        ball = self.flick.ball
+        if ball is None or spot is None:
+            return False
+        line_mm = self.pitch.touchlines[Side.of(spot.y)].middle_at(ball.at)
+        return self.flick.played_from(Point(ball.at.x, line_mm))
 
     def line_crossed(self, crossing: Crossing) -> Line:
         return (self.pitch.end_lines if crossing.axis is Axis.X else self.pitch.touchlines)[crossing.side]

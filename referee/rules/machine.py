@@ -21,8 +21,10 @@ from referee.rules.evidence import Evidence
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges
 from referee.rules.inputs import Input
+from referee.rules.judging import ball_spot
 from referee.rules.phases import OutOfStep, Restart
-from referee.rules.rugby.declaring import declared_by_placing, declared_by_word
+from referee.rules.rugby.declaring import declared_by_placing, declared_by_word, is_pass
+from referee.rules.rugby.kick_off import sided_by_direction
 from referee.rules.state import Outcome, State
 from referee.table.pieces import BALL
 
@@ -37,6 +39,9 @@ def step(state: State, happening: Event | Input) -> Outcome:
         return _view_lost(state, happening)
     if isinstance(happening, ViewBack):
         return _view_back(state, happening)
+    if state.blind and isinstance(happening, Settled):
+        # It is not judged, but if it were kept, later flicks would seem to share the ball with it.
+        return _without_flick(state, happening.flick), ()
     if state.blind or isinstance(happening, Tick):
         return state, ()
     return _follow(state, happening)
@@ -47,13 +52,15 @@ def _follow(state: State, event: Struck | Touch | Crossing | AtPosts | Settled |
         case Struck():
             return _struck(replace(state, layout=event.before), event)
         case Touch():
+            state = sided_by_direction(state, event.at if involves(event, BALL) else ball_spot(event.layout))
             state, calls = turns.touched(replace(state, layout=event.layout), event)
             return _share_ball(state, event.flick) if involves(event, BALL) else state, calls
         case Crossing():
-            return _crossed(state, event)
+            return _crossed(sided_by_direction(state, event.ball.at), event)
         case AtPosts():
             return _reached_posts(state, event)
         case Settled():
+            state = sided_by_direction(state, ball_spot(event.after))
             return _settled(replace(state, layout=event.after), event)
         case Placed():
             return _placed(replace(state, layout=event.after), event), ()
@@ -78,7 +85,7 @@ def _struck(state: State, struck: Struck) -> Outcome:
         before=struck.before,
         in_turn=team is not state.flicked_last,
         shares_ball=any(each.moved_ball for each in state.flicks),
-        passing=declared is not None and declared.passer in (None, piece),
+        passing=declared is not None and is_pass(declared, struck),
     )
     state = replace(
         state,
@@ -121,7 +128,11 @@ def _settled(state: State, rest: Settled) -> Outcome:
     if flick is None:
         return state, ()
     state, calls = turns.settled(state, flick, rest)
-    return replace(state, flicks=tuple(each for each in state.flicks if each.number != rest.flick)), calls
+    return _without_flick(state, rest.flick), calls
+
+
+def _without_flick(state: State, number: int) -> State:
+    return replace(state, flicks=tuple(each for each in state.flicks if each.number != number))
 
 
 def _placed(state: State, placed: Placed) -> State:

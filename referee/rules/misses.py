@@ -62,7 +62,7 @@ def _surely_missed(flick: Flick, rest: Settled) -> bool:
     nearest, stirred = rest.nearest_mm, ball_stirred(flick, rest)
     if nearest and holds(room := nearest - WELL_WIDE_MM) and room.sure:
         return True
-    if not rest.seen:
+    if not rest.seen or (nearest is None and flick.piece not in rest.after):
         return False
     if stirred and not holds(stirred):
         return True

@@ -59,6 +59,8 @@ class Holding:
     team: Team
     runner: Piece | None = None
     interferences: int = 0
+    interference_sure: bool = True
+    """R30: a penalty for the second is no surer than the first was."""
 
 
 @dataclass(frozen=True, slots=True)

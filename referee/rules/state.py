@@ -9,7 +9,7 @@ from referee.rules.calls import Call, CallKind
 from referee.rules.flick import Flick, Role
 from referee.rules.judging import RuleSet, Scene
 from referee.rules.phases import Holding, Loose, OpenPlay, Phase, Restart, kick_off
-from referee.table.geometry import Side
+from referee.table.geometry import Point, Side
 from referee.table.markings import FootballPitch, Game, Pitch
 from referee.table.pieces import Layout, Piece, Team
 
@@ -43,6 +43,8 @@ class Declaration:
 
     team: Team
     passer: Piece | None = None
+    ball_at: Point | None = None
+    """At a scrum, where the ball lay. If it has moved since, it had not yet been put in."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,7 +14,7 @@ from referee.rules.hearing import hear, judges
 from referee.rules.judging import show_touch
 from referee.rules.margins import holds
 from referee.rules.misses import ball_stirred
-from referee.rules.phases import OutOfStep, Restart
+from referee.rules.phases import Holding, OutOfStep, Restart
 from referee.rules.state import Outcome, State
 from referee.table.geometry import Measured
 from referee.table.pieces import BALL, Layout
@@ -71,7 +71,8 @@ def ball_sent(state: State, flick: Flick) -> Outcome:
     if BALL in state.to_put_back:
         return state.with_flick(replace(flick, role=Role.VOID)), ()
     # A flick still under way may be what moved it, and so cannot be called a miss.
-    return take_up(state.with_flicks_void(), flick), ()
+    unprompted = not any(awaits_verdict(state, each) for each in state.flicks if each.piece != BALL)
+    return take_up(state.with_flicks_void(), replace(flick, by_itself=unprompted)), ()
 
 
 def awaits_verdict(state: State, flick: Flick) -> bool:
@@ -201,8 +202,15 @@ def _places_before_later_flicks(state: State, flick: Flick) -> Layout:
 
 def _disturb(state: State, touch: Touch) -> State:
     """What an illegal block hits is put back, so a flick that it spoils is not judged."""
+    pieces = {touch.mover, touch.other}
+    if isinstance(state.phase, Holding) and state.phase.runner:
+        # R29 puts the runner back too, and that must not look like setting him down to pass.
+        pieces.add(state.phase.runner)
     for flick in state.flicks:
         spoiled = involves(touch, BALL) or (involves(touch, flick.piece) and not flick.moved_ball)
         if spoiled and flick.role is not Role.CALLED_BACK:
             state = state.with_flick(replace(flick, role=Role.VOID))
-    return replace(state, to_put_back=state.to_put_back | {touch.mover, touch.other})
+            # A passer who is set beside the ball again is declaring the pass again.
+            if not flick.passing:
+                pieces.add(flick.piece)
+    return replace(state, to_put_back=state.to_put_back | pieces)

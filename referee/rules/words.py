@@ -1,11 +1,8 @@
-"""Calls and prompts as a referee would say them."""
+"""Calls as a referee would say them."""
 
 from collections.abc import Mapping
-from typing import assert_never
 
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.phases import Holding, Kicking, Loose, OpenPlay, OutOfStep, Passing, Restart
-from referee.rules.state import State
 from referee.table.pieces import Team
 
 _HEADLINES = {
@@ -98,33 +95,6 @@ def in_words(call: Call, names: Mapping[Team, str]) -> str:
     elif margin and call.reason in _READS_WITH_MARGIN:
         headline += f" by {margin}"
     return f"{headline}. {_sentence(award)}"
-
-
-def prompt(state: State, names: Mapping[Team, str]) -> str:
-    """What happens next."""
-    if state.blind:
-        return "The referee cannot see the table."
-    return _sentence(_next(state, names[state.phase.team]))
-
-
-def _next(state: State, team: str) -> str:
-    match phase := state.phase:
-        case Restart():
-            return _award(phase.kind, team, phase.direct)
-        case OutOfStep():
-            return "play on: whoever next plays the ball has it"
-        case OpenPlay():
-            return f"{team} to play"
-        case Holding():
-            return f"{team} to pass" if state.declaration else f"{team} to run, pass or kick"
-        case Passing():
-            return f"{team} passing"
-        case Kicking():
-            return f"{team} kicking"
-        case Loose():
-            return f"{team} to gather"
-        case _:
-            assert_never(phase)
 
 
 def _award(kind: CallKind, team: str, direct: bool | None) -> str:

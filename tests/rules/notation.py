@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from referee.play.events import AtPosts, Crossing, Event, Placed, Settled, Struck, Touch
-from referee.rules import Call, Input, InputKind, begin, in_words, prompt, rule_set, step
+from referee.rules import Call, Input, InputKind, begin, in_words, rule_set, step
+from referee.rules.phases import Restart
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Layout, Outline, Piece, Position, Team
@@ -62,8 +63,10 @@ class Match:
         return in_words(self.last, NAMES)
 
     @property
-    def prompt(self) -> str:
-        return prompt(self.state, NAMES)
+    def phase(self) -> str:
+        """Where the match stands, such as "Holding home" or, at a restart, "throw_in away"."""
+        phase = self.state.phase
+        return f"{phase.kind if isinstance(phase, Restart) else type(phase).__name__} {phase.team}"
 
     def flick(
         self,

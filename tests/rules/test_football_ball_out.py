@@ -15,7 +15,7 @@ def shot(ball=(400, 0), h9=(370, 0)) -> Match:
 
 def test_f9_a_kick_off_into_the_other_half_is_silent():
     match = football("kick_off:home").flick("h7").flick("h9", "ball", ball=(40, 0))
-    assert (match.calls, match.prompt) == ([], "Red to play.")
+    assert (match.calls, match.phase) == ([], "OpenPlay home")
 
 
 def test_f9_one_that_is_not_is_taken_again():
@@ -30,7 +30,7 @@ def test_f9_on_the_line_is_a_question():
 
 def test_f9_either_side_may_turn_out_to_kick_off():
     match = football("kick_off:home").flick("a4", "ball", ball=(-40, 0))
-    assert (match.calls, match.prompt) == ([], "Blue to play.")
+    assert (match.calls, match.phase) == ([], "OpenPlay away")
 
 
 def test_f9_a_recording_that_opens_in_mid_play_is_not_held_to_it():
@@ -52,7 +52,7 @@ def test_f20_a_shot_from_just_inside_the_shooting_area_scores():
     match = shot(ball=(314, 0)).flick("h9", "ball", ball=NET)
     assert (match.calls, match.last.margin_mm, match.state.score) == (["F21 goal home"], 4, Score(1, 0))
     assert match.last.evidence.mark == BallAndLine(match.state.pitch.shooting_lines[Side.PLUS])
-    assert match.prompt == "Kick-off to blue."
+    assert match.phase == "kick_off away"
 
 
 def test_f20_deflections_and_saves_change_nothing():
@@ -96,10 +96,10 @@ def test_f22_so_is_one_by_a_figure_that_was_not_wholly_in_that_half():
 
 def test_f23_an_own_goal_counts_only_from_the_sides_own_half():
     match = football(ball=(-100, 0)).flick("h9", "ball", ball=(-630, 10))
-    assert (match.calls, match.state.score, match.prompt) == (
+    assert (match.calls, match.state.score, match.phase) == (
         ["F23 goal away"],
         Score(0, 1),
-        "Kick-off to red.",
+        "kick_off home",
     )
     assert football(ball=(100, 0)).flick("h9", "ball", ball=(-630, 10)).calls == ["F23 corner away"]
 
@@ -130,9 +130,9 @@ def throw_in_to_away() -> Match:
 
 def test_f24_setting_up_and_taking_the_throw_are_silent():
     match = throw_in_to_away().flick("a5", a5=(0, 250)).flick("h7", "a5", h7=(0, 200))
-    assert match.prompt == "Throw-in to blue."
+    assert match.phase == "throw_in away"
     match.flick("a4", "ball", ball=(-20, 300)).place(a4=(0, 399)).flick("a5", "ball")
-    assert (match.calls, match.prompt) == (["F24 throw_in away"], "Blue to play.")
+    assert (match.calls, match.phase) == (["F24 throw_in away"], "OpenPlay away")
 
 
 def test_f24_a_positioning_flick_still_sliding_at_the_throw_is_no_miss():
@@ -146,7 +146,7 @@ def test_f24_a_dead_ball_may_roll_anywhere():
 
 def test_f24_if_the_other_side_plays_on_the_referee_follows():
     match = throw_in_to_away().flick("h9", "ball", ball=(0, 300)).flick("h9", "ball")
-    assert (match.calls, match.prompt) == (["F24 throw_in away"], "Red to play.")
+    assert (match.calls, match.phase) == (["F24 throw_in away"], "OpenPlay home")
 
 
 def test_f26_the_thrower_may_not_play_again_until_another_figure_has_touched_it():
@@ -185,3 +185,34 @@ def test_f51_an_indirect_free_kick_must_touch_another_figure_to_score():
 
     assert free_kick().flick("a4", "ball", ball=(-630, 0)).calls[1:] == ["F51 goal_kick home"]
     assert free_kick().flick("a4", "ball", "ball>hk", ball=(-630, 0)).calls[1:] == ["F21 goal away"]
+
+
+def test_f31_the_keeper_poking_the_dead_ball_back_does_not_cancel_the_corner():
+    match = shot().flick("h9", "ball", "ball>a4", ball=(620, 100)).flick("ak", "ball", ball=(630, 160))
+    match.place(ball=(590, 390), h9=(610, 410)).flick("a5", a5=(400, 0)).flick("a5", a5=(440, 0))
+    assert (match.calls, match.phase) == (["F31 corner home"], "corner home")
+
+
+@pytest.mark.parametrize("poker", ["ak", "a4", "h7"])
+@pytest.mark.parametrize(("out_at", "restart"), [(NET, "kick_off away"), ((630, 200), "goal_kick away")])
+def test_nor_does_any_touch_of_a_ball_behind_the_goal_line_restart_play(poker, out_at, restart):
+    match = shot().flick("h9", "ball", ball=out_at).flick(poker, "ball", ball=(560, 0))
+    assert (match.calls[1:], match.phase) == ([], restart)
+
+
+def test_f24_nudging_the_ball_back_from_where_it_rolled_is_not_the_throw():
+    match = football().flick("h9", "ball", ball=(200, 420)).move(ball=(280, 430))
+    assert match.flick("a4", "ball", ball=(220, 390)).phase == "throw_in away"
+
+
+@pytest.mark.parametrize("spot", [(245, 400), (80, 400), (200, 420)])
+def test_f45_there_is_no_offside_from_a_throw_taken_anywhere_on_that_touchline(spot):
+    match = football("play:away", ball=(200, 380), h7=(450, 0), a4=(280, 300), ak=(590, 0))
+    match.flick("a4", "ball", ball=(200, 430)).place(ball=spot).flick("h9", "ball", ball=(330, 200))
+    assert (match.calls, match.phase) == (["F24 throw_in home"], "OpenPlay home")
+
+
+@pytest.mark.parametrize("y", [0, 200], ids=["f23_in_the_goalmouth", "f31_wide_of_it"])
+def test_a_ball_that_overhangs_the_sides_own_goal_line_is_in_play(y):
+    match = football(ball=(-500, y), h9=(-470, y)).flick("h9", "ball", ball=(-606, y))
+    assert (match.calls, match.phase) == ([], "OpenPlay home")

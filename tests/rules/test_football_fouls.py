@@ -28,7 +28,7 @@ def test_f34_the_ball_first_or_a_team_mate_first_is_legal():
 def test_f34_near_simultaneous_touches_are_a_question_either_way():
     assert football().strike("h9").touch("a4").touch("ball", after_s=0.004).calls == ["F34 free_kick away?"]
     match = football().strike("h9").touch("ball").touch("a4", after_s=0.004).settle()
-    assert (match.calls, match.prompt) == (["F34 play_on home?"], "Red to play.")
+    assert (match.calls, match.phase) == (["F34 play_on home?"], "OpenPlay home")
 
 
 def test_f34_a_foul_that_comes_to_light_late_is_still_called():

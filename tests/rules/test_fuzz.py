@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pytest
 
 from referee.play import events
-from referee.rules import CallKind, Input, InputKind, Score, begin, in_words, prompt, rule_set, step
+from referee.rules import CallKind, Input, InputKind, Score, begin, in_words, rule_set, step
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Layout, Outline, Position, Team
 from referee.table.sighting import Blindness
@@ -79,7 +79,6 @@ def test_garbled_events_give_well_formed_calls_and_a_score_that_adds_up(name, se
     score, kinds = Score(), set()
     for happening in Garbler(seed).stream(400):
         state, calls = step(state, happening)
-        assert prompt(state, NAMES).endswith(".")
         for call in calls:
             kinds.add(call.kind)
             assert ("?" in in_words(call, NAMES)) is not call.sure

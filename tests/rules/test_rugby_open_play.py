@@ -57,7 +57,6 @@ def test_r9_an_undeclared_flick_is_a_run():
 
 def test_r9_saying_passing_declares_a_pass():
     match = running().say_passing()
-    assert match.prompt == "Red to pass."
     assert match.flick("h9", "ball", ball=(80, 120)).calls == ["R11 scrum away"]
 
 
@@ -129,7 +128,7 @@ def test_r14_finishing_beyond_two_inches_is_a_knock_on_where_the_ball_was_touche
 def test_r18_play_picks_up_with_whoever_comes_away_from_the_scrum():
     match = passed(10).place(h9=(-40, 0), a4=(40, 0)).flick("ball", ball=(-60, 20))
     match.flick("h10", "ball", ball=(90, 20))
-    assert (match.calls, match.prompt) == (["R11 scrum away"], "Red to run, pass or kick.")
+    assert (match.calls, match.phase) == (["R11 scrum away"], "Holding home")
 
 
 def test_r22_the_runner_may_go_on_for_any_number_of_flicks():
@@ -182,7 +181,7 @@ def test_r29_putting_the_runner_back_beside_the_ball_is_no_pass():
 def test_r29_a_pass_that_is_blocked_is_played_again():
     match = rugby().say_passing().strike("h9").touch("ball").strike("a4", 0.2).touch("ball")
     match.settle("h9", ball=(30, 90)).settle("a4")
-    assert (match.calls, match.prompt) == (["R29 back home"], "Red to run, pass or kick.")
+    assert (match.calls, match.phase) == (["R29 back home"], "Holding home")
 
 
 def test_r30_a_second_interference_in_one_run_is_a_penalty_there():
@@ -232,3 +231,66 @@ def test_r54_into_touch_is_a_line_out_against_the_last_touch():
 def test_r54_a_ball_on_the_line_is_in():
     assert rugby().flick("h9", "ball", ball=(80, 406)).calls == []
     assert rugby().flick("h9", "ball", ball=(80, 409.5)).calls == ["R54 play_on home?"]
+
+
+def test_r8_a_ball_that_sets_off_as_a_gatherer_nears_it_may_have_been_gathered():
+    match = rugby("loose:home").strike("h9").flick("ball", pause_s=0.1, ball=(30, 0)).settle("h9")
+    assert match.flick("h9", "ball", ball=(200, 0)).calls == []
+
+
+def test_r25_brushing_a_team_mate_or_passing_close_to_a_defender_is_no_tackle():
+    assert running().flick("h9", "h10", "ball", ball=(140, 0)).calls == []
+    assert running().move(a4=(90, 21)).flick("h9", "ball", ball=(160, -20), h9=(120, 0)).calls == []
+
+
+def test_r29_the_runner_is_put_back_without_declaring_even_if_only_the_ball_was_hit():
+    match = running().flick("a4", "ball", ball=(60, -40)).place(ball=(60, 0), h9=(31, 0))
+    assert match.flick("h9", "ball", ball=(160, 0)).calls == ["R29 back home"]
+
+
+def test_r29_so_is_a_figure_whose_first_run_was_spoiled():
+    match = rugby().strike("h9").touch("ball").strike("a4", 0.1).touch("ball")
+    match.settle("a4", ball=(60, -40)).settle("h9", h9=(20, 0)).place(ball=(0, 0), h9=(-30, 0))
+    assert match.flick("h9", "ball", ball=(160, 0)).calls == ["R29 back home"]
+
+
+def test_r29_but_a_passer_who_is_put_back_is_passing_again():
+    match = rugby().place(h9=(5, -26)).strike("h9").touch("ball").strike("a4", 0.2).touch("ball")
+    match.settle("h9", ball=(30, 90)).settle("a4").place(ball=(0, 0), h9=(5, -26))
+    assert match.flick("h9", "ball", ball=(-30, 120)).calls == ["R29 back home", "R12 loose_ball home"]
+
+
+def test_r30_the_penalty_is_a_question_if_the_first_interference_was():
+    match = running().flick("a4", "ball?").flick("h9", "ball", ball=(140, 0)).flick("a4", "ball")
+    assert match.calls == ["R29 back home?", "R30 penalty home?"]
+
+
+def scrum() -> Match:
+    return passed(10).move(h9=(-100, 0))
+
+
+def test_r20_setting_a_figure_beside_the_ball_that_came_out_of_the_scrum_declares_a_pass():
+    match = scrum().place(ball=(-60, 0), h9=(-45, -25)).flick("h9", "ball", ball=(-110, 60))
+    assert gather(match, "h10", 10).calls[1:] == ["R12 loose_ball home", "R7 possession home"]
+
+
+def test_r18_setting_the_scrum_declares_nothing():
+    put_in_by_hand = scrum().place(ball=(0, 0), h9=(-30, 0)).place(ball=(-5, 0))
+    put_in_unseen = scrum().place(ball=(0, 0), h9=(-30, 0)).move(ball=(-10, 40))
+    packed_round_the_ball = scrum().place(ball=(0, 0), a4=(30, 0), h9=(-30, 0))
+    for match in (put_in_by_hand, put_in_unseen, packed_round_the_ball):
+        assert match.flick("h9", "ball", ball=(90, 60)).calls == ["R11 scrum away"]
+
+
+def line_out() -> Match:
+    return rugby("play:away").flick("a4", "ball", ball=(0, 430))
+
+
+def test_r60_the_ball_is_gathered_from_a_line_out_and_then_any_figure_may_run():
+    match = gather(line_out().place(ball=(0, 300)), "h9", 10).flick("h10", "ball", ball=(100, 300))
+    assert match.calls == ["R54 line_out home", "R7 possession home"]
+
+
+def test_r59_a_throw_flicked_from_the_touchline_is_no_knock_on():
+    match = line_out().place(ball=(0, 400)).flick("h9", "ball", ball=(0, 280), h9=(0, 400))
+    assert gather(match, "a4", 10).calls == ["R54 line_out home", "R7 possession away"]

@@ -61,7 +61,7 @@ def test_r31_a_gather_that_takes_the_ball_over_the_line_still_has_to_be_grounded
 def test_r32_a_try_is_five_points_and_a_conversion_to_come():
     match = scored()
     assert (match.calls[1:], match.last.gap_mm, match.state.score) == (["R32 try home"], 20, Score(5, 0))
-    assert match.prompt == "Conversion to red."
+    assert match.phase == "conversion home"
 
 
 def test_r32_too_close_to_call():
@@ -124,7 +124,7 @@ def test_r36_so_do_those_who_touch_down_their_own_pass():
 def test_r43_carrying_the_ball_back_for_the_conversion_is_silent():
     match = scored().flick("ball", ball=(500, 100)).place(ball=(250, 100), h10=(225, 100))
     match.flick("ball", ball=(256, 104)).flick("a4", a4=(550, 200))
-    assert (match.calls[2:], match.prompt) == ([], "Conversion to red.")
+    assert (match.calls[2:], match.phase) == ([], "conversion home")
 
 
 def test_r44_a_conversion_is_called_as_it_passes_the_posts():
@@ -134,11 +134,11 @@ def test_r44_a_conversion_is_called_as_it_passes_the_posts():
 
 
 @pytest.mark.parametrize(
-    ("rules", "prompt"), [("rugby-union", "Kick-off to blue."), ("rugby-sevens", "Kick-off to red.")]
+    ("rules", "phase"), [("rugby-union", "kick_off away"), ("rugby-sevens", "kick_off home")]
 )
-def test_r5_who_kicks_off_after_a_score(rules, prompt):
-    assert conversion(rules).at_posts(20, 40).prompt == prompt
-    assert conversion(rules).at_posts(-20, 40).prompt == prompt
+def test_r5_who_kicks_off_after_a_score(rules, phase):
+    assert conversion(rules).at_posts(20, 40).phase == phase
+    assert conversion(rules).at_posts(-20, 40).phase == phase
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_r44_a_penalty_goal_is_three_points():
 
 def test_r44_a_missed_penalty_stays_live():
     match = penalty().strike("ball").at_posts(-20, 40).settle(ball=(560, 70))
-    assert (match.calls, match.prompt) == (["R44 kick_missed away"], "Blue to gather.")
+    assert (match.calls, match.phase) == (["R44 kick_missed away"], "Loose away")
     assert penalty().strike("ball").at_posts(-20, 40).roll((640, 70)).calls == ["R35 drop_out away"]
 
 
@@ -188,3 +188,31 @@ def test_r43_a_penalty_may_be_kicked_to_touch_or_run():
 
 def test_r44_a_run_between_the_posts_scores_nothing():
     assert rugby().strike("h9").touch("ball").at_posts(20, 40).calls == []
+
+
+def test_r5_the_kicker_kicks_off_for_the_side_that_plays_that_way():
+    match = rugby("kick_off:home").flick("ball", ball=(-200, 0))
+    match.flick("a4", "ball", ball=(-210, 0), a4=(-180, 0))
+    assert match.calls == ["R5 loose_ball away", "R7 possession away"]
+    assert rugby("kick_off:home").flick("ball", ball=(-200, 430)).calls == ["R54 line_out home"]
+
+
+def test_r5_even_if_the_ball_rebounds_over_halfway():
+    assert rugby("kick_off:home").flick("ball", "ball>a4", ball=(-40, 0)).calls == ["R5 loose_ball home"]
+
+
+def test_r32_a_ball_that_rolls_over_by_itself_can_still_be_grounded():
+    match = played_in().flick("ball", ball=(536, 100)).flick("h9", "ball", h9=(520, 100), ball=(560, 100))
+    assert match.calls == ["R31 loose_ball home", "R32 try home"]
+
+
+@pytest.mark.parametrize("nudger", ["h9", "a4"])
+@pytest.mark.parametrize(("out_at", "restart"), [((630, 0), "drop_out away"), ((80, 430), "line_out away")])
+def test_nudging_a_dead_ball_back_does_not_cancel_the_restart(nudger, out_at, restart):
+    match = rugby().flick("h9", "ball", ball=out_at).flick(nudger, "ball", ball=(400, 300))
+    assert (match.calls[1:], match.phase) == ([], restart)
+
+
+def test_r36_a_ball_that_overhangs_the_sides_own_dead_ball_line_is_alive():
+    match = rugby(ball=(-550, 0), h9=(-520, 0)).flick("h9", "ball", ball=(-616, 0))
+    assert (match.calls, match.phase) == ([], "Holding home")

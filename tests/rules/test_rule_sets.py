@@ -42,10 +42,10 @@ def test_rules_for_the_other_game_are_refused():
         begin(rule_set("football"), rugby_pitch())
 
 
-def test_the_prompt_follows_the_start():
-    assert football("kick_off:away").prompt == "Kick-off to blue."
-    assert rugby("loose:home").prompt == "Red to gather."
-    assert rugby("conversion:away").prompt == "Conversion to blue."
+def test_the_phase_follows_the_start():
+    assert football("kick_off:away").phase == "kick_off away"
+    assert rugby("loose:home").phase == "Loose home"
+    assert rugby("conversion:away").phase == "conversion away"
 
 
 def test_passing_means_nothing_in_football():

@@ -14,7 +14,7 @@ def test_the_next_possession_may_begin_before_a_miss_has_settled():
 
 def test_or_before_an_interception_has():
     match = football().strike("h9").touch("ball").touch("ball>a4").strike("a4", 0.6).touch("ball")
-    assert (match.settle("h9").settle("a4").calls, match.prompt) == (["F14 possession away"], "Blue to play.")
+    assert (match.settle("h9").settle("a4").calls, match.phase) == (["F14 possession away"], "OpenPlay away")
 
 
 def test_a_block_that_was_already_sliding_at_the_interception_is_still_a_block():
@@ -44,9 +44,9 @@ def test_a_foul_by_a_block_elsewhere_does_not_stop_the_ball_going_out():
 
 def test_a_stoppage_silences_a_block_that_is_under_way():
     match = football().strike("h9").touch("ball").strike("a4", 0.1).roll((0, 430), of="h9").touch("ball")
-    assert (match.settle("a4").settle("h9").calls, match.prompt) == (
+    assert (match.settle("a4").settle("h9").calls, match.phase) == (
         ["F24 throw_in away"],
-        "Throw-in to blue.",
+        "throw_in away",
     )
 
 
@@ -79,7 +79,7 @@ def test_a_side_that_plays_on_after_losing_the_ball_has_it():
 
 def test_so_does_one_that_plays_on_after_being_called_back():
     match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball").flick("a5", "ball")
-    assert (match.calls, match.prompt) == (["F19 back home", "F13 play_on away"], "Blue to play.")
+    assert (match.calls, match.phase) == (["F19 back home", "F13 play_on away"], "OpenPlay away")
 
 
 def test_a_runner_who_carries_on_after_a_miss_is_not_held_to_two_inches():
@@ -98,10 +98,7 @@ def regain_view(match: Match, ball_moved: bool) -> Match:
 def test_losing_the_view_is_announced_once_and_nothing_is_judged_meanwhile():
     match = lose_view(lose_view(football())).flick("h9")
     assert (match.calls, match.last.reason) == (["cannot_see"], Reason.DARK)
-    assert (match.words, match.prompt) == (
-        "Too dark. The referee cannot see.",
-        "The referee cannot see the table.",
-    )
+    assert match.words == "Too dark. The referee cannot see."
 
 
 def test_if_nothing_moved_play_is_where_it_was():
@@ -111,7 +108,7 @@ def test_if_nothing_moved_play_is_where_it_was():
 
 def test_if_the_ball_moved_whoever_next_plays_it_has_it():
     match = regain_view(lose_view(football()), ball_moved=True).flick("h7").flick("a4", "ball")
-    assert (match.calls, match.prompt) == (["cannot_see", "can_see"], "Blue to play.")
+    assert (match.calls, match.phase) == (["cannot_see", "can_see"], "OpenPlay away")
 
 
 def test_a_flick_cut_short_by_the_dark_is_not_judged():
@@ -128,3 +125,15 @@ def test_a_ball_that_is_not_found_gives_questions_or_silence():
     assert football(ball=None).flick("h9").calls == ["F13 possession away?"]
     assert football(ball=None, h7=(400, 0)).flick("h9", "ball").calls == []
     assert rugby("loose:home", ball=None).flick("h9", "ball").calls == []
+
+
+def test_a_flick_that_settles_in_the_dark_is_neither_judged_nor_remembered():
+    for match in (football(), rugby(), rugby("loose:home")):
+        regain_view(lose_view(match.strike("h9")).settle(seen=False), ball_moved=False)
+        assert (match.calls, match.state.flicks) == (["cannot_see", "can_see"], ())
+
+
+def test_a_figure_lost_from_sight_on_its_way_to_the_ball_has_only_perhaps_missed():
+    assert football().flick("h9", seen=False).calls == ["F13 possession away?"]
+    assert football().flick("h9", h9=None).calls == ["F13 possession away?"]
+    assert rugby().flick("h9", seen=False, h9=None).calls == ["R22 loose_ball away?"]

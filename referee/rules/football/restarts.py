@@ -6,7 +6,7 @@ from referee.rules.evidence import BallAndLine, Evidence
 from referee.rules.football.possession import TAKER_RULES, Play
 from referee.rules.judging import Opening, Ruling, Scene, ask, award, show_touch, size_mm
 from referee.rules.margins import any_of, holds
-from referee.rules.phases import CENTRE_SPOT, OpenPlay, Phase, Restart
+from referee.rules.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Phase, Restart
 from referee.table.markings import FootballPitch
 from referee.table.pieces import BALL
 
@@ -21,15 +21,27 @@ def opening(scene: Scene[FootballPitch, Phase]) -> Opening | None:
             return None
         case Restart() if _takes(scene, phase):
             return Opening(OpenPlay(flick.team), phase)
+        case Restart() | OutOfStep() if scene.played_from_off_pitch:
+            # The ball is only being poked back towards the pitch.
+            return None
         case _:
             return Opening(OpenPlay(flick.team))
 
 
 def _takes(scene: Scene[FootballPitch, Phase], restart: Restart) -> bool:
     """Whether the players are taking this restart, rather than playing on. Either side may win the toss."""
-    by_right = scene.flick.team is restart.team or restart.kind is CallKind.KICK_OFF
-    # Players take a goal kick from whichever side suits them.
-    return by_right and (restart.kind is CallKind.GOAL_KICK or scene.flick.played_from(restart.at))
+    flick = scene.flick
+    if flick.team is not restart.team and restart.kind is not CallKind.KICK_OFF:
+        return False
+    match restart.kind:
+        case CallKind.GOAL_KICK:
+            # Players take it from whichever side suits them.
+            return not scene.played_from_off_pitch
+        case CallKind.THROW_IN if not scene.played_from_off_pitch:
+            # They judge by eye where the ball went out.
+            return scene.played_from_touchline(restart.at)
+        case _:
+            return flick.played_from(restart.at)
 
 
 def short_kick_off(scene: Play, rest: Settled) -> Ruling | None:

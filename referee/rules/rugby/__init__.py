@@ -46,6 +46,7 @@ RUGBY_UNION = RuleSet(
             rest=(
                 gathering.offside_at_miss,
                 gathering.missed,
+                gathering.rolled,
                 gathering.lost_from_view,
                 in_goal.attackers_gather,
                 in_goal.defenders_gather,

@@ -63,6 +63,11 @@ def missed(scene: Gather, rest: Settled) -> Ruling | None:
     return Ruling(miss_call(flick, rest, CallKind.LOOSE_BALL, rule), replace(scene.phase, team=opponents))
 
 
+def rolled(scene: Gather, rest: Settled) -> Ruling | None:
+    """An oval ball may topple or roll on. That is nobody's attempt, so the same side is still to gather."""
+    return Ruling(phase=scene.phase) if scene.flick.by_itself else None
+
+
 def lost_from_view(scene: Gather, rest: Settled) -> Ruling | None:
     """With no gap to measure, the players' next flick will show how it went."""
     return None if finish(scene.flick, rest) else Ruling(phase=OutOfStep(scene.phase.team))

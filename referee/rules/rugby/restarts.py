@@ -13,6 +13,9 @@ from referee.table.pieces import BALL
 def opening(scene: Rugby) -> Opening | None:
     flick = scene.flick
     match phase := scene.phase:
+        case Restart() | OutOfStep() if scene.played_from_off_pitch:
+            # No restart is taken from there, so the ball is only being fetched.
+            return None
         case Restart():
             return _restart(scene, phase)
         case OutOfStep() if flick.piece == BALL:
@@ -49,7 +52,18 @@ def _restart(scene: Rugby, restart: Restart) -> Opening | None:
         return None
     if restart.kind is CallKind.CONVERSION and flick.team is restart.team:
         return None
+    if restart.kind is CallKind.LINE_OUT:
+        return _line_out(scene, restart)
     return Opening(_with_ball(scene, Holding(flick.team)))
+
+
+def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
+    """R60: the ball is loose once it has been thrown in."""
+    team = scene.flick.team
+    if not scene.played_from_touchline(restart.at):
+        return Opening(Loose(team))
+    # From the line it is the throw itself, or else the other side playing on.
+    return None if team is restart.team else Opening(_with_ball(scene, Holding(team)))
 
 
 def _is_place_kick(scene: Rugby, restart: Restart) -> bool:

@@ -62,8 +62,10 @@ def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:
         return None
     call = _back(scene, touch)
     if run.interferences:
-        return award(replace(call, kind=CallKind.PENALTY, rule="R30"))
-    return Ruling(call, replace(run, interferences=1))
+        return award(
+            replace(call, kind=CallKind.PENALTY, rule="R30", sure=call.sure and run.interference_sure)
+        )
+    return Ruling(call, replace(run, interferences=1, interference_sure=call.sure))
 
 
 def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
