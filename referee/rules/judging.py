@@ -148,3 +148,17 @@ class RuleSet:
     judges: Mapping[type[Phase], Judges[Any, Any]]
     points: Mapping[CallKind, int]
     scorers_kick_off: bool = False
+
+
+def called_back(attackers: Team, touch: Touch, rule: str) -> Call:
+    """The call for a block that hit what it may not, which both games make alike."""
+    return Call(
+        t=touch.t,
+        kind=CallKind.BACK,
+        team=attackers,
+        sure=touch.sure,
+        rule=rule,
+        reason=Reason.INTERFERENCE,
+        at=touch.at,
+        evidence=show_touch(touch),
+    )

@@ -3,7 +3,7 @@
 from referee.play.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, involves, partner
-from referee.rules.judging import Ruling, Scene, show_touch
+from referee.rules.judging import Ruling, Scene, called_back, show_touch
 from referee.rules.misses import extra_block, miss_call
 from referee.rules.phases import Dribble, OpenPlay, Taker
 from referee.table.markings import FootballPitch
@@ -64,16 +64,7 @@ def illegal_block(scene: Play, touch: Touch) -> Ruling | None:
     """F19: a block may touch neither the ball nor an attacker."""
     if not involves(touch, BALL) and scene.phase.team not in (touch.mover.team, touch.other.team):
         return None
-    call = Call(
-        t=touch.t,
-        kind=CallKind.BACK,
-        team=scene.phase.team,
-        sure=touch.sure,
-        rule="F19",
-        reason=Reason.INTERFERENCE,
-        at=touch.at,
-        evidence=show_touch(touch),
-    )
+    call = called_back(scene.phase.team, touch, "F19")
     return Ruling(call, scene.phase)
 
 

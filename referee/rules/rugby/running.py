@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.play.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, involves
-from referee.rules.judging import Ruling, Scene, award, show_touch
+from referee.rules.judging import Ruling, Scene, award, called_back, show_touch
 from referee.rules.misses import extra_block, miss_call
 from referee.rules.phases import Holding, Kicking, Loose, Passing, Restart
 from referee.rules.rugby.measures import Rugby
@@ -60,7 +60,7 @@ def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:
     run = scene.phase
     if not involves(touch, BALL) and not (run.runner and involves(touch, run.runner)):
         return None
-    call = _back(scene, touch)
+    call = called_back(scene.phase.team, touch, "R29")
     if run.interferences:
         return award(
             replace(call, kind=CallKind.PENALTY, rule="R30", sure=call.sure and run.interference_sure)
@@ -74,26 +74,13 @@ def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
         return None
     match phase := scene.phase:
         case Kicking(restart=Restart() as restart):
-            return Ruling(_back(scene, touch), restart)
+            return Ruling(called_back(scene.phase.team, touch, "R29"), restart)
         case Passing() | Kicking():
-            return Ruling(_back(scene, touch), Holding(phase.team))
+            return Ruling(called_back(scene.phase.team, touch, "R29"), Holding(phase.team))
         case _:
-            return Ruling(_back(scene, touch), phase)
+            return Ruling(called_back(scene.phase.team, touch, "R29"), phase)
 
 
 def second_block(scene: Run, rest: Settled) -> Ruling | None:
     """R23."""
     return extra_block(scene, rest, "R23")
-
-
-def _back(scene: Rugby, touch: Touch) -> Call:
-    return Call(
-        t=touch.t,
-        kind=CallKind.BACK,
-        team=scene.phase.team,
-        sure=touch.sure,
-        rule="R29",
-        reason=Reason.INTERFERENCE,
-        at=touch.at,
-        evidence=show_touch(touch),
-    )
