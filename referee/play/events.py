@@ -89,6 +89,8 @@ class Settled:
     """How near the flicked figure came to the ball, if it did not touch it."""
     seen: bool = True
     """False when something that may have been touched stayed hidden, so the touches may be incomplete."""
+    flew: bool = False
+    """True only when a rugby ball surely left the cloth, as from the wedge or the kicker."""
 
 
 @dataclass(frozen=True, slots=True)
