@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import cv2
@@ -59,6 +59,10 @@ class Frame:
     @property
     def size_px(self) -> tuple[int, int]:
         return self.y.shape[1], self.y.shape[0]
+
+    def copy(self) -> Frame:
+        """For keeping: views would hold all of the decoder's memory in use."""
+        return replace(self, y=self.y.copy(), u=self.u.copy(), v=self.v.copy())
 
     def rgb(self) -> NDArray[np.uint8]:
         """The whole picture. Costly: for calibration and for people, not for every frame."""

@@ -1,7 +1,6 @@
 """Still pictures: a photo, or the opening moments of a video."""
 
 import re
-from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import cast
@@ -57,6 +56,5 @@ def opening_frames(path: Path) -> list[Frame]:
     with Recording(path) as recording:
         for frame in takewhile(lambda frame: frame.t < OPENING_S, recording):
             if frame.t >= len(frames) * OPENING_S / OPENING_FRAMES:
-                # Views would keep all of the decoder's memory in use.
-                frames.append(replace(frame, y=frame.y.copy(), u=frame.u.copy(), v=frame.v.copy()))
+                frames.append(frame.copy())
     return [frame for frame in frames if frame.size_px == frames[0].size_px]
