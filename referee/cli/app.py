@@ -50,7 +50,7 @@ Setup = Annotated[
     Path,
     Argument(
         metavar="SETUP",
-        help="A photo or a second of video: both teams in their own halves, the ball on the centre spot.",
+        help="A photo or a video: both teams in their own halves, the ball on the centre spot.",
         show_default=False,
     ),
 ]
@@ -160,7 +160,7 @@ def review(
     posts: Posts = None,
     corners: Corners = None,
 ) -> None:
-    """Referee a recording. Give either --table, or the measurements to calibrate from its first moments."""
+    """Referee a recording. Give either --table, or the measurements to calibrate from its line-up."""
     from referee.cli.reviewing import Request, run_review
     from referee.table.file import load_table
 
@@ -175,7 +175,8 @@ def review(
         from referee.cli.calibrating import learn_table
 
         measures = _measures(game, length, width, camera_height, base, ball, posts)
-        run_review(request, learn_table(video, measures, None if corners is None else parse_corners(corners)))
+        learnt, from_t = learn_table(video, measures, None if corners is None else parse_corners(corners))
+        run_review(request, learnt, from_t)
 
 
 def _measures(

@@ -1,24 +1,26 @@
 """`referee calibrate` and `referee kits`."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from PIL import Image
 
+from referee.calibration.line_up import Corners, Found, find_line_up
 from referee.calibration.measures import Measures
 from referee.calibration.overlay import draw_overlay
-from referee.calibration.setup import calibrate, change_kits
+from referee.calibration.setup import change_kits
 from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.files import write_whole
+from referee.review.clock import clock
 from referee.table.file import load_table, save_table
 from referee.table.pieces import Outline, Team
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.video.photo import opening_frames
-
-Corners = Sequence[tuple[float, float]]
+from referee.video.photo import is_photo, opening_frames
+from referee.video.recording import Recording
 
 OVERLAY_QUALITY = 92
 """JPEG quality at which lines a pixel wide stay clean."""
@@ -27,14 +29,15 @@ OVERLAY_QUALITY = 92
 def run_calibrate(setup: Path, measures: Measures, corners: Corners | None, out: Path) -> Table:
     frames = opening_frames(setup)
     _check_destination(out, setup)
-    table = _calibrated(frames, measures, corners)
-    _save(table, frames[0], out)
-    return table
+    found = _calibrated(setup, frames, measures, corners)
+    _save(found.table, found.frame, out)
+    return found.table
 
 
-def learn_table(video: Path, measures: Measures, corners: Corners | None) -> Table:
-    """For one review, and not saved."""
-    return _calibrated(opening_frames(video), measures, corners)
+def learn_table(video: Path, measures: Measures, corners: Corners | None) -> tuple[Table, float]:
+    """For one review, and not saved. With it comes the time of the line-up."""
+    found = _calibrated(video, opening_frames(video), measures, corners)
+    return found.table, found.frame.t
 
 
 def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None, out: Path) -> None:
@@ -50,16 +53,25 @@ def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None
     _save(table, frames[0], out)
 
 
-def _calibrated(frames: Sequence[Frame], measures: Measures, corners: Corners | None) -> Table:
-    with progress("Calibrating"):
-        table = calibrate(frames, measures, corners)
-    pitch = table.pitch
+def _calibrated(path: Path, opening: Sequence[Frame], measures: Measures, corners: Corners | None) -> Found:
+    with progress("Calibrating"), closing(_film(path)) as frames:
+        found = find_line_up(opening, frames, measures, corners)
+    if found.frame.t > 0:
+        say(f"Found the line-up at {clock(found.frame.t)}.")
+    table, pitch = found.table, found.table.pitch
     say(
         f"Found a {table.game} pitch, {pitch.length_mm:.0f} by {pitch.width_mm:.0f} mm. ",
         f"Its lines fit with a residual of {table.residual_mm:.2f} mm.",
     )
     _describe_pieces(table)
-    return table
+    return found
+
+
+def _film(path: Path) -> Generator[Frame, None, None]:
+    """Opened only if it is read. A photo has nothing beyond its opening."""
+    if not is_photo(path):
+        with Recording(path) as recording:
+            yield from recording
 
 
 def _describe_pieces(table: Table) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from referee.cli.terminal import progress, say, warn
@@ -46,10 +47,14 @@ class _Commentary:
         )
 
 
-def run_review(request: Request, table: Table) -> None:
+def run_review(request: Request, table: Table, from_t: float = 0.0) -> None:
+    """Nothing that was seen or said before `from_t` is judged."""
     name = default_rules(table.game) if request.rules is None else request.rules
     rules = rule_set(name.lower(), [option.lower() for option in request.options])
     inputs = read_inputs(request.inputs) if request.inputs else []
+    if from_t and any(said.t < from_t for said in inputs):
+        warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
+        inputs = [said for said in inputs if said.t >= from_t]
     umpire = Umpire(begin(rules, table.pitch, request.start.lower()), inputs)
     names = {team: kit.colour_name for team, kit in table.kits.items()}
     with (
@@ -58,7 +63,8 @@ def run_review(request: Request, table: Table) -> None:
         progress("Reviewing", recording.duration_s) as move_bar,
     ):
         commentary = _Commentary(names, move_bar)
-        run_match(recording, table, umpire, [writer, commentary], [writer, commentary])
+        frames = dropwhile(lambda frame: frame.t < from_t, recording)
+        run_match(frames, table, umpire, [writer, commentary], [writer, commentary])
 
     for warning in recording.warnings:
         warn(warning)
