@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import TypedDict
 
 from referee.calibration import refusals
 from referee.calibration.measures import Measures
@@ -98,17 +99,22 @@ def redrawn(pitch: FootballPitch | RugbyPitch, draw: Callable[[Line], Line]) -> 
     )
 
 
-def _football(survey: Survey, measures: Measures) -> FootballPitch:
+class _Frame(TypedDict):
+    """The fields of `Pitch`, which both games share."""
+
+    length_mm: float
+    width_mm: float
+    touchlines: Mapping[Side, Line]
+    end_lines: Mapping[Side, Line]
+    halfway: Line
+    goal_width_mm: float
+    bar_height_mm: float
+
+
+def _frame(survey: Survey, measures: Measures, game: Game) -> _Frame:
     bottom, top, left, right, halfway = boundary(survey.half_mm, survey.paint.width_mm)
-    penalty_areas = _areas(survey, *_PENALTY_AREA)
-    goal_areas = _areas(survey, *_GOAL_AREA)
-    spots = {
-        end: survey.spot((penalty_areas[end].front.middle_mm, goal_areas[end].front.middle_mm))
-        for end in Side
-    }
-    usual_x = next((abs(spot.x) for spot in spots.values() if spot), _PENALTY_SPOT * survey.half_mm.x)
-    goal_width, bar_height = measures.posts_mm or _GOAL_MM[Game.FOOTBALL]
-    return FootballPitch(
+    goal_width, bar_height = measures.posts_mm or _GOAL_MM[game]
+    return _Frame(
         length_mm=measures.length_mm,
         width_mm=measures.width_mm,
         touchlines={Side.MINUS: bottom, Side.PLUS: top},
@@ -116,7 +122,21 @@ def _football(survey: Survey, measures: Measures) -> FootballPitch:
         halfway=halfway,
         goal_width_mm=goal_width,
         bar_height_mm=bar_height,
-        shooting_lines=_pair(survey, Axis.X, _SHOOTING_LINE, survey.half_mm.x, halfway.span_mm),
+    )
+
+
+def _football(survey: Survey, measures: Measures) -> FootballPitch:
+    frame = _frame(survey, measures, Game.FOOTBALL)
+    penalty_areas = _areas(survey, *_PENALTY_AREA)
+    goal_areas = _areas(survey, *_GOAL_AREA)
+    spots = {
+        end: survey.spot((penalty_areas[end].front.middle_mm, goal_areas[end].front.middle_mm))
+        for end in Side
+    }
+    usual_x = next((abs(spot.x) for spot in spots.values() if spot), _PENALTY_SPOT * survey.half_mm.x)
+    return FootballPitch(
+        **frame,
+        shooting_lines=_pair(survey, Axis.X, _SHOOTING_LINE, survey.half_mm.x, frame["halfway"].span_mm),
         penalty_areas=penalty_areas,
         goal_areas=goal_areas,
         penalty_spots={end: spot or Point(end * usual_x, 0.0) for end, spot in spots.items()},
@@ -125,7 +145,8 @@ def _football(survey: Survey, measures: Measures) -> FootballPitch:
 
 
 def _rugby(survey: Survey, measures: Measures) -> RugbyPitch:
-    bottom, top, left, right, halfway = boundary(survey.half_mm, survey.paint.width_mm)
+    frame = _frame(survey, measures, Game.RUGBY)
+    halfway = frame["halfway"]
     # A goal line is known by its outer parts, where the front of a penalty area does not reach.
     goal_lines = _pair(survey, Axis.X, _GOAL_LINE, survey.half_mm.x, halfway.span_mm)
     wings = [(side * _PENALTY_AREA[1].most * survey.half_mm.y, side * survey.half_mm.y) for side in Side]
@@ -134,15 +155,8 @@ def _rugby(survey: Survey, measures: Measures) -> RugbyPitch:
         if all(survey.line(Axis.X, line.middle_mm, near, wing, SOLID) is None for wing in wings):
             goal_lines[end] = replace(line, sigma_mm=line.sigma_mm or _MIRRORED_SIGMA_MM)
     field_mm = (goal_lines[Side.PLUS].middle_mm - goal_lines[Side.MINUS].middle_mm) / 2
-    goal_width, bar_height = measures.posts_mm or _GOAL_MM[Game.RUGBY]
     return RugbyPitch(
-        length_mm=measures.length_mm,
-        width_mm=measures.width_mm,
-        touchlines={Side.MINUS: bottom, Side.PLUS: top},
-        end_lines={Side.MINUS: left, Side.PLUS: right},
-        halfway=halfway,
-        goal_width_mm=goal_width,
-        bar_height_mm=bar_height,
+        **frame,
         goal_lines=goal_lines,
         twenty_fives=_pair(survey, Axis.X, _TWENTY_FIVE, field_mm, halfway.span_mm, DASHED),
         ten_yard_lines=_pair(survey, Axis.X, _TEN_YARDS, field_mm, halfway.span_mm, DASHED),

@@ -71,6 +71,10 @@ class Pitch:
     bar_height_mm: float
     """The underside of the crossbar."""
 
+    def beyond_mm(self, at: Point) -> float:
+        """How far a point lies outside the outermost lines, taken as straight. Negative on the pitch."""
+        return max(abs(at.x) - self.length_mm / 2, abs(at.y) - self.width_mm / 2)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FootballPitch(Pitch):

@@ -109,9 +109,7 @@ class Census:
         return not self._on_pitch(fix.apparent), math.hypot(abs(x) - self._pitch.length_mm / 2, y)
 
     def _on_pitch(self, at: Point) -> bool:
-        return (
-            max(abs(at.x) - self._pitch.length_mm / 2, abs(at.y) - self._pitch.width_mm / 2) < _ON_THE_LINE_MM
-        )
+        return self._pitch.beyond_mm(at) < _ON_THE_LINE_MM
 
     def _in_own_goal_area(self, team: Team, at: Point) -> bool:
         if not isinstance(self._pitch, FootballPitch) or Side.of(at.x) is not team.starting_end:

@@ -25,7 +25,7 @@ _AGREEING_MM, _PULLED_MM = 1.0, 6.0
 """A fit this far from a piece whose edge has not changed was pulled there by a finger or a shadow."""
 _KEEPER_EVERY_S = 0.15
 _KEEPER_ALERT_MM = 220
-"""A keeper is never still, so it is followed in every frame only while the ball is moving this near."""
+"""A keeper is never still, so it is followed in every frame only while some piece moves this near."""
 
 
 class Squad:
