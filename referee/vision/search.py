@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from referee.table.geometry import Point
+from referee.vision.budget import SURVEY_CELLS_PER_FIT, TRACE_FITS, WINDOW_PIXELS_PER_FIT, Budget
 from referee.vision.claims import (
     JUST_LEFT_S,
     ON_COURSE_MM,
@@ -18,7 +19,7 @@ from referee.vision.claims import (
 )
 from referee.vision.fix import Fix, fix_of
 from referee.vision.likeness import Likeness
-from referee.vision.survey import CELL_MM, Blob, Survey, Surveyor
+from referee.vision.survey import CELL_MM, Blob, Survey, Surveyor, among
 from referee.vision.track import Track
 from referee.vision.view import View
 from referee.vision.window import PLAIN, Footprint, Window
@@ -34,7 +35,16 @@ _SHORT_FLICK_MM, _UNDER_FINGER_S = 50.0, 0.4
 """After a short flick the finger follows through over both the figure and the place that it left."""
 _CARRIED_MM_S = 900
 _HIDDEN_EVERY_S, _GONE_EVERY_S = 0.075, 0.5
-_FIXTURE_MM = 5.0
+_BALL_GONE_EVERY_S = 0.15
+"""Play starts again the moment that the ball is back, as when it rolls out of the scrummer."""
+_THRIFTY_EVERY_S = 0.03
+"""Over budget, pieces that are not in mid-flight are looked for only as often as a slow camera would."""
+_MOST_HIDDEN, _MOST_HIDDEN_THRIFTY = 4, 2
+"""How many long-hidden pieces one frame looks for: within budget, and over it."""
+_MOST_BLOBS, _MOST_BLOBS_THRIFTY = 8, 3
+"""And how many unexplained things it looks at, nearest first. The census comes to the rest."""
+_STREAKY_HALF_MM = 30
+"""A blob longer than two pieces is dear to look at, and is a streak or part of a hand."""
 _ROUGH_MM, _CAREFUL_BELOW_MM_S = 1.0, 20
 """A piece that has moved less than a rough fit's error, plus this speed's worth, may have stopped."""
 _BLURRED_MM_S, _LONGEST_EXPOSURE_S = 600, 0.014
@@ -46,9 +56,15 @@ class Search:
     """The search of one frame. Each piece found is ruled out for the rest."""
 
     def __init__(
-        self, view: View, surveyor: Surveyor, standing: Sequence[Footprint], fixtures: Sequence[Point]
+        self,
+        view: View,
+        surveyor: Surveyor,
+        standing: Sequence[Footprint],
+        fixtures: Sequence[Point],
+        budget: Budget,
     ) -> None:
         self._view, self._t, self._surveyor = view, view.frame.t, surveyor
+        self._budget, self._thrifty = budget, budget.overdrawn
         self._standing, self._fixtures = standing, fixtures
         self._known = list(standing)
 
@@ -56,10 +72,10 @@ class Search:
         """A fix for each piece that can be found. The others are told that they were missed."""
         fixes: dict[Track, Fix] = {}
         candidates: list[Candidate] = []
-        for track in sorted(filter(self._due, tracks), key=lambda track: track.hidden):
+        for track in sorted(self._due(tracks), key=lambda track: track.hidden):
             track.sought_t = self._t
             likeness, expected = track.likeness, track.expected(self._t)
-            window = Window(self._view, expected, likeness.zones.half + _NEAR_MM, self._known)
+            window = self._window(expected, likeness.zones.half + _NEAR_MM, fits=1)
             found = Candidate(window, window.fit_sharp(likeness), apart=False)
             # Most pieces are plainly where they should be.
             if found.fit.merit > PLAIN and math.dist(found.fit.apparent, expected) < ON_COURSE_MM:
@@ -69,13 +85,39 @@ class Search:
             if found.fit.merit > _GLIMPSED:
                 candidates.append(found)
         missing = [t for t in tracks if t not in fixes and (self._sought(t) or not t.gone(self._t))]
-        return fixes | self._further_afield(missing, candidates) if missing else fixes
+        if any(self._sought(track) or not self._thrifty for track in missing):
+            fixes |= self._further_afield(missing, candidates)
+        return fixes
 
-    def _due(self, track: Track) -> bool:
-        """A piece that has been out of sight for a while is looked for less often."""
-        if self._t - track.seen_t < _UNDER_FINGER_S:
-            return True
-        return self._t - track.sought_t >= (_GONE_EVERY_S if track.gone(self._t) else _HIDDEN_EVERY_S)
+    def _due(self, tracks: Sequence[Track]) -> list[Track]:
+        """Pieces that have been out of sight for a while are looked for less often, and in turn."""
+        due = [track for track in tracks if self._t - track.sought_t >= self._interval_s(track)]
+        if self._thrifty:
+            lying_low = [track for track in tracks if self._lying_low(track)]
+            if any(self._t - track.sought_t < _THRIFTY_EVERY_S for track in lying_low):
+                return [track for track in due if track not in lying_low]
+        waiting = [track for track in due if self._t - track.seen_t >= _UNDER_FINGER_S]
+        waiting.sort(key=lambda track: track.sought_t + self._interval_s(track))
+        put_off = waiting[_MOST_HIDDEN_THRIFTY if self._thrifty else _MOST_HIDDEN :]
+        return [track for track in due if track not in put_off]
+
+    def _interval_s(self, track: Track) -> float:
+        if track.gone(self._t):
+            return _BALL_GONE_EVERY_S if track.likeness.ball else _GONE_EVERY_S
+        return _HIDDEN_EVERY_S if self._t - track.seen_t >= _UNDER_FINGER_S else -math.inf
+
+    def _lying_low(self, track: Track) -> bool:
+        """Out of sight, with no sign that it is on its way anywhere."""
+        just_left = track.vacant and self._t - track.seen_t < JUST_LEFT_S
+        return track.hidden and not (just_left or track.coasting(self._t))
+
+    def _may_streak(self, track: Track) -> bool:
+        return not self._lying_low(track) and (track.vacant or track.speed_mm_s > _BLURRED_MM_S)
+
+    def _window(self, at: Point, half_mm: int, fits: int) -> Window:
+        """Paid for, along with that many fits in it."""
+        self._budget.spend((1 + fits) * (2 * half_mm + 1) ** 2 / WINDOW_PIXELS_PER_FIT)
+        return Window(self._view, at, half_mm, self._known)
 
     def _sought(self, track: Track) -> bool:
         return track.sought_t == self._t
@@ -84,12 +126,8 @@ class Search:
         """Share out whatever can be found among the pieces that are still missing."""
         around = [(track.fix.apparent, reach_mm(track, self._t)) for track in tracks]
         survey = self._surveyor.survey(self._view, self._standing, around)
-        for blob in filter(self._unexplained, survey.blobs()):
-            kinds = {
-                track.likeness
-                for track, (last, reach) in zip(tracks, around, strict=True)
-                if math.dist(blob.apparent, last) < reach + blob.half_mm
-            }
+        self._budget.spend(survey.strange.size / SURVEY_CELLS_PER_FIT)
+        for blob, kinds in self._leads(survey, tracks):
             found = self._look(blob.apparent, max(blob.half_mm - CELL_MM, _NEAR_MM), kinds, apart=True)
             candidates += [
                 c for c in found if math.dist(c.fit.apparent, blob.apparent) < blob.half_mm + _HALF_CELL_MM
@@ -100,8 +138,25 @@ class Search:
         shares = share_out(tracks, candidates, self._known, self._t)
         return {track: self._accept(track, found) for track, found in shares.items()}
 
+    def _leads(self, survey: Survey, tracks: Sequence[Track]) -> list[tuple[Blob, set[Likeness]]]:
+        """The blobs that are most worth a look, each with the kinds of piece that could have reached it."""
+        leads = []
+        for blob in filter(self._unexplained, survey.blobs()):
+            near = [
+                track
+                for track in tracks
+                if math.dist(blob.apparent, track.fix.apparent) < reach_mm(track, self._t) + blob.half_mm
+            ]
+            if self._thrifty and blob.half_mm > _STREAKY_HALF_MM:
+                near = [track for track in near if self._may_streak(track)]
+            if near:
+                off_mm = min(math.dist(blob.apparent, track.expected(self._t)) for track in near)
+                leads.append((off_mm, blob, {track.likeness for track in near}))
+        leads.sort(key=lambda lead: lead[0])
+        return [lead[1:] for lead in leads[: _MOST_BLOBS_THRIFTY if self._thrifty else _MOST_BLOBS]]
+
     def _unexplained(self, blob: Blob) -> bool:
-        if any(math.dist(blob.apparent, place) < _FIXTURE_MM for place in self._fixtures):
+        if among(blob.apparent, self._fixtures):
             return False
         return not any(
             math.dist(blob.apparent, piece.apparent) + blob.half_mm
@@ -135,7 +190,7 @@ class Search:
     ) -> list[Candidate]:
         if not (kinds := sorted(kinds, key=lambda likeness: likeness.team or "")):
             return []
-        window = Window(self._view, at, within_mm + max(kind.zones.half for kind in kinds), self._known)
+        window = self._window(at, within_mm + max(kind.zones.half for kind in kinds), fits=len(kinds))
         found = []
         for kind in kinds:
             fit = window.fit_sharp(kind)
@@ -154,7 +209,8 @@ class Search:
             # An outline fits anywhere along a streak; the ball's place is the streak's middle.
             half_blur = velocity * _LONGEST_EXPOSURE_S / 2
             half_mm = min(fit.likeness.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)
-            window = Window(self._view, fit.apparent, half_mm, self._known)
+            window = self._window(fit.apparent, half_mm, fits=0)
             fit = replace(fit, apparent=window.streak_middle(fit.likeness, fit.apparent, half_blur))
+        self._budget.spend(TRACE_FITS * slow)
         self._known.append(Footprint(fit.apparent, fit.likeness))
         return replace(fix_of(found.window, fit, closely=slow), apart=found.apart)

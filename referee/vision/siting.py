@@ -30,12 +30,10 @@ def colour_shift_px(frame: Frame, camera: Camera, pitch: Pitch) -> tuple[float, 
         half_stride = (where[:, 1:2] - where[:, :1]) / 2
         ridge = _ridges(luma, where)
         slope = _ridges(luma, where - half_stride) - _ridges(luma, where + half_stride)
-        colours = np.stack([_ridges(frame.u, where), _ridges(frame.v, where)], -1)
-        for part in np.array_split(np.arange(_PROFILES), _STRETCHES):
-            # The median profile is clear of pieces and hands.
-            basis = np.stack([np.median(ridge[part], 0), np.median(slope[part], 0)], -1)
-            tint, slip = np.linalg.lstsq(basis, np.median(colours[part], 0), rcond=None)[0]
-            stride_px = 2 * (where[part, 1] - where[part, 0]).mean(0)
+        strides_px = 2 * (where[:, 1] - where[:, 0]).reshape(_STRETCHES, -1, 2).mean(1)
+        profiles = np.stack([ridge, slope, _ridges(frame.u, where), _ridges(frame.v, where)], -1)
+        for typical, stride_px in zip(_medians(profiles), strides_px, strict=True):
+            tint, slip = np.linalg.lstsq(typical[:, :2], typical[:, 2:], rcond=None)[0]
             rows.append(stride_px / (stride_px @ stride_px))
             wanted.append(np.clip(slip @ tint / (tint @ tint + 1e-6), -2, 2))
     across, slips = np.array(rows), np.array(wanted)
@@ -46,6 +44,13 @@ def colour_shift_px(frame: Frame, camera: Camera, pitch: Pitch) -> tuple[float, 
         across.T @ across + doubt * np.eye(2), across.T @ slips + doubt * _USUAL_SHIFT_PX
     )
     return float(dx), float(dy)
+
+
+def _medians(profiles: Floats) -> Floats:
+    """Each stretch's median profile, which is clear of pieces and hands. Sorting is quicker than `median`."""
+    ranked = np.sort(profiles.reshape(_STRETCHES, -1, *profiles.shape[1:]), 1)
+    count = ranked.shape[1]
+    return cast(Floats, (ranked[:, (count - 1) // 2] + ranked[:, count // 2]) / 2)
 
 
 def _across(line: Line) -> Floats:

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from referee.table.geometry import Point
 from referee.table.pieces import Piece
 from referee.table.sighting import Motion, Seen
+from referee.vision.budget import Budget
 from referee.vision.fix import Fix
 from referee.vision.plan import Plan
 from referee.vision.search import Search
@@ -31,7 +32,7 @@ _KEEPER_ALERT_MM = 220
 class Squad:
     def __init__(self) -> None:
         self.tracks: list[Track] = []
-        self._watch = RimWatch()
+        self._watch, self._budget = RimWatch(), Budget()
         self._unchanged: list[bool] = []
         self._seen: dict[Piece, Seen] = {}
 
@@ -39,7 +40,8 @@ class Squad:
         """The same mapping as last time, if there is no news."""
         present = [track for track in self.tracks if not track.gone(t)]
         same = len(present) == len(self._seen) and all(
-            track.seen is seen for track, seen in zip(present, self._seen.values(), strict=True)
+            track.seen is seen and track.piece is piece
+            for track, (piece, seen) in zip(present, self._seen.items(), strict=True)
         )
         if not same:
             self._seen = {track.piece: track.seen for track in present}
@@ -57,6 +59,7 @@ class Squad:
     def follow(self, view: View, surveyor: Surveyor, fixtures: Sequence[Point]) -> None:
         """Account for every piece that the last glance did not."""
         t = view.frame.t
+        self._budget.advance(t)
         standing, disturbed = [], []
         for track, same in zip(self.tracks, self._unchanged, strict=True):
             if same:
@@ -66,7 +69,7 @@ class Squad:
             else:
                 disturbed.append(track)
         if disturbed:
-            search = Search(view, surveyor, standing, fixtures)
+            search = Search(view, surveyor, standing, fixtures, self._budget)
             for track, fix in search.find(disturbed).items():
                 self.found(view, track, fix)
 
@@ -85,6 +88,11 @@ class Squad:
             self._remember(view, track)
         elif not track.resting:
             self._watch.forget(slot)
+
+    def oust(self, track: Track, t: float) -> None:
+        """What stands in its place is some other piece."""
+        track.oust(t)
+        self._watch.forget(self.tracks.index(track))
 
     def look_from(self, plan: Plan) -> None:
         """The camera has moved; the pieces have not."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import cv2
@@ -34,6 +34,8 @@ _MOST_BULGES = 70
 """Twice the fullest table, which leaves room for fingertips."""
 _LEAST_BULGE = 0.14
 """How much fuller than its surroundings a piece-sized square must be: a quarter of a solid base's figure."""
+_SAME_PLACE_MM = 5.0
+"""A still thing's middle can flit from one cell to the next."""
 
 _Circle = tuple[tuple[int, int], int]
 
@@ -48,11 +50,15 @@ class Blob:
 
 class Surveyor:
     def __init__(self, plan: Plan, cloth: Cloth) -> None:
+        self._bounds = _bounds(cloth, (slice(None, None, CELL_MM),) * 2)
+        self.look_from(plan)
+
+    def look_from(self, plan: Plan) -> None:
         self._plan = plan
         self._taps = plan.every(CELL_MM)
-        self._least, self._most = _bounds(cloth, (slice(None, None, CELL_MM),) * 2)
-        outside = cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float)) == 0
-        self._least[outside], self._most[outside] = 0, 255
+        inside = cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float))
+        outside = cast(Bytes, cv2.merge([cv2.bitwise_not(inside)] * 3))
+        self._least, self._most = self._bounds[0] & ~outside, self._bounds[1] | outside
         self._known: dict[Footprint, list[_Circle]] = {}
         self._unclaimed = np.full(self._taps.luma.shape[:2], 255, np.uint8)
 
@@ -76,6 +82,10 @@ class Surveyor:
             self._without(known)[part], cv2.inRange(tones, self._least[part], self._most[part])
         )
         return Survey(self._plan.sheet.point(left * CELL_MM, top * CELL_MM), tones, cast(Bytes, strange))
+
+    def less(self, whole: Survey, known: Sequence[Footprint]) -> Survey:
+        """A survey of the whole table, with more pieces ruled out of it."""
+        return replace(whole, strange=cast(Bytes, cv2.bitwise_and(whole.strange, self._without(known))))
 
     def _without(self, known: Sequence[Footprint]) -> Bytes:
         if self._known.keys() != set(known):
@@ -162,6 +172,10 @@ class Survey:
 
     def _cell(self, at: Point) -> tuple[int, int]:
         return round((at.x - self.corner.x) / CELL_MM), round((self.corner.y - at.y) / CELL_MM)
+
+
+def among(place: Point, others: Iterable[Point]) -> bool:
+    return any(math.dist(place, other) < _SAME_PLACE_MM for other in others)
 
 
 def _bulge(mask: Floats) -> Floats:

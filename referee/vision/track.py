@@ -33,6 +33,8 @@ _GONE_AFTER_S = 2.5
 """How long a piece's place stands empty, and it is nowhere else, before it has left the table."""
 _COAST_S = 0.2
 """How long an unseen piece is expected to carry on as it was going."""
+_SWAPPABLE_S = 0.4
+"""A hand needs this long to put one figure down in place of another."""
 _TOUCHED_CROWDING = 0.13
 """A fingertip against a base fills about a fifth of the ring around it."""
 
@@ -46,6 +48,10 @@ class Track:
         self.seen_t = self.sought_t = fix.t
         self._vacant_since_t: float | None = None
         """Since when the bare table has shown where the piece should be."""
+        self._ousted = False
+        """Another piece has been seen where this one should be, so that place is as good as bare."""
+        self.unproven = False
+        """It was picked up again after going missing, and so may be a look-alike."""
         self._heading_rad = fix.heading_rad or 0.0
         self._recent: deque[Fix] = deque(maxlen=40)
         self._velocity = (0.0, 0.0)
@@ -61,6 +67,11 @@ class Track:
     @property
     def hidden(self) -> bool:
         return self.seen.motion is Motion.HIDDEN
+
+    @property
+    def standing(self) -> bool:
+        """At rest and in view."""
+        return self.seen.motion is Motion.STILL
 
     @property
     def vacant(self) -> bool:
@@ -87,7 +98,7 @@ class Track:
 
     def stay(self, t: float) -> None:
         """It has been seen, unmoved."""
-        self.seen_t, self._vacant_since_t = t, None
+        self._sighted(t)
         self._glimpses.clear()
         if self.seen.motion is not Motion.STILL:
             self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
@@ -116,18 +127,27 @@ class Track:
     def missed(self, t: float, *, vacant: bool) -> None:
         if self._glimpses and t - self._glimpses[-1].t > _GLIMPSE_LASTS_S:
             self._glimpses.clear()
-        if not vacant:
+        if not (vacant or self._ousted):
             self._vacant_since_t = None
         elif self._vacant_since_t is None:
             self._vacant_since_t = t
         if not self.hidden:
             self.seen = Seen(self.seen.position, Motion.HIDDEN, self.seen_t)
 
+    def oust(self, t: float) -> None:
+        """What stands in its place is some other piece."""
+        self._ousted = True
+        self.missed(t, vacant=True)
+
     def look_from(self, camera: Camera) -> None:
         """The camera has moved; the piece has not."""
         self.camera = camera
         apparent = camera.against_cloth(self.seen.position.at, self.likeness.height_mm)
         self._take(replace(self.fix, apparent=apparent))
+
+    def _sighted(self, t: float) -> None:
+        self.unproven |= self.vacant or t - self.seen_t > _SWAPPABLE_S
+        self.seen_t, self._vacant_since_t, self._ousted = t, None, False
 
     def _follows_on(self, fix: Fix) -> bool:
         """Whether a faint fix is what the piece's motion foretold. Only a fast piece leaves a streak."""
@@ -165,7 +185,8 @@ class Track:
         self._velocity = ((x - last_x) / since_s, (y - last_y) / since_s)
         self._recent.append(fix)
         self._take(replace(fix, sigma_mm=math.hypot(fix.sigma_mm, _BLUR_S * self.speed_mm_s)))
-        self.resting, self.seen_t, self._vacant_since_t = False, fix.t, None
+        self.resting = False
+        self._sighted(fix.t)
         # At speed the ring holds the ball's own blur.
         own = (
             fix.fit.spill if fix.fit.sharp and self.likeness.ball and self.speed_mm_s > _FLYING_MM_S else 0.0

@@ -38,7 +38,9 @@ class Tracker:
         self._census = Census(self._squad, kinds, table.pitch)
         self._colour_shift_px: tuple[float, float] | None = None
         self._last_t: float | None = None
-        self._aim()
+        # Enough to say why the lines are lost, should they be from the first frame.
+        plan = Plan(table.camera, self._cloth.sheet, (0.0, 0.0))
+        self._surveyor, self._meter = Surveyor(plan, self._cloth), LightMeter(plan, self._cloth)
 
     @property
     def camera(self) -> Camera:
@@ -63,9 +65,9 @@ class Tracker:
             return self._why_lost(frame)
         if self._colour_shift_px is None:
             self._colour_shift_px = colour_shift_px(frame, self.camera, self._pitch)
-            self._aim()
+            self._aim(self._colour_shift_px)
         elif alignment is Alignment.CORRECTED:
-            self._aim()
+            self._aim(self._colour_shift_px)
         view = self._meter.view(frame)
         if self._squad.glance(view) > _SUDDEN_PIECES:
             view = self._meter.meter(frame)
@@ -83,8 +85,9 @@ class Tracker:
         covered = self._surveyor.survey(view, ()).strange.mean() / 255 > _COVERED
         return Blindness.COVERED if covered else Blindness.CAMERA_MOVED
 
-    def _aim(self) -> None:
+    def _aim(self, shift_px: tuple[float, float]) -> None:
         """Point everything that samples frames through the camera as it now stands."""
-        plan = Plan(self.camera, self._cloth.sheet, self._colour_shift_px or (0.0, 0.0))
-        self._surveyor, self._meter = Surveyor(plan, self._cloth), LightMeter(plan, self._cloth)
+        plan = Plan(self.camera, self._cloth.sheet, shift_px)
+        self._meter = LightMeter(plan, self._cloth)
+        self._surveyor.look_from(plan)
         self._squad.look_from(plan)

@@ -9,6 +9,7 @@ from scipy.signal import correlate2d
 
 from referee.table.geometry import Point
 from referee.video.frame import Frame
+from referee.vision.budget import Budget
 from referee.vision.correlate import Kernel
 from referee.vision.plan import Plan, Sheet
 from referee.vision.siting import colour_shift_px
@@ -71,3 +72,12 @@ def test_colour_planes_are_found_to_lie_where_the_encoder_put_them(picture, shif
     colour = Frame.from_rgb(0.0, cv2.warpAffine(picture, slide, CAMERA.size_px))
     frame = replace(Frame.from_rgb(0.0, picture), u=colour.u, v=colour.v)
     assert colour_shift_px(frame, CAMERA, PITCH) == pytest.approx(shift_px, abs=0.12)
+
+
+def test_the_budget_is_overdrawn_by_a_burst_of_work_and_recovers_as_the_video_goes_on():
+    budget, overdrawn = Budget(), []
+    for t, fits in [(100.0, 30), (100.02, 30), (100.04, 1000), (100.1, 0), (100.16, 0)]:
+        budget.advance(t)
+        budget.spend(fits)
+        overdrawn.append(budget.overdrawn)
+    assert overdrawn == [False, True, True, True, False]
