@@ -144,15 +144,13 @@ def compare(video: Path, table: Table) -> None:
     time_referee(played(video), table, note)
     memory_mb = peak_memory_mb()
     theirs = [*map(Textbook(table).cost_s, played(video))]
-    slowed = [PI_SLOWDOWN * cost for cost in ours]
-    wait_s, later_wait_s = longest_wait_s(times, slowed), longest_wait_s(times[1:], slowed[1:])
+    wait_s = longest_wait_s(times, [PI_SLOWDOWN * cost for cost in ours])
     print(f"{len(times)} frames, {times[-1]:.1f} s")
     print(f"referee   {summary(ours)}")
     print(f"textbook  {summary(theirs)}")
     print(f"ratio     {sum(theirs) / sum(ours):.1f} times cheaper")
     print(f"memory    {memory_mb:.0f} MB at the peak")
     print(f"queue     {wait_s:.2f} s at the longest, if every frame took {PI_SLOWDOWN} times as long")
-    print(f"          {later_wait_s:.2f} s without the first frame, which has to find every piece")
 
 
 def endure(video: Path, table: Table, minutes: float) -> None:

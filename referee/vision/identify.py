@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from referee.table.geometry import Point
@@ -33,7 +33,14 @@ class Identity:
 def identify(
     view: View, places: Iterable[Point], kinds: Sequence[Likeness], known: Sequence[Footprint]
 ) -> list[Identity]:
-    known, found = list(known), []
+    return [piece for piece in look_at_each(view, places, kinds, known) if piece]
+
+
+def look_at_each(
+    view: View, places: Iterable[Point], kinds: Sequence[Likeness], known: Sequence[Footprint]
+) -> Iterator[Identity | None]:
+    """What each look finds, so that the caller can pause between them. A place may need two."""
+    known = list(known)
     half = _WITHIN_MM + max(kind.zones.half for kind in kinds)
     for least in _CONVINCING:
         undecided = []
@@ -41,16 +48,17 @@ def identify(
             window = Window(view, place, half, known)
             (score, fit), (next_score, next_fit), *_ = _ranked(window, kinds)
             if any(math.dist(fit.apparent, other.apparent) < _APART_MM for other in known):
-                continue
-            if fit.merit > least and fit.crowding < _MOST_CROWDING:
+                yield None
+            elif fit.merit > least and fit.crowding < _MOST_CROWDING:
                 could_be = fit.likeness.ball and next_fit.merit > PLAIN
                 otherwise = fix_of(window, next_fit, closely=True) if could_be else None
-                found.append(Identity(fix_of(window, fit, closely=True), score - next_score, otherwise))
+                yield Identity(fix_of(window, fit, closely=True), score - next_score, otherwise)
                 known.append(Footprint(fit.apparent, fit.likeness))
-            elif fit.quality > _CONVINCING[-1]:
-                undecided.append(place)
+            else:
+                if fit.quality > _CONVINCING[-1]:
+                    undecided.append(place)
+                yield None
         places = undecided
-    return found
 
 
 def _ranked(window: Window, kinds: Sequence[Likeness]) -> list[tuple[float, Fit]]:

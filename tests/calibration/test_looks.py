@@ -12,18 +12,17 @@ from referee.errors import InputError
 from referee.table.geometry import Point
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Outline, Team
-from referee.vision.tracker import Tracker
 from tests.scenery import CLOTH_RGB, knocked
 from tests.staging.props import BLACK, BLUE, ORANGE, RED, REDS, WHITE, YELLOW, Kit
 from tests.staging.script import piece
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
-from tests.staging.studio import LINE_UP
+from tests.staging.studio import LINE_UP, first_sighting
 
 MIXED = {"ball": (80, 80), "h1": (300, 100), "h2": (104, 80), "a1": (-300, -100), "a2": (323, 100)}
 
 
 def assert_tells_the_teams_apart(studio, table):
-    pieces = Tracker(table).see(studio.photo(MIXED)).pieces
+    pieces = first_sighting(studio.photo(MIXED), table).pieces
     nearest = {min(MIXED, key=lambda n: math.dist(MIXED[n], s.position.at)): p for p, s in pieces.items()}
     assert {name: found.team for name, found in nearest.items()} == {name: piece(name).team for name in MIXED}
     assert (len(pieces), nearest["ball"]) == (len(MIXED), BALL)

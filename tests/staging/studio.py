@@ -23,6 +23,7 @@ from referee.table.sighting import Seen, Sighting
 from referee.table.table import Picture, Table
 from referee.video.frame import Frame
 from referee.vision.plan import Plan, Sheet
+from referee.vision.tracker import Tracker
 from tests.scenery import Scene, camera_over, plain_pitch
 from tests.staging import props
 from tests.staging.painter import Painter, Rgb, Thing
@@ -157,10 +158,14 @@ class Review:
     def everyone(self) -> set[Piece]:
         return {known for sighting in self.sightings for known in sighting.pieces}
 
+    @property
+    def opening(self) -> Mapping[Piece, Seen]:
+        """The pieces as they were first reported."""
+        return next(sighting.pieces for sighting in self.sightings if sighting.pieces)
+
     def who(self, at: Place) -> Piece:
         """The piece that stood there when the film began."""
-        first = self.sightings[0].pieces
-        (found,) = (known for known, seen in first.items() if math.dist(seen.position.at, at) < 3)
+        (found,) = (known for known, seen in self.opening.items() if math.dist(seen.position.at, at) < 3)
         return found
 
     def story(self, script: Script) -> list[str]:
@@ -175,6 +180,13 @@ class Review:
             name: math.dist(self.last_seen(pose.at).position.at, script.now[name].at)
             for name, pose in script.poses(0).items()
         }
+
+
+def first_sighting(photo: Frame, table: Table) -> Sighting:
+    """What vision first reports of a table that stays as it is in the photo."""
+    tracker = Tracker(table)
+    tracker.see(photo)
+    return tracker.see(replace(photo, t=photo.t + 0.25))
 
 
 def review(frames: Iterable[Frame], table: Table, start: str = "play:home") -> Review:

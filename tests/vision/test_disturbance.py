@@ -69,7 +69,7 @@ def test_a_figure_beyond_the_line_is_followed_when_its_side_is_short():
 def test_a_spare_ball_at_the_edge_is_not_taken_for_the_ball(spare):
     script = into_touch()
     seen = review(STUDIO.film(script, between(0, 99, props.ball(spare)), fps=30), STUDIO.table)
-    assert seen.sightings[0].pieces[BALL].position.at == pytest.approx(PLACES["ball"], abs=1)
+    assert seen.opening[BALL].position.at == pytest.approx(PLACES["ball"], abs=1)
     assert seen.said == ["throw_in away"]
     assert seen.errors_mm(script)["ball"] < 1
 

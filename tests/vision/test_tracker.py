@@ -11,7 +11,7 @@ from referee.vision.tracker import Tracker
 from tests.staging import props
 from tests.staging.script import piece
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
-from tests.staging.studio import RUGBY_STUDIO, review, turned
+from tests.staging.studio import RUGBY_STUDIO, first_sighting, review, turned
 
 HUDDLE = {"h1": (200, 100), "a1": (222.5, 100), "h2": (211, 119.5), "a2": (189, 119.5), "h3": (211, 80.5)}
 
@@ -29,22 +29,22 @@ def assert_all_found(places, sighting, within_mm):
 
 def test_pieces_are_placed_by_where_they_stand_not_where_they_appear():
     corners = {"ball": (-570, 370), "h1": (560, 360), "h2": (-550, -340), "a1": (570, -370), "a2": (20, 30)}
-    assert_all_found(corners, Tracker(STUDIO.table).see(STUDIO.photo(corners)), within_mm=0.7)
+    assert_all_found(corners, first_sighting(STUDIO.photo(corners), STUDIO.table), within_mm=0.7)
 
 
 def test_pieces_on_the_lines_are_placed_as_well():
     on_lines = {"ball": (100, 404), "h1": (0, 200), "h2": (305, -100), "a1": (-440, 200), "a2": (-64, 64)}
-    assert_all_found(on_lines, Tracker(STUDIO.table).see(STUDIO.photo(on_lines)), within_mm=1.0)
+    assert_all_found(on_lines, first_sighting(STUDIO.photo(on_lines), STUDIO.table), within_mm=1.0)
 
 
 def test_every_figure_in_a_huddle_is_found():
     places = {**HUDDLE, "ball": (234, 120)}
-    assert_all_found(places, Tracker(STUDIO.table).see(STUDIO.photo(places)), within_mm=1.5)
+    assert_all_found(places, first_sighting(STUDIO.photo(places), STUDIO.table), within_mm=1.5)
 
 
 def test_a_rugby_ball_is_seen_as_an_oval_lying_the_way_it_does():
     photo = RUGBY_STUDIO.photo({"ball": (350, -220), "h1": (300, -220)})
-    ball = Tracker(RUGBY_STUDIO.table).see(photo).pieces[BALL].position
+    ball = first_sighting(photo, RUGBY_STUDIO.table).pieces[BALL].position
     assert ball.at == pytest.approx((350, -220), abs=1)
     assert ball.outline == RUGBY_STUDIO.ball
     assert abs(math.sin(ball.heading_rad)) < 0.15
@@ -106,7 +106,9 @@ def test_a_figure_moved_by_hand_is_placed_and_keeps_its_name():
 
 def test_the_figure_in_each_goal_mouth_is_its_keeper():
     photo = STUDIO.photo({"ball": (0, 0), "hk": (-588, 10), "ak": (588, -20), "h1": (520, 0), "a1": (0, 200)})
-    keepers = {p.team: s.position.at for p, s in Tracker(STUDIO.table).see(photo).pieces.items() if p.keeper}
+    keepers = {
+        p.team: s.position.at for p, s in first_sighting(photo, STUDIO.table).pieces.items() if p.keeper
+    }
     assert keepers == {
         Team.HOME: pytest.approx((-588, 10), abs=1.5),
         Team.AWAY: pytest.approx((588, -20), abs=1.5),
