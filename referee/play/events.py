@@ -118,7 +118,8 @@ class ViewBack:
 
 @dataclass(frozen=True, slots=True)
 class Tick:
-    """Time passes. Sent a few times a second, and never ahead of an event still being worked out."""
+    """Time passes. Sent a few times a second, view or no view, and never ahead of an event still being
+    worked out."""
 
     t: float
 

@@ -29,6 +29,20 @@ class Follower:
         self._tick_t = -math.inf
 
     def follow(self, sighting: Sighting) -> list[Event]:
+        events = self._events(sighting)
+        # With no view there is nothing to wait for, and the match clock runs on.
+        unseeing = self._blind_until_t is not None or not self._history.seen
+        told_t = sighting.t if unseeing else self._story.told_until_t
+        if told_t - self._tick_t >= _TICK_S:
+            self._tick_t = told_t
+            events.append(Tick(told_t))
+        return events
+
+    def finish(self) -> list[Event]:
+        """Whatever can be said of flicks still under way when the pictures end."""
+        return self._story.conclude()
+
+    def _events(self, sighting: Sighting) -> list[Event]:
         if self._blind_until_t is not None:
             return self._recover(sighting)
         if sighting.blind and not self._history.seen:
@@ -39,15 +53,7 @@ class Follower:
             return self._lose_view(sighting.t, sighting.blind)
         self._last_view_t = sighting.t
         self._history.add(sighting)
-        events = self._story.advance()
-        if (told_t := self._story.told_until_t) - self._tick_t >= _TICK_S:
-            self._tick_t = told_t
-            events.append(Tick(told_t))
-        return events
-
-    def finish(self) -> list[Event]:
-        """Whatever can be said of flicks still under way when the pictures end."""
-        return self._story.conclude()
+        return self._story.advance()
 
     def _lose_view(self, t: float, cause: Blindness) -> list[Event]:
         ball = self._history.seen.get(BALL)

@@ -2,10 +2,11 @@
 
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
-from referee.play.events import AtPosts, Crossing, Settled, Struck, Touch, ViewBack, ViewLost
+from referee.play.events import AtPosts, Crossing, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.table.geometry import Point
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Position
@@ -32,6 +33,15 @@ def test_the_view_is_lost_and_comes_back_and_play_goes_on(eye):
     assert story(events) == ["lost dark", "back", *PASS]
     assert only(ViewLost, events).t == pytest.approx(0.3, abs=0.04)
     assert not only(ViewBack, events).ball_moved
+
+
+@pytest.mark.parametrize("dark_from_t", [-1, 0.7], ids=["from the start", "in mid-flick"])
+def test_time_passes_in_the_dark(eye, dark_from_t):
+    script = a_pass().wait(4)
+    ticks = [e.t for e in in_the_dark(eye.sightings(script), dark_from_t, 5) if isinstance(e, Tick)]
+    assert sum(1.5 < t < 4.5 for t in ticks) in (11, 12)
+    assert all(0 < later - earlier < 1 for earlier, later in pairwise(ticks))
+    assert ticks[-1] > script.t - 0.7
 
 
 def test_a_flick_in_the_dark_is_not_made_up_but_the_ball_is_known_to_have_moved(eye):
