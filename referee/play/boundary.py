@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from referee.play.events import Crossing
-from referee.play.path import Step, between
+from referee.play.path import Path, Step, between
 from referee.table.geometry import SURE_SIGMAS, Side
 from referee.table.markings import Line, Pitch
 
@@ -13,24 +13,39 @@ _WELL_OVER_MM = 10.0
 """A ball that goes less far is left to stop, so that the call can say by how much it was out."""
 _LINGER_S = 0.2
 """But not for longer than this: it may be rolling along the line."""
-
-
-def near_a_line(step: Step, pitch: Pitch) -> bool:
-    return _centre_beyond_mm(step, pitch) > -_WELL_OVER_MM
+_CLEAR_OF_FENCE_MM = 60.0
+"""A cloth runs on for about this far beyond its lines."""
 
 
 def wholly_out(step: Step, pitch: Pitch) -> bool:
     return _centre_beyond_mm(step, pitch) > step.position.outline.long_mm / 2
 
 
+def short_of_the_fence(path: Path, pitch: Pitch) -> list[Step]:
+    """The steps before any that may be a rebound from around the table."""
+    beyond = [_centre_beyond_mm(step, pitch) for step in path.steps]
+    for n in range(1, len(beyond)):
+        going_on = n + 1 < len(beyond) and beyond[n + 1] > beyond[n]
+        if beyond[n] >= _CLEAR_OF_FENCE_MM and not going_on:
+            return path.steps[:n]
+    return path.steps
+
+
 def first_crossing(steps: Sequence[Step], pitch: Pitch, flick: int, *, ended: bool) -> Crossing | None:
     """None while the ball is in, and while it is too soon to say."""
+    if not _near_a_line(steps, pitch):
+        return None
     crossings = [
         _crossing(steps, line, side, flick, ended=ended)
         for lines in (pitch.touchlines, pitch.end_lines)
         for side, line in lines.items()
     ]
     return min(filter(None, crossings), key=lambda crossing: crossing.t, default=None)
+
+
+def _near_a_line(steps: Sequence[Step], pitch: Pitch) -> bool:
+    """Few runs come near one, and this costs far less than measuring against each line as drawn."""
+    return any(_centre_beyond_mm(step, pitch) > -_WELL_OVER_MM for step in steps)
 
 
 def _centre_beyond_mm(step: Step, pitch: Pitch) -> float:

@@ -22,7 +22,8 @@ class Struck:
     flick: int
     piece: Piece
     """The figure flicked; a keeper that pushed the ball; or the ball, sent off by nothing that was seen
-    to move, as by a rugby kicker."""
+    to move, as by a rugby kicker, out of the scrummer or from a hand. A ball that was let go unseen is
+    in `before` where it came into view."""
     before: Layout
 
 
@@ -88,14 +89,16 @@ class Settled:
     nearest_mm: Measured | None = None
     """How near the flicked figure came to the ball, if it did not touch it."""
     seen: bool = True
-    """False when something that may have been touched stayed hidden, so the touches may be incomplete."""
+    """False when something that may have been touched stayed hidden, so the touches may be incomplete,
+    or when a hidden ball may be what set the figure going."""
     flew: bool = False
     """True only when a rugby ball surely left the cloth, as from the wedge or the kicker."""
 
 
 @dataclass(frozen=True, slots=True)
 class Placed:
-    """A hand has set a piece down somewhere new."""
+    """A hand has set a piece down somewhere new. If that was out of sight, it is told once the piece is
+    seen at rest, or just before its flick."""
 
     t: float
     piece: Piece

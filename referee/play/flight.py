@@ -38,8 +38,10 @@ _KEPT_ON_LANDING, _LANDING_SPREAD = 0.7, 0.2
 _LEAST_SIGHTINGS = 5
 _MOST_SIGHTINGS = 30
 _LEAST_SIGMA_MM = 1.0
-_CONVINCING = 25.0
-"""How much better, in chi-squared, a flight must fit than a roll."""
+CONVINCING, PROBABLE, SUGGESTIVE = 25.0, 10.0, 2.0
+"""How much better, in chi-squared, a flight fits than a roll. Mistaking a shot for a chip can cost a goal,
+so a football needs the first. A rugby ball is often kicked high and off the table before it lands, and
+needs the second, which is three standard deviations. At the third, more of the flight is worth awaiting."""
 _LOWEST_MM = 12.0
 """A lower hop changes no call."""
 _HEIGHT_DOUBT = 0.05
@@ -56,6 +58,8 @@ class Flight:
     rebounds: Array
     weights: Array
     """The probability of each of those guesses."""
+    evidence: float
+    """How much better, in chi-squared, it fits than a roll."""
 
     def height_mm(self, t: float) -> Measured:
         """Of the ball's underside."""
@@ -74,11 +78,10 @@ class Flight:
         return replace(step, position=replace(step.position, at=at, sigma_mm=sigma))
 
 
-def fit_flight(path: Path, camera: Camera, until_t: float, *, likely: bool = False) -> Flight | None:
-    """The flight that explains the sightings up to then, unless rolling explains them as well.
+def fit_flight(path: Path, camera: Camera, until_t: float, proof: float = CONVINCING) -> Flight | None:
+    """The flight that explains the sightings up to then, if it does so better than rolling by `proof`.
 
-    Where a flight is `likely` on other grounds, no proof is asked. Either way, sightings after the first
-    thing that the ball hit are left out.
+    Sightings after the first thing that the ball hit are left out.
     """
     until_t = min([until_t, *(step.t for step in path.steps[1:] if not step.seen)])
     steps = [step for step in path.sightings if step.t <= until_t][:_MOST_SIGHTINGS]
@@ -92,13 +95,13 @@ def fit_flight(path: Path, camera: Camera, until_t: float, *, likely: bool = Fal
     misfits = _misfits(steps, as_complex(path.origin.at), camera, starts, lifts, rebounds)
     misfits /= max(misfits.min() / (2 * len(steps) - 6), 1)  # worse than its noise: trust it that much less
     airborne = lifts**2 / (2 * GRAVITY_MM_S2) > _LOWEST_MM
-    if not likely and misfits[~airborne].min() - misfits.min() < _CONVINCING:
+    evidence = float(misfits[~airborne].min() - misfits.min())
+    if evidence < proof:
         return None
     weights = np.exp((misfits.min() - misfits) / 2)
-    likely = weights > 1e-4
-    return Flight(
-        camera, starts[likely], lifts[likely], rebounds[likely], weights[likely] / weights[likely].sum()
-    )
+    kept = weights > 1e-4
+    weights = weights[kept] / weights[kept].sum()
+    return Flight(camera, starts[kept], lifts[kept], rebounds[kept], weights, evidence)
 
 
 def _heights(since_s: Array, lifts: Array, rebounds: Array) -> Array:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 
-from referee.play.boundary import first_crossing, near_a_line, wholly_out
+from referee.play.boundary import first_crossing, short_of_the_fence, wholly_out
 from referee.play.contact import closest_pass
 from referee.play.events import AtPosts, Crossing
 from referee.play.flight import REFIT_S, Flight, fit_flight
+from referee.play.kicks import TooSoon, kick
 from referee.play.motion import History
 from referee.play.path import Path, Step, as_point, velocity
 from referee.play.posts import PostsWatch
@@ -31,7 +31,6 @@ _TAKE_OFF_S = 0.45
 """A chip beside a touchline appears to cross it before enough of the flight has been seen to know it."""
 _ARCING_MM_S2 = 1800.0
 """Gravity seems to pull a ball in from a touchline at about 3000; the cloth slows one by under 1000."""
-_CLEAR_OF_FENCE_MM = 60.0
 _DEEPEST_NET_MM = 75.0
 
 
@@ -40,7 +39,7 @@ class Linesman:
         self._history = history
         self.run, self._pitch, self._camera = run, pitch, camera
         self._posts = PostsWatch(run, pitch, camera) if isinstance(pitch, RugbyPitch) else None
-        self._been_near = self._out = False
+        self._out = False
         self._next_t = -math.inf
 
     def watch(self, t: float, flick: int) -> list[Crossing | AtPosts]:
@@ -54,8 +53,7 @@ class Linesman:
 
     def _crossing(self, t: float, flick: int) -> Crossing | None:
         steps, ended = self._steps(t), self.run.ended
-        self._been_near = self._been_near or any(near_a_line(step, self._pitch) for step in steps)
-        crossing = first_crossing(steps, self._pitch, flick, ended=ended) if self._been_near else None
+        crossing = first_crossing(steps, self._pitch, flick, ended=ended)
         if crossing is None or not (
             ended or (t - crossing.t >= _HINDSIGHT_S and not self._taking_off(t, crossing))
         ):
@@ -63,6 +61,8 @@ class Linesman:
         # A ball in the air appears further out than it is.
         if flight := self._flight(t, crossing):
             self._next_t = t + REFIT_S
+            if flight is TooSoon.TO_TELL:
+                return None
             crossing = first_crossing(
                 [flight.grounded(step) for step in steps], self._pitch, flick, ended=ended
             )
@@ -91,28 +91,26 @@ class Linesman:
         passes = filter(None, (closest_pass(stretch, figure) for figure in figures))
         return any(gap < _BRUSH_MM and not wholly_out(step, self._pitch) for gap, step in passes)
 
-    def _flight(self, t: float, crossing: Crossing) -> Flight | None:
+    def _flight(self, t: float, crossing: Crossing) -> Flight | TooSoon | None:
+        if self._posts:
+            return kick(self.run, self._pitch, self._camera, t, crossing.t)
         path = self.run.path
         if self._cleared_the_net(crossing):
-            return fit_flight(path, self._camera, t, likely=True)
-        until_t = self._short_of_the_fence()[-1].t if _arcing(path.sightings, crossing) else crossing.t
-        return fit_flight(path, self._camera, until_t, likely=self._posts is not None and self.run.unaided)
+            return fit_flight(path, self._camera, t, proof=0)
+        arcing = _arcing(path.sightings, crossing)
+        until_t = short_of_the_fence(path, self._pitch)[-1].t if arcing else crossing.t
+        return fit_flight(path, self._camera, until_t)
 
     def _taking_off(self, t: float, crossing: Crossing) -> bool:
         path = self.run.path
-        young = t - path.start_t < _TAKE_OFF_S and len(self._short_of_the_fence()) == len(path.steps)
-        return young and _arcing(path.sightings, crossing)
+        clear = len(short_of_the_fence(path, self._pitch)) == len(path.steps)
+        return t - path.start_t < _TAKE_OFF_S and clear and _arcing(path.sightings, crossing)
 
     def _cleared_the_net(self, crossing: Crossing) -> bool:
         """A football seen behind the goal, having passed between the posts, is not likely to have rolled."""
         behind_mm = abs(self.run.path.last.position.at.x) - self._pitch.length_mm / 2
         between_posts = crossing.axis is Axis.X and abs(crossing.ball.at.y) < self._pitch.goal_width_mm / 2
-        return between_posts and behind_mm > _DEEPEST_NET_MM and self._posts is None
-
-    def _short_of_the_fence(self) -> list[Step]:
-        origin, *steps = self.run.path.steps
-        limit_mm = self._pitch.width_mm / 2 + _CLEAR_OF_FENCE_MM
-        return [origin, *takewhile(lambda step: abs(step.position.at.y) < limit_mm, steps)]
+        return between_posts and behind_mm > _DEEPEST_NET_MM
 
 
 def _arcing(steps: Sequence[Step], crossing: Crossing) -> bool:

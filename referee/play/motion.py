@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from referee.play.handling import relaunched
+from referee.play.contact import NUDGE_MM, knock
+from referee.play.handling import ever_free, relaunched, runs_free, since_the_hand
 from referee.play.path import Path, Step
 from referee.play.run import Cause, Run
-from referee.table.pieces import Layout, Piece, Position
+from referee.table.pieces import BALL, Layout, Piece, Position
 from referee.table.sighting import Motion, Seen, Sighting
 
 _MEMORY_S = 4.0
@@ -16,6 +18,8 @@ _LOST_AFTER_S = 1.5
 """A flicked piece unseen for this long has stopped somewhere out of sight."""
 _SET_DOWN_AFTER_S = 0.3
 """A carried piece unseen for this long may have been set down, and flicked."""
+_CREEP_MM, _CREEP_S = 4.0, 0.1
+"""A piece still said to be at rest, but this far along so shortly before it moves, is being lifted."""
 _LONGEST_RUN_S = 5.0
 """Nothing flicked moves for so long. A keeper may, and is cut short to keep its history bounded."""
 
@@ -26,6 +30,7 @@ class History:
         self.runs: list[Run] = []
         self.seen: Mapping[Piece, Seen] = {}
         self._open: dict[Piece, Run] = {}
+        self._crept_t: dict[Piece, float] = {}
 
     def add(self, sighting: Sighting) -> None:
         if sighting.pieces is not self.seen:
@@ -33,9 +38,11 @@ class History:
                 before = self.seen.get(piece)
                 if before is not None and seen is not before:
                     self._note(piece, before, seen)
+            self._notice_release()
         self.t, self.seen = sighting.t, sighting.pieces
         for run in list(self._open.values()):
-            patience_s = _SET_DOWN_AFTER_S if run.cause is Cause.HAND else _LOST_AFTER_S
+            held_ball = run.piece == BALL and run.cause is Cause.UNKNOWN and not ever_free(run.path)
+            patience_s = _SET_DOWN_AFTER_S if run.cause is Cause.HAND or held_ball else _LOST_AFTER_S
             if self.t - run.path.last.t > patience_s or self.t - run.path.steps[1].t > _LONGEST_RUN_S:
                 self.end(run, lost=True)
         if self.runs and self.runs[0].ended and self.t - self.runs[0].path.last.t > _MEMORY_S:
@@ -72,8 +79,20 @@ class History:
             None,
         )
 
+    def following(self, run: Run) -> Run | None:
+        """The same piece's next run."""
+        later = (other for other in self.runs_of(run.piece) if other.path.rested_t >= run.path.last.t)
+        return next((other for other in later if other is not run), None)
+
     def unexplained(self) -> list[Run]:
         return [run for run in self.runs if run.cause is Cause.UNKNOWN]
+
+    def carried(self, run: Run) -> bool:
+        """Whether it is a carry, or takes one up where it was lost from sight."""
+        if run.cause is not Cause.UNKNOWN or run.let_go:
+            return run.cause is Cause.HAND
+        earlier = [other for other in self.runs_of(run.piece) if other is not run]
+        return bool(earlier) and earlier[-1].lost and earlier[-1].cause is Cause.HAND
 
     def hidden(self, piece: Piece) -> bool:
         return piece not in self.seen or self.seen[piece].motion is Motion.HIDDEN
@@ -87,7 +106,8 @@ class History:
                 run = None
             if run is None:
                 rested_t = self.t if before.motion is Motion.STILL else before.since_t
-                run = self._open[piece] = Run(piece, Path(before.position, rested_t))
+                crept = rested_t - self._crept_t.get(piece, -math.inf) < _CREEP_S
+                run = self._open[piece] = Run(piece, Path(before.position, rested_t, crept))
                 self.runs.append(run)
             run.path.steps += [*(Step(g.since_t, g.position, g.touched) for g in seen.glimpses), step]
         elif seen.motion is Motion.STILL and run:
@@ -98,3 +118,20 @@ class History:
                 replace(step, t=max(step.t, steps[0].t + 1e-3)),
             ]
             self.end(run)
+        elif seen.motion is Motion.STILL and math.dist(before.position.at, seen.position.at) > _CREEP_MM:
+            self._crept_t[piece] = self.t
+
+    def _notice_release(self) -> None:
+        """A carried ball begins a new run once it is seen to run free, or to send a figure on its way."""
+        carry = self._open.get(BALL)
+        if carry is None or not self.carried(carry) or not (stretch := since_the_hand(carry.path)):
+            return
+        figures = (run.path for run in self.unexplained() if run.piece != BALL)
+        if runs_free(stretch) or any(
+            figure.displacement_mm > NUDGE_MM and knock(stretch, figure) for figure in figures
+        ):
+            carry.path.steps[1:] = [step for step in carry.path.steps[1:] if step.t <= stretch.start_t]
+            carry.cause = Cause.HAND
+            self.end(carry, lost=True)
+            self._open[BALL] = Run(BALL, stretch, let_go=True)
+            self.runs.append(self._open[BALL])

@@ -57,6 +57,8 @@ class Path:
     origin: Position
     rested_t: float
     """The last time that the piece was seen at its origin."""
+    crept: bool = False
+    """It was already edging away then, too faintly seen to count as moving."""
     steps: list[Step] = field(init=False)
 
     def __post_init__(self) -> None:

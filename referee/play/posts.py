@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from referee.play.events import AtPosts
-from referee.play.flight import REFIT_S, fit_flight
+from referee.play.flight import REFIT_S
+from referee.play.kicks import TooSoon, kick
 from referee.play.path import Step, between
 from referee.play.run import Run
 from referee.table.camera import Camera
@@ -33,9 +34,11 @@ class PostsWatch:
         self.waiting = not run.ended
         if self.waiting and t < max(reached.t + _FOLLOW_KICK_S, self._next_t):
             return None
-        flight = fit_flight(run.path, self._camera, t, likely=run.unaided)
+        flight = kick(run, self._pitch, self._camera, t, reached.t)
+        self._next_t = t + REFIT_S
+        if flight is TooSoon.TO_TELL:
+            return None
         if flight and not (reached := self._reaching([flight.grounded(step) for step in run.path.steps])):
-            self._next_t = t + REFIT_S
             return None
         self._judged, self.waiting = True, False
         if not flight:

@@ -14,6 +14,8 @@ class Cause(Enum):
     FLICK = auto()
     """Flicked, or knocked by something that was."""
     HAND = auto()
+    JOG = auto()
+    """Shifted a little by a finger settling against it, which is neither a flick nor a placing."""
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +27,8 @@ class Run:
     ended_t: float | None = None
     lost: bool = False
     """It ended out of sight."""
+    let_go: bool = False
+    """It is a ball that ran free from a hand, without first coming to rest."""
     examined_t: float = 0.0
     """It has been searched for deflections up to here."""
 

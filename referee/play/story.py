@@ -9,17 +9,20 @@ from dataclasses import replace
 from referee.play import causes, settling
 from referee.play.contact import Contact
 from referee.play.deflections import deflections
+from referee.play.ends import home_end
 from referee.play.events import Event
 from referee.play.linesman import Linesman
 from referee.play.motion import History
+from referee.play.placing import Carries
 from referee.play.run import Cause, Flick, Run
 from referee.play.telling import Teller
 from referee.table.camera import Camera
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL, Piece
+from referee.table.markings import Pitch, RugbyPitch
+from referee.table.pieces import BALL, Piece, Team
 
 _SAME_TOUCH_S = 0.1
-_LEAST_PLACING_MM = 4.0
+_SECOND_FLICK_S = 0.4
+"""No finger can flick a figure, catch up with it and flick it again so soon."""
 _INSTANT_S = 1e-3
 """Keeps a cause strictly before its effect."""
 
@@ -30,7 +33,8 @@ class Story:
         self._teller = Teller(history)
         self._numbers = itertools.count(1)
         self._flicks: list[Flick] = []
-        self._carried: list[Run] = []
+        self._carries = Carries(history)
+        self._home_end = Team.HOME.starting_end
         self._linesmen: list[Linesman] = []
 
     @property
@@ -54,13 +58,14 @@ class Story:
         for run in self._history.unexplained():
             self._explain(run, final=final)
         for run in [run for flick in self._flicks for run in flick.own_runs]:
-            for other, contact in deflections(self._history, run, self._pitch, self._camera):
+            for other, contact in deflections(self._history, run, self._pitch, self._camera, self._home_end):
                 self._deflected(run, other, contact)
         self._watch_lines()
         for flick in list(self._flicks):
             if final or settling.is_over(flick, self._history):
                 self._settle(flick)
-        self._set_down()
+        for run in self._carries.set_down():
+            self._teller.placed(run.path.last.t, run.piece)
 
     def _watch_lines(self) -> None:
         for linesman in self._linesmen:
@@ -69,13 +74,6 @@ class Story:
                     self._teller.add(event)
                     flick.told_t = max(flick.told_t, event.t)
         self._linesmen = [linesman for linesman in self._linesmen if not linesman.run.ended]
-
-    def _set_down(self) -> None:
-        for run in self._carried:
-            by_hand = run.cause is Cause.HAND and not run.piece.keeper
-            if run.ended and by_hand and run.path.displacement_mm > _LEAST_PLACING_MM:
-                self._teller.placed(run.path.last.t, run.piece)
-        self._carried = [run for run in self._carried if not run.ended]
 
     def _explain(self, run: Run, *, final: bool) -> None:
         if run.cause is not Cause.UNKNOWN:
@@ -87,14 +85,20 @@ class Story:
                 self._struck(run)
             case Cause.HAND:
                 self._carry(run)
+            case Cause.JOG:
+                run.cause = Cause.JOG
 
     def _carry(self, run: Run) -> None:
         run.cause = Cause.HAND
-        self._carried.append(run)
+        self._carries.add(run)
 
     def _struck(self, run: Run, before_t: float = math.inf) -> None:
         run.path.guess_start()
         run.path.begin_at(min(run.path.start_t, before_t - _INSTANT_S))
+        if begun := next((flick for flick in self._flicks if _false_start(flick, run)), None):
+            self._join(begun, run, run.path.start_t)
+            return
+        self._home_end = home_end(self._history.layout(run.path.start_t)) or self._home_end
         flick = Flick(next(self._numbers), told_t=run.path.start_t)
         self._flicks.append(flick)
         self._teller.struck(run.path.start_t, flick, run.piece)
@@ -159,4 +163,12 @@ class Story:
         flick.settled = True
         self._flicks.remove(flick)
         t = max(min(flick.stopped_t, by_t), flick.told_t)
-        self._teller.settled(t, flick, seen=settling.was_seen(flick, self._history))
+        flew = isinstance(self._pitch, RugbyPitch) and settling.flew(flick, self._camera, self._pitch, t)
+        self._teller.settled(t, flick, seen=settling.was_seen(flick, self._history), flew=flew)
+
+
+def _false_start(flick: Flick, run: Run) -> bool:
+    """Whether `run` is the real start of a flick that has so far come to nothing."""
+    first = flick.runs[0]
+    soon = run.path.start_t - first.path.start_t < _SECOND_FLICK_S
+    return first.piece == run.piece != BALL and soon and not flick.touches

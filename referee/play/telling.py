@@ -65,11 +65,10 @@ class Teller:
     def placed(self, t: float, piece: Piece) -> None:
         self._drafts.append(_Draft(t, lambda: Placed(t, piece, self._history.layout(t)), hold_s=0))
 
-    def settled(self, t: float, flick: Flick, *, seen: bool) -> None:
+    def settled(self, t: float, flick: Flick, *, seen: bool, flew: bool) -> None:
         def write() -> Settled:
-            return Settled(
-                t, flick.number, self._history.layout(t), nearest_to_ball(flick, self._history), seen
-            )
+            nearest = nearest_to_ball(flick, self._history)
+            return Settled(t, flick.number, self._history.layout(t), nearest, seen, flew)
 
         self._drafts.append(_Draft(t, write, hold_s=0))
 

@@ -1,12 +1,14 @@
 """Who was struck, what it touched, and in what order."""
 
 import cmath
+from dataclasses import replace
 
 import pytest
 
 from referee.play.events import Placed, Settled, Struck, Tick, Touch
 from referee.play.follower import Follower
 from referee.table.pieces import BALL
+from tests.play.sightings import follow
 from tests.staging.script import Script, piece
 from tests.staging.telling import only, story
 
@@ -134,3 +136,47 @@ def test_a_piece_moved_inside_a_fist_is_placed(eye):
 def test_a_ball_carried_over_the_line_is_not_out(eye):
     script = Script({"ball": (0, 300)}).carry("ball", (0, 450)).rest()
     assert story(eye.events(script)) == ["placed ball"]
+
+
+def test_with_no_ball_on_the_table_a_figure_runs_into_one_that_stands(eye):
+    events = eye.events(Script({"h9": (-100, 0), "a4": (0, 8)}).flick("h9", to=(60, 0)).rest())
+    assert story(events) == ["struck h9", "h9>a4", "settled"]
+    assert not only(Touch, events).other_was_moving
+    assert only(Settled, events).nearest_mm is None
+
+
+@pytest.mark.parametrize("after_s", [0.08, 0.1, 0.12])
+def test_with_no_ball_on_the_table_a_figure_hits_one_that_is_moving(eye, after_s):
+    script = Script({"h9": (-200, 0), "a4": (0, -120)}).flick("h9", to=(80, 0)).wait(after_s)
+    events = eye.events(script.flick("a4", to=(-10, 120)).rest())
+    assert len(script.contacts) == 1
+    assert story(events) == ["struck h9", "struck a4", "a4>h9", "settled", "settled"]
+    assert only(Touch, events).other_was_moving
+
+
+def test_a_figure_that_a_hidden_ball_may_have_hit_is_not_said_to_have_missed(eye):
+    script = Script({"ball": (400, 0), "ak": (570, 8), "h7": (495, -80)}).roll(to=(2400, 0)).rest(2)
+    assert [contact.names - {"ball"} for contact in script.contacts] == [{"ak"}, {"h7"}]
+    events = eye.events(script, hidden={"ball": (script.contacts[0].t - 0.005, 99)})
+    flick = next(event.flick for event in events if isinstance(event, Struck) and event.piece != BALL)
+    settled = next(event for event in events if isinstance(event, Settled) and event.flick == flick)
+    assert (settled.seen, settled.nearest_mm) == (False, None)
+
+
+def test_a_block_beyond_the_reach_of_a_hidden_ball_is_seen_to_miss(eye):
+    script = Script({"ball": (0, 0), "a4": (-300, 300)}).roll(to=(150, 0)).wait(0.3)
+    events = eye.events(script.flick("a4", to=(-200, 300)).rest(), hidden={"ball": (0.6, 1.0)})
+    (block,) = (event for event in events if isinstance(event, Settled) and event.flick == 2)
+    assert block.seen
+    assert block.nearest_mm.value > 300
+
+
+@pytest.mark.parametrize(("home_x", "keeper"), [(-200, "away-keeper"), (200, "home-keeper")])
+def test_a_keeper_that_is_not_in_sight_belongs_to_the_side_lined_up_at_that_end(eye, home_x, keeper):
+    teams = {f"{team}{n}": (x, 50 * n) for team, x in (("h", home_x), ("a", -home_x)) for n in range(1, 6)}
+    script = Script(teams | {"ball": (400, 0), "ak": (585, 6)}).roll(to=(1100, 0)).rest()
+    unseen = (
+        replace(sighting, pieces={known: seen for known, seen in sighting.pieces.items() if not known.keeper})
+        for sighting in eye.sightings(script)
+    )
+    assert story(follow(unseen)) == ["struck ball", f"ball>{keeper}?", "settled"]
