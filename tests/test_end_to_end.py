@@ -23,7 +23,7 @@ from referee.video.photo import opening_frames
 
 ROOT = Path(__file__).parents[1]
 FOOTAGE = ROOT / "sample_footage"
-NOTICES = {"cannot_see", "can_see", "kick_off", "loose_ball"}
+NOTICES = {"cannot_see", "can_see", "kick_off", "under_way", "loose_ball"}
 """Calls that the labels leave out, or allow either way."""
 SPOT_MM = 15.0
 """A restart spot within a base's width of the right one."""

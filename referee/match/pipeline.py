@@ -6,7 +6,6 @@ from referee.errors import InputError
 from referee.match.ports import Announcer, Decision, FrameSource, Moment, Watcher
 from referee.match.umpire import Umpire
 from referee.play.follower import Follower
-from referee.rules import Call
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.vision.tracker import Tracker
@@ -33,26 +32,27 @@ def run_match(
 ) -> None:
     """Referee until the frames run out. Nothing is kept here of a frame that has passed."""
     tracker, follower = Tracker(table), Follower(table)
-    sighting, has_seen = None, False
+    sighting, first_t, has_seen = None, None, False
 
-    def announce(calls: Iterable[Call], now_t: float) -> None:
-        for call in calls:
+    def announce(decisions: Iterable[Decision]) -> None:
+        for decision in decisions:
             for announcer in announcers:
-                announcer.announce(Decision(call, now_t))
+                announcer.announce(decision)
 
     for frame in frames:
+        first_t = frame.t if first_t is None else first_t
         sighting = tracker.see(frame)
         has_seen = has_seen or (sighting.blind is None and bool(sighting.pieces))
-        if not has_seen and frame.t > PATIENCE_S:
+        if not has_seen and frame.t - first_t > PATIENCE_S:
             raise _never_seen(sighting)
         moment = Moment(frame, sighting, tracker.camera)
         for watcher in watchers:
             watcher.watch(moment)
-        announce(umpire.hear(follower.follow(sighting)), frame.t)
+        announce(umpire.hear(follower.follow(sighting), frame.t))
     if sighting is not None:
         if not has_seen:
             raise _never_seen(sighting)
-        announce(umpire.hear(follower.finish()) + umpire.hear_inputs(sighting.t), sighting.t)
+        announce(umpire.hear(follower.finish(), sighting.t) + umpire.hear_inputs(sighting.t, sighting.t))
 
 
 def _never_seen(last: Sighting) -> InputError:

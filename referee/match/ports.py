@@ -1,10 +1,10 @@
 """Where frames come from, and where calls go."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from referee.rules import Call
+from referee.rules import Call, Happening
 from referee.table.camera import Camera
 from referee.table.sighting import Sighting
 from referee.video.frame import Frame
@@ -24,6 +24,12 @@ class Decision:
     call: Call
     decided_t: float
     """The time of the last frame read before the call was made."""
+    number: int
+    """Counted from 1, in the order that calls are made."""
+    withdraws: tuple[int, ...] = ()
+    """The earlier calls that no longer stand, now that the players have had their say."""
+    silent: bool = False
+    """It comes of judging the past again, and play has moved on. It counts, but is not to be said."""
 
 
 class FrameSource(Protocol):
@@ -39,3 +45,8 @@ class Watcher(Protocol):
 class Announcer(Protocol):
     def announce(self, decision: Decision) -> None:
         """Called once for each call, in order, as soon as it is made."""
+
+
+class Scribe(Protocol):
+    def write(self, happening: Happening, heard_t: float, decisions: Sequence[Decision]) -> None:
+        """Keep what the umpire heard and decided. Nothing is announced until this returns."""

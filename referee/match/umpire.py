@@ -1,32 +1,49 @@
-"""Puts what play reports and what the players say before the rules, in order of time."""
+"""Puts what play reports and what the players say before the rules, in order, and has it written down."""
 
+import math
 from collections import deque
 from collections.abc import Iterable
 
-from referee.play.events import Event
-from referee.rules import Call, Input, State, step
+from referee.match.minutes import Minutes
+from referee.match.ports import Decision, Scribe
+from referee.play.events import Event, Tick
+from referee.rules import Happening, Input, State
+
+TICK_S = 1.0
+"""A match clock shows whole seconds, so more ticks than this would only swell the record."""
 
 
 class Umpire:
-    def __init__(self, state: State, inputs: Iterable[Input] = ()) -> None:
-        self.state = state
+    def __init__(self, state: State, inputs: Iterable[Input] = (), scribe: Scribe | None = None) -> None:
+        self.minutes = Minutes(state)
+        self.scribe = scribe
         self.unheard = deque(sorted(inputs, key=lambda said: said.t))
         """The inputs whose time has not come."""
+        self._last_t = -math.inf
 
-    def hear(self, events: Iterable[Event]) -> list[Call]:
+    @property
+    def state(self) -> State:
+        return self.minutes.state
+
+    def hear(self, events: Iterable[Event], now_t: float) -> list[Decision]:
         """Events come late, so an input waits for the first one that follows it, not for the clock."""
-        calls: list[Call] = []
+        decisions: list[Decision] = []
         for event in events:
-            calls += self.hear_inputs(event.t)
-            calls += self._step(event)
-        return calls
+            decisions += self.hear_inputs(event.t, now_t)
+            if not isinstance(event, Tick) or event.t - self._last_t >= TICK_S:
+                decisions += self.take(event, now_t)
+        return decisions
 
-    def hear_inputs(self, until_t: float) -> list[Call]:
-        calls: list[Call] = []
+    def hear_inputs(self, until_t: float, now_t: float) -> list[Decision]:
+        decisions: list[Decision] = []
         while self.unheard and self.unheard[0].t <= until_t:
-            calls += self._step(self.unheard.popleft())
-        return calls
+            decisions += self.take(self.unheard.popleft(), now_t)
+        return decisions
 
-    def _step(self, happening: Event | Input) -> tuple[Call, ...]:
-        self.state, calls = step(self.state, happening)
-        return calls
+    def take(self, happening: Happening, now_t: float) -> list[Decision]:
+        """Judge one thing at once. Taking a record's entries in turn gives its calls again."""
+        decisions = self.minutes.add(happening, now_t)
+        self._last_t = max(self._last_t, happening.t)
+        if self.scribe:
+            self.scribe.write(happening, now_t, decisions)
+        return decisions

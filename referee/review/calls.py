@@ -20,6 +20,9 @@ def call_line(decision: Decision, words: str) -> str:
         "at": None if call.at is None else [_mm(call.at.x), _mm(call.at.y)],
         "margin_mm": _mm(call.margin_mm),
         "gap_mm": _mm(call.gap_mm),
+        "points": call.points,
+        "withdraws": list(decision.withdraws) or None,
+        "silent": decision.silent or None,
         "words": words,
     }
     return json.dumps({name: value for name, value in fields.items() if value is not None}) + "\n"

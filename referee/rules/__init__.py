@@ -1,34 +1,48 @@
 """The laws of both games, as a pure state machine: `step(state, happening)` gives a state and calls."""
 
-from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.calls import NOTICES, Call, CallKind, Docket, Reason
+from referee.rules.choices import Choices, Level
 from referee.rules.evidence import BallAndLine, Contact, Evidence, Flight, Gap, LineAcross, Mark, Miss
-from referee.rules.inputs import Input, InputKind
+from referee.rules.inputs import Happening, Input, InputKind, Reopened, needed_fields
 from referee.rules.judging import RuleSet
 from referee.rules.machine import step
+from referee.rules.prompts import Place, Prompt, prompt
 from referee.rules.rule_sets import default_rules, rule_set
 from referee.rules.state import Score, State, begin
+from referee.rules.told import is_overrule
 from referee.rules.words import in_words
 
 __all__ = [
+    "NOTICES",
     "BallAndLine",
     "Call",
     "CallKind",
+    "Choices",
     "Contact",
+    "Docket",
     "Evidence",
     "Flight",
     "Gap",
+    "Happening",
     "Input",
     "InputKind",
+    "Level",
     "LineAcross",
     "Mark",
     "Miss",
+    "Place",
+    "Prompt",
     "Reason",
+    "Reopened",
     "RuleSet",
     "Score",
     "State",
     "begin",
     "default_rules",
     "in_words",
+    "is_overrule",
+    "needed_fields",
+    "prompt",
     "rule_set",
     "step",
 ]

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from referee.play.events import AtPosts, Touch
-from referee.rules.phases import Restart
+from referee.rules.calls import CallKind
+from referee.rules.inputs import InputKind
+from referee.rules.ledger import Declaration
+from referee.rules.phases import Phase, Restart
 from referee.table.geometry import Measured, Point
 from referee.table.pieces import BALL, Layout, Piece, Position, Team
 
@@ -17,8 +20,8 @@ class Role(Enum):
     OPEN = auto()
     """It has not touched the ball, so it may yet prove a play, a miss, a block or a positioning flick."""
     PLAY = auto()
-    OVERTAKEN = auto()
-    """Judged before it settled, because a later flick needed the verdict."""
+    JUDGED = auto()
+    """It has settled, or a later flick needed its verdict before then."""
     CALLED_BACK = auto()
     VOID = auto()
 
@@ -39,12 +42,24 @@ class Flick:
     """Something else moved the ball meanwhile."""
     by_itself: bool = False
     """The ball set off while no figure was going for it."""
-    passing: bool = False
+    declared: Declaration | None = None
+    found: Phase | None = None
+    """Where the match stood before it, once it has been taken for a play."""
     takes: Restart | None = None
     at_posts: AtPosts | None = None
 
     def with_touch(self, touch: Touch) -> "Flick":
         return replace(self, touches=tuple(sorted((*self.touches, touch), key=lambda each: each.t)))
+
+    def was_declared(self, *kinds: InputKind) -> bool:
+        return self.declared is not None and self.declared.kind in kinds
+
+    @property
+    def under_way(self) -> bool:
+        return self.role in (Role.OPEN, Role.PLAY)
+
+    def took(self, *kinds: CallKind) -> bool:
+        return self.takes is not None and self.takes.kind in kinds
 
     @property
     def ball_touches(self) -> tuple[Touch, ...]:
@@ -58,6 +73,17 @@ class Flick:
     @property
     def moved_ball(self) -> bool:
         return self.piece == BALL or bool(self.ball_touches)
+
+    @property
+    def untouched(self) -> bool:
+        """Whether the ball has met no figure but the one that played it."""
+        return all(partner(touch, BALL) == self.piece for touch in self.ball_touches)
+
+    @property
+    def disturbed(self) -> dict[Piece, Point | None]:
+        """Where everything that it has moved stood before it."""
+        pieces = [self.piece, *(piece for touch in self.touches for piece in (touch.mover, touch.other))]
+        return {piece: self.before[piece].at if piece in self.before else None for piece in pieces}
 
     @property
     def missed(self) -> bool:

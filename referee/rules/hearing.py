@@ -4,18 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from referee.play.events import AtPosts, Crossing, Settled, Touch
-from referee.rules.calls import Call, CallKind
-from referee.rules.flick import Flick, Role
-from referee.rules.judging import Judges, Ruling, Scene
-from referee.rules.phases import Phase, Restart
+from referee.play.events import AtPosts, Crossing, Placed, Settled, Touch
+from referee.rules.calls import Call
+from referee.rules.effects import annul_score, carry_out
+from referee.rules.flick import Flick
+from referee.rules.inputs import Input
+from referee.rules.judging import Judges, Scene
+from referee.rules.phases import Phase, Restart, SetPiece
+from referee.rules.rulings import Ruling
 from referee.rules.state import Outcome, State, Turnover
+from referee.rules.verdicts import amended
 
-EventT = TypeVar("EventT", Touch, Crossing, AtPosts, Settled)
+EventT = TypeVar("EventT", Touch, Crossing, AtPosts, Settled, Placed, Flick, Input)
+
+_NO_JUDGES: Judges[Any, Any] = Judges()
 
 
 def judges(state: State) -> Judges[Any, Any]:
-    return state.rules.judges.get(type(state.phase), Judges())
+    return state.rules.judges.get(type(state.phase), _NO_JUDGES)
 
 
 def hear(
@@ -24,42 +30,70 @@ def hear(
     bench: Sequence[Callable[[Scene[Any, Any], EventT], Ruling | None]],
     event: EventT,
 ) -> Outcome:
+    if not bench:
+        return state, ()
     scene = state.scene(flick)
-    questions: tuple[Call, ...] = ()
+    remarks: tuple[Call, ...] = ()
+    calls: tuple[Call, ...]
     for judge in bench:
-        ruling = judge(scene, event)
-        if ruling is None:
+        if (ruling := judge(scene, event)) is None:
             continue
-        calls = (ruling.call,) if ruling.call else ()
-        if ruling.phase is None:
-            questions += calls
-            continue
-        state = _enter(state, ruling.phase, flick, event.t)
-        if ruling.call:
-            state = _carry_out(state, ruling.call, flick)
-        return state, calls if isinstance(ruling.phase, Restart) else questions + calls
-    return state, questions
+        if ruling.call and any(remark.amends for remark in remarks):
+            # The players have settled this flick, so it raises no second question.
+            ruling = replace(ruling, call=replace(ruling.call, sure=True))
+        ruling = _as_it_stands(state, scene, ruling)
+        state, calls = _enact(state, flick, ruling, event.t)
+        if isinstance(ruling.phase, Restart):
+            # A flick that ends in a restart gets that call alone.
+            return state, (*(remark for remark in remarks if remark.sure), *calls)
+        remarks += calls
+        if ruling.phase is not None:
+            break
+        scene = state.scene(flick)
+    return state, remarks
+
+
+def _as_it_stands(state: State, scene: Scene[Any, Phase], ruling: Ruling) -> Ruling:
+    if ruling.call and (verdicts := state.verdicts.get(ruling.call.docket)):
+        ruling = amended(scene, ruling, verdicts)
+    for restate in state.rules.restated:
+        ruling = restate(scene, ruling)
+    return ruling
+
+
+def _enact(state: State, flick: Flick, ruling: Ruling, now_t: float) -> Outcome:
+    if ruling.ledger is not None:
+        state = replace(state, ledger=ruling.ledger)
+    if ruling.annuls_score:
+        state = annul_score(state)
+    if ruling.phase is not None:
+        state = _enter(state, ruling.phase, flick, now_t)
+    if ruling.stops_play:
+        state = state.with_flicks_void()
+    if ruling.call is None:
+        return state, ()
+    state, call = carry_out(state, ruling.call, flick)
+    return state, (call,)
 
 
 def _enter(state: State, phase: Phase, flick: Flick, now_t: float) -> State:
+    was, ledger = state.phase, state.ledger
+    if phase.team is not was.team:
+        ledger = ledger.turned_over(now_t, phase.team)
     if isinstance(phase, Restart):
-        return replace(state.with_flicks_void(), phase=phase, turnover=None, declaration=None)
-    if phase.team is state.phase.team:
-        return replace(state, phase=phase)
+        if isinstance(was, Restart) and (was.team, was.kind, was.at) == (phase.team, phase.kind, phase.at):
+            return replace(state, phase=phase)
+        ledger = replace(ledger.counting_from(now_t), declaration=None, to_put_back={})
+        return replace(
+            state.with_flicks_void(), phase=phase, ledger=ledger, turnover=None, ruled_against=None
+        )
+    if phase.team is was.team:
+        # No figure has played a ball out of a scrum, so no block has been earned.
+        unplayed = isinstance(was, SetPiece)
+        return replace(
+            state, phase=phase, ruled_against=was.team.opponents if unplayed else state.ruled_against
+        )
     lost_t = flick.ball_touches[-1].t if flick.ball_touches else flick.t
-    declaration = state.declaration
     return replace(
-        state,
-        phase=phase,
-        turnover=Turnover(lost_t, now_t),
-        ruled_against=state.phase.team,
-        declaration=declaration if declaration and declaration.team is phase.team else None,
+        state, phase=phase, ledger=ledger, turnover=Turnover(lost_t, now_t), ruled_against=was.team
     )
-
-
-def _carry_out(state: State, call: Call, flick: Flick) -> State:
-    if call.kind is CallKind.BACK:
-        return replace(state.with_flick(replace(flick, role=Role.CALLED_BACK)), ruled_against=flick.team)
-    if call.team and call.kind in state.rules.points:
-        return replace(state, score=state.score.plus(call.team, state.rules.points[call.kind]))
-    return state

@@ -3,16 +3,102 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from referee.play.events import Event
+from referee.rules.calls import CallKind
+from referee.table.geometry import Point
 from referee.table.pieces import Team
 
 
 class InputKind(StrEnum):
+    # Overruling a call.
+    UNDO = "undo"
+    OTHER_TEAM = "other_team"
+    PLAY_ON = "play_on"
+    YES = "yes"
+    NO = "no"
+    # Setting the referee right.
+    AWARD = "award"
+    HAS_BALL = "has_ball"
+    SCORE = "score"
+    CLOCK = "clock"
+    ATTACKS_RIGHT = "attacks_right"
+    PAUSE = "pause"
+    RESUME = "resume"
+    END_PERIOD = "end_period"
+    # Either game.
+    TOSS = "toss"
+    APPEAL = "appeal"
+    RETAKE = "retake"
+    # Football.
+    ONSIDE = "onside"
+    READY = "ready"
+    SPECIAL_FIGURE = "special_figure"
+    EXTRA_TIME = "extra_time"
+    GOLDEN_GOAL = "golden_goal"
+    # Tournament football.
+    TAKER = "taker"
+    DISTANCE = "distance"
+    BACK = "back"
+    SPARE_KEEPER = "spare_keeper"
+    YELLOW_CARD = "yellow_card"
+    ORANGE_CARD = "orange_card"
+    RED_CARD = "red_card"
+    # Rugby.
     PASSING = "passing"
-    """R9: the side's next flick is a pass."""
+    KICKING = "kicking"
+    DROP_KICK = "drop_kick"
+    HANDING_OFF = "handing_off"
+    ADVANTAGE = "advantage"
+    MARK = "mark"
+
+
+OVERRULES = frozenset({InputKind.UNDO, InputKind.OTHER_TEAM, InputKind.PLAY_ON, InputKind.YES, InputKind.NO})
+
+_BY_EITHER_SIDE = OVERRULES | {
+    InputKind.CLOCK,
+    InputKind.PAUSE,
+    InputKind.RESUME,
+    InputKind.END_PERIOD,
+    InputKind.RETAKE,
+    InputKind.EXTRA_TIME,
+    InputKind.GOLDEN_GOAL,
+}
+_DETAILS = {InputKind.AWARD: "award", InputKind.SCORE: "points", InputKind.CLOCK: "clock_s"}
 
 
 @dataclass(frozen=True, slots=True)
 class Input:
     t: float
     kind: InputKind
-    team: Team
+    team: Team | None = None
+    """The side that speaks; or that is given the award, ball, score or card."""
+    call: int | None = None
+    """The number of the call to overrule, if it is not the latest."""
+    award: CallKind | None = None
+    at: Point | None = None
+    """Where an award is to be taken, if not where the ball lies."""
+    direct: bool | None = None
+    points: int | None = None
+    """The side's correct score."""
+    clock_s: float | None = None
+    """The time played in the period."""
+    period: int | None = None
+    """Counted from 1."""
+    rule: str | None = None
+    """The clause appealed to, if it is not the one on how to flick."""
+
+
+def needed_fields(kind: InputKind) -> tuple[str, ...]:
+    """The fields of `Input` without which this kind means nothing."""
+    team = () if kind in _BY_EITHER_SIDE else ("team",)
+    return (*team, _DETAILS[kind]) if kind in _DETAILS else team
+
+
+@dataclass(frozen=True, slots=True)
+class Reopened:
+    """The match goes on in a new recording, whose figures and flicks are named afresh."""
+
+    t: float
+
+
+Happening = Event | Input | Reopened

@@ -1,20 +1,26 @@
-"""What a judge is given, what it returns, and how judges make up a rule set."""
+"""What a judge is given, and how judges make up a rule set."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from referee.play.events import AtPosts, Crossing, Settled, Touch
+from referee.play.events import AtPosts, Crossing, Placed, Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.evidence import BallAndLine, Contact, Evidence
+from referee.rules.choices import Choices
+from referee.rules.clock import Timing
+from referee.rules.evidence import BallAndLine, Evidence
 from referee.rules.flick import Flick
+from referee.rules.inputs import Input, InputKind
+from referee.rules.ledger import Declaration, Ledger
 from referee.rules.margins import any_of, holds
-from referee.rules.phases import Phase, Restart
+from referee.rules.phases import CENTRE_SPOT, Phase, Restart
+from referee.rules.rulings import Ruling, ball_spot, size_mm
+from referee.rules.shoot_out import Shot
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Game, Line, Pitch
-from referee.table.pieces import BALL, Layout, Team
+from referee.table.pieces import BALL, Layout, Piece, Position, Team
 
 PitchT_co = TypeVar("PitchT_co", bound=Pitch, covariant=True)
 PhaseT_co = TypeVar("PhaseT_co", bound=Phase, covariant=True)
@@ -31,9 +37,14 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
     pitch: PitchT_co
     phase: PhaseT_co
     flick: Flick
+    """For a piece placed by hand or a player's word, a stand-in that says who, when and from where."""
     layout: Layout
     """The latest known."""
     home_attacks: Side
+    ledger: Ledger
+    earlier: tuple[Flick, ...]
+    """The last few other flicks, latest first, whether they have settled or not."""
+    shots: tuple[Shot, ...]
 
     def end_attacked_by(self, team: Team) -> Side:
         return self.home_attacks if team is Team.HOME else self.home_attacks.opposite
@@ -47,22 +58,43 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
         return self.end_attacked_by(self.flick.team)
 
     @property
+    def ball_at(self) -> Point:
+        """Where the ball lies, for a restart that must be somewhere even if it has not been seen."""
+        return ball_spot(self.layout) or CENTRE_SPOT
+
+    @property
+    def last_play(self) -> Flick | None:
+        """The latest other flick that was judged as a play at the ball."""
+        return next((flick for flick in self.earlier if flick.found is not None), None)
+
+    @property
+    def busy(self) -> bool:
+        """Whether another flick is still to be judged."""
+        return any(flick.under_way for flick in self.earlier)
+
+    def last_flick_by(self, team: Team) -> Flick | None:
+        return next((flick for flick in self.earlier if flick.piece.team is team), None)
+
+    def figures(self, team: Team) -> dict[Piece, Position]:
+        """The side's outfield figures on the pitch."""
+        return {
+            piece: at
+            for piece, at in self.layout.items()
+            if piece.team is team and not piece.keeper and not holds(off_pitch(self.pitch, at))
+        }
+
+    @property
     def played_from_off_pitch(self) -> bool:
         """Whether the ball lay wholly, and plainly, beyond a boundary."""
         ball = self.flick.ball
-        if ball is None:
-            return False
-        boundaries = (self.pitch.touchlines, self.pitch.end_lines)
-        over = any_of(*(lines[side].cleared_by(ball, side) for lines in boundaries for side in Side))
-        return holds(over) and over.sure
+        return ball is not None and holds(over := off_pitch(self.pitch, ball)) and over.sure
 
     def played_from_touchline(self, spot: Point | None) -> bool:
         """Whether the ball lay anywhere along the touchline that `spot` is on."""
         ball = self.flick.ball
         if ball is None or spot is None:
             return False
-        line_mm = self.pitch.touchlines[Side.of(spot.y)].middle_at(ball.at)
-        return self.flick.played_from(Point(ball.at.x, line_mm))
+        return self.flick.played_from(on_touchline(self.pitch, Point(ball.at.x, spot.y)))
 
     def line_crossed(self, crossing: Crossing) -> Line:
         return (self.pitch.end_lines if crossing.axis is Axis.X else self.pitch.touchlines)[crossing.side]
@@ -71,50 +103,49 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
         layout = {**self.layout, BALL: crossing.ball}
         return Evidence(crossing.t, layout, BallAndLine(self.line_crossed(crossing)))
 
+    def call(
+        self,
+        kind: CallKind,
+        team: Team,
+        rule: str | None,
+        reason: Reason | None,
+        at: Point | None = None,
+        margin: Measured | None = None,
+        evidence: Evidence | None = None,
+    ) -> Call:
+        """A call on this flick, as sure as the margin that decided it."""
+        return Call(
+            t=self.flick.t,
+            kind=kind,
+            team=team,
+            sure=margin is None or margin.sure,
+            rule=rule,
+            reason=reason,
+            at=at,
+            margin_mm=size_mm(margin),
+            evidence=evidence or Evidence(self.flick.t, self.layout),
+        )
 
-def show_touch(touch: Touch) -> Evidence:
-    return Evidence(touch.t, touch.layout, Contact(touch.at, (touch.mover, touch.other)))
+    def declare(self, said: Input) -> Ledger:
+        return replace(self.ledger, declaration=Declaration(said.t, said.kind, self.flick.team))
 
-
-def ball_spot(layout: Layout) -> Point | None:
-    return layout[BALL].at if BALL in layout else None
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    call: Call | None = None
-    phase: Phase | None = None
-    """What follows. A ruling without a phase is only a question, and later judges are still heard."""
-
-
-def award(call: Call) -> Ruling:
-    """Stop play for the restart that the call names."""
-    assert call.team is not None
-    return Ruling(call, Restart(call.team, call.kind, call.at, call.direct))
-
-
-def ask(call: Call, playing: Team, doubt: Reason | None = None) -> Ruling:
-    """Play on, but tell the players that `call` was too close to rule out."""
-    reason = doubt or call.reason
-    return Ruling(replace(call, kind=CallKind.PLAY_ON, team=playing, sure=False, reason=reason, direct=None))
-
-
-def if_over(crossing: Crossing, ruling: Ruling, playing: Team) -> Ruling | None:
-    """The ruling on a ball over a line, if all of it more likely went over than not."""
-    if crossing.margin_mm.value > 0 or ruling.call is None:
-        return ruling
-    if crossing.margin_mm.sure:
-        return None
-    scores = ruling.call.kind is CallKind.GOAL
-    call = replace(ruling.call, margin_mm=size_mm(crossing.margin_mm), at=crossing.ball.at)
-    return ask(call, playing, Reason.IN_THE_NET if scores else Reason.BALL_OUT)
+    def advise(self, rule: str | None, reason: Reason, at: Point | None = None) -> Ruling:
+        return Ruling(self.call(CallKind.ADVICE, self.flick.team, rule, reason, at))
 
 
-def size_mm(margin: Measured | None) -> float | None:
-    return None if margin is None else abs(margin.value)
+def off_pitch(pitch: Pitch, piece: Position) -> Measured:
+    boundaries = (pitch.touchlines, pitch.end_lines)
+    return any_of(*(lines[side].cleared_by(piece, side) for lines in boundaries for side in Side))
+
+
+def on_touchline(pitch: Pitch, near: Point) -> Point:
+    along = Point(min(max(near.x, -pitch.length_mm / 2), pitch.length_mm / 2), near.y)
+    return Point(along.x, pitch.touchlines[Side.of(near.y)].middle_at(along))
 
 
 Judge = Callable[[Scene[PitchT, PhaseT], EventT], Ruling | None]
+Listener = Callable[[Scene[Any, Phase], Input], Ruling | None]
+"""Hears one kind of input, in any phase. None means that it does not apply just now."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,6 +158,10 @@ class Judges(Generic[PitchT, PhaseT]):
     rest: tuple[Judge[PitchT, PhaseT, Settled], ...] = ()
     block_touch: tuple[Judge[PitchT, PhaseT, Touch], ...] = ()
     block_rest: tuple[Judge[PitchT, PhaseT, Settled], ...] = ()
+    """At a restart, these hear the positioning flicks."""
+    placed: tuple[Judge[PitchT, PhaseT, Placed], ...] = ()
+    taken: tuple[Judge[PitchT, PhaseT, Flick], ...] = ()
+    """A restart, as it is taken."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,28 +172,53 @@ class Opening:
     takes: Restart | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Misplaced:
+    """A piece that is not where a restart needs it."""
+
+    rule: str
+    reason: Reason
+    piece: Piece
+    goes_to: Point | None = None
+    by_mm: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SetUp:
+    """What comes before one kind of restart."""
+
+    rule: str
+    flicks: int | None = None
+    """Positioning flicks for each side, takers first. None if they are not counted."""
+    checks: tuple[Callable[[Scene[Any, Restart]], Iterable[Misplaced]], ...] = ()
+    first: str = ""
+    """What the players do first, in the words of the prompt."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RuleSet:
     name: str
+    about: str
     game: Game
+    figures: int
+    """A side's outfield figures."""
+    timing: Timing
+    points: Mapping[CallKind, int]
     possession_rule: str
     """The clause to cite when the players, rather than the referee, settle who has the ball."""
     opening: Callable[[Scene[Any, Phase]], Opening | None]
     """Says what kind of play a flick at the ball is, or None if it is no play at all."""
     judges: Mapping[type[Phase], Judges[Any, Any]]
-    points: Mapping[CallKind, int]
+    set_ups: Mapping[CallKind, SetUp]
+    follows: Callable[[Scene[Any, Phase], CallKind, Team, Point], Phase | None]
+    """The phase after a call that the players make, or None if these rules have no such call."""
+    told: Mapping[InputKind, Listener]
+    appeals: Mapping[str, Listener]
+    """By clause. Each gives what follows if the appeal is upheld. The first is the default."""
+    restated: tuple[Callable[[Scene[Any, Phase], Ruling], Ruling], ...] = ()
+    """These have the last word on every ruling, whoever made it."""
     scorers_kick_off: bool = False
-
-
-def called_back(attackers: Team, touch: Touch, rule: str) -> Call:
-    """The call for a block that hit what it may not, which both games make alike."""
-    return Call(
-        t=touch.t,
-        kind=CallKind.BACK,
-        team=attackers,
-        sure=touch.sure,
-        rule=rule,
-        reason=Reason.INTERFERENCE,
-        at=touch.at,
-        evidence=show_touch(touch),
-    )
+    terms: Mapping[CallKind, str] = field(default_factory=dict)
+    """Its own names for restarts."""
+    choices: Choices = field(default_factory=Choices)
+    """What it was made from."""

@@ -1,82 +1,98 @@
 """The state machine: one event or input in, the next state and any calls out."""
 
+import math
 from dataclasses import replace
 from typing import assert_never
 
-from referee.play.events import (
-    AtPosts,
-    Crossing,
-    Event,
-    Placed,
-    Settled,
-    Struck,
-    Tick,
-    Touch,
-    ViewBack,
-    ViewLost,
-)
+from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.rules import turns
-from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.evidence import Evidence
+from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges
-from referee.rules.inputs import Input
-from referee.rules.judging import ball_spot
-from referee.rules.phases import OutOfStep, Restart
-from referee.rules.rugby.declaring import declared_by_placing, declared_by_word, is_pass
-from referee.rules.rugby.kick_off import sided_by_direction
+from referee.rules.inputs import Happening, Input, Reopened
+from referee.rules.ledger import Declaration
+from referee.rules.line_up import kick_off_went
+from referee.rules.misses import was_flicked
+from referee.rules.periods import keep_time
+from referee.rules.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
+from referee.rules.rulings import ball_spot
+from referee.rules.shoot_out import is_shoot_out
 from referee.rules.state import Outcome, State
+from referee.rules.told import hear_input
 from referee.table.pieces import BALL
 
 MAX_FLICKS_UNDER_WAY = 8
 """Two players cannot keep this many moving, so any older flick's `Settled` was lost."""
+FLICKS_REMEMBERED = 4
+"""An appeal comes at once, but a block and a positioning flick may be over before it is heard."""
+UNMOVED_MM = 10.0
+"""Setting a figure down may rock the ball this far. Putting it into a scrum moves it further."""
+
+Play = Struck | Touch | Crossing | AtPosts | Settled | Placed
 
 
-def step(state: State, happening: Event | Input) -> Outcome:
-    if isinstance(happening, Input):
-        return declared_by_word(state, happening.team), ()
-    if isinstance(happening, ViewLost):
-        return _view_lost(state, happening)
-    if isinstance(happening, ViewBack):
-        return _view_back(state, happening)
-    if state.blind and isinstance(happening, Settled):
-        # It is not judged, but if it were kept, later flicks would seem to share the ball with it.
-        return _without_flick(state, happening.flick), ()
-    if state.blind or isinstance(happening, Tick):
-        return state, ()
-    return _follow(state, happening)
+def step(state: State, happening: Happening) -> Outcome:
+    state, calls = _take_in(state, happening)
+    phase = at_rest(state.phase)
+    if phase is not state.phase and not any(flick.role is Role.PLAY for flick in state.flicks):
+        state = replace(state, phase=phase)
+    state, whistle = keep_time(state, happening.t)
+    return state, calls + whistle
 
 
-def _follow(state: State, event: Struck | Touch | Crossing | AtPosts | Settled | Placed) -> Outcome:
+def _take_in(state: State, happening: Happening) -> Outcome:
+    match happening:
+        case Tick():
+            return state, ()
+        case Input():
+            return hear_input(state, happening)
+        case Reopened():
+            return _reopened(state), ()
+        case ViewLost():
+            return _view_lost(state, happening)
+        case ViewBack():
+            return _view_back(state, happening)
+        case _ if state.blind or state.paused:
+            return _unjudged(state, happening), ()
+        case _:
+            return _follow(state, happening)
+
+
+def _follow(state: State, event: Play) -> Outcome:
     match event:
         case Struck():
             return _struck(replace(state, layout=event.before), event)
         case Touch():
-            state = sided_by_direction(state, event.at if involves(event, BALL) else ball_spot(event.layout))
+            ball_at = event.at if involves(event, BALL) else ball_spot(event.layout)
+            state, opening = kick_off_went(state, event.flick, ball_at)
             state, calls = turns.touched(replace(state, layout=event.layout), event)
-            return _share_ball(state, event.flick) if involves(event, BALL) else state, calls
+            return _share_ball(state, event.flick) if involves(event, BALL) else state, opening + calls
         case Crossing():
-            return _crossed(sided_by_direction(state, event.ball.at), event)
+            state, opening = kick_off_went(state, event.flick, event.ball.at)
+            state, calls = _crossed(state, event)
+            return state, opening + calls
         case AtPosts():
             return _reached_posts(state, event)
         case Settled():
-            state = sided_by_direction(state, ball_spot(event.after))
-            return _settled(replace(state, layout=event.after), event)
+            state, opening = kick_off_went(state, event.flick, ball_spot(event.after))
+            state, calls = _settled(replace(state, layout=event.after), event)
+            return state, opening + calls
         case Placed():
-            return _placed(replace(state, layout=event.after), event), ()
+            return _placed(state, event)
         case _:
             assert_never(event)
 
 
 def _struck(state: State, struck: Struck) -> Outcome:
-    piece, declaration = struck.piece, state.declaration
+    piece, declaration = struck.piece, state.ledger.declaration
     team = piece.team or state.phase.team
     shot = next((flick for flick in state.flicks if flick.role is Role.PLAY), None)
     if shot and (piece == BALL or (piece.keeper and team is not shot.team)):
         # A save is a deflection of the shot (F20), and a ball that seems to set off again never stopped.
-        state = state.with_flick(replace(shot, role=Role.OVERTAKEN))
+        state = state.with_flick(replace(shot, role=Role.JUDGED))
         return replace(state, flicks=(*state.flicks, replace(shot, number=struck.flick))), ()
-    declared = declaration if declaration and declaration.team is team else None
+    # A word can reach the rules before news of a flick that came before it.
+    declared = declaration if declaration and declaration.team is team and declaration.t <= struck.t else None
     flick = Flick(
         number=struck.flick,
         t=struck.t,
@@ -85,15 +101,21 @@ def _struck(state: State, struck: Struck) -> Outcome:
         before=struck.before,
         in_turn=team is not state.flicked_last,
         shares_ball=any(each.moved_ball for each in state.flicks),
-        passing=declared is not None and is_pass(declared, struck),
+        declared=declared if declared and _is_the_flick_declared(declared, struck) else None,
     )
     state = replace(
         state,
         flicks=(*state.flicks, flick)[-MAX_FLICKS_UNDER_WAY:],
         flicked_last=None if piece.keeper else piece.team,
-        declaration=None if declared else declaration,
+        ledger=replace(state.ledger, declaration=None) if declared else state.ledger,
     )
     return turns.ball_sent(state, flick) if piece == BALL else (state, ())
+
+
+def _is_the_flick_declared(declaration: Declaration, struck: Struck) -> bool:
+    ball, lay_at = struck.before.get(BALL), declaration.ball_at
+    moved = ball is not None and lay_at is not None and math.dist(ball.at, lay_at) > UNMOVED_MM
+    return declaration.passer in (None, struck.piece) and not moved
 
 
 def _share_ball(state: State, moved_by: int | None) -> State:
@@ -128,35 +150,73 @@ def _settled(state: State, rest: Settled) -> Outcome:
     if flick is None:
         return state, ()
     state, calls = turns.settled(state, flick, rest)
-    return _without_flick(state, rest.flick), calls
+    flick, ledger = state.flick(rest.flick) or flick, state.ledger
+    counts = flick.role in (Role.OPEN, Role.JUDGED) and flick.t > ledger.since_t
+    if counts and not flick.moved_ball and was_flicked(flick, rest):
+        ledger = replace(ledger, moves=(*ledger.moves, flick.team))
+    if flick.under_way:
+        flick = replace(flick, role=Role.JUDGED)
+    settled = (*state.settled, flick)[-FLICKS_REMEMBERED:]
+    return replace(_without_flick(state, rest.flick), ledger=ledger, settled=settled), calls
 
 
 def _without_flick(state: State, number: int) -> State:
     return replace(state, flicks=tuple(each for each in state.flicks if each.number != number))
 
 
-def _placed(state: State, placed: Placed) -> State:
-    if placed.piece == BALL:
-        state = _share_ball(state, None)
-    if placed.piece in state.to_put_back:
-        return replace(state, to_put_back=state.to_put_back - {placed.piece})
-    return declared_by_placing(state, placed)
+def _placed(state: State, placed: Placed) -> Outcome:
+    piece, hand = placed.piece, state.stand_in(placed.t, piece=placed.piece)
+    state = replace(_share_ball(state, None) if piece == BALL else state, layout=placed.after)
+    if piece in state.ledger.to_put_back:
+        others = {each: at for each, at in state.ledger.to_put_back.items() if each != piece}
+        return replace(state, ledger=replace(state.ledger, to_put_back=others)), ()
+    state, calls = hear(state, hand, judges(state).placed, placed)
+    return replace(state, ledger=replace(state.ledger, placed=state.ledger.placed | {piece})), calls
+
+
+def _unjudged(state: State, event: Play) -> State:
+    if isinstance(event, Placed):
+        state = replace(state, layout=event.after)
+    if isinstance(event, Settled):
+        # If it were kept, later flicks would seem to share the ball with it.
+        return _without_flick(replace(state, layout=event.after), event.flick)
+    played = isinstance(event, Touch) and involves(event, BALL)
+    return _out_of_step(state) if played or (isinstance(event, Placed) and event.piece == BALL) else state
+
+
+def _out_of_step(state: State) -> State:
+    """The ball has moved unjudged. That is expected of a dead ball, and of one that is off the table."""
+    if is_waiting(state.phase) or is_shoot_out(state.phase) or isinstance(state.phase, Carrying):
+        return state
+    ledger = replace(state.ledger, declaration=None)
+    return replace(state.with_flicks_void(), phase=OutOfStep(state.phase.team), ledger=ledger)
 
 
 def _view_lost(state: State, lost: ViewLost) -> Outcome:
     if state.blind:
         return state, ()
     if any(turns.awaits_verdict(state, flick) for flick in state.flicks):
-        state = replace(state, phase=OutOfStep(state.phase.team))
-    call = Call(
-        t=lost.t, kind=CallKind.CANNOT_SEE, reason=Reason(lost.cause), evidence=Evidence(lost.t, state.layout)
-    )
+        state = _out_of_step(state)
+    call = state.notice(lost.t, CallKind.CANNOT_SEE, reason=Reason(lost.cause))
     return replace(state.with_flicks_void(), blind=True, flicked_last=None), (call,)
 
 
 def _view_back(state: State, back: ViewBack) -> Outcome:
-    calls = (Call(t=back.t, kind=CallKind.CAN_SEE, evidence=Evidence(back.t, back.layout)),) * state.blind
-    # A dead ball is expected to move: it is carried to its spot.
-    if back.ball_moved and not isinstance(state.phase, Restart):
-        state = replace(state.with_flicks_void(), phase=OutOfStep(state.phase.team), declaration=None)
-    return replace(state, blind=False, layout=back.layout), calls
+    state = replace(_out_of_step(state) if back.ball_moved else state, layout=back.layout)
+    return replace(state, blind=False), (state.notice(back.t, CallKind.CAN_SEE),) * state.blind
+
+
+def _reopened(state: State) -> State:
+    ledger = replace(state.ledger, declaration=None, to_put_back={}, placed=frozenset())
+    return replace(
+        state,
+        phase=nameless(state.phase),
+        ledger=ledger,
+        layout={},
+        flicks=(),
+        settled=(),
+        flicked_last=None,
+        # Whatever was played while nothing watched, the side that plays on is not blocking.
+        ruled_against=state.phase.team.opponents,
+        blind=False,
+    )

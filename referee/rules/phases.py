@@ -1,9 +1,11 @@
 """Where a match stands between flicks. In every phase `team` is the side to play."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 
 from referee.rules.calls import CallKind
-from referee.table.geometry import Point
+from referee.table.geometry import Measured, Point
 from referee.table.pieces import Layout, Piece, Team
 
 CENTRE_SPOT = Point(0.0, 0.0)
@@ -16,14 +18,38 @@ class Restart:
     team: Team
     kind: CallKind
     at: Point | None = None
+    """Where it is taken. For a conversion, the touchdown that it is taken in line with."""
     direct: bool | None = None
+    failures: int = 0
+    """F50, R21, R61: the attempts at it that have not counted."""
+    told: frozenset[str] = frozenset()
+    """The inputs that have been given about it, such as "ready"."""
+    instead: Phase | None = None
+    """R6, R15, R46, R52: what the side may choose in its place."""
+
+    def failed(self, attempts: int) -> Restart:
+        """The same again, or the opponents' once the side has had all its attempts."""
+        if self.failures + 1 < attempts:
+            return replace(self, failures=self.failures + 1, instead=None)
+        return Restart(self.team.opponents, self.kind, self.at)
 
 
 @dataclass(frozen=True, slots=True)
 class OutOfStep:
-    """Play went on unseen. Whoever next plays the ball has it; `team` is only a guess."""
+    """Play went on unseen, or by hand. Whoever next plays the ball has it; `team` is only a guess."""
 
     team: Team
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """A period has ended. If there is another, `team` kicks it off."""
+
+    team: Team
+    whistle_t: float
+    interrupted: Phase
+    strays_t: tuple[float, ...] = ()
+    """When the ball has been played regardless."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +87,24 @@ class Holding:
     interferences: int = 0
     interference_sure: bool = True
     """R30: a penalty for the second is no surer than the first was."""
+    ball_lead_mm: Measured | None = None
+    """R27: how far ahead of the runner the ball stopped."""
+    gap_mm: Measured | None = None
+    """H6: how far from him."""
+    offside: Piece | None = None
+    """R16: the runner who passed, and is still to be set behind the receiver."""
+    receiver: Piece | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Carrying:
+    """Rugby, H13: the ball is off the table, and a figure stands for it."""
+
+    team: Team
+    carrier: Piece | None
+    """None if it is not known, and the side's next flick will show."""
+    has_run: bool = True
+    """H18: false from catching a pass until his first flick."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +116,7 @@ class Passing:
 
 @dataclass(frozen=True, slots=True)
 class Kicking:
-    """Rugby: a kick is on its way, for ground unless it takes a restart."""
+    """Rugby: a kick is on its way, for ground unless it takes a restart or is a drop kick."""
 
     team: Team
     restart: Restart | None = None
@@ -80,6 +124,14 @@ class Kicking:
     @property
     def kind(self) -> CallKind | None:
         return self.restart.kind if self.restart else None
+
+
+@dataclass(frozen=True, slots=True)
+class SetPiece:
+    """The ball is on its way out of a scrum, into a line-out, or at goal in a shoot-out."""
+
+    team: Team
+    restart: Restart
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,10 +155,42 @@ class Loose:
     release: Release | None = None
     sent_by: Team | None = None
     """The side that put the ball where it is, which matters in in-goal."""
+    runner_passed: Piece | None = None
 
 
-Phase = Restart | OutOfStep | OpenPlay | Holding | Passing | Kicking | Loose
+Phase = Restart | OutOfStep | Interval | OpenPlay | Holding | Carrying | Passing | Kicking | SetPiece | Loose
 
 
 def kick_off(team: Team) -> Restart:
     return Restart(team, CallKind.KICK_OFF, CENTRE_SPOT)
+
+
+def is_waiting(phase: Phase) -> bool:
+    """Whether flicks that leave the ball alone go unjudged, as neither misses nor blocks."""
+    return isinstance(phase, Restart | OutOfStep | Interval)
+
+
+def awaits(phase: Phase, *kinds: CallKind) -> bool:
+    return isinstance(phase, Restart) and phase.kind in kinds
+
+
+def at_rest(phase: Phase) -> Phase:
+    """What is left of a phase that lasts only while the ball travels, if nothing was ruled on it."""
+    if isinstance(phase, SetPiece):
+        return phase.restart
+    return OutOfStep(phase.team) if isinstance(phase, Passing | Kicking) else phase
+
+
+def nameless(phase: Phase) -> Phase:
+    """The same phase, with nothing in it that depends on which figure was which."""
+    match phase := at_rest(phase):
+        case OpenPlay() | Holding():
+            return type(phase)(phase.team)
+        case Carrying():
+            return replace(phase, carrier=None)
+        case Loose():
+            return replace(phase, release=None, runner_passed=None)
+        case Interval():
+            return replace(phase, interrupted=nameless(phase.interrupted))
+        case _:
+            return phase

@@ -1,48 +1,82 @@
-"""The rule sets and options on offer."""
+"""The rule sets on offer, and making one to the players' choices."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from referee.errors import InputError
+from referee.rules.choices import Choices, Level
+from referee.rules.fistf import FISTF
 from referee.rules.football import FOOTBALL
-from referee.rules.football.offside import offside, strict_offside
-from referee.rules.judging import Judges, RuleSet, Ruling
-from referee.rules.rugby import RUGBY_SEVENS, RUGBY_UNION
+from referee.rules.judging import RuleSet
+from referee.rules.levels import at_level
+from referee.rules.options import OPTIONS, SETTINGS, Option
+from referee.rules.rugby import RUGBY_LEAGUE, RUGBY_SEVENS, RUGBY_UNION
 from referee.table.markings import Game
 
-AnyJudge = Callable[..., Ruling | None]
+RULE_SETS = {rules.name: rules for rules in (FOOTBALL, FISTF, RUGBY_UNION, RUGBY_LEAGUE, RUGBY_SEVENS)}
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
-    game: Game
-    swaps: Mapping[AnyJudge, AnyJudge]
-
-    def applied_to(self, rules: RuleSet) -> RuleSet:
-        return replace(rules, judges={phase: self._swap(judges) for phase, judges in rules.judges.items()})
-
-    def _swap(self, judges: Judges[Any, Any]) -> Judges[Any, Any]:
-        benches = {bench.name: getattr(judges, bench.name) for bench in fields(judges)}
-        return Judges(**{name: tuple(self.swaps.get(j, j) for j in bench) for name, bench in benches.items()})
-
-
-RULE_SETS = {rules.name: rules for rules in (FOOTBALL, RUGBY_UNION, RUGBY_SEVENS)}
-OPTIONS = {"strict-offside": Option(Game.FOOTBALL, {offside: strict_offside})}
-
-
-def rule_set(name: str, options: Sequence[str] = ()) -> RuleSet:
+def rule_set(
+    name: str,
+    options: Sequence[str] = (),
+    level: Level = Level.STANDARD,
+    settings: Mapping[str, float] | None = None,
+) -> RuleSet:
     if name not in RULE_SETS:
         raise InputError(f"There are no rules called '{name}'. Choose from {', '.join(RULE_SETS)}.")
-    rules = RULE_SETS[name]
-    offered = [key for key, option in OPTIONS.items() if option.game is rules.game]
-    for option in options:
-        if option not in offered:
-            choice = f"Choose from {', '.join(offered)}." if offered else "They have no options."
-            raise InputError(f"The rules '{name}' have no option '{option}'. {choice}")
-        rules = OPTIONS[option].applied_to(rules)
-    return rules
+    chosen = {_option(name, option).name for option in options}
+    choices = Choices(
+        name, tuple(option for option in OPTIONS if option in chosen), level, dict(settings or {})
+    )
+    _check(choices)
+    rules = replace(RULE_SETS[name], choices=choices)
+    for option in choices.options:
+        for change in OPTIONS[option].changes:
+            rules = change(rules)
+    return at_level(_with_settings(rules, choices.settings), level)
 
 
 def default_rules(game: Game) -> str:
     return {Game.FOOTBALL: FOOTBALL, Game.RUGBY: RUGBY_UNION}[game].name
+
+
+def _option(rules: str, name: str) -> Option:
+    """By its name or, for a house rule, its clause."""
+    offered = [option for option in OPTIONS.values() if rules in option.offered_in]
+    for option in offered:
+        if name == option.name or (option.clause.startswith("H") and name.upper() == option.clause):
+            return option
+    if name in OPTIONS:
+        raise InputError(
+            f"The option '{name}' is for {' and '.join(OPTIONS[name].offered_in)}, not for '{rules}'."
+        )
+    choice = ", ".join(option.name for option in offered)
+    raise InputError(f"The rules '{rules}' have no option '{name}'. Choose from {choice}.")
+
+
+def _check(choices: Choices) -> None:
+    for option in (OPTIONS[name] for name in choices.options):
+        if rival := next((name for name in option.excludes if name in choices.options), None):
+            raise InputError(
+                f"The options '{option.name}' and '{rival}' cannot be played together. Choose one."
+            )
+        if option.needs and not set(option.needs) & set(choices.options):
+            needed = " or ".join(f"'{name}'" for name in option.needs)
+            raise InputError(f"The option '{option.name}' needs {needed} as well.")
+    for name, value in choices.settings.items():
+        if (setting := SETTINGS.get(name)) is None:
+            raise InputError(f"There is no setting called '{name}'. Choose from {', '.join(SETTINGS)}.")
+        if setting.needs and setting.needs not in choices.options:
+            raise InputError(f"The setting '{name}' needs the option '{setting.needs}'.")
+        if not setting.least <= value <= setting.most or (setting.whole and value != int(value)):
+            number = "a whole number" if setting.whole else "a number"
+            raise InputError(
+                f"'{name}' must be {number} from {setting.least:g} to {setting.most:g}, not {value:g}."
+            )
+
+
+def _with_settings(rules: RuleSet, settings: Mapping[str, float]) -> RuleSet:
+    if "half_minutes" in settings:
+        halves = tuple(replace(half, length_s=60 * settings["half_minutes"]) for half in rules.timing.halves)
+        rules = replace(rules, timing=replace(rules.timing, halves=halves))
+    return replace(rules, figures=int(settings.get("figures", rules.figures)))

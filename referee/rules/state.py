@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from referee.errors import InputError
-from referee.rules.calls import Call, CallKind
+from referee.rules.calls import Call, CallKind, Docket, Reason
+from referee.rules.clock import Clock, Period, TieBreak
+from referee.rules.evidence import Evidence
 from referee.rules.flick import Flick, Role
+from referee.rules.inputs import InputKind
 from referee.rules.judging import RuleSet, Scene
+from referee.rules.ledger import Ledger
 from referee.rules.phases import Holding, Loose, OpenPlay, Phase, Restart, kick_off
-from referee.table.geometry import Point, Side
+from referee.rules.shoot_out import Shot
+from referee.table.geometry import Side
 from referee.table.markings import FootballPitch, Game, Pitch
-from referee.table.pieces import Layout, Piece, Team
+from referee.table.pieces import BALL, Layout, Piece, Team
+
+NO_FLICK = -1
+"""The number of a stand-in for a flick. Play counts real ones upwards."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +36,10 @@ class Score:
             return Score(self.home + points, self.away)
         return Score(self.home, self.away + points)
 
+    @property
+    def leader(self) -> Team | None:
+        return None if self.home == self.away else max(Team, key=self.__getitem__)
+
 
 @dataclass(frozen=True, slots=True)
 class Turnover:
@@ -37,33 +50,35 @@ class Turnover:
     """When the flick that lost it came to rest."""
 
 
-@dataclass(frozen=True, slots=True)
-class Declaration:
-    """R9: a pass has been declared, by word or by setting `passer` beside the ball."""
-
-    team: Team
-    passer: Piece | None = None
-    ball_at: Point | None = None
-    """At a scrum, where the ball lay. If it has moved since, it had not yet been put in."""
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class State:
     rules: RuleSet
     pitch: Pitch
     phase: Phase
     score: Score = Score()
+    clock: Clock = field(default_factory=Clock)
     home_attacks: Side = Side.PLUS
+    tie_break: TieBreak = TieBreak.NONE
+    shots: tuple[Shot, ...] = ()
+    forfeited: bool = False
+    ledger: Ledger = field(default_factory=Ledger)
     layout: Layout = field(default_factory=dict)
     flicks: tuple[Flick, ...] = ()
     """Those under way, oldest first."""
+    settled: tuple[Flick, ...] = ()
+    """The last few that are over, oldest first. The players may yet appeal against them."""
     flicked_last: Team | None = None
     turnover: Turnover | None = None
     ruled_against: Team | None = None
     """The side that has just lost the ball or been called back, until its opponents next play."""
-    declaration: Declaration | None = None
-    to_put_back: frozenset[Piece] = frozenset()
     blind: bool = False
+    paused: bool = False
+    verdicts: Mapping[Docket, tuple[InputKind, ...]] = field(default_factory=dict)
+    """What the players have said of rulings. It is known beforehand when a match is judged again."""
+
+    @property
+    def period(self) -> Period:
+        return self.rules.timing.periods[self.clock.period]
 
     def flick(self, number: int) -> Flick | None:
         return next((flick for flick in self.flicks if flick.number == number), None)
@@ -75,8 +90,36 @@ class State:
     def with_flicks_void(self) -> State:
         return replace(self, flicks=tuple(replace(flick, role=Role.VOID) for flick in self.flicks))
 
+    def stand_in(self, t: float, team: Team | None = None, piece: Piece = BALL) -> Flick:
+        """What a judge is given in place of a flick, when a hand or a word is to be judged."""
+        team = team or piece.team or self.phase.team
+        return Flick(number=NO_FLICK, t=t, piece=piece, team=team, before=self.layout)
+
     def scene(self, flick: Flick) -> Scene[Pitch, Phase]:
-        return Scene(self.rules, self.pitch, self.phase, flick, self.layout, self.home_attacks)
+        others = (*self.settled, *(each for each in self.flicks if each.number != flick.number))
+        earlier = tuple(sorted(others, key=lambda each: -each.t))
+        return Scene(
+            self.rules,
+            self.pitch,
+            self.phase,
+            flick,
+            self.layout,
+            self.home_attacks,
+            self.ledger,
+            earlier,
+            self.shots,
+        )
+
+    def notice(
+        self,
+        t: float,
+        kind: CallKind,
+        team: Team | None = None,
+        rule: str | None = None,
+        reason: Reason | None = None,
+    ) -> Call:
+        """A call that is about no flick."""
+        return Call(t=t, kind=kind, team=team, rule=rule, reason=reason, evidence=Evidence(t, self.layout))
 
 
 Outcome = tuple[State, tuple[Call, ...]]
@@ -93,7 +136,7 @@ def begin(rules: RuleSet, pitch: Pitch, start: str = "kick_off:home") -> State:
             f"Cannot start {game} from '{start}'. Give STATE:TEAM, where STATE is one of "
             f"{', '.join(_starts(game, Team.HOME))}, and TEAM is home or away."
         )
-    return State(rules=rules, pitch=pitch, phase=starts[start])
+    return State(rules=rules, pitch=pitch, phase=starts[start], tie_break=rules.timing.tie_break)
 
 
 def _starts(game: Game, team: Team) -> dict[str, Phase]:

@@ -11,20 +11,20 @@ from referee.play.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges
-from referee.rules.judging import show_touch
+from referee.rules.inputs import InputKind
+from referee.rules.line_up import before_play
 from referee.rules.margins import holds
-from referee.rules.misses import ball_stirred
-from referee.rules.phases import Holding, OutOfStep, Restart
+from referee.rules.misses import ball_stirred, was_aimed
+from referee.rules.phases import Holding, Interval, is_waiting
+from referee.rules.rulings import show_touch
 from referee.rules.state import Outcome, State
-from referee.table.geometry import Measured
-from referee.table.pieces import BALL, Layout
+from referee.table.geometry import Measured, Point
+from referee.table.pieces import BALL, Layout, Piece
 
 REACTION_S = 0.25
 """Nobody reacts faster, so a flick struck sooner after the ball changed sides was meant as a block."""
 LATE_BLOCK_S = 1.0
 """F17: how long after the ball changes sides a flick can still be the block."""
-AIMED_MM = 25.0
-"""A figure that passes within an inch of a still ball was going for it: a blocker keeps clear (F19)."""
 
 
 def touched(state: State, touch: Touch) -> Outcome:
@@ -41,7 +41,7 @@ def touched(state: State, touch: Touch) -> Outcome:
         state, more = hear(state, flick, judges(state).touch, touch)
         calls += more
     elif flick.role is Role.CALLED_BACK:
-        state = _disturb(state, touch)
+        state = _disturb(state, flick, touch)
     return state, calls
 
 
@@ -54,25 +54,38 @@ def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
     return state, calls + more
 
 
-def take_up(state: State, flick: Flick) -> State:
+def take_up(state: State, flick: Flick) -> Outcome:
     """Make `flick` the one that plays the ball, if the rules take it for a play."""
+    state, calls = before_play(state, flick)
+    if isinstance(state.phase, Interval):
+        return state.with_flick(replace(flick, role=Role.VOID)), calls
     opening = state.rules.opening(state.scene(flick))
     if opening is None:
-        return state
+        return state, calls
+    flick = replace(flick, role=Role.PLAY, takes=opening.takes, found=state.phase)
+    if opening.takes:
+        state, more = hear(state.with_flick(flick), flick, judges(state).taken, flick)
+        calls += more
+        if state.flick(flick.number) is not flick:
+            return state, calls
     if _is_waiting(state):
         # Positioning flicks that are still sliding must not be taken for misses or blocks.
         state = state.with_flicks_void()
-    state = state.with_flick(replace(flick, role=Role.PLAY, takes=opening.takes))
-    return replace(state, phase=opening.phase, ruled_against=None, to_put_back=frozenset())
+    ledger, team = replace(state.ledger, to_put_back={}, scored=None), opening.phase.team
+    if flick.moved_ball:
+        ledger = (
+            ledger.counting_from(flick.t) if team is state.phase.team else ledger.turned_over(flick.t, team)
+        )
+    return replace(state.with_flick(flick), phase=opening.phase, ruled_against=None, ledger=ledger), calls
 
 
 def ball_sent(state: State, flick: Flick) -> Outcome:
     """The ball has set off with no figure seen to play it."""
-    if BALL in state.to_put_back:
+    if BALL in state.ledger.to_put_back:
         return state.with_flick(replace(flick, role=Role.VOID)), ()
     # A flick still under way may be what moved it, and so cannot be called a miss.
     unprompted = not any(awaits_verdict(state, each) for each in state.flicks if each.piece != BALL)
-    return take_up(state.with_flicks_void(), replace(flick, by_itself=unprompted)), ()
+    return take_up(state.with_flicks_void(), replace(flick, by_itself=unprompted))
 
 
 def awaits_verdict(state: State, flick: Flick) -> bool:
@@ -82,7 +95,7 @@ def awaits_verdict(state: State, flick: Flick) -> bool:
 
 
 def _is_waiting(state: State) -> bool:
-    return isinstance(state.phase, Restart | OutOfStep)
+    return is_waiting(state.phase)
 
 
 def _is_block(state: State, flick: Flick) -> bool:
@@ -99,8 +112,8 @@ def _is_late_block(state: State, flick: Flick, rest: Settled) -> bool:
     """F17: a block that was on its way as the ball changed sides is never a miss."""
     harmless = not flick.ball_touches and not flick.opponents_hit_by(flick.piece)
     knew = state.turnover is not None and flick.t > state.turnover.rest_t + REACTION_S
-    aimed = rest.nearest_mm is not None and rest.nearest_mm.value < AIMED_MM
-    return harmless and flick.in_turn and _is_late(state, flick) and not (knew and aimed)
+    meant = flick.declared is not None or (knew and was_aimed(rest))
+    return harmless and flick.in_turn and _is_late(state, flick) and not meant
 
 
 def _moving_blocker(state: State, touch: Touch) -> Flick | None:
@@ -113,7 +126,7 @@ def _moving_blocker(state: State, touch: Touch) -> Flick | None:
 
 def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
     if _is_waiting(state):
-        return take_up(state, flick) if flick.strike else state, ()
+        return take_up(state, flick) if flick.strike else (state, ())
     calls: tuple[Call, ...] = ()
     if _is_block(state, flick):
         state, calls = _overtake_if_won(state, flick, touch)
@@ -121,12 +134,21 @@ def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
         state, calls = _overtake(state, flick, touch.t, touch.layout)
     if _is_waiting(state):
         return state, calls
+    more: tuple[Call, ...] = ()
     if not _is_block(state, flick):
-        return take_up(state, flick) if involves(touch, BALL) else state, calls
-    if touch is flick.strike and not flick.in_turn and flick.team is state.ruled_against:
-        return take_up(state, flick), (*calls, _played_on(state, flick, touch))
-    state, more = hear(state, flick, judges(state).block_touch, touch)
+        if involves(touch, BALL):
+            state, more = take_up(state, flick)
+    elif touch is flick.strike and flick.team is state.ruled_against and not _was_sliding(state, flick):
+        calls += (_played_on(state, flick, touch),)
+        state, more = take_up(state, flick)
+    else:
+        state, more = hear(state, flick, judges(state).block_touch, touch)
     return state, calls + more
+
+
+def _was_sliding(state: State, flick: Flick) -> bool:
+    """Whether this block was earned, and struck before anyone could know that the ball had changed sides."""
+    return flick.in_turn and state.turnover is not None and flick.t < state.turnover.t + REACTION_S
 
 
 def _played_on(state: State, flick: Flick, touch: Touch) -> Call:
@@ -165,19 +187,24 @@ def _overtake_if_won(state: State, flick: Flick, touch: Touch) -> Outcome:
 
 
 def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
+    calls: tuple[Call, ...] = ()
     if flick.role is Role.OPEN:
         if _is_block(state, flick):
             # A flick struck before its side knew that it had lost the ball is no extra block.
             return hear(state, flick, () if _is_late(state, flick) else judges(state).block_rest, rest)
         flick = _with_unseen_strike(flick, rest)
-        idle = _is_waiting(state) or flick.piece.keeper or _is_late_block(state, flick, rest)
-        if flick.strike or not idle:
-            state = take_up(state, flick)
+        if _is_waiting(state) and not flick.moved_ball:
+            return hear(state, flick, judges(state).block_rest, rest)
+        if flick.strike or not (
+            _is_waiting(state) or flick.piece.keeper or _is_late_block(state, flick, rest)
+        ):
+            state, calls = take_up(state, flick)
             flick = state.flick(flick.number) or flick
     if flick.role is not Role.PLAY:
-        return state, ()
+        return state, calls
     rest = replace(rest, after={**rest.after, **_places_before_later_flicks(state, flick)})
-    return hear(state.with_flick(replace(flick, role=Role.OVERTAKEN)), flick, judges(state).rest, rest)
+    state, more = hear(state.with_flick(replace(flick, role=Role.JUDGED)), flick, judges(state).rest, rest)
+    return state, calls + more
 
 
 def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:
@@ -200,17 +227,20 @@ def _places_before_later_flicks(state: State, flick: Flick) -> Layout:
     }
 
 
-def _disturb(state: State, touch: Touch) -> State:
+def _disturb(state: State, block: Flick, touch: Touch) -> State:
     """What an illegal block hits is put back, so a flick that it spoils is not judged."""
-    pieces = {touch.mover, touch.other}
-    if isinstance(state.phase, Holding) and state.phase.runner:
+    places = block.disturbed
+    if isinstance(state.phase, Holding) and (runner := state.phase.runner):
         # R29 puts the runner back too, and that must not look like setting him down to pass.
-        pieces.add(state.phase.runner)
+        places.setdefault(runner, block.before[runner].at if runner in block.before else None)
+    spoiled_places: dict[Piece, Point | None] = {}
     for flick in state.flicks:
         spoiled = involves(touch, BALL) or (involves(touch, flick.piece) and not flick.moved_ball)
         if spoiled and flick.role is not Role.CALLED_BACK:
             state = state.with_flick(replace(flick, role=Role.VOID))
+            spoiled_places |= flick.disturbed
             # A passer who is set beside the ball again is declaring the pass again.
-            if not flick.passing:
-                pieces.add(flick.piece)
-    return replace(state, to_put_back=state.to_put_back | pieces)
+            if flick.was_declared(InputKind.PASSING):
+                del spoiled_places[flick.piece]
+    ledger = state.ledger.expecting(places)
+    return replace(state, ledger=replace(ledger, to_put_back={**ledger.to_put_back, **spoiled_places}))

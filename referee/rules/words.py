@@ -36,7 +36,51 @@ _HEADLINES = {
     Reason.WIDE: "Wide",
     Reason.LOW: "Under the bar",
     Reason.SHORT: "Short",
+    Reason.LAST_TACKLE: "Sixth tackle",
+    Reason.SCRUM_WON: "Scrum won",
+    Reason.LINE_OUT_WON: "Line-out won",
+    Reason.ADVANTAGE: "Advantage",
+    Reason.CAUGHT: "Caught",
+    Reason.NOT_MARKING: "Not marking",
+    Reason.ILLEGAL_FLICK: "Illegal flick",
+    Reason.MOVED_BY_HAND: "Moved by hand",
+    Reason.HANDBALL: "Handball",
+    Reason.KEEPER_MOVED: "The keeper moved early",
+    Reason.KEEPER_FOUL: "Keeper-foul",
+    Reason.CLUMSY_TICK: "The tick hit something",
+    Reason.HIT_A_FIGURE: "The miss hit a figure",
+    Reason.BALL_BEHIND: "Ran on with the ball behind",
+    Reason.WEDGE_MISUSED: "That kick may not be lofted",
+    Reason.UNDECLARED_KICK: "The kick was not declared",
+    Reason.OUT_OF_REACH: "Too far from the ball",
+    Reason.TOO_LONG: "Too long a flick",
+    Reason.TOO_SOON: "Too soon",
+    Reason.TIME_WASTING: "Time wasted",
+    Reason.YELLOW_CARD: "Yellow",
+    Reason.ORANGE_CARD: "Orange",
+    Reason.RED_CARD: "Red",
+    Reason.FOUL_THROW: "Foul throw",
+    Reason.NEUTRAL_EXIT: "Out of the end",
+    Reason.BAD_PUT_IN: "Bad put-in",
+    Reason.NOT_READY: "The taker did not say “ready”",
+    Reason.TAKER_NOT_NAMED: "The taker was not named",
+    Reason.EXTRA_FLICK: "One positioning flick too many",
+    Reason.TOO_CLOSE: "Too close",
+    Reason.OUT_OF_PLACE: "Out of place",
+    Reason.TOO_MANY_FIGURES: "Too many figures",
+    Reason.NOT_NEAREST: "The nearest figure should pass",
+    Reason.STRAIGHT_OUT: "Out without a bounce",
+    Reason.UNSEEN_GOAL: "Was there a goal",
     Reason.PLAYED_ON: "The players have carried on",
+    Reason.AWARDED: "Given by the players",
+    Reason.OVERRULED: "Overruled",
+    Reason.UNDONE: "Taken back",
+    Reason.RETAKE: "Take it again",
+    Reason.CORRECTED: "Corrected",
+    Reason.PAUSED: "Paused",
+    Reason.RESUMED: "The clock is running",
+    Reason.NOT_ALLOWED: "That does not apply now",
+    Reason.NOTHING_TO_CHANGE: "There is no call to change",
     Reason.DARK: "Too dark",
     Reason.COVERED: "The table is hidden",
     Reason.CAMERA_MOVED: "The camera has moved",
@@ -52,26 +96,48 @@ _READS_WITH_MARGIN = {
     Reason.WIDE,
     Reason.LOW,
     Reason.SHORT,
+    Reason.TOO_CLOSE,
+    Reason.OUT_OF_PLACE,
+    Reason.TOO_LONG,
+}
+RESTART_NAMES = {
+    CallKind.KICK_OFF: "kick-off",
+    CallKind.THROW_IN: "throw-in",
+    CallKind.CORNER: "corner",
+    CallKind.GOAL_KICK: "goal kick",
+    CallKind.FREE_KICK: "free kick",
+    CallKind.PENALTY: "penalty",
+    CallKind.SHOOT_OUT: "shoot-out shot",
+    CallKind.LINE_OUT: "line-out",
+    CallKind.DROP_OUT: "drop-out",
+    CallKind.SCRUM: "scrum",
+    CallKind.MARK: "kick from the mark",
+    CallKind.CONVERSION: "conversion",
+    CallKind.PLAY_THE_BALL: "play-the-ball",
+    CallKind.MUST_PASS: "forced pass",
 }
 _AWARDS = {
+    **{kind: f"{name} to {{team}}" for kind, name in RESTART_NAMES.items()},
     CallKind.POSSESSION: "{team} to play",
     CallKind.LOOSE_BALL: "{team} to gather",
     CallKind.GOAL: "goal to {team}",
     CallKind.TRY: "try to {team}",
-    CallKind.CONVERSION: "conversion to {team}",
     CallKind.PENALTY_GOAL: "penalty goal to {team}",
+    CallKind.DROP_GOAL: "drop goal to {team}",
     CallKind.KICK_MISSED: "the kick is missed",
-    CallKind.KICK_OFF: "kick-off to {team}",
-    CallKind.THROW_IN: "throw-in to {team}",
-    CallKind.CORNER: "corner to {team}",
-    CallKind.GOAL_KICK: "goal kick to {team}",
-    CallKind.LINE_OUT: "line-out to {team}",
-    CallKind.DROP_OUT: "drop-out to {team}",
     CallKind.FREE_KICK: "{direct} free kick to {team}",
-    CallKind.PENALTY: "penalty to {team}",
-    CallKind.SCRUM: "scrum to {team}",
     CallKind.BACK: "put the pieces back, {team} to play",
     CallKind.PLAY_ON: "play on, {team}",
+    CallKind.SHOOT_OUT_GOAL: "scored by {team}",
+    CallKind.SHOOT_OUT_MISS: "missed by {team}",
+    CallKind.UNDER_WAY: "kicked off by {team}",
+    CallKind.HALF_TIME: "time; {team} to kick off next",
+    CallKind.FULL_TIME: "full time; won by {team}",
+    CallKind.ADDED_TIME: "thirty seconds are added",
+    CallKind.CHANGE_OF_ENDS: "the sides have changed ends",
+    CallKind.CARD: "card for {team}",
+    CallKind.ADVICE: "take care, {team}",
+    CallKind.NOTED: "noted",
     CallKind.CANNOT_SEE: "the referee cannot see",
     CallKind.CAN_SEE: "the referee can see again",
 }
@@ -79,11 +145,11 @@ TENTHS_BELOW_MM = 3.0
 """Rounding a margin this small to whole millimetres would hide how close it was."""
 
 
-def in_words(call: Call, names: Mapping[Team, str]) -> str:
+def in_words(call: Call, names: Mapping[Team, str], terms: Mapping[CallKind, str] | None = None) -> str:
     """Such as "Knock-on: the gap was 56 mm. Scrum to blue." An unsure call is a question and a best guess."""
-    award = _award(call.kind, names[call.team] if call.team else "", call.direct)
+    award = _award(call, names[call.team] if call.team else "", terms or {})
     if call.reason is None:
-        return _sentence(award)
+        return _sentence(award) if call.sure else f"{capitalised(award)}?"
     headline = _HEADLINES[call.reason]
     gap = None if call.gap_mm is None else f"the gap was {_mm(call.gap_mm)}"
     margin = None if call.margin_mm is None else _mm(call.margin_mm)
@@ -94,15 +160,26 @@ def in_words(call: Call, names: Mapping[Team, str]) -> str:
         headline += f": {gap}"
     elif margin and call.reason in _READS_WITH_MARGIN:
         headline += f" by {margin}"
-    return f"{headline}. {_sentence(award)}"
+    if call.kind is CallKind.CARD:
+        return f"{headline} {award}."
+    said_all = call.kind is CallKind.NOTED or (call.kind is CallKind.ADVICE and call.rule is None)
+    return f"{headline}." if said_all else f"{headline}. {_sentence(award)}"
 
 
-def _award(kind: CallKind, team: str, direct: bool | None) -> str:
-    return _AWARDS[kind].format(team=team, direct="direct" if direct else "indirect")
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _award(call: Call, team: str, terms: Mapping[CallKind, str]) -> str:
+    if call.kind in terms:
+        return f"{terms[call.kind]} to {team}"
+    if call.kind is CallKind.FULL_TIME and call.team is None:
+        return "full time; a draw"
+    return _AWARDS[call.kind].format(team=team, direct="direct" if call.direct else "indirect")
 
 
 def _sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:]}."
+    return f"{capitalised(words)}."
 
 
 def _mm(length_mm: float) -> str:

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from referee.errors import InputError
-from referee.match import pipeline, umpire
+from referee.match import minutes, pipeline
 from referee.match.pipeline import PATIENCE_S, run_match
 from referee.match.umpire import Umpire
-from referee.play.events import Tick
+from referee.play.events import Placed, Tick
 from referee.rules import Input, InputKind
-from referee.table.pieces import Team
+from referee.table.pieces import BALL, Team
 from referee.table.sighting import Blindness, Sighting
 from referee.video.frame import Frame
 from tests.scenery import CAMERA, line_up, plain_table
@@ -24,6 +24,10 @@ def frames(times):
 
 def passing(t):
     return Input(t, InputKind.PASSING, Team.HOME)
+
+
+def placed(t):
+    return Placed(t, BALL, {})
 
 
 @pytest.fixture
@@ -39,7 +43,8 @@ def play(monkeypatch):
         )
         monkeypatch.setattr(pipeline, "Tracker", lambda table: tracker)
         monkeypatch.setattr(pipeline, "Follower", lambda table: follower)
-        monkeypatch.setattr(umpire, "step", lambda state, heard: (state, (heard,)))
+        monkeypatch.setattr(minutes, "step", lambda state, heard: (state, (heard,)))
+        monkeypatch.setattr(minutes, "is_overrule", lambda state, said: False)
         run_match(source, plain_table(), Umpire(None, inputs), [SimpleNamespace(announce=run.made.append)])
         return [(decision.call, decision.decided_t) for decision in run.made]
 
@@ -57,8 +62,13 @@ def test_a_call_is_announced_before_the_next_frame_is_read(play):
 
 
 def test_an_input_waits_for_an_earlier_event_that_is_reported_late(play):
-    heard = play(frames([0, 1, 2, 3]), {2: [Tick(0.4), Tick(1.9)]}, inputs=[passing(0.5), passing(0.1)])
-    assert [call for call, _ in heard] == [passing(0.1), Tick(0.4), passing(0.5), Tick(1.9)]
+    heard = play(frames([0, 1, 2, 3]), {2: [placed(0.4), placed(1.9)]}, inputs=[passing(0.5), passing(0.1)])
+    assert [call for call, _ in heard] == [passing(0.1), placed(0.4), passing(0.5), placed(1.9)]
+
+
+def test_the_rules_hear_a_tick_only_once_a_second(play):
+    heard = play(frames([0, 3]), {3: [Tick(quarter / 4) for quarter in range(10)]})
+    assert [call.t for call, _ in heard] == [0, 1, 2]
 
 
 def test_the_end_of_the_video_settles_play_but_brings_no_input_forward(play):
@@ -92,6 +102,11 @@ def test_a_long_recording_of_another_table_is_not_read_to_its_end(play):
     with pytest.raises(InputError):
         play(source, blind=lambda t: Blindness.CAMERA_MOVED)
     assert next(source).t == PATIENCE_S + 2
+
+
+def test_patience_counts_from_the_first_frame_read(play):
+    heard = play(frames([300, 301]), {301: [Tick(301)]}, blind=lambda t: Blindness.DARK if t == 300 else None)
+    assert heard == [(Tick(301), 301)]
 
 
 def test_a_pitch_seen_once_may_be_lost_for_any_time(play):

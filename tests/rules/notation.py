@@ -13,8 +13,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from referee.play.events import AtPosts, Crossing, Event, Placed, Settled, Struck, Touch
-from referee.rules import Call, Input, InputKind, begin, in_words, rule_set, step
+from referee.match.umpire import Umpire
+from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch
+from referee.rules import (
+    Call,
+    CallKind,
+    Happening,
+    Input,
+    InputKind,
+    Level,
+    RuleSet,
+    State,
+    begin,
+    in_words,
+    prompt,
+    rule_set,
+)
 from referee.rules.phases import Restart
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Pitch
@@ -33,6 +47,10 @@ def piece(name: str) -> Piece:
     return Piece(name, Team.HOME if name[0] == "h" else Team.AWAY, keeper=name[1] == "k")
 
 
+def brief(call: Call) -> str:
+    return " ".join(filter(None, (call.rule, call.kind, call.team))) + "?" * (not call.sure)
+
+
 @dataclass
 class UnderWay:
     number: int
@@ -40,19 +58,38 @@ class UnderWay:
 
 
 class Match:
-    def __init__(self, rules: str, options: Sequence[str], pitch: Pitch, start: str, spots: dict) -> None:
-        self.state = begin(rule_set(rules, options), pitch, start)
+    def __init__(self, rules: RuleSet, pitch: Pitch, start: str, spots: dict) -> None:
+        self.umpire = Umpire(begin(rules, pitch, start))
         self.t = 0.0
         self.layout: Layout = {}
         self.made: list[Call] = []
+        """What has been announced."""
         self.flicks: list[UnderWay] = []
         self.move(**{"ball": (0, 0), **spots})
 
     @property
+    def state(self) -> State:
+        return self.umpire.state
+
+    @property
     def calls(self) -> list[str]:
-        """Every call so far, such as "F24 throw_in away", with a "?" if it is unsure."""
-        words = (" ".join(filter(None, (call.rule, call.kind, call.team))) for call in self.made)
-        return [text + "?" * (not call.sure) for text, call in zip(words, self.made, strict=True)]
+        """Every call announced so far, such as "F24 throw_in away", with a "?" if it is unsure."""
+        return [brief(call) for call in self.made]
+
+    @property
+    def standing(self) -> list[str]:
+        """The calls that count, after any overruling."""
+        return [brief(decision.call) for decision in self.umpire.minutes.standing]
+
+    @property
+    def prompt(self) -> str:
+        return prompt(self.state, NAMES).words
+
+    @property
+    def places(self) -> dict[str, Spot]:
+        """Where the prompt wants pieces put, to the millimetre."""
+        places = prompt(self.state, NAMES).places
+        return {place.piece.name: (round(place.at.x), round(place.at.y)) for place in places}
 
     @property
     def last(self) -> Call:
@@ -60,7 +97,7 @@ class Match:
 
     @property
     def words(self) -> str:
-        return in_words(self.last, NAMES)
+        return in_words(self.last, NAMES, self.state.rules.terms)
 
     @property
     def phase(self) -> str:
@@ -75,6 +112,7 @@ class Match:
         pause_s: float = 2.0,
         nearest_mm: float | None = None,
         seen: bool = True,
+        flew: bool = False,
         height: Measured = ON_THE_CLOTH,
         **stops: Spot | None,
     ) -> Self:
@@ -86,7 +124,7 @@ class Match:
             self.touch(touch, sent_rad=bearing)
         if end:
             self.roll(end, height)
-        return self.settle(nearest_mm=nearest_mm, seen=seen, **stops)
+        return self.settle(nearest_mm=nearest_mm, seen=seen, flew=flew, **stops)
 
     def strike(self, name: str, pause_s: float = 2.0) -> Self:
         self.flicks.append(UnderWay(len(self.flicks), name))
@@ -133,19 +171,41 @@ class Match:
         return self.send(AtPosts(self.wait(0.2), self.flicks[-1].number, end, at, *margins))
 
     def settle(
-        self, of: str | None = None, nearest_mm: float | None = None, seen: bool = True, **stops: Spot | None
+        self,
+        of: str | None = None,
+        nearest_mm: float | None = None,
+        seen: bool = True,
+        flew: bool = False,
+        **stops: Spot | None,
     ) -> Self:
         nearest = None if nearest_mm is None else Measured(nearest_mm, 1.0)
         layout = self.move(**stops).layout
-        return self.send(Settled(self.wait(0.3), self._flick(of).number, layout, nearest, seen))
+        return self.send(Settled(self.wait(0.3), self._flick(of).number, layout, nearest, seen, flew))
 
     def place(self, **spots: Spot) -> Self:
         for name, spot in spots.items():
             self.send(Placed(self.wait(1.0), piece(name), self.move(**{name: spot}).layout))
         return self
 
+    def say(self, kind: str, team: str | None = None, **details) -> Self:
+        """An input, such as say("passing", "home") or say("award", "away", award="corner")."""
+        if "award" in details:
+            details["award"] = CallKind(details["award"])
+        if "at" in details:
+            details["at"] = Point(*details["at"])
+        return self.send(Input(self.wait(0.01), InputKind(kind), Team(team) if team else None, **details))
+
     def say_passing(self, team: Team = Team.HOME) -> Self:
-        return self.send(Input(self.t, InputKind.PASSING, team))
+        return self.say("passing", team)
+
+    def tick(self, seconds: float) -> Self:
+        """Time passes."""
+        return self.send(Tick(self.wait(seconds)))
+
+    def forget(self) -> Self:
+        """Leave the calls so far out of `calls`."""
+        self.made.clear()
+        return self
 
     def move(self, **spots: Spot | None) -> Self:
         """Shift pieces with no event. A piece moved to None has not been found."""
@@ -160,20 +220,37 @@ class Match:
         self.t += seconds
         return self.t
 
-    def send(self, happening: Event | Input) -> Self:
-        self.state, calls = step(self.state, happening)
-        self.made += calls
+    def send(self, happening: Happening) -> Self:
+        self.made += [
+            decision.call for decision in self.umpire.take(happening, self.t) if not decision.silent
+        ]
         return self
 
     def _flick(self, name: str | None) -> UnderWay:
         return next(flick for flick in reversed(self.flicks) if name in (None, flick.name))
 
 
-def football(start: str = "play:home", options: Sequence[str] = (), **spots: Spot | None) -> Match:
+def football(
+    start: str = "play:home",
+    options: Sequence[str] = (),
+    rules: str = "football",
+    level: str = "standard",
+    settings: dict | None = None,
+    **spots: Spot | None,
+) -> Match:
     usual = {"h9": (-30, 0), "h7": (-60, 100), "a4": (100, 50), "a5": (150, -100)}
-    return Match("football", options, football_pitch(), start, {**usual, **spots})
+    return Match(
+        rule_set(rules, options, Level(level), settings), football_pitch(), start, {**usual, **spots}
+    )
 
 
-def rugby(start: str = "play:home", rules: str = "rugby-union", **spots: Spot | None) -> Match:
+def rugby(
+    start: str = "play:home",
+    rules: str = "rugby-union",
+    options: Sequence[str] = (),
+    level: str = "standard",
+    settings: dict | None = None,
+    **spots: Spot | None,
+) -> Match:
     usual = {"h9": (-30, 0), "h10": (-120, 100), "a4": (100, 50), "a5": (150, -100)}
-    return Match(rules, (), rugby_pitch(), start, {**usual, **spots})
+    return Match(rule_set(rules, options, Level(level), settings), rugby_pitch(), start, {**usual, **spots})

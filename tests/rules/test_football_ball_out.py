@@ -15,13 +15,13 @@ def shot(ball=(400, 0), h9=(370, 0)) -> Match:
 
 def test_f9_a_kick_off_into_the_other_half_is_silent():
     match = football("kick_off:home").flick("h7").flick("h9", "ball", ball=(40, 0))
-    assert (match.calls, match.phase) == ([], "OpenPlay home")
+    assert (match.calls, match.phase) == (["F2 under_way home"], "OpenPlay home")
 
 
 def test_f9_one_that_is_not_is_taken_again():
     match = football("kick_off:home").flick("h9", "ball", ball=(6, 40))
-    assert (match.calls, match.last.margin_mm) == (["F9 kick_off home"], 5)
-    assert match.place(ball=(0, 0)).flick("h9", "ball", ball=(40, 0)).calls == ["F9 kick_off home"]
+    assert (match.calls, match.last.margin_mm) == (["F2 under_way home", "F9 kick_off home"], 5)
+    assert match.place(ball=(0, 0)).flick("h9", "ball", ball=(40, 0)).calls[1:] == ["F9 kick_off home"]
 
 
 def test_f9_on_the_line_is_a_question():
@@ -30,7 +30,7 @@ def test_f9_on_the_line_is_a_question():
 
 def test_f9_either_side_may_turn_out_to_kick_off():
     match = football("kick_off:home").flick("a4", "ball", ball=(-40, 0))
-    assert (match.calls, match.phase) == ([], "OpenPlay away")
+    assert (match.calls, match.phase) == (["F2 under_way away"], "OpenPlay away")
 
 
 def test_f9_a_recording_that_opens_in_mid_play_is_not_held_to_it():
@@ -40,7 +40,7 @@ def test_f9_a_recording_that_opens_in_mid_play_is_not_held_to_it():
 
 def test_f10_the_kicker_may_not_play_again_until_a_team_mate_has():
     def kicked_off(*touches: str) -> Match:
-        return football("kick_off:home").flick("h9", "ball", *touches, ball=(40, 0))
+        return football("kick_off:home").flick("h9", "ball", *touches, ball=(40, 0)).forget()
 
     match = kicked_off().flick("h9", "ball")
     assert (match.calls, match.last.direct, match.last.at) == (["F10 free_kick away"], False, (40, 0))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import pytest
 
 from referee.play import events
-from referee.rules import CallKind, Input, InputKind, Score, begin, in_words, rule_set, step
+from referee.rules import NOTICES, CallKind, Input, InputKind, Score, begin, in_words, rule_set, step
+from referee.rules.rule_sets import RULE_SETS
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Layout, Outline, Position, Team
 from referee.table.sighting import Blindness
@@ -71,18 +72,18 @@ class Garbler:
         return [whole[place] for place in sorted(range(len(whole)), key=places.__getitem__)]
 
 
-@pytest.mark.parametrize("name", ["football", "rugby-union", "rugby-sevens"])
+@pytest.mark.parametrize("name", RULE_SETS)
 @pytest.mark.parametrize("seed", range(3))
 def test_garbled_events_give_well_formed_calls_and_a_score_that_adds_up(name, seed):
     rules = rule_set(name)
-    state = begin(rules, football_pitch() if name == "football" else rugby_pitch())
+    state = begin(rules, football_pitch() if rules.game == "football" else rugby_pitch())
     score, kinds = Score(), set()
     for happening in Garbler(seed).stream(400):
         state, calls = step(state, happening)
         for call in calls:
             kinds.add(call.kind)
             assert ("?" in in_words(call, NAMES)) is not call.sure
-            if call.kind not in (CallKind.CANNOT_SEE, CallKind.CAN_SEE):
+            if call.kind not in NOTICES:
                 assert call.rule
                 assert call.team
                 score = score.plus(call.team, rules.points.get(call.kind, 0))

@@ -293,4 +293,4 @@ def test_r60_the_ball_is_gathered_from_a_line_out_and_then_any_figure_may_run():
 
 def test_r59_a_throw_flicked_from_the_touchline_is_no_knock_on():
     match = line_out().place(ball=(0, 400)).flick("h9", "ball", ball=(0, 280), h9=(0, 400))
-    assert gather(match, "a4", 10).calls == ["R54 line_out home", "R7 possession away"]
+    assert gather(match, "a4", 10).calls[1:] == ["R59 line_out home?", "R7 possession away"]

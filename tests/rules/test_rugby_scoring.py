@@ -35,6 +35,7 @@ def penalty() -> Match:
 def test_r5_the_side_that_kicks_off_gathers_first():
     match = rugby("kick_off:home").flick("ball", ball=(200, 50))
     assert match.flick("h10", "ball", h10=(200, 50), ball=(230, 50)).calls == [
+        "R2 under_way home",
         "R5 loose_ball home",
         "R7 possession home",
     ]
@@ -182,7 +183,7 @@ def test_r44_a_missed_penalty_stays_live():
 
 
 def test_r43_a_penalty_may_be_kicked_to_touch_or_run():
-    assert penalty().flick("ball", ball=(400, 430)).calls == ["R54 line_out away"]
+    assert penalty().flick("ball", ball=(400, 430)).calls == ["R53 line_out away"]
     assert penalty().flick("h9", "ball", ball=(300, 50)).calls == []
 
 
@@ -193,12 +194,13 @@ def test_r44_a_run_between_the_posts_scores_nothing():
 def test_r5_the_kicker_kicks_off_for_the_side_that_plays_that_way():
     match = rugby("kick_off:home").flick("ball", ball=(-200, 0))
     match.flick("a4", "ball", ball=(-210, 0), a4=(-180, 0))
-    assert match.calls == ["R5 loose_ball away", "R7 possession away"]
-    assert rugby("kick_off:home").flick("ball", ball=(-200, 430)).calls == ["R54 line_out home"]
+    assert match.calls == ["R2 under_way away", "R5 loose_ball away", "R7 possession away"]
+    assert rugby("kick_off:home").flick("ball", ball=(-200, 430)).calls[1:] == ["R6 line_out home?"]
 
 
 def test_r5_even_if_the_ball_rebounds_over_halfway():
-    assert rugby("kick_off:home").flick("ball", "ball>a4", ball=(-40, 0)).calls == ["R5 loose_ball home"]
+    match = rugby("kick_off:home", a4=(150, 50)).flick("ball", "ball>a4", ball=(-40, 0))
+    assert match.calls == ["R2 under_way home", "R5 loose_ball home"]
 
 
 def test_r32_a_ball_that_rolls_over_by_itself_can_still_be_grounded():

@@ -49,6 +49,6 @@ def test_the_phase_follows_the_start():
 
 
 def test_passing_means_nothing_in_football():
-    match = football()
-    state = match.state
-    assert match.say_passing().state == state
+    match = football().say_passing()
+    assert (match.words, match.phase) == ("That does not apply now.", "OpenPlay home")
+    assert match.flick("h9", "ball", ball=(40, 0)).calls == ["advice home"]

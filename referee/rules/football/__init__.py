@@ -1,24 +1,87 @@
 """The boxed game of table football."""
 
-from referee.rules.calls import CallKind
-from referee.rules.football import ball_out, fouls, offside, possession, restarts
+from functools import partial
+
+from referee.rules import handling, set_ups
+from referee.rules.calls import CallKind, Reason
+from referee.rules.clock import Period, Timing, halves
+from referee.rules.football import (
+    ball_out,
+    fouls,
+    offside,
+    onside_flicks,
+    penalties,
+    possession,
+    restarts,
+    setting_up,
+    spots,
+)
+from referee.rules.inputs import InputKind
 from referee.rules.judging import Judges, RuleSet
-from referee.rules.phases import OpenPlay
+from referee.rules.phases import OpenPlay, Restart, SetPiece
+from referee.rules.told import noted_at_restart
 from referee.table.markings import FootballPitch, Game
 
 FOOTBALL = RuleSet(
     name="football",
+    about="The boxed game of table football.",
     game=Game.FOOTBALL,
+    figures=10,
+    timing=Timing(
+        halves=halves(10, "F2", break_minutes=2),
+        extra_time=(
+            Period("first period of extra time", 180, "F3"),
+            Period("second period of extra time", 180, "F3", changes_ends=True),
+        ),
+    ),
+    points={CallKind.GOAL: 1},
     possession_rule="F13",
     opening=restarts.opening,
     judges={
         OpenPlay: Judges[FootballPitch, OpenPlay](
             touch=(fouls.defender_first, restarts.played_twice, fouls.fourth_touch, offside.offside),
-            crossing=(ball_out.over_touchline, ball_out.into_goal, ball_out.over_goal_line),
-            rest=(restarts.short_kick_off, possession.missed, possession.intercepted, possession.kept),
+            crossing=(
+                ball_out.over_touchline,
+                ball_out.into_goal,
+                penalties.penalty_wide,
+                ball_out.over_goal_line,
+            ),
+            rest=(
+                restarts.short_kick_off,
+                restarts.foul_throw,
+                penalties.penalty_saved,
+                onside_flicks.onside_flick,
+                possession.missed,
+                possession.intercepted,
+                possession.kept,
+            ),
             block_touch=(possession.illegal_block,),
             block_rest=(possession.second_block,),
-        )
+            placed=(fouls.moved_by_hand, fouls.ball_handled, handling.rearranged),
+        ),
+        Restart: Judges[FootballPitch, Restart](
+            block_rest=(penalties.shot_misses_the_ball, set_ups.extra_positioning_flick),
+            placed=(setting_up.moved_forward, setting_up.wall_too_big),
+            taken=(penalties.not_ready, set_ups.badly_set_up),
+        ),
+        SetPiece: Judges[FootballPitch, SetPiece](
+            crossing=(penalties.shot_crosses,), rest=(penalties.shot_stops,)
+        ),
     },
-    points={CallKind.GOAL: 1},
+    set_ups=setting_up.SET_UPS,
+    follows=spots.follows,
+    told={
+        InputKind.ONSIDE: onside_flicks.declared,
+        InputKind.READY: noted_at_restart(CallKind.PENALTY),
+        InputKind.SPECIAL_FIGURE: noted_at_restart(CallKind.THROW_IN, CallKind.GOAL_KICK, CallKind.CORNER),
+    },
+    appeals={
+        "F11": partial(fouls.appeal_flick, rule="F11", reason=Reason.ILLEGAL_FLICK),
+        "F6": penalties.appeal_keeper_in_shoot_out,
+        "F12": fouls.appeal_flicked_keeper,
+        "F37": partial(fouls.appeal_flick, rule="F37", reason=Reason.MOVED_BY_HAND),
+        "F39": fouls.appeal_handball,
+        "F47": onside_flicks.appeal_not_marking,
+        "F50": penalties.appeal_keeper_at_penalty,
+    },
 )

@@ -1,13 +1,18 @@
-"""F34-F38: fouls, and what is given for them."""
+"""F11-F12, F34-F39: fouls, and what is given for them."""
 
-from referee.play.events import Touch
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.play.events import Placed, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import interval_s
-from referee.rules.football.possession import Play
-from referee.rules.judging import Ruling, ask, award, show_touch
-from referee.rules.margins import all_of, holds, surely_fails
-from referee.table.geometry import Side
-from referee.table.pieces import Outline, Position
+from referee.rules.football.spots import Football, Play, point, reaches_into
+from referee.rules.handling import was_carried
+from referee.rules.inputs import Input
+from referee.rules.margins import holds, surely_fails
+from referee.rules.rulings import Ruling, ask, award, show_touch
+from referee.table.geometry import Point
+from referee.table.pieces import BALL, Position, Team
 
 TOUCHES_RUNNING = 3
 """F15."""
@@ -15,40 +20,45 @@ TOUCHES_RUNNING = 3
 
 def defender_first(scene: Play, touch: Touch) -> Ruling | None:
     """F34: the flicked figure hits a defender and then the ball."""
-    flick = scene.flick
-    strike, hits = flick.strike, flick.opponents_hit_by(flick.piece)
+    return figure_first(scene, touch, scene.flick.opponents_hit_by(scene.flick.piece), "F34")
+
+
+def figure_first(scene: Play, touch: Touch, hits: Sequence[Touch], rule: str) -> Ruling | None:
+    flick, strike = scene.flick, scene.flick.strike
     if strike is None or not hits or flick.piece.keeper or not (touch is strike or touch is hits[0]):
         return None
-    order = interval_s(hits[0], strike)
+    hit = hits[0]
+    order = interval_s(hit, strike)
     if surely_fails(order):
         return None
-    call = _award_for_foul(scene, hits[0], strike.t, sure=order.sure and hits[0].sure and strike.sure)
-    return award(call) if holds(order) else ask(call, flick.team)
-
-
-def _award_for_foul(scene: Play, hit: Touch, t: float, sure: bool) -> Call:
-    """F35: the nearer the offender's own goal, the harsher the award. Lines belong to their areas."""
-    pitch, own_end = scene.pitch, scene.forward.opposite
     fouled = hit.layout.get(hit.other)
-    contact = Position(hit.at, Outline.circle(0), fouled.sigma_mm if fouled else 0.0)
-    box = pitch.penalty_areas[own_end]
-    in_box = all_of(
-        -box.front.cleared_by(contact, scene.forward),
-        *(-box.sides[side].cleared_by(contact, side) for side in Side),
-    )
-    in_shooting_area = -pitch.shooting_lines[own_end].cleared_by(contact, scene.forward)
-    penalty = in_box.value >= 0
-    return Call(
-        t=t,
-        kind=CallKind.PENALTY if penalty else CallKind.FREE_KICK,
-        team=scene.flick.team.opponents,
-        sure=sure and in_box.sure and in_shooting_area.sure,
-        rule="F34",
-        reason=Reason.FOUL,
-        at=pitch.penalty_spots[own_end] if penalty else hit.at,
-        direct=None if penalty else in_shooting_area.value >= 0,
-        evidence=show_touch(hit),
-    )
+    call = for_foul(scene, flick.team, point(hit.at, fouled.sigma_mm if fouled else 0.0), rule, Reason.FOUL)
+    sure = call.sure and order.sure and hit.sure and strike.sure
+    ruling = award(replace(call, t=strike.t, sure=sure, evidence=show_touch(hit)))
+    return ruling if holds(order) else ask(ruling, flick.team)
+
+
+def for_foul(scene: Football, offenders: Team, place: Position, rule: str, reason: Reason) -> Call:
+    """F35: the nearer the offenders' own goal, the harsher the award."""
+    pitch, own_end = scene.pitch, scene.end_attacked_by(offenders.opponents)
+    in_box = reaches_into(pitch.penalty_areas[own_end], own_end, place)
+    in_shooting_area = -pitch.shooting_lines[own_end].cleared_by(place, own_end.opposite)
+    call = scene.call(CallKind.FREE_KICK, offenders.opponents, rule, reason, place.at)
+    call = replace(call, sure=in_box.sure and in_shooting_area.sure)
+    if in_box.value >= 0:
+        return replace(call, kind=CallKind.PENALTY, at=pitch.penalty_spots[own_end])
+    return replace(call, direct=in_shooting_area.value >= 0)
+
+
+def indirect(scene: Football, offenders: Team, at: Point, rule: str, reason: Reason) -> Call:
+    return replace(scene.call(CallKind.FREE_KICK, offenders.opponents, rule, reason, at), direct=False)
+
+
+def for_touching(scene: Football, touch: Touch, rule: str, reason: Reason) -> Call:
+    """An indirect free kick where the ball lay, against a figure that should not have played it."""
+    flick = scene.flick
+    call = indirect(scene, flick.team, flick.ball.at if flick.ball else touch.at, rule, reason)
+    return replace(call, t=touch.t, sure=touch.sure, evidence=show_touch(touch))
 
 
 def fourth_touch(scene: Play, touch: Touch) -> Ruling | None:
@@ -59,15 +69,49 @@ def fourth_touch(scene: Play, touch: Touch) -> Ruling | None:
     # Only as the flick's first touch of the ball: a figure knocked into it beforehand resets the count.
     if touch is not flick.strike or touch is not flick.ball_touches[0]:
         return None
-    call = Call(
-        t=touch.t,
-        kind=CallKind.FREE_KICK,
-        team=flick.team.opponents,
-        sure=touch.sure and dribble.sure,
-        rule="F38",
-        reason=Reason.FLICK_LIMIT,
-        at=flick.ball.at if flick.ball else touch.at,
-        direct=False,
-        evidence=show_touch(touch),
+    call = for_touching(scene, touch, "F38", Reason.FLICK_LIMIT)
+    return award(replace(call, sure=call.sure and dribble.sure))
+
+
+def moved_by_hand(scene: Play, placed: Placed) -> Ruling | None:
+    """F37: it may have been by agreement, so it is asked, and only of the first figure."""
+    if placed.piece.team is None or scene.ledger.placed or not was_carried(scene, placed):
+        return None
+    stood = scene.flick.before[placed.piece].at
+    return ask(
+        award(indirect(scene, placed.piece.team, stood, "F37", Reason.MOVED_BY_HAND)), scene.phase.team
     )
-    return award(call)
+
+
+def ball_handled(scene: Play, placed: Placed, rule: str = "F39") -> Ruling | None:
+    """F39: a live ball is picked up. Whose hand it was is not seen; most likely the attacker's."""
+    if placed.piece != BALL or not was_carried(scene, placed):
+        return None
+    lay = point(scene.flick.before[BALL].at)
+    return ask(award(for_foul(scene, scene.phase.team, lay, rule, Reason.HANDBALL)), scene.phase.team)
+
+
+def appeal_handball(scene: Football, said: Input, rule: str = "F39") -> Ruling:
+    return award(for_foul(scene, scene.flick.team.opponents, point(scene.ball_at), rule, Reason.HANDBALL))
+
+
+def appeal_flick(scene: Football, said: Input, rule: str, reason: Reason) -> Ruling | None:
+    """F11, F37, S3: an indirect free kick where the opponents' last figure to be flicked had stood."""
+    flick = scene.last_flick_by(scene.flick.team.opponents)
+    if flick is None:
+        return None
+    stood = flick.before[flick.piece].at if flick.piece in flick.before else scene.ball_at
+    return award(indirect(scene, flick.team, stood, rule, reason))
+
+
+def appeal_flicked_keeper(scene: Football, said: Input) -> Ruling:
+    """F12: as F37, where the keeper stands."""
+    offenders = scene.flick.team.opponents
+    keeper = keeper_of(scene, offenders)
+    return award(
+        indirect(scene, offenders, keeper.at if keeper else scene.ball_at, "F12", Reason.ILLEGAL_FLICK)
+    )
+
+
+def keeper_of(scene: Football, team: Team) -> Position | None:
+    return next((at for piece, at in scene.layout.items() if piece.keeper and piece.team is team), None)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from referee.play.events import Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.football.possession import Play
-from referee.rules.judging import Ruling, ask, award, size_mm
+from referee.rules.football.spots import Play
+from referee.rules.judging import off_pitch
 from referee.rules.margins import all_of, any_of, holds, surely_fails
+from referee.rules.rulings import Ruling, ask, award, size_mm
 from referee.table.geometry import Axis, Measured, Side
-from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Layout, Piece, Position
 
 NO_OFFSIDE_FROM = (CallKind.THROW_IN, CallKind.CORNER, CallKind.GOAL_KICK)
@@ -72,16 +72,16 @@ def strict_offside(scene: Play, touch: Touch) -> Ruling | None:
 
 def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruling | None:
     flick, forward = scene.flick, scene.forward
-    if touch is not flick.strike or (flick.takes and flick.takes.kind in NO_OFFSIDE_FROM):
+    if touch is not flick.strike or flick.took(*NO_OFFSIDE_FROM):
         return None
     _, layout = flick.as_played
-    played_forward = _played_forward(touch.sent_rad, forward)
+    played_forward = forward_of_square(touch.sent_rad, forward)
     if BALL not in layout or surely_fails(played_forward) or flick.team is not scene.phase.team:
         return None
     margins: dict[Piece, Measured] = {}
     defences: dict[Piece, Defence] = {}
     for piece, position in layout.items():
-        if piece.team is flick.team and piece != flick.piece and _on_pitch(position, scene.pitch):
+        if piece.team is flick.team and piece != flick.piece and not holds(off_pitch(scene.pitch, position)):
             defence = _defence(scene, layout, position)
             if defence:
                 edge = position.edge(Axis.X, forward)
@@ -104,20 +104,12 @@ def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruli
         direct=False,
         evidence=Evidence(touch.t, layout, LineAcross(forward * line_mm, offender)),
     )
-    return award(call) if holds(margin) and holds(played_forward) else ask(call, flick.team)
+    return award(call) if holds(margin) and holds(played_forward) else ask(award(call), flick.team)
 
 
-def _played_forward(sent_rad: Measured, forward: Side) -> Measured:
+def forward_of_square(sent_rad: Measured, forward: Side) -> Measured:
     """How many radians forward of square the ball was sent."""
     return Measured(math.asin(forward * math.cos(sent_rad.value)), sent_rad.sigma)
-
-
-def _on_pitch(figure: Position, pitch: Pitch) -> bool:
-    return not any(
-        holds(lines[side].cleared_by(figure, side))
-        for lines in (pitch.touchlines, pitch.end_lines)
-        for side in Side
-    )
 
 
 def _defence(scene: Play, layout: Layout, attacker: Position) -> Defence | None:
@@ -127,7 +119,7 @@ def _defence(scene: Play, layout: Layout, attacker: Position) -> Defence | None:
     outfield = [
         at.edge(Axis.X, forward)
         for piece, at in defenders.items()
-        if not piece.keeper and _on_pitch(at, pitch)
+        if not piece.keeper and not holds(off_pitch(pitch, at))
     ]
     if not outfield:
         return None

@@ -2,14 +2,12 @@
 
 from referee.play.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.flick import Flick, involves, partner
-from referee.rules.judging import Ruling, Scene, called_back, show_touch
+from referee.rules.flick import Flick, LastTouch, involves
+from referee.rules.football.spots import Play
 from referee.rules.misses import extra_block, miss_call
 from referee.rules.phases import Dribble, OpenPlay, Taker
-from referee.table.markings import FootballPitch
+from referee.rules.rulings import Ruling, called_back, show_touch
 from referee.table.pieces import BALL
-
-Play = Scene[FootballPitch, OpenPlay]
 
 TAKER_RULES = {
     CallKind.KICK_OFF: "F10",
@@ -31,7 +29,10 @@ def missed(scene: Play, rest: Settled) -> Ruling | None:
 
 def intercepted(scene: Play, rest: Settled) -> Ruling | None:
     """F14: the ball belongs to the side that touched it last."""
-    last = scene.flick.last_touch()
+    return won_by(scene, rest, scene.flick.last_touch(), "F14")
+
+
+def won_by(scene: Play, rest: Settled, last: LastTouch, rule: str) -> Ruling | None:
     if last.team is scene.phase.team or last.touch is None:
         return None
     call = Call(
@@ -39,7 +40,7 @@ def intercepted(scene: Play, rest: Settled) -> Ruling | None:
         kind=CallKind.POSSESSION,
         team=last.team,
         sure=last.sure and rest.seen and scene.flick.piece != BALL,
-        rule="F14",
+        rule=rule,
         reason=Reason.INTERCEPTED,
         at=last.touch.at,
         evidence=show_touch(last.touch),
@@ -50,14 +51,17 @@ def intercepted(scene: Play, rest: Settled) -> Ruling | None:
 def kept(scene: Play, rest: Settled) -> Ruling:
     """F15, F16: count the figure's touches. Any other figure's touch starts the count afresh."""
     flick, phase = scene.flick, scene.phase
-    alone = all(partner(touch, BALL) == flick.piece for touch in flick.ball_touches)
     dribble = None
-    if alone and flick.strike:
+    if flick.untouched and flick.strike:
         earlier = phase.dribble
         if earlier is None or earlier.figure != flick.piece:
             earlier = Dribble(flick.piece, 0, sure=True)
         dribble = Dribble(flick.piece, earlier.touches + 1, earlier.sure and flick.strike.sure and rest.seen)
-    return Ruling(phase=OpenPlay(phase.team, dribble, _taker(flick, alone)))
+    ledger = scene.ledger
+    if flick.takes and flick.took(CallKind.THROW_IN) and flick.strike:
+        # F26: the thrower is stood on the line.
+        ledger = ledger.expecting({flick.piece: flick.takes.at})
+    return Ruling(phase=OpenPlay(phase.team, dribble, _taker(flick)), ledger=ledger)
 
 
 def illegal_block(scene: Play, touch: Touch) -> Ruling | None:
@@ -73,8 +77,8 @@ def second_block(scene: Play, rest: Settled) -> Ruling | None:
     return extra_block(scene, rest, "F18")
 
 
-def _taker(flick: Flick, alone: bool) -> Taker | None:
+def _taker(flick: Flick) -> Taker | None:
     if flick.takes is None or flick.takes.kind not in TAKER_RULES:
         return None
     # After a kick-off a deflection is not enough: a team-mate has to kick the ball.
-    return Taker(flick.piece, flick.takes.kind) if alone or flick.takes.kind is CallKind.KICK_OFF else None
+    return Taker(flick.piece, flick.takes.kind) if flick.untouched or flick.took(CallKind.KICK_OFF) else None

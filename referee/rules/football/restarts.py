@@ -1,21 +1,36 @@
-"""Picking play up again, and F9-F10: the kick-off and its taker."""
+"""Picking play up again, and F9-F10, F25-F26: the kick-off, the throw-in and their takers."""
+
+from dataclasses import replace
 
 from referee.play.events import Settled, Touch
-from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence
-from referee.rules.football.possession import TAKER_RULES, Play
-from referee.rules.judging import Opening, Ruling, Scene, ask, award, show_touch, size_mm
-from referee.rules.margins import any_of, holds
-from referee.rules.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Phase, Restart
-from referee.table.markings import FootballPitch
+from referee.rules.football.fouls import for_touching
+from referee.rules.football.penalties import is_set_for_a_shot
+from referee.rules.football.possession import TAKER_RULES
+from referee.rules.football.spots import Football, Play
+from referee.rules.inputs import InputKind
+from referee.rules.judging import Opening
+from referee.rules.margins import any_of, holds, surely_fails
+from referee.rules.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece
+from referee.rules.rulings import Ruling, ask, award
+from referee.table.geometry import Side
 from referee.table.pieces import BALL
 
 
-def opening(scene: Scene[FootballPitch, Phase]) -> Opening | None:
+def opening(scene: Football) -> Opening | None:
     flick = scene.flick
     match phase := scene.phase:
         case OpenPlay() if flick.team is phase.team or flick.piece.keeper:
             return Opening(phase)
+        case Restart(kind=CallKind.SHOOT_OUT):
+            shot = replace(phase, team=flick.team)
+            return Opening(SetPiece(flick.team, shot), shot) if is_set_for_a_shot(scene) else None
+        case Restart() if (
+            InputKind.SPECIAL_FIGURE in phase.told and flick.piece == BALL and _takes(scene, phase)
+        ):
+            # F33: such a figure is not one of the team's, so only the ball is seen to move.
+            return Opening(OpenPlay(flick.team), phase)
         case _ if flick.piece == BALL:
             # A dead ball that rolls by itself is being fetched.
             return None
@@ -28,7 +43,7 @@ def opening(scene: Scene[FootballPitch, Phase]) -> Opening | None:
             return Opening(OpenPlay(flick.team))
 
 
-def _takes(scene: Scene[FootballPitch, Phase], restart: Restart) -> bool:
+def _takes(scene: Football, restart: Restart) -> bool:
     """Whether the players are taking this restart, rather than playing on. Either side may win the toss."""
     flick = scene.flick
     if flick.team is not restart.team and restart.kind is not CallKind.KICK_OFF:
@@ -47,24 +62,38 @@ def _takes(scene: Scene[FootballPitch, Phase], restart: Restart) -> bool:
 def short_kick_off(scene: Play, rest: Settled) -> Ruling | None:
     """F9: a kick-off that does not reach the other half is taken again."""
     flick, halfway = scene.flick, scene.pitch.halfway
-    if not flick.takes or flick.takes.kind is not CallKind.KICK_OFF or BALL not in rest.after:
+    if not flick.took(CallKind.KICK_OFF) or BALL not in rest.after:
         return None
     layouts = (rest.after, *(touch.layout for touch in flick.ball_touches))
     over = any_of(*(halfway.cleared_by(each[BALL], scene.forward) for each in layouts if BALL in each))
-    call = Call(
-        t=flick.t,
-        kind=CallKind.KICK_OFF,
-        team=flick.team,
-        sure=over.sure,
-        rule="F9",
-        reason=Reason.SHORT,
-        at=CENTRE_SPOT,
-        margin_mm=size_mm(over),
-        evidence=Evidence(rest.t, rest.after, BallAndLine(halfway)),
-    )
+    evidence = Evidence(rest.t, rest.after, BallAndLine(halfway))
+    again = award(scene.call(CallKind.KICK_OFF, flick.team, "F9", Reason.SHORT, CENTRE_SPOT, over, evidence))
     if not holds(over):
-        return award(call)
-    return None if over.sure else ask(call, flick.team)
+        return again
+    return None if over.sure else ask(again, flick.team)
+
+
+def foul_throw(scene: Play, rest: Settled) -> Ruling | None:
+    """F25: all of the thrower's base follows the ball over the touchline."""
+    flick, throw = scene.flick, scene.flick.takes
+    stood, stands = flick.before.get(flick.piece), rest.after.get(flick.piece)
+    if (
+        not (throw and throw.at and stood and stands)
+        or throw.kind is not CallKind.THROW_IN
+        or flick.piece == BALL
+    ):
+        return None
+    side = Side.of(throw.at.y)
+    line = scene.pitch.touchlines[side]
+    over = line.cleared_by(stands, side.opposite)
+    # A figure that was flicked from on the pitch is the side playing on, and threw nothing.
+    if surely_fails(over) or holds(line.cleared_by(stood, side.opposite)):
+        return None
+    evidence = Evidence(rest.t, rest.after)
+    call = scene.call(
+        CallKind.THROW_IN, flick.team.opponents, "F25", Reason.FOUL_THROW, throw.at, over, evidence
+    )
+    return award(call) if holds(over) else ask(award(call), flick.team)
 
 
 def played_twice(scene: Play, touch: Touch) -> Ruling | None:
@@ -72,15 +101,4 @@ def played_twice(scene: Play, touch: Touch) -> Ruling | None:
     flick, taker = scene.flick, scene.phase.taker
     if taker is None or taker.figure != flick.piece or touch is not flick.strike:
         return None
-    call = Call(
-        t=touch.t,
-        kind=CallKind.FREE_KICK,
-        team=flick.team.opponents,
-        sure=touch.sure,
-        rule=TAKER_RULES[taker.restart],
-        reason=Reason.PLAYED_TWICE,
-        at=flick.ball.at if flick.ball else touch.at,
-        direct=False,
-        evidence=show_touch(touch),
-    )
-    return award(call)
+    return award(for_touching(scene, touch, TAKER_RULES[taker.restart], Reason.PLAYED_TWICE))

@@ -1,26 +1,65 @@
 """Table rugby under the 1978 rules, with today's points."""
 
 from dataclasses import replace
+from functools import partial
 
-from referee.rules.calls import CallKind
+from referee.rules import handling, set_ups
+from referee.rules.amending import swapping
+from referee.rules.calls import CallKind, Reason
+from referee.rules.clock import Timing, halves
+from referee.rules.inputs import InputKind
 from referee.rules.judging import Judges, RuleSet
-from referee.rules.phases import Holding, Kicking, Loose, Passing
-from referee.rules.rugby import ball_out, gathering, in_goal, kicks, passing, restarts, running
+from referee.rules.phases import Carrying, Holding, Kicking, Loose, Passing, Restart, SetPiece
+from referee.rules.rugby import (
+    ball_out,
+    carrying,
+    declaring,
+    gathering,
+    in_goal,
+    kicks,
+    league,
+    line_out,
+    passing,
+    restarts,
+    running,
+    scrum,
+    setting_up,
+    short_kicks,
+    spots,
+)
 from referee.table.markings import Game, RugbyPitch
 
 _OUT = (ball_out.into_touch, ball_out.dead)
 
-RUGBY_UNION = RuleSet(
-    name="rugby-union",
+_RUGBY = RuleSet(
+    name="rugby",
+    about="",
     game=Game.RUGBY,
+    figures=15,
+    timing=Timing(halves=halves(20, "R2"), plays_to_stoppage=True),
+    points={CallKind.TRY: 5, CallKind.CONVERSION: 2, CallKind.PENALTY_GOAL: 3, CallKind.DROP_GOAL: 3},
     possession_rule="R7",
     opening=restarts.opening,
     judges={
         Holding: Judges[RugbyPitch, Holding](
+            touch=(passing.early_advance,),
             crossing=_OUT,
-            rest=(running.tackled, running.missed, in_goal.played_in, running.ran),
+            rest=(
+                running.tackled,
+                running.missed,
+                kicks.wedge_misused,
+                running.ran_on,
+                in_goal.played_in,
+                running.ran,
+            ),
             block_touch=(running.interference_with_run,),
             block_rest=(running.second_block,),
+            placed=(
+                declaring.passer_not_nearest,
+                declaring.declared_by_placing,
+                passing.set_back_crookedly,
+                handling.rearranged,
+            ),
         ),
         Passing: Judges[RugbyPitch, Passing](
             crossing=_OUT,
@@ -28,12 +67,17 @@ RUGBY_UNION = RuleSet(
             block_touch=(running.interference_with_ball,),
         ),
         Kicking: Judges[RugbyPitch, Kicking](
-            crossing=(kicks.conversion_out, *_OUT),
+            crossing=(kicks.conversion_out, ball_out.kicked_into_touch, *_OUT),
             posts=(kicks.at_posts,),
             rest=(
-                kicks.fell_short,
+                kicks.only_set_down,
                 kicks.charged_down,
                 running.missed,
+                kicks.fell_short,
+                kicks.wedge_misused,
+                short_kicks.kick_off,
+                short_kicks.drop_out,
+                short_kicks.from_a_mark,
                 kicks.kicked_off,
                 in_goal.played_in,
                 kicks.for_ground,
@@ -55,8 +99,63 @@ RUGBY_UNION = RuleSet(
                 gathering.gathered,
             ),
             block_touch=(running.interference_with_ball,),
+            placed=(handling.rearranged,),
         ),
+        Carrying: Judges[RugbyPitch, Carrying](
+            rest=(
+                carrying.runs_into_a_defender,
+                carrying.runs_into_touch,
+                carrying.crosses_the_line,
+                carrying.carried,
+            ),
+            block_touch=(carrying.interference, running.interference_with_ball),
+            block_rest=(running.second_block,),
+            placed=(carrying.ball_set_down,),
+        ),
+        Restart: Judges[RugbyPitch, Restart](
+            block_rest=(set_ups.extra_positioning_flick,),
+            placed=(declaring.declared_at_scrum,),
+            taken=(set_ups.badly_set_up,),
+        ),
+        SetPiece: Judges[RugbyPitch, SetPiece](rest=(scrum.emerges, line_out.thrown_in)),
     },
-    points={CallKind.TRY: 5, CallKind.CONVERSION: 2, CallKind.PENALTY_GOAL: 3},
+    set_ups=setting_up.SET_UPS,
+    follows=spots.follows,
+    told={
+        InputKind.PASSING: declaring.declared_by_word,
+        InputKind.KICKING: declaring.declared_by_word,
+        InputKind.DROP_KICK: declaring.declared_by_word,
+        InputKind.HANDING_OFF: declaring.declared_by_word,
+        InputKind.ADVANTAGE: declaring.advantage,
+    },
+    appeals={
+        "R4": partial(declaring.appeal_to_put_back, rule="R4", reason=Reason.ILLEGAL_FLICK),
+        "R19": scrum.appeal_put_in,
+        "R41": partial(declaring.appeal_to_put_back, rule="R41", reason=Reason.WEDGE_MISUSED),
+    },
 )
-RUGBY_SEVENS = replace(RUGBY_UNION, name="rugby-sevens", scorers_kick_off=True)
+
+RUGBY_UNION = replace(
+    _RUGBY,
+    name="rugby-union",
+    about="The 1978 rules of table rugby, fifteen a side, with today's points.",
+    set_ups=setting_up.UNION_SET_UPS,
+    told={**_RUGBY.told, InputKind.MARK: declaring.mark},
+    appeals={**_RUGBY.appeals, "R59": line_out.appeal_throw},
+)
+RUGBY_SEVENS = replace(
+    RUGBY_UNION,
+    name="rugby-sevens",
+    about="As union, with seven a side and seven-minute halves. The side that scores kicks off.",
+    figures=7,
+    timing=replace(_RUGBY.timing, halves=halves(7, "R2", break_minutes=1)),
+    scorers_kick_off=True,
+)
+RUGBY_LEAGUE = replace(
+    swapping({ball_out.kicked_into_touch: (league.kicked_into_touch,)})(_RUGBY),
+    name="rugby-league",
+    about="Thirteen a side, with league's points. Scrums replace line-outs, and there are no marks.",
+    figures=13,
+    points={CallKind.TRY: 4, CallKind.CONVERSION: 2, CallKind.PENALTY_GOAL: 2, CallKind.DROP_GOAL: 1},
+    restated=(league.scrum_for_touch,),
+)

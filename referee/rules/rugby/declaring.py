@@ -1,61 +1,115 @@
-"""R9: declaring a pass."""
+"""R9-R10, R15, R26, R38, R42, R45: what a side says before a flick, and what it may claim after one."""
 
-import math
 from dataclasses import replace
 
-from referee.play.events import Placed, Struck
-from referee.rules.calls import CallKind
-from referee.rules.flick import Role
-from referee.rules.phases import Holding, Restart
-from referee.rules.state import Declaration, State
-from referee.table.markings import Game
-from referee.table.pieces import BALL, Team
+from referee.play.events import Placed
+from referee.rules.calls import CallKind, Reason
+from referee.rules.flick import partner
+from referee.rules.inputs import Input, InputKind
+from referee.rules.ledger import Declaration
+from referee.rules.phases import Carrying, Holding, Interval, Restart, awaits
+from referee.rules.rugby.measures import Rugby, Run, Stoppage, is_lofted
+from referee.rules.rulings import Ruling, award
+from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece
 
 BESIDE_MM = 25.0
 """A passer is set within an inch of the ball. One set back onside (R17) is over two inches from it."""
-UNMOVED_MM = 10.0
-"""Setting a figure down may rock the ball this far. Putting it into a scrum moves it further."""
+_KICKED_RESTARTS = (CallKind.PENALTY, CallKind.DROP_OUT, CallKind.MARK)
 
 
-def declared_by_word(state: State, team: Team) -> State:
-    """A side that says "passing" has the ball, whatever the referee had thought."""
-    phase = state.phase
-    must_kick = isinstance(phase, Restart) and phase.kind in (CallKind.KICK_OFF, CallKind.CONVERSION)
-    if state.rules.game is not Game.RUGBY or must_kick:
-        return state
-    undecided = any(flick.role in (Role.OPEN, Role.PLAY) for flick in state.flicks)
-    if not undecided and not (isinstance(phase, Holding) and phase.team is team):
-        state = replace(state, phase=Holding(team))
-    return replace(state, declaration=Declaration(team))
-
-
-def declared_by_placing(state: State, placed: Placed) -> State:
-    """Setting a figure beside the ball says the same. Moving it away again takes that back."""
-    piece, team, declaration = placed.piece, state.phase.team, state.declaration
-    if isinstance(state.phase, Restart) and state.phase.kind is CallKind.SCRUM:
-        return replace(state, declaration=_declared_at_scrum(placed))
-    by_word = declaration is not None and declaration.passer is None
-    if by_word or not isinstance(state.phase, Holding) or piece.team is not team:
-        return state
-    figure, ball = placed.after.get(piece), placed.after.get(BALL)
-    if figure and ball and figure.gap(ball).value <= BESIDE_MM:
-        return replace(state, declaration=Declaration(team, piece))
-    return replace(state, declaration=None) if declaration and declaration.passer == piece else state
-
-
-def is_pass(declaration: Declaration, struck: Struck) -> bool:
-    """Whether this flick, by the side that declared, is the pass."""
-    ball, lay_at = struck.before.get(BALL), declaration.ball_at
-    moved = ball is not None and lay_at is not None and math.dist(ball.at, lay_at) > UNMOVED_MM
-    return declaration.passer in (None, struck.piece) and not moved
-
-
-def _declared_at_scrum(placed: Placed) -> Declaration | None:
-    """R20: either side may win the ball. Only the last piece set down counts, and not one in the pack."""
-    team, figure, ball = placed.piece.team, placed.after.get(placed.piece), placed.after.get(BALL)
-    if team is None or figure is None or ball is None or figure.gap(ball).value > BESIDE_MM:
+def declared_by_word(scene: Rugby, said: Input) -> Ruling | None:
+    """A side that says what it will do with the ball has it, whatever the referee had thought."""
+    phase, team, ledger = scene.phase, scene.flick.team, scene.declare(said)
+    if isinstance(phase, Interval) or awaits(phase, CallKind.KICK_OFF, CallKind.CONVERSION):
         return None
-    opponents = (at for piece, at in placed.after.items() if piece.team is team.opponents)
-    if any(opponent.gap(ball).value <= BESIDE_MM for opponent in opponents):
+    if phase.team is not team:
+        return Ruling(phase=None if scene.busy else Holding(team), ledger=ledger)
+    if isinstance(phase, Carrying):
+        return Ruling(phase=Holding(team, phase.carrier), ledger=ledger.expecting({BALL: None}))
+    kicks_it = said.kind is InputKind.KICKING and awaits(phase, *_KICKED_RESTARTS)
+    return Ruling(
+        phase=None if scene.busy or kicks_it or isinstance(phase, Holding) else Holding(team), ledger=ledger
+    )
+
+
+def declared_by_placing(scene: Run, placed: Placed) -> Ruling | None:
+    """R9: setting a figure beside the ball declares a pass too. Moving it away again takes that back."""
+    piece, team, declaration = placed.piece, scene.phase.team, scene.ledger.declaration
+    if piece.team is not team or (declaration and declaration.passer is None):
         return None
-    return Declaration(team, placed.piece, ball.at)
+    if _is_beside_the_ball(piece, placed.after):
+        declaration = Declaration(placed.t, InputKind.PASSING, team, piece)
+    elif declaration and declaration.passer == piece:
+        declaration = None
+    return Ruling(ledger=replace(scene.ledger, declaration=declaration))
+
+
+def declared_at_scrum(scene: Stoppage, placed: Placed) -> Ruling | None:
+    """R20: either side may have won the ball unseen. Only the last piece set down counts, if it is alone."""
+    piece, team = placed.piece, placed.piece.team
+    if scene.phase.kind is not CallKind.SCRUM:
+        return None
+    declaration = None
+    if team and [
+        each for each in placed.after if each.team is not team and _is_beside_the_ball(each, placed.after)
+    ] == [BALL]:
+        beside = _is_beside_the_ball(piece, placed.after)
+        declaration = (
+            Declaration(placed.t, InputKind.PASSING, team, piece, placed.after[BALL].at) if beside else None
+        )
+    return Ruling(ledger=replace(scene.ledger, declaration=declaration))
+
+
+def _is_beside_the_ball(piece: Piece, layout: Layout) -> bool:
+    return piece in layout and BALL in layout and layout[piece].gap(layout[BALL]).value <= BESIDE_MM
+
+
+def passer_not_nearest(scene: Run, placed: Placed) -> Ruling | None:
+    """R10: it is the side's nearest figure that is set beside the ball."""
+    stood = replace(scene, layout=scene.flick.before)
+    figures, ball = stood.figures(scene.phase.team), stood.layout.get(BALL)
+    if ball is None or placed.piece not in figures or not _is_beside_the_ball(placed.piece, placed.after):
+        return None
+    further = figures[placed.piece].gap(ball).value - min(
+        figure.gap(ball).value for figure in figures.values()
+    )
+    return (
+        scene.advise("R10", Reason.NOT_NEAREST, figures[placed.piece].at) if further > BESIDE_MM / 5 else None
+    )
+
+
+def advantage(scene: Rugby, said: Input) -> Ruling | None:
+    """R15: after a knock-on, the ball where it lies in place of the scrum."""
+    phase = scene.phase
+    if not (isinstance(phase, Restart) and isinstance(phase.instead, Holding) and phase.team is said.team):
+        return None
+    return Ruling(
+        scene.call(CallKind.POSSESSION, phase.team, "R15", Reason.ADVANTAGE, scene.ball_at), phase.instead
+    )
+
+
+def mark(scene: Rugby, said: Input) -> Ruling | None:
+    """R45: the opponents' wedge or kicker has sent the ball against a figure, and it has stopped close."""
+    kick, team, ball = scene.last_play, scene.flick.team, scene.layout.get(BALL)
+    if (
+        not (kick and ball and is_lofted(scene, kick))
+        or kick.team is team
+        or isinstance(scene.phase, Restart | Interval)
+    ):
+        return None
+    hit = (partner(touch, BALL) for touch in kick.ball_touches)
+    catchers = (scene.layout[piece] for piece in hit if piece.team is team and piece in scene.layout)
+    # The players have claimed it, so they have the benefit of any doubt.
+    if not any((over := figure.gap(ball) - TWO_INCHES_MM).value <= 0 or not over.sure for figure in catchers):
+        return None
+    return award(scene.call(CallKind.MARK, team, "R45", Reason.CAUGHT, ball.at))
+
+
+def appeal_to_put_back(scene: Rugby, said: Input, rule: str, reason: Reason) -> Ruling | None:
+    """R4, R41: the opponents' last flick is played again."""
+    flick = scene.last_flick_by(scene.flick.team.opponents)
+    if flick is None or (reason is Reason.WEDGE_MISUSED and not is_lofted(scene, flick)):
+        return None
+    phase = flick.found or scene.phase
+    call = scene.call(CallKind.BACK, phase.team, rule, reason, flick.disturbed[flick.piece])
+    return Ruling(call, phase, scene.ledger.expecting(flick.disturbed), stops_play=True)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from referee.play.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.judging import Ruling, Scene, ask, award, size_mm
+from referee.rules.judging import Scene
 from referee.rules.margins import holds
 from referee.rules.misses import miss_call
 from referee.rules.phases import Holding, Loose, OutOfStep
 from referee.rules.rugby.measures import Finish, finish, played_from_in_goal
+from referee.rules.rulings import Ruling, ask, award, either, size_mm
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL
@@ -49,7 +50,7 @@ def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
         margin_mm=None if piece == release.mark else size_mm(lead),
         evidence=Evidence(release.t, release.layout, LineAcross(scene.forward * line.value, piece)),
     )
-    return award(call) if offside else ask(call, release.team)
+    return award(call) if offside else ask(award(call), release.team)
 
 
 def missed(scene: Gather, rest: Settled) -> Ruling | None:
@@ -75,20 +76,27 @@ def lost_from_view(scene: Gather, rest: Settled) -> Ruling | None:
 
 def knock_on(scene: Gather, rest: Settled) -> Ruling | None:
     """R14: the figure touches the ball but does not finish close. The scrum is where it touched."""
-    end, strike = finish(scene.flick, rest), scene.flick.strike
-    if end is None or strike is None or end.close.value >= 0:
-        return None
-    call = gather_call(scene, end, end.close, CallKind.SCRUM, "R14", Reason.KNOCK_ON)
-    return award(replace(call, team=scene.flick.team.opponents, at=strike.at))
+    end = finish(scene.flick, rest)
+    return _gather(scene, end) if end and end.close.value < 0 else None
 
 
 def gathered(scene: Gather, rest: Settled) -> Ruling | None:
     """R7: the figure touches the ball and finishes close."""
     end = finish(scene.flick, rest)
-    if end is None:
-        return None
-    call = gather_call(scene, end, end.close, CallKind.POSSESSION, "R7", Reason.GATHERED)
-    return Ruling(call, Holding(scene.flick.team))
+    return _gather(scene, end, close=True) if end else None
+
+
+def _gather(scene: Gather, end: Finish, close: bool = False) -> Ruling:
+    flick, phase = scene.flick, scene.phase
+    assert flick.strike is not None
+    held = gather_call(scene, end, end.close, CallKind.POSSESSION, "R7", Reason.GATHERED)
+    passer = phase.runner_passed if phase.from_pass and phase.runner_passed != flick.piece else None
+    opponents = flick.team.opponents
+    scrum = replace(
+        held, kind=CallKind.SCRUM, team=opponents, rule="R14", reason=Reason.KNOCK_ON, at=flick.strike.at
+    )
+    holding = Holding(flick.team, offside=passer, receiver=flick.piece)
+    return either(close, Ruling(held, holding), award(scrum, instead=Holding(opponents)))
 
 
 def gather_call(

@@ -5,12 +5,12 @@ from dataclasses import replace
 from referee.play.events import Settled
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence, LineAcross
-from referee.rules.judging import Ruling, award, size_mm
 from referee.rules.margins import all_of, holds
 from referee.rules.phases import Loose, Restart
 from referee.rules.rugby.ball_out import drop_out_or_scrum
 from referee.rules.rugby.gathering import Gather, gather_call
 from referee.rules.rugby.measures import Rugby, finish, in_goal, kick_release, played_from_in_goal
+from referee.rules.rulings import Ruling, award, either, size_mm
 from referee.table.pieces import BALL
 
 
@@ -48,12 +48,14 @@ def attackers_gather(scene: Gather, rest: Settled) -> Ruling | None:
         line = pitch.goal_lines[forward]
         mark = BallAndLine(line) if margin == ball_in else LineAcross(line.middle_mm, flick.piece)
         call = replace(call, evidence=replace(call.evidence, mark=mark))
-    if end.close.value >= 0 and holds(ball_in) and holds(figure_in):
-        return Ruling(call, Restart(flick.team, CallKind.CONVERSION))
-    defenders = flick.team.opponents
-    rule = "R34" if holds(ball_in) and holds(figure_in) else "R33"
-    call = replace(call, kind=CallKind.LOOSE_BALL, team=defenders, rule=rule, reason=Reason.NOT_GROUNDED)
-    return Ruling(call, Loose(defenders, sent_by=scene.phase.sent_by))
+    defenders, both_in = flick.team.opponents, holds(ball_in) and holds(figure_in)
+    rule = "R34" if both_in else "R33"
+    failed = replace(call, kind=CallKind.LOOSE_BALL, team=defenders, rule=rule, reason=Reason.NOT_GROUNDED)
+    return either(
+        end.close.value >= 0 and both_in,
+        Ruling(call, Restart(flick.team, CallKind.CONVERSION, end.ball.at)),
+        Ruling(failed, Loose(defenders, sent_by=scene.phase.sent_by)),
+    )
 
 
 def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
@@ -65,9 +67,11 @@ def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
     attackers = flick.team.opponents
     still_in = scene.pitch.goal_lines[own_end].cleared_by(end.ball, own_end)
     margin = all_of(end.close, still_in)
-    if end.close.value >= 0 and holds(still_in):
-        call = gather_call(scene, end, margin, CallKind.DROP_OUT, "R35", Reason.TOUCHED_DOWN)
-        return award(drop_out_or_scrum(scene, call, own_end, scene.phase.sent_by or attackers, end.ball.at))
+    down = gather_call(scene, end, margin, CallKind.DROP_OUT, "R35", Reason.TOUCHED_DOWN)
     reason = Reason.NOT_GROUNDED if holds(still_in) else Reason.CLEARED
-    call = gather_call(scene, end, margin, CallKind.LOOSE_BALL, "R34", reason)
-    return Ruling(replace(call, team=attackers), Loose(attackers, sent_by=scene.phase.sent_by))
+    loose = replace(down, kind=CallKind.LOOSE_BALL, team=attackers, rule="R34", reason=reason)
+    return either(
+        end.close.value >= 0 and holds(still_in),
+        award(drop_out_or_scrum(scene, down, own_end, scene.phase.sent_by or attackers, end.ball.at)),
+        Ruling(loose, Loose(attackers, sent_by=scene.phase.sent_by)),
+    )

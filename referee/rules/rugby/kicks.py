@@ -1,4 +1,4 @@
-"""R5, R37, R43-R44: kicks for ground, kick-offs and kicks at the posts."""
+"""R5, R37-R44: kicks for ground, kick-offs and kicks at the posts."""
 
 import math
 from dataclasses import replace
@@ -7,33 +7,50 @@ from referee.play.events import AtPosts, Crossing, Settled
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, Flight
 from referee.rules.flick import ON_THE_SPOT_MM
-from referee.rules.judging import Ruling, Scene, ask, ball_spot, size_mm
-from referee.rules.margins import all_of, holds
-from referee.rules.phases import Kicking, Loose
-from referee.rules.rugby.measures import kick_off_after_score, kick_release
+from referee.rules.inputs import InputKind
+from referee.rules.line_up import KICKED_MM
+from referee.rules.margins import all_of, holds, surely_fails
+from referee.rules.misses import put_back
+from referee.rules.phases import Loose
+from referee.rules.rugby.measures import (
+    Kick,
+    Rugby,
+    from_own_25,
+    is_lofted,
+    kick_off_after_score,
+    kick_release,
+)
 from referee.rules.rugby.running import stopped
+from referee.rules.rulings import Ruling, ask, ball_spot, either, size_mm
 from referee.table.geometry import Axis, Point
-from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, Team
 
-Kick = Scene[RugbyPitch, Kicking]
-
 _SCORES = {CallKind.CONVERSION: CallKind.CONVERSION, CallKind.PENALTY: CallKind.PENALTY_GOAL}
-KICK_GAIN_MM = 25.0
-"""A ball that ends less far forward than this rolled as it was being set down; nobody kicked it."""
+
+
+def _would_score(scene: Kick) -> CallKind | None:
+    if scene.phase.kind is None:
+        return CallKind.DROP_GOAL if scene.flick.was_declared(InputKind.DROP_KICK) else None
+    return _SCORES.get(scene.phase.kind)
 
 
 def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
     """R44: a goal if the ball passes between the uprights and above the bar."""
-    kicked, team = scene.phase.kind, scene.phase.team
-    if kicked not in _SCORES:
+    if (score := _would_score(scene)) is None:
         return None
-    call = _missed_at_posts(scene, posts)
-    if holds(all_of(posts.inside_mm, posts.above_mm)):
-        call = replace(call, kind=_SCORES[kicked], team=team, reason=Reason.BETWEEN_THE_POSTS)
-    elif kicked is CallKind.PENALTY:
-        # The ball is still live, and where it ends up decides the call.
-        return None if call.sure else ask(call, team.opponents)
+    team, missed = scene.phase.team, _missed_at_posts(scene, posts)
+    goal, over = _goal(scene, missed, score), holds(all_of(posts.inside_mm, posts.above_mm))
+    if score is CallKind.CONVERSION:
+        return either(over, goal, Ruling(missed, kick_off_after_score(scene, team)))
+    if over:
+        return goal
+    # The ball is still live, and where it ends up decides the call.
+    return None if missed.sure else ask(goal, team.opponents)
+
+
+def _goal(scene: Kick, call: Call, score: CallKind) -> Ruling:
+    team = scene.phase.team
+    call = replace(call, kind=score, team=team, reason=Reason.BETWEEN_THE_POSTS)
     return Ruling(call, kick_off_after_score(scene, team))
 
 
@@ -47,25 +64,49 @@ def conversion_out(scene: Kick, crossing: Crossing) -> Ruling | None:
     if crossing.axis is Axis.Y:
         call = replace(call, reason=Reason.WIDE)
     call = replace(call, evidence=scene.show_crossing(crossing))
-    return Ruling(call, kick_off_after_score(scene, scene.phase.team))
+    missed = Ruling(call, kick_off_after_score(scene, scene.phase.team))
+    return either(True, missed, _goal(scene, call, CallKind.CONVERSION))
+
+
+def only_set_down(scene: Kick, rest: Settled) -> Ruling | None:
+    """The ball rolled to its spot, or off it, with nobody kicking it."""
+    flick, restart, end = scene.flick, scene.phase.restart, ball_spot(rest.after)
+    if restart is None or flick.ball is None or end is None or flick.at_posts or rest.flew:
+        return None
+    if restart.kind not in _SCORES and flick.touches:
+        return None
+    spot = None if restart.kind is CallKind.CONVERSION else restart.at
+    fetched = spot is not None and math.dist(end, spot) < min(ON_THE_SPOT_MM, math.dist(flick.ball.at, spot))
+    return Ruling(phase=restart) if fetched or scene.forward * (end.x - flick.ball.at.x) < KICKED_MM else None
 
 
 def fell_short(scene: Kick, rest: Settled) -> Ruling | None:
-    """R44: after a missed conversion comes the kick-off, but a missed penalty is there to be gathered."""
-    flick, kicked, team = scene.flick, scene.phase.kind, scene.phase.team
-    if kicked not in _SCORES:
+    """R44: after a missed conversion comes the kick-off, but any other miss is there to be gathered."""
+    if (score := _would_score(scene)) is None:
         return None
-    end = ball_spot(rest.after)
+    flick, team, end = scene.flick, scene.phase.team, ball_spot(rest.after)
     if flick.at_posts:
         call = replace(_missed_at_posts(scene, flick.at_posts), t=flick.t)
-    elif _only_set_down(scene, end):
-        return Ruling(phase=scene.phase.restart)
     else:
         call = _not_seen_at_posts(scene, flick.t, end)
         call = replace(call, sure=call.sure and rest.seen, evidence=_show_flight(scene, rest.t, end))
-    if kicked is CallKind.CONVERSION:
-        return Ruling(call, kick_off_after_score(scene, team))
-    return Ruling(call, Loose(team.opponents, release=kick_release(flick, "R39"), sent_by=team))
+    loose = Loose(team.opponents, release=kick_release(flick, "R39"), sent_by=team)
+    follows = kick_off_after_score(scene, team) if score is CallKind.CONVERSION else loose
+    return either(True, Ruling(call, follows), _goal(scene, call, score))
+
+
+def wedge_misused(scene: Rugby, rest: Settled) -> Ruling | None:
+    """R40, R43: in open play the ball leaves the cloth only for a drop kick, or from the side's own 25."""
+    flick = scene.flick
+    if not rest.flew or is_lofted(scene, flick):
+        return None
+    if flick.piece == BALL:
+        return put_back(scene, rest, "R43", Reason.WEDGE_MISUSED) if flick.by_itself else None
+    return (
+        put_back(scene, rest, "R40", Reason.WEDGE_MISUSED)
+        if surely_fails(from_own_25(scene, flick))
+        else None
+    )
 
 
 def charged_down(scene: Kick, rest: Settled) -> Ruling | None:
@@ -86,15 +127,6 @@ def for_ground(scene: Kick, rest: Settled) -> Ruling:
     team = scene.phase.team
     loose = Loose(team.opponents, release=kick_release(scene.flick, "R39"), sent_by=team)
     return Ruling(_to_gather(scene, rest, team.opponents, "R37"), loose)
-
-
-def _only_set_down(scene: Kick, end: Point | None) -> bool:
-    """Whether the ball rolled to its spot, or off it, with nobody kicking it."""
-    start, spot = scene.flick.ball, scene.phase.restart.at if scene.phase.restart else None
-    if start is None or end is None:
-        return False
-    fetched = spot is not None and math.dist(end, spot) <= ON_THE_SPOT_MM
-    return fetched or scene.forward * (end.x - start.at.x) < KICK_GAIN_MM
 
 
 def _to_gather(scene: Kick, rest: Settled, team: Team, rule: str) -> Call:

@@ -3,16 +3,21 @@
 from dataclasses import dataclass
 
 from referee.play.events import Settled
+from referee.rules.calls import CallKind
 from referee.rules.evidence import Evidence, Gap
 from referee.rules.flick import Flick
+from referee.rules.inputs import InputKind
 from referee.rules.judging import Scene
-from referee.rules.margins import all_of, holds
-from referee.rules.phases import Phase, Release, Restart, kick_off
+from referee.rules.margins import all_of, holds, surely_fails
+from referee.rules.phases import Holding, Kicking, Phase, Release, Restart, kick_off
 from referee.table.geometry import Measured, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, TWO_INCHES_MM, Position, Team
 
 Rugby = Scene[RugbyPitch, Phase]
+Run = Scene[RugbyPitch, Holding]
+Kick = Scene[RugbyPitch, Kicking]
+Stoppage = Scene[RugbyPitch, Restart]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +57,25 @@ def in_goal(pitch: RugbyPitch, piece: Position, end: Side) -> Measured:
 def played_from_in_goal(scene: Rugby, end: Side) -> bool:
     ball = scene.flick.ball
     return ball is not None and holds(scene.pitch.goal_lines[end].cleared_by(ball, end))
+
+
+def from_own_25(scene: Rugby, kick: Flick) -> Measured:
+    """The line is part of the 25."""
+    forward = scene.end_attacked_by(kick.team)
+    return (
+        -scene.pitch.twenty_fives[forward.opposite].cleared_by(kick.ball, forward)
+        if kick.ball
+        else Measured(-1.0)
+    )
+
+
+def is_lofted(scene: Rugby, kick: Flick) -> bool:
+    """R38, R40, R43: whether it is a kick for the wedge or the kicker."""
+    if kick.was_declared(InputKind.DROP_KICK) or kick.took(CallKind.DROP_OUT, CallKind.MARK):
+        return True
+    if kick.took(CallKind.KICK_OFF, CallKind.PENALTY, CallKind.CONVERSION):
+        return kick.piece == BALL
+    return kick.was_declared(InputKind.KICKING) and not surely_fails(from_own_25(scene, kick))
 
 
 def kick_release(flick: Flick, rule: str) -> Release:

@@ -1,17 +1,22 @@
-"""R11-R13: the pass."""
+"""R11-R13, R16-R17: the pass, and setting the passer back onside."""
 
 from dataclasses import replace
 
-from referee.play.events import Settled
-from referee.rules.calls import Call, CallKind, Reason
+from referee.play.events import Placed, Settled, Touch
+from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.judging import Ruling, Scene, award, size_mm
+from referee.rules.handling import CARRIED_MM
+from referee.rules.judging import Scene
 from referee.rules.margins import holds
-from referee.rules.phases import Loose, Passing, Release
+from referee.rules.misses import played_again
+from referee.rules.phases import Holding, Loose, Passing, Release
+from referee.rules.rugby.measures import Run
 from referee.rules.rugby.running import stopped
-from referee.table.geometry import Measured
+from referee.rules.rulings import Ruling, award, either, size_mm, unless
+from referee.rules.set_ups import BY_EYE_MM
+from referee.table.geometry import Axis, Measured, Point
 from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL
+from referee.table.pieces import BALL, TWO_INCHES_MM
 
 Pass = Scene[RugbyPitch, Passing]
 
@@ -25,28 +30,58 @@ def thrown(scene: Pass, rest: Settled) -> Ruling:
     """R11, R12: forward if the ball's centre stops ahead of where it started. Otherwise it is gathered."""
     flick, start, end = scene.flick, scene.flick.ball, rest.after.get(BALL)
     release = None if flick.piece == BALL else Release(flick.t, flick.team, flick.before, flick.piece, "R12")
-    loose = Loose(flick.team, from_pass=True, release=release, sent_by=flick.team)
-    call = Call(
-        t=flick.t,
-        kind=CallKind.LOOSE_BALL,
-        team=flick.team,
-        sure=False,
-        rule="R11",
-        reason=Reason.FORWARD_PASS,
-        evidence=Evidence(rest.t, rest.after),
+    was_runner = isinstance(flick.found, Holding) and flick.found.runner == flick.piece
+    loose = Loose(flick.team, True, release, flick.team, runner_passed=flick.piece if was_runner else None)
+    call = scene.call(
+        CallKind.LOOSE_BALL, flick.team, "R12", Reason.PASSED, evidence=Evidence(rest.t, rest.after)
     )
+    forward = False
     if start is None or end is None:
-        return Ruling(call, loose)
-    gain = Measured(scene.forward * end.at.x, end.sigma_mm) - Measured(
-        scene.forward * start.at.x, start.sigma_mm
+        call = replace(call, sure=False)
+    else:
+        ends, starts = (Measured(scene.forward * ball.at.x, ball.sigma_mm) for ball in (end, start))
+        gain, evidence = ends - starts, Evidence(rest.t, rest.after, LineAcross(start.at.x, BALL))
+        call = replace(
+            call, sure=gain.sure and rest.seen, at=end.at, margin_mm=size_mm(gain), evidence=evidence
+        )
+        forward = holds(gain)
+    spot = start.at if start else scene.ball_at
+    scrum = replace(
+        call, kind=CallKind.SCRUM, team=flick.team.opponents, rule="R11", reason=Reason.FORWARD_PASS, at=spot
     )
-    call = replace(
-        call,
-        sure=gain.sure and rest.seen,
-        at=end.at,
-        margin_mm=size_mm(gain),
-        evidence=Evidence(rest.t, rest.after, LineAcross(start.at.x, BALL)),
+    if forward or call.sure:
+        return either(forward, award(scrum), Ruling(call, loose))
+    return unless(Ruling(call, loose), award(scrum))
+
+
+def onside_spot(scene: Run) -> Point | None:
+    """R17: where the passer is still to go: straight back, two inches deeper than the receiver."""
+    phase, forward = scene.phase, scene.end_attacked_by(scene.phase.team)
+    if not (
+        phase.offside in scene.layout and phase.receiver in scene.layout and phase.offside and phase.receiver
+    ):
+        return None
+    passer, receiver = scene.layout[phase.offside], scene.layout[phase.receiver]
+    short_mm = TWO_INCHES_MM - (receiver.edge(Axis.X, forward) - passer.edge(Axis.X, forward)).value
+    return Point(passer.at.x - forward * short_mm, passer.at.y) if short_mm > BY_EYE_MM else None
+
+
+def early_advance(scene: Run, touch: Touch) -> Ruling | None:
+    """R16: it is put back once. If the side goes on regardless, the players have waived it."""
+    spot, passer = onside_spot(replace(scene, layout=scene.flick.before)), scene.phase.offside
+    if touch is not scene.flick.strike or spot is None or passer is None:
+        return None
+    ruling = played_again(scene, touch, "R16", Reason.OFFSIDE, replace(scene.phase, offside=None))
+    return replace(ruling, ledger=scene.ledger.expecting({passer: spot}))
+
+
+def set_back_crookedly(scene: Run, placed: Placed) -> Ruling | None:
+    """R17."""
+    stood, stands = scene.flick.before.get(placed.piece), placed.after.get(placed.piece)
+    if placed.piece != scene.phase.offside or not (stood and stands) or scene.ledger.declaration:
+        return None
+    return (
+        scene.advise("R17", Reason.OUT_OF_PLACE, stands.at)
+        if abs(stands.at.y - stood.at.y) > CARRIED_MM
+        else None
     )
-    if holds(gain):
-        return award(replace(call, kind=CallKind.SCRUM, team=flick.team.opponents, at=start.at))
-    return Ruling(replace(call, rule="R12", reason=Reason.PASSED) if call.sure else call, loose)

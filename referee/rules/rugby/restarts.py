@@ -3,8 +3,21 @@
 from dataclasses import replace
 
 from referee.rules.calls import CallKind
+from referee.rules.inputs import InputKind
 from referee.rules.judging import Opening
-from referee.rules.phases import CENTRE_SPOT, Holding, Kicking, Loose, OutOfStep, Passing, Phase, Restart
+from referee.rules.phases import (
+    CENTRE_SPOT,
+    Carrying,
+    Holding,
+    Kicking,
+    Loose,
+    OutOfStep,
+    Passing,
+    Phase,
+    Restart,
+    SetPiece,
+)
+from referee.rules.rugby import line_out, scrum
 from referee.rules.rugby.measures import Rugby, kick_off_after_score, played_from_in_goal
 from referee.table.geometry import Side
 from referee.table.pieces import BALL
@@ -13,14 +26,18 @@ from referee.table.pieces import BALL
 def opening(scene: Rugby) -> Opening | None:
     flick = scene.flick
     match phase := scene.phase:
+        case Restart() if flick.piece == BALL and _is_put_into_play(scene, phase):
+            return Opening(SetPiece(phase.team, phase), phase)
         case Restart() | OutOfStep() if scene.played_from_off_pitch:
             # No restart is taken from there, so the ball is only being fetched.
             return None
         case Restart():
             return _restart(scene, phase)
-        case OutOfStep() if flick.piece == BALL:
+        case OutOfStep() | Carrying() if flick.piece == BALL:
             return None
-        case Loose() if flick.team is phase.team and not flick.passing:
+        case Carrying() if not flick.moved_ball:
+            return Opening(phase)
+        case Loose() if flick.team is phase.team and not flick.declared:
             return Opening(phase)
         case Loose() if any(played_from_in_goal(scene, end) for end in Side):
             return Opening(replace(phase, team=flick.team, from_pass=False))
@@ -30,11 +47,19 @@ def opening(scene: Rugby) -> Opening | None:
             return Opening(_with_ball(scene, Holding(flick.team)))
 
 
+def _is_put_into_play(scene: Rugby, restart: Restart) -> bool:
+    if restart.kind is CallKind.LINE_OUT:
+        return line_out.is_toss(scene, restart)
+    return restart.kind is CallKind.SCRUM and scrum.middle(scene, restart) is not None
+
+
 def _with_ball(scene: Rugby, holding: Holding) -> Phase:
-    """R9, R37: a declared flick is a pass, the runner's a run, and a team-mate's a kick."""
+    """R9, R37, R38: a flick is what it was declared to be. If not, the runner runs and a team-mate kicks."""
     flick = scene.flick
-    if flick.passing:
+    if flick.was_declared(InputKind.PASSING):
         return Passing(holding.team)
+    if flick.was_declared(InputKind.KICKING, InputKind.DROP_KICK):
+        return Kicking(holding.team)
     if holding.runner is None or flick.piece in (holding.runner, BALL):
         return holding
     return Kicking(holding.team)
@@ -45,13 +70,20 @@ def _restart(scene: Rugby, restart: Restart) -> Opening | None:
     if restart.kind is CallKind.CONVERSION and flick.played_from(CENTRE_SPOT) and flick.piece != BALL:
         # The players have done without the conversion.
         restart = kick_off_after_score(scene, restart.team)
+    if isinstance(restart.instead, Restart) and flick.piece == BALL and flick.played_from(restart.instead.at):
+        # They have chosen to have the kick taken again.
+        restart = restart.instead
     if _is_place_kick(scene, restart):
         return Opening(Kicking(flick.team, restart), restart)
     if flick.piece == BALL:
-        # The ball is being fetched, or is coming out of the scrum or line-out.
+        # The ball is being fetched.
         return None
     if restart.kind is CallKind.CONVERSION and flick.team is restart.team:
         return None
+    if restart.kind is CallKind.MUST_PASS and flick.team is restart.team:
+        return Opening(Passing(flick.team), restart)
+    if restart.kind is CallKind.PLAY_THE_BALL and flick.team is restart.team:
+        return Opening(_with_ball(scene, Holding(flick.team)), restart)
     if restart.kind is CallKind.LINE_OUT:
         return _line_out(scene, restart)
     return Opening(_with_ball(scene, Holding(flick.team)))
@@ -63,7 +95,11 @@ def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
     if not scene.played_from_touchline(restart.at):
         return Opening(Loose(team))
     # From the line it is the throw itself, or else the other side playing on.
-    return None if team is restart.team else Opening(_with_ball(scene, Holding(team)))
+    return (
+        Opening(SetPiece(team, restart), restart)
+        if team is restart.team
+        else Opening(_with_ball(scene, Holding(team)))
+    )
 
 
 def _is_place_kick(scene: Rugby, restart: Restart) -> bool:
@@ -75,7 +111,11 @@ def _is_place_kick(scene: Rugby, restart: Restart) -> bool:
         case CallKind.CONVERSION:
             return flick.team is restart.team and not played_from_in_goal(scene, scene.forward)
         case CallKind.PENALTY:
-            return flick.piece == BALL
+            return flick.piece == BALL or (
+                flick.team is restart.team and flick.was_declared(InputKind.KICKING)
+            )
+        case CallKind.MARK:
+            return flick.team is restart.team
         case CallKind.DROP_OUT:
             in_field = not played_from_in_goal(scene, scene.forward.opposite)
             return flick.team is restart.team and in_field

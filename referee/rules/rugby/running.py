@@ -4,20 +4,26 @@ from dataclasses import replace
 
 from referee.play.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.flick import Flick, involves
-from referee.rules.judging import Ruling, Scene, award, called_back, show_touch
+from referee.rules.flick import Flick, involves, partner
+from referee.rules.inputs import InputKind
+from referee.rules.margins import holds
 from referee.rules.misses import extra_block, miss_call
 from referee.rules.phases import Holding, Kicking, Loose, Passing, Restart
-from referee.rules.rugby.measures import Rugby
-from referee.table.markings import RugbyPitch
+from referee.rules.rugby.measures import Rugby, Run, finish
+from referee.rules.rulings import Ruling, award, called_back, show_touch
+from referee.table.geometry import Axis
 from referee.table.pieces import BALL, Piece
-
-Run = Scene[RugbyPitch, Holding]
 
 
 def tackled(scene: Run, rest: Settled) -> Ruling | None:
     """R24, R25: the ball or the runner touches a stationary defender."""
-    flick = scene.flick
+    flick, handed_off = scene.flick, scene.flick.opponents_hit_by(scene.flick.piece)[:1]
+    if handed_off and flick.was_declared(InputKind.HANDING_OFF) and flick.strike:
+        # R26: he may brush past one defender, if he goes on to reach the ball.
+        pair = {flick.piece, partner(handed_off[0], flick.piece)}
+        flick = replace(
+            flick, touches=tuple(touch for touch in flick.touches if {touch.mover, touch.other} != pair)
+        )
     return stopped(flick, BALL, "R24", Reason.TACKLE) or stopped(flick, flick.piece, "R25", Reason.TACKLE)
 
 
@@ -49,10 +55,27 @@ def missed(scene: Rugby, rest: Settled) -> Ruling | None:
     return Ruling(call, Loose(flick.team.opponents, sent_by=flick.team))
 
 
+def ran_on(scene: Run, rest: Settled) -> Ruling | None:
+    """R27: a runner who has got ahead of the ball must pass or kick."""
+    flick, lead = scene.flick, scene.phase.ball_lead_mm
+    if flick.piece != scene.phase.runner or lead is None or holds(lead):
+        return None
+    call = scene.call(
+        CallKind.LOOSE_BALL, flick.team.opponents, "R27", Reason.BALL_BEHIND, scene.ball_at, lead
+    )
+    return Ruling(call, Loose(flick.team.opponents, sent_by=flick.team))
+
+
 def ran(scene: Run, rest: Settled) -> Ruling:
     """R22: the run goes on, for any number of flicks."""
-    piece = scene.flick.piece
-    return Ruling(phase=scene.phase if piece == BALL else replace(scene.phase, runner=piece))
+    flick, end = scene.flick, finish(scene.flick, rest)
+    run = replace(scene.phase, ball_lead_mm=None, gap_mm=None)
+    if flick.piece == BALL:
+        return Ruling(phase=run)
+    if end and end.seen:
+        lead = end.ball.edge(Axis.X, scene.forward) - end.figure.edge(Axis.X, scene.forward)
+        run = replace(run, ball_lead_mm=lead, gap_mm=end.gap)
+    return Ruling(phase=replace(run, runner=flick.piece, offside=None, receiver=None))
 
 
 def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:
@@ -81,6 +104,6 @@ def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
             return Ruling(called_back(scene.phase.team, touch, "R29"), phase)
 
 
-def second_block(scene: Run, rest: Settled) -> Ruling | None:
+def second_block(scene: Rugby, rest: Settled) -> Ruling | None:
     """R23."""
     return extra_block(scene, rest, "R23")

@@ -1,0 +1,148 @@
+"""Everything that has been heard, and the calls that stand on it.
+
+An overrule changes no entry. It is noted against a ruling, and the match is judged again from just before
+that ruling, which is cheap because the state there has been kept.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from referee.match.ports import Decision
+from referee.play.events import Touch
+from referee.rules import (
+    NOTICES,
+    Call,
+    CallKind,
+    Docket,
+    Happening,
+    Input,
+    InputKind,
+    Reason,
+    State,
+    is_overrule,
+    step,
+)
+from referee.table.pieces import BALL
+
+
+@dataclass(slots=True)
+class _Entry:
+    happening: Happening
+    before: State | None = None
+    """Kept only where the match may have to be judged again from."""
+    decisions: list[Decision] = field(default_factory=list)
+    undone: bool = False
+
+
+class Minutes:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._entries: list[_Entry] = []
+        self._count = 0
+
+    @property
+    def standing(self) -> list[Decision]:
+        """The calls that count, in the order of play."""
+        return [decision for entry in self._entries for decision in entry.decisions]
+
+    @property
+    def question(self) -> Decision | None:
+        """The latest ruling, if it is still waiting for an answer."""
+        _, latest = next(self._rulings(), (0, None))
+        return None if latest is None or latest.call.sure else latest
+
+    def add(self, happening: Happening, now_t: float) -> list[Decision]:
+        if isinstance(happening, Input) and is_overrule(self.state, happening):
+            return self._overrule(happening, now_t)
+        entry = _Entry(happening)
+        self._entries.append(entry)
+        entry.decisions = [self._decide(call, now_t) for call in self._judge(entry)]
+        return list(entry.decisions)
+
+    def _judge(self, entry: _Entry) -> tuple[Call, ...]:
+        before = self.state
+        self.state, calls = (before, ()) if entry.undone else step(before, entry.happening)
+        entry.before = before if calls or isinstance(entry.happening, Input) else None
+        return calls
+
+    def _decide(self, call: Call, now_t: float) -> Decision:
+        self._count += 1
+        return Decision(call, now_t, self._count)
+
+    def _overrule(self, said: Input, now_t: float) -> list[Decision]:
+        place, ruling = next(
+            (found for found in self._rulings() if self._is_meant(found[1], said)), (-1, None)
+        )
+        verdicts = dict(self.state.verdicts)
+        if said.kind is InputKind.UNDO and (word := self._word_to_undo(place, said)) is not None:
+            self._entries[word].undone, place = True, word
+        elif ruling:
+            docket = ruling.call.docket
+            verdicts[docket] = (*verdicts.get(docket, ()), said.kind)
+        else:
+            refusal = self.state.notice(said.t, CallKind.ADVICE, said.team, reason=Reason.NOTHING_TO_CHANGE)
+            return [self._decide(refusal, now_t)]
+        return self._judge_again(place, verdicts, said, now_t)
+
+    def _rulings(self) -> Iterator[tuple[int, Decision]]:
+        """Those that could be overruled, latest first, each with the place of its entry."""
+        for place in reversed(range(len(self._entries))):
+            for decision in reversed(self._entries[place].decisions):
+                if decision.call.kind not in NOTICES and decision.call.reason is not Reason.PLAYED_ON:
+                    yield place, decision
+
+    def _is_meant(self, ruling: Decision, said: Input) -> bool:
+        if said.call is not None:
+            return ruling.number == said.call
+        if said.kind in (InputKind.YES, InputKind.NO):
+            return not ruling.call.sure
+        return InputKind.UNDO not in self.state.verdicts.get(ruling.call.docket, ())
+
+    def _word_to_undo(self, ruling_place: int, said: Input) -> int | None:
+        """The place of the players' own latest input, if no ruling has come since."""
+        for place in reversed(range(max(ruling_place, 0), len(self._entries))):
+            entry = self._entries[place]
+            meant = said.call is None or any(decision.number == said.call for decision in entry.decisions)
+            refused = any(decision.call.reason is Reason.NOT_ALLOWED for decision in entry.decisions)
+            if isinstance(entry.happening, Input) and meant and not (entry.undone or refused):
+                return place
+        return None
+
+    def _judge_again(
+        self, start: int, verdicts: dict[Docket, tuple[InputKind, ...]], said: Input, now_t: float
+    ) -> list[Decision]:
+        entries, before = self._entries[start:], self._entries[start].before
+        assert before is not None
+        self.state = replace(before, verdicts=verdicts)
+        stood = {_gist(decision.call): decision for entry in entries for decision in entry.decisions}
+        judged = [(entry, self._judge(entry)) for entry in entries]
+        latest = _still_news(judged)
+        made: list[Decision] = []
+        for entry, calls in judged:
+            entry.decisions = []
+            for call in calls:
+                if (decision := stood.pop(_gist(call), None)) is None:
+                    decision = replace(self._decide(call, now_t), silent=entry is not latest)
+                    made.append(decision)
+                entry.decisions.append(decision)
+        if all(decision.silent for decision in made):
+            noted = self.state.notice(said.t, CallKind.NOTED, self.state.phase.team, reason=Reason.CORRECTED)
+            made.append(self._decide(noted, now_t))
+        withdrawn = tuple(sorted(decision.number for decision in stood.values()))
+        return [replace(made[0], withdraws=withdrawn), *made[1:]]
+
+
+def _gist(call: Call) -> tuple[object, ...]:
+    return call.docket, call.kind, call.team, call.sure, call.reason, call.at, call.points
+
+
+def _still_news(judged: list[tuple[_Entry, tuple[Call, ...]]]) -> _Entry | None:
+    """The last entry to draw a call, unless the ball has been played since."""
+    played_in: set[int] = set()
+    for entry, calls in reversed(judged):
+        if calls:
+            own = getattr(entry.happening, "flick", None)
+            return entry if played_in <= {own} else None
+        if isinstance(touch := entry.happening, Touch) and BALL in (touch.mover, touch.other):
+            played_in.add(touch.flick)
+    return None

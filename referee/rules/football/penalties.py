@@ -1,0 +1,150 @@
+"""F5-F7, F49-F50: the keeper and the taker at a penalty, and in a shoot-out."""
+
+from dataclasses import replace
+
+from referee.play.events import Crossing, Settled
+from referee.rules.calls import CallKind, Reason
+from referee.rules.flick import Flick, travel_mm
+from referee.rules.football.ball_out import on_target, over_goal_line
+from referee.rules.football.spots import Football, Play, Stoppage
+from referee.rules.inputs import Input, InputKind
+from referee.rules.judging import Scene
+from referee.rules.margins import all_of, holds
+from referee.rules.misses import was_aimed
+from referee.rules.phases import Restart, SetPiece, awaits, kick_off
+from referee.rules.rulings import Ruling, ask, either, if_over, size_mm, unless
+from referee.rules.shoot_out import has_a_shot
+from referee.table.geometry import Axis, Side
+from referee.table.markings import FootballPitch
+from referee.table.pieces import BALL, Position
+
+Shooting = Scene[FootballPitch, SetPiece]
+
+KEEPER_STILL_MM = 6.0
+"""A keeper is measured under the net with a hand on its rod, so a smaller move or gap proves nothing."""
+BREACHES_FOR_A_GOAL = 3
+"""F50."""
+ON_THE_SHOOTING_LINE_MM = 60.0
+"""A ball this near the shooting line has been set for a shot. Any other is being fetched."""
+
+
+def not_ready(scene: Stoppage, flick: Flick) -> Ruling | None:
+    """F49: a penalty taken without a word is taken again."""
+    restart = scene.phase
+    if restart.kind is not CallKind.PENALTY or InputKind.READY in restart.told:
+        return None
+    # Once is warning enough: the keeper now knows that it is coming.
+    again = replace(restart, told=restart.told | {InputKind.READY})
+    call = scene.call(CallKind.PENALTY, restart.team, "F49", Reason.NOT_READY, restart.at)
+    return Ruling(call, again, stops_play=True)
+
+
+def penalty_saved(scene: Play, rest: Settled) -> Ruling | None:
+    """F50: the penalty did not go in, and the keeper seems to have moved early."""
+    if not scene.flick.took(CallKind.PENALTY) or not _keeper_strayed(scene, scene.flick):
+        return None
+    return ask(_keeper_breach(scene, scene.flick), scene.phase.team)
+
+
+def penalty_wide(scene: Play, crossing: Crossing) -> Ruling | None:
+    if not scene.flick.took(CallKind.PENALTY) or not _keeper_strayed(scene, scene.flick):
+        return None
+    out = over_goal_line(scene, crossing)
+    return unless(out, _keeper_breach(scene, scene.flick)) if out and out.phase else out
+
+
+def appeal_keeper_at_penalty(scene: Football, said: Input) -> Ruling | None:
+    kick = scene.last_play
+    if kick is None or not kick.took(CallKind.PENALTY) or awaits(scene.phase, CallKind.KICK_OFF):
+        return None
+    return _keeper_breach(scene, kick)
+
+
+def _keeper_breach(scene: Football, kick: Flick) -> Ruling:
+    assert kick.takes is not None
+    again = replace(kick.takes, failures=kick.takes.failures + 1)
+    call = scene.call(CallKind.PENALTY, again.team, "F50", Reason.KEEPER_MOVED, again.at)
+    if again.failures < BREACHES_FOR_A_GOAL:
+        return Ruling(call, again)
+    return Ruling(replace(call, kind=CallKind.GOAL), kick_off(again.team.opponents))
+
+
+def _keeper_strayed(scene: Football, kick: Flick) -> bool:
+    """Whether it moved before the ball was struck, or was not touching the middle of its line."""
+    _, layout = kick.as_played
+    end = scene.end_attacked_by(kick.team)
+    for piece, keeper in layout.items():
+        if piece.keeper and piece.team is kick.team.opponents:
+            off_line = scene.pitch.end_lines[end].cleared_by(keeper, end.opposite).value
+            off_middle = abs(keeper.at.y) - keeper.outline.mean_radius_mm
+            return max(off_line, off_middle) > KEEPER_STILL_MM or _keeper_moved(kick)
+    return False
+
+
+def _keeper_moved(kick: Flick) -> bool:
+    _, layout = kick.as_played
+    keepers = (piece for piece in layout if piece.keeper and piece.team is kick.team.opponents)
+    travels = (travel_mm(keeper, kick.before, layout) for keeper in keepers)
+    return any(travel and travel.value > KEEPER_STILL_MM for travel in travels)
+
+
+def is_set_for_a_shot(scene: Football) -> bool:
+    """F5: whichever side shoots is taken to be next, if it has a shot to come."""
+    flick, ball = scene.flick, scene.flick.ball
+    if ball is None or flick.piece == BALL or flick.piece.keeper or not has_a_shot(scene.shots, flick.team):
+        return False
+    return abs(ball.at.x - scene.pitch.shooting_lines[_end(ball)].middle_mm) <= ON_THE_SHOOTING_LINE_MM
+
+
+def shot_crosses(scene: Shooting, crossing: Crossing) -> Ruling | None:
+    """F5: a goal if all of the ball goes in. If it goes out anywhere else, a miss."""
+    ball, missed = scene.flick.ball, _shot_missed(scene, Reason.WIDE)
+    assert missed.call is not None
+    margin, evidence = crossing.margin_mm, scene.show_crossing(crossing)
+    scores = crossing.axis is Axis.X and ball is not None and crossing.side is _end(ball)
+    if scores:
+        aim = on_target(scene, crossing)
+        scores, margin = holds(aim), all_of(margin, aim if holds(aim) else -aim)
+    call = replace(missed.call, t=crossing.t, sure=margin.sure, margin_mm=size_mm(margin), evidence=evidence)
+    goal = Ruling(replace(call, kind=CallKind.SHOOT_OUT_GOAL, reason=Reason.IN_THE_NET), missed.phase)
+    if scores:
+        return if_over(crossing, either(True, goal, Ruling(call, missed.phase)), scene.phase.team)
+    if not holds(crossing.margin_mm):
+        return None
+    return _unless_keeper_moved(scene, either(True, Ruling(call, missed.phase), goal))
+
+
+def shot_stops(scene: Shooting, rest: Settled) -> Ruling:
+    return _unless_keeper_moved(scene, _shot_missed(scene, None))
+
+
+def shot_misses_the_ball(scene: Stoppage, rest: Settled) -> Ruling | None:
+    """F5: a flick that goes for the ball and misses it has had its shot."""
+    if scene.phase.kind is not CallKind.SHOOT_OUT or not (was_aimed(rest) and is_set_for_a_shot(scene)):
+        return None
+    return Ruling(scene.call(CallKind.SHOOT_OUT_MISS, scene.flick.team, "F5", Reason.MISSED), scene.phase)
+
+
+def appeal_keeper_in_shoot_out(scene: Football, said: Input) -> Ruling | None:
+    """F6: the miss that has just been called is taken again."""
+    shot = scene.last_play
+    if shot is None or shot.takes is None or not scene.shots or scene.shots[-1].scored:
+        return None
+    return _retaken(scene, shot.takes) if shot.took(CallKind.SHOOT_OUT) else None
+
+
+def _shot_missed(scene: Shooting, reason: Reason | None) -> Ruling:
+    return Ruling(scene.call(CallKind.SHOOT_OUT_MISS, scene.phase.team, "F5", reason), scene.phase.restart)
+
+
+def _unless_keeper_moved(scene: Shooting, missed: Ruling) -> Ruling:
+    """F6."""
+    return unless(missed, _retaken(scene, scene.phase.restart)) if _keeper_moved(scene.flick) else missed
+
+
+def _retaken(scene: Football, shot: Restart) -> Ruling:
+    return Ruling(scene.call(CallKind.SHOOT_OUT, shot.team, "F6", Reason.KEEPER_MOVED, shot.at), shot)
+
+
+def _end(ball: Position) -> Side:
+    return Side.of(ball.at.x)

@@ -1,0 +1,128 @@
+"""F1, F8, F29-F30, F48, F54-F55: where figures may stand at a restart."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from referee.play.events import Placed
+from referee.rules.calls import CallKind, Reason
+from referee.rules.football.spots import Stoppage, point, reaches_into
+from referee.rules.handling import was_carried
+from referee.rules.judging import Misplaced, SetUp
+from referee.rules.margins import holds
+from referee.rules.phases import CENTRE_SPOT
+from referee.rules.rulings import Ruling
+from referee.rules.set_ups import BY_EYE_MM, ball_on_its_spot, standing_off, too_many
+from referee.table.geometry import Axis, Point, Side
+from referee.table.pieces import Piece, Position, Team
+
+APART_MM = 12.0
+"""F30."""
+RETREAT_MM = 90.0
+"""F54, F55."""
+WALL_FIGURES = 4
+"""F55."""
+
+
+def ten_a_side(scene: Stoppage) -> Iterable[Misplaced]:
+    return too_many(scene, "F1")
+
+
+def in_own_halves(scene: Stoppage) -> Iterator[Misplaced]:
+    """F8."""
+    for team in Team:
+        forward = scene.end_attacked_by(team)
+        for piece, figure in scene.figures(team).items():
+            if (over_mm := forward * figure.at.x) > BY_EYE_MM:
+                back = Point(-forward * figure.outline.long_mm, figure.at.y)
+                yield Misplaced("F8", Reason.OUT_OF_PLACE, piece, back, over_mm)
+
+
+def outside_the_circle(scene: Stoppage) -> Iterable[Misplaced]:
+    """F8."""
+    defenders = scene.figures(scene.phase.team.opponents)
+    return standing_off(defenders, point(CENTRE_SPOT), scene.pitch.circle_radius_mm, "F8")
+
+
+def rearranged_apart(scene: Stoppage) -> Iterable[Misplaced]:
+    """F30."""
+    return apart(scene, APART_MM, "F30")
+
+
+def apart(scene: Stoppage, least_mm: float, rule: str) -> Iterator[Misplaced]:
+    """Only a figure that has been rearranged need keep its distance."""
+    for team in Team:
+        placed = {piece: at for piece, at in scene.figures(team).items() if piece in scene.ledger.placed}
+        for opponent in scene.figures(team.opponents).values():
+            yield from standing_off(placed, opponent, least_mm, rule)
+
+
+def penalty_area_clear(scene: Stoppage) -> Iterable[Misplaced]:
+    """F48."""
+    return out_of_the_area(scene, scene.end_attacked_by(scene.phase.team), "F48")
+
+
+def out_of_the_area(scene: Stoppage, end: Side, rule: str) -> Iterator[Misplaced]:
+    area = scene.pitch.penalty_areas[end]
+    for piece, figure in bystanders(scene).items():
+        if (in_mm := reaches_into(area, end, figure).value) > BY_EYE_MM:
+            out = Point(area.front.middle_mm - end * figure.outline.long_mm, figure.at.y)
+            yield Misplaced(rule, Reason.OUT_OF_PLACE, piece, out, in_mm)
+
+
+def bystanders(scene: Stoppage) -> dict[Piece, Position]:
+    """Every outfield figure but the taker, who until he is flicked is taken to be the nearest."""
+    takers, spot = scene.figures(scene.phase.team), scene.phase.at
+    if takers and spot and scene.flick.piece.team is None:
+        del takers[min(takers, key=lambda piece: math.dist(takers[piece].at, spot))]
+    return takers | scene.figures(scene.phase.team.opponents)
+
+
+def defenders_back(scene: Stoppage) -> Iterable[Misplaced]:
+    """F54."""
+    return standing_off(scene.figures(scene.phase.team.opponents), ball_on_its_spot(scene), RETREAT_MM, "F54")
+
+
+def allows_a_wall(scene: Stoppage) -> bool:
+    """F55."""
+    restart, end = scene.phase, scene.end_attacked_by(scene.phase.team)
+    if restart.kind is not CallKind.FREE_KICK or not restart.direct or restart.at is None:
+        return False
+    return not holds(scene.pitch.shooting_lines[end].cleared_by(point(restart.at), end.opposite))
+
+
+def wall_too_big(scene: Stoppage, placed: Placed) -> Ruling | None:
+    """F55: said of the first defender too many. One that is only being moved back (F54) is not counted."""
+    defenders, ball = scene.phase.team.opponents, ball_on_its_spot(scene)
+    if scene.phase.kind is not CallKind.FREE_KICK or placed.piece.team is not defenders:
+        return None
+    stood = scene.flick.before.get(placed.piece)
+    if not was_carried(scene, placed) or (ball and stood and stood.gap(ball).value < RETREAT_MM):
+        return None
+    others = sum(piece.team is defenders and piece != placed.piece for piece in scene.ledger.placed)
+    if others != (WALL_FIGURES if allows_a_wall(scene) else 0):
+        return None
+    return scene.advise("F55", Reason.MOVED_BY_HAND, stood.at if stood else None)
+
+
+def moved_forward(scene: Stoppage, placed: Placed) -> Ruling | None:
+    """F29: before a goal kick nobody may be carried into the opponents' half, or further into it."""
+    stood, stands = scene.flick.before.get(placed.piece), placed.after.get(placed.piece)
+    if scene.phase.kind is not CallKind.GOAL_KICK or placed.piece.team is None or not (stood and stands):
+        return None
+    limit_mm = max(stood.edge(Axis.X, scene.forward).value, stood.outline.mean_radius_mm)
+    if stands.edge(Axis.X, scene.forward).value - limit_mm <= BY_EYE_MM:
+        return None
+    return Ruling(
+        scene.advise("F29", Reason.OUT_OF_PLACE, stands.at).call,
+        ledger=scene.ledger.expecting({placed.piece: Point(stood.at.x, stands.at.y)}),
+    )
+
+
+SET_UPS = {
+    CallKind.KICK_OFF: SetUp("F8", checks=(ten_a_side, in_own_halves, outside_the_circle)),
+    CallKind.THROW_IN: SetUp("F24", flicks=1),
+    CallKind.GOAL_KICK: SetUp("F29", checks=(rearranged_apart,), first="rearrange by hand"),
+    CallKind.CORNER: SetUp("F31", flicks=3),
+    CallKind.FREE_KICK: SetUp("F53", flicks=2, checks=(defenders_back,)),
+    CallKind.PENALTY: SetUp("F48", checks=(penalty_area_clear,), first="clear the area and say “ready”"),
+}

@@ -1,0 +1,34 @@
+"""Pieces moved by hand while the ball is live, which both games judge alike."""
+
+from referee.play.events import Placed
+from referee.rules.flick import travel_mm
+from referee.rules.judging import Scene, off_pitch
+from referee.rules.margins import holds
+from referee.rules.phases import OutOfStep, Phase
+from referee.rules.rulings import Ruling
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL
+
+CARRIED_MM = 40.0
+"""A figure that is stood up again, or a ball that a finger brushes, ends nearer its old place than this."""
+TIDYING_FIGURES = 4
+"""No clause has so many figures placed in open play, so the players are setting up something else."""
+
+
+def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
+    """Whether the piece was taken somewhere else, and not just stood up or fetched back onto the pitch."""
+    before = scene.flick.before
+    travel = travel_mm(placed.piece, before, placed.after)
+    if travel is None or holds(off_pitch(scene.pitch, before[placed.piece])):
+        return False
+    return travel.value > CARRIED_MM
+
+
+def rearranged(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
+    """The players have stopped play themselves, so it begins again with whoever next plays the ball."""
+    if placed.piece == BALL:
+        travel = travel_mm(BALL, scene.flick.before, placed.after)
+        stopped = travel is None or travel.value > CARRIED_MM
+    else:
+        stopped = len(scene.ledger.placed | {placed.piece}) >= TIDYING_FIGURES
+    return Ruling(phase=OutOfStep(scene.phase.team), stops_play=True) if stopped else None

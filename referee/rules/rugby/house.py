@@ -1,0 +1,159 @@
+"""H1-H9: house rules for support play, passing, kicking and knock-ons."""
+
+from dataclasses import replace
+
+from referee.play.events import AtPosts, Settled, Touch
+from referee.rules.calls import CallKind, Reason
+from referee.rules.evidence import BallAndLine, Evidence
+from referee.rules.flick import travel_mm
+from referee.rules.inputs import Input, InputKind
+from referee.rules.margins import holds
+from referee.rules.misses import played_again, put_back, was_aimed, was_flicked
+from referee.rules.phases import Holding, Loose, Phase
+from referee.rules.rugby.declaring import declared_by_word
+from referee.rules.rugby.measures import Kick, Rugby
+from referee.rules.rulings import Ruling
+from referee.table.geometry import Axis
+from referee.table.pieces import BALL, TWO_INCHES_MM
+
+FLICKS_ON_PASSING = 2
+"""H3."""
+
+
+def support_flick(scene: Rugby, rest: Settled) -> Ruling | None:
+    """H1, H2: each flick at the ball earns one that goes nowhere near it."""
+    last = next((flick for flick in scene.earlier if flick.found and flick.moved_ball), None)
+    earned = last is not None and last.team is scene.flick.team
+    return _support(scene, rest, int(earned))
+
+
+def support_on_passing(scene: Rugby, rest: Settled) -> Ruling | None:
+    """H3: two, between saying "passing" and the pass."""
+    return _support(scene, rest, FLICKS_ON_PASSING if scene.flick.was_declared(InputKind.PASSING) else 0)
+
+
+def _support(scene: Rugby, rest: Settled, earned: int) -> Ruling | None:
+    flick = scene.flick
+    if not _is_positioning(scene, rest) or scene.ledger.moves.count(flick.team) >= earned:
+        return None
+    return Ruling(phase=flick.found, ledger=replace(scene.ledger, declaration=flick.declared))
+
+
+def _is_positioning(scene: Rugby, rest: Settled) -> bool:
+    flick, found = scene.flick, scene.flick.found
+    supports = (isinstance(found, Holding) and flick.piece != found.runner) or (
+        isinstance(found, Loose) and found.from_pass
+    )
+    return supports and not flick.moved_ball and not was_aimed(rest)
+
+
+def one_block(scene: Rugby, rest: Settled) -> Ruling | None:
+    """H1: a support flick earns the defence nothing."""
+    return _surplus_block(scene, rest, 1, "H1")
+
+
+def block_for_each_support(scene: Rugby, rest: Settled, rule: str) -> Ruling | None:
+    """H2, H3."""
+    return _surplus_block(scene, rest, 1 + scene.ledger.moves.count(scene.phase.team), rule)
+
+
+def _surplus_block(scene: Rugby, rest: Settled, earned: int, rule: str) -> Ruling | None:
+    flick = scene.flick
+    if (
+        not was_flicked(flick, rest)
+        or flick.t < scene.ledger.since_t
+        or scene.ledger.moves.count(flick.team) < earned
+    ):
+        return None
+    return put_back(scene, rest, rule, Reason.EXTRA_BLOCK)
+
+
+def long_block(scene: Rugby, rest: Settled, longest_mm: float) -> Ruling | None:
+    """H4."""
+    travel = travel_mm(scene.flick.piece, scene.flick.before, rest.after)
+    if travel is None or not holds(over := travel - longest_mm):
+        return None
+    ruling = put_back(scene, rest, "H4", Reason.TOO_LONG)
+    assert ruling.call is not None
+    return replace(ruling, call=replace(ruling.call, sure=over.sure, margin_mm=over.value))
+
+
+def support_retreats_first(scene: Rugby, rest: Settled) -> Ruling | None:
+    ruling = retreats_first(scene, rest) if _is_positioning(scene, rest) else None
+    return ruling and replace(ruling, ledger=replace(scene.ledger, declaration=scene.flick.declared))
+
+
+def retreats_first(scene: Rugby, rest: Settled) -> Ruling | None:
+    """H5: while a side has figures ahead of the ball, those are the ones to move."""
+    flick, ball = scene.flick, scene.flick.before.get(BALL)
+    if ball is None or not was_flicked(flick, rest):
+        return None
+    runner = flick.found.runner if isinstance(flick.found, Holding) else None
+    figures = replace(scene, layout=flick.before).figures(flick.team)
+    leads = {
+        piece: figure.edge(Axis.X, scene.forward) - ball.edge(Axis.X, scene.forward)
+        for piece, figure in figures.items()
+        if piece != runner
+    }
+    own = leads.get(flick.piece)
+    if (
+        own is None
+        or holds(own)
+        or not own.sure
+        or not any(holds(lead) and lead.sure for lead in leads.values())
+    ):
+        return None
+    return put_back(scene, rest, "H5", Reason.OFFSIDE)
+
+
+def passing_when_close(scene: Rugby, said: Input) -> Ruling | None:
+    """H6."""
+    if scene.phase.team is said.team and not scene.busy and _is_out_of_reach(scene.phase):
+        return scene.advise("H6", Reason.OUT_OF_REACH)
+    return declared_by_word(scene, said)
+
+
+def passed_from_afar(scene: Rugby, touch: Touch) -> Ruling | None:
+    """H6: for a pass declared by hand. Players who then pass again have agreed to it."""
+    found = scene.flick.found
+    if touch is not scene.flick.strike or not isinstance(found, Holding) or not _is_out_of_reach(found):
+        return None
+    return played_again(scene, touch, "H6", Reason.OUT_OF_REACH, replace(found, gap_mm=None))
+
+
+def _is_out_of_reach(phase: Phase) -> bool:
+    gap = phase.gap_mm if isinstance(phase, Holding) else None
+    return gap is not None and holds(over := gap - TWO_INCHES_MM) and over.sure
+
+
+def undeclared_kick(scene: Kick, touch: Touch) -> Ruling | None:
+    """H7. The side then has no runner, so that a kicker who plays on is not called again."""
+    flick = scene.flick
+    if touch is not flick.strike or flick.declared or flick.takes:
+        return None
+    return played_again(scene, touch, "H7", Reason.UNDECLARED_KICK, Holding(flick.team))
+
+
+def no_knock_on(scene: Rugby, ruling: Ruling) -> Ruling:
+    """H8: the opponents gather instead."""
+    call = ruling.call
+    if call is None or call.team is None or (call.rule, call.kind) != ("R14", CallKind.SCRUM):
+        return ruling
+    call = replace(call, kind=CallKind.LOOSE_BALL, rule="H8", reason=Reason.OUT_OF_REACH, at=scene.ball_at)
+    return replace(ruling, call=call, phase=Loose(scene.phase.team.opponents, sent_by=scene.phase.team))
+
+
+def conversion_from_afar(scene: Kick, posts: AtPosts, back_mm: float | None) -> Ruling | None:
+    """H9: one taken from too near is taken again. By default it must be from the kicker's own half."""
+    restart, ball, forward = scene.phase.restart, scene.flick.ball, scene.forward
+    if restart is None or restart.kind is not CallKind.CONVERSION or ball is None:
+        return None
+    line = scene.pitch.halfway
+    if back_mm is not None:
+        line = replace(line, middle_mm=scene.pitch.goal_lines[forward].middle_mm - forward * back_mm)
+    if not holds(over := line.cleared_by(ball, forward)):
+        return None
+    evidence = Evidence(*scene.flick.as_played, BallAndLine(line))
+    return Ruling(
+        scene.call(CallKind.BACK, restart.team, "H9", Reason.TOO_CLOSE, None, over, evidence), restart
+    )

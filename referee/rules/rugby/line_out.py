@@ -1,0 +1,89 @@
+"""R58-R61: the line-out."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.play.events import Settled
+from referee.rules.calls import CallKind, Reason
+from referee.rules.inputs import Input
+from referee.rules.judging import Misplaced, Scene
+from referee.rules.phases import Loose, Restart, SetPiece
+from referee.rules.rugby.measures import Rugby, Stoppage
+from referee.rules.rulings import Ruling, ball_spot, show_touch
+from referee.rules.set_ups import standing_off
+from referee.table.geometry import Point, Side
+from referee.table.markings import RugbyPitch
+from referee.table.pieces import TWO_INCHES_MM, Piece, Position, Team
+
+THROWS = 2
+"""R61."""
+ROW_WITHIN_MM = 90.0
+"""Each row stands an inch and a base from the line of the throw, give or take where the players put it."""
+ROW_FROM_MM, ROW_TO_MM = 25.0, 300.0
+"""In from touch. The thrower is nearer, and seven forwards reach no further."""
+TOSSED_FROM_MM = 80.0
+"""A ball tossed from a figure held in the hand is first seen about this near the spot."""
+
+
+def rows(scene: Rugby, spot: Point, team: Team) -> dict[Piece, Position]:
+    return {
+        piece: figure
+        for piece, figure in scene.figures(team).items()
+        if abs(figure.at.x - spot.x) <= ROW_WITHIN_MM
+        and ROW_FROM_MM <= _in_from(spot, figure.at) <= ROW_TO_MM
+    }
+
+
+def _in_from(spot: Point, at: Point) -> float:
+    return Side.of(spot.y) * (spot.y - at.y)
+
+
+def is_toss(scene: Rugby, restart: Restart) -> bool:
+    """Whether a ball that sets off by itself is being thrown in, rather than fetched."""
+    ball, spot = scene.flick.ball, restart.at
+    if spot is None or (ball and math.dist(ball.at, spot) > TOSSED_FROM_MM):
+        return False
+    set_up = any(piece.team for piece in scene.ledger.placed) or restart.failures > 0
+    return set_up and all(rows(scene, spot, team) for team in Team)
+
+
+def rows_apart(scene: Stoppage) -> Iterator[Misplaced]:
+    """R58."""
+    spot, throwers = scene.phase.at or scene.ball_at, scene.phase.team
+    for forward in rows(scene, spot, throwers).values():
+        yield from standing_off(rows(scene, spot, throwers.opponents), forward, TWO_INCHES_MM, "R58")
+
+
+def thrown_in(scene: Scene[RugbyPitch, SetPiece], rest: Settled) -> Ruling | None:
+    """R59, R60: the ball is live once it has touched a figure, and the last side that it touched gathers."""
+    flick, restart, end = scene.flick, scene.phase.restart, ball_spot(rest.after)
+    if restart.kind is not CallKind.LINE_OUT:
+        return None
+    last = flick.last_touch()
+    if last.touch and last.touch is not flick.strike:
+        call = scene.call(
+            CallKind.LOOSE_BALL, last.team, "R60", Reason.LINE_OUT_WON, end, None, show_touch(last.touch)
+        )
+        return Ruling(replace(call, sure=last.sure and rest.seen), Loose(last.team, sent_by=last.team))
+    if end is None or restart.at is None or _in_from(restart.at, end) < ROW_FROM_MM:
+        return Ruling(phase=restart)
+    # A light ball can brush a figure and leave no trace.
+    failed = _failed(scene, restart)
+    assert failed.call is not None
+    live = Ruling(
+        scene.call(CallKind.LOOSE_BALL, restart.team, "R60", Reason.LINE_OUT_WON, end), Loose(restart.team)
+    )
+    return replace(failed, call=replace(failed.call, sure=False), if_no=live)
+
+
+def appeal_throw(scene: Rugby, said: Input) -> Ruling | None:
+    """R59: it was not thrown midway between the rows."""
+    throw = scene.last_play
+    return _failed(scene, throw.takes) if throw and throw.takes and throw.took(CallKind.LINE_OUT) else None
+
+
+def _failed(scene: Rugby, restart: Restart) -> Ruling:
+    again = restart.failed(THROWS)
+    rule = "R59" if again.team is restart.team else "R61"
+    return Ruling(scene.call(CallKind.LINE_OUT, again.team, rule, Reason.FOUL_THROW, again.at), again)

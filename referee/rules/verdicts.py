@@ -1,0 +1,72 @@
+"""What becomes of a ruling when the players overrule it, or answer its question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.inputs import InputKind
+from referee.rules.judging import Scene
+from referee.rules.phases import Phase, Restart
+from referee.rules.rulings import Ruling
+
+_FOR_THE_OTHER_SIDE = {
+    CallKind.CORNER: CallKind.GOAL_KICK,
+    CallKind.GOAL_KICK: CallKind.CORNER,
+    CallKind.BACK: CallKind.POSSESSION,
+    CallKind.PLAY_ON: CallKind.POSSESSION,
+}
+
+
+def amended(scene: Scene[Any, Phase], ruling: Ruling, verdicts: Sequence[InputKind]) -> Ruling:
+    """The ruling as the players would have it. Their word is never in doubt."""
+    assert ruling.call is not None
+    docket = ruling.call.docket
+    for verdict in verdicts:
+        ruling = _amend(scene, ruling, verdict)
+    assert ruling.call is not None
+    return replace(ruling, call=replace(ruling.call, sure=True, amends=docket))
+
+
+def given(scene: Scene[Any, Phase], call: Call) -> Ruling | None:
+    """The ruling for a call that the players make, with its restart on the proper spot."""
+    assert call.team is not None
+    phase = scene.rules.follows(scene, call.kind, call.team, call.at or scene.ball_at)
+    if phase is None:
+        return None
+    if isinstance(phase, Restart) and phase.kind is call.kind:
+        direct = bool(call.direct) if call.kind is CallKind.FREE_KICK else None
+        phase, call = replace(phase, direct=direct), replace(call, at=phase.at, direct=direct)
+    return Ruling(call, phase, stops_play=True)
+
+
+def _amend(scene: Scene[Any, Phase], ruling: Ruling, verdict: InputKind) -> Ruling:
+    assert ruling.call is not None
+    call = replace(ruling.call, reason=Reason.OVERRULED, margin_mm=None, gap_mm=None, points=None)
+    play_on = replace(call, kind=CallKind.PLAY_ON, team=scene.phase.team, direct=None)
+    match verdict:
+        case InputKind.YES:
+            return ruling.if_yes or ruling
+        case InputKind.NO:
+            return ruling.if_no or Ruling(play_on)
+        case InputKind.OTHER_TEAM:
+            return _for_the_other_side(scene, ruling, call)
+        case InputKind.UNDO if (found := scene.flick.found) and call.kind is not CallKind.PLAY_ON:
+            return Ruling(replace(play_on, team=found.team, reason=Reason.UNDONE), found, stops_play=True)
+        case InputKind.UNDO:
+            return Ruling(replace(play_on, reason=Reason.UNDONE))
+        case _:
+            return Ruling(play_on)
+
+
+def _for_the_other_side(scene: Scene[Any, Phase], ruling: Ruling, call: Call) -> Ruling:
+    assert call.team is not None
+    kind = _FOR_THE_OTHER_SIDE.get(call.kind, call.kind)
+    if (call.kind, call.rule) in ((CallKind.DROP_OUT, "R35"), (CallKind.SCRUM, "R36")):
+        kind = CallKind.SCRUM if call.kind is CallKind.DROP_OUT else CallKind.DROP_OUT
+    team = call.team.opponents
+    call = replace(call, kind=kind, team=team)
+    if ruled := given(scene, call):
+        # A ball that only changes hands is still live, and may yet go out.
+        return replace(ruled, stops_play=False)
+    return Ruling(call, ruling.phase and replace(ruling.phase, team=ruling.phase.team.opponents))
