@@ -47,6 +47,8 @@ class Flick:
     """Where the match stood before it, once it has been taken for a play."""
     takes: Restart | None = None
     at_posts: AtPosts | None = None
+    flew: bool = False
+    """The ball has been seen in the air."""
 
     def with_touch(self, touch: Touch) -> "Flick":
         return replace(self, touches=tuple(sorted((*self.touches, touch), key=lambda each: each.t)))

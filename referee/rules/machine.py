@@ -69,12 +69,14 @@ def _follow(state: State, event: Play) -> Outcome:
             return _share_ball(state, event.flick) if involves(event, BALL) else state, opening + calls
         case Crossing():
             state, opening = kick_off_went(state, event.flick, event.ball.at)
-            state, calls = _crossed(state, event)
+            in_the_air = event.height_mm.value > 0 and event.height_mm.sure
+            state, calls = _crossed(turns.ball_flew(state, event.flick) if in_the_air else state, event)
             return state, opening + calls
         case AtPosts():
-            return _reached_posts(state, event)
+            return _reached_posts(turns.ball_flew(state, event.flick), event)
         case Settled():
             state, opening = kick_off_went(state, event.flick, ball_spot(event.after))
+            state = turns.ball_flew(state, event.flick) if event.flew else state
             state, calls = _settled(replace(state, layout=event.after), event)
             return state, opening + calls
         case Placed():

@@ -15,7 +15,7 @@ from referee.rules.inputs import InputKind
 from referee.rules.line_up import before_play
 from referee.rules.margins import holds
 from referee.rules.misses import ball_stirred, was_aimed
-from referee.rules.phases import Holding, Interval, is_waiting
+from referee.rules.phases import Holding, Interval, Restart, is_waiting
 from referee.rules.rulings import show_touch
 from referee.rules.state import Outcome, State
 from referee.table.geometry import Measured, Point
@@ -86,6 +86,19 @@ def ball_sent(state: State, flick: Flick) -> Outcome:
     # A flick still under way may be what moved it, and so cannot be called a miss.
     unprompted = not any(awaits_verdict(state, each) for each in state.flicks if each.piece != BALL)
     return take_up(state.with_flicks_void(), replace(flick, by_itself=unprompted))
+
+
+def ball_flew(state: State, number: int) -> State:
+    """A flick that seemed only to play on from a restart may now prove to be the kick that takes it."""
+    flick = state.flick(number)
+    if flick is None or flick.role is not Role.PLAY or flick.flew:
+        return state
+    flick = replace(flick, flew=True)
+    if flick.takes is None and isinstance(flick.found, Restart):
+        opening = state.rules.opening(replace(state, phase=flick.found).scene(flick))
+        if opening and opening.takes:
+            state, flick = replace(state, phase=opening.phase), replace(flick, takes=opening.takes)
+    return state.with_flick(flick)
 
 
 def awaits_verdict(state: State, flick: Flick) -> bool:

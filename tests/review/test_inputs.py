@@ -36,7 +36,7 @@ def test_an_empty_file_means_that_nobody_spoke(tmp_path):
         (f"[{LINE}]", "this is not a JSON object"),
         ('{"t": 2, "input": "passing"}', '"team" is missing'),
         (LINE.replace("home", "red"), '"team" must be home or away, not "red"'),
-        (LINE.replace("passing", "dancing"), '"input" must be passing'),
+        (LINE.replace("passing", "dancing"), '"input" must be .*passing'),
         *((LINE.replace("2", t), '"t" must be a number') for t in ('"0:02"', "-1", "NaN", "1e999", "true")),
     ],
 )

@@ -33,7 +33,7 @@ def review(folder, calls, pictures=True, failure=None):
     with writing_review(folder, plain_table(), pictures) as writer:
         writer.watch(moment(1.2, line_up()))
         for call in calls:
-            writer.announce(Decision(call, 1.3))
+            writer.announce(Decision(call, 1.3, 1))
         if failure:
             raise failure
 

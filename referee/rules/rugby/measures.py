@@ -74,7 +74,7 @@ def is_lofted(scene: Rugby, kick: Flick) -> bool:
     if kick.was_declared(InputKind.DROP_KICK) or kick.took(CallKind.DROP_OUT, CallKind.MARK):
         return True
     if kick.took(CallKind.KICK_OFF, CallKind.PENALTY, CallKind.CONVERSION):
-        return kick.piece == BALL
+        return kick.piece == BALL or kick.flew
     return kick.was_declared(InputKind.KICKING) and not surely_fails(from_own_25(scene, kick))
 
 
