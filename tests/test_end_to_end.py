@@ -23,7 +23,7 @@ from referee.video.photo import opening_frames
 
 ROOT = Path(__file__).parents[1]
 FOOTAGE = ROOT / "sample_footage"
-NOTICES = {"cannot_see", "can_see", "kick_off", "under_way", "loose_ball"}
+NOTICES = {"cannot_see", "can_see", "kick_off", "under_way", "change_of_ends", "loose_ball"}
 """Calls that the labels leave out, or allow either way."""
 SPOT_MM = 15.0
 """A restart spot within a base's width of the right one."""
@@ -78,7 +78,10 @@ def test_an_incident_gets_the_labelled_call(referee, table, tmp_path, incident):
     ran = referee("review", video, "--table", table(clip.parent.name), *flags, "--out", tmp_path)
 
     assert (ran.status, ran.err) == (0, "")
-    made, wanted = calls_in(tmp_path), [call for call in truth["calls"] if call["call"] not in NOTICES]
+    made, wanted = (
+        calls_in(tmp_path),
+        [c for c in truth["calls"] if c["call"] not in NOTICES and not c.get("optional")],
+    )
     assert [(call["call"], call["team"]) for call in made] == [
         (call["call"], call["team"]) for call in wanted
     ]

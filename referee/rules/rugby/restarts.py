@@ -103,17 +103,16 @@ def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
 
 
 def _is_place_kick(scene: Rugby, restart: Restart) -> bool:
-    """R43: the kicker is not seen to move, so its kicks come as the ball alone setting off."""
+    """R43: the kicker is seldom seen to move, so its kicks come as the ball setting off, or flying."""
     flick = scene.flick
+    kicked = flick.flew or flick.was_declared(InputKind.KICKING)
     match restart.kind:
         case CallKind.KICK_OFF:
             return flick.played_from(CENTRE_SPOT)
         case CallKind.CONVERSION:
             return flick.team is restart.team and not played_from_in_goal(scene, scene.forward)
         case CallKind.PENALTY:
-            return flick.piece == BALL or (
-                flick.team is restart.team and flick.was_declared(InputKind.KICKING)
-            )
+            return flick.piece == BALL or (flick.team is restart.team and kicked)
         case CallKind.MARK:
             return flick.team is restart.team
         case CallKind.DROP_OUT:
