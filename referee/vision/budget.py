@@ -1,7 +1,7 @@
 """How much searching the last few frames have cost, so that what can wait does.
 
 Work is counted and never timed, so that a recording gives the same sightings on any machine. The unit is
-one fit of one kind of piece in a small window: about 0.3 ms on a desktop core.
+one fit of one kind of piece in a small window: about half a millisecond on a desktop core, all told.
 """
 
 from __future__ import annotations
@@ -10,9 +10,9 @@ TRACE_FITS = 2.0
 SURVEY_CELLS_PER_FIT = 15_000
 WINDOW_PIXELS_PER_FIT = 3_000
 
-_FITS_PER_S = 400.0
+_FITS_PER_S = 250.0
 """About half of one core of a computer four times slower than a desktop."""
-_BURST_FITS = 40.0
+_BURST_FITS = 25.0
 """What may be saved up, or owed. One flick's collisions fit within it."""
 
 
