@@ -1,0 +1,144 @@
+"""A club's file: the rule set, options, level and numbers that it plays by, in TOML."""
+
+import json
+import re
+import tomllib
+from difflib import get_close_matches
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.files import read_start
+from referee.rules import Choices, Level, rule_set
+from referee.rules.options import OPTIONS, SETTINGS
+
+FORMAT = 1
+LARGEST_BYTES = 64 << 10
+"""Every choice, with a page of comments on each, would fit."""
+
+_KEYS = ("format", "rules", "with", "level", *SETTINGS)
+_OTHER_WORDS = {"options": "with", "house_rules": "with", "game": "rules", "version": "format"}
+"""What people might write for a key, where no spelling check would lead them to it."""
+_CURLY_QUOTES = re.compile("[\u2018-\u201f]")
+_LONGEST_QUOTE = 60
+
+
+def read_choices(path: Path) -> Choices:
+    """The choices come back checked, as `rule_set` names them."""
+    content = read_start(path, LARGEST_BYTES + 1)
+    if len(content) > LARGEST_BYTES:
+        raise InputError(f"{path} is too large to be a club's file of rules.")
+    # This knows the byte-order marks and the UTF-16 that Windows writes.
+    text = content.decode(json.detect_encoding(content), "replace")
+    try:
+        return _choices(_parse(re.split(r"\r\n?|\n", text)))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _parse(lines: list[str]) -> dict[str, object]:
+    try:
+        table = tomllib.loads("\n".join(lines) + "\n")
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_syntax_error(str(error), lines)) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError("This is not a club's file of rules.") from error
+    given: dict[str, object] = {}
+    for written, value in table.items():
+        if (key := _spelt(written, "_")) in given:
+            raise InputError(f"'{key}' is given twice. Keep one.")
+        given[key] = value
+    return given
+
+
+def _syntax_error(message: str, lines: list[str]) -> str:
+    found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", message)
+    if found is None:
+        return "A bracket or a quotation mark is still open at the end of the file."
+    cause, line = found[1], lines[int(found[2]) - 1].strip()
+    if not line.replace("\t", " ").isprintable():
+        return 'This is not plain text. Save it as plain text, with lines such as rules = "football".'
+    if _CURLY_QUOTES.search(line.partition("#")[0]):
+        advice = 'It has curly quotation marks, as word processors type them. Use straight ones: "like this".'
+    elif cause.startswith("Cannot overwrite"):
+        advice = "That has been given already. Keep one."
+    else:
+        advice = f'{cause}. Lines look like rules = "football", with = ["extra-time"] or half_minutes = 7.5.'
+    return f"Cannot read line {found[2]}, '{_short(line)}'. {advice}"
+
+
+def _choices(given: dict[str, object]) -> Choices:
+    # A newer format comes first, since it would explain any other fault.
+    _check_format(given.get("format", FORMAT))
+    for key, value in given.items():
+        if key not in _KEYS or isinstance(value, dict):
+            raise InputError(_unknown(key, value))
+    if "rules" not in given:
+        raise InputError('It does not say which rules to play. Add a line such as rules = "football".')
+    settings = {key: _number(key, value) for key, value in given.items() if key in SETTINGS}
+    level = _level(given.get("level", Level.STANDARD))
+    return rule_set(_name("rules", given["rules"]), _options(given.get("with", [])), level, settings).choices
+
+
+def _check_format(value: object) -> None:
+    number = _number("format", value)
+    if number > FORMAT:
+        raise InputError(
+            f"It is in format {number:g}, from a newer release. This one reads format {FORMAT}: "
+            "update the referee."
+        )
+    if number != FORMAT:
+        raise InputError(f"'format' must be {FORMAT}, not {_shown(value)}.")
+
+
+def _unknown(key: str, value: object) -> str:
+    if isinstance(value, dict):
+        return f"The choices cannot be grouped under [{_short(key)}]. Take that heading out."
+    if (option := _spelt(key, "-")) in OPTIONS:
+        return f"'{option}' is an option. Turn it on like this: with = [\"{option}\"]."
+    if nearest := get_close_matches(key, (*_KEYS, *_OTHER_WORDS), n=1):
+        meant = _OTHER_WORDS.get(nearest[0], nearest[0])
+        return f"There is no key called '{_short(key)}'. Did you mean '{meant}'?"
+    return f"There is no key called '{_short(key)}'. Choose from {', '.join(_KEYS)}."
+
+
+def _options(value: object) -> list[str]:
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"'with' must be a list of names, such as [\"extra-time\"], not {_shown(value)}.")
+    return [_name("with", name) for name in names if name.strip()]
+
+
+def _level(value: object) -> Level:
+    try:
+        return Level(_name("level", value))
+    except ValueError:
+        raise InputError(f"'level' must be {' or '.join(Level)}, not {_shown(value)}.") from None
+
+
+def _name(key: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"'{key}' must be one name in quotation marks, not {_shown(value)}.")
+    return _short(_spelt(value, "-"))
+
+
+def _number(key: str, value: object) -> float:
+    try:
+        if isinstance(value, int | float | str) and not isinstance(value, bool):
+            return float(value)
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(f"'{key}' must be a number, with no unit, not {_shown(value)}.")
+
+
+def _spelt(words: str, joint: str) -> str:
+    """As the referee spells it, whatever the letter case and whatever is between the words."""
+    return re.sub(r"[\s_\-\u2010-\u2014]+", joint, words.strip().lower())
+
+
+def _shown(value: object) -> str:
+    return _short(json.dumps(value, default=str, ensure_ascii=False))
+
+
+def _short(text: str) -> str:
+    text = "".join(letter if letter.isprintable() else " " for letter in text[: _LONGEST_QUOTE + 1])
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
