@@ -1,0 +1,119 @@
+"""What the book need not say for itself, because the rule sets and options already do."""
+
+from collections.abc import Iterable
+
+from referee.rulebook.clauses import Clause, all_clauses
+from referee.rules import Level, RuleSet
+from referee.rules.clock import Period, TieBreak
+from referee.rules.options import FOOTBALLS, OPTIONS, RUGBIES, Option, Setting
+from referee.rules.rule_sets import RULE_SETS
+from referee.table.markings import Game
+
+_PLAYED_IN = {"F": FOOTBALLS, "S": ("fistf",), "R": RUGBIES}
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    *others, last = words
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def named(names: Iterable[str], joint: str = "and") -> str:
+    return listed((f"`{name}`" for name in names), joint)
+
+
+def where(rule_sets: Iterable[str]) -> str:
+    names = tuple(rule_sets)
+    return "all rugby" if names == RUGBIES else listed(names)
+
+
+def rule_sets_with(clause: Clause) -> tuple[str, ...]:
+    """A house rule is wherever its option is offered."""
+    return tuple(clause.only) or _PLAYED_IN.get(clause.id[0]) or options_for(clause)[0].offered_in
+
+
+def clauses_of(name: str) -> list[Clause]:
+    return [clause for clause in all_clauses().values() if name in rule_sets_with(clause)]
+
+
+def options_for(clause: Clause) -> list[Option]:
+    return [option for option in OPTIONS.values() if option.clause == clause.id]
+
+
+def options_of(name: str) -> list[Option]:
+    return [option for option in OPTIONS.values() if name in option.offered_in]
+
+
+def appeals() -> list[str]:
+    """The clauses that can be appealed to in any rule set."""
+    return [id_ for id_ in all_clauses() if any(id_ in rules.appeals for rules in RULE_SETS.values())]
+
+
+def in_tournaments(clause: Clause) -> str:
+    """Such as "replaced by S16", or nothing if the clause stands as it is."""
+    clauses = all_clauses().values()
+    if by := [other.id for other in clauses if clause.id in other.replaces]:
+        return f"replaced by {listed(by)}"
+    by = [other.id for other in clauses if clause.id in other.changes]
+    return f"changed by {listed(by)}" if by else ""
+
+
+def standing(clause: Clause) -> str:
+    """How the referee knows of a clause, and when it is in force."""
+    sentences = [f"{clause.known.capitalize()}."]
+    if clause.level is not Level.FRIENDLY:
+        called = f"Called {'at' if clause.level is Level.STRICT else 'from'} the {clause.level} level"
+        sentences.append(f"{called}, and on appeal at any." if clause.id in appeals() else f"{called}.")
+    if clause.id.startswith("H"):
+        # Any other option of the clause is a variation, which the note explains.
+        option = options_for(clause)[0]
+        sentences += [f"Turned on by `{option.name}`.", *conditions(option)]
+    if (rule_sets := rule_sets_with(clause)) not in (FOOTBALLS, RUGBIES):
+        sentences.append(f"Only in {named(rule_sets)}.")
+    if clause.replaces:
+        sentences.append(f"Replaces {listed(clause.replaces)}.")
+    if clause.changes:
+        sentences.append(f"Changes {listed(clause.changes)}.")
+    if fate := in_tournaments(clause):
+        sentences.append(f"In `fistf` it is {fate}.")
+    return " ".join(sentences)
+
+
+def conditions(option: Option) -> list[str]:
+    """What it needs, and what it cannot be played with, whichever of the two says so."""
+    rivals = [
+        other.name
+        for other in OPTIONS.values()
+        if other.name in option.excludes or option.name in other.excludes
+    ]
+    needs = [f"Needs {named(option.needs, 'or')}."] if option.needs else []
+    return needs + ([f"Not with {named(rivals, 'or')}."] if rivals else [])
+
+
+def span(setting: Setting) -> str:
+    return f"{setting.least:g} to {setting.most:g}"
+
+
+def side(rules: RuleSet) -> str:
+    return f"{rules.figures} and a keeper" if rules.game is Game.FOOTBALL else str(rules.figures)
+
+
+def periods(these: tuple[Period, ...]) -> str:
+    """Such as "2 x 10 min, with 2 min between"."""
+    length = f"{these[0].length_s / 60:g} min"
+    rest = "" if these[-1].break_s is None else f", with {these[-1].break_s / 60:g} min between"
+    return f"{len(these)} x {length}{rest}" if len(these) > 1 else length
+
+
+def after_a_draw(rules: RuleSet) -> str:
+    if not rules.timing.extra_time:
+        return "It stands"
+    extra = f"extra time of {periods(rules.timing.extra_time)}"
+    return {
+        TieBreak.NONE: f"If you ask, {extra} and a shoot-out",
+        TieBreak.EXTRA_TIME: f"{extra.capitalize()} and a shoot-out",
+        TieBreak.GOLDEN_GOAL: f"{extra.capitalize()}, won by the first goal, and a shoot-out",
+    }[rules.timing.tie_break]
+
+
+def points(rules: RuleSet) -> str:
+    return ", ".join(f"{kind.replace('_', ' ')} {worth}" for kind, worth in rules.points.items()).capitalize()
