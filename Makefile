@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check
+.PHONY: demo test check docs
 
 demo: .venv/installed
 	$(BIN)/referee demo
@@ -15,6 +15,10 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Rewrites what the docs take from the rule book, in referee/rulebook.
+docs: .venv/installed
+	$(BIN)/python -m referee.rulebook.manual docs
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The referee needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
