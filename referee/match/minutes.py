@@ -34,10 +34,21 @@ class _Entry:
     undone: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class _Word:
+    """Something that the players said, which they can take back."""
+
+    place: int
+    """Of its own entry, or of the entry whose ruling it overruled."""
+    entries_before: int
+    docket: Docket | None = None
+
+
 class Minutes:
     def __init__(self, state: State) -> None:
         self.state = state
         self._entries: list[_Entry] = []
+        self._words: list[_Word] = []
         self._count = 0
 
     @property
@@ -57,12 +68,16 @@ class Minutes:
         entry = _Entry(happening)
         self._entries.append(entry)
         entry.decisions = [self._decide(call, now_t) for call in self._judge(entry)]
+        refused = any(decision.call.kind is CallKind.ADVICE for decision in entry.decisions)
+        if isinstance(happening, Input) and not refused:
+            self._words.append(_Word(len(self._entries) - 1, len(self._entries)))
         return list(entry.decisions)
 
     def _judge(self, entry: _Entry) -> tuple[Call, ...]:
         before = self.state
         self.state, calls = (before, ()) if entry.undone else step(before, entry.happening)
-        entry.before = before if calls or isinstance(entry.happening, Input) else None
+        if calls or entry.before or isinstance(entry.happening, Input):
+            entry.before = before
         return calls
 
     def _decide(self, call: Call, now_t: float) -> Decision:
@@ -74,11 +89,21 @@ class Minutes:
             (found for found in self._rulings() if self._is_meant(found[1], said)), (-1, None)
         )
         verdicts = dict(self.state.verdicts)
-        if said.kind is InputKind.UNDO and (word := self._word_to_undo(place, said)) is not None:
-            self._entries[word].undone, place = True, word
+        word = self._words[-1] if said.kind is InputKind.UNDO and said.call is None and self._words else None
+        if word and place < word.entries_before:
+            # No ruling has come since the players last spoke, so it is their own word that they take back.
+            place = self._words.pop().place
+            if word.docket:
+                verdicts[word.docket] = verdicts[word.docket][:-1]
+            else:
+                self._entries[place].undone = True
         elif ruling:
             docket = ruling.call.docket
             verdicts[docket] = (*verdicts.get(docket, ()), said.kind)
+            if said.kind is InputKind.UNDO:
+                self._words = [each for each in self._words if each.docket != docket]
+            else:
+                self._words.append(_Word(place, len(self._entries), docket))
         else:
             refusal = self.state.notice(said.t, CallKind.ADVICE, said.team, reason=Reason.NOTHING_TO_CHANGE)
             return [self._decide(refusal, now_t)]
@@ -97,16 +122,6 @@ class Minutes:
         if said.kind in (InputKind.YES, InputKind.NO):
             return not ruling.call.sure
         return InputKind.UNDO not in self.state.verdicts.get(ruling.call.docket, ())
-
-    def _word_to_undo(self, ruling_place: int, said: Input) -> int | None:
-        """The place of the players' own latest input, if no ruling has come since."""
-        for place in reversed(range(max(ruling_place, 0), len(self._entries))):
-            entry = self._entries[place]
-            meant = said.call is None or any(decision.number == said.call for decision in entry.decisions)
-            refused = any(decision.call.reason is Reason.NOT_ALLOWED for decision in entry.decisions)
-            if isinstance(entry.happening, Input) and meant and not (entry.undone or refused):
-                return place
-        return None
 
     def _judge_again(
         self, start: int, verdicts: dict[Docket, tuple[InputKind, ...]], said: Input, now_t: float

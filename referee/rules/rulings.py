@@ -48,7 +48,8 @@ def unless(best: Ruling, other: Ruling) -> Ruling:
     """Go by `best`, but ask whether it was `other`."""
     assert best.call is not None
     assert other.call is not None
-    question = replace(best.call, sure=False, rule=other.call.rule, reason=other.call.reason)
+    doubt = other.call
+    question = replace(best.call, sure=False, rule=doubt.rule, reason=doubt.reason, margin_mm=doubt.margin_mm)
     return replace(best, call=question, if_yes=other, if_no=best)
 
 

@@ -8,7 +8,7 @@ from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.inputs import InputKind
 from referee.rules.judging import Scene
 from referee.rules.phases import Phase, Restart
-from referee.rules.rulings import Ruling
+from referee.rules.rulings import Ruling, ball_spot
 
 _FOR_THE_OTHER_SIDE = {
     CallKind.CORNER: CallKind.GOAL_KICK,
@@ -64,8 +64,9 @@ def _for_the_other_side(scene: Scene[Any, Phase], ruling: Ruling, call: Call) ->
     kind = _FOR_THE_OTHER_SIDE.get(call.kind, call.kind)
     if (call.kind, call.rule) in ((CallKind.DROP_OUT, "R35"), (CallKind.SCRUM, "R36")):
         kind = CallKind.SCRUM if call.kind is CallKind.DROP_OUT else CallKind.DROP_OUT
-    team = call.team.opponents
-    call = replace(call, kind=kind, team=team)
+    # Another kind of restart has its own spot, which follows from where the ball went.
+    at = call.at if kind is call.kind else ball_spot(call.evidence.layout)
+    call = replace(call, kind=kind, team=call.team.opponents, at=at)
     if ruled := given(scene, call):
         # A ball that only changes hands is still live, and may yet go out.
         return replace(ruled, stops_play=False)

@@ -189,11 +189,14 @@ class Match:
 
     def say(self, kind: str, team: str | None = None, **details) -> Self:
         """An input, such as say("passing", "home") or say("award", "away", award="corner")."""
+        return self.send(self.input(kind, team, **details))
+
+    def input(self, kind: str, team: str | None = None, **details) -> Input:
         if "award" in details:
             details["award"] = CallKind(details["award"])
         if "at" in details:
             details["at"] = Point(*details["at"])
-        return self.send(Input(self.wait(0.01), InputKind(kind), Team(team) if team else None, **details))
+        return Input(self.wait(0.01), InputKind(kind), Team(team) if team else None, **details)
 
     def say_passing(self, team: Team = Team.HOME) -> Self:
         return self.say("passing", team)
