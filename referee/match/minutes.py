@@ -68,8 +68,8 @@ class Minutes:
         entry = _Entry(happening)
         self._entries.append(entry)
         entry.decisions = [self._decide(call, now_t) for call in self._judge(entry)]
-        refused = any(decision.call.kind is CallKind.ADVICE for decision in entry.decisions)
-        if isinstance(happening, Input) and not refused:
+        kinds = (decision.call.kind for decision in entry.decisions)
+        if isinstance(happening, Input) and CallKind.ADVICE not in kinds:
             self._words.append(_Word(len(self._entries) - 1, len(self._entries)))
         return list(entry.decisions)
 

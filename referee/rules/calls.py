@@ -139,6 +139,11 @@ class Reason(StrEnum):
     WIDE = "wide"
     LOW = "low"
     SHORT = "short"
+    # Doubts that decide between two awards.
+    DEFLECTED = "deflected"
+    IN_THE_AREA = "in_the_area"
+    OWN_HALF = "own_half"
+    ONE_QUARTER = "one_quarter"
     # The players' word.
     PLAYED_ON = "played_on"
     AWARDED = "awarded"

@@ -33,6 +33,8 @@ class Flick:
     piece: Piece
     team: Team
     before: Layout
+    stood: Position | None = None
+    """Where the piece was last known to be. If `before` differs, a hand moved it unreported."""
     role: Role = Role.OPEN
     touches: tuple[Touch, ...] = ()
     """In order of time, whatever order they were reported in."""

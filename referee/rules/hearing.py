@@ -54,9 +54,13 @@ def hear(
 
 
 def _as_it_stands(state: State, scene: Scene[Any, Phase], ruling: Ruling) -> Ruling:
-    if ruling.call and (verdicts := state.verdicts.get(ruling.call.docket)):
-        ruling = amended(scene, ruling, verdicts)
-    for restate in state.rules.restated:
+    ruling = _restated(scene, ruling)
+    verdicts = state.verdicts.get(ruling.call.docket) if ruling.call else None
+    return _restated(scene, amended(scene, ruling, verdicts)) if verdicts else ruling
+
+
+def _restated(scene: Scene[Any, Phase], ruling: Ruling) -> Ruling:
+    for restate in scene.rules.restated:
         ruling = restate(scene, ruling)
     return ruling
 

@@ -43,6 +43,8 @@ class Ledger:
     tackles: int = 0
     """H12: in this possession."""
 
+    flagged: Team | None = None
+    """F40, S16: the side that has been called offside, until its opponents next play."""
     keeper_fouls: frozenset[Team] = frozenset()
     """S18: the sides whose keepers have offended in this match."""
     spare_keepers: frozenset[Team] = frozenset()

@@ -70,16 +70,11 @@ def kick_off_went(state: State, number: int, ball_at: Point | None) -> Outcome:
     # The rugby kicker belongs to neither side. A ball that has hit a figure may be on its way back.
     spot = kick.ball.at
     gain_mm = ball_at.x - spot.x
-    if (
-        isinstance(state.phase, Kicking)
-        and kick.piece == BALL
-        and not kick.touches
-        and abs(gain_mm) >= KICKED_MM
-    ):
+    if isinstance(state.phase, Kicking) and kick.untouched and abs(gain_mm) >= KICKED_MM:
         restart = kick_off(state.scene(kick).attackers_of(Side.of(gain_mm)))
         kick = replace(kick, team=restart.team, takes=restart, found=restart)
         state = replace(state.with_flick(kick), phase=Kicking(restart.team, restart))
-    if state.clock.running or math.dist(ball_at, spot) < KICKED_MM:
+    if state.clock.running or (isinstance(state.phase, Kicking) and math.dist(ball_at, spot) < KICKED_MM):
         return state, ()
     state = replace(state, clock=replace(state.clock, running_since_t=kick.t, opened_by=kick.team))
     return state, (state.notice(kick.t, CallKind.UNDER_WAY, kick.team, state.period.rule),)

@@ -61,7 +61,7 @@ def _take_in(state: State, happening: Happening) -> Outcome:
 def _follow(state: State, event: Play) -> Outcome:
     match event:
         case Struck():
-            return _struck(replace(state, layout=event.before), event)
+            return _struck(state, event)
         case Touch():
             ball_at = event.at if involves(event, BALL) else ball_spot(event.layout)
             state, opening = kick_off_went(state, event.flick, ball_at)
@@ -87,7 +87,8 @@ def _follow(state: State, event: Play) -> Outcome:
 
 def _struck(state: State, struck: Struck) -> Outcome:
     piece, declaration = struck.piece, state.ledger.declaration
-    team = piece.team or state.phase.team
+    team, stood = piece.team or state.phase.team, state.layout.get(piece)
+    state = replace(state, layout=struck.before)
     shot = next((flick for flick in state.flicks if flick.role is Role.PLAY), None)
     if shot and (piece == BALL or (piece.keeper and team is not shot.team)):
         # A save is a deflection of the shot (F20), and a ball that seems to set off again never stopped.
@@ -101,6 +102,7 @@ def _struck(state: State, struck: Struck) -> Outcome:
         piece=piece,
         team=team,
         before=struck.before,
+        stood=stood,
         in_turn=team is not state.flicked_last,
         shares_ball=any(each.moved_ball for each in state.flicks),
         declared=declared if declared and _is_the_flick_declared(declared, struck) else None,

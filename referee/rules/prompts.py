@@ -24,7 +24,7 @@ _FLICKS = {1: "one positioning flick", 2: "two positioning flicks", 3: "three po
 _DECLARED = {
     InputKind.PASSING: "pass",
     InputKind.KICKING: "kick",
-    InputKind.DROP_KICK: "drop kick",
+    InputKind.DROP_KICK: "posts on the goal line, then drop kick",
     InputKind.HANDING_OFF: "hand off",
     InputKind.ONSIDE: "flick a figure onside",
 }
@@ -84,7 +84,8 @@ def _at_restart(scene: Scene[Any, Restart], names: Mapping[Team, str]) -> tuple[
     restart, set_up = scene.phase, scene.rules.set_ups.get(scene.phase.kind)
     name = scene.rules.terms.get(restart.kind, RESTART_NAMES[restart.kind])
     takers, opponents = restart.team, restart.team.opponents
-    steps = [set_up.first] if set_up and set_up.first and not (scene.ledger.moves or restart.told) else []
+    done = scene.ledger.moves or restart.told & {InputKind.READY, InputKind.TAKER}
+    steps = [set_up.first] if set_up and set_up.first and not done else []
     if (left := set_ups.flicks_left(scene, takers) or 0) > 0:
         steps.append(_FLICKS[left])
     elif (left := set_ups.flicks_left(scene, opponents) or 0) > 0:
@@ -105,7 +106,9 @@ def _in_play(scene: Scene[Any, Any], places: tuple[Place, ...]) -> str:
     match phase := scene.phase:
         case _ if declaration and declaration.team is phase.team:
             to_do = _DECLARED[declaration.kind]
-        case OpenPlay() if phase.taker or (phase.dribble and phase.dribble.touches >= TOUCHES_RUNNING):
+        case OpenPlay() if phase.taker and phase.taker.restart is not CallKind.FREE_KICK:
+            to_do = "play, with another figure"
+        case OpenPlay() if phase.dribble and phase.dribble.touches >= TOUCHES_RUNNING:
             to_do = "play, with another figure"
         case Holding() if phase.ball_lead_mm and not holds(phase.ball_lead_mm):
             to_do = "pass or kick"
@@ -131,10 +134,11 @@ def _places(scene: Scene[Any, Any]) -> Iterator[Place]:
     phase = scene.phase
     wanted = {piece: at for piece, at in scene.ledger.to_put_back.items() if at}
     if isinstance(phase, Restart):
-        faults = set_ups.misplaced(scene)
-        wanted |= {fault.piece: fault.goes_to for fault in reversed(faults) if fault.goes_to}
         if phase.at:
             wanted[BALL] = _kicking_tee(scene, phase.at) if phase.kind is CallKind.CONVERSION else phase.at
+        wanted |= {
+            fault.piece: fault.goes_to for fault in reversed(set_ups.misplaced(scene)) if fault.goes_to
+        }
     elif isinstance(phase, Holding) and phase.offside and (spot := onside_spot(scene)):
         wanted[phase.offside] = spot
     for piece, at in wanted.items():

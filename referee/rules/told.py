@@ -88,9 +88,13 @@ def _appeal(scene: Match, said: Input) -> Ruling | None:
     upheld = listener(scene, said) if listener else None
     if upheld is None:
         return None
-    scored = scene.ledger.scored
-    against_scorers = upheld.phase is not None and scored is not None and scored[0] is not said.team
-    return ask(replace(upheld, annuls_score=against_scorers), scene.phase.team)
+    if upheld.phase is None or awaits(upheld.phase, CallKind.SHOOT_OUT):
+        return ask(upheld, scene.phase.team)
+    # There is no restart to give in a break or a shoot-out, and none is wanted by a side that has scored.
+    scorers = scene.ledger.scored[0] if scene.ledger.scored else None
+    if isinstance(scene.phase, Interval) or is_shoot_out(scene.phase) or scorers is said.team:
+        return None
+    return ask(replace(upheld, annuls_score=True), scene.phase.team)
 
 
 def _retake(scene: Match, said: Input) -> Ruling | None:

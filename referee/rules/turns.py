@@ -12,6 +12,7 @@ from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges
 from referee.rules.inputs import InputKind
+from referee.rules.judging import off_pitch
 from referee.rules.line_up import before_play
 from referee.rules.margins import holds
 from referee.rules.misses import ball_stirred, was_aimed
@@ -81,7 +82,7 @@ def take_up(state: State, flick: Flick) -> Outcome:
 
 def ball_sent(state: State, flick: Flick) -> Outcome:
     """The ball has set off with no figure seen to play it."""
-    if BALL in state.ledger.to_put_back:
+    if BALL in state.ledger.to_put_back and not isinstance(state.phase, Restart):
         return state.with_flick(replace(flick, role=Role.VOID)), ()
     # A flick still under way may be what moved it, and so cannot be called a miss.
     unprompted = not any(awaits_verdict(state, each) for each in state.flicks if each.piece != BALL)
@@ -97,7 +98,8 @@ def ball_flew(state: State, number: int) -> State:
     if flick.takes is None and isinstance(flick.found, Restart):
         opening = state.rules.opening(replace(state, phase=flick.found).scene(flick))
         if opening and opening.takes:
-            state, flick = replace(state, phase=opening.phase), replace(flick, takes=opening.takes)
+            state = replace(state, phase=opening.phase)
+            flick = replace(flick, takes=opening.takes, team=opening.phase.team)
     return state.with_flick(flick)
 
 
@@ -202,6 +204,8 @@ def _overtake_if_won(state: State, flick: Flick, touch: Touch) -> Outcome:
 def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
     calls: tuple[Call, ...] = ()
     if flick.role is Role.OPEN:
+        if _was_fetched(state, flick, rest):
+            return state.with_flick(replace(flick, role=Role.VOID)), ()
         if _is_block(state, flick):
             # A flick struck before its side knew that it had lost the ball is no extra block.
             return hear(state, flick, () if _is_late(state, flick) else judges(state).block_rest, rest)
@@ -218,6 +222,15 @@ def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
     rest = replace(rest, after={**rest.after, **_places_before_later_flicks(state, flick)})
     state, more = hear(state.with_flick(replace(flick, role=Role.JUDGED)), flick, judges(state).rest, rest)
     return state, calls + more
+
+
+def _was_fetched(state: State, flick: Flick, rest: Settled) -> bool:
+    """A figure that ran off the pitch is slid back by hand, which looks much like a flick."""
+    stood = flick.before.get(flick.piece)
+    if stood is None or flick.piece == BALL or flick.touches or was_aimed(rest):
+        return False
+    stirred = ball_stirred(flick, rest)
+    return holds(off_pitch(state.pitch, stood)) and not (stirred and holds(stirred))
 
 
 def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:

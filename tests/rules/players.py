@@ -1,7 +1,6 @@
 """Two simulated players, who mostly do as they are told, before a camera that mostly sees it."""
 
 import random
-from collections.abc import Callable
 
 from referee.errors import InputError
 from referee.play.events import ViewBack, ViewLost
@@ -99,7 +98,7 @@ class Players(Match):
         elif isinstance(phase, Restart):
             self._restart(phase)
         else:
-            self.place(**{name: spot for name, spot in self.places.items()})
+            self.place(**self.places)
             self._open_play(phase.team)
 
     def _restart(self, restart: Restart) -> None:
@@ -186,23 +185,22 @@ class Players(Match):
 
     def _disobey(self) -> None:
         dice, team = self.dice, self.dice.choice(list(Team))
-        anywhere: Callable[[], tuple[float, float]] = lambda: (
-            dice.uniform(-550, 550),
-            dice.uniform(-380, 380),
-        )  # noqa: E731
         match dice.randrange(7):
             case 0 | 1:
                 self._go_for_the_ball(dice.choice(FIGURES[team]), forward(self, team))
             case 2:
-                self.place(ball=anywhere())
+                self.place(ball=self._anywhere())
             case 3:
-                self.place(**{name: anywhere() for name in FIGURES[team][: dice.randrange(1, 6)]})
+                self.place(**{name: self._anywhere() for name in FIGURES[team][: dice.randrange(1, 6)]})
             case 4:
                 kick_off(self, team, dice.choice([-1, 1]))
             case 5:
                 self.send(ViewLost(self.wait(0.1), dice.choice(list(Blindness))))
             case _:
-                self.flick("ball", ball=anywhere())
+                self.flick("ball", ball=self._anywhere())
+
+    def _anywhere(self) -> tuple[float, float]:
+        return self.dice.uniform(-550, 550), self.dice.uniform(-380, 380)
 
     def _meddle(self) -> None:
         dice = self.dice
