@@ -1,1 +1,1 @@
-"""The pipeline from frames to calls."""
+"""The pipeline from frames to calls, and the record of a match."""

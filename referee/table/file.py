@@ -20,12 +20,21 @@ _HEADER_BYTES = 200
 
 
 def save_table(table: Table, path: Path) -> None:
+    write_whole(path, table_content(table))
+
+
+def table_content(table: Table) -> bytes:
     document = {"kind": KIND, "format": FORMAT, **TableRecord.of(table).model_dump(mode="json")}
-    write_whole(path, (json.dumps(document, indent=1) + "\n").encode())
+    return (json.dumps(document, indent=1) + "\n").encode()
 
 
 def load_table(path: Path) -> Table:
-    document = _document(path)
+    return parse_table(read_start(path, LARGEST_BYTES), path)
+
+
+def parse_table(content: bytes, path: Path) -> Table:
+    """`path` is only for naming in messages."""
+    document = _document(content, path)
     version = document.get("format")
     if isinstance(version, int) and version > FORMAT:
         raise InputError(
@@ -43,8 +52,7 @@ def load_table(path: Path) -> Table:
         raise _damaged(path, "a picture in it cannot be read") from error
 
 
-def _document(path: Path) -> dict[str, Any]:
-    content = read_start(path, LARGEST_BYTES)
+def _document(content: bytes, path: Path) -> dict[str, Any]:
     if not content:
         raise InputError(f"{path} is empty. Make a table file with `referee calibrate`.")
     try:
