@@ -138,17 +138,36 @@ def review(
     out: Annotated[Path, Option(metavar="DIR", help="Where to put the results.", show_default=False)],
     table: Annotated[Path | None, _TABLE] = None,
     rules: Annotated[
-        str | None, Option(metavar="NAME", help="The rule set; by default football or rugby-union.")
+        str | None,
+        Option(metavar="NAME|FILE", help="A rule set, or a club's file; by default football or rugby-union."),
     ] = None,
     options: Annotated[
         list[str] | None,
         Option("--with", metavar="OPTION", help="A rule option, such as strict-offside. May be repeated."),
     ] = None,
+    level: Annotated[
+        str | None,
+        Option(metavar="friendly|standard|strict", help="How much is called; by default standard."),
+    ] = None,
     start: Annotated[
-        str, Option(metavar="STATE:TEAM", help="kick_off, play, loose or conversion, for home or away.")
-    ] = "kick_off:home",
+        str | None,
+        Option(
+            metavar="STATE:TEAM",
+            help="kick_off, play, loose or conversion, for home or away; by default kick_off:home.",
+        ),
+    ] = None,
     inputs: Annotated[
-        Path | None, Option(metavar="FILE", help="What the players declared, a JSON object a line.")
+        Path | None, Option(metavar="FILE", help="What the players said, a JSON object a line.")
+    ] = None,
+    record: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="Also write the match record here as play goes, so that it survives a crash."
+        ),
+    ] = None,
+    resume: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Carry on the match in this record: VIDEO is its next recording."),
     ] = None,
     no_report: Annotated[bool, Option("--no-report", help="Skip the pictures of the calls.")] = False,
     game: Annotated[Game | None, _GAME] = None,
@@ -161,14 +180,21 @@ def review(
     corners: Corners = None,
 ) -> None:
     """Referee a recording. Give either --table, or the measurements to calibrate from its line-up."""
-    from referee.cli.reviewing import Request, run_review
-    from referee.table.file import load_table
+    from referee.cli.request import Request
+    from referee.cli.reviewing import run_resume, run_review, run_review_on_file
 
-    request = Request(video, out, rules, tuple(options or ()), start, inputs, pictures=not no_report)
-    if table is not None:
-        if any(flag is not None for flag in (game, length, width, camera_height, base, ball, posts, corners)):
+    request = Request(video, out, rules, tuple(options or ()), level, start, inputs, not no_report, record)
+    sizes = {"--game": game, "--length": length, "--width": width, "--camera-height": camera_height}
+    pieces = {"--base": base, "--ball": ball, "--posts": posts, "--corners": corners}
+    measured = [flag for flag, value in (sizes | pieces).items() if value is not None]
+    if resume is not None:
+        if measured:
+            raise InputError(f"Leave out {', '.join(measured)}: with --resume, the record holds the table.")
+        run_resume(request, resume, table)
+    elif table is not None:
+        if measured:
             raise InputError("Give either --table or the measurements, not both: the table file holds them.")
-        run_review(request, load_table(table))
+        run_review_on_file(request, table)
     elif game is None or length is None or width is None or camera_height is None:
         raise InputError("Give --table, or else all of --game, --length, --width and --camera-height.")
     else:
@@ -177,6 +203,32 @@ def review(
         measures = _measures(game, length, width, camera_height, base, ball, posts)
         learnt, from_t = learn_table(video, measures, None if corners is None else parse_corners(corners))
         run_review(request, learnt, from_t)
+
+
+@app.command()
+def replay(
+    record: Annotated[
+        Path, Argument(metavar="RECORD", help="A match record, such as match.db.", show_default=False)
+    ],
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where to write calls.jsonl.")] = None,
+) -> None:
+    """Show a stored match's calls, its score and clock, and what happens next."""
+    from referee.cli.replaying import run_replay
+
+    run_replay(record, out)
+
+
+@app.command("rules")
+def explain(
+    topic: Annotated[
+        str | None,
+        Argument(metavar="[TOPIC]", help="A rule set, an option, a clause such as F24, or a club's file."),
+    ] = None,
+) -> None:
+    """List the rule sets and options, or explain one of them or a clause."""
+    from referee.cli.explaining import run_rules
+
+    run_rules(topic)
 
 
 def _measures(

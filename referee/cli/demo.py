@@ -5,7 +5,8 @@ from pathlib import Path
 
 from referee.calibration.measures import Measures
 from referee.cli.calibrating import run_calibrate
-from referee.cli.reviewing import Request, run_review
+from referee.cli.request import Request
+from referee.cli.reviewing import run_review
 from referee.cli.terminal import say
 from referee.table.markings import Game
 from referee.table.pieces import Outline

@@ -9,6 +9,7 @@ from referee.match.ports import Decision
 def call_line(decision: Decision, words: str) -> str:
     call = decision.call
     fields = {
+        "number": decision.number,
         "t": round(float(call.t), 3),
         "decided_t": round(float(decision.decided_t), 3),
         "call": call.kind,

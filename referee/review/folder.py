@@ -13,6 +13,7 @@ from referee.errors import InputError
 
 CALLS = "calls.jsonl"
 TRACKS = "tracks.csv"
+RECORD = "match.db"
 
 _DRAFT_PREFIX = ".unfinished-review-"
 _PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
@@ -20,6 +21,12 @@ _PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
 
 def picture_name(number: int, kind: str) -> str:
     return f"call-{number:03d}-{kind}.jpg"
+
+
+def is_replaced(path: Path, folder: Path) -> bool:
+    """Whether publishing a review in `folder` would write over `path`, or remove it."""
+    named = path.name in (CALLS, TRACKS, RECORD) or bool(_PICTURE.fullmatch(path.name))
+    return named and path.resolve().parent == folder.resolve()
 
 
 @contextmanager
@@ -46,7 +53,7 @@ def _check(folder: Path) -> None:
     """Find out now, rather than after an hour's work."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"Cannot write to {folder}: it is a file, and the review needs a folder.")
-    for name in (CALLS, TRACKS):
+    for name in (CALLS, TRACKS, RECORD):
         if (folder / name).is_dir():
             raise InputError(f"Cannot write {folder / name}: it is a folder.")
 

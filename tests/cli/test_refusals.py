@@ -8,11 +8,14 @@ import numpy as np
 import pytest
 
 from referee import __version__
+from referee.match.record import save_record
 from referee.table.file import save_table
+from tests.match.script import new_transcript
 from tests.scenery import plain_table, write_video
 
 SIZES = "--game football --length 1200 --width 800 --camera-height 1200"
 REVIEW = "review grey.mp4 --out out --table good.table"
+RESUME = "review grey.mp4 --out out --resume match.db"
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +27,7 @@ def folder(tmp_path_factory):
     (folder / "cut.mp4").write_bytes((folder / "grey.mp4").read_bytes()[:500])
     (folder / "empty.mp4").touch()
     (folder / "notes.txt").write_text("Red kicked off.\n")
+    save_record(new_transcript(), folder / "match.db")
     return folder
 
 
@@ -45,6 +49,22 @@ def folder(tmp_path_factory):
         (f"{REVIEW} --rules rugby-union", "football table"),
         (f"{REVIEW} --with sin-bin", "sin-bin"),
         (f"{REVIEW} --start loose:home", "loose:home"),
+        (f"{REVIEW} --level harsh", "no level called 'harsh'"),
+        (f"{REVIEW} --rules gone.toml", "gone.toml"),
+        (f"{REVIEW} --record match.db", "match.db exists already"),
+        (f"{REVIEW} --record notes.txt/new.db", "Cannot write notes.txt/new.db"),
+        (f"{REVIEW} --record out/calls.jsonl", "would replace out/calls.jsonl"),
+        (f"{RESUME} --record new.db", "either --record or --resume"),
+        (f"{RESUME} --rules fistf", "--rules fistf contradicts"),
+        (f"{RESUME} --with strict-offside", "--with strict-offside contradicts"),
+        (f"{RESUME} --level strict", "--level strict contradicts"),
+        (f"{RESUME} --start play:away", "--start play:away contradicts"),
+        (f"{RESUME} --table cut.table", "--table cut.table is not the table"),
+        (f"{RESUME} --length 1200 --ball 22", "Leave out --length, --ball"),
+        ("review gone.mp4 --out out --resume match.db", "Cannot find gone.mp4"),
+        ("review grey.mp4 --out out --resume gone.db", "Cannot find gone.db"),
+        ("replay good.table --out out", "good.table is not a match record"),
+        ("replay match.db --out notes.txt", "Cannot write"),
         (f"{REVIEW} --inputs notes.txt", "notes.txt, line 1"),
         (f"{REVIEW} --inputs gone.jsonl", "Cannot find gone.jsonl"),
         (f"calibrate gone.jpg {SIZES} --out out", "Cannot find gone.jpg"),

@@ -10,7 +10,7 @@ import pytest
 from referee.errors import InputError
 from referee.match.ports import Decision
 from referee.review.writer import writing_review
-from referee.rules import Call, CallKind, Evidence, Reason
+from referee.rules import NOTICES, Call, CallKind, Evidence, Reason
 from referee.table.geometry import Point
 from referee.table.pieces import Team
 from tests.scenery import line_up, moment, plain_table
@@ -30,10 +30,10 @@ FOUL = Call(
 
 
 def review(folder, calls, pictures=True, failure=None):
-    with writing_review(folder, plain_table(), pictures) as writer:
+    with writing_review(folder, plain_table(), {}, pictures) as writer:
         writer.watch(moment(1.2, line_up()))
-        for call in calls:
-            writer.announce(Decision(call, 1.3, 1))
+        for number, call in enumerate(calls, 1):
+            writer.announce(Decision(call, 1.3, number))
         if failure:
             raise failure
 
@@ -45,6 +45,7 @@ def contents(folder):
 def test_a_call_is_one_line_without_the_fields_that_do_not_apply(tmp_path):
     review(tmp_path, [FOUL])
     assert json.loads((tmp_path / "calls.jsonl").read_text()) == {
+        "number": 1,
         "t": 1.235,
         "decided_t": 1.3,
         "call": "free_kick",
@@ -67,6 +68,14 @@ def test_a_second_review_replaces_the_first_and_spares_the_users_files(tmp_path)
     assert set(contents(tmp_path)) == {"calls.jsonl", "tracks.csv", "call-001-penalty.jpg", *theirs}
     review(tmp_path, [FOUL], pictures=False)
     assert set(contents(tmp_path)) == {"calls.jsonl", "tracks.csv", *theirs}
+
+
+def test_every_notice_is_written_but_only_those_that_show_something_are_drawn(tmp_path):
+    notices = [Call(t=1.2, kind=kind, team=Team.HOME, evidence=Evidence(1.2, {})) for kind in sorted(NOTICES)]
+    review(tmp_path, [*notices, replace(FOUL, kind=CallKind.ADVICE)])
+    assert len((tmp_path / "calls.jsonl").read_text().splitlines()) == len(NOTICES) + 1
+    drawn = sorted(path.stem.split("-")[2] for path in tmp_path.glob("*.jpg"))
+    assert drawn == ["advice", "cannot_see", "change_of_ends"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,61 @@
+"""A match in the terminal: each call, and how things stand."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from referee.cli.terminal import say, warn
+from referee.match.ports import Decision, Moment
+from referee.match.replay import Replayed
+from referee.review.clock import clock
+from referee.rules import CallKind, State, in_words, prompt
+from referee.rules.shoot_out import goals
+from referee.table.pieces import Team
+
+
+@dataclass(frozen=True, slots=True)
+class Commentary:
+    """Both a `Watcher` and an `Announcer`."""
+
+    names: Mapping[Team, str]
+    terms: Mapping[CallKind, str]
+    move_bar: Callable[[float], None]
+    from_t: float
+    """The time in the match of the video's first frame."""
+
+    def watch(self, moment: Moment) -> None:
+        self.move_bar(moment.frame.t - self.from_t)
+
+    def announce(self, decision: Decision) -> None:
+        say_call(decision, in_words(decision.call, self.names, self.terms))
+
+
+def say_call(decision: Decision, words: str) -> None:
+    call = decision.call
+    if decision.withdraws:
+        say((f"{'':14}Withdrawn: {', '.join(f'#{number}' for number in decision.withdraws)}", "dim"))
+    if not decision.silent:
+        say(
+            (f"{f'#{decision.number}':>4} {clock(call.t):>7}  ", "dim"),
+            (words, "bold" if call.sure else "yellow"),
+            (f"  ({call.rule})" if call.rule else "", "dim"),
+        )
+
+
+def say_clock(state: State, t: float) -> None:
+    minutes, seconds = divmod(int(state.clock.played_s(t)), 60)
+    say(f"Clock: {state.period.name}, {minutes}:{seconds:02d}{'' if state.clock.running else ', stopped'}")
+
+
+def say_score(state: State, names: Mapping[Team, str]) -> None:
+    score = ", ".join(f"{names[team]} {state.score[team]}" for team in Team)
+    tally = ", ".join(f"{names[team]} {goals(state.shots, team)}" for team in Team)
+    say((f"Score: {score}" + f" (shoot-out: {tally})" * bool(state.shots), "bold"))
+    say(f"Next: {prompt(state, names).words}")
+
+
+def warn_if_judged_differently(replayed: Replayed) -> None:
+    if first := replayed.differs_from:
+        warn(
+            f"Today's rules judge this match differently, from call #{first.number} on. "
+            "The stored calls are kept as they were made; the score, clock and state of play are today's."
+        )

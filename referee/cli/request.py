@@ -1,0 +1,82 @@
+"""What a review was asked for, and the rules that its flags come to."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.match.transcript import Heading
+from referee.rules import Choices, Level, RuleSet, default_rules, rule_set
+from referee.rules.rule_sets import RULE_SETS
+from referee.rules_file import read_choices
+from referee.table.markings import Game
+
+USUAL_START = "kick_off:home"
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A flag that was not given is None."""
+
+    video: Path
+    out: Path
+    rules: str | None = None
+    options: tuple[str, ...] = ()
+    level: str | None = None
+    start: str | None = None
+    inputs: Path | None = None
+    pictures: bool = True
+    record: Path | None = None
+
+
+def chosen_rules(request: Request, game: Game) -> RuleSet:
+    """`--with` adds to a club's file, and `--level` overrides it."""
+    named = _named(request.rules)
+    options = (*named.options, *(option.lower() for option in request.options))
+    level = named.level if request.level is None else _level(request.level)
+    return rule_set(named.rules or default_rules(game), options, level, named.settings)
+
+
+def check_agrees(request: Request, heading: Heading, game: Game, path: Path) -> None:
+    """A resumed match keeps its rules. Flags that only repeat them are harmless."""
+    stored = heading.choices
+
+    def refuse(flag: str, held: str) -> InputError:
+        return InputError(f"{flag} contradicts the record {path}, which has {held}. Leave it out.")
+
+    if request.level is not None and _level(request.level) is not stored.level:
+        raise refuse(f"--level {request.level}", f"the {stored.level} level")
+    if request.start is not None and request.start.lower() != heading.start:
+        raise refuse(f"--start {request.start}", "its own state of play")
+    if request.rules is not None:
+        if _is_file(request.rules):
+            agrees = chosen_rules(replace(request, options=stored.options, level=stored.level), game).choices
+            if agrees != stored:
+                raise refuse(f"--rules {request.rules}", "other rules or settings")
+        elif request.rules.lower() != stored.rules:
+            raise refuse(f"--rules {request.rules}", f"the rules '{stored.rules}'")
+    for option in request.options:
+        if rule_set(stored.rules, (*stored.options, option.lower())).choices.options != stored.options:
+            raise refuse(
+                f"--with {option}",
+                f"the options {', '.join(stored.options)}" if stored.options else "no options",
+            )
+
+
+def _named(rules: str | None) -> Choices:
+    if rules is None:
+        return Choices()
+    return read_choices(Path(rules)) if _is_file(rules) else Choices(rules.lower())
+
+
+def _is_file(rules: str) -> bool:
+    """A rule set's name wins over a file or folder that happens to share it."""
+    looks_like_one = rules.lower().endswith(".toml") or os.sep in rules or os.path.lexists(rules)
+    return rules.lower() not in RULE_SETS and looks_like_one
+
+
+def _level(word: str) -> Level:
+    try:
+        return Level(word.lower())
+    except ValueError:
+        raise InputError(f"There is no level called '{word}'. Choose from {', '.join(Level)}.") from None
