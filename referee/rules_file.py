@@ -29,8 +29,10 @@ def read_choices(path: Path) -> Choices:
         raise InputError(f"{path} is too large to be a club's file of rules.")
     # This knows the byte-order marks and the UTF-16 that Windows writes.
     text = content.decode(json.detect_encoding(content), "replace")
+    # Text pasted from a web page or a message may have no-break spaces.
+    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
     try:
-        return _choices(_parse(re.split(r"\r\n?|\n", text)))
+        return _choices(_parse(lines))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

@@ -35,6 +35,7 @@ def test_the_example_in_the_docs_means_what_it_says():
         ("# Café “rules”\n" + TEXT).encode("cp1252"),
         TEXT.replace("\n", "\r\n"),
         TEXT.replace("\n", "\r"),
+        TEXT.replace(" =", "\xa0="),
         TEXT.upper(),
         TEXT.rstrip(),
         TEXT.replace("format = 1\n", ""),
@@ -42,7 +43,7 @@ def test_the_example_in_the_docs_means_what_it_says():
         TEXT.replace("half_minutes = 12", 'half-minutes = "12"'),
         TEXT.replace('["six-tackles", "H8"]', '"six-tackles, h8"'),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_reads_the_same_however_it_was_saved(read, content):
     assert read(content) == CLUB

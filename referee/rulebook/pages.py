@@ -6,7 +6,7 @@ from itertools import groupby
 
 from referee.rulebook import facts
 from referee.rulebook.clauses import Clause, all_clauses, input_groups, input_meanings, level_meanings
-from referee.rules import Choices, InputKind, Level, RuleSet, needed_fields, rule_set
+from referee.rules import Choices, InputKind, Level, RuleSet, rule_set
 from referee.rules.options import OPTIONS, SETTINGS, Option, Setting
 from referee.rules.rule_sets import RULE_SETS
 
@@ -119,9 +119,8 @@ def of_level(level: Level) -> Page:
 
 
 def of_input(kind: InputKind) -> Page:
-    needs = f" It needs {facts.named(fields)}." if (fields := needed_fields(kind)) else ""
     return [
-        Block(f"The input {kind}", input_meanings()[kind] + needs),
+        Block(f"The input {kind}", input_meanings()[kind]),
         Block(text=_GIVING_INPUTS),
         *_naming(kind),
     ]
