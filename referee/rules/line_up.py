@@ -49,7 +49,8 @@ def before_play(state: State, flick: Flick) -> Outcome:
     attacks = lined_up(replace(state, layout=flick.before).scene(flick)) if on_spot else None
     if isinstance(state.phase, Interval):
         set_down = on_spot and BALL in state.ledger.placed and periods.next_period(state) is not None
-        if state.forfeited or not (attacks or set_down):
+        finished = state.phase.agreed and periods.is_over(state)
+        if finished or not (attacks or set_down):
             return _played_in_the_break(state, state.phase, flick)
         return _after_the_break(state, flick, attacks)
     if attacks is None:
@@ -119,7 +120,7 @@ def _changed_ends(state: State, flick: Flick, attacks: Side) -> Outcome:
 
 
 def _played_in_the_break(state: State, interval: Interval, flick: Flick) -> Outcome:
-    if flick.piece == BALL or state.forfeited:
+    if flick.piece == BALL or interval.agreed:
         return state, ()
     lull = bool(interval.strays_t) and flick.t - interval.strays_t[-1] > UNHEEDED_S
     strays_t = (flick.t,) if lull else (*interval.strays_t, flick.t)

@@ -53,10 +53,10 @@ def keep_time(state: State, t: float) -> Outcome:
     return end_period(state, t) if _won_by_golden_goal(state) or _is_time_up(state, t) else (state, ())
 
 
-def end_period(state: State, t: float) -> Outcome:
+def end_period(state: State, t: float, agreed: bool = False) -> Outcome:
     kickers = state.clock.opened_by.opponents if state.clock.opened_by else state.phase.team
     ledger = replace(state.ledger.turned_over(t, kickers), declaration=None, to_put_back={})
-    interval = Interval(kickers, t, at_rest(state.phase))
+    interval = Interval(kickers, t, at_rest(state.phase), agreed=agreed or state.forfeited)
     rule = "F5" if state.shots else "F4" if _won_by_golden_goal(state) else state.period.rule
     state = replace(state.with_flicks_void(), phase=interval, clock=state.clock.stopped(t), ledger=ledger)
     if needs_shoot_out(state):

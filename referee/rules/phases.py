@@ -50,6 +50,8 @@ class Interval:
     interrupted: Phase
     strays_t: tuple[float, ...] = ()
     """When the ball has been played regardless."""
+    agreed: bool = False
+    """The players ended it themselves, so it is not brought back by their playing the ball."""
 
 
 @dataclass(frozen=True, slots=True)

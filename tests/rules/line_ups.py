@@ -20,6 +20,8 @@ def line_up(match: Match, home_attacks: int) -> Match:
     """Both sides in their own halves, and the ball put on the spot."""
     for team, way in ((Team.HOME, home_attacks), (Team.AWAY, -home_attacks)):
         match.move(**{name: (-way * x, y) for name, (x, y) in zip(FIGURES[team], _FORMATION, strict=True)})
+    if match.state.rules.game == "football":
+        match.move(hk=(-home_attacks * 590, 0), ak=(home_attacks * 590, 0))
     return match.place(ball=(0, 0))
 
 

@@ -32,9 +32,7 @@ class Players(Match):
         rules = self._choose_rules(list(RULE_SETS)[seed % len(RULE_SETS)])
         pitch = football_pitch() if rules.game == "football" else rugby_pitch()
         self.opening_state = begin(rules, pitch)
-        super().__init__(rules, pitch, "kick_off:home", {"hk": (-590, 0), "ak": (590, 0)})
-        if rules.game == "rugby":
-            self.move(hk=None, ak=None)
+        super().__init__(rules, pitch, "kick_off:home", {})
         line_up(self, 1)
 
     def _choose_rules(self, name: str):
@@ -76,6 +74,7 @@ class Players(Match):
         way, name = forward(self, team), self._fresh_figure(team)
         y = self.dice.uniform(-200, 200)
         self.move(**{each: (-way * 250, 60 * n) for n, each in enumerate(FIGURES[team])})
+        self.move(**{f"{team[0]}k": None})
         self.move(ball=(-way * 150, y), **{name: (-way * 180, y)})
         self.flick(name, "ball", ball=(-way * 120, y), **{name: (-way * 155, y)})
 

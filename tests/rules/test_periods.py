@@ -126,6 +126,11 @@ def test_f2_or_they_say_play_on_and_end_the_half_themselves():
     assert match.say("end_period").calls[-1] == "F2 half_time away"
 
 
+def test_f2_a_kick_off_after_full_time_goes_on_with_the_match_unless_the_players_ended_it():
+    assert kick_off(goal(second_half(), "away").tick(600), "home").phase == "OpenPlay home"
+    assert kick_off(goal(second_half(), "away").say("end_period"), "home").prompt.startswith("Full time")
+
+
 def test_f2_a_line_up_in_mid_half_asks_whether_there_was_a_goal():
     match = kick_off(first_half().move(ball=(300, 0)).flick("h7", "ball"), "away")
     assert (match.words, match.phase) == ("Was there a goal? Best guess: play on, blue.", "OpenPlay away")
