@@ -10,7 +10,7 @@ from referee.rules.fistf import offside as tournament_offside
 from referee.rules.fistf import restarts as tournament_restarts
 from referee.rules.football import fouls, offside, penalties, possession, restarts, setting_up
 from referee.rules.judging import RuleSet
-from referee.rules.rugby import ball_out, declaring, gathering, kicks, passing, running, short_kicks
+from referee.rules.rugby import ball_out, declaring, gathering, kicks, league, passing, running, short_kicks
 
 _SETTING_UP: tuple[AnyJudge, ...] = (
     set_ups.badly_set_up,
@@ -32,7 +32,6 @@ _FINE_POINTS: tuple[AnyJudge, ...] = (
     restarts.played_twice,
     fouls.fourth_touch,
     offside.offside,
-    offside.strict_offside,
     possession.second_block,
     penalties.penalty_saved,
     penalties.penalty_wide,
@@ -41,6 +40,8 @@ _FINE_POINTS: tuple[AnyJudge, ...] = (
     tournament_offside.at_crossing,
     tournament_offside.at_rest,
     open_play.unearned_block,
+    open_play.tick_touches,
+    open_play.tick_hits_a_figure,
     discipline.keeper_out_of_its_area,
     gathering.offside_at_touch,
     gathering.offside_at_miss,
@@ -49,6 +50,7 @@ _FINE_POINTS: tuple[AnyJudge, ...] = (
     running.second_block,
     kicks.wedge_misused,
     ball_out.kicked_into_touch,
+    league.kicked_into_touch,
     short_kicks.kick_off,
     short_kicks.drop_out,
     short_kicks.from_a_mark,
@@ -61,5 +63,5 @@ _SENT_HOME: Mapping[Level, tuple[AnyJudge, ...]] = {
 
 
 def at_level(rules: RuleSet, level: Level) -> RuleSet:
-    """A house rule is always called: the players asked for it by name."""
+    """An option is always called: the players asked for it by name."""
     return swapping(dict.fromkeys(_SENT_HOME[level], ()))(rules)

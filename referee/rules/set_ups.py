@@ -8,7 +8,7 @@ from referee.play.events import Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick
 from referee.rules.judging import Misplaced, Scene
-from referee.rules.misses import put_back, was_flicked
+from referee.rules.misses import put_back, was_aimed, was_flicked
 from referee.rules.phases import Restart
 from referee.rules.rulings import Ruling
 from referee.table.geometry import Point
@@ -34,7 +34,7 @@ def flicks_left(scene: Stoppage, team: Team) -> int | None:
 def badly_set_up(scene: Stoppage, flick: Flick) -> Ruling | None:
     """Say what was wrong, once. The players may ask for it to be taken again."""
     layout = {piece: at for piece, at in flick.before.items() if piece != flick.piece or piece == BALL}
-    fault = next(iter(misplaced(replace(scene, layout=layout))), None)
+    fault = next(iter(misplaced(replace(scene, layout=layout, phase=flick.takes or scene.phase))), None)
     if fault is None:
         return None
     at = layout[fault.piece].at if fault.piece in layout else None
@@ -42,9 +42,14 @@ def badly_set_up(scene: Stoppage, flick: Flick) -> Ruling | None:
     return Ruling(replace(call, margin_mm=fault.by_mm))
 
 
+def was_positioning(scene: Stoppage, rest: Settled) -> bool:
+    """A taker who goes for the dead ball and misses it simply tries again."""
+    return was_flicked(scene.flick, rest) and not (scene.flick.team is scene.phase.team and was_aimed(rest))
+
+
 def extra_positioning_flick(scene: Stoppage, rest: Settled) -> Ruling | None:
     """F24, F31, F53, S9: the first flick too many is put back. Players who go on have agreed to more."""
-    if flicks_left(scene, scene.flick.team) != 0 or not was_flicked(scene.flick, rest):
+    if flicks_left(scene, scene.flick.team) != 0 or not was_positioning(scene, rest):
         return None
     ruling = put_back(scene, rest, scene.rules.set_ups[scene.phase.kind].rule, Reason.EXTRA_FLICK)
     return replace(ruling, ledger=replace(scene.ledger, moves=(*scene.ledger.moves, scene.flick.team)))
@@ -73,6 +78,9 @@ def standing_off(
 
 def too_many(scene: Stoppage, rule: str) -> Iterable[Misplaced]:
     """F1, R1. Too few is no offence, and may only mean that some were not seen."""
+    # The taker is left out of the layout that is checked, but he counts.
+    everyone = replace(scene, layout=scene.flick.before)
     for team in Team:
-        for piece in list(scene.figures(team))[scene.rules.figures :]:
+        allowed = scene.rules.figures + (team in scene.ledger.spare_keepers)
+        for piece in list(everyone.figures(team))[allowed:]:
             yield Misplaced(rule, Reason.TOO_MANY_FIGURES, piece)

@@ -18,13 +18,9 @@ _JUDGED = swapping(
     {
         fouls.defender_first: (open_play.tick_touches, open_play.any_figure_first, open_play.played_too_soon),
         boxed_offside.offside: (offside.played_forward, offside.at_touch, discipline.keeper_out_of_its_area),
-        boxed_ball_out.over_touchline: (
-            offside.at_crossing,
-            ball_out.forced_flick_in,
-            boxed_ball_out.over_touchline,
-        ),
-        boxed_ball_out.into_goal: (ball_out.straight_in, boxed_ball_out.into_goal, ball_out.forced_behind),
-        onside_flicks.onside_flick: (open_play.tick, offside.at_rest),
+        boxed_ball_out.over_touchline: (offside.at_crossing, ball_out.over_touchline),
+        boxed_ball_out.over_goal_line: (ball_out.straight_in, ball_out.over_goal_line),
+        onside_flicks.onside_flick: (open_play.tick_hits_a_figure, open_play.tick, offside.at_rest),
         possession.intercepted: (open_play.intercepted,),
         possession.illegal_block: (open_play.block_hits_moving_ball, possession.illegal_block),
         possession.second_block: (open_play.unearned_block,),
@@ -48,6 +44,7 @@ FISTF = replace(
     set_ups=restarts.SET_UPS,
     told={
         **FOOTBALL.told,
+        InputKind.ONSIDE: partial(onside_flicks.declared, allowed=open_play.TICKS),
         InputKind.TAKER: noted_at_restart(*_NAMED),
         InputKind.DISTANCE: noted_at_restart(*_NAMED),
         InputKind.BACK: open_play.back_demanded,
@@ -63,7 +60,7 @@ FISTF = replace(
         "S18": discipline.appeal_keeper_foul,
         "S20": partial(fouls.appeal_handball, rule="S20"),
     },
-    restated=(restarts.as_free_flick,),
+    restated=(*FOOTBALL.restated, restarts.as_free_flick),
     terms={
         CallKind.FREE_KICK: "free-flick",
         CallKind.PENALTY: "penalty-flick",

@@ -1,50 +1,23 @@
 """S12-S14: forcing the ball out off an opponent, and scoring straight from a restart."""
 
-from dataclasses import replace
-
 from referee.play.events import Crossing
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import partner
 from referee.rules.football import ball_out
-from referee.rules.football.spots import Play, corner_spot, goal_kick_spot
+from referee.rules.football.doubts import by_margin, if_out
+from referee.rules.football.spots import Play
 from referee.rules.margins import all_of, any_of, holds
-from referee.rules.rulings import Ruling, award, if_over
+from referee.rules.rulings import Ruling
 from referee.table.geometry import Axis, Measured, Side
-from referee.table.pieces import BALL, Piece, Position
+from referee.table.pieces import BALL, Piece, Position, Team
 
 
-def forced_flick_in(scene: Play, crossing: Crossing) -> Ruling | None:
-    """S12: a deflection wins the flick-in only within one quarter, and never off the keeper."""
-    deflector, out = _deflector(scene, crossing), ball_out.over_touchline(scene, crossing)
-    if deflector is None or out is None or out.call is None or out.phase is None:
-        return None
-    within = _in_one_quarter(scene, [*_involved(scene, deflector), crossing.ball])
-    won = holds(within) and not deflector.keeper
-    team = scene.flick.team if won else scene.flick.team.opponents
-    return award(
-        replace(out.call, team=team, rule="S12", sure=out.call.sure and (within.sure or deflector.keeper))
-    )
+def over_touchline(scene: Play, crossing: Crossing) -> Ruling | None:
+    return ball_out.over_touchline(scene, crossing, _forced_flick_in)
 
 
-def forced_behind(scene: Play, crossing: Crossing) -> Ruling | None:
-    """S13: a deflection over a goal line helps the side that played the ball only from that shooting area."""
-    deflector, out = _deflector(scene, crossing), ball_out.over_goal_line(scene, crossing)
-    if deflector is None or out is None or out.call is None or out.phase is None or scene.flick.ball is None:
-        return None
-    end, attackers = crossing.side, scene.attackers_of(crossing.side)
-    attacking = scene.flick.team is attackers
-    pieces = [scene.flick.ball] if attacking else _involved(scene, deflector)
-    inside = all_of(*(scene.pitch.shooting_lines[end].cleared_by(piece, end) for piece in pieces))
-    corner = holds(inside) is attacking
-    call = replace(
-        out.call,
-        kind=CallKind.CORNER if corner else CallKind.GOAL_KICK,
-        team=attackers if corner else attackers.opponents,
-        sure=out.call.sure and inside.sure,
-        rule="S13",
-        at=(corner_spot if corner else goal_kick_spot)(scene.pitch, end, crossing.ball.at),
-    )
-    return award(call)
+def over_goal_line(scene: Play, crossing: Crossing) -> Ruling | None:
+    return ball_out.over_goal_line(scene, crossing, _forced_behind)
 
 
 def straight_in(scene: Play, crossing: Crossing) -> Ruling | None:
@@ -55,13 +28,35 @@ def straight_in(scene: Play, crossing: Crossing) -> Ruling | None:
         return None
     if not holds(ball_out.on_target(scene, crossing)):
         return None
-    return if_over(crossing, award(ball_out.disallowed(scene, crossing, "S14", Reason.INDIRECT)), flick.team)
+    return if_out(scene, crossing, ball_out.disallowed(scene, crossing, "S14", Reason.INDIRECT))
 
 
-def _deflector(scene: Play, crossing: Crossing) -> Piece | None:
-    """The opponent that the ball went out off, if it did."""
-    last = scene.flick.last_touch(crossing.t)
-    return partner(last.touch, BALL) if last.touch and last.team is not scene.flick.team else None
+def _forced_flick_in(scene: Play, crossing: Crossing, last: Team) -> Ruling:
+    """S12: a deflection wins the flick-in only within one quarter, and never off the keeper."""
+    if (deflector := _deflector(scene, crossing, last)) is None:
+        return ball_out.throw_in(scene, crossing, last)
+    won, lost = (ball_out.throw_in(scene, crossing, team, "S12") for team in (last, last.opponents))
+    within = _in_one_quarter(scene, [*_involved(scene, deflector), crossing.ball])
+    return lost if deflector.keeper else by_margin(Reason.ONE_QUARTER, within, won, lost)
+
+
+def _forced_behind(scene: Play, crossing: Crossing, last: Team) -> Ruling:
+    """S13: a deflection over a goal line helps the side that played the ball only from that shooting area."""
+    deflector, ball, end = _deflector(scene, crossing, last), scene.flick.ball, crossing.side
+    if deflector is None or ball is None:
+        return ball_out.behind(scene, crossing, last)
+    won, lost = (ball_out.behind(scene, crossing, team, "S13") for team in (last, last.opponents))
+    line = scene.pitch.shooting_lines[end]
+    if end is scene.forward:
+        return by_margin(Reason.TOO_FAR_OUT, -line.cleared_by(ball, end), lost, won)
+    within = all_of(*(line.cleared_by(piece, end) for piece in _involved(scene, deflector)))
+    return by_margin(Reason.ONE_QUARTER, within, won, lost)
+
+
+def _deflector(scene: Play, crossing: Crossing, last: Team) -> Piece | None:
+    """The opponent that the ball went out off, if `last` are the opponents."""
+    met = (partner(touch, BALL) for touch in reversed(scene.flick.ball_touches) if touch.t <= crossing.t)
+    return None if last is scene.flick.team else next((piece for piece in met if piece.team is last), None)
 
 
 def _involved(scene: Play, deflector: Piece) -> list[Position]:

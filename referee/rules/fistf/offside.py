@@ -6,7 +6,7 @@ from referee.play.events import Crossing, Settled, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
 from referee.rules.flick import involves
-from referee.rules.football.offside import NO_OFFSIDE_FROM, forward_of_square
+from referee.rules.football.offside import forward_of_square, may_be_offside
 from referee.rules.football.spots import Play
 from referee.rules.margins import all_of, any_of, holds, surely_fails
 from referee.rules.rulings import Ruling, ask, award
@@ -40,12 +40,9 @@ def _judge(scene: Play, t: float, ball: Position | None, asks: bool) -> Ruling |
     flick, forward, line = scene.flick, scene.forward, scene.pitch.shooting_lines[scene.forward]
     start, (played_t, layout) = flick.ball, flick.as_played
     if (
-        not (ball and start and flick.strike)
-        or flick.took(*NO_OFFSIDE_FROM)
-        or flick.team is not scene.phase.team
+        not (ball and start and flick.strike and may_be_offside(scene))
+        or forward * (ball.at.x - start.at.x) < 0
     ):
-        return None
-    if forward * (ball.at.x - start.at.x) < 0:
         return None
     played = replace(scene, layout=layout)
     last = _last_defender(played)

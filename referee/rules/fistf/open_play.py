@@ -15,6 +15,8 @@ from referee.table.pieces import BALL
 
 TICKS = 3
 """S17."""
+JUMPED_S = 0.1
+"""S7: a flick's start is known to a frame or two, so a smaller lead on the touch proves nothing."""
 TIME_TO_BLOCK_S = 3.0
 """S8: a defender who has not moved by then has passed up his block."""
 
@@ -58,7 +60,9 @@ def back_demanded(scene: Football, said: Input) -> Ruling | None:
 def unearned_block(scene: Play, rest: Settled) -> Ruling | None:
     """S7: each touch or tick earns one block, and a block before it is a free-flick."""
     flick = scene.flick
-    if flick.in_turn or not was_flicked(flick, rest):
+    plays = (play.strike for play in scene.earlier if play.t < flick.t and play.team is scene.phase.team)
+    early = any(strike and strike.t - flick.t > JUMPED_S for strike in plays)
+    if (flick.in_turn and not early) or not was_flicked(flick, rest):
         return None
     return award(fouls.indirect(scene, flick.team, flick.before[flick.piece].at, "S7", Reason.EXTRA_BLOCK))
 
@@ -88,13 +92,17 @@ def tick_touches(scene: Play, touch: Touch) -> Ruling | None:
     return award(fouls.for_touching(scene, touch, "S17", Reason.CLUMSY_TICK))
 
 
-def tick(scene: Play, rest: Settled) -> Ruling | None:
-    """S17: one that touches a figure is put back, and is spent."""
-    ruling = onside_flicks.onside_flick(scene, rest, TICKS) if _is_tick(scene) else None
+def tick_hits_a_figure(scene: Play, rest: Settled) -> Ruling | None:
+    """S17: it is put back, and is spent."""
+    ruling = tick(scene, rest)
     if ruling is None or not scene.flick.touches:
-        return ruling
+        return None
     call = called_back(scene.phase.team, scene.flick.touches[0], "S17")
     return replace(ruling, call=replace(call, reason=Reason.CLUMSY_TICK))
+
+
+def tick(scene: Play, rest: Settled) -> Ruling | None:
+    return onside_flicks.onside_flick(scene, rest, TICKS) if _is_tick(scene) else None
 
 
 def _is_tick(scene: Play) -> bool:

@@ -1,6 +1,7 @@
 """S9-S11, S15: free-flicks, and how tournament restarts are set up."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from referee.play.events import Settled
@@ -9,11 +10,10 @@ from referee.rules.football import setting_up
 from referee.rules.football.spots import Football, Stoppage, point, reaches_into
 from referee.rules.inputs import InputKind
 from referee.rules.judging import Misplaced, SetUp
-from referee.rules.misses import was_flicked
 from referee.rules.phases import Restart
 from referee.rules.rulings import Ruling
-from referee.rules.set_ups import ball_on_its_spot, standing_off
-from referee.table.geometry import Side
+from referee.rules.set_ups import ball_on_its_spot, standing_off, was_positioning
+from referee.table.geometry import Point, Side
 
 DISTANCE_MM = {CallKind.FREE_KICK: 40.0, CallKind.THROW_IN: 40.0, CallKind.CORNER: 90.0}
 """S11. These are also the restarts whose taker is named (S10)."""
@@ -39,7 +39,7 @@ def taker_not_named(scene: Stoppage, rest: Settled) -> Ruling | None:
     restart, flick = scene.phase, scene.flick
     if restart.kind not in DISTANCE_MM or InputKind.TAKER in restart.told or flick.team is not restart.team:
         return None
-    if not was_flicked(flick, rest):
+    if not was_positioning(scene, rest):
         return None
     kind = CallKind.THROW_IN if restart.kind is CallKind.CORNER else restart.kind
     # The opponents had no warning that it would be theirs, so it does not pass back again.
@@ -65,10 +65,16 @@ def own_area_clear(scene: Stoppage) -> Iterable[Misplaced]:
     return setting_up.out_of_the_area(scene, scene.end_attacked_by(scene.phase.team).opposite, "S15")
 
 
-def arc_clear(scene: Stoppage) -> Iterable[Misplaced]:
-    """S15: the arc has the centre circle's radius."""
-    spot = point(scene.pitch.penalty_spots[scene.end_attacked_by(scene.phase.team)])
-    return standing_off(setting_up.bystanders(scene), spot, scene.pitch.circle_radius_mm, "S15")
+def area_and_arc_clear(scene: Stoppage) -> Iterator[Misplaced]:
+    """S15: the arc has the centre circle's radius. A figure is sent up the pitch, clear of both."""
+    pitch, end = scene.pitch, scene.end_attacked_by(scene.phase.team)
+    spot, figures = pitch.penalty_spots[end], setting_up.bystanders(scene)
+    in_arc = standing_off(figures, point(spot), pitch.circle_radius_mm, "S15")
+    for fault in (*setting_up.penalty_area_clear(scene), *in_arc):
+        at, width_mm = figures[fault.piece].at, figures[fault.piece].outline.long_mm
+        arc_mm = math.sqrt(max((pitch.circle_radius_mm + width_mm) ** 2 - (at.y - spot.y) ** 2, 0))
+        area_mm = abs(spot.x - pitch.penalty_areas[end].front.middle_mm) + width_mm
+        yield replace(fault, goes_to=Point(spot.x - end * max(arc_mm, area_mm), at.y))
 
 
 _BOXED = setting_up.SET_UPS
@@ -82,5 +88,5 @@ SET_UPS = {
     CallKind.GOAL_KICK: SetUp(
         "S15", None, (own_area_clear, apart_at_goal_flick), "rearrange by hand, takers first"
     ),
-    CallKind.PENALTY: replace(_BOXED[CallKind.PENALTY], checks=(setting_up.penalty_area_clear, arc_clear)),
+    CallKind.PENALTY: replace(_BOXED[CallKind.PENALTY], checks=(area_and_arc_clear,)),
 }

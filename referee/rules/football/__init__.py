@@ -40,15 +40,11 @@ FOOTBALL = RuleSet(
     judges={
         OpenPlay: Judges[FootballPitch, OpenPlay](
             touch=(fouls.defender_first, restarts.played_twice, fouls.fourth_touch, offside.offside),
-            crossing=(
-                ball_out.over_touchline,
-                ball_out.into_goal,
-                penalties.penalty_wide,
-                ball_out.over_goal_line,
-            ),
+            crossing=(ball_out.over_touchline, penalties.penalty_wide, ball_out.over_goal_line),
             rest=(
                 restarts.short_kick_off,
                 restarts.foul_throw,
+                restarts.thrower_to_the_line,
                 penalties.penalty_saved,
                 onside_flicks.onside_flick,
                 possession.missed,
@@ -70,6 +66,7 @@ FOOTBALL = RuleSet(
     },
     set_ups=setting_up.SET_UPS,
     follows=spots.follows,
+    restated=(offside.once_a_possession,),
     told={
         InputKind.ONSIDE: onside_flicks.declared,
         InputKind.READY: noted_at_restart(CallKind.PENALTY),

@@ -6,7 +6,8 @@ from dataclasses import replace
 from referee.play.events import Placed, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import interval_s
-from referee.rules.football.spots import Football, Play, point, reaches_into
+from referee.rules.football.doubts import best_guess, whether
+from referee.rules.football.spots import Football, Play, on_the_pitch, point, reaches_into
 from referee.rules.handling import was_carried
 from referee.rules.inputs import Input
 from referee.rules.margins import holds, surely_fails
@@ -32,26 +33,31 @@ def figure_first(scene: Play, touch: Touch, hits: Sequence[Touch], rule: str) ->
     if surely_fails(order):
         return None
     fouled = hit.layout.get(hit.other)
-    call = for_foul(scene, flick.team, point(hit.at, fouled.sigma_mm if fouled else 0.0), rule, Reason.FOUL)
-    sure = call.sure and order.sure and hit.sure and strike.sure
-    ruling = award(replace(call, t=strike.t, sure=sure, evidence=show_touch(hit)))
-    return ruling if holds(order) else ask(ruling, flick.team)
+    contact = point(hit.at, fouled.sigma_mm if fouled else 0.0)
+    foul = replace(scene.call(CallKind.FREE_KICK, flick.team.opponents, rule, Reason.FOUL), t=strike.t)
+    ruling = for_foul(scene, replace(foul, evidence=show_touch(hit)), contact)
+    if holds(order) and order.sure and hit.sure and strike.sure:
+        return ruling
+    ruling = best_guess(ruling)
+    assert ruling.call is not None
+    return replace(ruling, call=replace(ruling.call, sure=False)) if holds(order) else ask(ruling, flick.team)
 
 
-def for_foul(scene: Football, offenders: Team, place: Position, rule: str, reason: Reason) -> Call:
+def for_foul(scene: Football, foul: Call, place: Position) -> Ruling:
     """F35: the nearer the offenders' own goal, the harsher the award."""
-    pitch, own_end = scene.pitch, scene.end_attacked_by(offenders.opponents)
-    in_box = reaches_into(pitch.penalty_areas[own_end], own_end, place)
-    in_shooting_area = -pitch.shooting_lines[own_end].cleared_by(place, own_end.opposite)
-    call = scene.call(CallKind.FREE_KICK, offenders.opponents, rule, reason, place.at)
-    call = replace(call, sure=in_box.sure and in_shooting_area.sure)
-    if in_box.value >= 0:
-        return replace(call, kind=CallKind.PENALTY, at=pitch.penalty_spots[own_end])
-    return replace(call, direct=in_shooting_area.value >= 0)
+    assert foul.team is not None
+    pitch, end = scene.pitch, scene.end_attacked_by(foul.team)
+    # This is never asked: a ball on the shooting line could not score at once anyway (F52).
+    direct = not holds(pitch.shooting_lines[end].cleared_by(place, end.opposite))
+    free_kick = replace(foul, at=on_the_pitch(pitch, place.at), direct=direct)
+    penalty = replace(foul, kind=CallKind.PENALTY, at=pitch.penalty_spots[end])
+    in_area = reaches_into(pitch.penalty_areas[end], end, place)
+    return whether(Reason.IN_THE_AREA, in_area.value >= 0, in_area.sure, award(penalty), award(free_kick))
 
 
 def indirect(scene: Football, offenders: Team, at: Point, rule: str, reason: Reason) -> Call:
-    return replace(scene.call(CallKind.FREE_KICK, offenders.opponents, rule, reason, at), direct=False)
+    call = scene.call(CallKind.FREE_KICK, offenders.opponents, rule, reason, on_the_pitch(scene.pitch, at))
+    return replace(call, direct=False)
 
 
 def for_touching(scene: Football, touch: Touch, rule: str, reason: Reason) -> Call:
@@ -75,24 +81,27 @@ def fourth_touch(scene: Play, touch: Touch) -> Ruling | None:
 
 def moved_by_hand(scene: Play, placed: Placed) -> Ruling | None:
     """F37: it may have been by agreement, so it is asked, and only of the first figure."""
-    if placed.piece.team is None or scene.ledger.placed or not was_carried(scene, placed):
+    if placed.piece == BALL or placed.piece.keeper or scene.ledger.placed or not was_carried(scene, placed):
         return None
     stood = scene.flick.before[placed.piece].at
-    return ask(
-        award(indirect(scene, placed.piece.team, stood, "F37", Reason.MOVED_BY_HAND)), scene.phase.team
-    )
+    return ask(award(indirect(scene, scene.flick.team, stood, "F37", Reason.MOVED_BY_HAND)), scene.phase.team)
 
 
 def ball_handled(scene: Play, placed: Placed, rule: str = "F39") -> Ruling | None:
     """F39: a live ball is picked up. Whose hand it was is not seen; most likely the attacker's."""
     if placed.piece != BALL or not was_carried(scene, placed):
         return None
-    lay = point(scene.flick.before[BALL].at)
-    return ask(award(for_foul(scene, scene.phase.team, lay, rule, Reason.HANDBALL)), scene.phase.team)
+    return ask(_handball(scene, scene.phase.team, scene.flick.before[BALL].at, rule), scene.phase.team)
 
 
 def appeal_handball(scene: Football, said: Input, rule: str = "F39") -> Ruling:
-    return award(for_foul(scene, scene.flick.team.opponents, point(scene.ball_at), rule, Reason.HANDBALL))
+    return _handball(scene, scene.flick.team.opponents, scene.ball_at, rule)
+
+
+def _handball(scene: Football, offenders: Team, at: Point, rule: str) -> Ruling:
+    return for_foul(
+        scene, scene.call(CallKind.FREE_KICK, offenders.opponents, rule, Reason.HANDBALL), point(at)
+    )
 
 
 def appeal_flick(scene: Football, said: Input, rule: str, reason: Reason) -> Ruling | None:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.play.events import Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.football.spots import Play
+from referee.rules.football.spots import Football, Play
 from referee.rules.judging import off_pitch
 from referee.rules.margins import all_of, any_of, holds, surely_fails
 from referee.rules.rulings import Ruling, ask, award, size_mm
@@ -16,6 +16,7 @@ from referee.table.pieces import BALL, Layout, Piece, Position
 
 NO_OFFSIDE_FROM = (CallKind.THROW_IN, CallKind.CORNER, CallKind.GOAL_KICK)
 """F45."""
+CLAUSES = ("F40", "S16")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,13 +71,29 @@ def strict_offside(scene: Play, touch: Touch) -> Ruling | None:
     return _judge(scene, touch, STRICT)
 
 
+def may_be_offside(scene: Play) -> bool:
+    flick = scene.flick
+    attacking = flick.team is scene.phase.team
+    return attacking and not flick.took(*NO_OFFSIDE_FROM) and scene.ledger.flagged is not flick.team
+
+
+def once_a_possession(scene: Football, ruling: Ruling) -> Ruling:
+    """Players who wave an offside away leave the figure where he is, and must not hear it at every pass."""
+    call, flick, ledger = ruling.call, scene.flick, ruling.ledger or scene.ledger
+    if call and call.rule in CLAUSES and (call.kind is CallKind.FREE_KICK or call.amends):
+        return replace(ruling, ledger=replace(ledger, flagged=flick.team))
+    if flick.found and ledger.flagged is flick.team.opponents:
+        return replace(ruling, ledger=replace(ledger, flagged=None))
+    return ruling
+
+
 def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruling | None:
     flick, forward = scene.flick, scene.forward
-    if touch is not flick.strike or flick.took(*NO_OFFSIDE_FROM):
+    if touch is not flick.strike or not may_be_offside(scene):
         return None
     _, layout = flick.as_played
     played_forward = forward_of_square(touch.sent_rad, forward)
-    if BALL not in layout or surely_fails(played_forward) or flick.team is not scene.phase.team:
+    if BALL not in layout or surely_fails(played_forward):
         return None
     margins: dict[Piece, Measured] = {}
     defences: dict[Piece, Defence] = {}
@@ -100,7 +117,7 @@ def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruli
         rule="F40",
         reason=Reason.OFFSIDE,
         at=layout[offender].at,
-        margin_mm=size_mm(margin),
+        margin_mm=size_mm(margin) if played_forward.sure else None,
         direct=False,
         evidence=Evidence(touch.t, layout, LineAcross(forward * line_mm, offender)),
     )

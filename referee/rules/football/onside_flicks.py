@@ -13,10 +13,13 @@ EACH_POSSESSION = 2
 """F46."""
 
 
-def declared(scene: Football, said: Input) -> Ruling | None:
-    """Only the side that has the ball can be offside."""
-    attacking = isinstance(scene.phase, OpenPlay) and (scene.phase.team is said.team or scene.busy)
-    return Ruling(ledger=scene.declare(said)) if attacking else None
+def declared(scene: Football, said: Input, allowed: int = EACH_POSSESSION) -> Ruling | None:
+    """Refusing one too many warns the side before the flick loses it the ball."""
+    if not isinstance(scene.phase, OpenPlay):
+        return None
+    # The defenders may know that they have won the ball before that flick has been judged.
+    may = scene.ledger.onside_flicks < allowed if scene.phase.team is said.team else scene.busy
+    return Ruling(ledger=scene.declare(said)) if may else None
 
 
 def onside_flick(scene: Play, rest: Settled, allowed: int = EACH_POSSESSION) -> Ruling | None:

@@ -6,6 +6,8 @@ from referee.play.events import Crossing, Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick, travel_mm
 from referee.rules.football.ball_out import on_target, over_goal_line
+from referee.rules.football.doubts import best_guess
+from referee.rules.football.possession import intercepted
 from referee.rules.football.spots import Football, Play, Stoppage
 from referee.rules.inputs import Input, InputKind
 from referee.rules.judging import Scene
@@ -43,14 +45,16 @@ def penalty_saved(scene: Play, rest: Settled) -> Ruling | None:
     """F50: the penalty did not go in, and the keeper seems to have moved early."""
     if not scene.flick.took(CallKind.PENALTY) or not _keeper_strayed(scene, scene.flick):
         return None
-    return ask(_keeper_breach(scene, scene.flick), scene.phase.team)
+    breach, saved = _keeper_breach(scene, scene.flick), intercepted(scene, rest)
+    return unless(saved, breach) if saved else ask(breach, scene.phase.team)
 
 
 def penalty_wide(scene: Play, crossing: Crossing) -> Ruling | None:
     if not scene.flick.took(CallKind.PENALTY) or not _keeper_strayed(scene, scene.flick):
         return None
     out = over_goal_line(scene, crossing)
-    return unless(out, _keeper_breach(scene, scene.flick)) if out and out.phase else out
+    missed = out and out.phase and not awaits(out.phase, CallKind.KICK_OFF)
+    return unless(best_guess(out), _keeper_breach(scene, scene.flick)) if out and missed else None
 
 
 def appeal_keeper_at_penalty(scene: Football, said: Input) -> Ruling | None:

@@ -39,7 +39,7 @@ def won_by(scene: Play, rest: Settled, last: LastTouch, rule: str) -> Ruling | N
         t=scene.flick.t,
         kind=CallKind.POSSESSION,
         team=last.team,
-        sure=last.sure and rest.seen and scene.flick.piece != BALL,
+        sure=last.sure and rest.seen and (scene.flick.piece != BALL or scene.flick.takes is not None),
         rule=rule,
         reason=Reason.INTERCEPTED,
         at=last.touch.at,
@@ -57,11 +57,7 @@ def kept(scene: Play, rest: Settled) -> Ruling:
         if earlier is None or earlier.figure != flick.piece:
             earlier = Dribble(flick.piece, 0, sure=True)
         dribble = Dribble(flick.piece, earlier.touches + 1, earlier.sure and flick.strike.sure and rest.seen)
-    ledger = scene.ledger
-    if flick.takes and flick.took(CallKind.THROW_IN) and flick.strike:
-        # F26: the thrower is stood on the line.
-        ledger = ledger.expecting({flick.piece: flick.takes.at})
-    return Ruling(phase=OpenPlay(phase.team, dribble, _taker(flick)), ledger=ledger)
+    return Ruling(phase=OpenPlay(phase.team, dribble, _taker(flick, phase.taker)))
 
 
 def illegal_block(scene: Play, touch: Touch) -> Ruling | None:
@@ -77,8 +73,12 @@ def second_block(scene: Play, rest: Settled) -> Ruling | None:
     return extra_block(scene, rest, "F18")
 
 
-def _taker(flick: Flick) -> Taker | None:
-    if flick.takes is None or flick.takes.kind not in TAKER_RULES:
-        return None
+def _taker(flick: Flick, earlier: Taker | None) -> Taker | None:
+    """Who took the restart, while the ball has still to touch another figure."""
     # After a kick-off a deflection is not enough: a team-mate has to kick the ball.
-    return Taker(flick.piece, flick.takes.kind) if flick.untouched or flick.took(CallKind.KICK_OFF) else None
+    if flick.piece == BALL or not (flick.untouched or flick.took(CallKind.KICK_OFF)):
+        return None
+    if flick.takes and (flick.takes.kind in TAKER_RULES or flick.takes.direct is False):
+        return Taker(flick.piece, flick.takes.kind)
+    # F51: the taker of an indirect kick may play again, but still cannot score.
+    return earlier if earlier == Taker(flick.piece, CallKind.FREE_KICK) else None

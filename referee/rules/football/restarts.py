@@ -1,5 +1,6 @@
 """Picking play up again, and F9-F10, F25-F26: the kick-off, the throw-in and their takers."""
 
+import math
 from dataclasses import replace
 
 from referee.play.events import Settled, Touch
@@ -8,12 +9,13 @@ from referee.rules.evidence import BallAndLine, Evidence
 from referee.rules.football.fouls import for_touching
 from referee.rules.football.penalties import is_set_for_a_shot
 from referee.rules.football.possession import TAKER_RULES
-from referee.rules.football.spots import Football, Play
+from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot, reaches_into
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Opening
+from referee.rules.judging import Opening, off_pitch, on_touchline
 from referee.rules.margins import any_of, holds, surely_fails
-from referee.rules.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece
+from referee.rules.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece, kick_off
 from referee.rules.rulings import Ruling, ask, award
+from referee.rules.set_ups import BY_EYE_MM
 from referee.table.geometry import Side
 from referee.table.pieces import BALL
 
@@ -26,16 +28,15 @@ def opening(scene: Football) -> Opening | None:
         case Restart(kind=CallKind.SHOOT_OUT):
             shot = replace(phase, team=flick.team)
             return Opening(SetPiece(flick.team, shot), shot) if is_set_for_a_shot(scene) else None
-        case Restart() if (
-            InputKind.SPECIAL_FIGURE in phase.told and flick.piece == BALL and _takes(scene, phase)
-        ):
+        case Restart() if flick.piece == BALL and InputKind.SPECIAL_FIGURE in phase.told:
             # F33: such a figure is not one of the team's, so only the ball is seen to move.
-            return Opening(OpenPlay(flick.team), phase)
+            taken = _taken(scene, phase)
+            return Opening(OpenPlay(flick.team), taken) if taken else None
         case _ if flick.piece == BALL:
             # A dead ball that rolls by itself is being fetched.
             return None
-        case Restart() if _takes(scene, phase):
-            return Opening(OpenPlay(flick.team), phase)
+        case Restart() if taken := _taken(scene, phase):
+            return Opening(OpenPlay(flick.team), taken)
         case Restart() | OutOfStep() if scene.played_from_off_pitch:
             # The ball is only being poked back towards the pitch.
             return None
@@ -43,20 +44,50 @@ def opening(scene: Football) -> Opening | None:
             return Opening(OpenPlay(flick.team))
 
 
-def _takes(scene: Football, restart: Restart) -> bool:
-    """Whether the players are taking this restart, rather than playing on. Either side may win the toss."""
-    flick = scene.flick
-    if flick.team is not restart.team and restart.kind is not CallKind.KICK_OFF:
-        return False
+def _taken(scene: Football, given: Restart) -> Restart | None:
+    """The restart that the players are taking, if they are not just playing on."""
+    flick, ball, pitch = scene.flick, scene.flick.ball, scene.pitch
+    restart = given if flick.team is given.team else _for_the_other_side(scene, given)
+    if restart is None:
+        return None
+    if ball is None:
+        return restart if restart.kind is CallKind.GOAL_KICK else None
+    own_end = scene.forward.opposite
     match restart.kind:
         case CallKind.GOAL_KICK:
-            # Players take it from whichever side suits them.
-            return not scene.played_from_off_pitch
+            # Players take it from wherever suits them near their goal.
+            near = holds(reaches_into(pitch.penalty_areas[own_end], own_end, ball))
+            return restart if near and not scene.played_from_off_pitch else None
         case CallKind.THROW_IN if not scene.played_from_off_pitch:
             # They judge by eye where the ball went out.
-            return scene.played_from_touchline(restart.at)
+            along = scene.played_from_touchline(restart.at)
+            return replace(restart, at=on_touchline(pitch, ball.at)) if along else None
+        case CallKind.CORNER:
+            restart = replace(restart, at=corner_spot(pitch, scene.forward, ball.at))
+        case CallKind.KICK_OFF if restart.failures and BALL not in scene.ledger.placed:
+            # A short kick-off that is left where it stopped has been allowed to stand.
+            return restart if math.dist(ball.at, CENTRE_SPOT) <= BY_EYE_MM else None
+    return restart if flick.played_from(restart.at) else None
+
+
+def _for_the_other_side(scene: Football, given: Restart) -> Restart | None:
+    """Either side may win the toss, and the players may disagree about who touched the ball last."""
+    flick, pitch = scene.flick, scene.pitch
+    if given.kind is CallKind.KICK_OFF:
+        return replace(given, team=flick.team)
+    if BALL not in scene.ledger.placed or given.at is None or flick.piece not in flick.before:
+        return None
+    match given.kind:
+        case CallKind.THROW_IN if holds(off_pitch(pitch, flick.before[flick.piece])):
+            return Restart(flick.team, CallKind.THROW_IN, given.at)
+        case CallKind.CORNER:
+            return Restart(
+                flick.team, CallKind.GOAL_KICK, goal_kick_spot(pitch, Side.of(given.at.x), given.at)
+            )
+        case CallKind.GOAL_KICK:
+            return Restart(flick.team, CallKind.CORNER, given.at)
         case _:
-            return flick.played_from(restart.at)
+            return None
 
 
 def short_kick_off(scene: Play, rest: Settled) -> Ruling | None:
@@ -67,7 +98,8 @@ def short_kick_off(scene: Play, rest: Settled) -> Ruling | None:
     layouts = (rest.after, *(touch.layout for touch in flick.ball_touches))
     over = any_of(*(halfway.cleared_by(each[BALL], scene.forward) for each in layouts if BALL in each))
     evidence = Evidence(rest.t, rest.after, BallAndLine(halfway))
-    again = award(scene.call(CallKind.KICK_OFF, flick.team, "F9", Reason.SHORT, CENTRE_SPOT, over, evidence))
+    call = scene.call(CallKind.KICK_OFF, flick.team, "F9", Reason.SHORT, CENTRE_SPOT, over, evidence)
+    again = Ruling(call, replace(kick_off(flick.team), failures=1))
     if not holds(over):
         return again
     return None if over.sure else ask(again, flick.team)
@@ -77,11 +109,7 @@ def foul_throw(scene: Play, rest: Settled) -> Ruling | None:
     """F25: all of the thrower's base follows the ball over the touchline."""
     flick, throw = scene.flick, scene.flick.takes
     stood, stands = flick.before.get(flick.piece), rest.after.get(flick.piece)
-    if (
-        not (throw and throw.at and stood and stands)
-        or throw.kind is not CallKind.THROW_IN
-        or flick.piece == BALL
-    ):
+    if not (throw and throw.at and stood and stands and flick.strike and flick.took(CallKind.THROW_IN)):
         return None
     side = Side.of(throw.at.y)
     line = scene.pitch.touchlines[side]
@@ -96,9 +124,18 @@ def foul_throw(scene: Play, rest: Settled) -> Ruling | None:
     return award(call) if holds(over) else ask(award(call), flick.team)
 
 
+def thrower_to_the_line(scene: Play, rest: Settled) -> Ruling | None:
+    """F26: whoever has the ball after the throw."""
+    flick = scene.flick
+    if not (flick.takes and flick.strike and flick.took(CallKind.THROW_IN)):
+        return None
+    return Ruling(ledger=scene.ledger.expecting({flick.piece: flick.takes.at}))
+
+
 def played_twice(scene: Play, touch: Touch) -> Ruling | None:
     """F10, F26, F28, F32: the taker of a restart may not be the next to play the ball."""
     flick, taker = scene.flick, scene.phase.taker
     if taker is None or taker.figure != flick.piece or touch is not flick.strike:
         return None
-    return award(for_touching(scene, touch, TAKER_RULES[taker.restart], Reason.PLAYED_TWICE))
+    rule = TAKER_RULES.get(taker.restart)
+    return award(for_touching(scene, touch, rule, Reason.PLAYED_TWICE)) if rule else None

@@ -12,7 +12,7 @@ from referee.rules.margins import holds
 from referee.rules.phases import CENTRE_SPOT
 from referee.rules.rulings import Ruling
 from referee.rules.set_ups import BY_EYE_MM, ball_on_its_spot, standing_off, too_many
-from referee.table.geometry import Axis, Point, Side
+from referee.table.geometry import Point, Side
 from referee.table.pieces import Piece, Position, Team
 
 APART_MM = 12.0
@@ -21,6 +21,8 @@ RETREAT_MM = 90.0
 """F54, F55."""
 WALL_FIGURES = 4
 """F55."""
+SIDEWAYS_MM = 20.0
+"""F29: a figure that is carried sideways by eye may gain a base's width without that being meant."""
 
 
 def ten_a_side(scene: Stoppage) -> Iterable[Misplaced]:
@@ -50,7 +52,7 @@ def rearranged_apart(scene: Stoppage) -> Iterable[Misplaced]:
 
 def apart(scene: Stoppage, least_mm: float, rule: str) -> Iterator[Misplaced]:
     """Only a figure that has been rearranged need keep its distance."""
-    for team in Team:
+    for team in (scene.phase.team.opponents, scene.phase.team):
         placed = {piece: at for piece, at in scene.figures(team).items() if piece in scene.ledger.placed}
         for opponent in scene.figures(team.opponents).values():
             yield from standing_off(placed, opponent, least_mm, rule)
@@ -91,17 +93,26 @@ def allows_a_wall(scene: Stoppage) -> bool:
 
 
 def wall_too_big(scene: Stoppage, placed: Placed) -> Ruling | None:
-    """F55: said of the first defender too many. One that is only being moved back (F54) is not counted."""
+    """F55: defenders are carried only into a wall, or back from the ball (F54)."""
     defenders, ball = scene.phase.team.opponents, ball_on_its_spot(scene)
-    if scene.phase.kind is not CallKind.FREE_KICK or placed.piece.team is not defenders:
+    if scene.phase.kind is not CallKind.FREE_KICK or placed.piece not in scene.figures(defenders):
         return None
-    stood = scene.flick.before.get(placed.piece)
-    if not was_carried(scene, placed) or (ball and stood and stood.gap(ball).value < RETREAT_MM):
+    if not (ball and was_carried(scene, placed)):
         return None
-    others = sum(piece.team is defenders and piece != placed.piece for piece in scene.ledger.placed)
-    if others != (WALL_FIGURES if allows_a_wall(scene) else 0):
+    stood = scene.flick.before[placed.piece]
+    if stood.gap(ball).value < RETREAT_MM:
         return None
-    return scene.advise("F55", Reason.MOVED_BY_HAND, stood.at if stood else None)
+    if not allows_a_wall(scene):
+        return _sent_back(scene, placed, "F55", Reason.MOVED_BY_HAND, stood.at)
+    goal = Point(scene.pitch.end_lines[scene.forward.opposite].middle_mm, 0.0)
+    wall = [
+        piece
+        for piece, figure in scene.figures(defenders).items()
+        if piece in scene.ledger.placed | {placed.piece}
+        and math.dist(figure.at, goal) < math.dist(ball.at, goal)
+    ]
+    too_big = placed.piece in wall and len(wall) > WALL_FIGURES
+    return _sent_back(scene, placed, "F55", Reason.TOO_MANY_FIGURES, stood.at) if too_big else None
 
 
 def moved_forward(scene: Stoppage, placed: Placed) -> Ruling | None:
@@ -109,13 +120,16 @@ def moved_forward(scene: Stoppage, placed: Placed) -> Ruling | None:
     stood, stands = scene.flick.before.get(placed.piece), placed.after.get(placed.piece)
     if scene.phase.kind is not CallKind.GOAL_KICK or placed.piece.team is None or not (stood and stands):
         return None
-    limit_mm = max(stood.edge(Axis.X, scene.forward).value, stood.outline.mean_radius_mm)
-    if stands.edge(Axis.X, scene.forward).value - limit_mm <= BY_EYE_MM:
+    if scene.forward * stands.at.x - max(scene.forward * stood.at.x, 0) <= SIDEWAYS_MM:
         return None
-    return Ruling(
-        scene.advise("F29", Reason.OUT_OF_PLACE, stands.at).call,
-        ledger=scene.ledger.expecting({placed.piece: Point(stood.at.x, stands.at.y)}),
-    )
+    return _sent_back(scene, placed, "F29", Reason.OUT_OF_PLACE, Point(stood.at.x, stands.at.y))
+
+
+def _sent_back(scene: Stoppage, placed: Placed, rule: str, reason: Reason, to: Point) -> Ruling:
+    """Every such figure is shown its place, but a side that leaves the first is not told of the rest."""
+    warned = any(piece.team is placed.piece.team for piece in scene.ledger.to_put_back)
+    call = None if warned else scene.advise(rule, reason, placed.after[placed.piece].at).call
+    return Ruling(call, ledger=scene.ledger.expecting({placed.piece: to}))
 
 
 SET_UPS = {

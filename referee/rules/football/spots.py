@@ -33,7 +33,7 @@ def follows(scene: Football, kind: CallKind, team: Team, at: Point) -> Phase | N
         CallKind.CORNER: corner_spot(pitch, attacked, at),
         CallKind.GOAL_KICK: goal_kick_spot(pitch, attacked.opposite, at),
         CallKind.PENALTY: pitch.penalty_spots[attacked],
-        CallKind.FREE_KICK: at,
+        CallKind.FREE_KICK: on_the_pitch(pitch, at),
     }
     if kind in spots:
         return Restart(team, kind, spots[kind])
@@ -43,6 +43,12 @@ def follows(scene: Football, kind: CallKind, team: Team, at: Point) -> Phase | N
         CallKind.KICK_OFF: kick_off(team),
     }
     return others.get(kind)
+
+
+def on_the_pitch(pitch: FootballPitch, near: Point) -> Point:
+    """An offence beyond a boundary, such as by a thrower, is punished on the line."""
+    x_mm, y_mm = corner_spot(pitch, Side.of(near.x), near)
+    return Point(min(near.x, x_mm, key=abs), min(near.y, y_mm, key=abs))
 
 
 def goal_kick_spot(pitch: FootballPitch, end: Side, near: Point) -> Point:
