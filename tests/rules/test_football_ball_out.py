@@ -195,7 +195,7 @@ def test_f31_the_keeper_poking_the_dead_ball_back_does_not_cancel_the_corner():
 
 @pytest.mark.parametrize("poker", ["ak", "a4", "h7"])
 @pytest.mark.parametrize(("out_at", "restart"), [(NET, "kick_off away"), ((630, 200), "goal_kick away")])
-def test_nor_does_any_touch_of_a_ball_behind_the_goal_line_restart_play(poker, out_at, restart):
+def test_f21_f27_nor_does_any_touch_of_a_ball_behind_the_goal_line_restart_play(poker, out_at, restart):
     match = shot().flick("h9", "ball", ball=out_at).flick(poker, "ball", ball=(560, 0))
     assert (match.calls[1:], match.phase) == ([], restart)
 
@@ -213,6 +213,6 @@ def test_f45_there_is_no_offside_from_a_throw_taken_anywhere_on_that_touchline(s
 
 
 @pytest.mark.parametrize("y", [0, 200], ids=["f23_in_the_goalmouth", "f31_wide_of_it"])
-def test_a_ball_that_overhangs_the_sides_own_goal_line_is_in_play(y):
+def test_f23_f31_a_ball_that_overhangs_the_sides_own_goal_line_is_in_play(y):
     match = football(ball=(-500, y), h9=(-470, y)).flick("h9", "ball", ball=(-606, y))
     assert (match.calls, match.phase) == ([], "OpenPlay home")
