@@ -1,0 +1,1 @@
+"""The Pi camera, speaker, lights and buttons."""

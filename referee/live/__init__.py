@@ -1,0 +1,1 @@
+"""Refereeing at the table, as it happens."""
