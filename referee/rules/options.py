@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from referee.rules.amending import Change, adding, heading, swapping
+from referee.rules.amending import AnyJudge, Change, adding, heading, swapping
 from referee.rules.calls import CallKind
 from referee.rules.clock import TieBreak
 from referee.rules.football import offside
@@ -52,6 +52,10 @@ def _tie_break(tie_break: TieBreak) -> Change:
     return lambda rules: replace(rules, timing=replace(rules.timing, tie_break=tie_break))
 
 
+def _giving(judge: AnyJudge, **arguments: object) -> Change:
+    return swapping({judge: (partial(judge, **arguments),)})
+
+
 def _restating(restate: Callable[[Scene[RugbyPitch, Phase], Ruling], Ruling]) -> Change:
     return lambda rules: replace(rules, restated=(*rules.restated, restate))
 
@@ -72,6 +76,9 @@ def _short_blocks(rules: RuleSet) -> RuleSet:
 
 def _long_conversions(rules: RuleSet) -> RuleSet:
     back_mm = rules.choices.settings.get("conversion_back_mm")
+    set_up = rules.set_ups[CallKind.CONVERSION]
+    set_up = replace(set_up, checks=(partial(house.ball_far_enough_back, back_mm=back_mm), *set_up.checks))
+    rules = _setting_up(CallKind.CONVERSION, set_up)(rules)
     return heading("posts", partial(house.conversion_from_afar, back_mm=back_mm), Kicking)(rules)
 
 
@@ -89,9 +96,7 @@ def _must_pass(flicks: int) -> Change:
     return _setting_up(CallKind.MUST_PASS, SetUp("H17", flicks, first="set the ball beside the carrier"))
 
 
-def _support(
-    name: str, clause: str, about: str, flicks: Change, blocks: Callable[..., Ruling | None]
-) -> Option:
+def _support(name: str, clause: str, about: str, flicks: Change, blocks: AnyJudge) -> Option:
     others = tuple(other for other in _SUPPORT if other != name)
     return Option(
         name, clause, about, RUGBIES, (flicks, swapping({running.second_block: (blocks,)})), excludes=others
@@ -142,14 +147,14 @@ _OPTIONS = (
     _support(
         "support",
         "H1",
-        "Each flick at the ball earns the attacker a positioning flick.",
+        "After playing the ball, the attack may flick one other figure into position.",
         heading("rest", house.support_flick, Holding, Passing, Kicking, Loose),
         house.one_block,
     ),
     _support(
         "optional-support",
         "H2",
-        "The same, but using it earns the defence a second block.",
+        "The attack may flick a figure into position after each play; the defence then blocks twice.",
         heading("rest", house.support_flick, Holding, Passing, Kicking, Loose),
         partial(house.block_for_each_support, rule="H2"),
     ),
@@ -169,7 +174,7 @@ _OPTIONS = (
         "Support flicks and blocks go first to figures that are ahead of the ball.",
         RUGBIES,
         (
-            heading("rest", house.support_retreats_first, Holding, Passing, Kicking, Loose),
+            heading("rest", house.support_retreats_first, *_LIVE),
             heading("block_rest", house.retreats_first, *_LIVE),
         ),
         needs=_SUPPORT,
@@ -186,7 +191,10 @@ _OPTIONS = (
         "H7",
         "Every kick for ground is declared first.",
         RUGBIES,
-        (heading("touch", house.undeclared_kick, Kicking),),
+        (
+            heading("touch", house.undeclared_kick, Kicking),
+            swapping({kicks.lofted_run: (house.undeclared_loft,)}),
+        ),
     ),
     Option(
         "no-knock-ons",
@@ -207,22 +215,32 @@ _OPTIONS = (
         "H10",
         "The scrummer's neutral exits count for the side that puts in.",
         RUGBIES,
-        (swapping({scrum.emerges: (partial(scrum.emerges, neutral_counts=True),)}),),
+        (_giving(scrum.emerges, neutral_counts=True),),
     ),
-    Option("beginners", "H11", "Seven a side, on the full pitch.", RUGBIES, (partial(replace, figures=7),)),
+    Option(
+        "beginners",
+        "H11",
+        "Only seven figures each, while you learn.",
+        RUGBIES,
+        (partial(replace, figures=7),),
+    ),
     Option(
         "six-tackles",
         "H12",
         "A runner who plays the ball into a defender and stays close keeps it, until the sixth time.",
         ("rugby-league",),
-        (adding(league.tackle_counted, before=running.tackled), _play_the_ball),
+        (
+            swapping({running.tackled: (league.tackle_counted,)}),
+            _play_the_ball,
+            _restating(league.count_afresh),
+        ),
     ),
     Option(
         "carrying",
         "H13",
-        "After a gather the ball is lifted off, and the carrier runs without it.",
+        "Once a side has the ball it is lifted off, and the carrier runs without it.",
         RUGBIES,
-        (_restating(carrying.lifted_after_a_gather), _must_pass(0)),
+        (_restating(carrying.lifted), _must_pass(0)),
     ),
     _carrying(
         "runs-by-quarters",
@@ -240,20 +258,14 @@ _OPTIONS = (
         "contact-loses-ball",
         "H16",
         "A carrier who touches a defender is tackled, and loses the ball.",
-        swapping({carrying.runs_into_a_defender: (partial(carrying.runs_into_a_defender, rule="H16"),)}),
+        _giving(carrying.runs_into_a_defender, rule="H16"),
         excludes=("contact-forces-pass",),
     ),
     _carrying(
         "contact-forces-pass",
         "H16",
         "A carrier who touches a defender is tackled, and must pass.",
-        swapping(
-            {
-                carrying.runs_into_a_defender: (
-                    partial(carrying.runs_into_a_defender, rule="H16", keeps_it=True),
-                )
-            }
-        ),
+        _giving(carrying.runs_into_a_defender, rule="H16", keeps_it=True),
     ),
     _carrying(
         "standing-tackles",
@@ -262,11 +274,13 @@ _OPTIONS = (
         adding(carrying.tackled_standing, before=carrying.interference),
         excludes=("moving-tackles",),
     ),
-    _carrying(
+    Option(
         "flicks-before-pass",
         "H17",
         "Each side has two positioning flicks before a forced pass.",
-        _must_pass(2),
+        RUGBIES,
+        (_must_pass(2),),
+        needs=("standing-tackles", "moving-tackles", "contact-forces-pass"),
     ),
     _carrying(
         "covering-flick",
@@ -277,7 +291,7 @@ _OPTIONS = (
     _carrying(
         "moving-tackles",
         "H19",
-        "A defender that hits the carrier while he is moving makes him pass. It can break figures.",
+        "Only a hit on a moving carrier makes him pass. Mind your figures: such hits are hard.",
         adding(carrying.tackled_moving, before=carrying.interference),
     ),
 )

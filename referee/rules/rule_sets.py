@@ -42,15 +42,18 @@ def default_rules(game: Game) -> str:
 
 def _option(rules: str, name: str) -> Option:
     """By its name or, for a house rule, its clause."""
-    offered = [option for option in OPTIONS.values() if rules in option.offered_in]
-    for option in offered:
-        if name == option.name or (option.clause.startswith("H") and name.upper() == option.clause):
-            return option
-    if name in OPTIONS:
+    named = [
+        option
+        for option in OPTIONS.values()
+        if name == option.name or (option.clause.startswith("H") and name.upper() == option.clause)
+    ]
+    if named and rules in named[0].offered_in:
+        return named[0]
+    if named:
         raise InputError(
-            f"The option '{name}' is for {' and '.join(OPTIONS[name].offered_in)}, not for '{rules}'."
+            f"The option '{named[0].name}' is for {' and '.join(named[0].offered_in)}, not for '{rules}'."
         )
-    choice = ", ".join(option.name for option in offered)
+    choice = ", ".join(option.name for option in OPTIONS.values() if rules in option.offered_in)
     raise InputError(f"The rules '{rules}' have no option '{name}'. Choose from {choice}.")
 
 

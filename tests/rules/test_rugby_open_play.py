@@ -5,19 +5,7 @@ import pytest
 from referee.rules import Gap, LineAcross, Reason
 from referee.table.pieces import BALL, Team
 from tests.rules.notation import Match, piece, rugby
-
-
-def gather(match: Match, figure: str, gap_mm: float, touch: str = "ball", seen: bool = True) -> Match:
-    x, y = match.layout[BALL].at
-    return match.flick(figure, touch, seen=seen, ball=(x + 20 + gap_mm, y), **{figure: (x, y)})
-
-
-def passed(gain_mm: float = -30, **spots) -> Match:
-    return rugby(**spots).say_passing().place(h9=(5, -26)).flick("h9", "ball", ball=(gain_mm, 120))
-
-
-def running() -> Match:
-    return rugby().flick("h9", "ball", ball=(60, 0), h9=(0, 0))
+from tests.rules.rugby_incidents import gather, passed, running
 
 
 def test_r7_a_touch_that_finishes_within_two_inches_gathers():

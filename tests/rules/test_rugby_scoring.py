@@ -5,14 +5,7 @@ import pytest
 from referee.rules import Reason, Score
 from referee.table.geometry import Side
 from tests.rules.notation import Match, rugby
-
-
-def played_in(rules: str = "rugby-union", **spots) -> Match:
-    return rugby(rules=rules, ball=(450, 100), h9=(420, 100), **spots).flick("h9", "ball", ball=(530, 100))
-
-
-def scored(rules: str = "rugby-union") -> Match:
-    return played_in(rules).flick("h9", "ball", h9=(520, 100), ball=(560, 100))
+from tests.rules.rugby_incidents import played_in, scored
 
 
 def not_grounded() -> Match:
@@ -210,7 +203,7 @@ def test_r32_a_ball_that_rolls_over_by_itself_can_still_be_grounded():
 
 @pytest.mark.parametrize("nudger", ["h9", "a4"])
 @pytest.mark.parametrize(("out_at", "restart"), [((630, 0), "drop_out away"), ((80, 430), "line_out away")])
-def test_nudging_a_dead_ball_back_does_not_cancel_the_restart(nudger, out_at, restart):
+def test_r35_r54_nudging_a_dead_ball_back_does_not_cancel_the_restart(nudger, out_at, restart):
     match = rugby().flick("h9", "ball", ball=out_at).flick(nudger, "ball", ball=(400, 300))
     assert (match.calls[1:], match.phase) == ([], restart)
 

@@ -52,3 +52,36 @@ def test_passing_means_nothing_in_football():
     match = football().say_passing()
     assert (match.words, match.phase) == ("That does not apply now.", "OpenPlay home")
     assert match.flick("h9", "ball", ball=(40, 0)).calls == ["advice home"]
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        (["H1", "H2"], "'support' and 'optional-support'"),
+        (["H3", "H1"], "'support' and 'support-on-passing'"),
+        (["H2", "H3"], "'optional-support' and 'support-on-passing'"),
+        (["H13", "H17", "H19"], "'standing-tackles' and 'moving-tackles'"),
+        (["H13", "H16", "contact-forces-pass"], "'contact-loses-ball' and 'contact-forces-pass'"),
+        (["1978-points", "nrl-points"], "'nrl-points' and '1978-points'"),
+        (["H5"], "'retreat-first' needs 'support' or"),
+        (["H13", "flicks-before-pass"], "needs 'standing-tackles' or"),
+        *(([f"H{n}"], "needs 'carrying'") for n in range(14, 20)),
+    ],
+)
+def test_conflicts_and_missing_needs_are_refused_by_name(options, named):
+    with pytest.raises(InputError, match=named):
+        rule_set("rugby-league", options)
+
+
+def test_h12_is_for_league_only():
+    with pytest.raises(InputError, match="'six-tackles' is for rugby-league"):
+        rule_set("rugby-union", ["H12"])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"retreat_mm": 50}, {"half_minutes": 0}, {"half_minutes": float("nan")}, {"figures": 7.5}, {"luck": 1}],
+)
+def test_a_bad_setting_is_refused_by_name(settings):
+    with pytest.raises(InputError, match=f"'{next(iter(settings))}'"):
+        rule_set("rugby-league", settings=settings)

@@ -43,13 +43,14 @@ _RUGBY = RuleSet(
     judges={
         Holding: Judges[RugbyPitch, Holding](
             touch=(passing.early_advance,),
-            crossing=_OUT,
+            crossing=(ball_out.penalty_into_touch, *_OUT),
             rest=(
                 running.tackled,
                 running.missed,
                 kicks.wedge_misused,
                 running.ran_on,
                 in_goal.played_in,
+                kicks.lofted_run,
                 running.ran,
             ),
             block_touch=(running.interference_with_run,),
@@ -67,7 +68,7 @@ _RUGBY = RuleSet(
             block_touch=(running.interference_with_ball,),
         ),
         Kicking: Judges[RugbyPitch, Kicking](
-            crossing=(kicks.conversion_out, ball_out.kicked_into_touch, *_OUT),
+            crossing=(kicks.conversion_out, ball_out.penalty_into_touch, ball_out.kicked_into_touch, *_OUT),
             posts=(kicks.at_posts,),
             rest=(
                 kicks.only_set_down,
@@ -105,15 +106,19 @@ _RUGBY = RuleSet(
             rest=(
                 carrying.runs_into_a_defender,
                 carrying.runs_into_touch,
+                carrying.runs_dead,
                 carrying.crosses_the_line,
                 carrying.carried,
             ),
             block_touch=(carrying.interference, running.interference_with_ball),
-            block_rest=(running.second_block,),
+            block_rest=(carrying.tackle_ignored, running.second_block),
             placed=(carrying.ball_set_down,),
         ),
         Restart: Judges[RugbyPitch, Restart](
-            block_rest=(set_ups.extra_positioning_flick,),
+            block_rest=(
+                carrying.pass_ignored,
+                set_ups.extra_positioning_flick,
+            ),
             placed=(declaring.declared_at_scrum,),
             taken=(set_ups.badly_set_up,),
         ),
@@ -121,6 +126,7 @@ _RUGBY = RuleSet(
     },
     set_ups=setting_up.SET_UPS,
     follows=spots.follows,
+    restated=(spots.in_the_field,),
     told={
         InputKind.PASSING: declaring.declared_by_word,
         InputKind.KICKING: declaring.declared_by_word,
@@ -152,10 +158,15 @@ RUGBY_SEVENS = replace(
     scorers_kick_off=True,
 )
 RUGBY_LEAGUE = replace(
-    swapping({ball_out.kicked_into_touch: (league.kicked_into_touch,)})(_RUGBY),
+    swapping(
+        {
+            ball_out.kicked_into_touch: (league.kicked_into_touch,),
+            ball_out.penalty_into_touch: (league.penalty_into_touch,),
+        }
+    )(_RUGBY),
     name="rugby-league",
     about="Thirteen a side, with league's points. Scrums replace line-outs, and there are no marks.",
     figures=13,
     points={CallKind.TRY: 4, CallKind.CONVERSION: 2, CallKind.PENALTY_GOAL: 2, CallKind.DROP_GOAL: 1},
-    restated=(league.scrum_for_touch,),
+    restated=(league.scrum_for_touch, *_RUGBY.restated),
 )

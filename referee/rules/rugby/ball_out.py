@@ -5,24 +5,40 @@ from dataclasses import replace
 from referee.play.events import Crossing
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.judging import on_touchline
-from referee.rules.margins import holds
-from referee.rules.phases import CENTRE_SPOT
+from referee.rules.margins import holds, surely_fails
+from referee.rules.phases import CENTRE_SPOT, awaits
+from referee.rules.rugby.doubts import whether
 from referee.rules.rugby.measures import Kick, Rugby, from_own_25, is_lofted
 from referee.rules.rugby.spots import drop_out_spot, scrum_spot
-from referee.rules.rulings import Ruling, award, either, if_over, size_mm, unless
+from referee.rules.rulings import Ruling, award, if_over, size_mm, unless
 from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.pieces import Team
+from referee.table.pieces import BALL, Team
 
 
 def into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:
     """R54: a line-out where it crossed, against the last touch."""
     if not is_in_touch(scene, crossing):
         return None
-    return if_over(crossing, award(line_out(scene, crossing)), scene.phase.team)
+    return in_touch(scene, crossing, award(line_out(scene, crossing)))
+
+
+def penalty_into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:
+    """R53, however the kick was seen. One that deflects is R51's."""
+    if not (is_in_touch(scene, crossing) and is_from_a_penalty(scene)):
+        return None
+    call = line_out(scene, crossing)
+    rule = "R51" if call.team is scene.flick.team else "R53"
+    return in_touch(scene, crossing, award(replace(call, rule=rule)))
+
+
+def is_from_a_penalty(scene: Rugby) -> bool:
+    """A kicker taken for a figure, with a flight too low to see, looks like a run from the spot."""
+    found = scene.flick.found
+    return found is not None and awaits(found, CallKind.PENALTY) and found.team is scene.flick.team
 
 
 def kicked_into_touch(scene: Kick, crossing: Crossing) -> Ruling | None:
-    """R48-R53: ground is gained from the 25, from a penalty, or with a bounce."""
+    """R48-R52: ground is gained from the 25, or with a bounce."""
     if not is_in_touch(scene, crossing):
         return None
     flick, kind, call = scene.flick, scene.phase.kind, line_out(scene, crossing)
@@ -30,18 +46,38 @@ def kicked_into_touch(scene: Kick, crossing: Crossing) -> Ruling | None:
     ruling = award(replace(call, rule="R48" if holds(safe) else "R49"))
     if call.team is flick.team:
         ruling = award(replace(call, rule="R51"))
-    elif kind is CallKind.PENALTY:
-        ruling = award(replace(call, rule="R53"))
     elif kind is CallKind.KICK_OFF:
         ruling = unless_straight_out(scene, crossing, ruling, kick_off_straight_out(scene, call))
     elif kind is CallKind.DROP_OUT:
         spot = drop_out_spot(scene.pitch, scene.forward.opposite)
         direct = award(replace(call, kind=CallKind.SCRUM, rule="R52", at=spot), instead=scene.phase.restart)
         ruling = unless_straight_out(scene, crossing, ruling, direct)
-    elif flick.ball and not (holds(safe) and safe.sure):
+    elif flick.ball and not holds(safe):
         level = on_touchline(scene.pitch, Point(flick.ball.at.x, crossing.ball.at.y))
         ruling = unless_straight_out(scene, crossing, ruling, award(replace(call, rule="R50", at=level)))
-    return if_over(crossing, ruling, scene.phase.team)
+    return in_touch(scene, crossing, ruling)
+
+
+def in_touch(scene: Rugby, crossing: Crossing, ruling: Ruling) -> Ruling | None:
+    """The ruling on a ball that reached the touchline, with the question that fits whatever is in doubt."""
+    call, team = ruling.call, scene.flick.team
+    if _is_at_the_corner(scene, crossing) and ruling.if_yes is None:
+        return unless(ruling, _made_dead(scene, crossing, scene.flick.last_touch(crossing.t).team))
+    if call is None or not _is_last_touch_in_doubt(scene, crossing):
+        return if_over(crossing, ruling, scene.phase.team)
+    deflected = award(replace(call, team=team, reason=Reason.DEFLECTED, margin_mm=None))
+    return whether(call.team is team, deflected, award(replace(call, team=team.opponents)))
+
+
+def _is_at_the_corner(scene: Rugby, crossing: Crossing) -> bool:
+    """Plainly out, but too near the goal line to tell touch from in-goal."""
+    plainly_out = surely_fails(-crossing.margin_mm)
+    return plainly_out and crossing.axis is Axis.Y and not _past_goal_line(scene, crossing).sure
+
+
+def _is_last_touch_in_doubt(scene: Rugby, crossing: Crossing) -> bool:
+    plainly_out, flick = surely_fails(-crossing.margin_mm), scene.flick
+    return plainly_out and bool(flick.opponents_hit_by(BALL)) and not flick.last_touch(crossing.t).sure
 
 
 def kick_off_straight_out(scene: Kick, out: Call) -> Ruling:
@@ -52,25 +88,37 @@ def kick_off_straight_out(scene: Kick, out: Call) -> Ruling:
 def unless_straight_out(scene: Kick, crossing: Crossing, bounced: Ruling, direct: Ruling) -> Ruling:
     """A bounce cannot be seen from above, so it is asked. A ball still in the air has likely had none."""
     assert direct.call is not None
-    if not is_lofted(scene, scene.flick) or any(
-        touch is not scene.flick.strike for touch in scene.flick.ball_touches
-    ):
+    if not (is_lofted(scene, scene.flick) and scene.flick.untouched):
         return bounced
     direct = replace(
         direct, call=replace(direct.call, sure=False, reason=Reason.STRAIGHT_OUT, margin_mm=None)
     )
     in_the_air = holds(crossing.height_mm) and crossing.height_mm.sure
-    return either(True, direct, bounced) if in_the_air else unless(bounced, direct)
+    return replace(direct, if_yes=direct, if_no=bounced) if in_the_air else unless(bounced, direct)
 
 
 def dead(scene: Rugby, crossing: Crossing) -> Ruling | None:
     """R35, R36: over the dead-ball line, or over the side of in-goal."""
     if is_in_touch(scene, crossing):
         return None
-    exit_at, sent_by = crossing.ball.at, scene.flick.last_touch(crossing.t).team
-    call = replace(line_out(scene, crossing), reason=Reason.BALL_DEAD)
-    call = drop_out_or_scrum(scene, call, Side.of(exit_at.x), sent_by, exit_at)
-    return if_over(crossing, award(call), scene.phase.team)
+    sent_by, attackers = (
+        scene.flick.last_touch(crossing.t).team,
+        scene.attackers_of(Side.of(crossing.ball.at.x)),
+    )
+    if _is_at_the_corner(scene, crossing):
+        return whether(True, _made_dead(scene, crossing, sent_by), award(line_out(scene, crossing)))
+    if not _is_last_touch_in_doubt(scene, crossing):
+        return if_over(crossing, _made_dead(scene, crossing, sent_by), scene.phase.team)
+    scrum = _made_dead(scene, crossing, attackers.opponents, Reason.DEFLECTED)
+    return whether(sent_by is not attackers, scrum, _made_dead(scene, crossing, attackers))
+
+
+def _made_dead(scene: Rugby, crossing: Crossing, sent_by: Team, reason: Reason = Reason.BALL_DEAD) -> Ruling:
+    call, at = replace(line_out(scene, crossing), reason=reason), crossing.ball.at
+    if not call.sure and crossing.margin_mm.sure:
+        # How far over it went is not what is in doubt.
+        call = replace(call, margin_mm=None)
+    return award(drop_out_or_scrum(scene, call, Side.of(at.x), sent_by, at))
 
 
 def drop_out_or_scrum(scene: Rugby, call: Call, end: Side, sent_by: Team, at: Point) -> Call:

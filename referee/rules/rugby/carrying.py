@@ -1,44 +1,78 @@
 """H13-H19: running without the ball. After a gather it is lifted off, and the carrier stands for it."""
 
+import math
 from dataclasses import replace
 
 from referee.play.events import Placed, Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.flick import involves, partner
+from referee.rules.flick import involves, partner, travel_mm
+from referee.rules.handling import CARRIED_MM
 from referee.rules.inputs import InputKind
 from referee.rules.judging import Scene, off_pitch, on_touchline
 from referee.rules.ledger import Declaration
-from referee.rules.margins import holds
+from referee.rules.margins import holds, surely_fails
+from referee.rules.misses import was_flicked
 from referee.rules.phases import Carrying, Holding, Loose, Restart
-from referee.rules.rugby.measures import Rugby
+from referee.rules.rugby.measures import Rugby, Stoppage
 from referee.rules.rugby.spots import drop_out_spot
-from referee.rules.rulings import Ruling, award, called_back, show_touch
-from referee.table.geometry import Point, Side
+from referee.rules.rulings import Ruling, ask, award, called_back, show_touch
+from referee.table.geometry import Measured, Point, Side
 from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM, Position
+from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position
 
 Carry = Scene[RugbyPitch, Carrying]
 
 
-def lifted_after_a_gather(scene: Rugby, ruling: Ruling) -> Ruling:
-    """H13."""
-    if not (ruling.call and ruling.call.reason is Reason.GATHERED and isinstance(ruling.phase, Holding)):
+def lifted(scene: Rugby, ruling: Ruling) -> Ruling:
+    """H13: the gatherer carries. A side that has the ball without a gather shows its carrier by flicking."""
+    call, phase = ruling.call, ruling.phase
+    if call is None or call.kind is not CallKind.POSSESSION or not isinstance(phase, Holding):
         return ruling
-    caught = isinstance(scene.phase, Loose) and scene.phase.from_pass
-    return replace(ruling, phase=Carrying(ruling.phase.team, scene.flick.piece, has_run=not caught))
+    caught = isinstance(scene.phase, Loose) and scene.phase.from_pass and phase.receiver is not None
+    return replace(ruling, phase=Carrying(phase.team, phase.receiver, has_run=not caught))
 
 
 def ball_set_down(scene: Carry, placed: Placed) -> Ruling | None:
     """H13: bringing the ball back to the carrier declares a pass, as R9."""
-    team, lay = scene.phase.team, scene.flick.before.get(BALL)
-    carrier = placed.after.get(scene.phase.carrier) if scene.phase.carrier else None
-    if placed.piece != BALL or BALL not in placed.after or (lay and not holds(off_pitch(scene.pitch, lay))):
+    team, carrier = scene.phase.team, scene.phase.carrier
+    if placed.piece != BALL or not _has_the_ball_by_him(carrier, placed.after):
         return None
-    if carrier is None or carrier.gap(placed.after[BALL]).value > TWO_INCHES_MM:
+    travel = travel_mm(BALL, scene.flick.before, placed.after)
+    if travel is not None and travel.value <= CARRIED_MM:
+        # It was only fumbled as it was being lifted off.
         return None
     ledger = replace(scene.ledger, declaration=Declaration(placed.t, InputKind.PASSING, team))
-    return Ruling(phase=Holding(team, scene.phase.carrier), ledger=ledger)
+    return Ruling(phase=Holding(team, carrier), ledger=ledger)
+
+
+def _has_the_ball_by_him(piece: Piece | None, layout: Layout) -> bool:
+    figure, ball = layout.get(piece) if piece else None, layout.get(BALL)
+    return figure is not None and ball is not None and figure.gap(ball).value <= TWO_INCHES_MM
+
+
+def tackle_ignored(scene: Carry, rest: Settled) -> Ruling | None:
+    """With no ball to show who has it, a carrier who lost it and at once runs again has played on."""
+    flick, last = scene.flick, scene.last_play
+    lost_it = last is not None and last.piece == flick.piece and isinstance(last.found, Carrying)
+    return _as_a_run(scene, rest) if lost_it and was_flicked(flick, rest) else None
+
+
+def pass_ignored(scene: Stoppage, rest: Settled) -> Ruling | None:
+    """H17: a carrier who is flicked on, with no ball set down for the pass, has played on."""
+    flick, restart = scene.flick, scene.phase
+    stood = flick.before.get(flick.piece)
+    if restart.kind is not CallKind.MUST_PASS or flick.team is not restart.team or not (stood and restart.at):
+        return None
+    is_carrier = math.dist(stood.at, restart.at) < stood.outline.long_mm
+    runs = is_carrier and was_flicked(flick, rest) and not _has_the_ball_by_him(flick.piece, flick.before)
+    return _as_a_run(scene, rest) if runs else None
+
+
+def _as_a_run(scene: Rugby, rest: Settled) -> Ruling | None:
+    run = replace(scene, phase=Carrying(scene.flick.team, scene.flick.piece))
+    rulings = (judge(run, rest) for judge in scene.rules.judges[Carrying].rest)
+    return next((ruling for ruling in rulings if ruling and ruling.phase), None)
 
 
 def _run_ends(scene: Carry, rest: Settled) -> Position | None:
@@ -83,37 +117,60 @@ def overruns(scene: Carry, rest: Settled) -> Ruling | None:
 
 
 def runs_into_touch(scene: Carry, rest: Settled) -> Ruling | None:
-    """R54, for the carrier."""
-    if (end := _run_ends(scene, rest)) is None:
+    """R54, for the carrier: where he crossed the touchline, if that was short of in-goal."""
+    start, end = scene.flick.before.get(scene.flick.piece), _run_ends(scene, rest)
+    if end is None:
         return None
     side = Side.of(end.at.y)
     if not holds(over := scene.pitch.touchlines[side].cleared_by(end, side)):
         return None
-    team, spot = scene.flick.team.opponents, on_touchline(scene.pitch, end.at)
-    return award(
-        scene.call(CallKind.LINE_OUT, team, "R54", Reason.BALL_OUT, spot, over, Evidence(rest.t, rest.after))
-    )
+    spot = on_touchline(scene.pitch, end.at)
+    if start and side * start.at.y < side * spot.y:
+        share = (spot.y - start.at.y) / (end.at.y - start.at.y)
+        spot = on_touchline(scene.pitch, Point(start.at.x + share * (end.at.x - start.at.x), spot.y))
+    if abs(spot.x) > abs(scene.pitch.goal_lines[Side.of(spot.x)].middle_mm):
+        return None
+    return _out(scene, rest, CallKind.LINE_OUT, "R54", Reason.BALL_OUT, spot, over)
+
+
+def runs_dead(scene: Carry, rest: Settled) -> Ruling | None:
+    """R36, for a carrier who slides out of his own in-goal."""
+    if (over := _beyond_in_goal(scene, rest, scene.forward.opposite)) is None:
+        return None
+    return _out(scene, rest, CallKind.SCRUM, "R36", Reason.BALL_DEAD, rest.after[scene.flick.piece].at, over)
 
 
 def overshoots(scene: Carry, rest: Settled) -> Ruling | None:
-    """H15: a carrier who slides over the dead-ball line has not scored."""
-    end, forward = _run_ends(scene, rest), scene.forward
-    if end is None or not holds(over := scene.pitch.end_lines[forward].cleared_by(end, forward)):
+    """H15: a carrier who slides out of the opponents' in-goal has not scored."""
+    if (over := _beyond_in_goal(scene, rest, scene.forward)) is None:
         return None
-    team, spot = scene.flick.team.opponents, drop_out_spot(scene.pitch, forward)
-    return award(
-        scene.call(CallKind.DROP_OUT, team, "H15", Reason.BALL_DEAD, spot, over, Evidence(rest.t, rest.after))
-    )
+    spot = drop_out_spot(scene.pitch, scene.forward)
+    return _out(scene, rest, CallKind.DROP_OUT, "H15", Reason.BALL_DEAD, spot, over)
+
+
+def _beyond_in_goal(scene: Carry, rest: Settled, end: Side) -> Measured | None:
+    carrier = _run_ends(scene, rest)
+    if carrier is None or not holds(scene.pitch.goal_lines[end].cleared_by(carrier, end)):
+        return None
+    return over if holds(over := off_pitch(scene.pitch, carrier)) else None
+
+
+def _out(
+    scene: Carry, rest: Settled, kind: CallKind, rule: str, reason: Reason, spot: Point, over: Measured
+) -> Ruling:
+    evidence = Evidence(rest.t, rest.after)
+    return award(scene.call(kind, scene.flick.team.opponents, rule, reason, spot, over, evidence))
 
 
 def crosses_the_line(scene: Carry, rest: Settled) -> Ruling | None:
     """H13: a try, once all of the carrier is over the goal line."""
     end, line, team = _run_ends(scene, rest), scene.pitch.goal_lines[scene.forward], scene.flick.team
-    if end is None or not holds(over := line.cleared_by(end, scene.forward)):
+    if end is None or surely_fails(over := line.cleared_by(end, scene.forward)):
         return None
     evidence = Evidence(rest.t, rest.after, LineAcross(line.middle_mm, scene.flick.piece))
     call = scene.call(CallKind.TRY, team, "H13", Reason.GROUNDED, end.at, over, evidence)
-    return Ruling(call, Restart(team, CallKind.CONVERSION, end.at))
+    scored = Ruling(call, Restart(team, CallKind.CONVERSION, end.at))
+    return scored if holds(over) else ask(scored, team)
 
 
 def carried(scene: Carry, rest: Settled) -> Ruling:

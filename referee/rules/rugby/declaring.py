@@ -1,5 +1,6 @@
 """R9-R10, R15, R26, R38, R42, R45: what a side says before a flick, and what it may claim after one."""
 
+import math
 from dataclasses import replace
 
 from referee.play.events import Placed
@@ -7,14 +8,25 @@ from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import partner
 from referee.rules.inputs import Input, InputKind
 from referee.rules.ledger import Declaration
+from referee.rules.margins import surely_fails
 from referee.rules.phases import Carrying, Holding, Interval, Restart, awaits
-from referee.rules.rugby.measures import Rugby, Run, Stoppage, is_lofted
+from referee.rules.rugby.measures import KICKED_RESTARTS, Rugby, Run, Stoppage, is_lofted
 from referee.rules.rulings import Ruling, award
-from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece
+from referee.rules.set_ups import BY_EYE_MM
+from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position
 
 BESIDE_MM = 25.0
 """A passer is set within an inch of the ball. One set back onside (R17) is over two inches from it."""
-_KICKED_RESTARTS = (CallKind.PENALTY, CallKind.DROP_OUT, CallKind.MARK)
+BEHIND_MM = 10.0
+"""A figure half a base behind the ball can only send it forward, so it was not set there to pass."""
+STOOD_UP_MM = 15.0
+"""A fallen figure is set on its base again within this of where it lay."""
+_TAKEN_BY = {
+    InputKind.PASSING: (CallKind.MUST_PASS,),
+    InputKind.KICKING: KICKED_RESTARTS,
+    InputKind.DROP_KICK: KICKED_RESTARTS,
+}
+"""The restarts that each word announces. Any other word means that the side is playing on."""
 
 
 def declared_by_word(scene: Rugby, said: Input) -> Ruling | None:
@@ -22,60 +34,91 @@ def declared_by_word(scene: Rugby, said: Input) -> Ruling | None:
     phase, team, ledger = scene.phase, scene.flick.team, scene.declare(said)
     if isinstance(phase, Interval) or awaits(phase, CallKind.KICK_OFF, CallKind.CONVERSION):
         return None
-    if phase.team is not team:
-        return Ruling(phase=None if scene.busy else Holding(team), ledger=ledger)
-    if isinstance(phase, Carrying):
-        return Ruling(phase=Holding(team, phase.carrier), ledger=ledger.expecting({BALL: None}))
-    kicks_it = said.kind is InputKind.KICKING and awaits(phase, *_KICKED_RESTARTS)
-    return Ruling(
-        phase=None if scene.busy or kicks_it or isinstance(phase, Holding) else Holding(team), ledger=ledger
+    if isinstance(phase, Carrying) and phase.team is team:
+        # H13: the ball comes back for a pass or a kick. A hand-off has none to reach.
+        brought_back = Ruling(phase=Holding(team, phase.carrier), ledger=ledger.expecting({BALL: None}))
+        return None if said.kind is InputKind.HANDING_OFF else brought_back
+    expected = phase.team is team and (
+        isinstance(phase, Holding) or awaits(phase, *_TAKEN_BY.get(said.kind, ()))
     )
+    return Ruling(phase=None if expected or scene.busy else Holding(team), ledger=ledger)
 
 
 def declared_by_placing(scene: Run, placed: Placed) -> Ruling | None:
     """R9: setting a figure beside the ball declares a pass too. Moving it away again takes that back."""
-    piece, team, declaration = placed.piece, scene.phase.team, scene.ledger.declaration
-    if piece.team is not team or (declaration and declaration.passer is None):
+    team, declaration = scene.phase.team, scene.ledger.declaration
+    if declaration and declaration.passer is None:
         return None
-    if _is_beside_the_ball(piece, placed.after):
-        declaration = Declaration(placed.t, InputKind.PASSING, team, piece)
-    elif declaration and declaration.passer == piece:
+    # The hand may be put down to the wrong figure, and news of it may come after the flick.
+    sliding = {flick.piece for flick in scene.earlier if flick.under_way}
+    figures = (piece for piece in scene.figures(team) if piece not in sliding)
+    if passer := next((piece for piece in figures if _is_set_beside_the_ball(scene, piece, placed)), None):
+        declaration = Declaration(placed.t, InputKind.PASSING, team, passer)
+    elif declaration and declaration.passer and not _is_beside_the_ball(declaration.passer, placed.after):
         declaration = None
     return Ruling(ledger=replace(scene.ledger, declaration=declaration))
 
 
 def declared_at_scrum(scene: Stoppage, placed: Placed) -> Ruling | None:
     """R20: either side may have won the ball unseen. Only the last piece set down counts, if it is alone."""
-    piece, team = placed.piece, placed.piece.team
     if scene.phase.kind is not CallKind.SCRUM:
         return None
-    declaration = None
-    if team and [
-        each for each in placed.after if each.team is not team and _is_beside_the_ball(each, placed.after)
-    ] == [BALL]:
-        beside = _is_beside_the_ball(piece, placed.after)
-        declaration = (
-            Declaration(placed.t, InputKind.PASSING, team, piece, placed.after[BALL].at) if beside else None
-        )
+    piece, team, declaration = placed.piece, placed.piece.team, None
+    sides = {each.team for each in placed.after if each.team and _is_beside_the_ball(each, placed.after)}
+    if team and sides == {team} and _is_beside_the_ball(piece, placed.after):
+        declaration = Declaration(placed.t, InputKind.PASSING, team, piece, placed.after[BALL].at)
     return Ruling(ledger=replace(scene.ledger, declaration=declaration))
+
+
+def was_set_to_pass(scene: Rugby) -> bool:
+    """R9, from where the flicked figure stood: a hand that sets it down is not always seen, or in time."""
+    flick, ledger = scene.flick, scene.ledger
+    if (
+        flick.piece == BALL
+        or flick.piece in ledger.to_put_back
+        or not _is_beside_the_ball(flick.piece, flick.before)
+    ):
+        return False
+    by_hand = flick.piece in ledger.placed or _is_moved(flick.stood, flick.before[flick.piece])
+    return by_hand and not _is_behind_the_ball(scene, flick.piece, flick.before)
+
+
+def _is_set_beside_the_ball(scene: Rugby, piece: Piece, placed: Placed) -> bool:
+    """Standing a runner up again, behind the ball, is not that."""
+    if piece in scene.ledger.to_put_back or not _is_beside_the_ball(piece, placed.after):
+        return False
+    stood, abreast = scene.flick.before.get(piece), not _is_behind_the_ball(scene, piece, placed.after)
+    moved = _is_moved(stood, placed.after[piece])
+    return (moved or abreast or stood is None) if piece == placed.piece else (moved and abreast)
+
+
+def _is_moved(stood: Position | None, stands: Position) -> bool:
+    return stood is not None and math.dist(stood.at, stands.at) > STOOD_UP_MM
 
 
 def _is_beside_the_ball(piece: Piece, layout: Layout) -> bool:
     return piece in layout and BALL in layout and layout[piece].gap(layout[BALL]).value <= BESIDE_MM
 
 
+def _is_behind_the_ball(scene: Rugby, piece: Piece, layout: Layout) -> bool:
+    forward = scene.end_attacked_by(piece.team or scene.phase.team)
+    return forward * (layout[BALL].at.x - layout[piece].at.x) > BEHIND_MM
+
+
 def passer_not_nearest(scene: Run, placed: Placed) -> Ruling | None:
     """R10: it is the side's nearest figure that is set beside the ball."""
     stood = replace(scene, layout=scene.flick.before)
     figures, ball = stood.figures(scene.phase.team), stood.layout.get(BALL)
-    if ball is None or placed.piece not in figures or not _is_beside_the_ball(placed.piece, placed.after):
+    if (
+        ball is None
+        or placed.piece not in figures
+        or not _is_set_beside_the_ball(scene, placed.piece, placed)
+    ):
         return None
-    further = figures[placed.piece].gap(ball).value - min(
-        figure.gap(ball).value for figure in figures.values()
-    )
-    return (
-        scene.advise("R10", Reason.NOT_NEAREST, figures[placed.piece].at) if further > BESIDE_MM / 5 else None
-    )
+    gaps_mm = {piece: figure.gap(ball).value for piece, figure in figures.items()}
+    if gaps_mm[placed.piece] <= min(gaps_mm.values()) + BY_EYE_MM:
+        return None
+    return scene.advise("R10", Reason.NOT_NEAREST, figures[placed.piece].at)
 
 
 def advantage(scene: Rugby, said: Input) -> Ruling | None:
@@ -91,16 +134,14 @@ def advantage(scene: Rugby, said: Input) -> Ruling | None:
 def mark(scene: Rugby, said: Input) -> Ruling | None:
     """R45: the opponents' wedge or kicker has sent the ball against a figure, and it has stopped close."""
     kick, team, ball = scene.last_play, scene.flick.team, scene.layout.get(BALL)
-    if (
-        not (kick and ball and is_lofted(scene, kick))
-        or kick.team is team
-        or isinstance(scene.phase, Restart | Interval)
-    ):
+    if kick is None or ball is None or isinstance(scene.phase, Restart | Interval):
+        return None
+    if kick.team is team or not is_lofted(scene, kick):
         return None
     hit = (partner(touch, BALL) for touch in kick.ball_touches)
     catchers = (scene.layout[piece] for piece in hit if piece.team is team and piece in scene.layout)
     # The players have claimed it, so they have the benefit of any doubt.
-    if not any((over := figure.gap(ball) - TWO_INCHES_MM).value <= 0 or not over.sure for figure in catchers):
+    if all(surely_fails(-figure.gap(ball) + TWO_INCHES_MM) for figure in catchers):
         return None
     return award(scene.call(CallKind.MARK, team, "R45", Reason.CAUGHT, ball.at))
 

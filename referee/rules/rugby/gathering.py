@@ -11,7 +11,7 @@ from referee.rules.misses import miss_call
 from referee.rules.phases import Holding, Loose, OutOfStep
 from referee.rules.rugby.measures import Finish, finish, played_from_in_goal
 from referee.rules.rulings import Ruling, ask, award, either, size_mm
-from referee.table.geometry import Axis, Measured, Side
+from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL
 
@@ -54,14 +54,27 @@ def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
 
 
 def missed(scene: Gather, rest: Settled) -> Ruling | None:
-    """R8, R13, R34: the sides take turns to gather, but a dropped pass hands the ball over."""
-    flick, opponents = scene.flick, scene.flick.team.opponents
-    if not flick.missed:
+    """R8, R13, R34. A figure that did touch the ball has hardly moved it, and has it if he is close."""
+    if not scene.flick.missed:
         return None
+    ruling, figure, ball = _miss(scene, rest), rest.after.get(scene.flick.piece), rest.after.get(BALL)
+    if figure is None or ball is None or _is_in_goal(scene):
+        return ruling
+    end = Finish(figure, ball, figure.gap(ball), seen=True, evidence=Evidence(rest.t, rest.after))
+    return replace(ruling, if_no=_gather(scene, end, ball.at))
+
+
+def _miss(scene: Gather, rest: Settled) -> Ruling:
+    """The sides take turns to gather, but a dropped pass hands the ball over."""
+    flick, opponents = scene.flick, scene.flick.team.opponents
     if scene.phase.from_pass:
         return Ruling(miss_call(flick, rest, CallKind.POSSESSION, "R13"), Holding(opponents))
-    rule = "R34" if any(played_from_in_goal(scene, end) for end in Side) else "R8"
+    rule = "R34" if _is_in_goal(scene) else "R8"
     return Ruling(miss_call(flick, rest, CallKind.LOOSE_BALL, rule), replace(scene.phase, team=opponents))
+
+
+def _is_in_goal(scene: Gather) -> bool:
+    return any(played_from_in_goal(scene, end) for end in Side)
 
 
 def rolled(scene: Gather, rest: Settled) -> Ruling | None:
@@ -77,26 +90,29 @@ def lost_from_view(scene: Gather, rest: Settled) -> Ruling | None:
 def knock_on(scene: Gather, rest: Settled) -> Ruling | None:
     """R14: the figure touches the ball but does not finish close. The scrum is where it touched."""
     end = finish(scene.flick, rest)
-    return _gather(scene, end) if end and end.close.value < 0 else None
+    return gathered(scene, rest) if end and end.close.value < 0 else None
 
 
 def gathered(scene: Gather, rest: Settled) -> Ruling | None:
     """R7: the figure touches the ball and finishes close."""
-    end = finish(scene.flick, rest)
-    return _gather(scene, end, close=True) if end else None
+    strike, end = scene.flick.strike, finish(scene.flick, rest)
+    if strike is None or end is None:
+        return None
+    ruling = _gather(scene, end, strike.at)
+    # If the gap is plain, it is the touch that was in doubt, so "no" means a miss.
+    return replace(ruling, if_no=_miss(scene, rest)) if end.close.sure and not strike.sure else ruling
 
 
-def _gather(scene: Gather, end: Finish, close: bool = False) -> Ruling:
+def _gather(scene: Gather, end: Finish, touched_at: Point) -> Ruling:
     flick, phase = scene.flick, scene.phase
-    assert flick.strike is not None
     held = gather_call(scene, end, end.close, CallKind.POSSESSION, "R7", Reason.GATHERED)
     passer = phase.runner_passed if phase.from_pass and phase.runner_passed != flick.piece else None
     opponents = flick.team.opponents
     scrum = replace(
-        held, kind=CallKind.SCRUM, team=opponents, rule="R14", reason=Reason.KNOCK_ON, at=flick.strike.at
+        held, kind=CallKind.SCRUM, team=opponents, rule="R14", reason=Reason.KNOCK_ON, at=touched_at
     )
     holding = Holding(flick.team, offside=passer, receiver=flick.piece)
-    return either(close, Ruling(held, holding), award(scrum, instead=Holding(opponents)))
+    return either(end.close.value >= 0, Ruling(held, holding), award(scrum, instead=Holding(opponents)))
 
 
 def gather_call(

@@ -1,5 +1,6 @@
 """H1-H9: house rules for support play, passing, kicking and knock-ons."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.play.events import AtPosts, Settled, Touch
@@ -7,14 +8,18 @@ from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence
 from referee.rules.flick import travel_mm
 from referee.rules.inputs import Input, InputKind
-from referee.rules.margins import holds
+from referee.rules.judging import Misplaced
+from referee.rules.ledger import Ledger
+from referee.rules.margins import all_of, holds, surely_fails
 from referee.rules.misses import played_again, put_back, was_aimed, was_flicked
-from referee.rules.phases import Holding, Loose, Phase
+from referee.rules.phases import Carrying, Holding, Loose, Phase
+from referee.rules.rugby import kicks
 from referee.rules.rugby.declaring import declared_by_word
-from referee.rules.rugby.measures import Kick, Rugby
+from referee.rules.rugby.measures import Kick, Rugby, Stoppage, lead
 from referee.rules.rulings import Ruling
-from referee.table.geometry import Axis
-from referee.table.pieces import BALL, TWO_INCHES_MM
+from referee.table.geometry import Point
+from referee.table.markings import Line
+from referee.table.pieces import BALL, TWO_INCHES_MM, Piece
 
 FLICKS_ON_PASSING = 2
 """H3."""
@@ -36,15 +41,26 @@ def _support(scene: Rugby, rest: Settled, earned: int) -> Ruling | None:
     flick = scene.flick
     if not _is_positioning(scene, rest) or scene.ledger.moves.count(flick.team) >= earned:
         return None
-    return Ruling(phase=flick.found, ledger=replace(scene.ledger, declaration=flick.declared))
+    return Ruling(phase=flick.found, ledger=_still_declared(scene))
+
+
+def _still_declared(scene: Rugby) -> Ledger:
+    """A support flick does not use up what the side has said, before it or since."""
+    return replace(scene.ledger, declaration=scene.ledger.declaration or scene.flick.declared)
 
 
 def _is_positioning(scene: Rugby, rest: Settled) -> bool:
     flick, found = scene.flick, scene.flick.found
-    supports = (isinstance(found, Holding) and flick.piece != found.runner) or (
-        isinstance(found, Loose) and found.from_pass
-    )
+    passed = isinstance(found, Loose) and found.from_pass
+    holder = _holder(found)
+    supports = passed or (flick.piece != holder and (holder is not None or isinstance(found, Holding)))
     return supports and not flick.moved_ball and not was_aimed(rest)
+
+
+def _holder(phase: Phase | None) -> Piece | None:
+    if isinstance(phase, Carrying):
+        return phase.carrier
+    return phase.runner if isinstance(phase, Holding) else None
 
 
 def one_block(scene: Rugby, rest: Settled) -> Ruling | None:
@@ -80,30 +96,21 @@ def long_block(scene: Rugby, rest: Settled, longest_mm: float) -> Ruling | None:
 
 def support_retreats_first(scene: Rugby, rest: Settled) -> Ruling | None:
     ruling = retreats_first(scene, rest) if _is_positioning(scene, rest) else None
-    return ruling and replace(ruling, ledger=replace(scene.ledger, declaration=scene.flick.declared))
+    return ruling and replace(ruling, ledger=_still_declared(scene))
 
 
 def retreats_first(scene: Rugby, rest: Settled) -> Ruling | None:
-    """H5: while a side has figures ahead of the ball, those are the ones to move."""
-    flick, ball = scene.flick, scene.flick.before.get(BALL)
-    if ball is None or not was_flicked(flick, rest):
-        return None
-    runner = flick.found.runner if isinstance(flick.found, Holding) else None
+    """H5: while a side has figures ahead of the ball, or of its carrier, those are the ones to move."""
+    flick, phase = scene.flick, scene.flick.found or scene.phase
+    holder = _holder(phase)
+    ball = flick.before.get(holder if holder and isinstance(phase, Carrying) else BALL)
     figures = replace(scene, layout=flick.before).figures(flick.team)
-    leads = {
-        piece: figure.edge(Axis.X, scene.forward) - ball.edge(Axis.X, scene.forward)
-        for piece, figure in figures.items()
-        if piece != runner
-    }
-    own = leads.get(flick.piece)
-    if (
-        own is None
-        or holds(own)
-        or not own.sure
-        or not any(holds(lead) and lead.sure for lead in leads.values())
-    ):
+    if ball is None or flick.piece not in figures or not was_flicked(flick, rest):
         return None
-    return put_back(scene, rest, "H5", Reason.OFFSIDE)
+    others = (lead(scene, figure, ball) for piece, figure in figures.items() if piece != holder)
+    if surely_fails(lead(scene, figures[flick.piece], ball)) and any(surely_fails(-each) for each in others):
+        return put_back(scene, rest, "H5", Reason.OFFSIDE)
+    return None
 
 
 def passing_when_close(scene: Rugby, said: Input) -> Ruling | None:
@@ -134,6 +141,12 @@ def undeclared_kick(scene: Kick, touch: Touch) -> Ruling | None:
     return played_again(scene, touch, "H7", Reason.UNDECLARED_KICK, Holding(flick.team))
 
 
+def undeclared_loft(scene: Rugby, rest: Settled) -> Ruling | None:
+    """H7, for the runner's own kick."""
+    lofted = kicks.lofted_run(scene, rest)
+    return lofted and put_back(scene, rest, "H7", Reason.UNDECLARED_KICK)
+
+
 def no_knock_on(scene: Rugby, ruling: Ruling) -> Ruling:
     """H8: the opponents gather instead."""
     call = ruling.call
@@ -144,16 +157,30 @@ def no_knock_on(scene: Rugby, ruling: Ruling) -> Ruling:
 
 
 def conversion_from_afar(scene: Kick, posts: AtPosts, back_mm: float | None) -> Ruling | None:
-    """H9: one taken from too near is taken again. By default it must be from the kicker's own half."""
-    restart, ball, forward = scene.phase.restart, scene.flick.ball, scene.forward
-    if restart is None or restart.kind is not CallKind.CONVERSION or ball is None:
+    """H9: a goal from too near is taken again. Players who kick from there again have agreed to it."""
+    restart, ball = scene.phase.restart, scene.flick.ball
+    if restart is None or restart.kind is not CallKind.CONVERSION or restart.failures or ball is None:
         return None
-    line = scene.pitch.halfway
-    if back_mm is not None:
-        line = replace(line, middle_mm=scene.pitch.goal_lines[forward].middle_mm - forward * back_mm)
-    if not holds(over := line.cleared_by(ball, forward)):
+    line = _conversion_line(scene, back_mm)
+    over = line.cleared_by(ball, scene.forward)
+    if not holds(over) or surely_fails(all_of(posts.inside_mm, posts.above_mm)):
         return None
     evidence = Evidence(*scene.flick.as_played, BallAndLine(line))
-    return Ruling(
-        scene.call(CallKind.BACK, restart.team, "H9", Reason.TOO_CLOSE, None, over, evidence), restart
-    )
+    call = scene.call(CallKind.BACK, restart.team, "H9", Reason.TOO_CLOSE, None, over, evidence)
+    return Ruling(call, replace(restart, failures=1))
+
+
+def ball_far_enough_back(scene: Stoppage, back_mm: float | None) -> Iterator[Misplaced]:
+    """H9."""
+    line, ball = _conversion_line(scene, back_mm), scene.layout.get(BALL)
+    if ball and holds(over := line.cleared_by(ball, scene.end_attacked_by(scene.phase.team))):
+        tee = Point(line.middle_mm, (scene.phase.at or ball.at).y)
+        yield Misplaced("H9", Reason.TOO_CLOSE, BALL, tee, over.value)
+
+
+def _conversion_line(scene: Rugby, back_mm: float | None) -> Line:
+    """By default the kick is from the kicker's own half, of which the line is part."""
+    pitch, forward = scene.pitch, scene.end_attacked_by(scene.phase.team)
+    if back_mm is None:
+        return pitch.halfway
+    return replace(pitch.halfway, middle_mm=pitch.goal_lines[forward].middle_mm - forward * back_mm)

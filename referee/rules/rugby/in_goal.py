@@ -8,9 +8,10 @@ from referee.rules.evidence import BallAndLine, Evidence, LineAcross
 from referee.rules.margins import all_of, holds
 from referee.rules.phases import Loose, Restart
 from referee.rules.rugby.ball_out import drop_out_or_scrum
+from referee.rules.rugby.doubts import whether
 from referee.rules.rugby.gathering import Gather, gather_call
 from referee.rules.rugby.measures import Rugby, finish, in_goal, kick_release, played_from_in_goal
-from referee.rules.rulings import Ruling, award, either, size_mm
+from referee.rules.rulings import Ruling, award, size_mm
 from referee.table.pieces import BALL
 
 
@@ -51,7 +52,7 @@ def attackers_gather(scene: Gather, rest: Settled) -> Ruling | None:
     defenders, both_in = flick.team.opponents, holds(ball_in) and holds(figure_in)
     rule = "R34" if both_in else "R33"
     failed = replace(call, kind=CallKind.LOOSE_BALL, team=defenders, rule=rule, reason=Reason.NOT_GROUNDED)
-    return either(
+    return whether(
         end.close.value >= 0 and both_in,
         Ruling(call, Restart(flick.team, CallKind.CONVERSION, end.ball.at)),
         Ruling(failed, Loose(defenders, sent_by=scene.phase.sent_by)),
@@ -70,7 +71,7 @@ def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
     down = gather_call(scene, end, margin, CallKind.DROP_OUT, "R35", Reason.TOUCHED_DOWN)
     reason = Reason.NOT_GROUNDED if holds(still_in) else Reason.CLEARED
     loose = replace(down, kind=CallKind.LOOSE_BALL, team=attackers, rule="R34", reason=reason)
-    return either(
+    return whether(
         end.close.value >= 0 and holds(still_in),
         award(drop_out_or_scrum(scene, down, own_end, scene.phase.sent_by or attackers, end.ball.at)),
         Ruling(loose, Loose(attackers, sent_by=scene.phase.sent_by)),

@@ -16,20 +16,23 @@ from referee.rules.rugby.measures import (
     Kick,
     Rugby,
     from_own_25,
-    is_lofted,
     kick_off_after_score,
     kick_release,
+    may_be_lofted,
 )
 from referee.rules.rugby.running import stopped
 from referee.rules.rulings import Ruling, ask, ball_spot, either, size_mm
 from referee.table.geometry import Axis, Point
 from referee.table.pieces import BALL, Team
 
-_SCORES = {CallKind.CONVERSION: CallKind.CONVERSION, CallKind.PENALTY: CallKind.PENALTY_GOAL}
+_SCORES: dict[CallKind | None, CallKind] = {
+    CallKind.CONVERSION: CallKind.CONVERSION,
+    CallKind.PENALTY: CallKind.PENALTY_GOAL,
+}
 
 
 def _would_score(scene: Kick) -> CallKind | None:
-    if scene.phase.kind is None:
+    if scene.phase.kind in (None, CallKind.MARK):
         return CallKind.DROP_GOAL if scene.flick.was_declared(InputKind.DROP_KICK) else None
     return _SCORES.get(scene.phase.kind)
 
@@ -42,10 +45,10 @@ def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
     goal, over = _goal(scene, missed, score), holds(all_of(posts.inside_mm, posts.above_mm))
     if score is CallKind.CONVERSION:
         return either(over, goal, Ruling(missed, kick_off_after_score(scene, team)))
-    if over:
-        return goal
-    # The ball is still live, and where it ends up decides the call.
-    return None if missed.sure else ask(goal, team.opponents)
+    if not over and missed.sure:
+        # The ball is still live, and where it ends up decides the call.
+        return None
+    return replace(goal if over else ask(goal, team.opponents), if_no=Ruling(missed))
 
 
 def _goal(scene: Kick, call: Call, score: CallKind) -> Ruling:
@@ -92,21 +95,26 @@ def fell_short(scene: Kick, rest: Settled) -> Ruling | None:
         call = replace(call, sure=call.sure and rest.seen, evidence=_show_flight(scene, rest.t, end))
     loose = Loose(team.opponents, release=kick_release(flick, "R39"), sent_by=team)
     follows = kick_off_after_score(scene, team) if score is CallKind.CONVERSION else loose
+    if flick.at_posts and not call.sure:
+        # The question was put as the ball passed the posts.
+        return Ruling(phase=follows)
     return either(True, Ruling(call, follows), _goal(scene, call, score))
 
 
 def wedge_misused(scene: Rugby, rest: Settled) -> Ruling | None:
     """R40, R43: in open play the ball leaves the cloth only for a drop kick, or from the side's own 25."""
     flick = scene.flick
-    if not rest.flew or is_lofted(scene, flick):
+    if not rest.flew or may_be_lofted(scene, flick):
         return None
     if flick.piece == BALL:
         return put_back(scene, rest, "R43", Reason.WEDGE_MISUSED) if flick.by_itself else None
-    return (
-        put_back(scene, rest, "R40", Reason.WEDGE_MISUSED)
-        if surely_fails(from_own_25(scene, flick))
-        else None
-    )
+    outside = surely_fails(from_own_25(scene, flick))
+    return put_back(scene, rest, "R40", Reason.WEDGE_MISUSED) if outside else None
+
+
+def lofted_run(scene: Rugby, rest: Settled) -> Ruling | None:
+    """R38: a ball that the runner sends off the cloth has been kicked, though he did not say so."""
+    return for_ground(scene, rest) if rest.flew and scene.flick.piece != BALL else None
 
 
 def charged_down(scene: Kick, rest: Settled) -> Ruling | None:
@@ -122,14 +130,14 @@ def kicked_off(scene: Kick, rest: Settled) -> Ruling | None:
     return Ruling(_to_gather(scene, rest, team, "R5"), Loose(team, sent_by=team))
 
 
-def for_ground(scene: Kick, rest: Settled) -> Ruling:
+def for_ground(scene: Rugby, rest: Settled) -> Ruling:
     """R37: after a kick the opponents go for the ball first."""
     team = scene.phase.team
     loose = Loose(team.opponents, release=kick_release(scene.flick, "R39"), sent_by=team)
     return Ruling(_to_gather(scene, rest, team.opponents, "R37"), loose)
 
 
-def _to_gather(scene: Kick, rest: Settled, team: Team, rule: str) -> Call:
+def _to_gather(scene: Rugby, rest: Settled, team: Team, rule: str) -> Call:
     end = ball_spot(rest.after)
     return Call(
         t=scene.flick.t,
@@ -173,7 +181,7 @@ def _missed(scene: Kick, t: float, at: Point | None, reason: Reason) -> Call:
     )
 
 
-def _show_flight(scene: Kick, t: float, end: Point | None) -> Evidence:
+def _show_flight(scene: Rugby, t: float, end: Point | None) -> Evidence:
     start = scene.flick.ball
     if start is None or end is None:
         return Evidence(t, scene.layout)

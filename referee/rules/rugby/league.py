@@ -1,16 +1,16 @@
 """R55-R57, H12: rugby league, which has no line-outs."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.play.events import AtPosts, Crossing, Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.judging import Misplaced
-from referee.rules.phases import Loose
+from referee.rules.phases import Loose, awaits
 from referee.rules.rugby import ball_out, kicks, running
+from referee.rules.rugby.doubts import whether
 from referee.rules.rugby.measures import Kick, Rugby, Run, Stoppage, finish
-from referee.rules.rulings import Ruling, award, either, if_over
+from referee.rules.rulings import Ruling, award, if_over
 from referee.rules.set_ups import BY_EYE_MM
 from referee.table.geometry import Axis, Point, Side
 from referee.table.pieces import BALL
@@ -24,34 +24,36 @@ LONG_DROP_GOAL_YARDS = 40 / 0.9144
 def scrum_for_touch(scene: Rugby, ruling: Ruling) -> Ruling:
     """R57: what would be a line-out is a scrum ten yards in, against the last touch."""
     call = ruling.call
+    if call and call.rule == "R54":
+        ruling = replace(ruling, call=(call := replace(call, rule="R57")))
     if call is None or call.kind is not CallKind.LINE_OUT or call.at is None:
         return ruling
-    scrum = award(
-        replace(
-            call, kind=CallKind.SCRUM, rule=call.rule if ruling.if_yes else "R57", at=_in_from(scene, call.at)
-        )
-    )
+    scrum = award(replace(call, kind=CallKind.SCRUM, at=_in_from(scene, call.at)))
     return replace(ruling, call=scrum.call, phase=scrum.phase)
 
 
-def kicked_into_touch(scene: Kick, crossing: Crossing) -> Ruling | None:
-    """R55, R56: a penalty keeps the ball. Any other kick that does not bounce is brought back."""
-    if not ball_out.is_in_touch(scene, crossing):
+def penalty_into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:
+    """R55: the ball is brought ten yards in, and the kicking side gathers."""
+    if not (ball_out.is_in_touch(scene, crossing) and ball_out.is_from_a_penalty(scene)):
         return None
-    flick, call = scene.flick, ball_out.line_out(scene, crossing)
-    ruling = award(call)
-    if scene.phase.kind is CallKind.PENALTY:
-        spot = _in_from(scene, call.at or crossing.ball.at)
-        call = replace(call, kind=CallKind.LOOSE_BALL, team=flick.team, rule="R55", at=spot)
-        ruling = Ruling(call, Loose(flick.team), scene.ledger.expecting({BALL: spot}), stops_play=True)
-    elif scene.phase.kind is CallKind.KICK_OFF:
-        ruling = ball_out.unless_straight_out(
-            scene, crossing, ruling, ball_out.kick_off_straight_out(scene, call)
-        )
-    elif flick.ball:
-        direct = award(replace(call, kind=CallKind.SCRUM, rule="R56", at=flick.ball.at))
-        ruling = ball_out.unless_straight_out(scene, crossing, ruling, direct)
-    return if_over(crossing, ruling, scene.phase.team)
+    team, out = scene.flick.team, ball_out.line_out(scene, crossing)
+    spot = _in_from(scene, out.at or crossing.ball.at)
+    call = replace(out, kind=CallKind.LOOSE_BALL, team=team, rule="R55", at=spot)
+    ruling = Ruling(call, Loose(team), scene.ledger.expecting({BALL: spot}), stops_play=True)
+    return if_over(crossing, ruling, team)
+
+
+def kicked_into_touch(scene: Kick, crossing: Crossing) -> Ruling | None:
+    """R56: any other kick that does not bounce is brought back for a scrum."""
+    ball, call = scene.flick.ball, ball_out.line_out(scene, crossing)
+    if ball is None or not ball_out.is_in_touch(scene, crossing):
+        return None
+    direct = award(replace(call, kind=CallKind.SCRUM, rule="R56", at=ball.at))
+    if scene.phase.kind is CallKind.KICK_OFF:
+        direct = ball_out.kick_off_straight_out(scene, call)
+    return ball_out.in_touch(
+        scene, crossing, ball_out.unless_straight_out(scene, crossing, award(call), direct)
+    )
 
 
 def _in_from(scene: Rugby, touch: Point) -> Point:
@@ -80,29 +82,35 @@ def tackle_counted(scene: Run, rest: Settled) -> Ruling | None:
     """H12: a runner who plays the ball into a defender and stays close keeps it, five times."""
     lost, end = running.stopped(scene.flick, BALL, "H12", Reason.TACKLE), finish(scene.flick, rest)
     if lost is None or lost.call is None or end is None:
-        return None
+        return running.tackled(scene, rest)
+    tackles, close = scene.ledger.tackles + 1, end.close.value >= 0
+    if tackles >= TACKLES:
+        return replace(lost, call=replace(lost.call, reason=Reason.LAST_TACKLE))
     call = replace(
         lost.call, sure=lost.call.sure and end.close.sure, gap_mm=end.gap.value, evidence=end.evidence
     )
-    tackles = scene.ledger.tackles + 1
-    if tackles >= TACKLES and end.close.value >= 0:
-        return replace(lost, call=replace(call, sure=lost.call.sure, reason=Reason.LAST_TACKLE))
     kept = award(replace(call, kind=CallKind.PLAY_THE_BALL, team=scene.flick.team, at=end.ball.at))
     kept = replace(kept, ledger=replace(scene.ledger, tackles=tackles))
-    ruling = kept if end.close.value >= 0 else replace(lost, call=call)
-    # If the tackle itself is what is in doubt, "no" means that the run goes on.
-    return ruling if end.close.sure else either(ruling is kept, kept, replace(lost, call=call))
+    if end.close.sure:
+        # Only the tackle itself can be in doubt, and then "no" means that the run goes on.
+        return kept if close else replace(lost, call=call)
+    return whether(not close, replace(lost, call=replace(call, reason=Reason.OUT_OF_REACH)), kept)
+
+
+def count_afresh(scene: Rugby, ruling: Ruling) -> Ruling:
+    """H12: a side that is given a penalty or a scrum starts again from its first tackle."""
+    if ruling.phase is None or not awaits(ruling.phase, CallKind.PENALTY, CallKind.SCRUM):
+        return ruling
+    return replace(ruling, ledger=replace(ruling.ledger or scene.ledger, tackles=0))
 
 
 def defence_back(scene: Stoppage, retreat_mm: float) -> Iterator[Misplaced]:
     """H12."""
-    ball, forward = scene.layout.get(BALL), scene.end_attacked_by(scene.phase.team)
+    if (ball := scene.layout.get(BALL)) is None:
+        return
+    forward = scene.end_attacked_by(scene.phase.team)
     for piece, figure in scene.figures(scene.phase.team.opponents).items():
-        clear_mm = (
-            math.inf
-            if ball is None
-            else (-figure.edge(Axis.X, forward.opposite) - ball.edge(Axis.X, forward)).value
-        )
-        if (short_mm := retreat_mm - clear_mm) > BY_EYE_MM:
+        clear = -figure.edge(Axis.X, forward.opposite) - ball.edge(Axis.X, forward)
+        if (short_mm := retreat_mm - clear.value) > BY_EYE_MM:
             back = Point(figure.at.x + forward * short_mm, figure.at.y)
             yield Misplaced("H12", Reason.TOO_CLOSE, piece, back, short_mm)

@@ -6,15 +6,18 @@ from dataclasses import replace
 
 from referee.play.events import Settled
 from referee.rules.calls import CallKind, Reason
+from referee.rules.evidence import Evidence
+from referee.rules.flick import partner
 from referee.rules.inputs import Input
 from referee.rules.judging import Misplaced, Scene
 from referee.rules.phases import Loose, Restart, SetPiece
+from referee.rules.rugby.doubts import doubted
 from referee.rules.rugby.measures import Rugby, Stoppage
 from referee.rules.rulings import Ruling, ball_spot, show_touch
 from referee.rules.set_ups import standing_off
 from referee.table.geometry import Point, Side
 from referee.table.markings import RugbyPitch
-from referee.table.pieces import TWO_INCHES_MM, Piece, Position, Team
+from referee.table.pieces import BALL, TWO_INCHES_MM, Piece, Position, Team
 
 THROWS = 2
 """R61."""
@@ -22,6 +25,8 @@ ROW_WITHIN_MM = 90.0
 """Each row stands an inch and a base from the line of the throw, give or take where the players put it."""
 ROW_FROM_MM, ROW_TO_MM = 25.0, 300.0
 """In from touch. The thrower is nearer, and seven forwards reach no further."""
+ROW_FIGURES = 2
+"""The fewest that make a row."""
 TOSSED_FROM_MM = 80.0
 """A ball tossed from a figure held in the hand is first seen about this near the spot."""
 
@@ -44,8 +49,17 @@ def is_toss(scene: Rugby, restart: Restart) -> bool:
     ball, spot = scene.flick.ball, restart.at
     if spot is None or (ball and math.dist(ball.at, spot) > TOSSED_FROM_MM):
         return False
-    set_up = any(piece.team for piece in scene.ledger.placed) or restart.failures > 0
-    return set_up and all(rows(scene, spot, team) for team in Team)
+    # One a side may stand there by chance, unless hands were seen to set them.
+    by_hand = any(piece.team for piece in scene.ledger.placed) or restart.failures > 0
+    return all(len(rows(scene, spot, team)) >= (1 if by_hand else ROW_FIGURES) for team in Team)
+
+
+def may_have_been_thrown(scene: Rugby, restart: Restart) -> bool:
+    """With no rows formed and the ball far from them, the players have done without the line-out."""
+    ball, spot = scene.flick.ball, restart.at
+    if ball is None or spot is None or math.dist(ball.at, spot) <= ROW_TO_MM:
+        return True
+    return all(rows(scene, spot, team) for team in Team)
 
 
 def rows_apart(scene: Stoppage) -> Iterator[Misplaced]:
@@ -60,21 +74,21 @@ def thrown_in(scene: Scene[RugbyPitch, SetPiece], rest: Settled) -> Ruling | Non
     flick, restart, end = scene.flick, scene.phase.restart, ball_spot(rest.after)
     if restart.kind is not CallKind.LINE_OUT:
         return None
-    last = flick.last_touch()
+    last, failed = flick.last_touch(), _failed(scene, restart)
     if last.touch and last.touch is not flick.strike:
-        call = scene.call(
-            CallKind.LOOSE_BALL, last.team, "R60", Reason.LINE_OUT_WON, end, None, show_touch(last.touch)
-        )
-        return Ruling(replace(call, sure=last.sure and rest.seen), Loose(last.team, sent_by=last.team))
+        won = _won(scene, last.team, end, show_touch(last.touch))
+        touched = {partner(touch, BALL).team for touch in flick.ball_touches if touch is not flick.strike}
+        otherwise = _won(scene, last.team.opponents, end) if last.team.opponents in touched else failed
+        return replace(won if last.sure and rest.seen else doubted(won), if_no=otherwise)
     if end is None or restart.at is None or _in_from(restart.at, end) < ROW_FROM_MM:
         return Ruling(phase=restart)
     # A light ball can brush a figure and leave no trace.
-    failed = _failed(scene, restart)
-    assert failed.call is not None
-    live = Ruling(
-        scene.call(CallKind.LOOSE_BALL, restart.team, "R60", Reason.LINE_OUT_WON, end), Loose(restart.team)
-    )
-    return replace(failed, call=replace(failed.call, sure=False), if_no=live)
+    return replace(doubted(failed), if_no=_won(scene, restart.team, end))
+
+
+def _won(scene: Rugby, team: Team, at: Point | None, evidence: Evidence | None = None) -> Ruling:
+    call = scene.call(CallKind.LOOSE_BALL, team, "R60", Reason.LINE_OUT_WON, at, evidence=evidence)
+    return Ruling(call, Loose(team, sent_by=team))
 
 
 def appeal_throw(scene: Rugby, said: Input) -> Ruling | None:

@@ -10,7 +10,7 @@ from referee.rules.inputs import InputKind
 from referee.rules.judging import Scene
 from referee.rules.margins import all_of, holds, surely_fails
 from referee.rules.phases import Holding, Kicking, Phase, Release, Restart, kick_off
-from referee.table.geometry import Measured, Side
+from referee.table.geometry import Axis, Measured, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, TWO_INCHES_MM, Position, Team
 
@@ -18,6 +18,8 @@ Rugby = Scene[RugbyPitch, Phase]
 Run = Scene[RugbyPitch, Holding]
 Kick = Scene[RugbyPitch, Kicking]
 Stoppage = Scene[RugbyPitch, Restart]
+
+KICKED_RESTARTS = (CallKind.KICK_OFF, CallKind.CONVERSION, CallKind.PENALTY, CallKind.DROP_OUT, CallKind.MARK)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,11 @@ def finish(flick: Flick, rest: Settled) -> Finish | None:
     return Finish(figure, ball, figure.gap(ball), rest.seen and flick.strike.sure, evidence)
 
 
+def lead(scene: Rugby, piece: Position, over: Position) -> Measured:
+    """How far `piece` is ahead, the way that the flicking side plays, comparing leading edges."""
+    return piece.edge(Axis.X, scene.forward) - over.edge(Axis.X, scene.forward)
+
+
 def in_goal(pitch: RugbyPitch, piece: Position, end: Side) -> Measured:
     """R32: wholly over the goal line, and over no boundary."""
     return all_of(
@@ -69,13 +76,16 @@ def from_own_25(scene: Rugby, kick: Flick) -> Measured:
     )
 
 
-def is_lofted(scene: Rugby, kick: Flick) -> bool:
+def may_be_lofted(scene: Rugby, kick: Flick) -> bool:
     """R38, R40, R43: whether it is a kick for the wedge or the kicker."""
-    if kick.was_declared(InputKind.DROP_KICK) or kick.took(CallKind.DROP_OUT, CallKind.MARK):
+    if kick.was_declared(InputKind.DROP_KICK) or kick.took(*KICKED_RESTARTS):
         return True
-    if kick.took(CallKind.KICK_OFF, CallKind.PENALTY, CallKind.CONVERSION):
-        return kick.piece == BALL or kick.flew
     return kick.was_declared(InputKind.KICKING) and not surely_fails(from_own_25(scene, kick))
+
+
+def is_lofted(scene: Rugby, kick: Flick) -> bool:
+    """A low flight can pass for a roll, so a kick that may be lofted is taken to have been."""
+    return kick.flew or may_be_lofted(scene, kick)
 
 
 def kick_release(flick: Flick, rule: str) -> Release:

@@ -10,9 +10,10 @@ from referee.rules.judging import Scene
 from referee.rules.margins import holds
 from referee.rules.misses import played_again
 from referee.rules.phases import Holding, Loose, Passing, Release
+from referee.rules.rugby.doubts import whether
 from referee.rules.rugby.measures import Run
 from referee.rules.rugby.running import stopped
-from referee.rules.rulings import Ruling, award, either, size_mm, unless
+from referee.rules.rulings import Ruling, award, size_mm
 from referee.rules.set_ups import BY_EYE_MM
 from referee.table.geometry import Axis, Measured, Point
 from referee.table.markings import RugbyPitch
@@ -49,19 +50,15 @@ def thrown(scene: Pass, rest: Settled) -> Ruling:
     scrum = replace(
         call, kind=CallKind.SCRUM, team=flick.team.opponents, rule="R11", reason=Reason.FORWARD_PASS, at=spot
     )
-    if forward or call.sure:
-        return either(forward, award(scrum), Ruling(call, loose))
-    return unless(Ruling(call, loose), award(scrum))
+    return whether(forward, award(scrum), Ruling(call, loose))
 
 
 def onside_spot(scene: Run) -> Point | None:
     """R17: where the passer is still to go: straight back, two inches deeper than the receiver."""
     phase, forward = scene.phase, scene.end_attacked_by(scene.phase.team)
-    if not (
-        phase.offside in scene.layout and phase.receiver in scene.layout and phase.offside and phase.receiver
-    ):
+    passer, receiver = (scene.layout.get(each) if each else None for each in (phase.offside, phase.receiver))
+    if passer is None or receiver is None:
         return None
-    passer, receiver = scene.layout[phase.offside], scene.layout[phase.receiver]
     short_mm = TWO_INCHES_MM - (receiver.edge(Axis.X, forward) - passer.edge(Axis.X, forward)).value
     return Point(passer.at.x - forward * short_mm, passer.at.y) if short_mm > BY_EYE_MM else None
 
@@ -80,8 +77,5 @@ def set_back_crookedly(scene: Run, placed: Placed) -> Ruling | None:
     stood, stands = scene.flick.before.get(placed.piece), placed.after.get(placed.piece)
     if placed.piece != scene.phase.offside or not (stood and stands) or scene.ledger.declaration:
         return None
-    return (
-        scene.advise("R17", Reason.OUT_OF_PLACE, stands.at)
-        if abs(stands.at.y - stood.at.y) > CARRIED_MM
-        else None
-    )
+    strayed = abs(stands.at.y - stood.at.y) > CARRIED_MM
+    return scene.advise("R17", Reason.OUT_OF_PLACE, stands.at) if strayed else None

@@ -17,7 +17,7 @@ from referee.rules.phases import (
     Restart,
     SetPiece,
 )
-from referee.rules.rugby import line_out, scrum
+from referee.rules.rugby import declaring, line_out, scrum
 from referee.rules.rugby.measures import Rugby, kick_off_after_score, played_from_in_goal
 from referee.table.geometry import Side
 from referee.table.pieces import BALL
@@ -41,6 +41,9 @@ def opening(scene: Rugby) -> Opening | None:
             return Opening(phase)
         case Loose() if any(played_from_in_goal(scene, end) for end in Side):
             return Opening(replace(phase, team=flick.team, from_pass=False))
+        case Holding() | OutOfStep() if played_from_in_goal(scene, scene.forward) and not flick.declared:
+            # R32: with the ball already over the line, all that is left is to ground it.
+            return Opening(Loose(flick.team))
         case Holding() if flick.team is phase.team:
             return Opening(_with_ball(scene, phase))
         case _:
@@ -60,6 +63,8 @@ def _with_ball(scene: Rugby, holding: Holding) -> Phase:
         return Passing(holding.team)
     if flick.was_declared(InputKind.KICKING, InputKind.DROP_KICK):
         return Kicking(holding.team)
+    if declaring.was_set_to_pass(scene):
+        return Passing(holding.team)
     if holding.runner is None or flick.piece in (holding.runner, BALL):
         return holding
     return Kicking(holding.team)
@@ -70,11 +75,12 @@ def _restart(scene: Rugby, restart: Restart) -> Opening | None:
     if restart.kind is CallKind.CONVERSION and flick.played_from(CENTRE_SPOT) and flick.piece != BALL:
         # The players have done without the conversion.
         restart = kick_off_after_score(scene, restart.team)
-    if isinstance(restart.instead, Restart) and flick.piece == BALL and flick.played_from(restart.instead.at):
-        # They have chosen to have the kick taken again.
-        restart = restart.instead
+    if isinstance(kick := restart.instead, Restart) and _is_retaken(scene, restart, kick):
+        restart = kick
     if _is_place_kick(scene, restart):
-        return Opening(Kicking(flick.team, restart), restart)
+        # The kicker may have been taken for a figure of either side. Only a kick-off can be anyone's.
+        team = flick.team if restart.kind is CallKind.KICK_OFF else restart.team
+        return Opening(Kicking(team, restart), restart)
     if flick.piece == BALL:
         # The ball is being fetched.
         return None
@@ -93,7 +99,8 @@ def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
     """R60: the ball is loose once it has been thrown in."""
     team = scene.flick.team
     if not scene.played_from_touchline(restart.at):
-        return Opening(Loose(team))
+        thrown = line_out.may_have_been_thrown(scene, restart)
+        return Opening(Loose(team) if thrown else _with_ball(scene, Holding(team)))
     # From the line it is the throw itself, or else the other side playing on.
     return (
         Opening(SetPiece(team, restart), restart)
@@ -102,21 +109,31 @@ def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
     )
 
 
+def _is_retaken(scene: Rugby, scrum_given: Restart, kick: Restart) -> bool:
+    """R6, R46, R52: players who kick again from the same place, with no scrum set, have chosen the retake."""
+    flick = scene.flick
+    if scrum.middle(scene, scrum_given) or not (
+        flick.played_from(kick.at) or flick.played_from(scrum_given.at)
+    ):
+        return False
+    return flick.piece == BALL or flick.flew or flick.team is kick.team
+
+
 def _is_place_kick(scene: Rugby, restart: Restart) -> bool:
     """R43: the kicker is seldom seen to move, so its kicks come as the ball setting off, or flying."""
-    flick = scene.flick
-    kicked = flick.flew or flick.was_declared(InputKind.KICKING)
+    flick, theirs = scene.flick, scene.flick.team is restart.team
+    by_the_kicker = flick.piece == BALL or (flick.flew and not flick.declared)
     match restart.kind:
         case CallKind.KICK_OFF:
-            return flick.played_from(CENTRE_SPOT)
+            return flick.played_from(CENTRE_SPOT) or flick.flew
         case CallKind.CONVERSION:
-            return flick.team is restart.team and not played_from_in_goal(scene, scene.forward)
+            over_the_line = played_from_in_goal(scene, scene.end_attacked_by(restart.team))
+            return (theirs or by_the_kicker) and not over_the_line
         case CallKind.PENALTY:
-            return flick.piece == BALL or (flick.team is restart.team and kicked)
+            return by_the_kicker or (theirs and flick.was_declared(InputKind.KICKING, InputKind.DROP_KICK))
         case CallKind.MARK:
-            return flick.team is restart.team
+            return theirs
         case CallKind.DROP_OUT:
-            in_field = not played_from_in_goal(scene, scene.forward.opposite)
-            return flick.team is restart.team and in_field
+            return theirs and not played_from_in_goal(scene, scene.forward.opposite)
         case _:
             return False

@@ -9,9 +9,8 @@ from referee.rules.inputs import InputKind
 from referee.rules.margins import holds
 from referee.rules.misses import extra_block, miss_call
 from referee.rules.phases import Holding, Kicking, Loose, Passing, Restart
-from referee.rules.rugby.measures import Rugby, Run, finish
+from referee.rules.rugby.measures import Rugby, Run, finish, lead
 from referee.rules.rulings import Ruling, award, called_back, show_touch
-from referee.table.geometry import Axis
 from referee.table.pieces import BALL, Piece
 
 
@@ -57,11 +56,11 @@ def missed(scene: Rugby, rest: Settled) -> Ruling | None:
 
 def ran_on(scene: Run, rest: Settled) -> Ruling | None:
     """R27: a runner who has got ahead of the ball must pass or kick."""
-    flick, lead = scene.flick, scene.phase.ball_lead_mm
-    if flick.piece != scene.phase.runner or lead is None or holds(lead):
+    flick, ahead = scene.flick, scene.phase.ball_lead_mm
+    if flick.piece != scene.phase.runner or ahead is None or holds(ahead):
         return None
     call = scene.call(
-        CallKind.LOOSE_BALL, flick.team.opponents, "R27", Reason.BALL_BEHIND, scene.ball_at, lead
+        CallKind.LOOSE_BALL, flick.team.opponents, "R27", Reason.BALL_BEHIND, scene.ball_at, ahead
     )
     return Ruling(call, Loose(flick.team.opponents, sent_by=flick.team))
 
@@ -73,8 +72,7 @@ def ran(scene: Run, rest: Settled) -> Ruling:
     if flick.piece == BALL:
         return Ruling(phase=run)
     if end and end.seen:
-        lead = end.ball.edge(Axis.X, scene.forward) - end.figure.edge(Axis.X, scene.forward)
-        run = replace(run, ball_lead_mm=lead, gap_mm=end.gap)
+        run = replace(run, ball_lead_mm=lead(scene, end.ball, end.figure), gap_mm=end.gap)
     return Ruling(phase=replace(run, runner=flick.piece, offside=None, receiver=None))
 
 

@@ -34,12 +34,13 @@ WANDER_MM = 4.0
 
 def middle(scene: Rugby, restart: Restart) -> Point | None:
     """Between the front rows, once the players have set them. They may not be quite on the spot."""
-    if sum(piece.team is not None for piece in scene.ledger.placed) < 2 and scene.flick.takes is None:
-        return None
+    # Two a side may stand near by chance, so it takes all three unless hands were seen to set them.
+    by_hand = sum(piece.team is not None for piece in scene.ledger.placed) >= len(Team)
+    fewest = FRONT_ROW - 1 if by_hand or restart.failures or scene.flick.took(CallKind.SCRUM) else FRONT_ROW
     stood = replace(scene, layout=scene.flick.before)
     for near in filter(None, (restart.at, ball_spot(scene.flick.before))):
         rows = [list(_front_row(stood, team, near).values()) for team in Team]
-        if all(len(row) >= FRONT_ROW - 1 for row in rows):
+        if all(len(row) >= fewest for row in rows):
             means = ([statistics.fmean(figure.at[axis] for figure in row) for row in rows] for axis in (0, 1))
             return Point(*map(statistics.fmean, means))
     return None

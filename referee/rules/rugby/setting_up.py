@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import ON_THE_SPOT_MM
 from referee.rules.judging import Misplaced, SetUp
+from referee.rules.margins import holds
 from referee.rules.rugby import line_out, scrum
 from referee.rules.rugby.measures import Stoppage
 from referee.rules.set_ups import too_many
@@ -20,9 +21,14 @@ def numbers(scene: Stoppage) -> Iterable[Misplaced]:
 def kicked_from_its_place(scene: Stoppage) -> Iterator[Misplaced]:
     """R43: a penalty from the offence; a conversion from anywhere straight back from the touchdown."""
     ball, mark = scene.layout.get(BALL), scene.phase.at
-    if ball is None or mark is None:
+    converting, end = scene.phase.kind is CallKind.CONVERSION, scene.end_attacked_by(scene.phase.team)
+    if (
+        ball is None
+        or mark is None
+        or (converting and holds(scene.pitch.goal_lines[end].cleared_by(ball, end)))
+    ):
         return
-    place = Point(ball.at.x, mark.y) if scene.phase.kind is CallKind.CONVERSION else mark
+    place = Point(ball.at.x, mark.y) if converting else mark
     if (off_mm := math.dist(ball.at, place)) > ON_THE_SPOT_MM:
         yield Misplaced("R43", Reason.OUT_OF_PLACE, BALL, place, off_mm)
 

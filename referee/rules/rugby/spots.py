@@ -1,9 +1,12 @@
 """Where each restart is taken."""
 
+from dataclasses import replace
+
 from referee.rules.calls import CallKind
 from referee.rules.judging import on_touchline
 from referee.rules.phases import Holding, Kicking, Loose, Phase, Restart, kick_off
 from referee.rules.rugby.measures import Rugby, kick_off_after_score
+from referee.rules.rulings import Ruling
 from referee.table.geometry import Point, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import Team
@@ -34,6 +37,23 @@ def follows(scene: Rugby, kind: CallKind, team: Team, at: Point) -> Phase | None
         CallKind.KICK_MISSED: kick_off_after_score(scene, phase.team) if converting else Loose(team),
     }
     return others.get(kind)
+
+
+def in_the_field(scene: Rugby, ruling: Ruling) -> Ruling:
+    """R18, R43: a scrum is moved in until it fits, and a penalty given in in-goal is brought out as far."""
+    call, restart = ruling.call, ruling.phase
+    if (
+        call is None
+        or not isinstance(restart, Restart)
+        or restart.at is None
+        or call.kind is not restart.kind
+    ):
+        return ruling
+    in_goal = abs(restart.at.x) > abs(scene.pitch.goal_lines[Side.of(restart.at.x)].middle_mm)
+    if restart.kind is not CallKind.SCRUM and not (restart.kind is CallKind.PENALTY and in_goal):
+        return ruling
+    spot = scrum_spot(scene.pitch, restart.at)
+    return replace(ruling, call=replace(call, at=spot), phase=replace(restart, at=spot))
 
 
 def drop_out_spot(pitch: RugbyPitch, end: Side) -> Point:
