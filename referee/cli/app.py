@@ -147,7 +147,7 @@ def review(
     ] = None,
     level: Annotated[
         str | None,
-        Option(metavar="friendly|standard|strict", help="How much is called; by default standard."),
+        Option("--level", metavar="LEVEL", help="friendly, standard or strict; by default standard."),
     ] = None,
     start: Annotated[
         str | None,

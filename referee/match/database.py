@@ -13,6 +13,7 @@ from referee.match.transcript import SECTIONS, Rows
 
 APPLICATION_ID = int.from_bytes(b"Subb")
 FORMAT = 1
+"""A later release must put its number in the file itself before it starts a log, for this one to see."""
 LOG_PAGES = 256
 """The log is folded into the file at a megabyte, which is every few minutes of play."""
 
@@ -57,6 +58,8 @@ def read_rows(connection: sqlite3.Connection, path: Path) -> Rows:
     """SQLite checks its own structure but not what it holds, hence the checksums."""
     rows: Rows = {}
     with _explained(path):
+        # The header has been checked, but the log has the last word.
+        _refuse_newer(path, connection.execute("PRAGMA user_version").fetchone()[0])
         if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise damaged(path)
         for section in SECTIONS:
