@@ -50,7 +50,7 @@ def rule_sets(names: Iterable[str]) -> Page:
 
 
 def levels() -> Page:
-    return [_levels(), Block(text="House rules and appeals are heard at every level.")]
+    return [_levels(), Block(text="Options and appeals are heard at every level.")]
 
 
 def options() -> Page:
