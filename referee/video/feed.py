@@ -1,0 +1,191 @@
+"""Frames from a live source, which may stall, vanish and come back."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Protocol
+
+from referee.errors import InputError
+from referee.video.backlog import Backlog, owned
+from referee.video.frame import Frame
+from referee.video.timeline import Timeline
+
+BACKLOG_S = 0.5
+"""Rides out a slow moment in the reader. Any later, and a call would come too late to help."""
+BACKLOG_BYTES = 96 << 20
+"""Half a second of 1080p at 60 frames a second."""
+STALL_S = 2.0
+"""No working camera is silent for so long, and Wi-Fi seldom is."""
+RETRY_S = (0.25, 0.5, 1.0, 2.0, 4.0)
+"""The waits before each reopening. The last is repeated, and is as long as anyone waits after plugging in."""
+PROVEN_S = 5.0
+"""A source that ran for this long was working, so the waits start again from the shortest."""
+CLOSING_S = 3.0
+"""A source that has not closed by now is left behind."""
+
+SILENT = "The camera has stopped sending pictures."
+
+
+class SourceError(Exception):
+    """A source has failed for now. The message is in words a player can act on."""
+
+
+class Source(Protocol):
+    """It may also have `relock()`, which measures the light again and returns once that is done."""
+
+    def read(self, timeout_s: float) -> Frame | None:
+        """The next frame, timed from any origin. None at the end for good. Raises on a stall or an unplug."""
+
+    def close(self) -> None: ...
+
+
+class FeedState(StrEnum):
+    OPENING = "opening"
+    LIVE = "live"
+    STALLED = "stalled"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True, slots=True)
+class FeedStatus:
+    state: FeedState
+    fps: float
+    dropped: int
+    """Frames that the source skipped, or that the reader was too slow for. An outage is not counted."""
+    complaint: str | None
+    """What is wrong, unless the feed is live."""
+
+
+class Feed:
+    """Captures on a thread of its own, and opens the source again whenever it fails."""
+
+    def __init__(
+        self, open_source: Callable[[], Source], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._open_source = open_source
+        self._backlog = Backlog(BACKLOG_S, BACKLOG_BYTES)
+        self._timeline = Timeline(clock)
+        self._latest: Frame | None = None
+        self._state = FeedState.OPENING
+        self._complaint = "The camera is starting."
+        self._can_relock = self._relocking = False
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._backlog.finish()
+        self._backlog.clear()
+        if self._thread.is_alive():
+            self._thread.join(CLOSING_S)
+
+    def next(self, timeout_s: float) -> Frame | None:
+        """The oldest frame not yet taken. None if none came in time, or at once if the feed has ended."""
+        return self._backlog.take(timeout_s)
+
+    @property
+    def latest(self) -> Frame | None:
+        return self._latest
+
+    @property
+    def status(self) -> FeedStatus:
+        """The feed has ended only once its last frame has been taken."""
+        with self._lock:
+            state, complaint = self._state, self._complaint
+            dropped = self._backlog.dropped + self._timeline.missed
+            if self._backlog.exhausted:
+                state, complaint = FeedState.ENDED, "The video has ended."
+            elif state is FeedState.LIVE:
+                if self._relocking or self._timeline.silence_s <= STALL_S:
+                    return FeedStatus(state, self._timeline.fps, dropped, None)
+                state, complaint = FeedState.STALLED, SILENT
+            return FeedStatus(state, 0.0, dropped, complaint)
+
+    def now(self) -> float:
+        """The present on the frames' timeline: 0 until the first frame, and never going back."""
+        with self._lock:
+            return self._timeline.now()
+
+    def relock(self) -> None:
+        """Has the source measure the light again, if it can. `next` gives nothing more until it has."""
+        with self._lock:
+            if self._can_relock:
+                self._relocking = True
+                self._backlog.clear()
+
+    def _run(self) -> None:
+        failures = 0
+        while not self._closed.is_set():
+            source, first_t = None, None
+            try:
+                source = self._open_source()
+                first_t = self.now()
+                self._capture(source)
+                self._backlog.finish()
+                return
+            except Exception as error:  # Drivers raise all sorts, and none of it may end the match.
+                self._note(error)
+                if first_t is not None and self.now() - first_t > PROVEN_S:
+                    failures = 0
+            finally:
+                if source is not None:
+                    _discard(source)
+            self._closed.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
+            failures += 1
+
+    def _capture(self, source: Source) -> None:
+        relock = getattr(source, "relock", None)
+        self._can_relock = relock is not None
+        while not self._closed.is_set():
+            relocked = self._relocking
+            if relocked and relock:
+                relock()
+            frame = source.read(STALL_S)
+            if frame is None:
+                return
+            self._deliver(owned(frame), relocked)
+
+    def _deliver(self, frame: Frame, relocked: bool) -> None:
+        with self._lock:
+            if relocked:
+                self._relocking = False
+                self._timeline.interrupt()
+            self._latest = replace(frame, t=self._timeline.place(frame.t))
+            self._state = FeedState.LIVE
+            if not self._relocking:
+                self._backlog.put(self._latest)
+
+    def _note(self, error: Exception) -> None:
+        with self._lock:
+            self._state, self._complaint = FeedState.STALLED, complaint_about(error)
+            self._timeline.interrupt()
+
+
+def complaint_about(error: Exception) -> str:
+    if isinstance(error, SourceError | InputError):
+        return str(error)
+    if isinstance(error, TimeoutError):
+        return SILENT
+    reason = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return f"The camera is not working: {reason.rstrip('.')}."
+
+
+def _discard(source: Source) -> None:
+    """Closes on a thread that nothing waits long for, since a driver in trouble may never return."""
+
+    def close() -> None:
+        with suppress(Exception):
+            source.close()
+
+    closing = threading.Thread(target=close, name="feed-closing", daemon=True)
+    closing.start()
+    closing.join(CLOSING_S)
