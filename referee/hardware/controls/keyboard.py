@@ -1,0 +1,98 @@
+"""The buttons' presses from single keys at a terminal."""
+
+import math
+import os
+import re
+import select
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from referee.hardware.controls.presses import SINGLES, Button, Echoes, Press
+from referee.table.pieces import Team
+
+_GESTURES = (
+    *((button, held) for held in (False, True) for button in SINGLES),
+    *((button, held) for button in (Button.FLICK_AND_KICK, Button.YES_AND_NO) for held in (False, True)),
+)
+KEYS = {
+    key: Press(team, *gesture)
+    for team, keys in ((Team.HOME, "qwerasdfzxcv"), (Team.AWAY, "uiopjkl;m,./"))
+    for key, gesture in zip(keys, _GESTURES, strict=True)
+}
+"""A row of taps, a row of holds and a row of pairs. With Shift, Caps Lock would make every tap a hold."""
+REPEAT_S = 0.7
+"""A key that is kept down starts to repeat within this."""
+PASTED_KEYS = 4
+"""Two players do not strike more different keys than this at one instant."""
+POLL_S = 0.2
+"""How soon the thread notices that it has been closed."""
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(\[\[?[0-?]*[ -/]*[@-~]|O?.)?")
+"""Arrows and function keys, which end in ordinary letters."""
+
+
+class Typist:
+    """Turns what is typed into presses."""
+
+    def __init__(self) -> None:
+        self._seen_t: dict[str, float] = {}
+        self._echoes = Echoes()
+
+    def presses(self, typed: str, t: float) -> list[Press]:
+        keys = dict.fromkeys(_ESCAPE_SEQUENCE.sub("", typed).lower())
+        if len(keys) > PASTED_KEYS:
+            return []
+        known = [key for key in keys if key in KEYS]
+        fresh = [KEYS[key] for key in known if t - self._seen_t.get(key, -math.inf) >= REPEAT_S]
+        self._seen_t |= dict.fromkeys(known, t)
+        return [press for press in fresh if self._echoes.is_new(press, t)]
+
+
+class Keyboard:
+    """`on_press` is called from a thread of its own. Make this in the main thread, to hear signals."""
+
+    def __init__(
+        self, on_press: Callable[[Press], None], *, fd: int = 0, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._on_press, self._fd, self._clock = on_press, fd, clock
+        self._closing = False
+        self._thread = threading.Thread(target=self._run, name="keyboard", daemon=True)
+        self.working = False
+        """Whether there is a terminal to read."""
+        if sys.platform == "win32":
+            return
+        from referee.hardware.controls import terminal  # Windows has no termios.
+
+        if terminal.is_ours(fd):
+            self._terminal = terminal.SingleKeys(fd)
+            self._is_ours = terminal.is_ours
+            self.working = True
+            self._thread.start()
+
+    def close(self) -> None:
+        if self.working and not self._closing:
+            self._closing = True
+            self._terminal.restore()
+            if self._thread is not threading.current_thread():
+                self._thread.join(5 * POLL_S)
+
+    def _run(self) -> None:
+        typist = Typist()
+        while (typed := self._read()) is not None:
+            for press in typist.presses(typed, self._clock()):
+                self._on_press(press)
+
+    def _read(self) -> str | None:
+        """None once it is closed, or the terminal has gone."""
+        with suppress(OSError):
+            while not self._closing:
+                if not select.select([self._fd], [], [], POLL_S)[0] or self._closing:
+                    continue
+                if self._is_ours(self._fd):
+                    return os.read(self._fd, 4096).decode("ascii", "replace") or None
+                # After Ctrl-Z and `bg`, what is typed is for the shell.
+                time.sleep(POLL_S)
+        return None

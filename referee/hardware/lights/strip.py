@@ -1,0 +1,63 @@
+"""A WS2812 strip on the SPI data pin. Each SPI byte draws one of its bits as a short or long pulse."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from referee.hardware.lights.colours import OFF, Colour
+
+DATA_PIN = 10
+"""The GPIO number of SPI0's MOSI."""
+SPI_HZ = 6_250_000
+"""160 ns a bit. A Pi 5's 200 MHz and a Pi 4's 500 MHz both divide down to it exactly."""
+ZERO, ONE = 0b1100_0000, 0b1111_1000
+"""High for 320 ns and for 800 ns, which suits the WS2812B's old data sheet and its new one."""
+RESET = bytes(240)
+"""Low for 307 µs. Newer strips need 280 µs to see that a frame has ended."""
+TRANSFER_BYTES = 4096
+"""spidev splits a longer write, and the pause between the parts would end the frame."""
+MOST_LEDS = (TRANSFER_BYTES - 2 * len(RESET)) // 24
+
+_PULSES = [bytes(ONE if level & (0x80 >> bit) else ZERO for bit in range(8)) for level in range(256)]
+
+
+class Spi(Protocol):
+    """As much of `spidev.SpiDev` as is used."""
+
+    mode: int
+    max_speed_hz: int
+
+    def open(self, bus: int, device: int, /) -> None: ...
+    def writebytes2(self, values: bytes, /) -> None: ...
+    def close(self) -> None: ...
+
+
+def encoded(pixels: Sequence[Colour]) -> bytes:
+    """Green goes first. The reset in front undoes any glitch on the line since the last frame."""
+    return RESET + b"".join(_PULSES[g] + _PULSES[r] + _PULSES[b] for r, g, b in pixels) + RESET
+
+
+class Strip:
+    def __init__(self, leds: int, spi: Spi | None = None) -> None:
+        if spi is None:
+            import spidev  # Only a Pi has it.
+
+            spi = spidev.SpiDev()
+        self.leds = leds
+        self._spi: Spi = spi
+        self._spi.open(0, 0)
+        try:
+            self._spi.mode = 0
+            self._spi.max_speed_hz = SPI_HZ
+        except OSError:
+            self._spi.close()
+            raise
+
+    def write(self, pixels: Sequence[Colour]) -> None:
+        # Unlike `writebytes`, this lets other threads run while it waits.
+        self._spi.writebytes2(encoded(pixels))
+
+    def close(self) -> None:
+        try:
+            self.write([OFF] * self.leds)
+        finally:
+            self._spi.close()
