@@ -1,0 +1,25 @@
+"""The whistle and the spoken calls.
+
+`script` words a call, `library` holds the recordings, `mixer` decides what is heard when, and `speaker`
+keeps an `Output` open. `studio` makes the recordings, ahead of time.
+"""
+
+from referee.hardware.voice.clips import RATE_HZ, Samples
+from referee.hardware.voice.lines import Talk, TeamName
+from referee.hardware.voice.output import Fill, Output, SpeakerError
+from referee.hardware.voice.phrases import Notice
+from referee.hardware.voice.studio import record_name
+from referee.hardware.voice.voice import Voice
+
+__all__ = [
+    "RATE_HZ",
+    "Fill",
+    "Notice",
+    "Output",
+    "Samples",
+    "SpeakerError",
+    "Talk",
+    "TeamName",
+    "Voice",
+    "record_name",
+]

@@ -1,0 +1,150 @@
+"""Everything that is recorded.
+
+A phrase with no full stop or question mark leads into another, and is recorded with the voice still up.
+A team always ends its sentence, so that one recording of a name serves for every call.
+"""
+
+from enum import StrEnum
+
+from referee.hardware.voice.reasons import WORDINGS
+from referee.rules import CallKind, Reason
+from referee.rules.rule_sets import RULE_SETS
+from referee.rules.words import RESTART_NAMES, capitalised
+
+
+class Notice(StrEnum):
+    CAMERA_LOST = "camera_lost"
+    CAMERA_BACK = "camera_back"
+    READY = "ready"
+    DISK_FULL = "disk_full"
+    MATCH_RESUMED = "match_resumed"
+    TEST = "test"
+
+
+class Say(StrEnum):
+    """The phrases that belong to no table below."""
+
+    BEST_GUESS = "My best guess is"
+    IS_THAT_RIGHT = "Is that right?"
+    DIRECT = "Direct free kick to"
+    INDIRECT = "Indirect free kick to"
+    PUT_BACK = "Put the pieces back."
+    NO_SCORE = "No score."
+    HALF_TIME = "Half time."
+    END_OF_PERIOD = "End of the period."
+    EXTRA_TIME = "Extra time."
+    SHOOT_OUT = "It goes to a shoot-out."
+    FULL_TIME = "Full time."
+    ON_SHOTS = "On shots"
+    ALL = "all."
+    TO = "to"
+    HUNDRED = "a hundred"
+    AND = "and"
+    MARGIN = "The margin was"
+    GAP = "The gap was"
+    MILLIMETRES = "millimetres."
+    A_MILLIMETRE = "a millimetre."
+    UNDER_A_MILLIMETRE = "under a millimetre."
+    CHANGE_ENDS = "Change ends."
+    CONVERSION_NEXT = "Now the conversion."
+    CANNOT_SEE = "I can't see the table."
+    CAN_SEE = "I can see again."
+    CODE = "The pairing code is"
+    ZERO = "zero"
+
+
+def award_of(term: str) -> str:
+    return f"{capitalised(term)} to"
+
+
+AWARDS = {
+    **{kind: award_of(name) for kind, name in RESTART_NAMES.items()},
+    CallKind.POSSESSION: "Ball to",
+    CallKind.LOOSE_BALL: "Loose ball to",
+    CallKind.GOAL: "Goal to",
+    CallKind.TRY: "Try to",
+    CallKind.CONVERSION: "Converted by",
+    CallKind.PENALTY_GOAL: "Penalty goal to",
+    CallKind.DROP_GOAL: "Drop goal to",
+    CallKind.BACK: "Ball to",
+    CallKind.PLAY_ON: "Play on,",
+    CallKind.SHOOT_OUT: "Next shot to",
+    CallKind.SHOOT_OUT_GOAL: "Scored by",
+    CallKind.SHOOT_OUT_MISS: "Missed by",
+    CallKind.CARD: "A card for",
+    CallKind.ADVICE: "Take care,",
+}
+"""Each is followed by the call's team."""
+STATEMENTS = {
+    CallKind.KICK_MISSED: Say.NO_SCORE,
+    CallKind.ADDED_TIME: "Thirty seconds added.",
+    CallKind.CHANGE_OF_ENDS: "Ends changed.",
+    CallKind.CANNOT_SEE: Say.CANNOT_SEE,
+    CallKind.CAN_SEE: Say.CAN_SEE,
+}
+CARDS = {
+    Reason.YELLOW_CARD: "Yellow card for",
+    Reason.ORANGE_CARD: "Orange card for",
+    Reason.RED_CARD: "Red card for",
+}
+NOTICES = {
+    Notice.CAMERA_LOST: "I have lost the camera.",
+    Notice.CAMERA_BACK: "The camera is back.",
+    Notice.READY: "Ready when you are.",
+    Notice.DISK_FULL: "The disk is full, so I have stopped recording.",
+    Notice.MATCH_RESUMED: "The match is back where you left it.",
+    Notice.TEST: "This is the referee. The sound is working.",
+}
+FLICKS = {1: "One positioning flick for", 2: "Two positioning flicks for", 3: "Three positioning flicks for"}
+COLOURS = (
+    *("red", "orange", "yellow", "green", "blue", "purple", "pink", "claret", "brown", "navy", "sky blue"),
+    *("black", "white", "grey"),
+)
+SIDES = ("home", "away")
+_SMALL = (
+    *("nil", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+LARGEST_NUMBER = 199
+BETWEEN_NUMBERS_S = 0.14
+
+
+def number(value: int) -> list[str]:
+    """From nil to `LARGEST_NUMBER`."""
+    if value >= 100:
+        return [Say.HUNDRED, Say.AND, *number(value - 100)] if value > 100 else [Say.HUNDRED]
+    if value < len(_SMALL):
+        return [_SMALL[value]]
+    tens, units = divmod(value, 10)
+    return [_TENS[tens - 2], _SMALL[units]] if units else [_TENS[tens - 2]]
+
+
+def colour(name: str) -> list[str]:
+    """One of calibration's, such as "red" or "red and white". Anything else gives nothing."""
+    match name.split(" and "):
+        case [only] if only in COLOURS + SIDES:
+            return [f"{only}."]
+        case [rim, disc] if rim in COLOURS and disc in COLOURS:
+            return [f"{rim} and", f"{disc}."]
+        case _:
+            return []
+
+
+PHRASES = frozenset(
+    str(phrase)
+    for group in (
+        Say,
+        AWARDS.values(),
+        STATEMENTS.values(),
+        CARDS.values(),
+        NOTICES.values(),
+        FLICKS.values(),
+        _SMALL + _TENS,
+        (f"{name}." for name in COLOURS + SIDES),
+        (f"{name} and" for name in COLOURS),
+        (award_of(term) for rules in RULE_SETS.values() for term in rules.terms.values()),
+        (phrase for wording in WORDINGS.values() for phrase in wording if phrase),
+    )
+    for phrase in group
+)
