@@ -10,8 +10,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import av
-
 from referee.video.backlog import Backlog
 from referee.video.film import SUFFIX, Film, start_t
 from referee.video.frame import Frame
@@ -70,7 +68,7 @@ class Recorder:
                 while frame is not None:
                     film.add(frame)
                     frame = self._backlog.take()
-        except (OSError, av.FFmpegError) as error:
+        except Exception as error:  # Not only the disk: a build of FFmpeg may lack the encoder.
             self._give_up(error)
         finally:
             self._done.set()
@@ -91,11 +89,12 @@ class Recorder:
         if shutil.disk_usage(self.path.parent).free < RESERVE_BYTES:
             raise OSError("the disk is full")
 
-    def _give_up(self, error: OSError | av.FFmpegError) -> None:
+    def _give_up(self, error: Exception) -> None:
         self._backlog.finish()
         self._backlog.clear()
         if self._may_warn.acquire(blocking=False):
-            self._warn(f"The video is no longer being saved: {error.strerror or error}. Play goes on.")
+            reason = getattr(error, "strerror", None) or error
+            self._warn(f"The video is no longer being saved: {reason}. Play goes on.")
 
 
 def make_room(folder: Path, keep: Path) -> list[Path]:
