@@ -1,14 +1,17 @@
 # Each target sets up what it needs in .venv. `make PYTHON=python3.12 demo` chooses the interpreter.
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests check their fake camera against this release's source. It is read, never imported.
+PICAMERA2 := 0.3.38
+PICAMERA2_SOURCE := .venv/picamera2-$(PICAMERA2)
 
 .PHONY: demo test check docs
 
 demo: .venv/installed
 	$(BIN)/referee demo
 
-test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+test: .venv/installed-dev $(PICAMERA2_SOURCE)/installed
+	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -31,3 +34,7 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch .venv/installed $@
+
+$(PICAMERA2_SOURCE)/installed: | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --upgrade --target $(@D) picamera2==$(PICAMERA2)
+	@touch $@
