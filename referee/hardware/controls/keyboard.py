@@ -1,5 +1,6 @@
 """The buttons' presses from single keys at a terminal."""
 
+import logging
 import math
 import os
 import re
@@ -51,6 +52,15 @@ class Typist:
         return [press for press in fresh if self._echoes.is_new(press, t)]
 
 
+def deliver(presses: list[Press], on_press: Callable[[Press], None]) -> None:
+    """A press that its listener cannot deal with must not cost the players the keyboard."""
+    for press in presses:
+        try:
+            on_press(press)
+        except Exception:
+            logging.getLogger(__name__).exception("A press of %s %s was lost.", press.team, press.button)
+
+
 class Keyboard:
     """`on_press` is called from a thread of its own. Make this in the main thread, to hear signals."""
 
@@ -82,8 +92,7 @@ class Keyboard:
     def _run(self) -> None:
         typist = Typist()
         while (typed := self._read()) is not None:
-            for press in typist.presses(typed, self._clock()):
-                self._on_press(press)
+            deliver(typist.presses(typed, self._clock()), self._on_press)
 
     def _read(self) -> str | None:
         """None once it is closed, or the terminal has gone."""

@@ -22,7 +22,7 @@ class Lamp(StrEnum):
 
 
 COUNT = (Lamp.COUNT_1, Lamp.COUNT_2, Lamp.COUNT_3, Lamp.COUNT_4, Lamp.COUNT_5)
-LAMP_PINS = dict(zip(Lamp, (18, 23, 24, 25, 12, 16, 26, 20, 21), strict=True))
+LAMP_PINS = dict(zip(Lamp, (18, 23, 24, 25, 12, 16, 20, 21, 26), strict=True))
 """GPIO numbers, clear of SPI, I2C and the serial port."""
 
 

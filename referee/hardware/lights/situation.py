@@ -1,6 +1,6 @@
 """The little of a match that lights can show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -62,29 +62,33 @@ class Situation:
 def situation(state: State | None, question: bool) -> Situation:
     if state is None:
         return Situation(Mode.NO_MATCH)
-    phase = state.phase
     if periods.is_over(state):
         return Situation(Mode.OVER, periods.winner(state), question=question)
     if state.paused:
         return Situation(Mode.PAUSED, question=question)
     if state.blind:
         return Situation(Mode.CANNOT_SEE)
-    tackles = state.ledger.tackles
+    return replace(_in_play(state), question=question)
+
+
+def _in_play(state: State) -> Situation:
+    phase, tackles = state.phase, state.ledger.tackles
+    # Play that has been called back is stopped until the pieces are in their places, or it goes on anyway.
+    called_back = any(state.ledger.to_put_back.values())
+    mode = Mode.RESTART if called_back else Mode.LOOSE if isinstance(phase, Loose) else Mode.HAS_BALL
     match phase:
         case Interval():
-            return Situation(Mode.INTERVAL, question=question)
+            return Situation(Mode.INTERVAL)
         case OutOfStep():
-            return Situation(Mode.LOOSE, question=question)
+            return Situation(Mode.LOOSE)
         case Restart() if phase.kind is CallKind.PLAY_THE_BALL:
-            return Situation(Mode.RESTART, phase.team, tackles, question=question)
+            return Situation(Mode.RESTART, phase.team, tackles)
         case Restart():
-            return Situation(Mode.RESTART, phase.team, *_positioning(state), question=question)
+            return Situation(Mode.RESTART, phase.team, *_positioning(state))
         case OpenPlay():
-            touches = phase.dribble.touches if phase.dribble else 0
-            return Situation(Mode.HAS_BALL, phase.team, touches, question=question)
+            return Situation(mode, phase.team, phase.dribble.touches if phase.dribble else 0)
         case _:
-            mode = Mode.LOOSE if isinstance(phase, Loose) else Mode.HAS_BALL
-            return Situation(mode, phase.team, tackles, question=question)
+            return Situation(mode, phase.team, tackles)
 
 
 def moment(call: Call) -> Situation | None:
