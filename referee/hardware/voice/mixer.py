@@ -87,7 +87,7 @@ class Mixer:
         if line.urgency is Urgency.RULING:
             self._make_way_for(turn)
             return
-        if line.urgency is Urgency.ASIDE and (self._turns() or not line.words):
+        if line.urgency is Urgency.ASIDE and line.sound and (self._turns() or not line.words):
             # A late tone would be taken for the next flick's, so it sounds now and only its words wait.
             # Of several at once, the last says how things stand.
             self._over = [each for each in self._over if each.given_s < self._now_s or not each.line.sound]
@@ -104,10 +104,12 @@ class Mixer:
         ]
         news = [turn for turn in self._turns() if turn.line.urgency is Urgency.NEWS]
         if self._speaking and self._speaking not in together:
-            self._interrupt(self._speaking)
-        # News that was cut short is said again from its start.
-        again = [_Turn(turn.line, turn.given_s, deque(), turn.line.words) for turn in news]
-        self._waiting = [*(turn for turn in together if turn is not self._speaking), ruling, *again]
+            cut_short = self._speaking
+            self._interrupt(cut_short)
+            # If it was news, it is said again from its first word.
+            cut_short.pieces, cut_short.unspoken = deque(), cut_short.line.words
+        ahead = [turn for turn in together if turn is not self._speaking]
+        self._waiting = [*ahead, ruling, *news][:MOST_WAITING]
 
     def _turns(self) -> list[_Turn]:
         return [self._speaking, *self._waiting] if self._speaking else self._waiting

@@ -9,7 +9,7 @@ from referee.hardware.voice.clips import RATE_HZ, Samples
 
 BLOCK = 480
 """Samples: a sound waits 10 ms at most to be asked for."""
-LATENCY_S = 0.05
+LATENCY_S = 0.03
 """Leaves the callback time to win the interpreter from vision, within the 0.1 s that a call may take."""
 STALLED_S = 2.0
 """An unplugged device may leave its stream active but never ask for more."""
@@ -50,7 +50,10 @@ class SoundCard:
 
         def callback(out: Samples, count: int, *_: object) -> None:
             self._asked_s = time.monotonic()
-            out[:] = fill(count)[:, None]
+            block = fill(count)
+            # numpy gives up the interpreter to copy more than 500 values, and would have to win it back.
+            for channel in out.T:
+                channel[:] = block
 
         if self._has_looked:
             # PortAudio lists devices only as it starts, and sounddevice has no public way to restart it.

@@ -38,6 +38,7 @@ class Say(StrEnum):
     ON_SHOTS = "On shots"
     ALL = "all."
     TO = "to"
+    IN_FAVOUR_OF = "in favour of"
     HUNDRED = "a hundred"
     AND = "and"
     MARGIN = "The margin was"

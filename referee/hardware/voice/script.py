@@ -19,6 +19,9 @@ CLOSE_MM = 25.0
 """A margin wider than a base was plain to see, and is not worth saying."""
 VIEW = "view"
 """The topic of whether the referee can see."""
+_DOUBT = "doubt"
+"""An answer or a correction cuts the question short."""
+_POSSESSION = "possession"
 
 _GOALS = {CallKind.GOAL, CallKind.TRY, CallKind.CONVERSION, CallKind.PENALTY_GOAL, CallKind.DROP_GOAL}
 _SHOTS = {CallKind.SHOOT_OUT_GOAL, CallKind.SHOOT_OUT_MISS}
@@ -30,6 +33,8 @@ _ROUTINE = {
     *(Reason.CAUGHT, Reason.SCRUM_WON, Reason.LINE_OUT_WON, Reason.CLEARED, Reason.IN_GOAL, Reason.PLAYED_ON),
 }
 """The players saw these for themselves, and need only know that the referee agrees."""
+_NO_NEWS = {(CallKind.LOOSE_BALL, Reason.PASSED), (CallKind.NOTED, Reason.PLAYED_ON)}
+"""The same side carries on, so there is not even a tone."""
 _SOUNDS = {
     **dict.fromkeys((*RESTART_NAMES, CallKind.BACK, CallKind.CARD), Sound.STOPPAGE),
     **dict.fromkeys((*_GOALS, CallKind.SHOOT_OUT_GOAL), Sound.SCORE),
@@ -47,17 +52,30 @@ def line_for(
     call: Call, state: State, teams: Mapping[Team, TeamName], talk: Talk, score_before: Score | None = None
 ) -> Line:
     """`score_before` is how it stood after the call before, so that a correction to it can be said."""
-    script = _Script(call, state, teams, talk, score_before)
+    script = _Script(call, state, _told_apart(teams), talk, score_before)
     if not call.sure:
-        return Line(Sound.QUESTION, tuple(script.question()), Urgency.RULING)
+        return Line(Sound.QUESTION, tuple(script.question()), Urgency.RULING, _DOUBT)
     sound = _SOUNDS.get(call.kind) or _TONES.get(call.team, Sound.NOTED)
     words = tuple(script.statement())
     if call.kind in (CallKind.CANNOT_SEE, CallKind.CAN_SEE):
         return Line(sound, words, Urgency.NEWS, VIEW)
+    if call.amends:
+        return Line(sound, words, Urgency.RULING, _DOUBT)
+    if (call.kind, call.reason) in _NO_NEWS:
+        return Line(None, words, topic=_POSSESSION)
     if script.is_routine:
-        return Line(sound, words, topic="possession" if words else None)
-    aside = call.kind in _ASIDES or (call.kind in _BALL_STAYS_LIVE and not words and not call.amends)
-    return Line(sound, words, Urgency.ASIDE if aside else Urgency.RULING)
+        return Line(sound, words, topic=_POSSESSION)
+    if call.kind in _ASIDES:
+        return Line(sound, words, topic=_DOUBT if call.reason is Reason.CORRECTED else None)
+    return Line(sound, words, Urgency.RULING)
+
+
+def _told_apart(teams: Mapping[Team, TeamName]) -> Mapping[Team, TeamName]:
+    """They are home and away, unless they have two colours that can be said."""
+    colours = {name.colour for name in teams.values() if phrases.colour(name.colour)}
+    if len(colours) == len(Team):
+        return teams
+    return {team: TeamName(team.value, name.name) for team, name in teams.items()}
 
 
 @dataclass(frozen=True)
@@ -153,7 +171,9 @@ class _Script:
             # Without the pause, "twenty, three" would be "twenty-three".
             yield from number(score[leader])
             yield phrases.BETWEEN_NUMBERS_S
-            yield from (*number(score[leader.opponents]), Say.TO)
+            yield from number(behind := score[leader.opponents])
+            # "Thirty to red" would be heard as "thirty-two, red".
+            yield Say.IN_FAVOUR_OF if behind >= 20 and behind % 10 == 0 else Say.TO
             yield self.teams[leader]
 
     def _measurement(self) -> Iterator[Words]:

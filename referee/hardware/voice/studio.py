@@ -16,7 +16,8 @@ BEFORE = "Now look:"
 FEWEST_PHONEMES = 14
 """A phrase this long needs nothing before it."""
 AFTER = "Parker."
-"""Follows a phrase that leads into another, to keep the voice up. The silence of its "p" is easy to cut."""
+"""Follows a phrase that leads into another, to keep the voice up. The silence of its "p" is easy to cut.
+A comma comes between, or "to" would be swallowed and "two" would become "toop"."""
 TAKES = 4
 SLOWEST_S = (0.25, 0.075)
 """A good take lasts no longer than the first of these, and the second for each phoneme."""
@@ -58,7 +59,7 @@ class Studio:
 
     def _best_take(self, phrase: str) -> Samples:
         leads = phrase[-1] not in ".?"
-        words = self._phonemes(f"{phrase} {AFTER}" if leads else phrase)
+        words = self._phonemes(f"{phrase.rstrip(',')}, {AFTER}" if leads else phrase)
         length = len(words) - (len(self._phonemes(AFTER)) if leads else 0)
         if not any(phoneme.isalpha() for phoneme in words[:length]):
             raise InputError(f"There is nothing to say in '{phrase}'.")
