@@ -54,6 +54,31 @@ Setup = Annotated[
         show_default=False,
     ),
 ]
+Rules = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE", help="A rule set, or a club's file; by default football or rugby-union."),
+]
+Options = Annotated[
+    list[str] | None,
+    Option("--with", metavar="OPTION", help="A rule option, such as strict-offside. May be repeated."),
+]
+LevelWord = Annotated[
+    str | None, Option("--level", metavar="LEVEL", help="friendly, standard or strict; by default standard.")
+]
+Start = Annotated[
+    str | None,
+    Option(
+        metavar="STATE:TEAM",
+        help="kick_off, play, loose or conversion, for home or away; by default kick_off:home.",
+    ),
+]
+HomeFolder = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Keeps the table, settings and matches; by default ~/.local/share/subbuteo-referee."),
+]
+Speaker = Annotated[str | None, Option(metavar="NAME", help="Part of the sound device's name.")]
+Strip = Annotated[int, Option(min=0, max=160, metavar="LEDS", help="The length of a WS2812 strip, if any.")]
+Mains = Annotated[int, Option(min=50, max=60, metavar="50|60", help="The mains frequency, against flicker.")]
 _TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
 
 
@@ -137,25 +162,10 @@ def review(
     video: Annotated[Path, Argument(metavar="VIDEO", help="A recording of play.", show_default=False)],
     out: Annotated[Path, Option(metavar="DIR", help="Where to put the results.", show_default=False)],
     table: Annotated[Path | None, _TABLE] = None,
-    rules: Annotated[
-        str | None,
-        Option(metavar="NAME|FILE", help="A rule set, or a club's file; by default football or rugby-union."),
-    ] = None,
-    options: Annotated[
-        list[str] | None,
-        Option("--with", metavar="OPTION", help="A rule option, such as strict-offside. May be repeated."),
-    ] = None,
-    level: Annotated[
-        str | None,
-        Option("--level", metavar="LEVEL", help="friendly, standard or strict; by default standard."),
-    ] = None,
-    start: Annotated[
-        str | None,
-        Option(
-            metavar="STATE:TEAM",
-            help="kick_off, play, loose or conversion, for home or away; by default kick_off:home.",
-        ),
-    ] = None,
+    rules: Rules = None,
+    options: Options = None,
+    level: LevelWord = None,
+    start: Start = None,
     inputs: Annotated[
         Path | None, Option(metavar="FILE", help="What the players said, a JSON object a line.")
     ] = None,
@@ -180,10 +190,10 @@ def review(
     corners: Corners = None,
 ) -> None:
     """Referee a recording. Give either --table, or the measurements to calibrate from its line-up."""
-    from referee.cli.request import Request
+    from referee.cli.request import Laws, Request
     from referee.cli.reviewing import run_resume, run_review, run_review_on_file
 
-    request = Request(video, out, rules, tuple(options or ()), level, start, inputs, not no_report, record)
+    request = Request(video, out, Laws(rules, tuple(options or ()), level, start), inputs, not no_report, record)
     sizes = {"--game": game, "--length": length, "--width": width, "--camera-height": camera_height}
     pieces = {"--base": base, "--ball": ball, "--posts": posts, "--corners": corners}
     measured = [flag for flag, value in (sizes | pieces).items() if value is not None]
@@ -229,6 +239,42 @@ def explain(
     from referee.cli.explaining import run_rules
 
     run_rules(topic)
+
+
+@app.command()
+def live(
+    source: Annotated[
+        str | None,
+        Option(
+            metavar="CAMERA",
+            help="pi, a webcam's number or device, a stream's address, or a file to play in real time. "
+            "By default, the first camera found.",
+        ),
+    ] = None,
+    demo: Annotated[bool, Option("--demo", help="Referee a bundled clip, with no camera.")] = False,
+    table: Annotated[
+        Path | None,
+        Option(metavar="TABLE", help="Start a match at once on this table, rather than from the page."),
+    ] = None,
+    rules: Rules = None,
+    options: Options = None,
+    level: LevelWord = None,
+    start: Start = None,
+    hold: Annotated[bool, Option("--hold", help="Hold a file's first picture until a match begins.")] = False,
+    home: HomeFolder = None,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where the page listens.")] = "0.0.0.0",
+    port: Annotated[int, Option(min=0, max=65535, metavar="NUMBER", help="The page's port.")] = 8300,
+    no_page: Annotated[bool, Option("--no-page", help="Serve no page, and stop when a file ends.")] = False,
+    speaker: Speaker = None,
+    strip: Strip = 0,
+    mains: Mains = 50,
+) -> None:
+    """Referee at the table, with voice, lights, buttons and a page for phones."""
+    from referee.cli.live import Rig, run_live
+    from referee.cli.request import Laws
+
+    rig = Rig(source, demo, hold, home, None if no_page else (host, port), speaker, strip, mains)
+    run_live(rig, table, Laws(rules, tuple(options or ()), level, start))
 
 
 def _measures(

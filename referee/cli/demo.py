@@ -5,7 +5,7 @@ from pathlib import Path
 
 from referee.calibration.measures import Measures
 from referee.cli.calibrating import run_calibrate
-from referee.cli.request import Request
+from referee.cli.request import Laws, Request
 from referee.cli.reviewing import run_review
 from referee.cli.terminal import say
 from referee.table.markings import Game
@@ -47,13 +47,13 @@ def run_demo(out: Path) -> None:
     say("Refereeing two computer-rendered clips, from nothing but the video and a tape measure.")
     for scene in SCENES:
         say("\n", (scene.title, "bold"))
-        clips, game = _footage() / scene.folder, scene.measures.game
+        clips, game = footage() / scene.folder, scene.measures.game
         table = run_calibrate(clips / "setup.mp4", scene.measures, None, out / f"{game}.table")
         inputs = clips / scene.inputs if scene.inputs else None
-        run_review(Request(clips / scene.video, out / game, start=scene.start, inputs=inputs), table)
+        run_review(Request(clips / scene.video, out / game, Laws(start=scene.start), inputs), table)
 
 
-def _footage() -> Path:
+def footage() -> Path:
     """Inside the package when installed, and beside it in a checkout."""
     package = Path(__file__).parents[1]
     bundled = package / "sample_footage"

@@ -15,47 +15,56 @@ USUAL_START = "kick_off:home"
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
-    """A flag that was not given is None."""
+class Laws:
+    """The flags that say what is played. One that was not given is None."""
 
-    video: Path
-    out: Path
     rules: str | None = None
     options: tuple[str, ...] = ()
     level: str | None = None
     start: str | None = None
+
+    @property
+    def opening(self) -> str:
+        return (self.start or USUAL_START).lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    video: Path
+    out: Path
+    laws: Laws = Laws()
     inputs: Path | None = None
     pictures: bool = True
     record: Path | None = None
 
 
-def chosen_rules(request: Request, game: Game) -> RuleSet:
+def chosen_rules(laws: Laws, game: Game) -> RuleSet:
     """`--with` adds to a club's file, and `--level` overrides it."""
-    named = _named(request.rules)
-    options = (*named.options, *(option.lower() for option in request.options))
-    level = named.level if request.level is None else _level(request.level)
+    named = _named(laws.rules)
+    options = (*named.options, *(option.lower() for option in laws.options))
+    level = named.level if laws.level is None else _level(laws.level)
     return rule_set(named.rules or default_rules(game), options, level, named.settings)
 
 
-def check_agrees(request: Request, heading: Heading, game: Game, path: Path) -> None:
+def check_agrees(laws: Laws, heading: Heading, game: Game, path: Path) -> None:
     """A resumed match keeps its rules. Flags that only repeat them are harmless."""
     stored = heading.choices
 
     def refuse(flag: str, held: str) -> InputError:
         return InputError(f"{flag} contradicts the record {path}, which has {held}. Leave it out.")
 
-    if request.level is not None and _level(request.level) is not stored.level:
-        raise refuse(f"--level {request.level}", f"the {stored.level} level")
-    if request.start is not None and request.start.lower() != heading.start:
-        raise refuse(f"--start {request.start}", "its own state of play")
-    if request.rules is not None:
-        if _is_file(request.rules):
-            agrees = chosen_rules(replace(request, options=stored.options, level=stored.level), game).choices
+    if laws.level is not None and _level(laws.level) is not stored.level:
+        raise refuse(f"--level {laws.level}", f"the {stored.level} level")
+    if laws.start is not None and laws.start.lower() != heading.start:
+        raise refuse(f"--start {laws.start}", "its own state of play")
+    if laws.rules is not None:
+        if _is_file(laws.rules):
+            agrees = chosen_rules(replace(laws, options=stored.options, level=stored.level), game).choices
             if agrees != stored:
-                raise refuse(f"--rules {request.rules}", "other rules or settings")
-        elif request.rules.lower() != stored.rules:
-            raise refuse(f"--rules {request.rules}", f"the rules '{stored.rules}'")
-    for option in request.options:
+                raise refuse(f"--rules {laws.rules}", "other rules or settings")
+        elif laws.rules.lower() != stored.rules:
+            raise refuse(f"--rules {laws.rules}", f"the rules '{stored.rules}'")
+    for option in laws.options:
         if rule_set(stored.rules, (*stored.options, option.lower())).choices.options != stored.options:
             raise refuse(
                 f"--with {option}",

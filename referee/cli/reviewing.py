@@ -7,7 +7,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from referee.cli.commentary import Commentary, say_clock, say_score, warn_if_judged_differently
-from referee.cli.request import USUAL_START, Request, check_agrees, chosen_rules
+from referee.cli.request import Request, check_agrees, chosen_rules
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
 from referee.files import read_start
@@ -46,7 +46,7 @@ def run_review_on_file(request: Request, table_path: Path) -> None:
 
 def run_review(request: Request, table: Table, from_t: float = 0.0, table_file: bytes | None = None) -> None:
     """Nothing that was seen or said before `from_t` is judged."""
-    rules, start = chosen_rules(request, table.game), (request.start or USUAL_START).lower()
+    rules, start = chosen_rules(request.laws, table.game), request.laws.opening
     inputs = _inputs(request)
     if from_t and any(said.t < from_t for said in inputs):
         warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
@@ -76,7 +76,7 @@ def run_resume(request: Request, path: Path, table_path: Path | None) -> None:
     with record:
         transcript = record.transcript
         replayed = replay(transcript, entries, path)
-        check_agrees(request, transcript.heading, replayed.table.game, path)
+        check_agrees(request.laws, transcript.heading, replayed.table.game, path)
         if table_path and read_start(table_path, LARGEST_BYTES) != transcript.heading.table_file:
             raise InputError(f"--table {table_path} is not the table in the record {path}. Leave it out.")
         sitting = _Sitting(replayed.table, replayed.umpire, transcript, offset_s=replayed.last_t)

@@ -4,6 +4,7 @@ An overrule changes no entry. It is noted against a ruling, and the match is jud
 that ruling, which is cheap because the state there has been kept.
 """
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -58,9 +59,18 @@ class Minutes:
 
     @property
     def question(self) -> Decision | None:
-        """The latest ruling, if it is still waiting for an answer."""
-        _, latest = next(self._rulings(), (0, None))
-        return None if latest is None or latest.call.sure else latest
+        """The latest question, unless it has been answered or a later flick has been ruled on."""
+        rulings = (decision for _, decision in self._rulings())
+        latest = next(rulings, None)
+        if latest is None or not latest.call.sure:
+            return latest
+        earlier = next(rulings, None)
+        return earlier if earlier and not earlier.call.sure and latest.call.t <= earlier.call.t else None
+
+    def latest(self, count: int) -> list[Decision]:
+        """The last few calls that stand, in the order of play."""
+        backwards = (decision for entry in reversed(self._entries) for decision in reversed(entry.decisions))
+        return list(itertools.islice(backwards, count))[::-1]
 
     def add(self, happening: Happening, now_t: float) -> list[Decision]:
         if isinstance(happening, Input) and is_overrule(self.state, happening):

@@ -23,6 +23,33 @@ _ANOTHER_TABLE = (
 )
 
 
+class Pipeline:
+    """Nothing is kept here of a frame that has passed."""
+
+    def __init__(self, table: Table, umpire: Umpire, watchers: Sequence[Watcher] = ()) -> None:
+        self._tracker, self._follower = Tracker(table), Follower(table)
+        self._umpire, self._watchers = umpire, watchers
+        self.sighting: Sighting | None = None
+        """Of the latest frame."""
+        self.has_seen = False
+        """Whether the pitch and its pieces have been in view at all."""
+
+    def see(self, frame: Frame) -> list[Decision]:
+        self.sighting = sighting = self._tracker.see(frame)
+        self.has_seen = self.has_seen or (sighting.blind is None and bool(sighting.pieces))
+        moment = Moment(frame, sighting, self._tracker.camera)
+        for watcher in self._watchers:
+            watcher.watch(moment)
+        return self._umpire.hear(self._follower.follow(sighting), frame.t)
+
+    def finish(self) -> list[Decision]:
+        """The frames have run out."""
+        if self.sighting is None:
+            return []
+        t = self.sighting.t
+        return self._umpire.hear(self._follower.finish(), t) + self._umpire.hear_inputs(t, t)
+
+
 def run_match(
     frames: FrameSource,
     table: Table,
@@ -30,9 +57,8 @@ def run_match(
     announcers: Sequence[Announcer],
     watchers: Sequence[Watcher] = (),
 ) -> None:
-    """Referee until the frames run out. Nothing is kept here of a frame that has passed."""
-    tracker, follower = Tracker(table), Follower(table)
-    sighting, first_t, has_seen = None, None, False
+    """Referee a recording until its frames run out."""
+    pipeline, first_t = Pipeline(table, umpire, watchers), None
 
     def announce(decisions: Iterable[Decision]) -> None:
         for decision in decisions:
@@ -41,18 +67,12 @@ def run_match(
 
     for frame in frames:
         first_t = frame.t if first_t is None else first_t
-        sighting = tracker.see(frame)
-        has_seen = has_seen or (sighting.blind is None and bool(sighting.pieces))
-        if not has_seen and frame.t - first_t > PATIENCE_S:
-            raise _never_seen(sighting)
-        moment = Moment(frame, sighting, tracker.camera)
-        for watcher in watchers:
-            watcher.watch(moment)
-        announce(umpire.hear(follower.follow(sighting), frame.t))
-    if sighting is not None:
-        if not has_seen:
-            raise _never_seen(sighting)
-        announce(umpire.hear(follower.finish(), sighting.t) + umpire.hear_inputs(sighting.t, sighting.t))
+        announce(pipeline.see(frame))
+        if pipeline.sighting and not pipeline.has_seen and frame.t - first_t > PATIENCE_S:
+            break
+    if pipeline.sighting and not pipeline.has_seen:
+        raise _never_seen(pipeline.sighting)
+    announce(pipeline.finish())
 
 
 def _never_seen(last: Sighting) -> InputError:

@@ -31,22 +31,17 @@ _MESH_PX = 20
 """The camera is evaluated this far apart and interpolated between, which errs by far less than a pixel."""
 
 
+def draw_close_up(call: Call, moments: Sequence[Moment], table: Table) -> Image.Image:
+    """The incident alone, for a page that has its own words and plan."""
+    return _close_up(call, choose_exhibit(call, moments), table).finished()
+
+
 def draw_call(call: Call, words: str, moments: Sequence[Moment], table: Table) -> Image.Image:
     exhibit = choose_exhibit(call, moments)
-    pitch = table.pitch
-    corners = [Point(side * pitch.length_mm / 2, side * pitch.width_mm / 2) for side in (-1, 1)]
-    interest = points_of_interest(call, exhibit.layout)
-    view = View.holding(interest or corners, CLOSE_UP_PX, BORDER_MM)
-    view = replace(view, px_per_mm=min(view.px_per_mm, MOST_PX_PER_MM))
-
-    if exhibit.moment:
-        close_up = Canvas(view, _rectified(exhibit.moment, view))
-    else:
-        close_up = draw_plan(view, table, exhibit.layout)
-    draw_marks(close_up, call, exhibit, pitch)
-    plan = draw_plan(View.holding(corners, PLAN_PX, 30.0), table, exhibit.layout)
-    if interest:
-        plan.line(view.corners(), YELLOW, 1.5, halo=False)
+    close_up = _close_up(call, exhibit, table)
+    plan = draw_plan(View.holding(_corners(table), PLAN_PX, 30.0), table, exhibit.layout)
+    if points_of_interest(call, exhibit.layout):
+        plan.line(close_up.view.corners(), YELLOW, 1.5, halo=False)
 
     width, height = CLOSE_UP_PX
     page = Image.new("RGB", (width, height + CAPTION_PX), INK)
@@ -57,6 +52,19 @@ def draw_call(call: Call, words: str, moments: Sequence[Moment], table: Table) -
         ImageDraw.Draw(page).rectangle((0, height, _STRIPE_PX, page.height), table.kits[call.team].rgb)
     _write_caption(page, words, _footnote(call, exhibit), call.sure)
     return page
+
+
+def _corners(table: Table) -> list[Point]:
+    return [Point(side * table.pitch.length_mm / 2, side * table.pitch.width_mm / 2) for side in (-1, 1)]
+
+
+def _close_up(call: Call, exhibit: Exhibit, table: Table) -> Canvas:
+    view = View.holding(points_of_interest(call, exhibit.layout) or _corners(table), CLOSE_UP_PX, BORDER_MM)
+    view = replace(view, px_per_mm=min(view.px_per_mm, MOST_PX_PER_MM))
+    moment = exhibit.moment
+    close_up = Canvas(view, _rectified(moment, view)) if moment else draw_plan(view, table, exhibit.layout)
+    draw_marks(close_up, call, exhibit, table.pitch)
+    return close_up
 
 
 def _rectified(moment: Moment, view: View) -> Image.Image:

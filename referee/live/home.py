@@ -1,0 +1,46 @@
+"""The folder in which a live referee keeps its table, settings and matches."""
+
+import itertools
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def usual(cls) -> "Home":
+        return cls(Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "subbuteo-referee")
+
+    @property
+    def settings(self) -> Path:
+        return self.path / "settings.json"
+
+    @property
+    def table(self) -> Path:
+        return self.path / "table.table"
+
+    @property
+    def spoken_names(self) -> Path:
+        return self.path / "names"
+
+    @property
+    def matches(self) -> Path:
+        return self.path / "matches"
+
+    def prepare(self) -> None:
+        try:
+            self.matches.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write to {self.path}: {error.strerror}. Choose a folder with --home.") from error
+
+    def new_match(self) -> Path:
+        """A Pi has no clock of its own, so two matches may well begin at the same minute."""
+        stamp = time.strftime("%Y-%m-%d-%H%M")
+        folders = (self.matches / (stamp if n == 1 else f"{stamp}-{n}") for n in itertools.count(1))
+        return next(folder for folder in folders if not folder.exists())

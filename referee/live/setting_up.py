@@ -1,0 +1,34 @@
+"""Calibrating from the live picture. It takes seconds, so it is done on the caller's thread."""
+
+from collections.abc import Sequence
+
+from referee.calibration.setup import calibrate, change_kits
+from referee.errors import InputError
+from referee.live.session import Session
+from referee.live.settings import Tape
+from referee.table.table import Table
+from referee.video.feed import FeedState
+from referee.video.frame import Frame
+
+
+def calibrate_now(session: Session, tape: Tape, corners: Sequence[tuple[float, float]] | None = None) -> Table:
+    """`corners` are in the camera's pixels."""
+    measures = tape.measures()
+    table = calibrate(_line_up(session), measures, corners)
+    session.use_table(table, tape).result()
+    return table
+
+
+def change_kits_now(session: Session) -> Table:
+    if session.board.table is None:
+        raise InputError("The table has not been calibrated yet.")
+    table = change_kits(_line_up(session), session.board.table)
+    session.use_table(table).result()
+    return table
+
+
+def _line_up(session: Session) -> Sequence[Frame]:
+    frames, camera = session.stills(), session.feed.status
+    if not frames or camera.state is FeedState.STALLED:
+        raise InputError(f"There is no picture to calibrate from. {camera.complaint or 'Try again in a moment.'}")
+    return [frame for frame in frames if frame.size_px == frames[-1].size_px]

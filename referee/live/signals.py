@@ -1,0 +1,75 @@
+"""Everything by which the referee makes itself known at the table: voice, lights and terminal."""
+
+from collections.abc import Callable, Mapping
+from typing import Protocol
+
+from referee.hardware.lights import Lights
+from referee.hardware.voice import Notice, TeamName, Voice
+from referee.live.board import Board
+from referee.live.settings import Manner
+from referee.match.transcript import Worded
+from referee.rules import State
+from referee.rules.periods import is_over
+from referee.table.pieces import Team
+from referee.video.feed import FeedState
+
+
+class Terminal(Protocol):
+    def call(self, worded: Worded) -> None: ...
+
+    def note(self, words: str) -> None: ...
+
+
+class Warnings:
+    """Each is given once, however often its cause comes round. Any thread may give one."""
+
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
+        self._given: dict[str, None] = {}
+
+    def __call__(self, message: str) -> None:
+        if message not in self._given:
+            self._given[message] = None
+            self._write(message)
+
+    def latest(self, count: int) -> tuple[str, ...]:
+        return tuple(self._given.copy())[-count:]
+
+
+class Signals:
+    def __init__(self, voice: Voice, lights: Lights, warn: Warnings, terminal: Terminal) -> None:
+        self.warn = warn
+        self._voice, self._lights, self._terminal = voice, lights, terminal
+        self._camera_lost = False
+
+    def set(self, manner: Manner) -> None:
+        self._voice.set(manner.volume, manner.talk)
+        self._lights.set(manner.brightness)
+
+    def call(self, worded: Worded, state: State, teams: Mapping[Team, TeamName]) -> None:
+        if not worded.decision.silent:
+            self._voice.call(worded.decision.call, state, teams)
+            self._lights.call(worded.decision.call)
+        self._terminal.call(worded)
+
+    def show(self, board: Board) -> None:
+        match = board.match
+        colours = {team: kit.rgb for team, kit in match.table.kits.items()} if match else {}
+        self._lights.show(match.state if match else None, bool(match and match.question), colours)
+        lost = board.camera.state is FeedState.STALLED
+        if lost is not self._camera_lost:
+            self._camera_lost = lost
+            self._lights.camera_lost(lost)
+            self._voice.notice(Notice.CAMERA_LOST if lost else Notice.CAMERA_BACK)
+            self._terminal.note(f"No picture: {board.camera.complaint}" if lost else "The camera is back.")
+
+    def ready(self) -> None:
+        self._voice.notice(Notice.READY)
+
+    def resumed(self, state: State) -> None:
+        if not is_over(state):
+            self._voice.notice(Notice.MATCH_RESUMED)
+            self._terminal.note("The match that was under way goes on.")
+
+    def spell_code(self, code: str) -> None:
+        self._voice.spell_code(code)
