@@ -74,7 +74,10 @@ Start = Annotated[
 ]
 HomeFolder = Annotated[
     Path | None,
-    Option(metavar="DIR", help="Keeps the table, settings and matches; by default ~/.local/share/subbuteo-referee."),
+    Option(
+        metavar="DIR",
+        help="Keeps the table, settings and matches; by default ~/.local/share/subbuteo-referee.",
+    ),
 ]
 Speaker = Annotated[str | None, Option(metavar="NAME", help="Part of the sound device's name.")]
 Strip = Annotated[int, Option(min=0, max=160, metavar="LEDS", help="The length of a WS2812 strip, if any.")]
@@ -193,7 +196,9 @@ def review(
     from referee.cli.request import Laws, Request
     from referee.cli.reviewing import run_resume, run_review, run_review_on_file
 
-    request = Request(video, out, Laws(rules, tuple(options or ()), level, start), inputs, not no_report, record)
+    request = Request(
+        video, out, Laws(rules, tuple(options or ()), level, start), inputs, not no_report, record
+    )
     sizes = {"--game": game, "--length": length, "--width": width, "--camera-height": camera_height}
     pieces = {"--base": base, "--ball": ball, "--posts": posts, "--corners": corners}
     measured = [flag for flag, value in (sizes | pieces).items() if value is not None]

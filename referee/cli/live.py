@@ -106,7 +106,9 @@ def _demo_table() -> Table:
         return calibrate(opening_frames(footage() / DEMO.folder / "setup.mp4"), DEMO.measures)
 
 
-def _kick_off(session: Session, table: Table, laws: Laws, tape: Tape | None = None, file: bytes | None = None) -> None:
+def _kick_off(
+    session: Session, table: Table, laws: Laws, tape: Tape | None = None, file: bytes | None = None
+) -> None:
     rules = chosen_rules(laws, table.game)
     begin(rules, table.pitch, laws.opening)  # Flags that cannot be played by must not replace the kept table.
     session.wait_for(session.use_table(table, tape, file))

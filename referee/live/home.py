@@ -37,7 +37,9 @@ class Home:
         try:
             self.matches.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(f"Cannot write to {self.path}: {error.strerror}. Choose a folder with --home.") from error
+            raise InputError(
+                f"Cannot write to {self.path}: {error.strerror}. Choose a folder with --home."
+            ) from error
 
     def new_match(self) -> Path:
         """A Pi has no clock of its own, so two matches may well begin at the same minute."""

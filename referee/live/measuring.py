@@ -37,7 +37,8 @@ def _second_last(layout: Layout, defenders: Team, towards: Side, pitch: Football
     edges = {
         piece: figure.edge(Axis.X, towards).value
         for piece, figure in layout.items()
-        if piece.team is defenders and (piece.keeper or pitch.beyond_mm(figure.at) < figure.outline.mean_radius_mm)
+        if piece.team is defenders
+        and (piece.keeper or pitch.beyond_mm(figure.at) < figure.outline.mean_radius_mm)
     }
     keeper = [] if any(piece.keeper for piece in edges) else [pitch.length_mm / 2]
     return sorted([*edges.values(), *keeper])[-2:-1]

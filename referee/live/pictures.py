@@ -41,7 +41,9 @@ class CallPictures:
         with self._drawing:
             if sitter.jpeg is None:
                 file = io.BytesIO()
-                draw_close_up(sitter.worded.decision.call, sitter.moments, sitter.table).save(file, "JPEG", quality=QUALITY)
+                draw_close_up(sitter.worded.decision.call, sitter.moments, sitter.table).save(
+                    file, "JPEG", quality=QUALITY
+                )
                 sitter.jpeg, sitter.moments = file.getvalue(), []
         return sitter.jpeg
 

@@ -41,7 +41,9 @@ STILLS, STILL_EVERY_S = 5, 0.1
 
 
 class Session:
-    def __init__(self, home: Home, feed: Feed, signals: Signals, cue: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, home: Home, feed: Feed, signals: Signals, cue: Callable[[], None] = lambda: None
+    ) -> None:
         """`cue` is called as each match begins."""
         home.prepare()
         self.home, self.feed, self.signals, self.pictures = home, feed, signals, CallPictures()
@@ -183,7 +185,9 @@ class Session:
     def _start_match(self, fixture: Fixture, start: str) -> None:
         if (table := self._table) is None:
             raise InputError("The table has not been calibrated yet.")
-        rules = rule_set(fixture.rules or default_rules(table.game), fixture.options, fixture.level, fixture.numbers)
+        rules = rule_set(
+            fixture.rules or default_rules(table.game), fixture.options, fixture.level, fixture.numbers
+        )
         names = {team: fixture.names.get(team) or kit.colour_name for team, kit in table.kits.items()}
         if len({name.casefold() for name in names.values()}) < len(names):
             raise InputError("The two teams need different names.")
@@ -231,7 +235,10 @@ class Session:
             self.signals.warn(str(error))
 
     def _show_now_and_then(self) -> None:
-        if self.feed.now() - self._shown_t >= BOARD_EVERY_S or self.feed.status.state is not self.board.camera.state:
+        if (
+            self.feed.now() - self._shown_t >= BOARD_EVERY_S
+            or self.feed.status.state is not self.board.camera.state
+        ):
             self._show()
 
     def _show(self) -> None:

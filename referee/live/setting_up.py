@@ -11,7 +11,9 @@ from referee.video.feed import FeedState
 from referee.video.frame import Frame
 
 
-def calibrate_now(session: Session, tape: Tape, corners: Sequence[tuple[float, float]] | None = None) -> Table:
+def calibrate_now(
+    session: Session, tape: Tape, corners: Sequence[tuple[float, float]] | None = None
+) -> Table:
     """`corners` are in the camera's pixels."""
     measures = tape.measures()
     table = calibrate(_line_up(session), measures, corners)
@@ -30,5 +32,7 @@ def change_kits_now(session: Session) -> Table:
 def _line_up(session: Session) -> Sequence[Frame]:
     frames, camera = session.stills(), session.feed.status
     if not frames or camera.state is FeedState.STALLED:
-        raise InputError(f"There is no picture to calibrate from. {camera.complaint or 'Try again in a moment.'}")
+        raise InputError(
+            f"There is no picture to calibrate from. {camera.complaint or 'Try again in a moment.'}"
+        )
     return [frame for frame in frames if frame.size_px == frames[-1].size_px]

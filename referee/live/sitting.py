@@ -37,7 +37,9 @@ Warn = Callable[[str], None]
 class Sitting:
     """Its times are the match's own: they start at 0, and carry on from the record after a power cut."""
 
-    def __init__(self, folder: Path, table: Table, record: Record, umpire: Umpire, from_t: float, warn: Warn) -> None:
+    def __init__(
+        self, folder: Path, table: Table, record: Record, umpire: Umpire, from_t: float, warn: Warn
+    ) -> None:
         self.folder, self.table, self.umpire = folder, table, umpire
         self.recent = RecentMoments()
         self._record, self._from_t, self._warn = record, from_t, warn

@@ -45,11 +45,7 @@ def choose_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit:
     evidence = call.evidence
     if margin_span(call, evidence.layout) is None and (later := _as_far_over_as_called(call, moments)):
         return later
-    nearest_first = sorted(moments, key=lambda moment: abs(moment.frame.t - evidence.frame_t))
-    if evidence.mark is None and call.at:
-        # Such a call may be timed by its flick and yet be about where the ball stopped.
-        nearest_first.sort(key=lambda moment: not _shows(moment, evidence))
-    for moment in nearest_first:
+    for moment in sorted(moments, key=lambda moment: abs(moment.frame.t - evidence.frame_t)):
         if abs(moment.frame.t - evidence.frame_t) <= SAME_MOMENT_S or _shows(moment, evidence):
             return Exhibit(moment, evidence.layout, moment.frame.t)
     return Exhibit(None, evidence.layout, evidence.frame_t)

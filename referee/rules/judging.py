@@ -40,6 +40,7 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
     """For a piece placed by hand or a player's word, a stand-in that says who, when and from where."""
     layout: Layout
     """The latest known."""
+    layout_t: float
     home_attacks: Side
     ledger: Ledger
     earlier: tuple[Flick, ...]
@@ -123,7 +124,7 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
             reason=reason,
             at=at,
             margin_mm=size_mm(margin),
-            evidence=evidence or Evidence(self.flick.t, self.layout),
+            evidence=evidence or Evidence(self.layout_t, self.layout),
         )
 
     def declare(self, said: Input) -> Ledger:

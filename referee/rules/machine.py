@@ -65,7 +65,7 @@ def _follow(state: State, event: Play) -> Outcome:
         case Touch():
             ball_at = event.at if involves(event, BALL) else ball_spot(event.layout)
             state, opening = kick_off_went(state, event.flick, ball_at)
-            state, calls = turns.touched(replace(state, layout=event.layout), event)
+            state, calls = turns.touched(state.seeing(event.t, event.layout), event)
             return _share_ball(state, event.flick) if involves(event, BALL) else state, opening + calls
         case Crossing():
             state, opening = kick_off_went(state, event.flick, event.ball.at)
@@ -77,7 +77,7 @@ def _follow(state: State, event: Play) -> Outcome:
         case Settled():
             state, opening = kick_off_went(state, event.flick, ball_spot(event.after))
             state = turns.ball_flew(state, event.flick) if event.flew else state
-            state, calls = _settled(replace(state, layout=event.after), event)
+            state, calls = _settled(state.seeing(event.t, event.after), event)
             return state, opening + calls
         case Placed():
             return _placed(state, event)
@@ -88,7 +88,7 @@ def _follow(state: State, event: Play) -> Outcome:
 def _struck(state: State, struck: Struck) -> Outcome:
     piece, declaration = struck.piece, state.ledger.declaration
     team, stood = piece.team or state.phase.team, state.layout.get(piece)
-    state = replace(state, layout=struck.before)
+    state = state.seeing(struck.t, struck.before)
     shot = next((flick for flick in state.flicks if flick.role is Role.PLAY), None)
     if shot and (piece == BALL or (piece.keeper and team is not shot.team)):
         # A save is a deflection of the shot (F20), and a ball that seems to set off again never stopped.
@@ -170,7 +170,7 @@ def _without_flick(state: State, number: int) -> State:
 
 def _placed(state: State, placed: Placed) -> Outcome:
     piece, hand = placed.piece, state.stand_in(placed.t, piece=placed.piece)
-    state = replace(_share_ball(state, None) if piece == BALL else state, layout=placed.after)
+    state = (_share_ball(state, None) if piece == BALL else state).seeing(placed.t, placed.after)
     if piece in state.ledger.to_put_back:
         others = {each: at for each, at in state.ledger.to_put_back.items() if each != piece}
         return replace(state, ledger=replace(state.ledger, to_put_back=others)), ()
@@ -180,10 +180,10 @@ def _placed(state: State, placed: Placed) -> Outcome:
 
 def _unjudged(state: State, event: Play) -> State:
     if isinstance(event, Placed):
-        state = replace(state, layout=event.after)
+        state = state.seeing(event.t, event.after)
     if isinstance(event, Settled):
         # If it were kept, later flicks would seem to share the ball with it.
-        return _without_flick(replace(state, layout=event.after), event.flick)
+        return _without_flick(state.seeing(event.t, event.after), event.flick)
     played = isinstance(event, Touch) and involves(event, BALL)
     return _out_of_step(state) if played or (isinstance(event, Placed) and event.piece == BALL) else state
 
@@ -206,7 +206,7 @@ def _view_lost(state: State, lost: ViewLost) -> Outcome:
 
 
 def _view_back(state: State, back: ViewBack) -> Outcome:
-    state = replace(_out_of_step(state) if back.ball_moved else state, layout=back.layout)
+    state = (_out_of_step(state) if back.ball_moved else state).seeing(back.t, back.layout)
     return replace(state, blind=False), (state.notice(back.t, CallKind.CAN_SEE),) * state.blind
 
 

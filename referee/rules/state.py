@@ -63,6 +63,7 @@ class State:
     forfeited: bool = False
     ledger: Ledger = field(default_factory=Ledger)
     layout: Layout = field(default_factory=dict)
+    layout_t: float = 0.0
     flicks: tuple[Flick, ...] = ()
     """Those under way, oldest first."""
     settled: tuple[Flick, ...] = ()
@@ -82,6 +83,9 @@ class State:
 
     def flick(self, number: int) -> Flick | None:
         return next((flick for flick in self.flicks if flick.number == number), None)
+
+    def seeing(self, t: float, layout: Layout) -> State:
+        return replace(self, layout=layout, layout_t=t)
 
     def with_flick(self, flick: Flick) -> State:
         flicks = tuple(flick if each.number == flick.number else each for each in self.flicks)
@@ -104,6 +108,7 @@ class State:
             self.phase,
             flick,
             self.layout,
+            self.layout_t,
             self.home_attacks,
             self.ledger,
             earlier,

@@ -251,3 +251,10 @@ def test_a_new_recording_keeps_the_score_clock_and_phase_but_no_names():
         played_s,
     )
     assert match.flick("a9", "ball").calls == []
+
+
+def test_a_question_stays_open_through_the_rest_of_its_flick():
+    match = football(rules="fistf", ak=(548, 0)).flick("h9", "ball", "ball>ak")
+    assert match.calls == ["S18 play_on home?", "S4 possession away"]
+    assert match.umpire.minutes.question.call.rule == "S18"
+    assert match.flick("a4").umpire.minutes.question is None

@@ -74,12 +74,6 @@ def test_no_distance_is_drawn_that_disagrees_with_the_call():
     assert margin_span(out, out.evidence.layout) is None
 
 
-def test_a_call_on_where_the_ball_stopped_shows_it_there():
-    moments = [moment(t, {BALL: still(x, 0.0)}) for t, x in ((1.0, 0.0), (1.2, 60.0), (1.5, 90.0))]
-    scrum_won = call(None, {BALL: still(90.0, 0.0)}, t=1.0, at=Point(90.0, 0.0))
-    assert choose_exhibit(scrum_won, moments).t == 1.5
-
-
 def test_a_later_frame_stands_in_only_if_the_pieces_have_not_moved():
     earlier = call(Gap(RED_NINE, 50.8), line_up(), t=1.0)
     assert choose_exhibit(earlier, [moment(9.0, line_up())]).t == 9.0

@@ -137,3 +137,12 @@ def test_a_figure_lost_from_sight_on_its_way_to_the_ball_has_only_perhaps_missed
     assert football().flick("h9", seen=False).calls == ["F13 possession away?"]
     assert football().flick("h9", h9=None).calls == ["F13 possession away?"]
     assert rugby().flick("h9", seen=False, h9=None).calls == ["R22 loose_ball away?"]
+
+
+def test_a_call_judged_at_rest_is_timed_by_its_flick_and_pictured_at_rest():
+    match = rugby().flick("h9", "ball", ball=(60, 0), h9=(70, 30)).flick("h9", "ball", ball=(140, 0))
+    assert (match.last.rule, match.last.t, match.last.evidence.frame_t) == (
+        "R27",
+        match.state.settled[-1].t,
+        match.t,
+    )
