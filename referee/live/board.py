@@ -36,6 +36,8 @@ class MatchBoard:
     calls: tuple[Worded, ...]
     """The latest few that stand, oldest first."""
     question: Decision | None
+    told: int
+    """How many inputs there have been, by page or button, since this referee took up the match."""
     layout: Layout
     """As last seen, which is fresher than the state's."""
     ghosts: tuple[Ghost, ...]

@@ -20,7 +20,7 @@ from referee.live.settings import Fixture, Manner, Tape, load_settings, save_set
 from referee.live.signals import Signals
 from referee.live.sitting import Sitting
 from referee.match.ports import Decision
-from referee.match.transcript import Heading
+from referee.match.transcript import Heading, Worded
 from referee.rules import Input, default_rules, rule_set
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.table.table import Table
@@ -70,9 +70,23 @@ class Session:
         """A few frames of the last half second."""
         return tuple(self._stills.copy())
 
-    def tell(self, said: Input) -> Future[None]:
-        """Its time is taken to be now."""
-        return self._soon(lambda: self._tell(said))
+    def relock(self) -> Future[None]:
+        """Have the camera measure the light again. `stills` is empty until it has."""
+
+        def job() -> None:
+            if self.feed.relock():
+                self._stills.clear()
+
+        return self._soon(job)
+
+    def tell(self, said: Input, check: Callable[[Board], None] = lambda board: None) -> Future[list[Worded]]:
+        """Its time is taken to be now. `check` sees how things stand just before, and may refuse it."""
+
+        def job() -> list[Worded]:
+            check(self.board)
+            return self._tell(said)
+
+        return self._soon(job)
 
     def press(self, press: Press) -> Future[None]:
         return self._soon(lambda: self._press(press))
@@ -164,10 +178,12 @@ class Session:
             self.pictures.keep(sitting.folder.name, sitting.words(decision), sitting.recent, sitting.table)
         self._show()
 
-    def _tell(self, said: Input) -> None:
+    def _tell(self, said: Input) -> list[Worded]:
         if self._sitting is None:
             raise InputError("There is no match under way.")
-        self._announce(self._sitting.tell(said, self.feed.now()))
+        decisions = self._sitting.tell(said, self.feed.now())
+        self._announce(decisions)
+        return [self._sitting.words(decision) for decision in decisions]
 
     def _press(self, press: Press) -> None:
         umpire = self._sitting.umpire if self._sitting else None

@@ -80,7 +80,7 @@ class Settings(_Frozen):
     manner: Manner = Manner()
     tape: Tape | None = None
     fixture: Fixture = Fixture()
-    match: str | None = Field(None, pattern=r"^[\w-]+$")
+    match: str | None = Field(default=None, pattern=r"^[\w-]+$")
     """The folder of the match to take up again after a power cut."""
 
 

@@ -46,7 +46,7 @@ class Sitting:
         self._pipeline = Pipeline(table, umpire, [self])
         self._offset_s: float | None = None
         self._recorder: Recorder | None = None
-        self._finished = False
+        self._finished, self._told = False, 0
         self._ghosts: dict[Piece, Point] = {}
         self._ghosts_since_t = -math.inf
 
@@ -98,6 +98,7 @@ class Sitting:
 
     def tell(self, said: Input, feed_t: float) -> list[Decision]:
         t = self._from_t if self._offset_s is None else self.time_at(feed_t)
+        self._told += 1
         return self.umpire.take(replace(said, t=t), t)
 
     def time_at(self, feed_t: float) -> float:
@@ -124,6 +125,7 @@ class Sitting:
             prompt=next_up,
             calls=tuple(map(self.words, minutes.latest(CALLS_SHOWN))),
             question=minutes.question,
+            told=self._told,
             layout=layout,
             ghosts=self._haunt({place.piece: place.at for place in next_up.places}, layout),
         )

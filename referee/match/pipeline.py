@@ -8,6 +8,7 @@ from referee.match.umpire import Umpire
 from referee.play.follower import Follower
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
+from referee.video.frame import Frame
 from referee.vision.tracker import Tracker
 
 PATIENCE_S = 120.0

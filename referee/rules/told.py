@@ -39,7 +39,7 @@ def hear_input(state: State, said: Input) -> Outcome:
         reason = _ACKNOWLEDGED.get(said.kind, Reason.CORRECTED)
         return corrected, (corrected.notice(said.t, CallKind.NOTED, said.team, reason=reason),)
     if said.kind is InputKind.END_PERIOD and not isinstance(state.phase, Interval):
-        return periods.end_period(state, said.t, agreed=True)
+        return periods.end_period(replace(state, paused=False), said.t, agreed=True)
     flick, listener = (
         state.stand_in(said.t, said.team),
         _LISTENERS.get(said.kind) or state.rules.told.get(said.kind),

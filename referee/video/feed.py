@@ -115,12 +115,13 @@ class Feed:
         with self._lock:
             return self._timeline.now()
 
-    def relock(self) -> None:
-        """Has the source measure the light again, if it can. `next` gives nothing more until it has."""
+    def relock(self) -> bool:
+        """Has the source measure the light again, and says if it can. `next` gives nothing until it has."""
         with self._lock:
             if self._can_relock:
                 self._relocking = True
                 self._backlog.clear()
+            return self._can_relock
 
     def _run(self) -> None:
         failures = 0
