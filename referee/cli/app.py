@@ -15,6 +15,7 @@ from referee.table.markings import Game
 
 if TYPE_CHECKING:
     from referee.calibration.measures import Measures
+    from referee.live.home import Home
 
 app = typer.Typer(
     help="A referee for Subbuteo table football and table rugby. Try [bold]referee demo[/bold] first.",
@@ -70,6 +71,14 @@ Start = Annotated[
     Option(
         metavar="STATE:TEAM",
         help="kick_off, play, loose or conversion, for home or away; by default kick_off:home.",
+    ),
+]
+Source = Annotated[
+    str | None,
+    Option(
+        metavar="CAMERA",
+        help="pi, a webcam's number or device, a stream's address, or a file to play in real time. "
+        "By default, the first camera found.",
     ),
 ]
 HomeFolder = Annotated[
@@ -248,14 +257,7 @@ def explain(
 
 @app.command()
 def live(
-    source: Annotated[
-        str | None,
-        Option(
-            metavar="CAMERA",
-            help="pi, a webcam's number or device, a stream's address, or a file to play in real time. "
-            "By default, the first camera found.",
-        ),
-    ] = None,
+    source: Source = None,
     demo: Annotated[bool, Option("--demo", help="Referee a bundled clip, with no camera.")] = False,
     table: Annotated[
         Path | None,
@@ -280,6 +282,47 @@ def live(
 
     rig = Rig(source, demo, hold, home, None if no_page else (host, port), speaker, strip, mains)
     run_live(rig, table, Laws(rules, tuple(options or ()), level, start))
+
+
+@app.command()
+def doctor(
+    source: Source = None,
+    home: HomeFolder = None,
+    speaker: Speaker = None,
+    strip: Strip = 0,
+    mains: Mains = 50,
+    buttons: Annotated[bool, Option("--buttons", help="Wait for each button to be pressed.")] = False,
+) -> None:
+    """Check the camera, light, sound, LEDs, buttons, temperature and disk, and say how to mend each."""
+    from referee.cli.doctor import Examination, run_doctor
+
+    if not run_doctor(Examination(_home(home), source, speaker, strip, mains, buttons)):
+        raise typer.Exit(1)
+
+
+@app.command("say-name")
+def say_name(
+    name: Annotated[
+        str, Argument(metavar="NAME", help="A team's name, as it is typed on the page.", show_default=False)
+    ],
+    voice: Annotated[
+        Path,
+        Option(
+            metavar="MODEL", help="A Piper voice's .onnx file, with its .json beside it.", show_default=False
+        ),
+    ],
+    home: HomeFolder = None,
+) -> None:
+    """Record a team's name for the referee to say, with your own copy of Piper."""
+    from referee.cli.naming import run_say_name
+
+    run_say_name(name, voice, _home(home))
+
+
+def _home(folder: Path | None) -> Home:
+    from referee.live.home import Home
+
+    return Home(folder) if folder else Home.usual()
 
 
 def _measures(

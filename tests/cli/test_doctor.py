@@ -1,0 +1,91 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from referee.hardware.lights import board
+from referee.hardware.voice import SpeakerError, output, studio
+from referee.hardware.voice.clips import name_file
+from referee.live.checks import computer
+from tests.live.spoiling import FOOTAGE, stills
+from tests.scenery import write_video
+
+
+@pytest.fixture
+def doctor(referee, monkeypatch, tmp_path):
+    """On a laptop with no speaker. Gives the status, each topic's verdict and all that was printed."""
+
+    def no_speaker(*_):
+        raise SpeakerError("no speaker was found")
+
+    monkeypatch.setattr(output.SoundCard, "open", no_speaker)
+    monkeypatch.setattr(board, "MODEL", tmp_path / "model")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(computer, "ROOM_BYTES", 0)
+
+    def run(source):
+        ran = referee("doctor", "--source", source, "--home", tmp_path / "home")
+        lines = re.findall(r"^(ok|unchecked|warning|fault) +(frame rate|\w+)", ran.out, re.MULTILINE)
+        return ran.status, {topic: verdict for verdict, topic in lines}, ran.out + ran.err
+
+    return run
+
+
+def filmed(folder: Path, picture):
+    return write_video(folder / "clip.mkv", [(t_ms, picture) for t_ms in (0, 20, 40)], "ffv1")
+
+
+def test_a_good_picture_is_enough_and_nothing_is_left_behind(doctor, tmp_path):
+    status, found, said = doctor(filmed(tmp_path, stills("rugby-webcam")[0].rgb()))
+    assert status == 0
+    assert {found[topic] for topic in ("camera", "frame rate", "aim", "focus", "light", "disk")} == {"ok"}
+    assert (found["sound"], found["LEDs"], found["buttons"]) == ("warning", "unchecked", "unchecked")
+    assert said.endswith("A match can be refereed.\n")
+    assert not (tmp_path / "home").exists()
+
+
+def test_faults_are_listed_and_fail_the_command(doctor, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/settings.json").write_text("{")
+    (tmp_path / "home/table.table").write_text("not a table")
+    status, _, said = doctor(filmed(tmp_path, stills("rugby-webcam")[0].rgb()[::4, ::4] * 0))
+    assert status == 1
+    assert said.endswith("Not ready. See to: settings, table, aim, focus, light.\n")
+
+
+def test_the_service_is_left_its_devices(doctor, tmp_path):
+    (tmp_path / "systemctl").write_text("#!/bin/sh\necho active\n")
+    (tmp_path / "systemctl").chmod(0o755)
+    status, found, said = doctor(FOOTAGE / "rugby-webcam/setup.mp4")
+    assert status == 1
+    assert set(found) == {"table", "service", "temperature", "power", "disk"}
+    assert "sudo systemctl stop referee" in said
+
+
+def test_a_source_that_cannot_be_is_refused(doctor, tmp_path):
+    status, found, said = doctor(tmp_path / "missing.mp4")
+    assert (status, found) == (2, {})
+    assert "missing.mp4" in said
+
+
+def test_a_name_is_recorded_where_the_live_referee_looks(referee, monkeypatch, tmp_path):
+    class Studio:
+        def __init__(self, model):
+            self._model = model
+
+        def record(self, phrase, path):
+            recorded.append((self._model, phrase, path))
+
+    recorded = []
+    monkeypatch.setattr(studio, "Studio", Studio)
+    assert referee("say-name", " Real Felt ", "--voice", "cori.onnx", "--home", tmp_path).status == 0
+    assert recorded == [(Path("cori.onnx"), "Real Felt.", tmp_path / "names" / name_file("Real Felt"))]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("Rovers", "Piper"), ("R" * 25, "24 letters"), ("?!", "a letter")]
+)
+def test_a_name_that_cannot_be_recorded_says_why(referee, tmp_path, name, words):
+    ran = referee("say-name", name, "--voice", tmp_path / "none.onnx", "--home", tmp_path)
+    assert ran.status == 2
+    assert words in ran.err
