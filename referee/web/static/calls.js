@@ -1,0 +1,62 @@
+// Earlier calls, and a closer look at any one of them.
+
+import { getOnce, unlessRefusal } from "./api.js";
+import { button, fill, html } from "./dom.js";
+import { openSheet } from "./sheet.js";
+import { state } from "./state.js";
+import { tell } from "./telling.js";
+import { millimetres, titled } from "./words.js";
+
+/** The referee keeps only the latest picture, so this one may have gone by the time it is asked for. */
+export function pictureOf(match, call, instead = () => {}) {
+  function gone({ target }) {
+    if (!target.isConnected) return;
+    target.remove();
+    instead();
+  }
+  const src = `/api/calls/${call.number}.jpg?match=${encodeURIComponent(match.name)}`;
+  return html("img", { src, alt: "The moment of the call, from above", onerror: gone });
+}
+
+export function marginOf({ gap_mm, margin_mm }) {
+  const length = gap_mm ?? margin_mm;
+  return length !== null && html("p", {}, html("b", {}, millimetres(length)), gap_mm === null ? " margin" : " gap");
+}
+
+function clauseOf(rule) {
+  const box = html("div", { class: "note stack" }, html("h3", {}, rule));
+  getOnce(`clause/${rule}`).then(
+    (clause) => fill(box, html("h3", {}, `${clause.id} · ${clause.title}`), html("p", {}, clause.rule.replaceAll("`", ""))),
+    unlessRefusal,
+  );
+  return box;
+}
+
+export function openCall(call) {
+  const { match } = state.board;
+  const verdicts = (...inputs) =>
+    html("div", { class: "row" }, inputs.map((input) => button(titled(input), () => tell(input, { call: call.number }))));
+  const isLatest = call.number === match.calls.at(-1)?.number;
+  openSheet(
+    `Call ${call.number}`,
+    html("p", { class: "said" }, call.words),
+    call.has_picture && pictureOf(match, call),
+    marginOf(call),
+    call.rule && clauseOf(call.rule),
+    !call.notice && [
+      !isLatest && html("p", { class: "quiet small" }, "If you change it, everything since is judged again."),
+      !call.sure && verdicts("yes", "no"),
+      verdicts("undo", "other_team", "play_on"),
+    ],
+  );
+}
+
+export function openEarlierCalls() {
+  const row = (call) => [html("span", { class: "number" }, call.number), html("span", {}, call.words)];
+  const items = state.board.match.calls.map((call) => html("li", {}, button(row(call), () => openCall(call))));
+  openSheet(
+    "Earlier calls",
+    html("p", { class: "quiet" }, items.length ? "Tap one to read its rule or overrule it." : "No calls yet."),
+    html("ol", { class: "earlier" }, items.reverse()),
+  );
+}

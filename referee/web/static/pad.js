@@ -1,0 +1,59 @@
+// The one-tap buttons: overrules, answers and the declarations that apply now.
+
+import { button, byId, changed, fill, html } from "./dom.js";
+import { nameOf, swatch } from "./kit.js";
+import { tell } from "./telling.js";
+import { toast } from "./toast.js";
+import { TEAMS, titled } from "./words.js";
+
+const SETTLE_MS = 450; // A tap that lands sooner was aimed at what was there before.
+const UNDER_MORE = new Set(["appeal", "retake", "extra_time", "golden_goal"]);
+const ROOMY = 2;
+
+const settling = new Map();
+
+function settle(row) {
+  const buttons = [...row.querySelectorAll("button")];
+  for (const each of buttons) each.setAttribute("aria-disabled", "true");
+  clearTimeout(settling.get(row));
+  settling.set(row, setTimeout(() => buttons.forEach((each) => each.removeAttribute("aria-disabled")), SETTLE_MS));
+}
+
+function tapped({ currentTarget: tapped }) {
+  if (tapped.hasAttribute("aria-disabled")) return toast("That has just changed. Look, then tap again.");
+  const { input, team } = tapped.dataset;
+  return tell(input, team ? { team } : {});
+}
+
+function declaration(match, team, input) {
+  const made = match.declared?.team === team && match.declared.input === input;
+  return button([swatch(team, match.teams[team]), titled(input)], tapped, {
+    "data-input": input,
+    "data-team": team,
+    "aria-label": `${nameOf(match, team)}: ${titled(input)}`,
+    "aria-pressed": made && "true",
+  });
+}
+
+function showDeclarations(match) {
+  const row = byId("declarations");
+  // The side that is already to kick off has no toss to claim.
+  const offered = (team, input) => !UNDER_MORE.has(input) && !(input === "toss" && team === match.team);
+  const open = TEAMS.flatMap((team) =>
+    match.declarations[team].filter((input) => offered(team, input)).map((input) => [team, input]),
+  );
+  if (!changed(row, [open, match.declared, match.teams])) return;
+  const buttons = open.map(([team, input]) => declaration(match, team, input));
+  fill(row, buttons.length ? buttons : html("p", { class: "quiet small" }, "Nothing to declare now"));
+  row.classList.toggle("crowded", buttons.length > ROOMY);
+  settle(row);
+}
+
+export function showPad(match) {
+  const latest = match.calls.findLast((call) => !call.notice)?.number;
+  if (changed(byId("overrules"), [match.name, latest])) settle(byId("overrules"));
+  if (changed(byId("answers"), [match.name, match.question?.number])) settle(byId("answers"));
+  showDeclarations(match);
+}
+
+for (const each of document.querySelectorAll("[data-input]")) each.addEventListener("click", tapped);

@@ -1,0 +1,27 @@
+// What the players tell the referee.
+
+import { post } from "./api.js";
+import { closeSheet, confirmFirst } from "./sheet.js";
+import { state } from "./state.js";
+import { toast, toastRefusal } from "./toast.js";
+
+/** It names what this phone has seen, so that the referee can refuse a tap that was meant for an older call. */
+export async function tell(input, details = {}) {
+  const { name, seen } = state.board.match;
+  closeSheet();
+  try {
+    const { accepted, words } = await post("input", { input, match: name, seen, ...details });
+    if (!accepted) toast(words.join(" ") || "That does not apply now.");
+  } catch (error) {
+    toastRefusal(error);
+  }
+}
+
+/** With no `choices`, the same teams and rules again. */
+export function startMatch(choices = {}) {
+  const { match } = state.board;
+  const start = () => post("match", { ...choices, replaces: match?.name ?? null }).catch(toastRefusal);
+  if (!match || match.over) return start();
+  const consequence = "It is not over. Its record is kept, but you cannot come back to it.";
+  return confirmFirst("Abandon this match?", consequence, "Abandon it", start);
+}

@@ -1,0 +1,29 @@
+// Small turns of phrase.
+
+export const TEAMS = ["home", "away"];
+
+export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+const NAMES = {
+  fistf: "Tournament (FISTF)",
+  "nrl-points": "NRL points",
+  "no-knock-ons": "No knock-ons",
+  "put-in-advantage": "Put-in advantage",
+  "stop-in-goal": "Stop in in-goal",
+  half_minutes: "Minutes a half",
+  figures: "Figures a side",
+  ready: "Ready",
+  onside: "Onside flick",
+  taker: "Taker named",
+  toss: "We kick off",
+  handing_off: "Hand off",
+};
+
+/** A name from the rule book, such as "drop_kick", as a label. */
+export const titled = (name) => NAMES[name] ?? capitalised(name.replace(/_mm$/, " (mm)").replace(/[-_]/g, " "));
+
+export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
+export const millimetres = (length) => `${Math.max(length, 0).toFixed(length < 100 ? 1 : 0)} mm`;
+
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
