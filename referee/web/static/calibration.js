@@ -42,6 +42,7 @@ export function showCalibration(board) {
   if (!changed(byId("verdict"), facts)) return;
   fill(byId("verdict"), verdict(board));
   byId("by-corners").setAttribute("aria-pressed", isMarking());
+  byId("by-corners").hidden = !board.table && !refusal && !isMarking();
   byId("new-kits").hidden = !board.table;
   byId("calibrate").classList.toggle("primary", !board.table);
   for (const id of ["calibrate", "new-kits", "by-corners"]) byId(id).disabled = Boolean(busy);

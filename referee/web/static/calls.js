@@ -15,7 +15,7 @@ export function pictureOf(match, call, instead = () => {}) {
     instead();
   }
   const src = `/api/calls/${call.number}.jpg?match=${encodeURIComponent(match.name)}`;
-  return html("img", { src, alt: "The moment of the call, from above", onerror: gone });
+  return html("img", { src, alt: "The moment of the call", onerror: gone });
 }
 
 export function marginOf({ gap_mm, margin_mm }) {

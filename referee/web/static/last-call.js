@@ -5,7 +5,10 @@ import { marginOf, openCall, pictureOf } from "./calls.js";
 import { byId, changed, fill, html, writeToFit } from "./dom.js";
 import { state } from "./state.js";
 
-const shownCall = (match) => match.question ?? match.calls.at(-1);
+// A refusal is shown for a moment to whoever asked, and should not hide the call that it was about.
+const REFUSALS = new Set(["not_allowed", "nothing_to_change"]);
+
+const shownCall = (match) => match.question ?? match.calls.findLast((call) => !REFUSALS.has(call.reason));
 
 function clauseLine(rule) {
   const line = html("p", {}, rule);
@@ -21,9 +24,11 @@ export function showLastCall(match) {
   byId("answers").hidden = !asking;
   byId("call-facts").hidden = asking;
   byId("call-words").classList.toggle("quiet", !call);
-  writeToFit(byId("call-words"), call?.words ?? "No calls yet.", 56, 110);
+  writeToFit(byId("call-words"), call?.words ?? "No calls yet.", 56, 78);
   byId("call-look").disabled = !call?.has_picture && !call?.rule;
-  fill(byId("call-look"), call?.has_picture ? pictureOf(match, call, () => fill(byId("call-look"), "Read the rule")) : "Read the rule");
+  const withoutPicture = () => fill(byId("call-look"), "Read the rule");
+  if (call?.has_picture) fill(byId("call-look"), pictureOf(match, call, withoutPicture));
+  else withoutPicture();
   fill(byId("call-facts"), call && [marginOf(call), call.rule && clauseLine(call.rule)]);
 }
 

@@ -21,6 +21,10 @@ function openEnds(match) {
   openSheet("Ends", html("p", {}, "Who is playing towards the right of the camera’s picture?"), towards);
 }
 
+function openToss(match) {
+  openSheet("The toss", html("p", {}, "Who kicks off, or shoots first?"), sideBySide(match, (team) => tell("toss", { team })));
+}
+
 function endPeriod(match) {
   confirmFirst(`End the ${match.clock.name}?`, "The whistle goes now.", "End it", () => tell("end_period"));
 }
@@ -54,6 +58,7 @@ function showMore(book) {
         ? button("Carry on the period", () => tell("resume"))
         : button("End the period", () => endPeriod(match)),
       button("New match", () => startMatch()),
+      button("The toss…", () => openToss(match)),
       plain("extra_time"),
       plain("golden_goal"),
     ),

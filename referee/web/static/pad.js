@@ -7,7 +7,6 @@ import { toast } from "./toast.js";
 import { TEAMS, titled } from "./words.js";
 
 const SETTLE_MS = 450; // A tap that lands sooner was aimed at what was there before.
-const UNDER_MORE = new Set(["appeal", "retake", "extra_time", "golden_goal"]);
 const ROOMY = 2;
 
 const settling = new Map();
@@ -19,9 +18,9 @@ function settle(row) {
   settling.set(row, setTimeout(() => buttons.forEach((each) => each.removeAttribute("aria-disabled")), SETTLE_MS));
 }
 
-function tapped({ currentTarget: tapped }) {
-  if (tapped.hasAttribute("aria-disabled")) return toast("That has just changed. Look, then tap again.");
-  const { input, team } = tapped.dataset;
+function tapped({ currentTarget }) {
+  if (currentTarget.hasAttribute("aria-disabled")) return toast("That has just changed. Look, then tap again.");
+  const { input, team } = currentTarget.dataset;
   return tell(input, team ? { team } : {});
 }
 
@@ -37,11 +36,7 @@ function declaration(match, team, input) {
 
 function showDeclarations(match) {
   const row = byId("declarations");
-  // The side that is already to kick off has no toss to claim.
-  const offered = (team, input) => !UNDER_MORE.has(input) && !(input === "toss" && team === match.team);
-  const open = TEAMS.flatMap((team) =>
-    match.declarations[team].filter((input) => offered(team, input)).map((input) => [team, input]),
-  );
+  const open = TEAMS.flatMap((team) => match.declarations[team].map((input) => [team, input]));
   if (!changed(row, [open, match.declared, match.teams])) return;
   const buttons = open.map(([team, input]) => declaration(match, team, input));
   fill(row, buttons.length ? buttons : html("p", { class: "quiet small" }, "Nothing to declare now"));

@@ -8,6 +8,9 @@ import { TEAMS, capitalised, minutes } from "./words.js";
 const TICK_MS = 100;
 const SHOTS_SHOWN = 6;
 
+/** When the referee has lost the thread, the side that it names is only a guess. */
+const toPlay = (match) => (match.phase === "out_of_step" ? null : match.team);
+
 function standing(match, team) {
   if (match.shots.length) {
     const shots = match.shots.filter((shot) => shot.team === team);
@@ -15,7 +18,7 @@ function standing(match, team) {
     return `${marks.join("")} (${shots.filter((shot) => shot.scored).length})`;
   }
   if (match.over) return match.winner === team ? "Winners" : "";
-  if (match.team !== team) return "";
+  if (toPlay(match) !== team) return "";
   return match.flicks?.used ? `Touch ${match.flicks.used} of ${match.flicks.of}` : "To play";
 }
 
@@ -41,7 +44,7 @@ export function scoreboard(root) {
   return (match) => {
     for (const team of TEAMS) {
       const words = standing(match, team);
-      sides[team].classList.toggle("has-ball", team === (match.over ? match.winner : match.team));
+      sides[team].classList.toggle("has-ball", team === (match.over ? match.winner : toPlay(match)));
       if (!changed(sides[team], [match.teams[team], match.score[team], words])) continue;
       fill(
         sides[team],

@@ -15,7 +15,6 @@ const NAMES = {
   ready: "Ready",
   onside: "Onside flick",
   taker: "Taker named",
-  toss: "We kick off",
   handing_off: "Hand off",
 };
 
