@@ -1,0 +1,71 @@
+"""Letting phones in, and putting them all out."""
+
+import io
+from typing import Annotated
+
+import segno
+from fastapi import APIRouter, Request, Response
+
+from referee.errors import InputError
+from referee.live.session import Session
+from referee.web.addresses import is_loopback
+from referee.web.guard import COOKIE, address_of
+from referee.web.messages import Credential, body
+from referee.web.pairing import Invitation, Pairing
+from referee.web.views.plain import View
+
+COOKIE_LIFE_S = 400 * 24 * 3600
+"""The longest that browsers allow."""
+
+
+def pairing_routes(session: Session, pairing: Pairing) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.post("/api/pair")
+    def pair(given: Annotated[Credential, body(Credential)], request: Request, response: Response) -> View:
+        secret = request.cookies.get(COOKIE)
+        # A paired phone that opens an old link has lost nothing, and need not fill the list.
+        if not (secret and pairing.phones.knows(secret)):
+            _check(given, pairing, address_of(request))
+            secret = pairing.phones.add()
+        response.set_cookie(COOKIE, secret, COOKIE_LIFE_S, httponly=True, samesite="strict")
+        return {}
+
+    @routes.post("/api/say-code")
+    def say_code(request: Request) -> View:
+        session.signals.spell_code(pairing.code_for(address_of(request)))
+        return {}
+
+    @routes.get("/api/invite")
+    def invite(request: Request) -> View:
+        made = _invitation(pairing, request)
+        return {"code": made.code, "expires_s": int(made.expires_s), "url": made.url, "tv": made.tv}
+
+    @routes.get("/api/invite.svg")
+    def invite_picture(request: Request) -> Response:
+        file = io.BytesIO()
+        segno.make_qr(_invitation(pairing, request).url).save(file, kind="svg", light="white", omitsize=True)
+        return Response(file.getvalue(), media_type="image/svg+xml")
+
+    @routes.post("/api/unpair-all")
+    def unpair_all(response: Response) -> View:
+        pairing.unpair_all()
+        response.delete_cookie(COOKIE, httponly=True, samesite="strict")
+        return {}
+
+    return routes
+
+
+def _check(given: Credential, pairing: Pairing, address: str) -> None:
+    if given.key:
+        pairing.check_key(given.key)
+    elif given.code:
+        pairing.codes.check("".join(given.code.split()), address)
+    else:
+        raise InputError("Give the code that the referee says.")
+
+
+def _invitation(pairing: Pairing, request: Request) -> Invitation:
+    """The address that worked for this phone will work for the next, unless it is loopback."""
+    host = request.headers["host"]
+    return pairing.invitation(None if is_loopback(host) else f"http://{host}")

@@ -1,0 +1,77 @@
+"""The players' word: starting a match, speaking in it, and how the referee should answer."""
+
+import threading
+from functools import partial
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter
+
+from referee.errors import InputError
+from referee.live.board import Board
+from referee.live.session import Session
+from referee.live.settings import Manner
+from referee.rules import InputKind, Reason
+from referee.rules.inputs import OVERRULES
+from referee.web.messages import NewMatch, Said, body
+from referee.web.refusals import RefusedError
+from referee.web.views.board import seen
+from referee.web.views.offers import CARDS
+from referee.web.views.plain import View
+
+ANSWER_WITHIN_S = 15.0
+"""Closing one match's video and opening the next record can take a few seconds on an SD card."""
+
+_ONCE_ONLY = {
+    *OVERRULES,
+    *CARDS,
+    InputKind.AWARD,
+    InputKind.APPEAL,
+    InputKind.RETAKE,
+    InputKind.END_PERIOD,
+    InputKind.SPARE_KEEPER,
+}
+"""Said twice or late, these would do something that nobody meant."""
+_REFUSALS = (Reason.NOT_ALLOWED, Reason.NOTHING_TO_CHANGE)
+
+
+def playing_routes(session: Session) -> APIRouter:
+    routes, starting, setting = APIRouter(), threading.Lock(), threading.Lock()
+
+    @routes.post("/api/input")
+    def tell(said: Annotated[Said, body(Said)]) -> View:
+        if said.input in _ONCE_ONLY and said.seen is None:
+            raise InputError(f'"seen" is missing, and "{said.input}" needs it.')
+        calls = session.tell(said.as_input(), partial(_check_up_to_date, said)).result(ANSWER_WITHIN_S)
+        heard = [worded for worded in calls if not worded.decision.silent]
+        refused = any(worded.decision.call.reason in _REFUSALS for worded in heard)
+        return {"accepted": not refused, "words": [worded.words for worded in heard]}
+
+    @routes.post("/api/match")
+    def start_match(wanted: Annotated[NewMatch, body(NewMatch)]) -> View:
+        with starting:
+            if "replaces" in wanted.model_fields_set and wanted.replaces != _name(session.board):
+                raise RefusedError(HTTPStatus.CONFLICT, "Another match has just been started.")
+            session.start_match(wanted.fixture, wanted.start).result(ANSWER_WITHIN_S)
+            return {"name": _name(session.board)}
+
+    @routes.post("/api/manner")
+    def set_manner(wanted: Annotated[Manner, body(Manner)]) -> View:
+        with setting:
+            manner = session.board.settings.manner.model_copy(update=wanted.model_dump(exclude_unset=True))
+            session.set_manner(manner).result(ANSWER_WITHIN_S)
+        return manner.model_dump(mode="json")
+
+    return routes
+
+
+def _name(board: Board) -> str | None:
+    return board.match.name if board.match else None
+
+
+def _check_up_to_date(said: Said, board: Board) -> None:
+    """This runs on the refereeing thread, so that no call can come between the check and the input."""
+    if board.match is None or board.match.name != said.match:
+        raise RefusedError(HTTPStatus.CONFLICT, "That match is no longer being played.")
+    if said.input in _ONCE_ONLY and said.seen != seen(board.match):
+        raise RefusedError(HTTPStatus.CONFLICT, "Something else has just happened. Look, and tap again.")

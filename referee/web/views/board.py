@@ -1,0 +1,126 @@
+"""Everything that a paired phone shows. What flickers is rounded, so that it is not taken for news."""
+
+import math
+import re
+
+from referee.live.board import Board, Ghost, MatchBoard
+from referee.live.measuring import Measurements
+from referee.live.session import Session
+from referee.match.transcript import Worded
+from referee.rules import NOTICES, State, in_words
+from referee.rules.football.fouls import TOUCHES_RUNNING
+from referee.rules.phases import OpenPlay, Phase, Restart
+from referee.table.pieces import Piece, Position
+from referee.web.views.offers import offers_view
+from referee.web.views.plain import View, mm, point
+from referee.web.views.scoreboard import standing_view
+from referee.web.views.table import table_view
+
+
+def seen(match: MatchBoard) -> str:
+    """Changes with each ruling and each input, either of which changes what an overrule would hit."""
+    rulings = (decision.number for decision, _ in match.calls if decision.call.kind not in NOTICES)
+    return f"{max(rulings, default=0)}.{match.told}"
+
+
+class BoardView:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._offers: tuple[State, View] | None = None
+
+    def __call__(self, board: Board) -> View:
+        camera, frame = board.camera, self._session.feed.latest
+        return {
+            "camera": {
+                "state": camera.state,
+                "fps": round(camera.fps),
+                "dropped": camera.dropped,
+                "complaint": camera.complaint,
+                "size": frame.size_px if frame else None,
+            },
+            "warnings": board.warnings,
+            "settings": board.settings.model_dump(mode="json", include={"manner", "tape", "fixture"}),
+            "table": table_view(board.table) if board.table else None,
+            "match": self._match(board.match) if board.match else None,
+        }
+
+    def _match(self, match: MatchBoard) -> View:
+        state, question, declared = match.state, match.question, match.state.ledger.declaration
+        if self._offers is None or self._offers[0] is not state:
+            self._offers = state, offers_view(state, match.t)
+        asked = question and Worded(question, in_words(question.call, match.names, state.rules.terms))
+        return {
+            "name": match.name,
+            "seen": seen(match),
+            "table": table_view(match.table)["id"],
+            "game": match.table.game,
+            "rules": state.rules.name,
+            **standing_view(match),
+            **_phase(state.phase),
+            "home_attacks": int(state.home_attacks),
+            "blind": state.blind,
+            "prompt": {"words": match.prompt.words, "team": match.prompt.team},
+            "calls": [self._call(match, worded) for worded in match.calls],
+            "question": self._call(match, asked) if asked else None,
+            "pieces": [_piece(piece, position) for piece, position in match.layout.items()],
+            "ghosts": [_ghost(ghost) for ghost in match.ghosts],
+            "declared": {"team": declared.team, "input": declared.kind} if declared else None,
+            **self._offers[1],
+        }
+
+    def _call(self, match: MatchBoard, worded: Worded) -> View:
+        number, call = worded.decision.number, worded.decision.call
+        return {
+            "number": number,
+            "t": round(float(call.t), 2),
+            "kind": call.kind,
+            "team": call.team,
+            "sure": bool(call.sure),
+            "notice": call.kind in NOTICES,
+            "rule": call.rule,
+            "reason": call.reason,
+            "words": worded.words,
+            "at": point(call.at),
+            "margin_mm": mm(call.margin_mm),
+            "gap_mm": mm(call.gap_mm),
+            "has_picture": self._session.pictures.has(match.name, number),
+        }
+
+
+def measurements_view(measured: Measurements) -> View:
+    return {
+        "gaps": [
+            {"piece": piece.name, "team": piece.team, "gap_mm": mm(gap.value), "sigma_mm": mm(gap.sigma)}
+            for piece, gap in sorted(measured.gaps_mm.items(), key=lambda each: each[1].value)
+        ],
+        "offside_x_mm": mm(measured.offside_x_mm),
+        "attackers": measured.attackers,
+        "towards": int(measured.towards),
+    }
+
+
+def _phase(phase: Phase) -> View:
+    dribble = phase.dribble if isinstance(phase, OpenPlay) else None
+    return {
+        "phase": re.sub(r"\B([A-Z])", r"_\1", type(phase).__name__).lower(),
+        "restart": phase.kind if isinstance(phase, Restart) else None,
+        "flicks": {"used": dribble.touches, "of": TOUCHES_RUNNING} if dribble else None,
+    }
+
+
+def _piece(piece: Piece, position: Position) -> View:
+    return {
+        "name": piece.name,
+        "team": piece.team,
+        "keeper": bool(piece.keeper),
+        "x": round(position.at.x),
+        "y": round(position.at.y),
+        "long": mm(position.outline.long_mm),
+        "short": mm(position.outline.short_mm),
+        "heading": round(math.degrees(position.heading_rad)),
+    }
+
+
+def _ghost(ghost: Ghost) -> View:
+    piece, (x, y) = ghost.piece, ghost.at
+    return {"piece": piece.name, "team": piece.team, "x": round(x), "y": round(y), "there": ghost.there}
