@@ -1,0 +1,119 @@
+"""A real session and a real server on loopback, looking at a drawn line-up."""
+
+import json
+import threading
+import time
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from unittest.mock import create_autospec
+
+import httpx
+from referee.live.home import Home
+from referee.live.session import Session
+from referee.live.signals import Signals, Terminal, Warnings
+from websockets.sync.client import connect
+
+from referee.hardware.lights import Lights
+from referee.hardware.voice import Voice
+from referee.video.feed import Feed
+from referee.web import Noticeboard, Served, serving
+from referee.web.guard import COOKIE
+from tests.staging.studio import FOOTBALL_STUDIO
+
+PATIENCE_S = 60.0
+"""Only a failing test waits this long."""
+FRAME_EVERY_S = 0.2
+
+line_up = cache(FOOTBALL_STUDIO.photo)
+
+
+class StillCamera:
+    def read(self, timeout_s):
+        time.sleep(FRAME_EVERY_S)
+        return replace(line_up(), t=time.monotonic())
+
+    def close(self):
+        pass
+
+
+def until(condition):
+    deadline_s = time.monotonic() + PATIENCE_S
+    while not (found := condition()):
+        assert time.monotonic() < deadline_s
+        time.sleep(0.01)
+    return found
+
+
+def hear(socket, wanted=lambda board: True):
+    """The next board that is as wanted."""
+    return until(lambda: wanted(board := json.loads(socket.recv(PATIENCE_S))) and board)
+
+
+@dataclass
+class Rig:
+    session: Session
+    served: Served
+    voice: Voice
+    noticeboard: Noticeboard
+    warnings: list
+    held: ExitStack = field(repr=False)
+
+    @property
+    def site(self):
+        return f"http://127.0.0.1:{self.served.port}"
+
+    def stranger(self):
+        client = httpx.Client(base_url=self.site, timeout=PATIENCE_S, trust_env=False, verify=False)
+        return self.held.enter_context(client)
+
+    def phone(self):
+        client = self.stranger()
+        client.post("/api/pair", json={"key": self.served.invitation().key}).raise_for_status()
+        return client
+
+    def socket(self, path, phone=None, **options):
+        headers = {"Cookie": f"{COOKIE}={phone.cookies[COOKIE]}"} if phone else {}
+        url = f"ws://127.0.0.1:{self.served.port}{path}"
+        return connect(url, additional_headers=headers, open_timeout=PATIENCE_S, max_queue=None, **options)
+
+
+def new_session(folder, warnings, voice=None):
+    voice, lights = voice or create_autospec(Voice, instance=True), create_autospec(Lights, instance=True)
+    signals = Signals(voice, lights, Warnings(warnings.append), create_autospec(Terminal, instance=True))
+    return Session(Home(folder), Feed(StillCamera), signals)
+
+
+@contextmanager
+def rigged(folder, table=None, refereeing=True):
+    with ExitStack() as held:
+        warnings, voice = [], create_autospec(Voice, instance=True)
+        noticeboard = create_autospec(Noticeboard, instance=True)
+        session = held.enter_context(closing(new_session(folder, warnings, voice)))
+        if table:
+            session.wait_for(session.use_table(table))
+        if refereeing:
+            line_up()
+            thread = threading.Thread(target=session.run, daemon=True)
+            thread.start()
+            held.callback(thread.join, PATIENCE_S)
+            held.callback(session.stop)
+            until(session.stills)
+        served = held.enter_context(serving(session, "127.0.0.1", 0, noticeboard))
+        yield Rig(session, served, voice, noticeboard, warnings, held)
+
+
+def match_of(phone):
+    return phone.get("/api/board").json()["match"]
+
+
+def tell(phone, word, showing=None, **fields):
+    """`showing` is the match as the phone last saw it."""
+    match = showing or match_of(phone)
+    said = {"input": word, "match": match["name"], "seen": match["seen"], **fields}
+    return phone.post("/api/input", json=said)
+
+
+def is_refusal(response, status):
+    [words] = response.json().values()
+    return response.status_code == status and "\n" not in words and words.endswith(".")
