@@ -9,6 +9,7 @@ from pathlib import Path
 from referee.calibration.setup import calibrate
 from referee.cli.commentary import say_call, say_score
 from referee.cli.demo import SCENES, footage
+from referee.cli.inviting import TerminalNotices
 from referee.cli.request import Laws, chosen_rules
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
@@ -28,6 +29,7 @@ from referee.table.file import LARGEST_BYTES, parse_table
 from referee.table.table import Table
 from referee.video.feed import Feed
 from referee.video.photo import opening_frames
+from referee.web import serving
 
 DEMO = SCENES[0]
 DEMO_CLIP = "passage.mp4"
@@ -67,11 +69,16 @@ def run_live(rig: Rig, table_path: Path | None, laws: Laws) -> None:
         lights = held.enter_context(closing(Lights(warnings, rig.strip_leds)))
         session = Session(home, feed, Signals(voice, lights, warnings, _Terminal()), cue)
         held.callback(session.close)
+        # Before any match is begun, so that a second referee, which finds the port taken, begins none.
+        notices = TerminalNotices()
+        served = held.enter_context(serving(session, *rig.page, notices)) if rig.page else None
         if table_path:
             file = read_start(table_path, LARGEST_BYTES)
             _kick_off(session, parse_table(file, table_path), laws, file=file)
         elif rig.demo and session.board.match is None:
             _kick_off(session, _demo_table(), laws, tape=Tape.of(DEMO.measures))
+        if served:
+            notices.invite(served.pairing)
 
         def pressed(press: Press) -> None:
             session.press(press)

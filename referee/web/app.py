@@ -21,9 +21,8 @@ STATIC = Path(__file__).with_name("static")
 
 
 def make_app(session: Session, pairing: Pairing) -> FastAPI:
-    files = StaticFiles(directory=STATIC, check_dir=False)
     routers = (
-        _page_routes(files),
+        _page_routes(),
         pairing_routes(session, pairing),
         board_routes(session, pairing.phones),
         detail_routes(session),
@@ -33,7 +32,6 @@ def make_app(session: Session, pairing: Pairing) -> FastAPI:
     )
     # Without a schema there are no documentation pages either.
     app = FastAPI(openapi_url=None, routes=[route for router in routers for route in router.routes])
-    app.mount("/static", files)
     app.add_middleware(Guard, phones=pairing.phones)
     for error in (InputError, HTTPException, TimeoutError):
         app.add_exception_handler(error, refuse)
@@ -41,8 +39,8 @@ def make_app(session: Session, pairing: Pairing) -> FastAPI:
     return app
 
 
-def _page_routes(files: StaticFiles) -> APIRouter:
-    routes = APIRouter()
+def _page_routes() -> APIRouter:
+    routes, files = APIRouter(), StaticFiles(directory=STATIC, check_dir=False)
 
     @routes.get("/")
     async def page(request: Request) -> Response:
@@ -51,6 +49,10 @@ def _page_routes(files: StaticFiles) -> APIRouter:
     @routes.get("/tv")
     async def television(request: Request) -> Response:
         return await files.get_response("tv.html", request.scope)
+
+    @routes.get("/static/{name:path}")
+    async def file(name: str, request: Request) -> Response:
+        return await files.get_response(name, request.scope)
 
     return routes
 

@@ -9,13 +9,13 @@ from functools import cache
 from unittest.mock import create_autospec
 
 import httpx
-from referee.live.home import Home
-from referee.live.session import Session
-from referee.live.signals import Signals, Terminal, Warnings
 from websockets.sync.client import connect
 
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
+from referee.live.home import Home
+from referee.live.session import Session
+from referee.live.signals import Signals, Terminal, Warnings
 from referee.video.feed import Feed
 from referee.web import Noticeboard, Served, serving
 from referee.web.guard import COOKIE

@@ -2,7 +2,7 @@ import re
 import socket
 
 import pytest
-from starlette.routing import Mount, WebSocketRoute
+from starlette.routing import WebSocketRoute
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from referee.web import addresses
@@ -10,7 +10,7 @@ from referee.web.broadcast import MOST_FROM_EACH, NOT_LISTENING, TOO_MANY
 from referee.web.guard import COOKIE, LARGEST_BODY_BYTES
 from tests.web.rig import hear, is_refusal, rigged
 
-OPEN_TO_ALL = {"/", "/tv", "/static", "/api/pair", "/api/say-code", "/api/scoreboard"}
+OPEN_TO_ALL = {"/", "/tv", "/static/{name:path}", "/api/pair", "/api/say-code", "/api/scoreboard"}
 MESSAGE_TOO_BIG = 1009
 
 
@@ -35,7 +35,6 @@ def test_every_route_but_the_open_ones_refuses_the_unpaired(rig, cookie):
     closed = [route for route in routes if route.path not in OPEN_TO_ALL]
     assert {route.path for route in routes} > OPEN_TO_ALL | {"/api/picture.jpg", "/api/input"}
     for route in closed:
-        assert not isinstance(route, Mount)
         path = re.sub(r"{\w+}", "1", route.path)
         if isinstance(route, WebSocketRoute):
             with pytest.raises(InvalidStatus, match="403"):
@@ -46,7 +45,15 @@ def test_every_route_but_the_open_ones_refuses_the_unpaired(rig, cookie):
 
 @pytest.mark.parametrize(
     "path",
-    ["/docs", "/redoc", "/openapi.json", "/%61pi/board", "/api/pair/%2e%2e/board", "/static/%2e%2e/guard.py"],
+    [
+        "/docs",
+        "/redoc",
+        "/openapi.json",
+        "/%61pi/board",
+        "/api/pair/%2e%2e/board",
+        "/static/%2e%2e/guard.py",
+        "/static/%00",
+    ],
 )
 def test_there_is_no_other_way_in(rig, path):
     assert rig.stranger().get(path).status_code in (401, 404)
