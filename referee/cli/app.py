@@ -89,7 +89,7 @@ HomeFolder = Annotated[
     ),
 ]
 Speaker = Annotated[str | None, Option(metavar="NAME", help="Part of the sound device's name.")]
-Strip = Annotated[int, Option(min=0, max=160, metavar="LEDS", help="The length of a WS2812 strip, if any.")]
+Strip = Annotated[int, Option(min=0, max=150, metavar="LEDS", help="The length of a WS2812 strip, if any.")]
 Mains = Annotated[int, Option(min=50, max=60, metavar="50|60", help="The mains frequency, against flicker.")]
 _TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
 
@@ -245,14 +245,14 @@ def replay(
 @app.command("rules")
 def explain(
     topic: Annotated[
-        str | None,
+        list[str] | None,
         Argument(metavar="[TOPIC]", help="A rule set, an option, a clause such as F24, or a club's file."),
     ] = None,
 ) -> None:
     """List the rule sets and options, or explain one of them or a clause."""
     from referee.cli.explaining import run_rules
 
-    run_rules(topic)
+    run_rules(" ".join(topic) if topic else None)
 
 
 @app.command()

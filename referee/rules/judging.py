@@ -28,6 +28,9 @@ PitchT = TypeVar("PitchT", bound=Pitch)
 PhaseT = TypeVar("PhaseT", bound=Phase)
 EventT = TypeVar("EventT")
 
+WAVER_MM = 30.0
+"""No boundary, however badly chalked, strays this far inside the measured size of the pitch."""
+
 
 @dataclass(frozen=True, slots=True)
 class Scene(Generic[PitchT_co, PhaseT_co]):
@@ -81,7 +84,7 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
         return {
             piece: at
             for piece, at in self.layout.items()
-            if piece.team is team and not piece.keeper and not holds(off_pitch(self.pitch, at))
+            if piece.team is team and not piece.keeper and is_on_pitch(self.pitch, at)
         }
 
     @property
@@ -132,6 +135,11 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
 
     def advise(self, rule: str | None, reason: Reason, at: Point | None = None) -> Ruling:
         return Ruling(self.call(CallKind.ADVICE, self.flick.team, rule, reason, at))
+
+
+def is_on_pitch(pitch: Pitch, piece: Position) -> bool:
+    """Most pieces are far from every line, and measuring each against all four is costly."""
+    return pitch.beyond_mm(piece.at) < -WAVER_MM or not holds(off_pitch(pitch, piece))
 
 
 def off_pitch(pitch: Pitch, piece: Position) -> Measured:

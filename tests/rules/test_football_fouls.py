@@ -161,3 +161,15 @@ def test_f45_there_is_no_offside_straight_from_a_restart(out, spot, calls):
     match = football("play:away", h7=(400, 100)).flick("a4", "ball", ball=out).place(ball=spot)
     assert match.flick("h9", "ball", ball=(50, 200)).calls == calls
     assert match.flick("h8", "ball", ball=(90, 200)).calls == [*calls, "F40 free_kick away"]
+
+
+def test_f37_an_appeal_is_about_the_figure_that_was_moved_by_hand():
+    match = football().flick("h9", "ball").place(a5=(200, -100)).say("appeal", "home", rule="F37").say("yes")
+    assert (match.calls[-1], match.last.at) == ("F37 free_kick home", (200, -100))
+
+
+def test_f40_a_keeper_left_at_the_wrong_end_is_not_offside():
+    def through_ball(name: str) -> list[str]:
+        return football(a4=(250, 50), **{name: (500, 0)}).flick("h9", "ball", ball=(200, 0)).calls
+
+    assert (through_ball("h7"), through_ball("hk")) == (["F40 free_kick away"], [])

@@ -76,7 +76,7 @@ FOOTBALL = RuleSet(
         "F11": partial(fouls.appeal_flick, rule="F11", reason=Reason.ILLEGAL_FLICK),
         "F6": penalties.appeal_keeper_in_shoot_out,
         "F12": fouls.appeal_flicked_keeper,
-        "F37": partial(fouls.appeal_flick, rule="F37", reason=Reason.MOVED_BY_HAND),
+        "F37": fouls.appeal_moved_figure,
         "F39": fouls.appeal_handball,
         "F47": onside_flicks.appeal_not_marking,
         "F50": penalties.appeal_keeper_at_penalty,

@@ -113,6 +113,15 @@ def appeal_flick(scene: Football, said: Input, rule: str, reason: Reason) -> Rul
     return award(indirect(scene, flick.team, stood, rule, reason))
 
 
+def appeal_moved_figure(scene: Football, said: Input) -> Ruling | None:
+    """F37: against a figure that has just been moved by hand, or else the last to be flicked."""
+    offenders = scene.flick.team.opponents
+    moved = (figure for piece, figure in scene.figures(offenders).items() if piece in scene.ledger.placed)
+    if figure := next(moved, None):
+        return award(indirect(scene, offenders, figure.at, "F37", Reason.MOVED_BY_HAND))
+    return appeal_flick(scene, said, "F37", Reason.MOVED_BY_HAND)
+
+
 def appeal_flicked_keeper(scene: Football, said: Input) -> Ruling:
     """F12: as F37, where the keeper stands."""
     offenders = scene.flick.team.opponents

@@ -8,11 +8,10 @@ from referee.play.events import Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
 from referee.rules.football.spots import Football, Play
-from referee.rules.judging import off_pitch
 from referee.rules.margins import all_of, any_of, holds, surely_fails
 from referee.rules.rulings import Ruling, ask, award, size_mm
 from referee.table.geometry import Axis, Measured, Side
-from referee.table.pieces import BALL, Layout, Piece, Position
+from referee.table.pieces import BALL, Position
 
 NO_OFFSIDE_FROM = (CallKind.THROW_IN, CallKind.CORNER, CallKind.GOAL_KICK)
 """F45."""
@@ -95,15 +94,22 @@ def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruli
     played_forward = forward_of_square(touch.sent_rad, forward)
     if BALL not in layout or surely_fails(played_forward):
         return None
-    margins: dict[Piece, Measured] = {}
-    defences: dict[Piece, Defence] = {}
-    for piece, position in layout.items():
-        if piece.team is flick.team and piece != flick.piece and not holds(off_pitch(scene.pitch, position)):
-            defence = _defence(scene, layout, position)
-            if defence:
-                edge = position.edge(Axis.X, forward)
-                margins[piece] = all_of(*(condition(edge, defence) for condition in conditions))
-                defences[piece] = defence
+    played = replace(scene, layout=layout)
+    ball = layout[BALL].edge(Axis.X, forward)
+    attackers = {
+        piece: figure
+        for piece, figure in played.figures(flick.team).items()
+        if piece != flick.piece and not surely_fails(figure.edge(Axis.X, forward) - ball)
+    }
+    outfield = [figure.edge(Axis.X, forward) for figure in played.figures(flick.team.opponents).values()]
+    # With no outfield defender, the ball is beyond them all (F44).
+    defences = {piece: _defence(played, outfield, figure) for piece, figure in attackers.items() if outfield}
+    margins = {
+        piece: all_of(
+            *(condition(attackers[piece].edge(Axis.X, forward), defence) for condition in conditions)
+        )
+        for piece, defence in defences.items()
+    }
     if not margins or surely_fails(margin := any_of(*margins.values())):
         return None
     offender = next(piece for piece in margins if margins[piece] == margin)
@@ -129,20 +135,15 @@ def forward_of_square(sent_rad: Measured, forward: Side) -> Measured:
     return Measured(math.asin(forward * math.cos(sent_rad.value)), sent_rad.sigma)
 
 
-def _defence(scene: Play, layout: Layout, attacker: Position) -> Defence | None:
-    """None when there is no outfield defender, so that the ball is beyond them all (F44)."""
-    forward, pitch = scene.forward, scene.pitch
-    defenders = {piece: at for piece, at in layout.items() if piece.team is scene.flick.team.opponents}
-    outfield = [
-        at.edge(Axis.X, forward)
-        for piece, at in defenders.items()
-        if not piece.keeper and not holds(off_pitch(pitch, at))
-    ]
-    if not outfield:
-        return None
+def _defence(scene: Play, outfield: list[Measured], attacker: Position) -> Defence:
+    forward, pitch, layout = scene.forward, scene.pitch, scene.layout
     # A keeper is often hidden by the net or the hand on its rod, and seldom far from its line.
     keeper = next(
-        (at.edge(Axis.X, forward) for piece, at in defenders.items() if piece.keeper),
+        (
+            at.edge(Axis.X, forward)
+            for piece, at in layout.items()
+            if piece.keeper and piece.team is not scene.flick.team
+        ),
         pitch.end_lines[forward].far_edge(attacker.at, forward),
     )
     return Defence(
