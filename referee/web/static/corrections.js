@@ -37,7 +37,7 @@ export function openAward(match) {
 export function openAppeal(match, appeals) {
   const offers = appeals.map(({ rule, title }) => [title, (team) => tell("appeal", { team, rule })]);
   const waiting = TEAMS.find((team) => team !== match.team);
-  const hint = "For what the camera cannot see. The referee asks, and you settle it between you.";
+  const hint = "For what the camera could not see in the last flick. The referee asks, and you settle it between you.";
   forASide("Appeal", "Who is appealing?", match, waiting, offers, hint);
 }
 

@@ -11,7 +11,6 @@ function showLost(lost) {
   byId("lost").hidden = !lost;
   document.body.classList.toggle("lost", lost);
   for (const screen of document.querySelectorAll("main")) screen.inert = lost;
-  if (lost) document.querySelector("dialog[open]")?.close();
 }
 
 /** Follows `/api/NAME` until the phone turns out to be unpaired. Returns what to call to start, or start again. */

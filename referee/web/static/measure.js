@@ -47,7 +47,7 @@ export function measurement(match) {
   drawRuler(offsideLine(match), figure && ball && [line(figure, ball), ring(figure, 30)]);
   if (!gap) return "The ball is not in sight.";
   const verdict = match.game === "rugby" ? `, ${againstTwoInches(gap)}` : " to the ball";
-  return `${millimetres(gap.gap_mm)}${verdict}${chosen ? "" : ". Tap any figure."}`;
+  return `${millimetres(gap.gap_mm)}${verdict}${chosen ? "" : ". Tap a figure."}`;
 }
 
 function refresh() {

@@ -4,6 +4,7 @@ import { getOnce } from "./api.js";
 import { canKeepAwake } from "./awake.js";
 import { openAppeal, openAward, openCards, openClock, openScore, sideBySide } from "./corrections.js";
 import { button, html } from "./dom.js";
+import { declarationButton, declarations } from "./pad.js";
 import { invite } from "./pairing.js";
 import { turnPlan } from "./plan.js";
 import { closeSheet, confirmFirst, openSheet } from "./sheet.js";
@@ -34,6 +35,7 @@ function showMore(book) {
   const rules = book.rule_sets.find(({ name }) => name === match.rules);
   const cards = rules.inputs.filter((input) => input.endsWith("_card"));
   const plain = (input) => rules.inputs.includes(input) && button(titled(input), () => tell(input));
+  const others = declarations(match).others.map(([team, input]) => declarationButton(match, team, input));
   function turn() {
     turnPlan();
     closeSheet();
@@ -69,6 +71,7 @@ function showMore(book) {
       link("Sound and lights", "#sound"),
       link("Set-up", "#teams"),
     ),
+    others.length > 0 && section("Declare out of turn", others),
     !canKeepAwake &&
       html("p", { class: "quiet small" }, "This browser will let the screen sleep. Lengthen auto-lock in the phone’s settings."),
   );

@@ -24,7 +24,7 @@ function tapped({ currentTarget }) {
   return tell(input, team ? { team } : {});
 }
 
-function declaration(match, team, input) {
+export function declarationButton(match, team, input) {
   const made = match.declared?.team === team && match.declared.input === input;
   return button([swatch(team, match.teams[team]), titled(input)], tapped, {
     "data-input": input,
@@ -34,11 +34,18 @@ function declaration(match, team, input) {
   });
 }
 
+/** Each is [team, input]. Where both sides may say the same thing, only the side to play is likely to. */
+export function declarations(match) {
+  const open = TEAMS.flatMap((team) => match.declarations[team].map((input) => [team, input]));
+  const isLikely = ([team, input]) => team === match.team || !match.declarations[match.team].includes(input);
+  return { likely: open.filter(isLikely), others: open.filter((each) => !isLikely(each)) };
+}
+
 function showDeclarations(match) {
   const row = byId("declarations");
-  const open = TEAMS.flatMap((team) => match.declarations[team].map((input) => [team, input]));
+  const open = declarations(match).likely;
   if (!changed(row, [open, match.declared, match.teams])) return;
-  const buttons = open.map(([team, input]) => declaration(match, team, input));
+  const buttons = open.map(([team, input]) => declarationButton(match, team, input));
   fill(row, buttons.length ? buttons : html("p", { class: "quiet small" }, "Nothing to declare now"));
   row.classList.toggle("crowded", buttons.length > ROOMY);
   settle(row);
