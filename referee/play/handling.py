@@ -46,7 +46,8 @@ def cause_of(path: Path, *, ended: bool) -> Cause:
     sightings = path.sightings
     outset = [step for step in sightings if step.t - sightings[0].t <= _OUTSET_S]
     watched = outset[0].t - path.rested_t <= _PROMPT_S and not path.crept
-    if watched and _first_speed_mm_s(path.steps[0], outset) > _FASTEST_LIFT_MM_S:
+    # An arm that hides a piece can pass for it, and seem to leap. A flicked piece comes clear of the hand.
+    if watched and ever_free(path) and _first_speed_mm_s(path.steps[0], outset) > _FASTEST_LIFT_MM_S:
         return Cause.FLICK
     if len(outset) >= _FEWEST_SIGHTINGS:
         speed, gain, doubt = _speeding(outset)

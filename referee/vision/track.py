@@ -174,6 +174,9 @@ class Track:
             return fix.fit.merit > _LIKELY
         if fix.fit.veiled and not self.resting and sum(glimpse.fit.veiled for glimpse in glimpses) >= 2:
             return True
+        if self.resting and not (self.vacant or self.likeness.ball):
+            # A sleeve's edge gives streaks too, and the figure may well be under that sleeve.
+            return False
         gained = math.dist(self.fix.apparent, fix.apparent) - math.dist(
             self.fix.apparent, glimpses[-1].apparent
         )

@@ -7,7 +7,9 @@ import pytest
 
 from referee.play.events import Placed, Settled, Struck, Tick, Touch
 from referee.play.follower import Follower
+from referee.table.geometry import Point
 from referee.table.pieces import BALL
+from referee.table.sighting import Motion
 from tests.play.sightings import follow
 from tests.staging.script import Script, piece
 from tests.staging.telling import only, story
@@ -180,3 +182,18 @@ def test_a_keeper_that_is_not_in_sight_belongs_to_the_side_lined_up_at_that_end(
         for sighting in eye.sightings(script)
     )
     assert story(follow(unseen)) == ["struck ball", f"ball>{keeper}?", "settled"]
+
+
+def test_an_arm_that_passes_for_the_figure_it_hides_is_no_flick(eye):
+    h9 = piece("h9")
+
+    def with_an_arm(sighting):
+        seen = sighting.pieces[h9]
+        if not 0.5 < sighting.t < 1.0:
+            return sighting
+        on_the_arm = replace(seen.position, at=Point(-80 + 40 + 60 * (sighting.t - 0.5), 30))
+        mistaken = replace(seen, position=on_the_arm, motion=Motion.MOVING, since_t=sighting.t, touched=True)
+        return replace(sighting, pieces={**sighting.pieces, h9: mistaken})
+
+    sightings = eye.sightings(Script({"h9": (-80, 6), "ball": (0, 0)}).wait(2))
+    assert not [event for event in follow(map(with_an_arm, sightings)) if isinstance(event, Struck)]
