@@ -5,10 +5,13 @@ BIN := .venv/bin
 PICAMERA2 := 0.3.38
 PICAMERA2_SOURCE := .venv/picamera2-$(PICAMERA2)
 
-.PHONY: demo test check docs
+.PHONY: demo live-demo test check docs
 
 demo: .venv/installed
 	$(BIN)/referee demo
+
+live-demo: .venv/installed
+	$(BIN)/referee live --demo
 
 test: .venv/installed-dev $(PICAMERA2_SOURCE)/installed
 	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

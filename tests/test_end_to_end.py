@@ -23,7 +23,7 @@ from referee.video.photo import opening_frames
 
 ROOT = Path(__file__).parents[1]
 FOOTAGE = ROOT / "sample_footage"
-NOTICES = {"cannot_see", "can_see", "kick_off", "under_way", "change_of_ends", "loose_ball"}
+NOTICES = {"cannot_see", "can_see", "kick_off", "under_way", "loose_ball"}
 """Calls that the labels leave out, or allow either way."""
 SPOT_MM = 15.0
 """A restart spot within a base's width of the right one."""
@@ -33,7 +33,7 @@ REST_MM = 2.0
 INCIDENTS = sorted(
     f"{path.parent.name}/{path.stem}"
     for path in FOOTAGE.glob("*/*.mp4")
-    if path.stem not in ("setup", "passage")
+    if path.stem not in ("setup", "passage", "change_of_ends")
 )
 
 
@@ -78,10 +78,8 @@ def test_an_incident_gets_the_labelled_call(referee, table, tmp_path, incident):
     ran = referee("review", video, "--table", table(clip.parent.name), *flags, "--out", tmp_path)
 
     assert (ran.status, ran.err) == (0, "")
-    made, wanted = (
-        calls_in(tmp_path),
-        [c for c in truth["calls"] if c["call"] not in NOTICES and not c.get("optional")],
-    )
+    made = calls_in(tmp_path)
+    wanted = [call for call in truth["calls"] if call["call"] not in NOTICES and not call.get("optional")]
     assert [(call["call"], call["team"]) for call in made] == [
         (call["call"], call["team"]) for call in wanted
     ]
@@ -107,6 +105,19 @@ def test_without_a_table_file_a_review_calibrates_and_finds_every_piece(referee,
         found = [(float(row["x"]), float(row["y"])) for row in latest.values() if row["team"] == team]
         assert len(found) == len(places)
         assert max(min(math.dist(place, at) for at in found) for place in places) < REST_MM
+
+
+def test_a_whole_recording_needs_only_the_measurements(referee, tmp_path):
+    video = FOOTAGE / "football-webcam" / "change_of_ends.mp4"
+    ran = referee("review", video, *measure_flags("football-webcam"), "--no-report", "--out", tmp_path)
+    calls = map(json.loads, (tmp_path / "calls.jsonl").read_text().splitlines())
+    assert [(call["call"], call["team"]) for call in calls] == [
+        ("under_way", "home"),
+        ("change_of_ends", "away"),
+        ("under_way", "away"),
+        ("goal_kick", "home"),
+    ]
+    assert "then the goal kick" in ran.out
 
 
 def test_a_recording_of_another_table_is_refused(referee, table, tmp_path):
