@@ -107,6 +107,11 @@ class Carrying:
     """None if it is not known, and the side's next flick will show."""
     has_run: bool = True
     """H18: false from catching a pass until his first flick."""
+    interferences: int = 0
+    interference_sure: bool = True
+    """R30, as for a runner."""
+    taken_from: Piece | None = None
+    """The opponents' carrier who lost the ball, until the new one runs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,7 +194,7 @@ def nameless(phase: Phase) -> Phase:
         case OpenPlay() | Holding():
             return type(phase)(phase.team)
         case Carrying():
-            return replace(phase, carrier=None)
+            return Carrying(phase.team, None, phase.has_run)
         case Loose():
             return replace(phase, release=None, runner_passed=None)
         case Interval():

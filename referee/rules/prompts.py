@@ -13,6 +13,7 @@ from referee.rules.inputs import InputKind
 from referee.rules.judging import Scene
 from referee.rules.margins import holds
 from referee.rules.phases import CENTRE_SPOT, Carrying, Holding, Interval, Loose, OpenPlay, OutOfStep, Restart
+from referee.rules.rugby.league import TACKLES
 from referee.rules.rugby.passing import onside_spot
 from referee.rules.shoot_out import goals
 from referee.rules.state import State
@@ -61,7 +62,8 @@ def prompt(state: State, names: Mapping[Team, str]) -> Prompt:
     team, to_do = (
         _at_restart(scene, names) if isinstance(phase, Restart) else (phase.team, _in_play(scene, places))
     )
-    return Prompt(f"{capitalised(names[team])}: {to_do}", team, places)
+    count = f" ({state.ledger.tackles} of {TACKLES} tackles gone)" if state.ledger.tackles else ""
+    return Prompt(f"{capitalised(names[team])}: {to_do}{count}", team, places)
 
 
 def _between_periods(state: State, interval: Interval, names: Mapping[Team, str]) -> Prompt:
@@ -91,13 +93,9 @@ def _at_restart(scene: Scene[Any, Restart], names: Mapping[Team, str]) -> tuple[
     elif (left := set_ups.flicks_left(scene, opponents) or 0) > 0:
         wall = restart.kind is CallKind.FREE_KICK and setting_up.allows_a_wall(scene)
         return opponents, f"{_FLICKS[left]}{' and a wall of four' * wall}, then the {name} to {names[takers]}"
-    choice = (
-        ""
-        if restart.instead is None
-        else ", or a retake"
-        if isinstance(restart.instead, Restart)
-        else ", or advantage"
-    )
+    choice = ""
+    if restart.instead:
+        choice = ", or a retake" if isinstance(restart.instead, Restart) else ", or advantage"
     return takers, (f"{', '.join(steps)}, then the {name}" if steps else f"take the {name}") + choice
 
 
@@ -120,13 +118,8 @@ def _in_play(scene: Scene[Any, Any], places: tuple[Place, ...]) -> str:
             to_do = "play"
     if not places:
         return to_do
-    moved = (
-        "pieces in their places"
-        if len(places) > 1
-        else "ball in its place"
-        if places[0].piece == BALL
-        else "figure in its place"
-    )
+    piece = "ball" if places[0].piece == BALL else "figure"
+    moved = "pieces in their places" if len(places) > 1 else f"{piece} in its place"
     return f"{moved}, then {to_do}"
 
 

@@ -184,3 +184,30 @@ def test_h13_h14_h15_h16_h18_all_together_from_the_catch_to_a_try(tackles):
     for x in (200, 400, 560):
         match.flick("a5", a5=(x, -100)).flick("h10", h10=(x, 120))
     assert match.calls == ["H13 try home"]
+
+
+def test_r30_h13_a_second_hit_on_one_carrier_is_a_penalty():
+    match = run(hit(), to=(200, 0)).flick("a5", "h9")
+    assert (match.calls, match.phase) == (["R29 back home", "R30 penalty home"], "penalty home")
+
+
+def test_r30_h13_the_count_starts_again_with_the_next_carrier():
+    match = hit().place(a4=(100, 50), h9=(100, 0)).place(ball=(100, 28)).flick("h9", "ball", ball=(60, 120))
+    gather(match, "h10", 20).move(ball=None).flick("h10", h10=(200, 120))
+    assert match.flick("a5", "h10").calls[-1] == "R29 back home"
+
+
+@pytest.mark.parametrize(("between", "calls"), [("a5", []), ("h10", ["R23 back away"])])
+def test_h16_a_carrier_who_runs_on_after_another_flick_is_followed_too(between, calls):
+    match = run(carrying("H16"), "a4").forget().flick(between, **{between: (300, -90)})
+    assert run(match, to=(540, 0)).calls == [*calls, "H13 try home"]
+
+
+def test_h16_so_is_one_who_passes_regardless():
+    match = run(carrying("H16"), "a4").place(ball=(100, -28)).flick("h9", "ball", ball=(60, -120))
+    assert match.calls == ["H16 possession away", "R12 loose_ball home"]
+
+
+def test_h16_once_the_tackler_has_run_the_old_carrier_only_blocks():
+    match = run(run(carrying("H16"), "a4").flick("a4", a4=(-100, 50)), to=(540, 0))
+    assert (match.calls, match.phase) == (["H16 possession away"], "Carrying away")

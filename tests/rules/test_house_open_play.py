@@ -233,3 +233,12 @@ def test_h12_asked_whether_he_was_too_far(gap_mm):
 def test_h12_a_tackle_that_is_denied_is_not_counted():
     match = tackled(six_tackles(), hit="ball>a4?").say("no")
     assert (match.phase, tackled(match, times=5).calls[-1]) == ("Holding home", "H12 play_the_ball home")
+
+
+def test_h12_the_prompt_keeps_the_count():
+    assert six_tackles().prompt == "Red: run, pass or kick"
+    match = tackled(six_tackles(), times=2)
+    assert match.prompt.endswith("then the play-the-ball (2 of 6 tackles gone)")
+    assert match.flick("h10", "ball").prompt.endswith("pass or kick (2 of 6 tackles gone)")
+    assert tackled(six_tackles(), times=6).prompt == "Blue: run, pass or kick"
+    assert match.say("award", "home", award="try").prompt.endswith("conversion")

@@ -15,6 +15,7 @@ from referee.rules.margins import holds, surely_fails
 from referee.rules.misses import was_flicked
 from referee.rules.phases import Carrying, Holding, Loose, Restart
 from referee.rules.rugby.measures import Rugby, Stoppage
+from referee.rules.rugby.running import interfered_with
 from referee.rules.rugby.spots import drop_out_spot
 from referee.rules.rulings import Ruling, ask, award, called_back, show_touch
 from referee.table.geometry import Measured, Point, Side
@@ -30,12 +31,17 @@ def lifted(scene: Rugby, ruling: Ruling) -> Ruling:
     if call is None or call.kind is not CallKind.POSSESSION or not isinstance(phase, Holding):
         return ruling
     caught = isinstance(scene.phase, Loose) and scene.phase.from_pass and phase.receiver is not None
-    return replace(ruling, phase=Carrying(phase.team, phase.receiver, has_run=not caught))
+    lost = isinstance(scene.phase, Carrying) and scene.flick.piece.team is phase.team.opponents
+    taken_from = scene.flick.piece if lost else None
+    return replace(ruling, phase=Carrying(phase.team, phase.receiver, not caught, taken_from=taken_from))
 
 
 def ball_set_down(scene: Carry, placed: Placed) -> Ruling | None:
     """H13: bringing the ball back to the carrier declares a pass, as R9."""
-    team, carrier = scene.phase.team, scene.phase.carrier
+    phase, team, carrier = scene.phase, scene.phase.team, scene.phase.carrier
+    if _gap_mm(phase.taken_from, placed.after) < _gap_mm(carrier, placed.after):
+        # The carrier who lost it is passing regardless.
+        team, carrier = team.opponents, phase.taken_from
     if placed.piece != BALL or not _has_the_ball_by_him(carrier, placed.after):
         return None
     travel = travel_mm(BALL, scene.flick.before, placed.after)
@@ -46,16 +52,19 @@ def ball_set_down(scene: Carry, placed: Placed) -> Ruling | None:
     return Ruling(phase=Holding(team, carrier), ledger=ledger)
 
 
-def _has_the_ball_by_him(piece: Piece | None, layout: Layout) -> bool:
+def _gap_mm(piece: Piece | None, layout: Layout) -> float:
     figure, ball = layout.get(piece) if piece else None, layout.get(BALL)
-    return figure is not None and ball is not None and figure.gap(ball).value <= TWO_INCHES_MM
+    return figure.gap(ball).value if figure and ball else math.inf
+
+
+def _has_the_ball_by_him(piece: Piece | None, layout: Layout) -> bool:
+    return _gap_mm(piece, layout) <= TWO_INCHES_MM
 
 
 def tackle_ignored(scene: Carry, rest: Settled) -> Ruling | None:
-    """With no ball to show who has it, a carrier who lost it and at once runs again has played on."""
-    flick, last = scene.flick, scene.last_play
-    lost_it = last is not None and last.piece == flick.piece and isinstance(last.found, Carrying)
-    return _as_a_run(scene, rest) if lost_it and was_flicked(flick, rest) else None
+    """With no ball to show who has it, a carrier who lost it and runs before the new one has played on."""
+    runs_on = scene.flick.piece == scene.phase.taken_from and was_flicked(scene.flick, rest)
+    return _as_a_run(scene, rest) if runs_on else None
 
 
 def pass_ignored(scene: Stoppage, rest: Settled) -> Ruling | None:
@@ -94,7 +103,7 @@ def runs_into_a_defender(
     call = replace(call, sure=hit.sure)
     if keeps_it:
         return award(replace(call, kind=CallKind.MUST_PASS, team=flick.team, at=end.at))
-    return Ruling(call, Carrying(flick.team.opponents, partner(hit, flick.piece)))
+    return Ruling(call, Carrying(flick.team.opponents, partner(hit, flick.piece), taken_from=flick.piece))
 
 
 def overruns(scene: Carry, rest: Settled) -> Ruling | None:
@@ -177,9 +186,8 @@ def carried(scene: Carry, rest: Settled) -> Ruling:
     """With no ball to miss, a team-mate's flick is only a move in support."""
     if _run_ends(scene, rest) is None:
         return Ruling(phase=scene.phase)
-    return Ruling(
-        phase=Carrying(scene.phase.team, scene.flick.piece), ledger=scene.ledger.counting_from(scene.flick.t)
-    )
+    run = replace(scene.phase, carrier=scene.flick.piece, has_run=True, taken_from=None)
+    return Ruling(phase=run, ledger=scene.ledger.counting_from(scene.flick.t))
 
 
 def _hit_on_carrier(scene: Carry, touch: Touch, rule: str) -> Call | None:
@@ -188,9 +196,9 @@ def _hit_on_carrier(scene: Carry, touch: Touch, rule: str) -> Call | None:
 
 
 def interference(scene: Carry, touch: Touch) -> Ruling | None:
-    """R29: unless the players have chosen a way to tackle him, a defender may not hit the carrier."""
-    call = _hit_on_carrier(scene, touch, "R29")
-    return Ruling(call, scene.phase) if call else None
+    """R29, R30: unless the players have chosen a way to tackle him, a defender may not hit the carrier."""
+    carrier = scene.phase.carrier
+    return interfered_with(scene.phase, touch) if carrier and involves(touch, carrier) else None
 
 
 def hit_at_the_catch(scene: Carry, touch: Touch) -> Ruling | None:

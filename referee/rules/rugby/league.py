@@ -98,8 +98,9 @@ def tackle_counted(scene: Run, rest: Settled) -> Ruling | None:
 
 
 def count_afresh(scene: Rugby, ruling: Ruling) -> Ruling:
-    """H12: a side that is given a penalty or a scrum starts again from its first tackle."""
-    if ruling.phase is None or not awaits(ruling.phase, CallKind.PENALTY, CallKind.SCRUM):
+    """H12: a penalty, a scrum or a score ends the count."""
+    ends_it = (CallKind.PENALTY, CallKind.SCRUM, CallKind.CONVERSION, CallKind.KICK_OFF)
+    if ruling.phase is None or not awaits(ruling.phase, *ends_it):
         return ruling
     return replace(ruling, ledger=replace(ruling.ledger or scene.ledger, tackles=0))
 

@@ -8,7 +8,7 @@ from referee.rules.flick import Flick, involves, partner
 from referee.rules.inputs import InputKind
 from referee.rules.margins import holds
 from referee.rules.misses import extra_block, miss_call
-from referee.rules.phases import Holding, Kicking, Loose, Passing, Restart
+from referee.rules.phases import Carrying, Holding, Kicking, Loose, Passing, Restart
 from referee.rules.rugby.measures import Rugby, Run, finish, lead
 from referee.rules.rulings import Ruling, award, called_back, show_touch
 from referee.table.pieces import BALL, Piece
@@ -81,7 +81,11 @@ def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:
     run = scene.phase
     if not involves(touch, BALL) and not (run.runner and involves(touch, run.runner)):
         return None
-    call = called_back(scene.phase.team, touch, "R29")
+    return interfered_with(run, touch)
+
+
+def interfered_with(run: Holding | Carrying, touch: Touch) -> Ruling:
+    call = called_back(run.team, touch, "R29")
     if run.interferences:
         return award(
             replace(call, kind=CallKind.PENALTY, rule="R30", sure=call.sure and run.interference_sure)
