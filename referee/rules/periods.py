@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.rules import shoot_out
 from referee.rules.calls import CallKind
 from referee.rules.clock import Period, TieBreak
-from referee.rules.phases import Interval, Phase, Restart, at_rest, awaits
+from referee.rules.phases import Interval, OutOfStep, Phase, Restart, at_rest, awaits
 from referee.rules.state import Outcome, State
 from referee.table.geometry import Side
 from referee.table.markings import FootballPitch
@@ -36,6 +36,19 @@ def is_over(state: State) -> bool:
 
 def winner(state: State) -> Team | None:
     return state.score.leader or shoot_out.winner(state.shots)
+
+
+def cut_short(state: State) -> Phase | None:
+    """What the whistle stopped, while the period can still be taken up again."""
+    if state.shots or state.forfeited:
+        return None
+    if shoot_out.is_shoot_out(state.phase):
+        return OutOfStep(state.phase.team)
+    return state.phase.interrupted if isinstance(state.phase, Interval) else None
+
+
+def is_in_a_period(state: State) -> bool:
+    return not isinstance(state.phase, Interval) and not shoot_out.is_shoot_out(state.phase)
 
 
 def keep_time(state: State, t: float) -> Outcome:

@@ -23,9 +23,7 @@ Match = Scene[Pitch, Phase]
 
 def is_overrule(state: State, said: Input) -> bool:
     """Whether an input is about an earlier call. "Play on" after the whistle is about the clock."""
-    past_the_whistle = (
-        said.kind is InputKind.PLAY_ON and said.call is None and isinstance(state.phase, Interval)
-    )
+    past_the_whistle = said.kind is InputKind.PLAY_ON and said.call is None and periods.cut_short(state)
     return said.kind in OVERRULES and not past_the_whistle
 
 
@@ -38,7 +36,7 @@ def hear_input(state: State, said: Input) -> Outcome:
             return _refused(state, said)
         reason = _ACKNOWLEDGED.get(said.kind, Reason.CORRECTED)
         return corrected, (corrected.notice(said.t, CallKind.NOTED, said.team, reason=reason),)
-    if said.kind is InputKind.END_PERIOD and not isinstance(state.phase, Interval):
+    if said.kind is InputKind.END_PERIOD and periods.is_in_a_period(state):
         return periods.end_period(replace(state, paused=False), said.t, agreed=True)
     flick, listener = (
         state.stand_in(said.t, said.team),
@@ -74,6 +72,8 @@ def _award(scene: Match, said: Input) -> Ruling | None:
     if ruling and isinstance(scene.phase, Interval) and kind in scene.rules.points:
         # A score that was missed before the whistle does not bring the period back.
         return replace(ruling, phase=scene.phase)
+    if ruling and isinstance(scene.phase, Interval) and kind is CallKind.KICK_OFF:
+        return replace(ruling, phase=replace(scene.phase, team=scene.flick.team))
     return ruling and replace(ruling, ledger=replace(scene.ledger, declaration=None, to_put_back={}))
 
 
@@ -121,8 +121,10 @@ def _clock(state: State, said: Input) -> State | None:
     period = clock.period if said.period is None else said.period - 1
     if said.clock_s is None or said.clock_s < 0 or not 0 <= period < len(state.rules.timing.periods):
         return None
-    if isinstance(phase, Interval):
-        phase = kick_off(phase.team) if period > clock.period else phase.interrupted
+    if not periods.is_in_a_period(state):
+        if (interrupted := periods.cut_short(state)) is None:
+            return None
+        phase = kick_off(phase.team) if period > clock.period else interrupted
     if period != clock.period:
         clock = Clock(period=period)
     if said.clock_s == 0 and awaits(phase, CallKind.KICK_OFF):
@@ -146,11 +148,13 @@ def _pause(state: State, said: Input) -> State:
 
 
 def _resume(state: State, said: Input) -> State | None:
+    clock = state.clock
     if state.paused:
-        return replace(state, paused=False)
-    if not isinstance(state.phase, Interval) or state.forfeited:
-        return None
-    return replace(state, phase=state.phase.interrupted, clock=replace(state.clock, timed=False))
+        # If time is up, the whistle is still waiting for the ball to go dead, or for a last kick.
+        runs = periods.is_in_a_period(state) and clock.banked_s > 0
+        return replace(state, paused=False, clock=replace(clock, running_since_t=said.t if runs else None))
+    phase = periods.cut_short(state)
+    return None if phase is None else replace(state, phase=phase, clock=replace(clock, timed=False))
 
 
 def _toss(state: State, said: Input) -> State | None:

@@ -10,7 +10,7 @@ import pytest
 from referee.match.umpire import Umpire
 from referee.play.events import ViewBack
 from referee.rules import CallKind, Input, Reason, Score, in_words, periods
-from referee.rules.phases import Carrying, Holding, Interval, Loose, OpenPlay
+from referee.rules.phases import Carrying, Holding, Loose, OpenPlay
 from referee.rules.shoot_out import SHOTS, is_shoot_out, taken
 from referee.table.pieces import Team
 from tests.rules.notation import NAMES
@@ -65,7 +65,7 @@ def test_an_unruly_match_keeps_a_possible_score_and_can_always_be_finished(seed)
     for _ in range(TURNS_TO_FINISH):
         if periods.is_over(players.state):
             break
-        if not players.state.clock.timed and not isinstance(players.state.phase, Interval):
+        if not players.state.clock.timed and periods.is_in_a_period(players.state):
             players.say("end_period")
         else:
             players.take_a_turn()

@@ -6,7 +6,7 @@ from referee.rules.calls import CallKind
 from referee.rules.judging import Scene, on_touchline
 from referee.rules.margins import all_of
 from referee.rules.phases import OpenPlay, Phase, Restart, SetPiece, kick_off
-from referee.rules.shoot_out import is_shoot_out
+from referee.rules.shoot_out import has_a_shot, is_shoot_out
 from referee.table.geometry import Measured, Point, Side
 from referee.table.markings import Area, FootballPitch
 from referee.table.pieces import Outline, Position, Team
@@ -27,7 +27,7 @@ def follows(scene: Football, kind: CallKind, team: Team, at: Point) -> Phase | N
             CallKind.SHOOT_OUT,
             CallKind.POSSESSION,
         )
-        return replace(shot, team=team) if given else None
+        return replace(shot, team=team) if given and has_a_shot(scene.shots, team) else None
     spots = {
         CallKind.THROW_IN: on_touchline(pitch, at),
         CallKind.CORNER: corner_spot(pitch, attacked, at),
