@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from referee.match.ports import Decision
-from referee.play.events import Touch
+from referee.play.events import Struck
 from referee.rules import (
     NOTICES,
     Call,
@@ -23,7 +23,10 @@ from referee.rules import (
     is_overrule,
     step,
 )
-from referee.table.pieces import BALL
+from referee.rules.inputs import ANSWERS
+
+_ASIDES = frozenset({CallKind.NOTED, CallKind.ADVICE, CallKind.CANNOT_SEE, CallKind.CAN_SEE})
+"""These do not move the match on, so the call before them is still the one that the players are to act on."""
 
 
 @dataclass(slots=True)
@@ -50,6 +53,8 @@ class Minutes:
         self.state = state
         self._entries: list[_Entry] = []
         self._words: list[_Word] = []
+        self._asked: set[Docket] = set()
+        """The rulings that were put as questions, whether or not they have been settled since."""
         self._count = 0
 
     @property
@@ -69,12 +74,13 @@ class Minutes:
 
     def latest(self, count: int) -> list[Decision]:
         """The last few calls that stand, in the order of play."""
-        backwards = (decision for entry in reversed(self._entries) for decision in reversed(entry.decisions))
-        return list(itertools.islice(backwards, count))[::-1]
+        return [decision for _, decision in itertools.islice(self._backwards(), count)][::-1]
 
     def add(self, happening: Happening, now_t: float) -> list[Decision]:
         if isinstance(happening, Input) and is_overrule(self.state, happening):
-            return self._overrule(happening, now_t)
+            if (meant := self._in_other_words(happening)) is None:
+                return self._overrule(happening, now_t)
+            happening = meant
         entry = _Entry(happening)
         self._entries.append(entry)
         entry.decisions = [self._decide(call, now_t) for call in self._judge(entry)]
@@ -92,17 +98,37 @@ class Minutes:
 
     def _decide(self, call: Call, now_t: float) -> Decision:
         self._count += 1
+        if not call.sure:
+            self._asked.add(call.docket)
         return Decision(call, now_t, self._count)
 
+    def _backwards(self) -> Iterator[tuple[int, Decision]]:
+        """The calls that stand, latest first, each with the place of its entry."""
+        for place in reversed(range(len(self._entries))):
+            for decision in reversed(self._entries[place].decisions):
+                yield place, decision
+
+    def _rulings(self) -> Iterator[tuple[int, Decision]]:
+        return (found for found in self._backwards() if _is_ruling(found[1].call))
+
+    def _in_other_words(self, said: Input) -> Input | None:
+        """A call that only names the side to play has no ruling to change, but can go to the other side."""
+        last = next((each for _, each in self._backwards() if each.call.kind not in NOTICES), None)
+        if said.kind is not InputKind.OTHER_TEAM or last is None or said.call not in (None, last.number):
+            return None
+        if _is_ruling(last.call):
+            return None
+        kind = InputKind.TOSS if last.call.kind is CallKind.SHOOT_OUT else InputKind.HAS_BALL
+        return Input(said.t, kind, self.state.phase.team.opponents)
+
     def _overrule(self, said: Input, now_t: float) -> list[Decision]:
-        place, ruling = next(
-            (found for found in self._rulings() if self._is_meant(found[1], said)), (-1, None)
-        )
+        place, ruling = self._meant_by(said) or (-1, None)
         verdicts = dict(self.state.verdicts)
-        word = self._words[-1] if said.kind is InputKind.UNDO and said.call is None and self._words else None
-        if word and place < word.entries_before:
+        steps_back = said.kind is InputKind.UNDO and said.call is None
+        if steps_back and self._words and place < self._words[-1].entries_before:
             # No ruling has come since the players last spoke, so it is their own word that they take back.
-            place = self._words.pop().place
+            word = self._words.pop()
+            place = word.place
             if word.docket:
                 verdicts[word.docket] = verdicts[word.docket][:-1]
             else:
@@ -117,21 +143,31 @@ class Minutes:
         else:
             refusal = self.state.notice(said.t, CallKind.ADVICE, said.team, reason=Reason.NOTHING_TO_CHANGE)
             return [self._decide(refusal, now_t)]
+        if steps_back:
+            _strike_out_undone_flicks(self._entries[place + 1 :])
         return self._judge_again(place, verdicts, said, now_t)
 
-    def _rulings(self) -> Iterator[tuple[int, Decision]]:
-        """Those that could be overruled, latest first, each with the place of its entry."""
-        for place in reversed(range(len(self._entries))):
-            for decision in reversed(self._entries[place].decisions):
-                if decision.call.kind not in NOTICES and decision.call.reason is not Reason.PLAYED_ON:
-                    yield place, decision
-
-    def _is_meant(self, ruling: Decision, said: Input) -> bool:
+    def _meant_by(self, said: Input) -> tuple[int, Decision] | None:
+        """Without a number, only undo reaches into an earlier period, or past what has been settled."""
         if said.call is not None:
-            return ruling.number == said.call
-        if said.kind in (InputKind.YES, InputKind.NO):
-            return not ruling.call.sure
-        return InputKind.UNDO not in self.state.verdicts.get(ruling.call.docket, ())
+            return next((found for found in self._rulings() if found[1].number == said.call), None)
+        if said.kind is InputKind.UNDO:
+            return next((found for found in self._rulings() if not self._is_undone(found[1].call)), None)
+        question = self.question
+        for place, decision in self._backwards():
+            call = decision.call
+            if call.kind is CallKind.UNDER_WAY:
+                return None
+            if not _is_ruling(call):
+                continue
+            if said.kind not in ANSWERS or (decision is question if question else call.docket in self._asked):
+                return place, decision
+            if call.reason is Reason.AWARDED:
+                return None
+        return None
+
+    def _is_undone(self, call: Call) -> bool:
+        return self.state.verdicts.get(call.docket, ())[-1:] == (InputKind.UNDO,)
 
     def _judge_again(
         self, start: int, verdicts: dict[Docket, tuple[InputKind, ...]], said: Input, now_t: float
@@ -141,7 +177,7 @@ class Minutes:
         self.state = replace(before, verdicts=verdicts)
         stood = {_gist(decision.call): decision for entry in entries for decision in entry.decisions}
         judged = [(entry, self._judge(entry)) for entry in entries]
-        latest = _still_news(judged)
+        latest = _still_news(judged, self.state)
         made: list[Decision] = []
         for entry, calls in judged:
             entry.decisions = []
@@ -161,13 +197,31 @@ def _gist(call: Call) -> tuple[object, ...]:
     return call.docket, call.kind, call.team, call.sure, call.reason, call.at, call.points
 
 
-def _still_news(judged: list[tuple[_Entry, tuple[Call, ...]]]) -> _Entry | None:
-    """The last entry to draw a call, unless the ball has been played since."""
-    played_in: set[int] = set()
+def _is_ruling(call: Call) -> bool:
+    """Whether it was put to the judges, so that the players can have it judged otherwise."""
+    opens_shoot_out = call.kind is CallKind.SHOOT_OUT and call.reason is None
+    return call.kind not in NOTICES and call.reason is not Reason.PLAYED_ON and not opens_shoot_out
+
+
+def _strike_out_undone_flicks(entries: list[_Entry]) -> None:
+    """A flick that was taken back never happened, so it must not draw a new call as undo goes further."""
+    latest: dict[int, list[_Entry]] = {}
+    flicks: list[list[_Entry]] = []
+    for entry in entries:
+        if isinstance(entry.happening, Struck):
+            latest[entry.happening.flick] = []
+            flicks.append(latest[entry.happening.flick])
+        if (number := getattr(entry.happening, "flick", None)) in latest:
+            latest[number].append(entry)
+    for flick in flicks:
+        if any(decision.call.reason is Reason.UNDONE for entry in flick for decision in entry.decisions):
+            for entry in flick:
+                entry.undone = True
+
+
+def _still_news(judged: list[tuple[_Entry, tuple[Call, ...]]], now: State) -> _Entry | None:
+    """The last entry to move the match on with a call, unless the ball has been played since."""
     for entry, calls in reversed(judged):
-        if calls:
-            own = getattr(entry.happening, "flick", None)
-            return entry if played_in <= {own} else None
-        if isinstance(touch := entry.happening, Touch) and BALL in (touch.mover, touch.other):
-            played_in.add(touch.flick)
+        if any(call.kind not in _ASIDES for call in calls):
+            return entry if now.ledger.since_t <= entry.happening.t else None
     return None

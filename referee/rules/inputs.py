@@ -52,7 +52,8 @@ class InputKind(StrEnum):
     MARK = "mark"
 
 
-OVERRULES = frozenset({InputKind.UNDO, InputKind.OTHER_TEAM, InputKind.PLAY_ON, InputKind.YES, InputKind.NO})
+ANSWERS = frozenset({InputKind.YES, InputKind.NO})
+OVERRULES = ANSWERS | {InputKind.UNDO, InputKind.OTHER_TEAM, InputKind.PLAY_ON}
 
 _BY_EITHER_SIDE = OVERRULES | {
     InputKind.CLOCK,

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.inputs import InputKind
+from referee.rules.inputs import ANSWERS, InputKind
 from referee.rules.judging import Scene
 from referee.rules.phases import Phase, Restart
 from referee.rules.rulings import Ruling, ball_spot
+from referee.rules.shoot_out import is_shoot_out
 
 _FOR_THE_OTHER_SIDE = {
     CallKind.CORNER: CallKind.GOAL_KICK,
@@ -16,14 +17,16 @@ _FOR_THE_OTHER_SIDE = {
     CallKind.BACK: CallKind.POSSESSION,
     CallKind.PLAY_ON: CallKind.POSSESSION,
 }
+_CONVERTED_OR_NOT = {CallKind.CONVERSION: CallKind.KICK_MISSED, CallKind.KICK_MISSED: CallKind.CONVERSION}
 
 
 def amended(scene: Scene[Any, Phase], ruling: Ruling, verdicts: Sequence[InputKind]) -> Ruling:
     """The ruling as the players would have it. Their word is never in doubt."""
     assert ruling.call is not None
-    docket = ruling.call.docket
+    asked, docket = ruling, ruling.call.docket
     for verdict in verdicts:
-        ruling = _amend(scene, ruling, verdict)
+        # An answer is to the question as it was put, whatever has been said of it since.
+        ruling = _amend(scene, asked if verdict in ANSWERS else ruling, verdict)
     assert ruling.call is not None
     return replace(ruling, call=replace(ruling.call, sure=True, amends=docket))
 
@@ -64,10 +67,18 @@ def _for_the_other_side(scene: Scene[Any, Phase], ruling: Ruling, call: Call) ->
     kind = _FOR_THE_OTHER_SIDE.get(call.kind, call.kind)
     if (call.kind, call.rule) in ((CallKind.DROP_OUT, "R35"), (CallKind.SCRUM, "R36")):
         kind = CallKind.SCRUM if call.kind is CallKind.DROP_OUT else CallKind.DROP_OUT
+    if scene.flick.took(CallKind.CONVERSION) and call.kind in _CONVERTED_OR_NOT:
+        # Only the side that scored the try can convert it, and the kick-off is the same either way.
+        return Ruling(replace(call, kind=_CONVERTED_OR_NOT[kind], team=call.team.opponents), ruling.phase)
     # Another kind of restart has its own spot, which follows from where the ball went.
     at = call.at if kind is call.kind else ball_spot(call.evidence.layout)
+    played_on = call.kind is CallKind.PLAY_ON
     call = replace(call, kind=kind, team=call.team.opponents, at=at)
     if ruled := given(scene, call):
-        # A ball that only changes hands is still live, and may yet go out.
-        return replace(ruled, stops_play=False)
+        # A ball that only changes hands is still live, and may yet go out. But the rest of a flick
+        # that was let go on would hand the ball straight back.
+        return replace(ruled, stops_play=played_on)
+    if is_shoot_out(scene.phase):
+        # The other side has no shot left.
+        return ruling
     return Ruling(call, ruling.phase and replace(ruling.phase, team=ruling.phase.team.opponents))

@@ -84,6 +84,13 @@ def test_other_team_turns_a_drop_out_into_a_five_yard_scrum_and_moves_a_score():
     assert goal(football(), "home").say("other_team").state.score == Score(0, 1)
 
 
+@pytest.mark.parametrize(("scores", "points"), [(True, 5), (False, 7)])
+def test_other_team_turns_a_conversion_into_a_miss_and_back(scores, points):
+    match = kick_at_goal(score_try(rugby(), "home"), "home", scores).say("other_team")
+    assert (match.state.score, match.phase) == (Score(points, 0), "kick_off away")
+    assert match.say("other_team").state.score == Score(12 - points, 0)
+
+
 def test_play_on_judges_the_rest_of_the_flick_again():
     match = offside_goal()
     assert match.calls == ["F40 free_kick away"]
@@ -258,3 +265,71 @@ def test_a_question_stays_open_through_the_rest_of_its_flick():
     assert match.calls == ["S18 play_on home?", "S4 possession away"]
     assert match.umpire.minutes.question.call.rule == "S18"
     assert match.flick("a4").umpire.minutes.question is None
+
+
+def narrow_goal_not_given() -> Match:
+    return football(ball=(450, 0), h9=(420, 0)).flick("h9", "ball", ball=(609.5, 0))
+
+
+def test_an_answer_may_come_two_flicks_late():
+    match = narrow_goal_not_given().flick("h7").flick("a4").forget().say("yes")
+    assert (match.standing, match.phase) == (["F21 goal home"], "kick_off away")
+
+
+@pytest.mark.parametrize("first", ["yes", "other_team", "play_on", "undo"])
+def test_an_answer_does_not_fall_through_to_an_older_question(first):
+    match = narrow_goal_not_given().move(ball=(0, 0), h9=(-200, 0)).flick("h7", "ball", "ball>a4?")
+    assert match.calls == ["F21 play_on home?", "F14 possession away?"]
+    assert match.say(first).say("yes").standing == ["F21 play_on home?", "F14 possession away"]
+
+
+def test_a_second_answer_replaces_the_first():
+    match = rugby("loose:home").flick("h9", "ball", h9=(0, 0), ball=(71.3, 0))
+    assert match.say("no").say("yes").standing == ["R14 scrum away"]
+    assert match.say("no").standing == ["R7 possession home"]
+    assert match.say("undo").standing == ["R14 scrum away"]
+
+
+def test_a_goal_that_was_awarded_is_not_scored_again_by_an_answer():
+    match = narrow_goal_not_given().say("award", "home", award="goal").say("yes")
+    assert (match.words, match.state.score) == ("There is no call to change.", Score(1, 0))
+
+
+@pytest.mark.parametrize(("kind", "phase"), [("other_team", "OpenPlay home"), ("play_on", "OpenPlay away")])
+def test_only_undo_goes_back_past_a_call_that_was_taken_back(kind, phase):
+    match = kick_off(goal(football(), "home"), "away").flick("a4", "ball", ball=(0, 430)).say("undo")
+    assert (match.say(kind).state.score, match.phase) == (Score(1, 0), phase)
+
+
+@pytest.mark.parametrize("kind", ["other_team", "play_on"])
+def test_a_call_from_the_half_before_is_changed_only_by_its_number(kind):
+    match = kick_off(goal(kick_off(football("kick_off:home"), "home"), "home").tick(600), "away", -1)
+    assert (match.say(kind).words, match.state.score) == ("There is no call to change.", Score(1, 0))
+    assert (match.say(kind, call=2).state.score.home, match.state.period.name) == (0, "second half")
+
+
+def test_a_flick_that_was_taken_back_is_not_judged_afresh_by_the_next_undo():
+    match = football().flick("h9").flick("a4", "ball", ball=(0, 430)).say("undo").say("undo")
+    assert (match.standing, match.words) == (["F13 play_on home"], "Taken back. Play on, red.")
+
+
+def test_an_overrule_in_a_pause_says_what_the_call_now_is():
+    match = football().flick("h9", "ball", ball=(0, 430)).say("pause").say("other_team")
+    assert (match.words, match.prompt) == ("Overruled. Throw-in to red.", "Paused")
+
+
+def test_a_call_is_stale_once_a_carrier_has_run():
+    match = rugby(options=["carrying"]).say("has_ball", "home").flick("h9", "a4?", h9=(80, 50))
+    assert match.flick("a4", a4=(-100, 50)).forget().say("yes").calls == ["noted away"]
+
+
+def test_a_call_is_stale_once_the_ball_has_been_kicked():
+    match = score_try(rugby(), "home").say("award", "home", award="conversion").place(ball=(0, 0))
+    match.strike("ball").forget().say("other_team")
+    assert match.calls == ["noted home"]
+
+
+def test_other_team_is_heeded_when_the_referee_has_followed_the_wrong_side():
+    match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball")
+    assert (match.calls[-1], match.say("other_team").phase) == ("F13 play_on away", "OpenPlay home")
+    assert match.say("undo").phase == "OpenPlay away"

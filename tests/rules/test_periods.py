@@ -202,6 +202,11 @@ def test_f5_a_sixth_shot_out_of_turn_is_not_counted():
     assert len(shots(shoot_out(), "HHHHH H").calls) == 5
 
 
+def test_f5_nor_can_the_players_give_a_side_a_sixth():
+    assert shots(shoot_out(), "HHHHH").say("award", "home", award="goal").words == "That does not apply now."
+    assert shots(shoot_out(), "HHHHH A").say("other_team").state.shots[5:] == (("away", True),)
+
+
 def test_f5_a_shot_can_be_overruled_or_awarded():
     match = shots(shoot_out(), "h").say("undo").say("award", "home", award="goal")
     assert [tuple(shot) for shot in match.state.shots] == [("home", True)]
@@ -280,3 +285,39 @@ def test_r2_a_ball_that_rolls_off_the_spot_does_not_start_the_clock():
 
 def test_a_club_may_choose_the_length_of_a_half():
     assert until(first_half(settings={"half_minutes": 5}), 300.1).calls == ["F2 half_time away"]
+
+
+def test_r2_a_pause_after_time_is_up_does_not_lose_the_whistle():
+    match = rugby_half("rugby-sevens").tick(430).say("pause").tick(20).say("resume")
+    assert match.flick("h9", "ball", ball=(250, 430)).calls[-1] == "R2 half_time away"
+
+
+def test_f2_nor_does_one_before_a_last_penalty():
+    match = until(first_half(), 590).say("award", "home", award="penalty").tick(60).say("pause").say("resume")
+    match.place(ball=(490, 0), h7=(460, 0)).flick("h7", "ball", ball=(630, 20))
+    assert match.calls[-2:] == ["F21 goal home", "F2 half_time away"]
+
+
+def test_f2_a_kick_off_awarded_in_the_break_opens_the_next_half():
+    match = first_half().tick(600).say("award", "home", award="kick_off")
+    assert match.prompt == "Red: rest for 2 min, change ends, then kick off the second half"
+
+
+def test_f5_the_whistle_before_a_shoot_out_can_be_taken_back_like_any_other():
+    assert goal(shoot_out().say("play_on"), "home").state.score == Score(1, 0)
+    match = shoot_out().say("clock", clock_s=150)
+    assert (match.tick(29).calls, match.prompt) == (["noted"], "Whoever has the ball: play on")
+    assert match.tick(2).calls[1:] == ["F5 shoot_out away"]
+
+
+@pytest.mark.parametrize("results", ["H", "HHHHH a"])
+@pytest.mark.parametrize("kind", ["clock", "resume", "end_period"])
+def test_f5_once_a_shot_is_taken_there_is_no_period_to_go_back_to(results, kind):
+    match = shots(shoot_out(), results)
+    before = match.state
+    assert (match.say(kind, clock_s=10, period=2).words, match.state) == ("That does not apply now.", before)
+
+
+def test_f5_the_first_shot_can_be_given_to_the_other_side():
+    match = shoot_out()
+    assert (match.phase, match.say("other_team").phase) == ("shoot_out away", "shoot_out home")
