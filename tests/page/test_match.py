@@ -98,6 +98,18 @@ def test_an_earlier_call_is_overruled(page):
     expect(points(page)).to_have_text(["0", "1"])
 
 
+def test_a_pause_leaves_the_call_on_show_to_be_undone(page):
+    more(page, "Award…", "Goal")
+    expect(points(page)).to_have_text(["1", "0"])
+    press(page, "Pause")
+    expect(page.locator("#prompt")).to_have_text("Paused")
+    expect(page.locator("#call-words")).to_contain_text("Goal to Bath")
+    press(page, "Undo")
+    expect(points(page)).to_have_text(["0", "0"])
+    press(page, "Resume")
+    expect(page.locator("#prompt")).not_to_have_text("Paused")
+
+
 def test_the_match_goes_on_after_the_referee_is_killed(live, page):
     more(page, "Score…")
     page.get_by_label("Sale", exact=True).fill("12")

@@ -7,6 +7,20 @@ import { state } from "./state.js";
 import { tell } from "./telling.js";
 import { millimetres, titled } from "./words.js";
 
+// Neither a refusal nor a pause should hide the call that the players are arguing over.
+const REFUSALS = ["not_allowed", "nothing_to_change"];
+const PAUSES = ["paused", "resumed"];
+
+const latestBut = (match, reasons) => match.calls.findLast((call) => !reasons.includes(call.reason));
+
+export const shownCall = (match) => match.question ?? latestBut(match, [...REFUSALS, ...PAUSES]);
+
+/** What an overrule must add to hit the call on show. With no number, an undo would take back the pause. */
+export function aim(match) {
+  const call = shownCall(match);
+  return call && !call.notice && call.number !== latestBut(match, REFUSALS)?.number ? { call: call.number } : {};
+}
+
 /** The referee keeps only the latest picture, so this one may have gone by the time it is asked for. */
 export function pictureOf(match, call, instead = () => {}) {
   function gone({ target }) {

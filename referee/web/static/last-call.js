@@ -1,14 +1,9 @@
 // The last call, or the open question, with its picture, margin and clause.
 
 import { getOnce, unlessRefusal } from "./api.js";
-import { marginOf, openCall, pictureOf } from "./calls.js";
+import { marginOf, openCall, pictureOf, shownCall } from "./calls.js";
 import { byId, changed, fill, html, writeToFit } from "./dom.js";
 import { state } from "./state.js";
-
-// A refusal is shown for a moment to whoever asked, and should not hide the call that it was about.
-const REFUSALS = new Set(["not_allowed", "nothing_to_change"]);
-
-const shownCall = (match) => match.question ?? match.calls.findLast((call) => !REFUSALS.has(call.reason));
 
 function clauseLine(rule) {
   const line = html("p", {}, rule);

@@ -1,7 +1,9 @@
 // The one-tap buttons: overrules, answers and the declarations that apply now.
 
+import { aim } from "./calls.js";
 import { button, byId, changed, fill, html } from "./dom.js";
 import { nameOf, swatch } from "./kit.js";
+import { state } from "./state.js";
 import { tell } from "./telling.js";
 import { toast } from "./toast.js";
 import { TEAMS, titled } from "./words.js";
@@ -21,7 +23,7 @@ function settle(row) {
 function tapped({ currentTarget }) {
   if (currentTarget.hasAttribute("aria-disabled")) return toast("That has just changed. Look, then tap again.");
   const { input, team } = currentTarget.dataset;
-  return tell(input, team ? { team } : {});
+  return tell(input, team ? { team } : aim(state.board.match));
 }
 
 export function declarationButton(match, team, input) {
