@@ -13,4 +13,7 @@ export function swatch(team, kit) {
 
 export const nameOf = (match, team) => capitalised(match.teams[team].name);
 
-export const badge = (match, team) => [swatch(team, match.teams[team]), html("span", {}, nameOf(match, team))];
+export const badge = (match, team) => [
+  swatch(team, match.teams[team]),
+  html("bdi", { class: "badge" }, nameOf(match, team)),
+];

@@ -13,7 +13,10 @@ export async function pairByLink() {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
   if (key === null) return;
   history.replaceState(null, "", location.pathname);
-  await post("pair", { key }).catch((refusal) => note(refusal.message));
+  await post("pair", { key }).then(
+    () => note(""),
+    (refusal) => note(refusal.message),
+  );
 }
 
 export function offerPairing(onPaired) {

@@ -7,7 +7,8 @@ import { colourOf } from "./kit.js";
 // Pieces are drawn larger than life, to be seen at arm's length.
 const FIGURE_MM = 17;
 const BALL_MM = 15;
-const GHOST_MM = 36;
+const BALL_GHOST_MM = 36;
+const FIGURE_GHOST_MM = 22; // Smaller, since a scrum wants six of them together.
 const BORDER_MM = 42;
 
 const plan = byId("plan");
@@ -106,11 +107,12 @@ function drawPieces(match) {
 function ghostOf(ghost, match) {
   const piece = match.pieces.find(({ name }) => name === ghost.piece);
   const { x, y } = placed(ghost);
+  const r = ghost.team ? FIGURE_GHOST_MM : BALL_GHOST_MM;
   return svg(
     "g",
     { class: ghost.there ? "ghost there" : "ghost" },
-    ring(ghost, GHOST_MM),
-    ghost.there ? svg("path", { d: `M${x + GHOST_MM} ${y - GHOST_MM} l12 12 l22 -28` }) : piece && line(piece, ghost),
+    ring(ghost, r),
+    ghost.there ? svg("path", { d: `M${x + r} ${y - r} l12 12 l22 -28` }) : piece && line(piece, ghost),
   );
 }
 

@@ -6,6 +6,7 @@ import { nameOf, swatch } from "./kit.js";
 import { TEAMS, capitalised, minutes } from "./words.js";
 
 const TICK_MS = 100;
+const SHORT_NAME = 9;
 const SHOTS_SHOWN = 6;
 
 /** When the referee has lost the thread, the side that it names is only a guess. */
@@ -46,9 +47,11 @@ export function scoreboard(root) {
       const words = standing(match, team);
       sides[team].classList.toggle("has-ball", team === (match.over ? match.winner : toPlay(match)));
       if (!changed(sides[team], [match.teams[team], match.score[team], words])) continue;
+      const name = nameOf(match, team);
+      const label = html("bdi", { class: name.length > SHORT_NAME ? "name long" : "name" }, name);
       fill(
         sides[team],
-        html("div", { class: "who" }, swatch(team, match.teams[team]), html("bdi", { class: "name" }, nameOf(match, team))),
+        html("div", { class: "who" }, swatch(team, match.teams[team]), label),
         html("div", { class: "points" }, match.score[team]),
         html("div", { class: "standing" }, words),
       );

@@ -20,7 +20,13 @@ export async function tell(input, details = {}) {
 /** With no `choices`, the same teams and rules again. */
 export function startMatch(choices = {}) {
   const { match } = state.board;
-  const start = () => post("match", { ...choices, replaces: match?.name ?? null }).catch(toastRefusal);
+  async function start() {
+    // It takes a moment, in which a second tap would only be refused.
+    document.body.classList.add("starting");
+    await post("match", { ...choices, replaces: match?.name ?? null })
+      .finally(() => document.body.classList.remove("starting"))
+      .catch(toastRefusal);
+  }
   if (!match || match.over) return start();
   const consequence = "It is not over. Its record is kept, but you cannot come back to it.";
   return confirmFirst("Abandon this match?", consequence, "Abandon it", start);
