@@ -66,7 +66,18 @@ def test_phones_and_television_agree_and_names_stay_text(rig, phone):
     assert theirs["teams"]["home"]["name"] == name
     assert (theirs["phase"], theirs["restart"], theirs["team"]) == ("restart", "kick_off", "away")
     assert shown["clock"]["length_s"] == 300
-    assert set(shown) == {"teams", "score", "shots", "clock", "team", "over", "winner", "paused", "call"}
+    assert set(shown) == {
+        "teams",
+        "score",
+        "shots",
+        "clock",
+        "phase",
+        "team",
+        "over",
+        "winner",
+        "paused",
+        "call",
+    }
 
 
 def test_two_phones_that_tap_undo_together_take_back_one_call(rig, phone):

@@ -1,7 +1,6 @@
 """Everything that a paired phone shows. What flickers is rounded, so that it is not taken for news."""
 
 import math
-import re
 
 from referee.live.board import Board, Ghost, MatchBoard
 from referee.live.measuring import Measurements
@@ -102,7 +101,6 @@ def measurements_view(measured: Measurements) -> View:
 def _phase(phase: Phase) -> View:
     dribble = phase.dribble if isinstance(phase, OpenPlay) else None
     return {
-        "phase": re.sub(r"\B([A-Z])", r"_\1", type(phase).__name__).lower(),
         "restart": phase.kind if isinstance(phase, Restart) else None,
         "flicks": {"used": dribble.touches, "of": TOUCHES_RUNNING} if dribble else None,
     }

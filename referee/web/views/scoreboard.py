@@ -1,5 +1,7 @@
 """What anybody on the network may see: no more than a spectator could read off a scoreboard."""
 
+import re
+
 from referee.live.board import Board, MatchBoard
 from referee.rules.periods import winner
 from referee.table.pieces import Team
@@ -20,6 +22,7 @@ def standing_view(match: MatchBoard) -> View:
         "score": {team: state.score[team] for team in Team},
         "shots": [{"team": shot.team, "scored": bool(shot.scored)} for shot in state.shots],
         "clock": _clock(match),
+        "phase": re.sub(r"\B([A-Z])", r"_\1", type(state.phase).__name__).lower(),
         "team": state.phase.team,
         "over": match.over,
         "winner": winner(state) if match.over else None,
