@@ -191,6 +191,14 @@ def test_r30_h13_a_second_hit_on_one_carrier_is_a_penalty():
     assert (match.calls, match.phase) == (["R29 back home", "R30 penalty home"], "penalty home")
 
 
+def test_r30_h13_a_carrier_who_runs_on_from_it_is_followed_unless_the_ball_has_been_set_down():
+    def penalty() -> Match:
+        return run(hit(), to=(200, 0)).flick("a5", "h9").forget()
+
+    assert run(penalty(), to=(540, 0)).calls == ["H13 try home"]
+    assert run(penalty().place(ball=(225, 0)), to=(150, 90)).phase == "penalty home"
+
+
 def test_r30_h13_the_count_starts_again_with_the_next_carrier():
     match = hit().place(a4=(100, 50), h9=(100, 0)).place(ball=(100, 28)).flick("h9", "ball", ball=(60, 120))
     gather(match, "h10", 20).move(ball=None).flick("h10", h10=(200, 120))

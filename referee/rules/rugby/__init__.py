@@ -117,6 +117,7 @@ _RUGBY = RuleSet(
         Restart: Judges[RugbyPitch, Restart](
             block_rest=(
                 carrying.pass_ignored,
+                carrying.penalty_ignored,
                 set_ups.extra_positioning_flick,
             ),
             placed=(declaring.declared_at_scrum,),

@@ -78,6 +78,19 @@ def pass_ignored(scene: Stoppage, rest: Settled) -> Ruling | None:
     return _as_a_run(scene, rest) if runs else None
 
 
+def penalty_ignored(scene: Stoppage, rest: Settled) -> Ruling | None:
+    """R30: so has one who runs on from his side's penalty, with no ball set down to take it."""
+    flick, last, restart = scene.flick, scene.last_play, scene.phase
+    if (
+        restart.kind is not CallKind.PENALTY
+        or flick.team is not restart.team
+        or flick.played_from(restart.at)
+    ):
+        return None
+    is_carrier = last is not None and last.piece == flick.piece and isinstance(last.found, Carrying)
+    return _as_a_run(scene, rest) if is_carrier and was_flicked(flick, rest) else None
+
+
 def _as_a_run(scene: Rugby, rest: Settled) -> Ruling | None:
     run = replace(scene, phase=Carrying(scene.flick.team, scene.flick.piece))
     rulings = (judge(run, rest) for judge in scene.rules.judges[Carrying].rest)
