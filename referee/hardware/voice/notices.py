@@ -11,6 +11,8 @@ DIGITS_IN_A_GROUP = 3
 
 _SOUNDS = {Notice.CAMERA_LOST: Sound.TROUBLE, Notice.DISK_FULL: Sound.TROUBLE, Notice.TEST: Sound.STOPPAGE}
 
+ACKNOWLEDGEMENT = Line(Sound.NOTED)
+
 
 def notice_line(what: Notice) -> Line:
     topic = VIEW if what in (Notice.CAMERA_LOST, Notice.CAMERA_BACK) else what

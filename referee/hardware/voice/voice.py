@@ -8,7 +8,7 @@ from pathlib import Path
 from referee.hardware.voice.library import Library
 from referee.hardware.voice.lines import Talk, TeamName
 from referee.hardware.voice.mixer import Mixer
-from referee.hardware.voice.notices import code_line, notice_line
+from referee.hardware.voice.notices import ACKNOWLEDGEMENT, code_line, notice_line
 from referee.hardware.voice.output import LATENCY_S, Output, SoundCard
 from referee.hardware.voice.phrases import Notice
 from referee.hardware.voice.script import line_for
@@ -60,6 +60,10 @@ class Voice:
 
     def notice(self, what: Notice) -> None:
         self._speaker.give(notice_line(what))
+
+    def acknowledge(self) -> None:
+        """A short, soft tone, for a player's word that draws no call."""
+        self._speaker.give(ACKNOWLEDGEMENT)
 
     def spell_code(self, code: str) -> None:
         if line := code_line(code):
