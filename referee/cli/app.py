@@ -89,8 +89,8 @@ HomeFolder = Annotated[
     ),
 ]
 Speaker = Annotated[str | None, Option(metavar="NAME", help="Part of the sound device's name.")]
-Strip = Annotated[int, Option(min=0, max=150, metavar="LEDS", help="The length of a WS2812 strip, if any.")]
-Mains = Annotated[int, Option(min=50, max=60, metavar="50|60", help="The mains frequency, against flicker.")]
+Strip = Annotated[int, Option(metavar="LEDS", help="The length of a WS2812 strip, if any.")]
+Mains = Annotated[int, Option(metavar="50|60", help="The mains frequency, against flicker.")]
 _TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
 
 
@@ -275,12 +275,17 @@ def live(
     speaker: Speaker = None,
     strip: Strip = 0,
     mains: Mains = 50,
+    usb_keyboard: Annotated[
+        bool, Option("--usb-keyboard", help="Take every key of a USB keyboard as a button, with no terminal.")
+    ] = False,
 ) -> None:
     """Referee at the table, with voice, lights, buttons and a page for phones."""
     from referee.cli.live import Rig, run_live
     from referee.cli.request import Laws
 
-    rig = Rig(source, demo, hold, home, None if no_page else (host, port), speaker, strip, mains)
+    rig = Rig(
+        source, demo, hold, home, None if no_page else (host, port), speaker, strip, mains, usb_keyboard
+    )
     run_live(rig, table, Laws(rules, tuple(options or ()), level, start))
 
 

@@ -1,5 +1,6 @@
 """`referee live`."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -14,19 +15,19 @@ from referee.cli.request import Laws, chosen_rules
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
 from referee.files import read_start
-from referee.hardware.controls import Buttons, Keyboard, Press
-from referee.hardware.lights import Lights
-from referee.hardware.sources import source_for
+from referee.hardware.controls import Buttons, Keyboard, Press, UsbKeyboard
+from referee.hardware.lights import FEWEST_LEDS, MOST_LEDS, Lights
+from referee.hardware.sources import MAINS_HZ, source_for
 from referee.hardware.voice import Voice
 from referee.live.home import Home
+from referee.live.kept import Calibrated
 from referee.live.rehearsal import Rehearsal
 from referee.live.session import Session
-from referee.live.settings import Tape
+from referee.live.settings import Tape, load_settings
 from referee.live.signals import Signals, Warnings
 from referee.match.transcript import Worded
-from referee.rules import begin
-from referee.table.file import LARGEST_BYTES, parse_table
-from referee.table.table import Table
+from referee.rules import Choices, begin
+from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.video.feed import Feed
 from referee.video.photo import opening_frames
 from referee.web import serving
@@ -47,6 +48,7 @@ class Rig:
     speaker: str | None
     strip_leds: int
     mains_hz: int
+    usb_keyboard: bool = False
 
 
 class _Terminal:
@@ -58,25 +60,25 @@ class _Terminal:
 
 
 def run_live(rig: Rig, table_path: Path | None, laws: Laws) -> None:
-    if rig.demo and (rig.source or table_path):
-        raise InputError("--demo brings its own clip and table, so leave out --source and --table.")
-    if laws != Laws() and not (rig.demo or table_path):
-        raise InputError("Rules are chosen on the page. To give them here, give --table too.")
+    _check(rig, table_path, laws)
     feed, cue = _feed(rig)
     with ExitStack() as held:
         home, warnings = _home(rig, held), Warnings(warn)
+        held.enter_context(home.occupied())
+        given = _demo_table(home) if rig.demo else _read_table(table_path) if table_path else None
+        choices = _choices(given, laws) if given else None
+        resume = not (given and choices) or _is_a_restart(rig, home, given, choices)
         voice = held.enter_context(closing(Voice(warnings, rig.speaker, names_folder=home.spoken_names)))
         lights = held.enter_context(closing(Lights(warnings, rig.strip_leds)))
-        session = Session(home, feed, Signals(voice, lights, warnings, _Terminal()), cue)
+        session = Session(home, feed, Signals(voice, lights, warnings, _Terminal()), cue, resume)
         held.callback(session.close)
-        # Before any match is begun, so that a second referee, which finds the port taken, begins none.
+        # Before any match is begun, so that a referee which finds the port taken begins none.
         notices = TerminalNotices()
         served = held.enter_context(serving(session, *rig.page, notices)) if rig.page else None
-        if table_path:
-            file = read_start(table_path, LARGEST_BYTES)
-            _kick_off(session, parse_table(file, table_path), laws, file=file)
-        elif rig.demo and session.board.match is None:
-            _kick_off(session, _demo_table(), laws, tape=Tape.of(DEMO.measures))
+        if given and choices and (session.board.match is None or session.board.match.over):
+            tape = Tape.of(DEMO.measures) if rig.demo else None
+            session.wait_for(session.use_table(given.table, tape, given.file))
+            session.wait_for(session.start_match(session.board.settings.fixture.by(choices), laws.opening))
         if served:
             notices.invite(served.pairing)
 
@@ -84,11 +86,40 @@ def run_live(rig: Rig, table_path: Path | None, laws: Laws) -> None:
             session.press(press)
 
         held.enter_context(closing(Buttons(pressed, warnings)))
-        held.enter_context(closing(Keyboard(pressed)))
+        # One or the other, since a USB keyboard may also be the terminal's, and each key would count twice.
+        held.enter_context(closing(UsbKeyboard(pressed) if rig.usb_keyboard else Keyboard(pressed)))
         try:
             session.run(until_feed_ends=rig.page is None)
         finally:
             _sum_up(session, is_kept=rig.home is not None or not rig.demo)
+
+
+def _check(rig: Rig, table_path: Path | None, laws: Laws) -> None:
+    if rig.demo and (rig.source or table_path):
+        raise InputError("--demo brings its own clip and table, so leave out --source and --table.")
+    if laws != Laws() and not (rig.demo or table_path):
+        raise InputError("Rules are chosen on the page. To give them here, give --table too.")
+    if rig.hold and not _is_a_film(rig):
+        raise InputError("--hold holds a video's first picture, so --source must be a video file.")
+    if rig.strip_leds and not FEWEST_LEDS <= rig.strip_leds <= MOST_LEDS:
+        raise InputError(
+            f"A strip has from {FEWEST_LEDS} to {MOST_LEDS} LEDs, not {rig.strip_leds}. Give 0 for none."
+        )
+    if rig.mains_hz not in MAINS_HZ:
+        raise InputError(f"Mains electricity is 50 or 60 Hz, not {rig.mains_hz}.")
+
+
+def _is_a_film(rig: Rig) -> bool:
+    # Unlike `Path.is_file`, this does not raise for a folder that may not be read.
+    return rig.demo or os.path.isfile(rig.source or "")  # noqa: PTH113
+
+
+def _is_a_restart(rig: Rig, home: Home, given: Calibrated, choices: Choices) -> bool:
+    """A service gives the same flags after a power cut. A film starts again, and so must its match."""
+    if _is_a_film(rig) or not home.table.exists():
+        return False
+    fixture = load_settings(home.settings).fixture
+    return fixture.by(choices) == fixture and read_start(home.table, LARGEST_BYTES) == given.file
 
 
 def _feed(rig: Rig) -> tuple[Feed, Callable[[], None]]:
@@ -107,19 +138,25 @@ def _home(rig: Rig, held: ExitStack) -> Home:
     return Home(rig.home) if rig.home else Home.usual()
 
 
-def _demo_table() -> Table:
+def _demo_table(home: Home) -> Calibrated:
+    if home.table.exists() and load_settings(home.settings).tape != Tape.of(DEMO.measures):
+        raise InputError(f"--demo would replace the table in {home.path}. Leave out --home, or give another.")
     say("Refereeing a computer-rendered clip of table football, as if it were a camera.")
     with progress("Calibrating"):
-        return calibrate(opening_frames(footage() / DEMO.folder / "setup.mp4"), DEMO.measures)
+        table = calibrate(opening_frames(footage() / DEMO.folder / "setup.mp4"), DEMO.measures)
+    return Calibrated(table, table_content(table))
 
 
-def _kick_off(
-    session: Session, table: Table, laws: Laws, tape: Tape | None = None, file: bytes | None = None
-) -> None:
-    rules = chosen_rules(laws, table.game)
-    begin(rules, table.pitch, laws.opening)  # Flags that cannot be played by must not replace the kept table.
-    session.wait_for(session.use_table(table, tape, file))
-    session.wait_for(session.start_match(session.board.settings.fixture.by(rules.choices), laws.opening))
+def _read_table(path: Path) -> Calibrated:
+    file = read_start(path, LARGEST_BYTES)
+    return Calibrated(parse_table(file, path), file)
+
+
+def _choices(given: Calibrated, laws: Laws) -> Choices:
+    rules = chosen_rules(laws, given.table.game)
+    # Flags that cannot be played by must not replace the kept table.
+    begin(rules, given.table.pitch, laws.opening)
+    return rules.choices
 
 
 def _sum_up(session: Session, is_kept: bool) -> None:

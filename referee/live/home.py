@@ -2,7 +2,10 @@
 
 import itertools
 import os
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,6 +43,28 @@ class Home:
             raise InputError(
                 f"Cannot write to {self.path}: {error.strerror}. Choose a folder with --home."
             ) from error
+
+    @contextmanager
+    def occupied(self) -> Iterator[None]:
+        """Keeps out a second referee, which would write to the same match. The lock dies with its process."""
+        self.prepare()
+        if sys.platform == "win32":
+            yield
+            return
+        import fcntl
+
+        folder = os.open(self.path, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # A network share may have no locks.
+                try:
+                    fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    raise InputError(
+                        f"Another referee is using {self.path}. Stop it, or choose a folder with --home."
+                    ) from None
+            yield
+        finally:
+            os.close(folder)
 
     def new_match(self) -> Path:
         """A Pi has no clock of its own, so two matches may well begin at the same minute."""

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from referee.video.frame import Frame
 from referee.video.recording import Recording
 
 HOLD_EVERY_S = 0.1
-"""A still picture need not come at the film's own rate."""
+"""The first picture need not come at the film's own rate. The last must, or frames would seem to be lost."""
 LEAD_IN_S = 1.0
 """The line-up is held this long after the cue, as players would stand back before kicking off."""
 
@@ -18,42 +18,44 @@ LEAD_IN_S = 1.0
 class Rehearsal:
     """A `Source`. After the recording it holds the last picture, and each cue plays it from the start."""
 
-    def __init__(self, video: Path) -> None:
-        self._video, self._cued = video, threading.Event()
+    def __init__(self, video: Path, sleep: Callable[[float], None] = time.sleep) -> None:
+        self._video, self._sleep, self._cued = video, sleep, threading.Event()
         with Recording(video) as recording:
-            self._first = next(iter(recording)).copy()
-        self._frames = self._play()
-        self._started: float | None = None
+            self._first = self._picture = next(iter(recording)).copy()
+        self._showing: Generator[tuple[Frame, float], None, None] | None = None
+        self._t, self._step_s = 0.0, HOLD_EVERY_S
+        self._began_s: float | None = None
 
     def cue(self) -> None:
         self._cued.set()
 
-    def read(self, timeout_s: float) -> Frame | None:
-        frame = next(self._frames)
-        self._started = self._started or time.monotonic()
-        time.sleep(max(self._started + frame.t - time.monotonic(), 0.0))
-        return frame
+    def read(self, timeout_s: float) -> Frame:
+        if self._cued.is_set():
+            self._cued.clear()
+            self._stop_showing()
+            self._showing = self._show()
+        if self._showing and (shown := next(self._showing, None)):
+            self._picture, self._step_s = shown
+        self._t += self._step_s
+        if self._began_s is None:
+            self._began_s = time.monotonic() - self._t
+        self._sleep(max(self._began_s + self._t - time.monotonic(), 0.0))
+        return replace(self._picture, t=self._t)
 
     def close(self) -> None:
-        """The recording is closed as each showing ends, or when this is collected."""
+        """It may be read again, and then holds the picture that it had come to."""
+        self._stop_showing()
+        self._began_s = None
 
-    def _play(self) -> Iterator[Frame]:
-        frame = replace(self._first, t=0.0)
-        while True:
-            while not self._cued.is_set():
-                yield frame
-                frame = replace(frame, t=frame.t + HOLD_EVERY_S)
-            self._cued.clear()
-            start_t = frame.t + LEAD_IN_S
-            while frame.t < start_t:
-                frame = replace(self._first, t=frame.t)
-                yield frame
-                frame = replace(frame, t=frame.t + HOLD_EVERY_S)
-            start_t = frame.t
-            with Recording(self._video) as recording:
-                for played in recording:
-                    if self._cued.is_set():
-                        break
-                    frame = replace(played.copy(), t=start_t + played.t)
-                    yield frame
-            frame = replace(frame, t=frame.t + HOLD_EVERY_S)
+    def _stop_showing(self) -> None:
+        if self._showing:
+            self._showing.close()
+
+    def _show(self) -> Generator[tuple[Frame, float], None, None]:
+        """Each picture, and how long after the one before it comes."""
+        yield from [(self._first, self._step_s)] * round(LEAD_IN_S / self._step_s)
+        last_t = self._first.t - self._step_s
+        with Recording(self._video) as recording:
+            for frame in recording:
+                yield frame.copy(), frame.t - last_t
+                last_t = frame.t

@@ -49,4 +49,4 @@ def _line_up(session: Session) -> Sequence[Frame]:
         raise InputError(
             f"There is no picture to calibrate from. {camera.complaint or 'Try again in a moment.'}"
         )
-    return [frame for frame in frames if frame.size_px == frames[-1].size_px]
+    return frames

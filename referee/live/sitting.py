@@ -1,6 +1,5 @@
 """One match at the table, from its first frame, or from where a power cut left it."""
 
-import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +7,9 @@ from pathlib import Path
 from typing import Self
 
 from referee.hardware.voice import TeamName
-from referee.live.board import Ghost, MatchBoard
+from referee.live.board import MatchBoard
+from referee.live.filming import Filming
+from referee.live.ghosts import Ghosts
 from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
 from referee.match.record import Record
@@ -18,18 +19,16 @@ from referee.match.umpire import Umpire
 from referee.play.events import Tick
 from referee.review.folder import RECORD
 from referee.review.recent import RecentMoments
-from referee.rules import Input, begin, in_words, prompt
+from referee.rules import Input, Reopened, begin, in_words, prompt
 from referee.rules.periods import is_over
 from referee.table.file import parse_table
-from referee.table.geometry import Point
-from referee.table.pieces import Layout, Piece, Team
+from referee.table.pieces import Team
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.video.recorder import Recorder, make_room
 
 CALLS_SHOWN = 12
-NEAR_MM = 40.0
-"""A ghost whose piece has gone further off than this was not needed after all."""
+AFTER_FULL_TIME_S = 60.0
+"""How long the table is still watched and filmed, since the players may take the whistle back."""
 
 Warn = Callable[[str], None]
 
@@ -38,28 +37,28 @@ class Sitting:
     """Its times are the match's own: they start at 0, and carry on from the record after a power cut."""
 
     def __init__(
-        self, folder: Path, table: Table, record: Record, umpire: Umpire, from_t: float, warn: Warn
+        self, table: Table, record: Record, umpire: Umpire, from_t: float, filming: Filming, warn: Warn
     ) -> None:
-        self.folder, self.table, self.umpire = folder, table, umpire
+        self.folder, self.table, self.umpire = record.path.parent, table, umpire
         self.recent = RecentMoments()
-        self._record, self._from_t, self._warn = record, from_t, warn
-        self._pipeline = Pipeline(table, umpire, [self])
+        self.misfit: str | None = None
+        """Why the camera's pictures are of no use to this match, if they are not."""
+        self._record, self._from_t, self._filming, self._warn = record, from_t, filming, warn
+        self._pipeline = None if is_over(umpire.state) else Pipeline(table, umpire, [self])
         self._offset_s: float | None = None
-        self._recorder: Recorder | None = None
+        self._in_play_t = -math.inf
         self._finished, self._told = False, 0
-        self._ghosts: dict[Piece, Point] = {}
-        self._ghosts_since_t = -math.inf
+        self._ghosts = Ghosts()
 
     @classmethod
-    def begin(cls, folder: Path, heading: Heading, warn: Warn) -> Self:
+    def begin(cls, folder: Path, heading: Heading, filming: Filming, warn: Warn) -> Self:
         table, transcript = parse_table(heading.table_file, folder), Transcript.begin(heading)
         state = begin(transcript.rules, table.pitch, heading.start)
-        make_room(folder.parent, keep=folder)
         record = Record.create(folder / RECORD, transcript, warn)
-        return cls(folder, table, record, Umpire(state, scribe=record), 0.0, warn)
+        return cls(table, record, Umpire(state, scribe=record), 0.0, filming, warn)
 
     @classmethod
-    def resume(cls, folder: Path, warn: Warn) -> Self:
+    def resume(cls, folder: Path, filming: Filming, warn: Warn) -> Self:
         record, entries = Record.reopen(folder / RECORD, warn)
         try:
             replayed = replay(record.transcript, entries, record.path)
@@ -69,7 +68,7 @@ class Sitting:
             record.close()
             raise
         replayed.umpire.scribe = record
-        return cls(folder, replayed.table, record, replayed.umpire, replayed.last_t, warn)
+        return cls(replayed.table, record, replayed.umpire, replayed.last_t, filming, warn)
 
     @property
     def teams(self) -> dict[Team, TeamName]:
@@ -77,16 +76,31 @@ class Sitting:
         return {team: TeamName(kit.colour_name, names[team]) for team, kit in self.table.kits.items()}
 
     def see(self, frame: Frame) -> list[Decision]:
-        frame = replace(frame, t=self.time_at(frame.t))
-        self._film(frame)
-        return self._pipeline.see(frame)
+        t = self.time_at(frame.t)
+        if not is_over(self.umpire.state):
+            self._in_play_t = t
+        elif self._pipeline is None or t - self._in_play_t > AFTER_FULL_TIME_S:
+            self._rest()
+            return []
+        self.misfit = _misfit(frame, self.table)
+        if self.misfit:
+            self._warn(self.misfit)
+            return self.wait(frame.t)
+        decisions: list[Decision] = []
+        if self._pipeline is None:
+            # What was seen before the rest is of no more use than after a power cut.
+            self._pipeline = Pipeline(self.table, self.umpire, [self])
+            decisions = self.umpire.take(Reopened(t), t)
+        frame = replace(frame, t=t)
+        self._filming.add(frame, self.folder)
+        return decisions + self._pipeline.see(frame)
 
     def watch(self, moment: Moment) -> None:
         self.recent.add(moment)
 
     def wait(self, feed_t: float) -> list[Decision]:
         """There are no pictures, but the match clock runs on."""
-        if self._offset_s is None:
+        if self._offset_s is None or is_over(self.umpire.state):
             return []
         t = self.time_at(feed_t)
         return self.umpire.hear([Tick(t)], t)
@@ -94,7 +108,7 @@ class Sitting:
     def finish(self) -> list[Decision]:
         """The pictures have ended for good."""
         finished, self._finished = self._finished, True
-        return [] if finished else self._pipeline.finish()
+        return [] if finished or self._pipeline is None else self._pipeline.finish()
 
     def tell(self, said: Input, feed_t: float) -> list[Decision]:
         t = self._from_t if self._offset_s is None else self.time_at(feed_t)
@@ -112,9 +126,10 @@ class Sitting:
 
     def board(self, feed_t: float) -> MatchBoard:
         state, names, minutes = self.umpire.state, self._record.transcript.heading.names, self.umpire.minutes
-        seen = self._pipeline.sighting.pieces if self._pipeline.sighting else {}
+        seen = self._pipeline.sighting.pieces if self._pipeline and self._pipeline.sighting else {}
         layout = {piece: each.position for piece, each in seen.items()} or state.layout
-        next_up = prompt(replace(state, layout=layout), names)
+        as_seen = replace(state, layout=layout)
+        next_up = prompt(as_seen, names)
         return MatchBoard(
             name=self.folder.name,
             table=self.table,
@@ -127,36 +142,24 @@ class Sitting:
             question=minutes.question,
             told=self._told,
             layout=layout,
-            ghosts=self._haunt({place.piece: place.at for place in next_up.places}, layout),
+            ghosts=self._ghosts.follow(as_seen, next_up),
         )
 
     def close(self) -> None:
-        self._stop_filming()
+        self._filming.cut()
         self._record.close()
 
-    def _haunt(self, wanted: dict[Piece, Point], layout: Layout) -> tuple[Ghost, ...]:
-        """A ghost stays, to show that its piece has arrived, until the ball is next played."""
-        ledger = self.umpire.state.ledger
-        if ledger.since_t != self._ghosts_since_t:
-            self._ghosts, self._ghosts_since_t = {}, ledger.since_t
-        self._ghosts |= wanted
-        return tuple(
-            Ghost(piece, at, there=piece not in wanted)
-            for piece, at in self._ghosts.items()
-            if piece in wanted or (piece in layout and math.dist(layout[piece].at, at) < NEAR_MM)
-        )
+    def _rest(self) -> None:
+        """A Pi may be left on all week after the last match."""
+        if self._pipeline:
+            self._filming.cut()
+            self._pipeline, self.recent, self.misfit = None, RecentMoments(), None
 
-    def _film(self, frame: Frame) -> None:
-        if is_over(self.umpire.state):
-            self._stop_filming()
-            return
-        if self._recorder is None:
-            parts = (self.folder / f"video-{number}" for number in itertools.count(1))
-            free = next(part for part in parts if not any(self.folder.glob(f"{part.name}.*")))
-            self._recorder = Recorder(free, self._warn)
-        self._recorder.add(frame)
 
-    def _stop_filming(self) -> None:
-        if self._recorder:
-            self._recorder.close()
-            self._recorder = None
+def _misfit(frame: Frame, table: Table) -> str | None:
+    if frame.size_px == table.camera.size_px:
+        return None
+    return (
+        "The picture is {} by {} pixels, but this match's table was calibrated at {} by {}. Put the camera "
+        "back as it was, or calibrate again and start a new match."
+    ).format(*frame.size_px, *table.camera.size_px)
