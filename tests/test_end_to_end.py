@@ -120,6 +120,15 @@ def test_a_whole_recording_needs_only_the_measurements(referee, tmp_path):
     assert "then the goal kick" in ran.out
 
 
+def test_a_single_picture_is_enough_to_find_the_pieces(referee, table, tmp_path):
+    Image.fromarray(opening_frames(FOOTAGE / "rugby-webcam" / "setup.mp4")[0].rgb()).save(
+        tmp_path / "still.png"
+    )
+    ran = referee("review", tmp_path / "still.png", "--table", table("rugby-webcam"), "--out", tmp_path)
+    assert ran.status == 0
+    assert len((tmp_path / "tracks.csv").read_text().splitlines()) == 1 + 2 * 7 + 1
+
+
 def test_a_recording_of_another_table_is_refused(referee, table, tmp_path):
     video = FOOTAGE / "rugby-pi" / "setup.mp4"
     ran = referee("review", video, "--table", table("football-pi"), "--out", tmp_path / "out")

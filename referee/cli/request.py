@@ -8,10 +8,9 @@ from referee.errors import InputError
 from referee.match.transcript import Heading
 from referee.rules import Choices, Level, RuleSet, default_rules, rule_set
 from referee.rules.rule_sets import RULE_SETS
+from referee.rules.state import USUAL_START
 from referee.rules_file import read_choices
 from referee.table.markings import Game
-
-USUAL_START = "kick_off:home"
 
 
 @dataclass(frozen=True, slots=True)

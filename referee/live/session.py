@@ -24,6 +24,7 @@ from referee.live.sitting import Sitting
 from referee.match.ports import Decision
 from referee.match.transcript import Heading, Worded
 from referee.rules import Input, default_rules, rule_set
+from referee.rules.state import USUAL_START
 from referee.table.file import table_content
 from referee.table.table import Table
 from referee.video.feed import Feed, FeedState
@@ -38,7 +39,6 @@ BOARD_EVERY_S = 0.1
 STALE_S = 0.2
 """A frame that was on its way as a match began may show the table as it was before."""
 WARNINGS_SHOWN = 4
-USUAL_START = "kick_off:home"
 STILLS, STILL_EVERY_S = 5, 0.1
 """The frames kept for calibration and advice: enough, and far enough apart, to see through flicker."""
 

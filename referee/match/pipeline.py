@@ -1,6 +1,7 @@
 """Frames become sightings, sightings events, and events calls: in order, with no looking ahead."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from referee.errors import InputError
 from referee.match.ports import Announcer, Decision, FrameSource, Moment, Watcher
@@ -13,6 +14,9 @@ from referee.vision.tracker import Tracker
 
 PATIENCE_S = 120.0
 """Time enough to switch on the lamp and step back. After it, the recording is of some other table."""
+
+OPENING_S = 0.25
+"""Vision spreads the finding of every piece over a little less than this."""
 
 _NEVER_SEEN = {
     Blindness.DARK: "the picture is too dark",
@@ -71,6 +75,9 @@ def run_match(
         announce(pipeline.see(frame))
         if pipeline.sighting and not pipeline.has_seen and frame.t - first_t > PATIENCE_S:
             break
+    if pipeline.sighting and not pipeline.has_seen and first_t is not None and frame.t - first_t < OPENING_S:
+        # A photo, or a clip that ends before its pieces have all been found, is held a moment longer.
+        announce(pipeline.see(replace(frame, t=first_t + OPENING_S)))
     if pipeline.sighting and not pipeline.has_seen:
         raise _never_seen(pipeline.sighting)
     announce(pipeline.finish())

@@ -19,6 +19,7 @@ from referee.table.geometry import Side
 from referee.table.markings import FootballPitch, Game, Pitch
 from referee.table.pieces import BALL, Layout, Piece, Team
 
+USUAL_START = "kick_off:home"
 NO_FLICK = -1
 """The number of a stand-in for a flick. Play counts real ones upwards."""
 
@@ -130,7 +131,7 @@ class State:
 Outcome = tuple[State, tuple[Call, ...]]
 
 
-def begin(rules: RuleSet, pitch: Pitch, start: str = "kick_off:home") -> State:
+def begin(rules: RuleSet, pitch: Pitch, start: str = USUAL_START) -> State:
     """The state in which a recording opens. `start` is STATE:TEAM, such as `play:away`."""
     game = Game.FOOTBALL if isinstance(pitch, FootballPitch) else Game.RUGBY
     if game is not rules.game:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from referee.errors import InputError
 from referee.live.settings import Fixture, Share, Tape
 from referee.rules import CallKind, Input, InputKind, needed_fields
+from referee.rules.state import USUAL_START
 from referee.table.geometry import Point
 from referee.table.pieces import Team
 
@@ -62,7 +63,7 @@ class Said(_Message):
 
 class NewMatch(_Message):
     fixture: Fixture | None = None
-    start: str = Field("kick_off:home", max_length=_QUOTED_LETTERS)
+    start: str = Field(USUAL_START, max_length=_QUOTED_LETTERS)
     replaces: str | None = None
     """If it is given at all, the match that the phone was showing, or null for none."""
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from referee.errors import InputError
-from referee.match import minutes, pipeline
+from referee.match import pipeline, umpire
 from referee.match.pipeline import PATIENCE_S, run_match
+from referee.match.ports import Decision
 from referee.match.umpire import Umpire
 from referee.play.events import Placed, Tick
 from referee.rules import Input, InputKind
@@ -43,8 +44,8 @@ def play(monkeypatch):
         )
         monkeypatch.setattr(pipeline, "Tracker", lambda table: tracker)
         monkeypatch.setattr(pipeline, "Follower", lambda table: follower)
-        monkeypatch.setattr(minutes, "step", lambda state, heard: (state, (heard,)))
-        monkeypatch.setattr(minutes, "is_overrule", lambda state, said: False)
+        echo = SimpleNamespace(add=lambda heard, now_t: [Decision(heard, now_t, 1)])
+        monkeypatch.setattr(umpire, "Minutes", lambda state: echo)
         run_match(source, plain_table(), Umpire(None, inputs), [SimpleNamespace(announce=run.made.append)])
         return [(decision.call, decision.decided_t) for decision in run.made]
 
