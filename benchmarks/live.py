@@ -41,13 +41,14 @@ from referee.hardware.voice import RATE_HZ, Fill, TeamName, Voice
 from referee.hardware.voice.output import BLOCK, LATENCY_S
 from referee.live.board import Board
 from referee.live.home import Home
-from referee.live.session import USUAL_START, Session
+from referee.live.session import Session
 from referee.live.signals import Signals, Warnings
 from referee.match.ports import Decision
 from referee.match.record import Record, read_record
 from referee.match.transcript import Worded
 from referee.review.folder import RECORD
 from referee.rules import Happening, State
+from referee.rules.state import USUAL_START
 from referee.table.file import LARGEST_BYTES, parse_table
 from referee.table.pieces import Team
 from referee.video.feed import Feed

@@ -17,6 +17,7 @@ from PIL import Image
 
 from referee.calibration.card_sheet import CARD_MM, DOT_MM
 from referee.cli.demo import SCENES
+from referee.cli.live import DEMO, DEMO_CLIP
 from referee.review.canvas import ellipse
 from referee.table.file import load_table
 from referee.video.photo import opening_frames
@@ -194,7 +195,7 @@ def test_the_wheel_holds_exactly_the_demos_clips():
         for scene in SCENES
         for name in filter(None, ("setup.mp4", scene.video, scene.inputs))
     }
-    assert set(wheel["only-include"]) == {"referee", *played}
+    assert set(wheel["only-include"]) == {"referee", *played, f"sample_footage/{DEMO.folder}/{DEMO_CLIP}"}
 
 
 @pytest.mark.parametrize(

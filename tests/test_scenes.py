@@ -67,8 +67,11 @@ def test_a_chip_down_the_wing_is_not_out_for_appearing_so():
 def test_a_chip_over_the_bar_is_a_goal_kick():
     script = chip((400, 20), (760, 20), 105, a1=(0, 0)).until_ball_passes(750).stop("ball").rest(1.0)
     seen = review(STUDIO.film(script), STUDIO.table)
-    assert seen.said in (["goal_kick away"], ["goal_kick away?"])
-    assert seen.calls[0].reason is Reason.OVER_THE_BAR
+    # A question names what is in doubt.
+    assert (seen.said, seen.calls[0].reason) in (
+        (["goal_kick away"], Reason.OVER_THE_BAR),
+        (["goal_kick away?"], Reason.IN_THE_NET),
+    )
 
 
 def test_a_chip_that_dips_under_the_bar_is_a_goal():

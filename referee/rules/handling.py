@@ -7,12 +7,14 @@ from referee.rules.margins import holds
 from referee.rules.phases import OutOfStep, Phase
 from referee.rules.rulings import Ruling
 from referee.table.markings import Pitch
-from referee.table.pieces import BALL
+from referee.table.pieces import BALL, Team
 
 CARRIED_MM = 40.0
 """A figure that is stood up again, or a ball that a finger brushes, ends nearer its old place than this."""
 TIDYING_FIGURES = 4
 """No clause has so many figures placed in open play, so the players are setting up something else."""
+ACROSS_THE_TABLE_MM = 200.0
+"""A carry this long, with both players' hands at work, says the same sooner: they are changing ends."""
 
 
 def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
@@ -26,9 +28,14 @@ def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
 
 def rearranged(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
     """The players have stopped play themselves, so it begins again with whoever next plays the ball."""
+    travel, moved = (
+        travel_mm(placed.piece, scene.flick.before, placed.after),
+        scene.ledger.placed | {placed.piece},
+    )
     if placed.piece == BALL:
-        travel = travel_mm(BALL, scene.flick.before, placed.after)
         stopped = travel is None or travel.value > CARRIED_MM
     else:
-        stopped = len(scene.ledger.placed | {placed.piece}) >= TIDYING_FIGURES
+        by_both_sides = {piece.team for piece in moved} >= set(Team) and scene.ledger.declaration is None
+        far = travel is not None and travel.value > ACROSS_THE_TABLE_MM
+        stopped = len(moved) >= TIDYING_FIGURES or (by_both_sides and far)
     return Ruling(phase=OutOfStep(scene.phase.team), stops_play=True) if stopped else None

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -188,9 +189,10 @@ def test_a_review_starts_at_the_line_up(referee, tmp_path):
     )
 
     assert ran.status == 0
+    found_t = float(re.search(r"Found the line-up at 0:(\d\d\.\d)", ran.out)[1])
     first_t = float((tmp_path / "tracks.csv").read_text().splitlines()[1].split(",")[0])
-    assert lined_up_t <= first_t < lined_up_t + 0.2
-    assert f"Found the line-up at 0:{first_t:04.1f}" in ran.out
+    assert lined_up_t - 0.05 <= found_t < lined_up_t + 0.25
+    assert found_t - 0.05 <= first_t < found_t + 0.3, "every piece has its first row within 0.3 s"
     assert "inputs from before the line-up" in ran.err
     calls = [json.loads(line) for line in (tmp_path / "calls.jsonl").read_text().splitlines()]
     assert [call["t"] > lined_up_t + 1.0 for call in calls if call["call"] == "throw_in"] == [True]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from referee.cli.commentary import say_call, say_score
-from referee.cli.request import Request, chosen_rules
+from referee.cli.request import Laws, chosen_rules
 from referee.match.ports import Decision
 from referee.match.record import Record, read_record, save_record
 from referee.rules import Call, CallKind, Choices, Evidence, Input, InputKind, Level
@@ -146,7 +146,7 @@ def test_the_score_includes_a_shoot_out(capsys):
 def test_flags_add_to_a_clubs_file_or_override_it(tmp_path):
     club = tmp_path / "club.toml"
     club.write_text('rules = "football"\nlevel = "friendly"\nhalf_minutes = 5\n')
-    request = Request(TACKLE, tmp_path, str(club), ("Strict-Offside",))
+    laws = Laws(str(club), ("Strict-Offside",))
     wanted = Choices("football", ("strict-offside",), Level.FRIENDLY, {"half_minutes": 5})
-    assert chosen_rules(request, Game.FOOTBALL).choices == wanted
-    assert chosen_rules(replace(request, level="strict"), Game.FOOTBALL).choices.level is Level.STRICT
+    assert chosen_rules(laws, Game.FOOTBALL).choices == wanted
+    assert chosen_rules(replace(laws, level="strict"), Game.FOOTBALL).choices.level is Level.STRICT

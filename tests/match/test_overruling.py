@@ -333,3 +333,11 @@ def test_other_team_is_heeded_when_the_referee_has_followed_the_wrong_side():
     match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball")
     assert (match.calls[-1], match.say("other_team").phase) == ("F13 play_on away", "OpenPlay home")
     assert match.say("undo").phase == "OpenPlay away"
+
+
+def test_a_carry_that_looks_like_a_flick_draws_no_call_once_both_sides_are_changing_ends():
+    def carried(**spots) -> list[str]:
+        return football().flick("h9", "ball").place(**spots).flick("a5", "h9").calls
+
+    assert carried(h7=(400, 100), a4=(-300, 50)) == []
+    assert carried(h7=(-50, 90), a4=(115, 60)) == ["F19 back home"]
