@@ -141,11 +141,12 @@ def test_a_recording_of_another_table_is_refused(referee, table, tmp_path):
 def test_a_recording_cut_short_gives_the_calls_before_the_cut(referee, table, tmp_path):
     cut = tmp_path / "cut.mkv"
     with av.open(str(FOOTAGE / "football-pi" / "foul.mp4")) as whole, av.open(str(cut), "w") as copy:
-        stream = copy.add_stream_from_template(whole.streams.video[0])
-        for packet in whole.demux(video=0):
-            if packet.size:
-                packet.stream = stream
-                copy.mux(packet)
+        # Encoded again, because the oldest PyAV cannot copy a stream into Matroska.
+        stream = copy.add_stream("libx264", rate=50, options={"preset": "ultrafast", "crf": "16"})
+        stream.width, stream.height = whole.streams.video[0].width, whole.streams.video[0].height
+        for frame in whole.decode(video=0):
+            copy.mux(stream.encode(frame))
+        copy.mux(stream.encode())
     cut.write_bytes(cut.read_bytes()[: cut.stat().st_size * 8 // 10])
     ran = referee("review", cut, "--table", table("football-pi"), "--start", "PLAY:Away", "--out", tmp_path)
     assert ran.status == 0

@@ -67,6 +67,9 @@ class Guard:
         # Browsers give an origin with every POST and WebSocket. Other programs hold nobody else's cookie.
         if origin is not None and origin.lower() != f"http://{host.lower()}":
             raise RefusedError(HTTPStatus.FORBIDDEN, "Only the referee's own page may ask that.")
+        if "\0" in connection.scope["path"]:
+            # Older releases of Starlette fail on trying it as a file's name.
+            raise RefusedError(HTTPStatus.NOT_FOUND, "There is nothing at that address.")
         is_closed = _is_api(connection) and connection.scope["path"] not in OPEN
         if is_closed and not self._phones.knows(connection.cookies.get(COOKIE)):
             raise RefusedError(HTTPStatus.UNAUTHORIZED, "This phone is not paired with the referee.")
