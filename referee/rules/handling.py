@@ -2,8 +2,7 @@
 
 from referee.play.events import Placed
 from referee.rules.flick import travel_mm
-from referee.rules.judging import Scene, off_pitch
-from referee.rules.margins import holds
+from referee.rules.judging import Scene, is_on_pitch
 from referee.rules.phases import OutOfStep, Phase
 from referee.rules.rulings import Ruling
 from referee.table.markings import Pitch
@@ -21,20 +20,18 @@ def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
     """Whether the piece was taken somewhere else, and not just stood up or fetched back onto the pitch."""
     before = scene.flick.before
     travel = travel_mm(placed.piece, before, placed.after)
-    if travel is None or holds(off_pitch(scene.pitch, before[placed.piece])):
+    if travel is None or not is_on_pitch(scene.pitch, before[placed.piece]):
         return False
     return travel.value > CARRIED_MM
 
 
 def rearranged(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
     """The players have stopped play themselves, so it begins again with whoever next plays the ball."""
-    travel, moved = (
-        travel_mm(placed.piece, scene.flick.before, placed.after),
-        scene.ledger.placed | {placed.piece},
-    )
+    travel = travel_mm(placed.piece, scene.flick.before, placed.after)
     if placed.piece == BALL:
         stopped = travel is None or travel.value > CARRIED_MM
     else:
+        moved = scene.ledger.placed | {placed.piece}
         by_both_sides = {piece.team for piece in moved} >= set(Team) and scene.ledger.declaration is None
         far = travel is not None and travel.value > ACROSS_THE_TABLE_MM
         stopped = len(moved) >= TIDYING_FIGURES or (by_both_sides and far)

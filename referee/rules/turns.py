@@ -12,7 +12,7 @@ from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges
 from referee.rules.inputs import InputKind
-from referee.rules.judging import off_pitch
+from referee.rules.judging import is_on_pitch
 from referee.rules.line_up import before_play
 from referee.rules.margins import holds
 from referee.rules.misses import ball_stirred, was_aimed
@@ -230,7 +230,7 @@ def _was_fetched(state: State, flick: Flick, rest: Settled) -> bool:
     if stood is None or flick.piece == BALL or flick.touches or was_aimed(rest):
         return False
     stirred = ball_stirred(flick, rest)
-    return holds(off_pitch(state.pitch, stood)) and not (stirred and holds(stirred))
+    return not is_on_pitch(state.pitch, stood) and not (stirred and holds(stirred))
 
 
 def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:

@@ -11,7 +11,7 @@ from referee.rules.football.penalties import is_set_for_a_shot
 from referee.rules.football.possession import TAKER_RULES
 from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot, reaches_into
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Opening, off_pitch, on_touchline
+from referee.rules.judging import Opening, is_on_pitch, on_touchline
 from referee.rules.margins import any_of, holds, surely_fails
 from referee.rules.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece, kick_off
 from referee.rules.rulings import Ruling, ask, award
@@ -78,7 +78,7 @@ def _for_the_other_side(scene: Football, given: Restart) -> Restart | None:
     if BALL not in scene.ledger.placed or given.at is None or flick.piece not in flick.before:
         return None
     match given.kind:
-        case CallKind.THROW_IN if holds(off_pitch(pitch, flick.before[flick.piece])):
+        case CallKind.THROW_IN if not is_on_pitch(pitch, flick.before[flick.piece]):
             return Restart(flick.team, CallKind.THROW_IN, given.at)
         case CallKind.CORNER:
             return Restart(
