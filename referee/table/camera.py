@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -62,6 +62,14 @@ class Camera:
     def mm_per_px(self, at: Point) -> float:
         """Roughly how much cloth one pixel spans there."""
         return math.dist((*at, 0.0), self.position_mm) / self.focal_px
+
+    def resized(self, size_px: tuple[int, int], scale: float) -> Camera:
+        """With its picture enlarged by `scale`, and then cut or padded to `size_px` about the middle."""
+        x, y = (
+            (centre - (old - 1) / 2) * scale + (new - 1) / 2
+            for centre, old, new in zip(self.centre_px, self.size_px, size_px, strict=True)
+        )
+        return replace(self, size_px=size_px, focal_px=self.focal_px * scale, centre_px=(x, y))
 
     def _stretch(self, ideal: NDArray[np.float64]) -> NDArray[np.float64]:
         r2 = ideal[..., :1] ** 2 + ideal[..., 1:] ** 2

@@ -14,6 +14,8 @@ from referee.errors import InputError
 from referee.files import read_start
 from referee.video.convert import Orientation, to_frame
 from referee.video.frame import Frame
+from referee.video.limits import check_duration, check_size
+from referee.video.timing import AS_STAMPED, Clock, Reading
 
 USUAL_RATE_HZ = 25.0
 """FFmpeg's own guess for a stream that states no frame rate."""
@@ -29,13 +31,14 @@ _NO_TIMESTAMPS = 0x80
 class Recording:
     """A local video file, read once from start to end: `with Recording(path) as frames`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, reading: Reading = AS_STAMPED) -> None:
+        self.path, self._reading, self.end_t = path, reading, 0.0
         self.warnings: list[str] = []
         """What was wrong with the file. Complete once the frames have run out."""
         self._container = _open(path)
         try:
             self._stream = _video_stream(self._container, path)
+            check_size(path, (self._stream.width, self._stream.height))
         except InputError:
             self._container.close()
             raise
@@ -43,7 +46,10 @@ class Recording:
         self._stream.codec_context.thread_count = 1
         self._interval_s = 1 / float(self._stream.guessed_rate or self._stream.average_rate or USUAL_RATE_HZ)
         self._damaged = False
-        self.duration_s = self._stated_duration_s()
+        self._slowed = reading.fps * self._interval_s if reading.fps else reading.slowed or 1.0
+        self._interval_s /= self._slowed
+        stated_s = self._stated_duration_s()
+        self.duration_s = stated_s and stated_s / self._slowed
 
     def __enter__(self) -> Self:
         return self
@@ -52,13 +58,16 @@ class Recording:
         self._container.close()
 
     def __iter__(self) -> Iterator[Frame]:
-        clock, orientation = _Clock(self._interval_s), None
+        clock, orientation = Clock(self._interval_s), None
         for picture in self._pictures():
             orientation = orientation or Orientation.of(picture)
-            yield to_frame(picture, clock.read(None if picture.pts is None else picture.time), orientation)
+            t = clock.read(None if picture.pts is None or self._reading.fps else picture.time / self._slowed)
+            check_duration(self.path, t)
+            yield to_frame(picture, t, orientation)
         if clock.t is None:
             raise InputError(f"{self.path} has no pictures that can be read.")
-        self._note_faults(clock.t + self._interval_s)
+        self.end_t = clock.t + self._interval_s
+        self._note_faults(self.end_t)
 
     def _pictures(self) -> Iterator[av.VideoFrame]:
         """Every picture that can be decoded, stepping over damage."""
@@ -83,7 +92,7 @@ class Recording:
         return self._container.duration / av.time_base if self._container.duration else None
 
     def _note_faults(self, end_s: float) -> None:
-        if self._container.format.flags & _NO_TIMESTAMPS:
+        if self._container.format.flags & _NO_TIMESTAMPS and not self._reading.fps:
             rate = f"{1 / self._interval_s:.3g} frames a second"
             self.warnings.append(f"{self.path} has no timestamps, so it was read at {rate}.")
         elif self.duration_s and end_s < self.duration_s - SHORTFALL_S:
@@ -91,25 +100,6 @@ class Recording:
             self.warnings.append(f"{self.path} is cut short or damaged: only {read} could be read.")
         elif self._damaged:
             self.warnings.append(f"{self.path} is cut short or damaged: some frames could not be read.")
-
-
-class _Clock:
-    """Seconds since the first frame, always advancing, even over stamps that are missing or start again."""
-
-    def __init__(self, interval_s: float) -> None:
-        self.t: float | None = None
-        self._interval_s = interval_s
-        self._origin_s: float | None = None
-
-    def read(self, stamp_s: float | None) -> float:
-        due = 0.0 if self.t is None else self.t + self._interval_s
-        if stamp_s is None:
-            self.t = due
-        elif self._origin_s is None or self.t is None or stamp_s - self._origin_s <= self.t:
-            self._origin_s, self.t = stamp_s - due, due
-        else:
-            self.t = stamp_s - self._origin_s
-        return self.t
 
 
 def _open(path: Path) -> InputContainer:
