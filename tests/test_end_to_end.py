@@ -18,7 +18,7 @@ from PIL import Image
 from referee.calibration.card_sheet import CARD_MM, DOT_MM
 from referee.cli.demo import SCENES
 from referee.cli.live import DEMO, DEMO_CLIP
-from referee.review.canvas import ellipse
+from referee.review.pictures.canvas import ellipse
 from referee.table.file import load_table
 from referee.video.photo import opening_frames
 

@@ -9,13 +9,34 @@ import typer
 from typer import Argument, Option
 
 from referee import __version__
+from referee.cli.flags import (
+    CAMERA_HEIGHT,
+    GAME,
+    LENGTH,
+    TABLE,
+    WIDTH,
+    Ball,
+    Base,
+    Corners,
+    HomeFolder,
+    LevelWord,
+    Mains,
+    Options,
+    Posts,
+    Rules,
+    Setup,
+    Source,
+    Speaker,
+    Start,
+    Strip,
+    home_in,
+)
 from referee.cli.sizes import parse_ball, parse_corners, parse_posts
 from referee.errors import InputError
 from referee.table.markings import Game
 
 if TYPE_CHECKING:
     from referee.calibration.measures import Measures
-    from referee.live.home import Home
 
 app = typer.Typer(
     help="A referee for Subbuteo table football and table rugby. Try [bold]referee demo[/bold] first.",
@@ -25,73 +46,6 @@ app = typer.Typer(
     rich_markup_mode="rich",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-
-def _measure(about: str, form: str = "MM") -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = Option(
-        help=about, metavar=form, show_default=False, rich_help_panel="Measurements", case_sensitive=False
-    )
-    return option
-
-
-_GAME = _measure("The game that the pitch is marked for.", "football|rugby")
-_LENGTH = _measure("Between the outer edges of the end lines; in rugby, the dead-ball lines.")
-_WIDTH = _measure("Between the outer edges of the touchlines.")
-_HEIGHT = _measure("From the lens straight down to the cloth.")
-Base = Annotated[float | None, _measure("A figure's base, across its widest part.")]
-Ball = Annotated[str | None, _measure("The ball's diameter, or a rugby ball's two.", "MM|LONGxSHORT")]
-Posts = Annotated[
-    str | None, _measure("The gap between the posts, and the height under the bar.", "WIDTHxBAR")
-]
-Corners = Annotated[
-    str | None,
-    _measure("The pitch's four corners in pixels, if its lines are not found.", '"X,Y X,Y X,Y X,Y"'),
-]
-Setup = Annotated[
-    Path,
-    Argument(
-        metavar="SETUP",
-        help="A photo or a video: both teams in their own halves, the ball on the centre spot.",
-        show_default=False,
-    ),
-]
-Rules = Annotated[
-    str | None,
-    Option(metavar="NAME|FILE", help="A rule set, or a club's file; by default football or rugby-union."),
-]
-Options = Annotated[
-    list[str] | None,
-    Option("--with", metavar="OPTION", help="A rule option, such as strict-offside. May be repeated."),
-]
-LevelWord = Annotated[
-    str | None, Option("--level", metavar="LEVEL", help="friendly, standard or strict; by default standard.")
-]
-Start = Annotated[
-    str | None,
-    Option(
-        metavar="STATE:TEAM",
-        help="kick_off, play, loose or conversion, for home or away; by default kick_off:home.",
-    ),
-]
-Source = Annotated[
-    str | None,
-    Option(
-        metavar="CAMERA",
-        help="pi, a webcam's number or device, a stream's address, or a file to play in real time. "
-        "By default, the first camera found.",
-    ),
-]
-HomeFolder = Annotated[
-    Path | None,
-    Option(
-        metavar="DIR",
-        help="Keeps the table, settings and matches; by default ~/.local/share/subbuteo-referee.",
-    ),
-]
-Speaker = Annotated[str | None, Option(metavar="NAME", help="Part of the sound device's name.")]
-Strip = Annotated[int, Option(metavar="LEDS", help="The length of a WS2812 strip, if any.")]
-Mains = Annotated[int, Option(metavar="50|60", help="The mains frequency, against flicker.")]
-_TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
 
 
 def _show_version(wanted: bool) -> None:
@@ -122,10 +76,10 @@ def demo(
 @app.command()
 def calibrate(
     setup: Setup,
-    game: Annotated[Game, _GAME],
-    length: Annotated[float, _LENGTH],
-    width: Annotated[float, _WIDTH],
-    camera_height: Annotated[float, _HEIGHT],
+    game: Annotated[Game, GAME],
+    length: Annotated[float, LENGTH],
+    width: Annotated[float, WIDTH],
+    camera_height: Annotated[float, CAMERA_HEIGHT],
     out: Annotated[Path, Option(metavar="TABLE", help="The table file to write.", show_default=False)],
     base: Base = None,
     ball: Ball = None,
@@ -142,7 +96,7 @@ def calibrate(
 @app.command()
 def kits(
     setup: Setup,
-    table: Annotated[Path, _TABLE],
+    table: Annotated[Path, TABLE],
     base: Base = None,
     ball: Ball = None,
     out: Annotated[
@@ -161,7 +115,7 @@ def check(
         Path,
         Argument(metavar="PICTURE", help="A photo or video of the card on the pitch.", show_default=False),
     ],
-    table: Annotated[Path, _TABLE],
+    table: Annotated[Path, TABLE],
 ) -> None:
     """Measure the printed two-inch card, to see how true a calibration is."""
     from referee.cli.checking import run_check
@@ -173,7 +127,7 @@ def check(
 def review(
     video: Annotated[Path, Argument(metavar="VIDEO", help="A recording of play.", show_default=False)],
     out: Annotated[Path, Option(metavar="DIR", help="Where to put the results.", show_default=False)],
-    table: Annotated[Path | None, _TABLE] = None,
+    table: Annotated[Path | None, TABLE] = None,
     rules: Rules = None,
     options: Options = None,
     level: LevelWord = None,
@@ -192,10 +146,10 @@ def review(
         Option(metavar="FILE", help="Carry on the match in this record: VIDEO is its next recording."),
     ] = None,
     no_report: Annotated[bool, Option("--no-report", help="Skip the pictures of the calls.")] = False,
-    game: Annotated[Game | None, _GAME] = None,
-    length: Annotated[float | None, _LENGTH] = None,
-    width: Annotated[float | None, _WIDTH] = None,
-    camera_height: Annotated[float | None, _HEIGHT] = None,
+    game: Annotated[Game | None, GAME] = None,
+    length: Annotated[float | None, LENGTH] = None,
+    width: Annotated[float | None, WIDTH] = None,
+    camera_height: Annotated[float | None, CAMERA_HEIGHT] = None,
     base: Base = None,
     ball: Ball = None,
     posts: Posts = None,
@@ -301,7 +255,7 @@ def doctor(
     """Check the camera, light, sound, LEDs, buttons, temperature and disk, and say how to mend each."""
     from referee.cli.doctor import Examination, run_doctor
 
-    if not run_doctor(Examination(_home(home), source, speaker, strip, mains, buttons)):
+    if not run_doctor(Examination(home_in(home), source, speaker, strip, mains, buttons)):
         raise typer.Exit(1)
 
 
@@ -321,13 +275,7 @@ def say_name(
     """Record a team's name for the referee to say, with your own copy of Piper."""
     from referee.cli.naming import run_say_name
 
-    run_say_name(name, voice, _home(home))
-
-
-def _home(folder: Path | None) -> Home:
-    from referee.live.home import Home
-
-    return Home(folder) if folder else Home.usual()
+    run_say_name(name, voice, home_in(home))
 
 
 def _measures(

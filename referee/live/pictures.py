@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from referee.match.ports import Moment
 from referee.match.transcript import Worded
-from referee.review.picture import draw_close_up
+from referee.review.pictures.picture import draw_close_up
 from referee.table.table import Table
 
 QUALITY = 80

@@ -18,7 +18,7 @@ from referee.match.transcript import Heading, Transcript, Worded
 from referee.match.umpire import Umpire
 from referee.play.events import Tick
 from referee.review.folder import RECORD
-from referee.review.recent import RecentMoments
+from referee.review.pictures.recent import RecentMoments
 from referee.rules import Input, Reopened, begin, in_words, prompt
 from referee.rules.periods import is_over
 from referee.table.file import parse_table

@@ -48,9 +48,17 @@ class _Word:
     docket: Docket | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    happening: Happening
+    before: State
+    after: State
+    decisions: tuple[Decision, ...]
+
+
 class Minutes:
     def __init__(self, state: State) -> None:
-        self.state = state
+        self.state = self._opening = state
         self._entries: list[_Entry] = []
         self._words: list[_Word] = []
         self._asked: set[Docket] = set()
@@ -75,6 +83,14 @@ class Minutes:
     def latest(self, count: int) -> list[Decision]:
         """The last few calls that stand, in the order of play."""
         return [decision for _, decision in itertools.islice(self._backwards(), count)][::-1]
+
+    def steps(self) -> Iterator[Step]:
+        """The match as it now stands, from the start. Few states are kept, so it is judged once more."""
+        state = replace(self._opening, verdicts=self.state.verdicts)
+        for entry in self._entries:
+            if not entry.undone:
+                before, (state, _) = state, step(state, entry.happening)
+                yield Step(entry.happening, before, state, tuple(entry.decisions))
 
     def add(self, happening: Happening, now_t: float) -> list[Decision]:
         if isinstance(happening, Input) and is_overrule(self.state, happening):
@@ -109,14 +125,14 @@ class Minutes:
                 yield place, decision
 
     def _rulings(self) -> Iterator[tuple[int, Decision]]:
-        return (found for found in self._backwards() if _is_ruling(found[1].call))
+        return (found for found in self._backwards() if is_ruling(found[1].call))
 
     def _in_other_words(self, said: Input) -> Input | None:
         """A call that only names the side to play has no ruling to change, but can go to the other side."""
         last = next((each for _, each in self._backwards() if each.call.kind not in NOTICES), None)
         if said.kind is not InputKind.OTHER_TEAM or last is None or said.call not in (None, last.number):
             return None
-        if _is_ruling(last.call):
+        if is_ruling(last.call):
             return None
         kind = InputKind.TOSS if last.call.kind is CallKind.SHOOT_OUT else InputKind.HAS_BALL
         return Input(said.t, kind, self.state.phase.team.opponents)
@@ -158,7 +174,7 @@ class Minutes:
             call = decision.call
             if call.kind is CallKind.UNDER_WAY:
                 return None
-            if not _is_ruling(call):
+            if not is_ruling(call):
                 continue
             if said.kind not in ANSWERS or (decision is question if question else call.docket in self._asked):
                 return place, decision
@@ -197,7 +213,7 @@ def _gist(call: Call) -> tuple[object, ...]:
     return call.docket, call.kind, call.team, call.sure, call.reason, call.at, call.points
 
 
-def _is_ruling(call: Call) -> bool:
+def is_ruling(call: Call) -> bool:
     """Whether it was put to the judges, so that the players can have it judged otherwise."""
     opens_shoot_out = call.kind is CallKind.SHOOT_OUT and call.reason is None
     return call.kind not in NOTICES and call.reason is not Reason.PLAYED_ON and not opens_shoot_out

@@ -25,6 +25,7 @@ class Replayed:
     """As it stands after the last entry, by today's rules."""
     calls: list[Worded]
     """As they were stored."""
+    today: list[Decision]
     last_t: float
     differs_from: Decision | None
     """The first call that is stored and not made today, or made today and not stored."""
@@ -43,7 +44,7 @@ def replay(transcript: Transcript, entries: Sequence[Entry], path: Path) -> Repl
     pairs = zip_longest((call.decision for call in stored), today)
     differs_from = next((then or now for then, now in pairs if not (then and now and _same(then, now))), None)
     last_t = max((max(entry.heard_t, entry.happening.t) for entry in entries), default=0.0)
-    return Replayed(table, umpire, stored, last_t, differs_from)
+    return Replayed(table, umpire, stored, today, last_t, differs_from)
 
 
 def _same(one: Decision, other: Decision) -> bool:

@@ -12,8 +12,8 @@ from referee.match.ports import Decision, Moment
 from referee.match.transcript import Transcript, Worded
 from referee.review.calls import call_line
 from referee.review.folder import CALLS, RECORD, TRACKS, drafting, picture_name
-from referee.review.picture import draw_call
-from referee.review.recent import RecentMoments
+from referee.review.pictures.picture import draw_call
+from referee.review.pictures.recent import RecentMoments
 from referee.review.tracks import TrackLog
 from referee.rules import NOTICES, Call, CallKind, in_words
 from referee.table.table import Table

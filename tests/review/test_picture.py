@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from referee.review.canvas import YELLOW
 from referee.review.clock import clock
-from referee.review.exhibit import choose_exhibit, margin_span
-from referee.review.picture import BORDER_MM, CLOSE_UP_PX, MOST_PX_PER_MM, draw_call
+from referee.review.pictures.canvas import YELLOW
+from referee.review.pictures.exhibit import choose_exhibit, margin_span
+from referee.review.pictures.picture import BORDER_MM, CLOSE_UP_PX, MOST_PX_PER_MM, draw_call
 from referee.rules import BallAndLine, Call, CallKind, Contact, Evidence, Flight, Gap, LineAcross, Miss
 from referee.table.geometry import Point, Side
 from referee.table.markings import Game

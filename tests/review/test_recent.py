@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee.review.recent import BUDGET_BYTES, KEPT_S, RecentMoments
+from referee.review.pictures.recent import BUDGET_BYTES, KEPT_S, RecentMoments
 from referee.table.pieces import BALL
 from referee.table.sighting import Sighting
 from referee.video.frame import Frame

@@ -8,11 +8,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from referee.match.ports import Moment
-from referee.review.canvas import GREY, INK, WHITE, YELLOW, Canvas, View, font
 from referee.review.clock import clock
-from referee.review.exhibit import Exhibit, choose_exhibit
-from referee.review.marks import draw_marks, is_drawn_beneath, points_of_interest
-from referee.review.pitch_plan import draw_plan
+from referee.review.pictures.canvas import GREY, INK, WHITE, YELLOW, Canvas, View, font
+from referee.review.pictures.exhibit import Exhibit, choose_exhibit
+from referee.review.pictures.marks import draw_marks, is_drawn_beneath, points_of_interest
+from referee.review.pictures.pitch_plan import draw_plan
 from referee.rules import Call
 from referee.table.geometry import Point
 from referee.table.table import Table

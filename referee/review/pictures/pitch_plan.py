@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from referee.review.canvas import WHITE, Canvas, Colour, View, ellipse
+from referee.review.pictures.canvas import WHITE, Canvas, Colour, View, ellipse
 from referee.table.geometry import Axis, Point
 from referee.table.markings import FootballPitch, Line, RugbyPitch
 from referee.table.pieces import Layout

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.review.canvas import INK, WHITE, YELLOW, Canvas, ellipse
-from referee.review.exhibit import Exhibit, margin_span, subjects
-from referee.review.pitch_plan import path_of
+from referee.review.pictures.canvas import INK, WHITE, YELLOW, Canvas, ellipse
+from referee.review.pictures.exhibit import Exhibit, margin_span, subjects
+from referee.review.pictures.pitch_plan import path_of
 from referee.rules import BallAndLine, Call, Contact, Flight, Gap, LineAcross, Mark, Miss
 from referee.table.geometry import Point
 from referee.table.markings import Pitch

@@ -1,0 +1,133 @@
+"""A stored match as it finally stands, after every overrule. Reports and statistics are made from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from referee.match.minutes import Step, is_ruling
+from referee.match.ports import Decision
+from referee.match.replay import replay
+from referee.match.transcript import Entry, Rows, Transcript
+from referee.play.events import ViewBack, ViewLost
+from referee.rules import Call, CallKind, InputKind, Reopened, Score, in_words
+from referee.table.pieces import Team
+from referee.table.sighting import Blindness
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How the match stood just after a call."""
+
+    score: Score
+    period: str
+    played_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A call, and what became of it."""
+
+    number: int
+    call: Call
+    decided_t: float
+    words: str
+    after: Standing | None
+    """None if the call has been withdrawn."""
+    replaced_by: int | None = None
+    """The call that stands in a withdrawn one's place, if any does."""
+
+    @property
+    def stands(self) -> bool:
+        return self.after is not None
+
+    @property
+    def is_open(self) -> bool:
+        """A question that nobody has answered, so that the best guess stands."""
+        return self.stands and not self.call.sure
+
+    @property
+    def corrections(self) -> tuple[InputKind, ...]:
+        """What the players may say of it. To a call that they have changed, yes gives the first one back."""
+        if not (self.stands and is_ruling(self.call)):
+            return ()
+        others = (InputKind.OTHER_TEAM, InputKind.PLAY_ON)[: 1 if self.call.kind is CallKind.PLAY_ON else 2]
+        if self.is_open:
+            return InputKind.YES, InputKind.NO, *others
+        return (InputKind.YES, InputKind.NO, *others) if self.call.amends else others
+
+
+@dataclass(frozen=True, slots=True)
+class Unseen:
+    from_t: float
+    to_t: float
+    cause: Blindness
+
+
+class Account:
+    """Judged by today's rules. It never changes: a corrected match has a new one."""
+
+    def __init__(self, transcript: Transcript, entries: Sequence[Entry], path: Path) -> None:
+        """`path` is only for naming the record in a message."""
+        self.transcript, self.entries = transcript, entries
+        self.replayed = replay(transcript, entries, path)
+        self.table, self.rules = self.replayed.table, transcript.rules
+        self.names: Mapping[Team, str] = transcript.heading.names
+        self.state, self.end_t = self.replayed.umpire.state, self.replayed.last_t
+        self.start_t = entries[0].happening.t if entries else 0.0
+        self.revision = len(entries)
+        """Grows with every correction, so that one made from an old page can be known."""
+
+    @classmethod
+    def of(cls, rows: Rows, path: Path) -> Self:
+        """The rows are copied, since a live match goes on adding to its own."""
+        transcript = Transcript({section: list(bodies) for section, bodies in rows.items()})
+        return cls(transcript, transcript.entries(), path)
+
+    def steps(self) -> Iterator[Step]:
+        """The match from the start, as if every overrule had been known beforehand."""
+        return self.replayed.umpire.minutes.steps()
+
+    @cached_property
+    def calls(self) -> tuple[Listed, ...]:
+        """In the order of play. A withdrawn call comes just before the one that took its place."""
+        standing = [
+            self._listed(
+                decision,
+                Standing(
+                    step.after.score, step.after.period.name, step.after.clock.played_s(decision.call.t)
+                ),
+            )
+            for step in self.steps()
+            for decision in step.decisions
+        ]
+        by_docket = {each.call.docket: each for each in standing}
+        numbers = {number for decision in self.replayed.today for number in decision.withdraws}
+        places = {each.number: (each.call.t, place, each.number) for place, each in enumerate(standing)}
+        withdrawn = []
+        for decision in (each for each in self.replayed.today if each.number in numbers):
+            heir = by_docket.get(decision.call.docket)
+            withdrawn.append(self._listed(decision, None, heir.number if heir else None))
+            t, place, _ = places[heir.number] if heir else (decision.call.t, -1, 0)
+            places[decision.number] = t, place, decision.number
+        return tuple(sorted((*standing, *withdrawn), key=lambda each: places[each.number]))
+
+    def call(self, number: int) -> Listed | None:
+        return next((each for each in self.calls if each.number == number), None)
+
+    @cached_property
+    def unseen(self) -> tuple[Unseen, ...]:
+        stretches: list[Unseen] = []
+        lost: ViewLost | None = None
+        for happening in (entry.happening for entry in self.entries):
+            if isinstance(happening, ViewLost):
+                lost = lost or happening
+            elif lost and isinstance(happening, ViewBack | Reopened):
+                stretches.append(Unseen(lost.t, happening.t, lost.cause))
+                lost = None
+        return (*stretches, Unseen(lost.t, self.end_t, lost.cause)) if lost else tuple(stretches)
+
+    def _listed(self, decision: Decision, after: Standing | None, replaced_by: int | None = None) -> Listed:
+        words = in_words(decision.call, self.names, self.rules.terms)
+        return Listed(decision.number, decision.call, decision.decided_t, words, after, replaced_by)
