@@ -1,15 +1,14 @@
 """The folder in which a live referee keeps its table, settings and matches."""
 
-import itertools
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.library.names import names_for_now
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +66,5 @@ class Home:
             os.close(folder)
 
     def new_match(self) -> Path:
-        """A Pi has no clock of its own, so two matches may well begin at the same minute."""
-        stamp = time.strftime("%Y-%m-%d-%H%M")
-        folders = (self.matches / (stamp if n == 1 else f"{stamp}-{n}") for n in itertools.count(1))
+        folders = (self.matches / name for name in names_for_now())
         return next(folder for folder in folders if not folder.exists())

@@ -1,0 +1,134 @@
+"""The library: a folder of match folders."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.library.names import dated, names_for_now
+from referee.library.results import InPlayError, check_not_in_play, result_of
+from referee.library.scratch import Scratch, contents, remove, sweep, writing_to
+from referee.library.summary import Result, Summary
+from referee.library.uploads import Upload
+from referee.match.account import Account
+from referee.review.folder import RECORD
+
+
+class Library:
+    """Any thread may use it, and so may several processes."""
+
+    def __init__(self, folder: Path, held: Callable[[], str | None] = lambda: None) -> None:
+        """`held` names the match whose record this process holds. Opening that would drop its lock."""
+        self.path, self._held = folder, held
+
+    def names(self) -> list[str]:
+        """Newest first."""
+        try:
+            names = [entry.name for entry in self.path.iterdir() if _is_match(entry)]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
+        return sorted(names, key=lambda name: (self._dated(name), name), reverse=True)
+
+    def matches(self, held: Account | None = None) -> list[Summary]:
+        """Newest first. `held` is the account of the match that this process holds."""
+        summaries, firsts = [], dict[str, str]()
+        for name in reversed(self.names()):
+            summary = self._summary(name, held)
+            first = firsts.setdefault(summary.result.fingerprint, name) if summary.result else name
+            summaries.append(summary if first == name else replace(summary, repeats=first))
+        return summaries[::-1]
+
+    def folder(self, name: str) -> Path:
+        if Path(name).name != name or not name or not _is_match(self.path / name):
+            raise InputError(f"There is no match called '{name}' in the library.")
+        return self.path / name
+
+    def new_folder(self) -> Path:
+        """It is made, empty, so that nobody else takes its name. It is listed once it holds a record."""
+        with writing_to(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            names = names_for_now()
+            while True:
+                with suppress(FileExistsError):
+                    (folder := self.path / next(names)).mkdir()
+                    return folder
+
+    @contextmanager
+    def draft(self) -> Iterator[Path]:
+        """A hidden folder in which to make a match. It is removed at the end, unless it has been admitted."""
+        folder = Scratch.DRAFT.make_in(self.path)
+        try:
+            yield folder
+        finally:
+            remove(folder)
+
+    def admit(self, draft: Path) -> str:
+        """Makes a match of a draft or an upload, in one step, and gives its name."""
+        folder = self.new_folder()
+        with writing_to(self.path):
+            if os.name == "nt":  # Elsewhere a folder may take the place of an empty one.
+                folder.rmdir()
+            draft.rename(folder)
+        return folder.name
+
+    def add(self, folder: Path) -> str:
+        """Copies a match folder in, and gives its name."""
+        with self.draft() as draft:
+            shutil.copytree(folder, draft, dirs_exist_ok=True)
+            return self.admit(draft)
+
+    def delete(self, name: str) -> None:
+        folder = self.folder(name)
+        if name == self._held():
+            raise InPlayError(name)
+        check_not_in_play(folder)
+        try:
+            folder.rename(Scratch.DELETED.path_in(self.path))
+        except OSError as error:
+            raise InputError(f"Cannot delete {name}: {error.strerror}.") from error
+        sweep(self.path)
+
+    def new_upload(self) -> Upload:
+        sweep(self.path)
+        return Upload(Scratch.UPLOAD.make_in(self.path))
+
+    def uploads(self) -> list[Upload]:
+        """Those that have not become matches: still arriving, under review, or waiting for another try."""
+        return [Upload(folder) for folder in sorted(self.path.glob(f"{Scratch.UPLOAD}*"))]
+
+    def upload(self, upload_id: str) -> Upload:
+        for upload in self.uploads():
+            if upload.id == upload_id:
+                return upload
+        raise InputError("That upload is no longer here. Send the video again.")
+
+    def _summary(self, name: str, held: Account | None) -> Summary:
+        folder = self.path / name
+        size_bytes = sum(stat.st_size for stat in contents(folder))
+        summary = Summary(name, self._dated(name)[0], size_bytes, None)
+        if name == self._held():
+            return replace(summary, result=Result.of(held) if held else None, in_play=True)
+        try:
+            return replace(summary, result=result_of(folder))
+        except InPlayError:
+            return replace(summary, in_play=True)
+        except InputError as error:
+            return replace(summary, problem=str(error))
+
+    def _dated(self, name: str) -> tuple[datetime, int]:
+        """A folder that the user has named is as old as its oldest file."""
+        if found := dated(name):
+            return found
+        oldest = min((stat.st_mtime for stat in contents(self.path / name)), default=0.0)
+        return datetime.fromtimestamp(int(oldest)), 0
+
+
+def _is_match(folder: Path) -> bool:
+    """A link could lead anywhere. Unlike those of `Path`, these tests raise for no name, however odd."""
+    return not folder.name.startswith(".") and not os.path.islink(folder) and os.path.lexists(folder / RECORD)

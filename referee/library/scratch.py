@@ -1,0 +1,68 @@
+"""Hidden folders in the library, for what is on its way in or out. One rename makes each move whole."""
+
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from enum import StrEnum
+from pathlib import Path
+
+from referee.errors import InputError
+
+ABANDONED_S = 2 * 24 * 3600.0
+"""Long enough to measure the table again tomorrow evening, and try a failed review once more."""
+
+
+class Scratch(StrEnum):
+    UPLOAD = ".upload-"
+    DRAFT = ".draft-"
+    DELETED = ".deleted-"
+
+    def path_in(self, library: Path) -> Path:
+        return library / f"{self}{secrets.token_hex(8)}"
+
+    def make_in(self, library: Path) -> Path:
+        path = self.path_in(library)
+        with writing_to(library):
+            path.mkdir(parents=True)
+        return path
+
+
+@contextmanager
+def writing_to(library: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write to {library}: {error.strerror}.") from error
+
+
+def remove(folder: Path) -> None:
+    """Links are removed, not followed. Whatever will not go is left for a later sweep."""
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep(library: Path) -> None:
+    """Clears away what a power cut, or a user who gave up, left behind."""
+    for kind in Scratch:
+        for folder in library.glob(f"{kind}*"):
+            with suppress(OSError):
+                if kind is Scratch.DELETED or _is_abandoned(folder):
+                    remove(folder)
+
+
+def contents(folder: Path | str) -> Iterator[os.stat_result]:
+    """Of every file, however deep. Links are not followed, and what goes meanwhile is passed over."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from contents(entry.path)
+            else:
+                with suppress(OSError):
+                    yield entry.stat(follow_symlinks=False)
+
+
+def _is_abandoned(folder: Path) -> bool:
+    changed = max(stat.st_mtime for stat in (folder.stat(), *contents(folder)))
+    return time.time() - changed > ABANDONED_S
