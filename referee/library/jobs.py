@@ -1,7 +1,9 @@
 """Slow work, done one job at a time in a child process, so that a live referee is never held up."""
 
 import multiprocessing
+import os
 import secrets
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +16,8 @@ from typing import Any, Self
 from referee.errors import InputError
 from referee.library.worker import UNWINDING_S, Ended, Reached, Warned, Work, serve
 
+NICENESS = 19
+"""The lowest priority: a job has only the time that a live referee leaves."""
 MOST_WAITING = 8
 """An evening's matches. Each may hold its record in memory while it waits."""
 MOST_REMEMBERED = 12
@@ -173,7 +177,9 @@ class Jobs:
             with theirs:
                 child.start()
             try:
-                with suppress(EOFError, ConnectionError):
+                with suppress(EOFError, ConnectionError, ProcessLookupError):
+                    if child.pid and sys.platform != "win32":  # From here, so that its imports give way too.
+                        os.setpriority(os.PRIO_PROCESS, child.pid, NICENESS)
                     ours.send(work)
                     return self._listen(job_id, ours)
             finally:

@@ -130,5 +130,5 @@ class Library:
 
 
 def _is_match(folder: Path) -> bool:
-    """A link could lead anywhere. Unlike those of `Path`, these tests raise for no name, however odd."""
-    return not folder.name.startswith(".") and not os.path.islink(folder) and os.path.lexists(folder / RECORD)
+    """A link could lead anywhere. Unlike `Path.exists`, `lexists` raises for no name, however odd."""
+    return os.path.lexists(folder / RECORD) and not folder.name.startswith(".") and not folder.is_symlink()

@@ -78,7 +78,7 @@ class Summary:
 
 
 def _fingerprint(account: Account) -> str:
-    """No two matches have every piece in the same place at the first flick, and play may be added after it."""
+    """No two matches have every piece in the same place at their first flick."""
     events = [entry.happening for entry in account.entries if not isinstance(entry.happening, Input)]
     opening = next((event for event in events if isinstance(event, Struck)), events)
     told = repr(([account.names[team] for team in Team], opening))

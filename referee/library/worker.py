@@ -1,4 +1,4 @@
-"""The child process that does one job. It imports nothing heavy until it has given up its priority."""
+"""The child process that does one job."""
 
 import _thread
 import multiprocessing
@@ -15,8 +15,6 @@ from typing import NamedTuple
 
 from referee.errors import InputError
 
-NICENESS = 19
-"""The lowest priority: a job has only the time that a live referee leaves."""
 UNWINDING_S = 5.0
 """How long a job that is told to stop has, to clear away its unfinished output."""
 FINEST_SHARE = 0.002
@@ -77,8 +75,6 @@ def serve(parent: Connection) -> None:
     # Ctrl-C reaches every process of a terminal, and it is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _unwind)
-    if sys.platform != "win32":
-        os.nice(NICENESS)
     threading.Thread(target=_follow_parent, name="following", daemon=True).start()
     teller = Teller(parent)
     try:
