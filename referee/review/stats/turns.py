@@ -1,14 +1,16 @@
 """Each flick as the rules finally took it, with the calls that it drew."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from referee.match.minutes import Step
 from referee.match.ports import Decision
 from referee.play.events import Crossing, Settled
-from referee.rules import NOTICES, CallKind, Input, Reason, State
+from referee.rules import NOTICES, Call, CallKind, Input, Reason, State
 from referee.rules.flick import Flick, Role
 from referee.rules.misses import was_flicked
 from referee.rules.phases import Phase, is_waiting
+from referee.rules.rulings import ball_spot
 from referee.rules.shoot_out import is_shoot_out
 from referee.table.geometry import Point, Side
 from referee.table.pieces import BALL, Piece, Team
@@ -77,21 +79,17 @@ class Turns:
 
     def follow(self, step: Step) -> None:
         happening, after = step.happening, step.after
-        number = getattr(happening, "flick", None)
-        settled = [
-            each for each in after.settled[-1:] if isinstance(happening, Settled) and each.number == number
-        ]
-        turns = [(flick.number, self._update(flick, step)) for flick in (*after.flicks, *settled)]
-        for turn in (turn for each, turn in turns if each == number):
-            if isinstance(happening, Crossing):
-                turn.crossing = turn.crossing or happening
-            elif isinstance(happening, Settled):
-                turn.travelled = bool(turn.flick.touches) or was_flicked(turn.flick, happening)
-                turn.ball_end = happening.after[BALL].at if BALL in happening.after else None
+        flicks = (*after.flicks, *after.settled[-1:]) if _settles_a_flick(step) else after.flicks
+        turns = {flick.number: self._update(flick, step) for flick in flicks}
+        if isinstance(happening, Crossing) and (turn := turns.get(happening.flick)):
+            turn.crossing = turn.crossing or happening
+        if isinstance(happening, Settled) and (turn := turns.get(happening.flick)):
+            turn.travelled = bool(turn.flick.touches) or was_flicked(turn.flick, happening)
+            turn.ball_end = ball_spot(happening.after)
         if not isinstance(happening, Input):
             for decision in (each for each in step.decisions if each.call.kind not in NOTICES):
-                if subject := _subject(decision, [turn for _, turn in turns]):
-                    subject.decisions.append(decision)
+                for turn in _subjects(decision.call, turns, step.before):
+                    turn.decisions.append(decision)
         if is_in_play(step.before) and not is_in_play(after):
             self._spell += 1
 
@@ -115,8 +113,16 @@ def is_in_play(state: State) -> bool:
     return not (state.blind or state.paused or is_waiting(state.phase) or is_shoot_out(state.phase))
 
 
-def _subject(decision: Decision, turns: list[Turn]) -> Turn | None:
-    """The flick struck at the call's time; or else the latest play, which an illegal block spoils too."""
-    t = decision.call.t
-    begun = (turn for turn in turns if turn.flick.t == t or (turn.is_play and turn.flick.t < t))
-    return max(begun, key=lambda turn: turn.flick.t, default=None)
+def _settles_a_flick(step: Step) -> bool:
+    return step.after.settled is not step.before.settled
+
+
+def _subjects(call: Call, turns: Mapping[int, Turn], before: State) -> list[Turn]:
+    """The flicks that a call is about. An illegal block is put back with any play that it spoilt."""
+    if call.kind is CallKind.BACK:
+        going = (turns.get(flick.number) for flick in before.flicks if flick.role not in _CUT_SHORT)
+        return [turn for turn in going if turn and turn.flick.role in _CUT_SHORT]
+    begun = [
+        each for each in turns.values() if each.flick.t == call.t or (each.is_play and each.flick.t < call.t)
+    ]
+    return sorted(begun, key=lambda turn: turn.flick.t)[-1:]
