@@ -206,7 +206,7 @@ class _RugbyPitch(_Pitch):
         )
 
 
-class _Camera(_Record):
+class CameraRecord(_Record):
     size_px: tuple[PositiveInt, PositiveInt]
     focal_px: PositiveFloat
     centre_px: Pair
@@ -268,7 +268,7 @@ class _Look(_Record):
 
 class TableRecord(_Record):
     pitch: Annotated[_FootballPitch | _RugbyPitch, Field(discriminator="game")]
-    camera: _Camera
+    camera: CameraRecord
     residual_mm: NonNegativeFloat
     home: _Look
     away: _Look
@@ -280,7 +280,7 @@ class TableRecord(_Record):
         pitch = table.pitch
         return cls(
             pitch=_FootballPitch.of(pitch) if isinstance(pitch, FootballPitch) else _RugbyPitch.of(pitch),
-            camera=_Camera.of(table.camera),
+            camera=CameraRecord.of(table.camera),
             residual_mm=table.residual_mm,
             home=_Look.of(table.kits[Team.HOME]),
             away=_Look.of(table.kits[Team.AWAY]),

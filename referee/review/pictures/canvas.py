@@ -62,10 +62,13 @@ class View:
 
 
 class Canvas:
-    def __init__(self, view: View, background: Image.Image) -> None:
-        self.view = view
-        width, height = view.size_px
-        self._image = background.resize((width * _FINENESS, height * _FINENESS), Image.Resampling.NEAREST)
+    def __init__(self, view: View, background: Image.Image | None, boldness: float = 1.0) -> None:
+        """With no background it is clear. `boldness` enlarges every stroke and letter, for a small screen."""
+        self.view, self.boldness = view, boldness
+        size_px = view.size_px[0] * _FINENESS, view.size_px[1] * _FINENESS
+        self._image = (
+            background.resize(size_px, Image.Resampling.NEAREST) if background else Image.new("RGBA", size_px)
+        )
         self._pen = ImageDraw.Draw(self._image, "RGBA")
 
     def finished(self) -> Image.Image:
@@ -75,14 +78,15 @@ class Canvas:
         self, points_mm: ArrayLike, colour: Colour, width_px: float, dashed: bool = False, halo: bool = True
     ) -> None:
         path = self.view.pixels(points_mm)
-        strokes = [(stroke * _FINENESS).ravel().tolist() for stroke in (_dashes(path) if dashed else [path])]
+        parts = _dashes(path, _DASH_PX * self.boldness) if dashed else [path]
+        strokes = [(part * _FINENESS).ravel().tolist() for part in parts]
         for fill, width in [(_HALO, width_px + 2)] * halo + [((*colour, 255), width_px)]:
             for stroke in strokes:
-                self._pen.line(stroke, fill, round(width * _FINENESS), joint="curve")
+                self._pen.line(stroke, fill, round(width * self.boldness * _FINENESS), joint="curve")
 
     def dot(self, at: Point, radius_px: float, colour: Colour, edge: Colour = INK) -> None:
         x, y = self.view.pixels(at) * _FINENESS
-        reach = radius_px * _FINENESS
+        reach = radius_px * self.boldness * _FINENESS
         self._pen.ellipse((x - reach, y - reach, x + reach, y + reach), colour, edge, _FINENESS)
 
     def tag(self, text: str, at_px: ArrayLike, size_px: int, colour: Colour, ground: Colour) -> None:
@@ -91,11 +95,10 @@ class Canvas:
         x, y = np.clip(np.asarray(at_px), half + 8, self.view.size_px - half - 8) * _FINENESS
         dx, dy = half * _FINENESS
         self._pen.rounded_rectangle((x - dx, y - dy, x + dx, y + dy), round(dy / 2), (*ground, 235))
-        self._pen.text((x, y), text, colour, font(size_px * _FINENESS), anchor="mm")
+        self._pen.text((x, y), text, colour, font(round(size_px * self.boldness * _FINENESS)), anchor="mm")
 
-    @staticmethod
-    def tag_size_px(text: str, size_px: int) -> NDArray[np.float64]:
-        return np.array([font(size_px).getlength(text) + size_px, 1.55 * size_px])
+    def tag_size_px(self, text: str, size_px: int) -> NDArray[np.float64]:
+        return np.multiply([font(size_px).getlength(text) + size_px, 1.55 * size_px], self.boldness)
 
 
 def ellipse(centre: Point, long_mm: float, short_mm: float, heading_rad: float = 0.0) -> NDArray[np.float64]:
@@ -105,8 +108,8 @@ def ellipse(centre: Point, long_mm: float, short_mm: float, heading_rad: float =
     return np.asarray(np.column_stack([path.real, path.imag]) + centre)
 
 
-def _dashes(path: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+def _dashes(path: NDArray[np.float64], dash_px: float) -> list[NDArray[np.float64]]:
     along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
-    cuts = np.linspace(0, along[-1], 2 * max(1, round(along[-1] / _DASH_PX / 2)) + 1)
+    cuts = np.linspace(0, along[-1], 2 * max(1, round(along[-1] / dash_px / 2)) + 1)
     ends = np.column_stack([np.interp(cuts, along, path[:, axis]) for axis in range(2)])
     return [np.array(dash) for dash in pairwise(ends)][::2]

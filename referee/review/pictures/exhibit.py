@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.match.ports import Moment
-from referee.rules import BallAndLine, Call, Contact, Evidence, Gap, LineAcross, Miss
+from referee.rules import NOTICES, BallAndLine, Call, CallKind, Contact, Evidence, Gap, LineAcross, Miss
 from referee.table.geometry import Axis, Point
 from referee.table.pieces import BALL, Layout, Piece, Position
 from referee.table.sighting import Motion
@@ -16,6 +16,10 @@ SAME_PLACE_MM = 2.5
 """An outline this far from its piece still looks as if it belongs to it."""
 SAME_LENGTH_MM = 1.0
 """A distance that differs from the call's margin by more is not the one that was measured."""
+NEAREST_FRAME_S = 0.0125
+"""Half the step between frames, at 40 a second or more."""
+
+_SEEN_IN_THE_WHOLE_TABLE = (CallKind.CANNOT_SEE, CallKind.CHANGE_OF_ENDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,12 @@ class Exhibit:
     """None if no frame that shows the call has been kept, so that it must be drawn from the measurements."""
     layout: Layout
     t: float
+
+
+def shows_something(call: Call) -> bool:
+    """A whistle, or a word from the players, happens nowhere in particular."""
+    placed = call.evidence.mark is not None or call.at is not None
+    return placed or call.kind not in NOTICES or call.kind in _SEEN_IN_THE_WHOLE_TABLE
 
 
 def subjects(evidence: Evidence) -> list[Piece]:
@@ -49,6 +59,17 @@ def choose_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit:
         if abs(moment.frame.t - evidence.frame_t) <= SAME_MOMENT_S or _shows(moment, evidence):
             return Exhibit(moment, evidence.layout, moment.frame.t)
     return Exhibit(None, evidence.layout, evidence.frame_t)
+
+
+def is_true_to(call: Call, exhibit: Exhibit) -> bool:
+    """Whether no other frame would show the call better, had it been kept."""
+    moment, evidence = exhibit.moment, call.evidence
+    if moment is None:
+        return False
+    is_measured_there = exhibit.layout is not evidence.layout
+    return (
+        is_measured_there or abs(exhibit.t - evidence.frame_t) <= NEAREST_FRAME_S or _shows(moment, evidence)
+    )
 
 
 def margin_span(call: Call, layout: Layout) -> tuple[Point, Point] | None:

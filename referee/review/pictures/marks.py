@@ -1,15 +1,15 @@
 """The outlines, lines and distances that are drawn over a call's close-up."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from referee.review.pictures.canvas import INK, WHITE, YELLOW, Canvas, ellipse
-from referee.review.pictures.exhibit import Exhibit, margin_span, subjects
+from referee.review.pictures.exhibit import margin_span, subjects
 from referee.review.pictures.pitch_plan import path_of
 from referee.rules import BallAndLine, Call, Contact, Flight, Gap, LineAcross, Mark, Miss
+from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, RIM_HEIGHT_MM, TWO_INCHES_MM, Layout, Piece, Position
@@ -49,21 +49,25 @@ def is_drawn_beneath(mark: Mark | None) -> bool:
     return isinstance(mark, BallAndLine | LineAcross | Flight)
 
 
-def draw_marks(canvas: Canvas, call: Call, exhibit: Exhibit, pitch: Pitch) -> None:
-    layout, mark, moment = exhibit.layout, call.evidence.mark, exhibit.moment
-
-    def as_seen(path: Path, height_mm: float) -> Path:
-        return np.array([moment.camera.against_cloth(Point(*p), height_mm) for p in path]) if moment else path
-
-    match mark:
+def draw_fixed_marks(canvas: Canvas, call: Call, layout: Layout, pitch: Pitch, camera: Camera | None) -> None:
+    """The line or ring alone, for watching a piece reach it. `camera` is None on a diagram."""
+    match mark := call.evidence.mark:
         case BallAndLine():
             canvas.line(path_of(mark.line, -mark.line.width_mm / 2), YELLOW, 1.5, halo=False)
             canvas.line(path_of(mark.line, mark.line.width_mm / 2), YELLOW, 1.5, halo=False)
         case LineAcross():
             canvas.line([(mark.x_mm, -pitch.width_mm / 2), (mark.x_mm, pitch.width_mm / 2)], YELLOW, 2)
+        case Gap() if mark.piece in layout and BALL in layout:
+            _draw_ring(canvas, layout[mark.piece], layout[BALL], mark.limit_mm, camera)
+
+
+def draw_marks(canvas: Canvas, call: Call, layout: Layout, pitch: Pitch, camera: Camera | None) -> None:
+    """All that was measured, for the frame in which the pieces stand as in `layout`."""
+    draw_fixed_marks(canvas, call, layout, pitch, camera)
+    match mark := call.evidence.mark:
         case Contact():
             ring = ellipse(mark.at, CONTACT_RING_MM, CONTACT_RING_MM)
-            canvas.line(as_seen(ring, RIM_HEIGHT_MM), YELLOW, 3)
+            canvas.line(_as_seen(ring, RIM_HEIGHT_MM, camera), YELLOW, 3)
         case Miss() if mark.piece in layout:
             _draw_journey(canvas, mark.start, layout[mark.piece].at)
         case Flight():
@@ -72,11 +76,15 @@ def draw_marks(canvas: Canvas, call: Call, exhibit: Exhibit, pitch: Pitch) -> No
     beneath = is_drawn_beneath(mark)
     for piece, position in ringed.items():
         height_mm = 0.0 if beneath else _widest_at_mm(piece, position)
-        canvas.line(as_seen(_outline(position), height_mm), WHITE, 2, dashed=beneath)
+        canvas.line(_as_seen(_outline(position), height_mm, camera), WHITE, 2, dashed=beneath)
     if isinstance(mark, Gap) and len(ringed) == 2:
-        _draw_gap(canvas, layout[mark.piece], layout[BALL], mark.limit_mm, call.gap_mm, as_seen)
+        _draw_gap(canvas, layout[mark.piece], layout[BALL], call.gap_mm, camera)
     elif (span := margin_span(call, layout)) and call.margin_mm is not None:
         _draw_distance(canvas, np.array(span), abs(call.margin_mm))
+
+
+def _as_seen(path: Path, height_mm: float, camera: Camera | None) -> Path:
+    return np.array([camera.against_cloth(Point(*at), height_mm) for at in path]) if camera else path
 
 
 def _widest_at_mm(piece: Piece, position: Position) -> float:
@@ -92,34 +100,34 @@ def _draw_journey(canvas: Canvas, start: Point, end: Point) -> None:
     canvas.dot(start, 6, YELLOW)
 
 
-def _draw_gap(
-    canvas: Canvas,
-    base: Position,
-    ball: Position,
-    limit_mm: float,
-    gap_mm: float | None,
-    as_seen: Callable[[Path, float], Path],
+def _draw_ring(
+    canvas: Canvas, base: Position, ball: Position, limit_mm: float, camera: Camera | None
 ) -> None:
-    """The gap itself, and round the ball the ring that the base has to reach."""
+    """Round the ball, the ring that the base has to reach."""
     rim = _outline(ball)
     along = np.roll(rim[:-1], -1, 0) - np.roll(rim[:-1], 1, 0)
     outwards = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True)
-    ring = as_seen(rim + limit_mm * np.vstack([outwards, outwards[:1]]), RIM_HEIGHT_MM)
+    ring = _as_seen(rim + limit_mm * np.vstack([outwards, outwards[:1]]), RIM_HEIGHT_MM, camera)
     canvas.line(ring, WHITE, 2, dashed=True)
     name = "two inches" if limit_mm == TWO_INCHES_MM else f"{limit_mm:.0f} mm"
     far_side = ring[np.argmax(np.linalg.norm(ring - base.at, axis=1))]
     canvas.tag(name, canvas.view.pixels(far_side), 20, WHITE, INK)
 
+
+def _draw_gap(
+    canvas: Canvas, base: Position, ball: Position, gap_mm: float | None, camera: Camera | None
+) -> None:
+    rim = _outline(ball)
     distances = np.linalg.norm(rim - base.at, axis=1)
     on_ball = rim[np.argmin(distances)]
     on_base = base.at + (on_ball - base.at) * base.outline.mean_radius_mm / max(distances.min(), 1e-6)
-    span = as_seen(np.array([on_base, on_ball]), RIM_HEIGHT_MM)
+    span = _as_seen(np.array([on_base, on_ball]), RIM_HEIGHT_MM, camera)
     _draw_distance(canvas, span, max(base.gap(ball).value if gap_mm is None else gap_mm, 0.0))
 
 
 def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
     """As on an engineer's drawing: a bar with a tick at each end, and its length off to one side."""
-    view = canvas.view
+    view, tick_px, leader_px = canvas.view, _TICK_PX * canvas.boldness, _LEADER_PX * canvas.boldness
     ends = view.pixels(span)
     dx, dy = ends[1] - ends[0]
     bearing = math.atan2(dy, dx)
@@ -128,9 +136,9 @@ def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
         aside = -aside
     text = f"{length_mm:.{1 if length_mm < TENTHS_BELOW_MM else 0}f} mm"
     middle = ends.mean(0)
-    label = middle + aside * (_LEADER_PX + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
+    label = middle + aside * (leader_px + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
     canvas.line(view.points([middle, label]), YELLOW, 1.5)
     canvas.line(span, YELLOW, 4)
     for end in ends:
-        canvas.line(view.points([end - aside * _TICK_PX, end + aside * _TICK_PX]), YELLOW, 2.5)
+        canvas.line(view.points([end - aside * tick_px, end + aside * tick_px]), YELLOW, 2.5)
     canvas.tag(text, label, _LABEL_PX, INK, YELLOW)

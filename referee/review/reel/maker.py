@@ -1,0 +1,96 @@
+"""Making the film and the close-ups as a match is judged, so that its recording is decoded only once."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from referee.match.ports import Moment
+from referee.review.pictures.exhibit import Exhibit, choose_exhibit, is_true_to
+from referee.review.reel.close_ups import save_close_up
+from referee.review.reel.cropping import Crop
+from referee.review.reel.listing import add_to_reel
+from referee.review.reel.mp4 import Mp4
+from referee.review.reel.pacing import MOST_FPS, Pacing
+from referee.review.reel.reel import MEDIA, Film, Key, Reel, Viewpoint
+from referee.review.reel.worker import Worker
+from referee.rules import Call
+from referee.table.camera import Camera
+from referee.table.markings import Pitch
+from referee.table.table import Table
+
+QUANTISER = 27
+"""Coarse enough to lose a sensor's noise, which would otherwise be most of the file."""
+
+
+class _Filming:
+    """One film, from its first frame on."""
+
+    def __init__(self, folder: Path, pitch: Pitch, first: Moment) -> None:
+        self._pitch, self._crop = pitch, Crop.round(pitch, first.camera)
+        self._from_t = self._to_t = float(first.frame.t)
+        self._file = f"{MEDIA}/film-{self._from_t:.3f}.mp4"
+        self._camera: Camera | None = None
+        self._viewpoints: list[Viewpoint] = []
+        self.video = Mp4(folder / self._file, MOST_FPS, QUANTISER)
+
+    @property
+    def film(self) -> Film:
+        return Film(self._file, self._from_t, self._to_t, tuple(self._viewpoints))
+
+    def add(self, moment: Moment) -> None:
+        t = float(moment.frame.t)
+        if moment.camera != self._camera:
+            self._camera, self._crop = moment.camera, self._crop.following(self._pitch, moment.camera)
+            # Half way from the frame before, since the film's own times are rounded.
+            self._viewpoints.append(Viewpoint((self._to_t + t) / 2, self._crop.camera(moment.camera)))
+        self._to_t = t
+        self.video.add(self._crop.frame(moment.frame), t - self._from_t)
+
+
+class ReelMaker:
+    """A `Watcher` that leaves the costly work to another thread. Make one with `making_reel`."""
+
+    def __init__(self, folder: Path, table: Table, worker: Worker, videos: ExitStack) -> None:
+        self._folder, self._table, self._worker, self._videos = folder, table, worker, videos
+        self._pacing = Pacing()
+        self._filming: _Filming | None = None
+        self._close_ups: dict[Key, str] = {}
+
+    def watch(self, moment: Moment) -> None:
+        self._film(self._pacing.take(moment))
+
+    def show(self, call: Call, recent_moments: Iterable[Moment]) -> None:
+        """If the right frame is no longer among them, the close-up is left to be taken from the film."""
+        exhibit = choose_exhibit(call, list(recent_moments))
+        if is_true_to(call, exhibit):
+            self._worker.do(partial(self._draw, call, exhibit))
+
+    def _film(self, moments: Iterable[Moment]) -> None:
+        for moment in moments:
+            if self._filming is None:
+                self._filming = _Filming(self._folder, self._table.pitch, moment)
+                self._videos.enter_context(self._filming.video)
+            self._worker.do(partial(self._filming.add, moment))
+
+    def _draw(self, call: Call, exhibit: Exhibit) -> None:
+        self._close_ups[Key.of(call)] = save_close_up(self._folder, call, exhibit, self._table)
+
+    def finish(self) -> None:
+        """The frames have run out."""
+        self._film(self._pacing.finish())
+
+    @property
+    def made(self) -> Reel:
+        return Reel((self._filming.film,) if self._filming else (), self._close_ups)
+
+
+@contextmanager
+def making_reel(folder: Path, table: Table) -> Iterator[ReelMaker]:
+    """Adds a film, and close-ups, to whatever reel `folder` holds, if the block ends well."""
+    # The worker stops before the video that it writes to is closed.
+    with ExitStack() as videos, Worker() as worker:
+        maker = ReelMaker(folder, table, worker, videos)
+        yield maker
+        maker.finish()
+    add_to_reel(folder, maker.made)
