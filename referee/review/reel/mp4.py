@@ -58,7 +58,7 @@ class Mp4:
     def __exit__(self, kind: object, *_: object) -> None:
         if self._output is None:
             return
-        container, stream, _ = self._output
+        container, stream = self._output[:2]
         try:
             if kind is None:
                 with self._writing():
