@@ -1,0 +1,42 @@
+"""What the players may say of a call, in their own words."""
+
+from dataclasses import dataclass
+
+from referee.match.account import Account, Listed
+from referee.rules import Call, CallKind, InputKind
+
+
+@dataclass(frozen=True, slots=True)
+class Answers:
+    prompt: str
+    labels: tuple[tuple[InputKind, str], ...]
+
+
+def answers_to(account: Account, listed: Listed, first: Listed) -> Answers | None:
+    """Yes and no speak of the `first` call on the incident, whatever has been said of it since."""
+    if not listed.corrections:
+        return None
+    labels = {InputKind.OTHER_TEAM: _other_team(account, listed.call), InputKind.PLAY_ON: "Play on"}
+    if first.call.sure:
+        prompt = "Do you both see it otherwise?"
+        if listed.words != first.words:
+            labels[InputKind.YES] = "Restore the first call"
+    else:
+        asked = headline_of(first)
+        prompt = f"Your answer: {asked}" if listed.is_open else f"Change your answer: {asked}"
+        labels |= {InputKind.YES: "Yes", InputKind.NO: "No"}
+    return Answers(prompt, tuple((kind, labels[kind]) for kind in listed.corrections if kind in labels))
+
+
+def headline_of(listed: Listed) -> str:
+    """The first sentence of a call. With a reason it names no team, whose name might hold a full stop."""
+    if listed.call.reason is None or listed.call.kind is CallKind.CARD:
+        return listed.words
+    stop = "." if listed.call.sure else "?"
+    return listed.words.partition(f"{stop} ")[0].removesuffix(stop) + stop
+
+
+def _other_team(account: Account, call: Call) -> str:
+    if call.kind is CallKind.CONVERSION or call.team is None:
+        return "The kick was missed"
+    return f"Give it to {account.names[call.team.opponents]}"

@@ -1,0 +1,42 @@
+"""The rules that a match was played by, and the clauses that its calls cite."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from referee.match.account import Account
+from referee.review.report.wording import titled
+from referee.rulebook import Clause, all_clauses
+from referee.rulebook.facts import clauses_of
+from referee.rules import RuleSet
+from referee.rules.options import OPTIONS
+
+
+@dataclass(frozen=True, slots=True)
+class Cited:
+    clause: Clause
+    changes: tuple[str, ...]
+    """How this match's rule set and options depart from it."""
+
+
+def cited_clauses(account: Account) -> Mapping[str, Cited]:
+    """By id, in the order of the book."""
+    ids = {each.call.rule for each in account.calls}
+    return {
+        id_: Cited(clause, _changes(clause, account.rules))
+        for id_, clause in all_clauses().items()
+        if id_ in ids
+    }
+
+
+def _changes(clause: Clause, rules: RuleSet) -> tuple[str, ...]:
+    options = [
+        f"{titled(option.name)}: {option.about}"
+        for option in (OPTIONS[name] for name in rules.choices.options)
+        if option.clause == clause.id or option.name in clause.names
+    ]
+    others = [
+        f"{other.id}, {other.title}: {other.rule}"
+        for other in clauses_of(rules.name)
+        if clause.id in (*other.changes, *other.replaces)
+    ]
+    return (*options, *others)

@@ -1,0 +1,107 @@
+"""A call drawn from its evidence. A long match has thousands, so each takes as few bytes as it can."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from markupsafe import Markup
+
+from referee.review.pictures.canvas import View
+from referee.review.pictures.exhibit import margin_span, shows_something
+from referee.review.pictures.marks import CONTACT_RING_MM, points_of_interest
+from referee.review.report.pitch import number, path
+from referee.review.report.wording import millimetres
+from referee.rules import Call, Contact, Flight, Gap, LineAcross, Miss
+from referee.table.geometry import Point
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL, Piece, Position
+
+SHAPE = (4, 3)
+"""That of the close-up which covers it."""
+BORDER_MM = 80.0
+"""Enough for a two-inch ring."""
+_LETTERS_HIGH = 0.065
+"""As a share of the diagram's height."""
+
+
+def diagram_of(call: Call, pitch: Pitch) -> Markup | None:
+    """None if the call happened nowhere in particular. Only numbers go into the markup."""
+    if not shows_something(call):
+        return None
+    layout = call.evidence.layout
+    corners = [Point(side * pitch.length_mm / 2, side * pitch.width_mm / 2) for side in (-1, 1)]
+    view = View.holding(points_of_interest(call, layout) or corners, SHAPE, BORDER_MM)
+    (x, y), (width, height) = view.centre, (side / view.px_per_mm for side in SHAPE)
+    pieces = (
+        _piece(piece, position)
+        for piece, position in sorted(layout.items(), key=lambda each: each[0] == BALL)
+        if abs(position.at.x - x) < width / 2 + position.outline.long_mm
+        and abs(position.at.y - y) < height / 2 + position.outline.long_mm
+    )
+    box = " ".join(str(round(each)) for each in (x - width / 2, -y - height / 2, width, height))
+    marks, label = "".join(_marks(call, pitch)), _distance(call, height * _LETTERS_HIGH)
+    return Markup(
+        f'<svg class="cloth" viewBox="{box}"><use href="#pitch"/>{"".join(pieces)}'
+        f'<g class="mark">{marks}</g>{label}</svg>'
+    )
+
+
+def _piece(piece: Piece, position: Position) -> str:
+    if piece.team is None:
+        return _outline(position, 0.0, "ball")
+    return f'<use href="#{piece.team}-base" x="{number(position.at.x)}" y="{number(-position.at.y)}"/>'
+
+
+def _outline(position: Position, beyond_mm: float, style: str) -> str:
+    x, y, outline = number(position.at.x), number(-position.at.y), position.outline
+    long, short = (number(across_mm / 2 + beyond_mm) for across_mm in (outline.long_mm, outline.short_mm))
+    if not outline.oval:
+        return f'<circle class="{style}" cx="{x}" cy="{y}" r="{long}"/>'
+    turn = f"translate({x} {y}) rotate({number(-math.degrees(position.heading_rad))})"
+    return f'<ellipse class="{style}" rx="{long}" ry="{short}" transform="{turn}"/>'
+
+
+def _marks(call: Call, pitch: Pitch) -> Iterator[str]:
+    layout = call.evidence.layout
+    match mark := call.evidence.mark:
+        case LineAcross():
+            yield f'<path d="{path((mark.x_mm, side * pitch.width_mm / 2) for side in (-1, 1))}"/>'
+        case Gap() if BALL in layout:
+            yield _outline(layout[BALL], mark.limit_mm, "ring")
+        case Contact():
+            yield _ring(mark.at, CONTACT_RING_MM)
+        case Miss() if mark.piece in layout:
+            yield f'<path class="dashed" d="{path([mark.start, layout[mark.piece].at])}"/>'
+        case Flight():
+            yield f'<path class="dashed" d="{path([mark.start, mark.end])}"/>'
+            yield _ring(mark.end, CONTACT_RING_MM)
+        case None if call.at:
+            yield _ring(call.at, 3 * CONTACT_RING_MM)
+    if measured := _measured(call):
+        yield f'<path d="{path(measured[0])}"/>'
+
+
+def _ring(at: Point, radius_mm: float) -> str:
+    return f'<circle cx="{number(at.x)}" cy="{number(-at.y)}" r="{number(radius_mm)}"/>'
+
+
+def _measured(call: Call) -> tuple[tuple[Point, Point], float] | None:
+    """The two ends of the distance that decided the call, and its length."""
+    layout, mark = call.evidence.layout, call.evidence.mark
+    if isinstance(mark, Gap) and call.gap_mm and call.gap_mm > 0 and {BALL, mark.piece} <= layout.keys():
+        base = layout[mark.piece]
+        way = np.subtract(layout[BALL].at, base.at) / math.dist(layout[BALL].at, base.at)
+        start, end = (Point(*(base.at + way * (base.outline.mean_radius_mm + mm))) for mm in (0, call.gap_mm))
+        return (start, end), call.gap_mm
+    if (span := margin_span(call, layout)) and call.margin_mm is not None:
+        return span, call.margin_mm
+    return None
+
+
+def _distance(call: Call, size_mm: float) -> str:
+    """Written above the measurement and clear of the pieces at its ends."""
+    if (measured := _measured(call)) is None:
+        return ""
+    (start, end), length_mm = measured
+    x, y = (start.x + end.x) / 2, max(start.y, end.y) + 28
+    return f'<text x="{x:.0f}" y="{-y:.0f}" font-size="{size_mm:.0f}">{millimetres(length_mm)}</text>'

@@ -1,0 +1,113 @@
+"""Puts the page together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
+
+from referee.match.account import Account
+from referee.review.reel import Film, Reel
+from referee.review.report import assets, charts, wording
+from referee.review.report.clauses import cited_clauses
+from referee.review.report.embedding import with_pictures_inside
+from referee.review.report.entries import KIND_LABELS, Entry, entries_of
+from referee.review.report.forms import forms_for
+from referee.review.report.pitch import markings_of, number
+from referee.review.report.playback import cause_of, match_data
+from referee.review.report.result import result_of, tally
+from referee.review.stats import statistics
+from referee.rulebook.clauses import level_meanings
+from referee.rules.options import OPTIONS, SETTINGS
+
+REPORT = "index.html"
+_SIGNATURE = '<meta name="generator" content="Subbuteo referee">'
+_SIGNED_WITHIN_BYTES = 512
+
+
+@dataclass(frozen=True, slots=True)
+class Served:
+    """The page comes from a running referee, which knows the match by this name and can correct it."""
+
+    name: str
+
+
+def report_page(account: Account, reel: Reel, served: Served | None = None) -> str:
+    """It finds the reel's files beside it, and does without any that are not there."""
+    return _page(account, list(entries_of(account, reel)), reel.films, served)
+
+
+def single_page(folder: Path, account: Account, reel: Reel) -> str:
+    """One file to send, with the close-ups inside it and no video."""
+    return _page(account, with_pictures_inside(list(entries_of(account, reel)), folder), (), None)
+
+
+def is_report(path: Path) -> bool:
+    """Whether the file is a page that we wrote, and so ours to replace."""
+    try:
+        with path.open("rb") as file:
+            return _SIGNATURE.encode() in file.read(_SIGNED_WITHIN_BYTES)
+    except OSError:
+        return False
+
+
+def _page(account: Account, entries: Sequence[Entry], films: Sequence[Film], served: Served | None) -> str:
+    data = match_data(account, films)
+    data["served"] = served and {"name": served.name, "revision": account.revision}
+    page = _template().render(
+        account=account,
+        result=result_of(account),
+        entries=entries,
+        films=films,
+        bar=charts.Bar(account.start_t, account.end_t),
+        markings=markings_of(account.table.pitch),
+        statistics=statistics(account),
+        cited=cited_clauses(account),
+        served=served,
+        forms=served and forms_for(account),
+        data=data,
+    )
+    # A name from a command line can hold bytes that are no character, and the page must still be writable.
+    return page.encode(errors="replace").decode()
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=_Unindented("referee.review.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    filters = (
+        *(wording.counted, wording.duration, wording.minutes, wording.titled),
+        *(charts.in_units, charts.shades_of, charts.thirds_of),
+        *(cause_of, number, tally, with_code),
+    )
+    environment.filters.update({each.__name__: each for each in filters})
+    environment.globals.update(
+        assets=assets,
+        SIGNATURE=Markup(_SIGNATURE),
+        KIND_LABELS=KIND_LABELS,
+        LEVELS=level_meanings(),
+        OPTIONS=OPTIONS,
+        SETTINGS=SETTINGS,
+    )
+    return environment.get_template("page.html")
+
+
+def with_code(words: str) -> Markup:
+    """The rule book names inputs and options in backquotes."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(words)))
+
+
+class _Unindented(PackageLoader):
+    """The templates are indented to be read, which would add a fifth to the size of every call."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
+        source, name, _ = super().get_source(environment, template)
+        return re.sub(r"^ +", "", source, flags=re.MULTILINE), name, None

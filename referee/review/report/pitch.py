@@ -1,0 +1,62 @@
+"""The pitch's lines as SVG paths. In every drawing a unit is a millimetre, and y runs down the page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from referee.review.pictures.pitch_plan import path_of
+from referee.table.markings import FootballPitch, Line, RugbyPitch
+from referee.vision.lines import markings
+
+BORDER_MM = 45.0
+"""Room for a goal, or a figure taking a throw-in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Markings:
+    view_box: str
+    line_width_mm: float
+    solid: str
+    dashed: str
+    spots: str
+    goals: str
+    circle_radius_mm: float | None
+
+
+def number(value: float) -> str:
+    """To a tenth, and as short as it can be written."""
+    return f"{round(value, 1) + 0.0:g}"
+
+
+def path(points: Iterable[Sequence[float]]) -> str:
+    return "M" + " ".join(f"{number(x)} {number(-y)}" for x, y in points)
+
+
+def markings_of(pitch: FootballPitch | RugbyPitch) -> Markings:
+    football = pitch if isinstance(pitch, FootballPitch) else None
+    dashed = list(pitch.ten_yard_lines.values()) if isinstance(pitch, RugbyPitch) else []
+    goal_lines = pitch.goal_lines if isinstance(pitch, RugbyPitch) else pitch.end_lines
+    spots = [(0.0, 0.0), *(football.penalty_spots.values() if football else ())]
+    length_mm, width_mm = pitch.length_mm + 2 * BORDER_MM, pitch.width_mm + 2 * BORDER_MM
+    return Markings(
+        view_box=" ".join(map(number, (-length_mm / 2, -width_mm / 2, length_mm, width_mm))),
+        line_width_mm=pitch.halfway.width_mm,
+        solid=_lines(line for group in markings(pitch) for line in group if line not in dashed),
+        dashed=_lines(dashed),
+        spots="".join(path([spot, spot]) for spot in spots),
+        goals="".join(_goal(line, pitch.goal_width_mm, bool(football)) for line in goal_lines.values()),
+        circle_radius_mm=football.circle_radius_mm if football else None,
+    )
+
+
+def _lines(lines: Iterable[Line]) -> str:
+    return "".join(path(path_of(line).tolist()) for line in lines)
+
+
+def _goal(line: Line, width_mm: float, has_net: bool) -> str:
+    """The mouth is left clear, so that a ball can be seen against the line."""
+    front = line.middle_mm
+    back = front + (BORDER_MM * 0.7 if front > 0 else -BORDER_MM * 0.7)
+    posts = [(front, -width_mm / 2), (front, width_mm / 2)]
+    if has_net:
+        return path([posts[0], (back, -width_mm / 2), (back, width_mm / 2), posts[1]])
+    return "".join(path([(x - 6, y), (x + 6, y)]) for x, y in posts)

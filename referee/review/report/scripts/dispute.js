@@ -1,0 +1,31 @@
+// Saving a call, with what the players say it should have been, as a file.
+
+import { announce, post } from "./api.js";
+import { onSubmit } from "./dialogs.js";
+import { byId, onClick, write } from "./dom.js";
+import { match } from "./match.js";
+
+/** The browser has long since taken the file by then. */
+const KEEP_MS = 60_000;
+
+function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);
+}
+
+onClick('[data-opens="dispute"]', (button) => {
+  const form = byId("dispute").querySelector("form");
+  form.reset();
+  form.dataset.call = button.closest(".verdict").dataset.call;
+  write(byId("disputed"), button.closest("li").querySelector(".words").textContent);
+});
+
+onSubmit("dispute", async (form) => {
+  const number = Number(form.dataset.call);
+  const { call, team, note } = Object.fromEntries(new FormData(form));
+  const verdict = { call, team: (call !== "nothing" && team) || null, note };
+  const name = `${match.served.name}-call-${number}.zip`;
+  download(await (await post("disputes", { number, verdict })).blob(), name);
+  announce(`Saved as ${name}.`);
+});
