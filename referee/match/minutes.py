@@ -20,10 +20,13 @@ from referee.rules import (
     InputKind,
     Reason,
     State,
+    Verdict,
     is_overrule,
+    is_too_late,
     step,
 )
 from referee.rules.inputs import ANSWERS
+from referee.rules.phases import Interval
 
 _ASIDES = frozenset({CallKind.NOTED, CallKind.ADVICE, CallKind.CANNOT_SEE, CallKind.CAN_SEE})
 """These do not move the match on, so the call before them is still the one that the players are to act on."""
@@ -132,7 +135,7 @@ class Minutes:
         last = next((each for _, each in self._backwards() if each.call.kind not in NOTICES), None)
         if said.kind is not InputKind.OTHER_TEAM or last is None or said.call not in (None, last.number):
             return None
-        if is_ruling(last.call):
+        if is_ruling(last.call) or (said.call is not None and isinstance(self.state.phase, Interval)):
             return None
         kind = InputKind.TOSS if last.call.kind is CallKind.SHOOT_OUT else InputKind.HAS_BALL
         return Input(said.t, kind, self.state.phase.team.opponents)
@@ -151,7 +154,7 @@ class Minutes:
                 self._entries[place].undone = True
         elif ruling:
             docket = ruling.call.docket
-            verdicts[docket] = (*verdicts.get(docket, ()), said.kind)
+            verdicts[docket] = (*verdicts.get(docket, ()), self._verdict(said, place, docket))
             if said.kind is InputKind.UNDO:
                 self._words = [each for each in self._words if each.docket != docket]
             else:
@@ -162,6 +165,18 @@ class Minutes:
         if steps_back:
             _strike_out_undone_flicks(self._entries[place + 1 :])
         return self._judge_again(place, verdicts, said, now_t)
+
+    def _verdict(self, said: Input, place: int, docket: Docket) -> Verdict:
+        """Without a number it is about the call of the moment, which the players have yet to act on."""
+        verdict, before = Verdict(said.kind), self._entries[place].before
+        if said.call is None:
+            return verdict
+        assert before is not None
+        verdicts = self.state.verdicts
+        as_called = replace(before, verdicts=verdicts)
+        corrected = replace(before, verdicts={**verdicts, docket: (*verdicts.get(docket, ()), verdict)})
+        since = [entry.happening for entry in self._entries[place:] if not entry.undone]
+        return Verdict(said.kind, said.t) if is_too_late(as_called, corrected, docket.t, since) else verdict
 
     def _meant_by(self, said: Input) -> tuple[int, Decision] | None:
         """Without a number, only undo reaches into an earlier period, or past what has been settled."""
@@ -183,10 +198,10 @@ class Minutes:
         return None
 
     def _is_undone(self, call: Call) -> bool:
-        return self.state.verdicts.get(call.docket, ())[-1:] == (InputKind.UNDO,)
+        return any(each.kind is InputKind.UNDO for each in self.state.verdicts.get(call.docket, ())[-1:])
 
     def _judge_again(
-        self, start: int, verdicts: dict[Docket, tuple[InputKind, ...]], said: Input, now_t: float
+        self, start: int, verdicts: dict[Docket, tuple[Verdict, ...]], said: Input, now_t: float
     ) -> list[Decision]:
         entries, before = self._entries[start:], self._entries[start].before
         assert before is not None

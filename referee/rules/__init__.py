@@ -3,6 +3,7 @@
 from referee.rules.calls import NOTICES, Call, CallKind, Docket, Reason
 from referee.rules.choices import Choices, Level
 from referee.rules.evidence import BallAndLine, Contact, Evidence, Flight, Gap, LineAcross, Mark, Miss
+from referee.rules.heeding import is_too_late
 from referee.rules.inputs import Happening, Input, InputKind, Reopened, needed_fields
 from referee.rules.judging import RuleSet
 from referee.rules.machine import step
@@ -10,6 +11,7 @@ from referee.rules.prompts import Place, Prompt, prompt
 from referee.rules.rule_sets import default_rules, rule_set
 from referee.rules.state import Score, State, begin
 from referee.rules.told import is_overrule
+from referee.rules.verdicts import Verdict
 from referee.rules.words import in_words
 
 __all__ = [
@@ -37,10 +39,12 @@ __all__ = [
     "RuleSet",
     "Score",
     "State",
+    "Verdict",
     "begin",
     "default_rules",
     "in_words",
     "is_overrule",
+    "is_too_late",
     "needed_fields",
     "prompt",
     "rule_set",

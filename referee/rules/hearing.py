@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from referee.play.events import AtPosts, Crossing, Placed, Settled, Touch
+from referee.rules import hindsight
 from referee.rules.calls import Call
 from referee.rules.effects import annul_score, carry_out
 from referee.rules.flick import Flick
@@ -12,8 +13,9 @@ from referee.rules.inputs import Input
 from referee.rules.judging import Judges, Scene
 from referee.rules.phases import Phase, Restart, SetPiece
 from referee.rules.rulings import Ruling
-from referee.rules.state import Outcome, State, Turnover
-from referee.rules.verdicts import amended
+from referee.rules.shoot_out import is_shoot_out
+from referee.rules.state import Outcome, Sequel, State, Turnover
+from referee.rules.verdicts import Verdict, amended, heeded_of
 
 EventT = TypeVar("EventT", Touch, Crossing, AtPosts, Settled, Placed, Flick, Input)
 
@@ -35,14 +37,22 @@ def hear(
     scene = state.scene(flick)
     remarks: tuple[Call, ...] = ()
     calls: tuple[Call, ...]
-    for judge in bench:
+    for seat, judge in enumerate(bench, 1):
         if (ruling := judge(scene, event)) is None:
             continue
         if ruling.call and any(remark.amends for remark in remarks):
             # The players have settled this flick, so it raises no second question.
             ruling = replace(ruling, call=replace(ruling.call, sure=True))
-        ruling = _as_it_stands(state, scene, ruling)
-        state, calls = _enact(state, flick, ruling, event.t)
+        made = _restated(scene, ruling)
+        verdicts = state.verdicts.get(made.call.docket, ()) if made.call else ()
+        # Shots are taken in turn whatever becomes of them, so no word on one comes too late.
+        heeded = verdicts if is_shoot_out(scene.phase) else heeded_of(verdicts)
+        ruling = _amended(scene, made, heeded)
+        if heeded == verdicts:
+            state, calls = _enact(state, flick, ruling, event.t)
+        else:
+            meant = _amended(scene, made, verdicts)
+            state, calls = _enact_late(state, flick, ruling, meant, verdicts[-1], bench[seat:], event)
         if isinstance(ruling.phase, Restart):
             # A flick that ends in a restart gets that call alone.
             return state, (*(remark for remark in remarks if remark.sure), *calls)
@@ -53,9 +63,29 @@ def hear(
     return state, remarks
 
 
-def _as_it_stands(state: State, scene: Scene[Any, Phase], ruling: Ruling) -> Ruling:
-    ruling = _restated(scene, ruling)
-    verdicts = state.verdicts.get(ruling.call.docket) if ruling.call else None
+def _enact_late(
+    state: State,
+    flick: Flick,
+    heeded: Ruling,
+    meant: Ruling,
+    verdict: Verdict,
+    unheard: Sequence[Callable[[Scene[Any, Any], EventT], Ruling | None]],
+    event: EventT,
+) -> Outcome:
+    """The call and the score are those of `meant`, but play goes on from `heeded`."""
+    assert verdict.late_t is not None
+    played, _ = _enact(state, flick, heeded, event.t)
+    corrected, calls = _enact(state, flick, meant, event.t)
+    cut_short = heeded.phase is not None and played.score == state.score
+    state = hindsight.as_played(played, corrected, verdict.late_t)
+    if meant.phase is not None or not cut_short:
+        return state, calls
+    corrected, more = hear(corrected, flick, unheard, event)
+    state, scores = hindsight.with_sequel(state, Sequel(corrected, flick.number, verdict.late_t), more)
+    return state, calls + scores
+
+
+def _amended(scene: Scene[Any, Phase], ruling: Ruling, verdicts: Sequence[Verdict]) -> Ruling:
     return _restated(scene, amended(scene, ruling, verdicts)) if verdicts else ruling
 
 

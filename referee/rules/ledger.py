@@ -37,6 +37,8 @@ class Ledger:
     placed: frozenset[Piece] = frozenset()
     scored: tuple[Team, int] | None = None
     """The points from the last play, which an appeal may yet take away."""
+    score_raised: bool = False
+    """The players have added to the score since a figure last played the ball."""
 
     onside_flicks: int = 0
     """F46, S17: in this possession."""

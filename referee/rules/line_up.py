@@ -8,6 +8,7 @@ from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.clock import Clock, TieBreak
 from referee.rules.flick import ON_THE_SPOT_MM, Flick, Role
 from referee.rules.hearing import hear
+from referee.rules.inputs import InputKind
 from referee.rules.judging import Scene
 from referee.rules.phases import CENTRE_SPOT, Interval, Kicking, OutOfStep, Phase, Restart, kick_off
 from referee.rules.rulings import Ruling, ask
@@ -56,7 +57,7 @@ def before_play(state: State, flick: Flick) -> Outcome:
     if attacks is None:
         return state, ()
     if attacks is not state.home_attacks:
-        return _changed_ends(_next_period(state) if state.clock.running else state, flick, attacks)
+        return _changed_ends(_next_period(state) if _is_under_way(state) else state, flick, attacks)
     if isinstance(state.phase, OutOfStep) or _is_restart_elsewhere(state.phase):
         state, calls = hear(state, flick, [_unseen_goal], flick)
         return replace(state, phase=kick_off(flick.team)), calls
@@ -81,6 +82,12 @@ def kick_off_went(state: State, number: int, ball_at: Point | None) -> Outcome:
     return state, (state.notice(kick.t, CallKind.UNDER_WAY, kick.team, state.period.rule),)
 
 
+def _is_under_way(state: State) -> bool:
+    """The clock also runs if the players have set it before the period's first kick."""
+    phase = state.phase
+    return state.clock.running and not (isinstance(phase, Restart) and InputKind.CLOCK in phase.told)
+
+
 def _is_restart_elsewhere(phase: Phase) -> bool:
     """A scrum near the centre spot looks much like a line-up."""
     if not isinstance(phase, Restart) or phase.kind is CallKind.KICK_OFF:
@@ -91,6 +98,8 @@ def _is_restart_elsewhere(phase: Phase) -> bool:
 def _unseen_goal(scene: Scene[Pitch, Phase], kick: Flick) -> Ruling | None:
     """Footballers who line up again in mid-half have most likely given a goal."""
     if CallKind.GOAL not in scene.rules.points or kick.piece == BALL or not scene.earlier:
+        return None
+    if scene.ledger.score_raised:
         return None
     return ask(Ruling(scene.call(CallKind.GOAL, kick.team.opponents, "F21", Reason.UNSEEN_GOAL)), kick.team)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
-from referee.rules import turns
+from referee.rules import hindsight, turns
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges
@@ -13,7 +13,7 @@ from referee.rules.inputs import Happening, Input, Reopened
 from referee.rules.ledger import Declaration
 from referee.rules.line_up import kick_off_went
 from referee.rules.misses import was_flicked
-from referee.rules.periods import keep_time
+from referee.rules.periods import keep_time, new_result
 from referee.rules.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
 from referee.rules.rulings import ball_spot
 from referee.rules.shoot_out import is_shoot_out
@@ -31,19 +31,27 @@ UNMOVED_MM = 10.0
 Play = Struck | Touch | Crossing | AtPosts | Settled | Placed
 
 
-def step(state: State, happening: Happening) -> Outcome:
+def step(was: State, happening: Happening) -> Outcome:
+    state, scores = _follow_sequel(was, happening)
     state, calls = _take_in(state, happening)
     phase = at_rest(state.phase)
     if phase is not state.phase and not any(flick.role is Role.PLAY for flick in state.flicks):
         state = replace(state, phase=phase)
     state, whistle = keep_time(state, happening.t)
-    return state, calls + whistle
+    return state, scores + calls + whistle + new_result(was, state, happening.t)
+
+
+def _follow_sequel(state: State, happening: Happening) -> Outcome:
+    if (sequel := state.sequel) is None or isinstance(happening, Input):
+        return state, ()
+    after, calls = _take_in(replace(sequel.state, verdicts=state.verdicts), happening)
+    return hindsight.with_sequel(state, replace(sequel, state=after), calls)
 
 
 def _take_in(state: State, happening: Happening) -> Outcome:
     match happening:
         case Tick():
-            return state, ()
+            return hindsight.caught_up(state, happening.t), ()
         case Input():
             return hear_input(state, happening)
         case Reopened():

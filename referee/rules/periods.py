@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.rules import shoot_out
-from referee.rules.calls import CallKind
+from referee.rules.calls import Call, CallKind
 from referee.rules.clock import Period, TieBreak
 from referee.rules.phases import Interval, OutOfStep, Phase, Restart, at_rest, awaits
 from referee.rules.state import Outcome, State
@@ -69,14 +69,22 @@ def keep_time(state: State, t: float) -> Outcome:
 def end_period(state: State, t: float, agreed: bool = False) -> Outcome:
     kickers = state.clock.opened_by.opponents if state.clock.opened_by else state.phase.team
     ledger = replace(state.ledger.turned_over(t, kickers), declaration=None, to_put_back={})
-    interval = Interval(kickers, t, at_rest(state.phase), agreed=agreed or state.forfeited)
-    rule = "F5" if state.shots else "F4" if _won_by_golden_goal(state) else state.period.rule
+    # A corrected shot may settle a shoot-out sooner, and the shots that were still taken are not play.
+    agreed = agreed or state.forfeited or bool(state.shots and state.verdicts)
+    interval = Interval(kickers, t, at_rest(state.phase), agreed=agreed)
     state = replace(state.with_flicks_void(), phase=interval, clock=state.clock.stopped(t), ledger=ledger)
-    if needs_shoot_out(state):
-        return _begin_shoot_out(state, t)
-    if is_over(state):
-        return state, (state.notice(t, CallKind.FULL_TIME, winner(state), rule),)
-    return state, (state.notice(t, CallKind.HALF_TIME, kickers, rule),)
+    return _begin_shoot_out(state, t) if needs_shoot_out(state) else (state, (_whistle(state, t),))
+
+
+def new_result(was: State, state: State, t: float) -> tuple[Call, ...]:
+    """The whistle again, if the players have changed the score after it so that it no longer holds."""
+    if (
+        not (isinstance(was.phase, Interval) and isinstance(state.phase, Interval))
+        or was.score == state.score
+    ):
+        return ()
+    whistle = _whistle(state, t)
+    return () if whistle == _whistle(was, t) else (whistle,)
 
 
 def at_next_shot(state: State, first: Team) -> State:
@@ -87,18 +95,25 @@ def at_next_shot(state: State, first: Team) -> State:
     return replace(state.with_flicks_void(), phase=shot)
 
 
+def _whistle(state: State, t: float) -> Call:
+    rule = "F5" if state.shots else "F4" if _won_by_golden_goal(state) else state.period.rule
+    if is_over(state):
+        return state.notice(t, CallKind.FULL_TIME, winner(state), rule)
+    return state.notice(t, CallKind.HALF_TIME, state.phase.team, rule)
+
+
 def _begin_shoot_out(state: State, t: float) -> Outcome:
     state = at_next_shot(state, state.phase.team)
     return state, (state.notice(t, CallKind.SHOOT_OUT, state.phase.team, "F5"),)
 
 
 def _wants_winner(state: State) -> bool:
-    return state.tie_break is not TieBreak.NONE and state.score.leader is None
+    return state.tie_break is not TieBreak.NONE and state.seems_level
 
 
 def _won_by_golden_goal(state: State) -> bool:
     in_extra_time = state.clock.period >= len(state.rules.timing.halves)
-    return in_extra_time and state.tie_break is TieBreak.GOLDEN_GOAL and state.score.leader is not None
+    return in_extra_time and state.tie_break is TieBreak.GOLDEN_GOAL and not state.seems_level
 
 
 def _awaits_opening_kick(state: State) -> bool:

@@ -10,11 +10,11 @@ from referee.rules.calls import Call, CallKind, Docket, Reason
 from referee.rules.clock import Clock, Period, TieBreak
 from referee.rules.evidence import Evidence
 from referee.rules.flick import Flick, Role
-from referee.rules.inputs import InputKind
 from referee.rules.judging import RuleSet, Scene
 from referee.rules.ledger import Ledger
 from referee.rules.phases import Holding, Loose, OpenPlay, Phase, Restart, kick_off
 from referee.rules.shoot_out import Shot
+from referee.rules.verdicts import Verdict
 from referee.table.geometry import Side
 from referee.table.markings import FootballPitch, Game, Pitch
 from referee.table.pieces import BALL, Layout, Piece, Team
@@ -38,6 +38,14 @@ class Score:
         return Score(self.home, self.away + points)
 
     @property
+    def total(self) -> int:
+        return self.home + self.away
+
+    @property
+    def home_lead(self) -> int:
+        return self.home - self.away
+
+    @property
     def leader(self) -> Team | None:
         return None if self.home == self.away else max(Team, key=self.__getitem__)
 
@@ -49,6 +57,23 @@ class Turnover:
     t: float
     rest_t: float
     """When the flick that lost it came to rest."""
+
+
+@dataclass(frozen=True, slots=True)
+class Swing:
+    """What a correction made at `late_t` adds to home's lead. Until then the players did not know of it."""
+
+    late_t: float
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sequel:
+    """The match as it would be if a call, cancelled at `late_t`, had not stopped a flick."""
+
+    state: State
+    flick: int
+    late_t: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,8 +100,15 @@ class State:
     """The side that has just lost the ball or been called back, until its opponents next play."""
     blind: bool = False
     paused: bool = False
-    verdicts: Mapping[Docket, tuple[InputKind, ...]] = field(default_factory=dict)
+    verdicts: Mapping[Docket, tuple[Verdict, ...]] = field(default_factory=dict)
     """What the players have said of rulings. It is known beforehand when a match is judged again."""
+    swings: tuple[Swing, ...] = ()
+    sequel: Sequel | None = None
+
+    @property
+    def seems_level(self) -> bool:
+        """As far as the players know, which is what decides whether they play for a winner."""
+        return self.score.home_lead == sum(swing.points for swing in self.swings)
 
     @property
     def period(self) -> Period:

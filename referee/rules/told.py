@@ -112,7 +112,10 @@ def _score(state: State, said: Input) -> State | None:
     if said.team is None or said.points is None or said.points < 0:
         return None
     score = state.score.plus(said.team, said.points - state.score[said.team])
-    return replace(state, score=score, ledger=replace(state.ledger, scored=None))
+    raised = state.ledger.score_raised or score.total > state.score.total
+    return replace(
+        state, score=score, swings=(), ledger=replace(state.ledger, scored=None, score_raised=raised)
+    )
 
 
 def _clock(state: State, said: Input) -> State | None:
@@ -129,6 +132,8 @@ def _clock(state: State, said: Input) -> State | None:
         clock = Clock(period=period)
     if said.clock_s == 0 and awaits(phase, CallKind.KICK_OFF):
         return replace(state, phase=phase, clock=Clock(period=period))
+    if isinstance(phase, Restart) and phase.kind is CallKind.KICK_OFF and clock.opened_by is None:
+        phase = replace(phase, told=phase.told | {InputKind.CLOCK})
     clock = replace(
         clock,
         banked_s=said.clock_s,

@@ -73,6 +73,8 @@ def take_up(state: State, flick: Flick) -> Outcome:
         # Positioning flicks that are still sliding must not be taken for misses or blocks.
         state = state.with_flicks_void()
     ledger, team = replace(state.ledger, to_put_back={}, scored=None), opening.phase.team
+    if flick.strike:
+        ledger = replace(ledger, score_raised=False)
     if flick.moved_ball:
         ledger = (
             ledger.counting_from(flick.t) if team is state.phase.team else ledger.turned_over(flick.t, team)

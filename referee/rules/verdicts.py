@@ -1,13 +1,13 @@
 """What becomes of a ruling when the players overrule it, or answer its question."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.inputs import ANSWERS, InputKind
 from referee.rules.judging import Scene
-from referee.rules.phases import Phase, Restart
+from referee.rules.phases import Interval, Phase, Restart
 from referee.rules.rulings import Ruling, ball_spot
 from referee.rules.shoot_out import is_shoot_out
 
@@ -20,13 +20,27 @@ _FOR_THE_OTHER_SIDE = {
 _CONVERTED_OR_NOT = {CallKind.CONVERSION: CallKind.KICK_MISSED, CallKind.KICK_MISSED: CallKind.CONVERSION}
 
 
-def amended(scene: Scene[Any, Phase], ruling: Ruling, verdicts: Sequence[InputKind]) -> Ruling:
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    kind: InputKind
+    late_t: float | None = None
+    """When it was given, if that was too late for play to go by it."""
+
+
+def heeded_of(verdicts: tuple[Verdict, ...]) -> tuple[Verdict, ...]:
+    """Those that made the ruling what it was when play went on."""
+    while verdicts and verdicts[-1].late_t is not None:
+        verdicts = verdicts[:-1]
+    return verdicts
+
+
+def amended(scene: Scene[Any, Phase], ruling: Ruling, verdicts: Sequence[Verdict]) -> Ruling:
     """The ruling as the players would have it. Their word is never in doubt."""
     assert ruling.call is not None
     asked, docket = ruling, ruling.call.docket
     for verdict in verdicts:
         # An answer is to the question as it was put, whatever has been said of it since.
-        ruling = _amend(scene, asked if verdict in ANSWERS else ruling, verdict)
+        ruling = _amend(scene, asked if verdict.kind in ANSWERS else ruling, verdict.kind)
     assert ruling.call is not None
     return replace(ruling, call=replace(ruling.call, sure=True, amends=docket))
 
@@ -52,6 +66,11 @@ def _amend(scene: Scene[Any, Phase], ruling: Ruling, verdict: InputKind) -> Ruli
             return ruling.if_yes or ruling
         case InputKind.NO:
             return ruling.if_no or Ruling(play_on)
+        case InputKind.OTHER_TEAM if call.kind is CallKind.PLAY_ON and isinstance(
+            scene.phase, Restart | Interval
+        ):
+            # An appeal over a dead ball leaves nobody in possession, and what was to come still stands.
+            return Ruling(play_on)
         case InputKind.OTHER_TEAM:
             return _for_the_other_side(scene, ruling, call)
         case InputKind.UNDO if (found := scene.flick.found) and call.kind is not CallKind.PLAY_ON:

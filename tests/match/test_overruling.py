@@ -99,7 +99,8 @@ def test_play_on_judges_the_rest_of_the_flick_again():
 
 
 def test_an_overrule_withdraws_the_calls_that_no_longer_stand():
-    match = football().flick("h9").flick("a4", "ball").flick("a4")
+    match = football().flick("h9").flick("h7", "ball").flick("h9", "ball")
+    assert match.calls == ["F13 possession away", "F13 play_on home"]
     [*silent, spoken] = match.umpire.take(match.input("play_on", call=1), match.t)
     assert silent[0].withdraws == (1, 2)
     assert all(decision.silent for decision in silent)

@@ -119,7 +119,11 @@ def shot_crosses(scene: Shooting, crossing: Crossing) -> Ruling | None:
 
 
 def shot_stops(scene: Shooting, rest: Settled) -> Ruling:
-    return _unless_keeper_moved(scene, _shot_missed(scene, None))
+    missed = _shot_missed(scene, None)
+    goal = Ruling(
+        scene.call(CallKind.SHOOT_OUT_GOAL, scene.phase.team, "F5", Reason.IN_THE_NET), missed.phase
+    )
+    return _unless_keeper_moved(scene, either(True, missed, goal))
 
 
 def shot_misses_the_ball(scene: Stoppage, rest: Settled) -> Ruling | None:

@@ -127,7 +127,7 @@ _RUGBY = RuleSet(
     },
     set_ups=setting_up.SET_UPS,
     follows=spots.follows,
-    restated=(spots.in_the_field,),
+    restated=(spots.in_the_field, kicks.without_its_try),
     told={
         InputKind.PASSING: declaring.declared_by_word,
         InputKind.KICKING: declaring.declared_by_word,

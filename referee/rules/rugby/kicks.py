@@ -11,7 +11,7 @@ from referee.rules.inputs import InputKind
 from referee.rules.line_up import KICKED_MM
 from referee.rules.margins import all_of, holds, surely_fails
 from referee.rules.misses import put_back
-from referee.rules.phases import Loose
+from referee.rules.phases import Kicking, Loose, Restart
 from referee.rules.rugby.measures import (
     Kick,
     Rugby,
@@ -55,6 +55,14 @@ def _goal(scene: Kick, call: Call, score: CallKind) -> Ruling:
     team = scene.phase.team
     call = replace(call, kind=score, team=team, reason=Reason.BETWEEN_THE_POSTS)
     return Ruling(call, kick_off_after_score(scene, team))
+
+
+def without_its_try(scene: Rugby, ruling: Ruling) -> Ruling:
+    """The conversion of a try that has since been disallowed is followed, but not called."""
+    kick = scene.phase.restart if isinstance(scene.phase, Kicking) else scene.phase
+    void = isinstance(kick, Restart) and InputKind.NO in kick.told
+    at_goal = ruling.call is not None and ruling.call.kind in (CallKind.CONVERSION, CallKind.KICK_MISSED)
+    return Ruling(phase=ruling.phase) if void and at_goal else ruling
 
 
 def conversion_out(scene: Kick, crossing: Crossing) -> Ruling | None:
