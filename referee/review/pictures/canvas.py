@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from referee.review.pictures.lettering import font
 from referee.table.geometry import Point
 
 Colour = tuple[int, int, int]
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 INK: Colour = (16, 22, 26)
 WHITE: Colour = (245, 247, 248)
@@ -27,12 +26,6 @@ _FINENESS = 2
 _HALO = (*INK, 110)
 """A dark edge keeps marks legible on any cloth."""
 _DASH_PX = 9
-
-
-@cache
-def font(size_px: int) -> Font:
-    """Pillow's own typeface, so that pictures look the same on every machine."""
-    return ImageFont.load_default(size_px)
 
 
 @dataclass(frozen=True, slots=True)

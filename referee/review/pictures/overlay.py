@@ -1,14 +1,14 @@
 """Marks or lettering, drawn once and then painted on frame after frame."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from PIL import Image
 
 from referee.review.pictures.canvas import Canvas, View
+from referee.review.pictures.colours import levels
 from referee.video.frame import Encoding, Frame
 
 
@@ -42,14 +42,3 @@ class _Strokes:
         pixels = np.asarray(picture).reshape(-1, 4)
         self.where = np.flatnonzero(pixels[:, 3])
         self.rgb, self.opacity = pixels[self.where, :3], pixels[self.where, 3] / np.float32(255)
-
-
-def levels(rgb: ArrayLike, encoding: Encoding) -> NDArray[np.float64]:
-    """The Y, U and V of colours shaped (..., 3)."""
-    from_rgb = _from_rgb(encoding)
-    return np.asarray(np.clip(np.asarray(rgb) @ from_rgb[:, :3].T + from_rgb[:, 3], 0, 255))
-
-
-@cache
-def _from_rgb(encoding: Encoding) -> NDArray[np.float64]:
-    return np.asarray(np.linalg.inv(np.vstack([encoding.to_rgb(), (0, 0, 0, 1)]))[:3], np.float64)

@@ -8,8 +8,9 @@ from PIL import Image, ImageDraw
 
 from referee.match.ports import Moment
 from referee.review.clock import clock
-from referee.review.pictures.canvas import GREY, INK, WHITE, YELLOW, Canvas, View, font
+from referee.review.pictures.canvas import GREY, INK, WHITE, YELLOW, Canvas, View
 from referee.review.pictures.exhibit import Exhibit, choose_exhibit
+from referee.review.pictures.lettering import fitted_font, legible
 from referee.review.pictures.marks import draw_marks, is_drawn_beneath, points_of_interest
 from referee.review.pictures.pitch_plan import draw_plan
 from referee.review.pictures.rectify import Rectifier
@@ -107,7 +108,7 @@ def _footnote(call: Call, exhibit: Exhibit) -> str:
 
 def _write_caption(page: Image.Image, words: str, footnote: str, sure: bool) -> None:
     """The first sentence is the headline, and what follows from it goes beneath."""
-    headline, _, rest = words.replace("? ", "?\n", 1).replace(". ", ".\n", 1).partition("\n")
+    headline, _, rest = legible(words).replace("? ", "?\n", 1).replace(". ", ".\n", 1).partition("\n")
     pen, top = ImageDraw.Draw(page), CLOSE_UP_PX[1]
     room_px = page.width - PLAN_PX[0] - 3 * _MARGIN_PX
     rows = (
@@ -116,5 +117,5 @@ def _write_caption(page: Image.Image, words: str, footnote: str, sure: bool) -> 
         (footnote, 19, 152, GREY),
     )
     for text, size_px, baseline_px, colour in rows:
-        fitted = min(size_px, int(size_px * room_px / max(font(size_px).getlength(text), 1)))
-        pen.text((_STRIPE_PX + _MARGIN_PX, top + baseline_px), text, colour, font(fitted), anchor="ls")
+        lettering = fitted_font(text, size_px, room_px)
+        pen.text((_STRIPE_PX + _MARGIN_PX, top + baseline_px), text, colour, lettering, anchor="ls")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.review.pictures.canvas import INK, View
-from referee.review.pictures.overlay import levels
+from referee.review.pictures.colours import levels
 from referee.table.camera import Camera
 from referee.video.frame import Frame, Plane
 

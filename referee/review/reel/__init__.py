@@ -1,12 +1,11 @@
 """A match's pictures: a small film of all of it, and a close-up and a slow clip of each call."""
 
 from referee.review.reel.completing import complete_reel, reel_from
-from referee.review.reel.listing import LISTING, read_reel
+from referee.review.reel.listing import read_reel
 from referee.review.reel.maker import ReelMaker, making_reel
 from referee.review.reel.reel import MEDIA, Clip, Film, Reel
 
 __all__ = [
-    "LISTING",
     "MEDIA",
     "Clip",
     "Film",

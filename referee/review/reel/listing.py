@@ -9,10 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat
 
 from referee.errors import InputError
 from referee.files import read_start, write_whole
-from referee.review.reel.reel import MEDIA, Clip, Film, Key, Reel, Viewpoint
+from referee.review.reel.reel import LISTING, MEDIA, Clip, Film, Key, Reel, Viewpoint
 from referee.table.schema import CameraRecord
 
-LISTING = f"{MEDIA}/reel.json"
 KIND: Final = "subbuteo-referee reel"
 FORMAT: Final = 1
 LARGEST_BYTES = 32 << 20

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 
 import av
-import cv2
 import numpy as np
 from av.container import OutputContainer
 from av.video.stream import VideoStream
 
 from referee.errors import InputError
-from referee.video.frame import Encoding, Frame, Plane
+from referee.review.pictures.colours import recoded
+from referee.video.frame import Encoding, Frame
 
 BT601, BT709 = Encoding(), Encoding(0.2126, 0.0722)
 TICKS_A_SECOND = 90_000
@@ -76,7 +76,7 @@ class Mp4:
         with self._writing():
             self._output = self._output or self._open(frame)
             container, stream, encoding = self._output
-            frame = _recoded(frame, encoding)
+            frame = recoded(frame, encoding)
             picture = av.VideoFrame(*frame.size_px, "yuv420p")
             for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
                 np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = (
@@ -114,17 +114,3 @@ class Mp4:
             yield
         except (OSError, av.FFmpegError) as error:
             raise InputError(f"Cannot write {self._path}: {error.strerror}.") from error
-
-
-def _recoded(frame: Frame, encoding: Encoding) -> Frame:
-    """The same colours. In any two encodings, U and V do not depend on the other's Y."""
-    if frame.encoding == encoding:
-        return frame
-    source, target = (np.vstack([each.to_rgb(), (0, 0, 0, 1)]) for each in (frame.encoding, encoding))
-    (gain, *tint, lift), *mixes = np.linalg.solve(target, source)[:3].tolist()
-    u, v = (cv2.addWeighted(frame.u, of_u, frame.v, of_v, more) for _, of_u, of_v, more in mixes)
-    # What colour adds to Y is small, and is kept about the middle so as to fit a byte.
-    added = cv2.addWeighted(frame.u, tint[0], frame.v, tint[1], 128 - 128 * sum(tint))
-    added = cv2.resize(added, frame.size_px, interpolation=cv2.INTER_NEAREST)
-    y = cv2.addWeighted(frame.y, gain, added, 1, lift + 128 * sum(tint) - 128)
-    return Frame(frame.t, cast(Plane, y), cast(Plane, u), cast(Plane, v), encoding)

@@ -10,6 +10,7 @@ from referee.rules import Call
 from referee.table.camera import Camera
 
 MEDIA = "media"
+LISTING = f"{MEDIA}/reel.json"
 
 _Shown = TypeVar("_Shown")
 
@@ -80,9 +81,10 @@ class Reel:
 
     @property
     def files(self) -> tuple[str, ...]:
-        """Every film, close-up and clip."""
+        """Every film, close-up and clip, and their listing. Each is only ever replaced whole."""
         clips = (clip.file for clip in self.clips.values())
-        return (*(film.file for film in self.films), *self.close_ups.values(), *clips)
+        media = (*(film.file for film in self.films), *self.close_ups.values(), *clips)
+        return (*media, LISTING) if media else ()
 
     def film_at(self, t: float) -> Film | None:
         """Where one film ends as the next begins, the next."""

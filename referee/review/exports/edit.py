@@ -1,0 +1,114 @@
+"""Laying one stretch of titled video after another."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from referee.match.account import Account
+from referee.review.exports.screen import PICTURE_PX, Line, Screen, Titles, blank
+from referee.review.exports.titles import Titling
+from referee.review.pictures.canvas import View
+from referee.review.pictures.lettering import legible_names
+from referee.review.pictures.marks import draw_marks
+from referee.review.pictures.overlay import Overlay
+from referee.review.pictures.picture import corners
+from referee.review.pictures.rectify import Rectifier
+from referee.review.reel import Film
+from referee.review.reel.clips import Replay
+from referee.review.reel.mp4 import Mp4
+from referee.review.reel.pacing import MOST_FPS
+from referee.review.reel.projector import Projector
+from referee.video.frame import Frame
+
+QUANTISER = 25
+"""A little finer than the film's, so that the second encoding loses little more."""
+BORDER_MM = 65.0
+"""Room for the goals."""
+MARKED_S = 1.2
+"""How long a call's marks stay on the table."""
+GAP_S = 0.5
+"""A longer break between films is said to be one."""
+HELD_S = 1.6
+"""A replay stops on the frame of the call."""
+REPLAY_BOLDNESS = 1.5
+CLOSING_S = 2.0
+"""The last picture is held, under the final score."""
+
+_STILL_STEP_S = 0.1
+"""Some players stall on a picture that lasts for seconds, so one that is held is repeated."""
+
+
+class Edit:
+    """Make one with `editing`."""
+
+    def __init__(self, account: Account, projector: Projector, video: Mp4) -> None:
+        names = legible_names(account.names, account.table)
+        self._account, self._projector, self._video = account, projector, video
+        self._titling, self._screen = Titling(account, names), Screen(names, account.table)
+        self._view = View.holding(corners(account.table.pitch), PICTURE_PX, BORDER_MM)
+        self._rectifier = Rectifier(self._view)
+        marked = (each.call for each in account.calls if each.stands and each.call.evidence.mark)
+        self._marked = sorted(marked, key=lambda call: call.evidence.frame_t)
+        self._marks = lru_cache(1)(self._draw_marks)
+        self._length_s = 0.0
+        self._last: tuple[Frame, Titles] | None = None
+
+    def play(self, film: Film, from_t: float, to_t: float) -> Iterator[float]:
+        """The whole table at full speed. Gives each frame's match time as it is laid."""
+        shift_s = None
+        for frame in self._projector.frames(film, from_t, to_t):
+            t, picture = frame.t, self._rectifier.rectified(frame, film.camera_at(frame.t))
+            shift_s = self._length_s - t if shift_s is None else shift_s
+            latest = bisect_right(self._marked, t, key=lambda call: call.evidence.frame_t) - 1
+            if latest >= 0 and t - self._marked[latest].evidence.frame_t <= MARKED_S:
+                self._marks(latest, film).paint(picture)
+            self._length_s = t + shift_s
+            self._lay(picture, self._titling.at(t), 1 / MOST_FPS)
+            yield t
+
+    def replay(self, replay: Replay, standing_t: float) -> None:
+        pitch, step_s = self._account.table.pitch, 1 / replay.fps
+        titles = Titles(self._titling.at(standing_t).score, "Replay", (self._titling.line(replay.call),))
+        frames = replay.frames(self._projector, pitch, replay.view(pitch, PICTURE_PX), REPLAY_BOLDNESS)
+        for n, picture in enumerate(frames):
+            self._lay(picture, titles, step_s)
+            if n == replay.decisive:
+                self._hold(picture, titles, HELD_S)
+
+    def skip_to(self, length_s: float, t: float) -> None:
+        """Across a stretch that was not filmed, so that the video keeps the match's time."""
+        while length_s - self._length_s > GAP_S:
+            titles = self._titling.at(t - (length_s - self._length_s))
+            self._lay(blank(t), replace(titles, lines=(*titles.lines[-1:], Line("Not filmed.", True))), GAP_S)
+        self._length_s = length_s
+
+    def close(self) -> None:
+        """The players may have set the score after the last frame."""
+        if self._last:
+            picture, titles = self._last
+            self._hold(picture, replace(titles, score=self._account.state.score), CLOSING_S)
+
+    def _hold(self, picture: Frame, titles: Titles, held_s: float) -> None:
+        for _ in range(round(held_s / _STILL_STEP_S)):
+            self._lay(picture, titles, _STILL_STEP_S)
+
+    def _lay(self, picture: Frame, titles: Titles, lasts_s: float) -> None:
+        self._video.add(self._screen.showing(picture, titles), self._length_s)
+        self._length_s += lasts_s
+        self._last = picture, titles
+
+    def _draw_marks(self, index: int, film: Film) -> Overlay:
+        call, pitch = self._marked[index], self._account.table.pitch
+        layout, camera = call.evidence.layout, film.camera_at(call.evidence.frame_t)
+        return Overlay.on(self._view, 1.0, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
+
+
+@contextmanager
+def editing(account: Account, projector: Projector, out: Path) -> Iterator[Edit]:
+    with Mp4(out, MOST_FPS, QUANTISER) as video:
+        edit = Edit(account, projector, video)
+        yield edit
+        edit.close()
