@@ -6,6 +6,7 @@ from pathlib import Path
 
 from referee.match.account import Account
 from referee.match.transcript import Heading, Transcript
+from referee.review.stats import Unit, statistics
 from referee.table.file import table_content
 from referee.table.markings import Game
 from tests.rules import notation
@@ -51,3 +52,13 @@ def simulated(seed, turns, **chances):
     for _ in range(turns):
         players.take_a_turn()
     return players
+
+
+def figures(match):
+    return {row.name: (row.home, row.away) for row in statistics(account_of(match)).rows}
+
+
+def counts(match):
+    """Those that are not nought for both sides."""
+    rows = (row for row in statistics(account_of(match)).rows if row.unit is Unit.COUNT)
+    return {row.name: (row.home, row.away) for row in rows if row.home or row.away}

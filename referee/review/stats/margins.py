@@ -6,67 +6,71 @@ made again from what it saw, and the one of that very size is the one that it us
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from referee.match.account import Account
-from referee.play.events import AtPosts, Crossing, Settled, Struck
-from referee.rules import BallAndLine, Call, Gap, Happening, LineAcross, Miss
+from referee.play.events import AtPosts, Crossing, Settled, Struck, Touch
+from referee.rules import BallAndLine, Call, CallKind, Evidence, Gap, Happening, LineAcross, Miss, Reason
+from referee.rules.flick import travel_mm
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.markings import FootballPitch, Line, Pitch, RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM, Layout
+from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece
 
 SAME_MM = 1e-6
 """The same sum, done in another order, differs by less."""
-TOLD_WITHIN_S = 10.0
-"""No flick takes this long to roll to rest and be told."""
+AROUND_S = 10.0
+"""Takes in the whole of a flick, however late it was told, and most often the flick before."""
 
 
 def margin_of(account: Account, call: Call) -> Measured | None:
-    """The size of the margin, with the sigma that the judge had. None if either is not known."""
-    if call.margin_mm is None or not math.isfinite(call.margin_mm):
+    """The size of the margin, with the sigma that the judge had. None if either is not known.
+
+    Advice on setting up a restart goes by eye, with no sigma.
+    """
+    if call.margin_mm is None or call.kind is CallKind.ADVICE:
         return None
     for each in _measurements(account, call):
-        if abs(abs(each.value) - call.margin_mm) <= SAME_MM:
+        if math.isclose(abs(each.value), call.margin_mm, abs_tol=SAME_MM):
             return Measured(call.margin_mm, each.sigma)
     return None
 
 
 def _measurements(account: Account, call: Call) -> Iterator[Measured]:
-    pitch, evidence = account.table.pitch, call.evidence
+    """The likeliest come first."""
+    pitch, evidence, mark = account.table.pitch, call.evidence, call.evidence.mark
     happenings = _around(account, call)
+    layouts = [evidence.layout, *filter(None, map(_layout_of, happenings))]
+    named = [mark.piece] if isinstance(mark, Gap | LineAcross | Miss) else []
+    flicked = [each.piece for each in happenings if isinstance(each, Struck)][:1]
+    lines = [*([mark.line] if isinstance(mark, BallAndLine) else []), *_lines(pitch)]
+    if isinstance(mark, Miss) and call.reason is Reason.TOO_LONG:
+        yield from _overrun(call, mark, layouts)
+    if isinstance(mark, LineAcross):
+        yield from _leads(evidence, mark, layouts, lines)
     for happening in happenings:
         yield from _reported(happening, pitch)
-    layouts = [evidence.layout, *filter(None, map(_layout_of, happenings))]
-    mark = evidence.mark
-    pieces = [BALL, mark.piece] if isinstance(mark, Gap | LineAcross | Miss) else [BALL]
-    pieces += [each.piece for each in happenings if isinstance(each, Struck)]
-    lines = [mark.line, *_lines(pitch)] if isinstance(mark, BallAndLine) else _lines(pitch)
     for layout in layouts:
-        for position in (layout[piece] for piece in pieces if piece in layout):
-            yield from (line.cleared_by(position, side) for line in lines for side in Side)
-            if BALL in layout:
-                yield position.gap(layout[BALL]) - TWO_INCHES_MM
-            for other in evidence.layout.values():
-                yield from (position.edge(Axis.X, side) - other.edge(Axis.X, side) for side in Side)
-            if ball := evidence.layout.get(BALL):
-                yield Measured(position.at.x, position.sigma_mm) - Measured(ball.at.x, ball.sigma_mm)
+        for piece in dict.fromkeys((*named, BALL, *flicked)):
+            yield from _of_piece(piece, layout, lines)
 
 
 def _around(account: Account, call: Call) -> list[Happening]:
-    from_t, to_t = sorted((call.t, call.evidence.frame_t))
+    """Nearest first."""
+    moments = call.t, call.evidence.frame_t
     first, last = (
         bisect_left(account.entries, t, key=lambda entry: entry.heard_t)
-        for t in (from_t - TOLD_WITHIN_S, to_t + TOLD_WITHIN_S)
+        for t in (min(moments) - AROUND_S, max(moments) + AROUND_S)
     )
     happenings = (entry.happening for entry in account.entries[first:last])
-    return sorted(happenings, key=lambda each: min(abs(each.t - from_t), abs(each.t - to_t)))
+    return sorted(happenings, key=lambda each: min(abs(each.t - t) for t in moments))
 
 
 def _reported(happening: Happening, pitch: Pitch) -> Iterator[Measured]:
     match happening:
         case Crossing(ball=ball):
             yield happening.margin_mm
-            yield Measured(pitch.goal_width_mm / 2 - abs(ball.at.y), ball.sigma_mm)
+            yield Measured(ball.at.y, ball.sigma_mm) - Side.of(ball.at.y) * pitch.goal_width_mm / 2
             yield happening.height_mm + ball.outline.mean_radius_mm - pitch.bar_height_mm
         case AtPosts():
             yield from (happening.inside_mm, happening.above_mm)
@@ -74,12 +78,44 @@ def _reported(happening: Happening, pitch: Pitch) -> Iterator[Measured]:
             yield happening.nearest_mm
 
 
+def _of_piece(piece: Piece, layout: Layout, lines: Sequence[Line]) -> Iterator[Measured]:
+    if (position := layout.get(piece)) is None:
+        return
+    yield from (line.cleared_by(position, side) for line in lines for side in Side)
+    if piece != BALL and (ball := layout.get(BALL)):
+        yield position.gap(ball) - TWO_INCHES_MM
+        yield from (position.edge(Axis.X, side) - ball.edge(Axis.X, side) for side in Side)
+
+
+def _leads(
+    evidence: Evidence, mark: LineAcross, layouts: Sequence[Layout], lines: Sequence[Line]
+) -> Iterator[Measured]:
+    """A pass compares the ball's centre before and after. Offside may turn on any two leading edges."""
+    balls = dict.fromkeys(layout[BALL] for layout in layouts if BALL in layout)
+    if (marked := evidence.layout.get(mark.piece)) is None:
+        return
+    if mark.piece == BALL:
+        centre = Measured(marked.at.x, marked.sigma_mm)
+        yield from (centre - Measured(ball.at.x, ball.sigma_mm) for ball in balls if ball.at.x == mark.x_mm)
+    for side in Side:
+        edges = [each.edge(Axis.X, side) for each in (marked, *evidence.layout.values(), *balls)]
+        edges += [line.far_edge(marked.at, side) for line in lines if line.axis is Axis.X]
+        yield from (one - other for one, other in combinations(edges, 2))
+
+
+def _overrun(call: Call, mark: Miss, layouts: Sequence[Layout]) -> Iterator[Measured]:
+    """The limit on a flick's length is exact, so the margin is as uncertain as the length."""
+    starts = (each for each in layouts if mark.piece in each and each[mark.piece].at == mark.start)
+    if call.margin_mm and (travel := travel_mm(mark.piece, next(starts, {}), call.evidence.layout)):
+        yield Measured(call.margin_mm, travel.sigma)
+
+
 def _layout_of(happening: Happening) -> Layout | None:
-    return (
-        getattr(happening, "before", None)
-        or getattr(happening, "layout", None)
-        or getattr(happening, "after", None)
-    )
+    match happening:
+        case Struck(before=layout) | Touch(layout=layout) | Settled(after=layout):
+            return layout
+        case _:
+            return None
 
 
 def _lines(pitch: Pitch) -> list[Line]:
@@ -87,5 +123,5 @@ def _lines(pitch: Pitch) -> list[Line]:
     if isinstance(pitch, FootballPitch):
         lines += pitch.shooting_lines.values()
     if isinstance(pitch, RugbyPitch):
-        lines += [*pitch.goal_lines.values(), *pitch.twenty_fives.values(), *pitch.ten_yard_lines.values()]
+        lines += pitch.goal_lines.values()
     return lines

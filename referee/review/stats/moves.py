@@ -14,6 +14,8 @@ STILL_MM = 1.5
 """Two sightings of a piece at rest differ by less, and on a plan it would not show."""
 PLACING_S = 0.3
 """A hand's path is not recorded, so a placed piece is shown going straight, and quickly."""
+LONGEST_SLIDE_S = 3.0
+"""Nothing rolls for longer, so a piece found elsewhere after this has been moved since it stopped."""
 SLOWING_KEYS = 3
 """With this many straight steps, a piece that slows evenly is drawn within 3% of its run."""
 
@@ -65,12 +67,9 @@ class _Trail:
         last = self.keys[-1]
         if t <= last.t:
             return
-        oval = self.outline.oval and heading_rad is not None
-        turn_rad = (
-            math.remainder(heading_rad - last.heading_rad, math.pi)
-            if oval and heading_rad is not None
-            else 0.0
-        )
+        turn_rad = 0.0
+        if self.outline.oval and heading_rad is not None:
+            turn_rad = math.remainder(heading_rad - last.heading_rad, math.pi)
         for step in range(1, steps + 1):
             share = 1 - (1 - step / steps) ** 2
             x, y = last.x + share * (at.x - last.x), last.y + share * (at.y - last.y)
@@ -84,6 +83,7 @@ class _Plan:
         self.finished: list[Track] = []
         self._trails: dict[Piece, _Trail] = {}
         self._blind = False
+        self._seen_t = start_t
         self._opened_t: float | None = start_t
         """When watching began, until the first layout shows what had been standing there since."""
 
@@ -128,18 +128,21 @@ class _Plan:
             trail.flick = flick
 
     def _see(self, t: float, layout: Layout, settled: int | None = None) -> None:
-        for piece in [each for each in self._trails if each not in layout]:
-            self._leave(t, piece)
-        for piece, position in layout.items():
-            trail = self._trails.get(piece)
-            if trail is None:
-                self._trails[piece] = _Trail(t if self._opened_t is None else self._opened_t, position)
-                continue
+        # An event that was told late shows the table as it was, without the pieces that have come since.
+        if t >= self._seen_t:
+            self._take_roll(t, layout)
+        for piece, trail in self._trails.items():
             stops = settled is not None and trail.flick == settled
-            if not trail.is_at(position.at):
-                if trail.flick is None:
+            if (position := layout.get(piece)) and not trail.is_at(position.at):
+                if trail.flick is None or t - trail.keys[-1].t > LONGEST_SLIDE_S:
                     trail.wait(t - PLACING_S)
                 trail.go(t, position.at, position.heading_rad, SLOWING_KEYS if stops else 1)
             if stops:
                 trail.flick = None
-        self._opened_t = None
+
+    def _take_roll(self, t: float, layout: Layout) -> None:
+        for piece in [each for each in self._trails if each not in layout]:
+            self._leave(t, piece)
+        for piece in (each for each in layout if each not in self._trails):
+            self._trails[piece] = _Trail(t if self._opened_t is None else self._opened_t, layout[piece])
+        self._seen_t, self._opened_t = t, None
