@@ -1,7 +1,10 @@
 """Reading that says plainly what is wrong, and writing that never leaves output half overwritten."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from referee.errors import InputError
 
@@ -20,7 +23,13 @@ def read_start(path: Path, limit_bytes: int) -> bytes:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Replace `path` with `content` in one step, or leave it as it was."""
+    with writing_whole(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[BinaryIO]:
+    """What is written replaces `path` in one step if the block ends well, or else leaves it as it was."""
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.")
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
@@ -28,7 +37,7 @@ def write_whole(path: Path, content: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)

@@ -125,8 +125,13 @@ def check(
 
 @app.command()
 def review(
-    video: Annotated[Path, Argument(metavar="VIDEO", help="A recording of play.", show_default=False)],
-    out: Annotated[Path, Option(metavar="DIR", help="Where to put the results.", show_default=False)],
+    videos: Annotated[
+        list[Path],
+        Argument(metavar="VIDEO...", help="A recording of play, or its parts in order.", show_default=False),
+    ],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to put the results; by default, in the library.")
+    ] = None,
     table: Annotated[Path | None, TABLE] = None,
     rules: Rules = None,
     options: Options = None,
@@ -145,7 +150,21 @@ def review(
         Path | None,
         Option(metavar="FILE", help="Carry on the match in this record: VIDEO is its next recording."),
     ] = None,
-    no_report: Annotated[bool, Option("--no-report", help="Skip the pictures of the calls.")] = False,
+    names: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="HOME AWAY", help="The teams' names, the one that lines up on the left first."),
+    ] = None,
+    fps: Annotated[
+        float | None,
+        Option(metavar="N", help="Frames a second, for a file with no timestamps or wrong ones."),
+    ] = None,
+    slowed: Annotated[
+        float | None, Option(metavar="N", help="How many times slower than life a slow-motion file plays.")
+    ] = None,
+    no_report: Annotated[
+        bool, Option("--no-report", help="Skip the report, with its pictures and clips.")
+    ] = False,
+    home: HomeFolder = None,
     game: Annotated[Game | None, GAME] = None,
     length: Annotated[float | None, LENGTH] = None,
     width: Annotated[float | None, WIDTH] = None,
@@ -156,31 +175,37 @@ def review(
     corners: Corners = None,
 ) -> None:
     """Referee a recording. Give either --table, or the measurements to calibrate from its line-up."""
-    from referee.cli.request import Laws, Request
-    from referee.cli.reviewing import run_resume, run_review, run_review_on_file
+    from referee.cli.reviewing import run_review
+    from referee.library import Library
+    from referee.review.laws import Laws
+    from referee.review.request import Request
+    from referee.table.pieces import Team
+    from referee.video.footage import Reading
 
-    request = Request(
-        video, out, Laws(rules, tuple(options or ()), level, start), inputs, not no_report, record
-    )
     sizes = {"--game": game, "--length": length, "--width": width, "--camera-height": camera_height}
     pieces = {"--base": base, "--ball": ball, "--posts": posts, "--corners": corners}
     measured = [flag for flag, value in (sizes | pieces).items() if value is not None]
-    if resume is not None:
-        if measured:
-            raise InputError(f"Leave out {', '.join(measured)}: with --resume, the record holds the table.")
-        run_resume(request, resume, table)
-    elif table is not None:
-        if measured:
-            raise InputError("Give either --table or the measurements, not both: the table file holds them.")
-        run_review_on_file(request, table)
-    elif game is None or length is None or width is None or camera_height is None:
-        raise InputError("Give --table, or else all of --game, --length, --width and --camera-height.")
-    else:
-        from referee.cli.calibrating import learn_table
-
+    if measured and resume:
+        raise InputError(f"Leave out {', '.join(measured)}: with --resume, the record holds the table.")
+    if measured and table:
+        raise InputError("Give either --table or the measurements, not both: the table file holds them.")
+    measures = None
+    if not (game is None or length is None or width is None or camera_height is None):
         measures = _measures(game, length, width, camera_height, base, ball, posts)
-        learnt, from_t = learn_table(video, measures, None if corners is None else parse_corners(corners))
-        run_review(request, learnt, from_t)
+    request = Request(
+        videos=tuple(videos),
+        out=out or Library(home_in(home).matches).new_folder(),
+        table=table or measures,
+        laws=Laws(rules, tuple(options or ()), level, start),
+        inputs=inputs,
+        reading=Reading(fps, slowed),
+        names=dict(zip(Team, names or (), strict=False)),
+        report=not no_report,
+        corners=None if corners is None else parse_corners(corners),
+        record=record,
+        resume=resume,
+    )
+    run_review(request)
 
 
 @app.command()
@@ -235,7 +260,7 @@ def live(
 ) -> None:
     """Referee at the table, with voice, lights, buttons and a page for phones."""
     from referee.cli.live import Rig, run_live
-    from referee.cli.request import Laws
+    from referee.review.laws import Laws
 
     rig = Rig(
         source, demo, hold, home, None if no_page else (host, port), speaker, strip, mains, usb_keyboard

@@ -34,12 +34,6 @@ def run_calibrate(setup: Path, measures: Measures, corners: Corners | None, out:
     return found.table
 
 
-def learn_table(video: Path, measures: Measures, corners: Corners | None) -> tuple[Table, float]:
-    """For one review, and not saved. With it comes the time of the line-up."""
-    found = _calibrated(video, opening_frames(video), measures, corners)
-    return found.table, found.frame.t
-
-
 def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None, out: Path) -> None:
     table, frames = load_table(old), opening_frames(setup)
     _check_destination(out, setup)
@@ -56,6 +50,11 @@ def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None
 def _calibrated(path: Path, opening: Sequence[Frame], measures: Measures, corners: Corners | None) -> Found:
     with progress("Calibrating"), closing(_film(path)) as frames:
         found = find_line_up(opening, frames, measures, corners)
+    describe(found)
+    return found
+
+
+def describe(found: Found) -> None:
     if found.frame.t > 0:
         say(f"Found the line-up at {clock(found.frame.t)}.")
     table, pitch = found.table, found.table.pitch
@@ -64,7 +63,6 @@ def _calibrated(path: Path, opening: Sequence[Frame], measures: Measures, corner
         f"Its lines fit with a residual of {table.residual_mm:.2f} mm.",
     )
     _describe_pieces(table)
-    return found
 
 
 def _film(path: Path) -> Generator[Frame, None, None]:

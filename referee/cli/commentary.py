@@ -1,32 +1,14 @@
 """A match in the terminal: each call, and how things stand."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 from referee.cli.terminal import say, warn
-from referee.match.ports import Decision, Moment
+from referee.match.ports import Decision
 from referee.match.replay import Replayed
 from referee.review.clock import clock
-from referee.rules import CallKind, State, in_words, prompt
+from referee.rules import State, prompt
 from referee.rules.shoot_out import goals
 from referee.table.pieces import Team
-
-
-@dataclass(frozen=True, slots=True)
-class Commentary:
-    """Both a `Watcher` and an `Announcer`."""
-
-    names: Mapping[Team, str]
-    terms: Mapping[CallKind, str]
-    move_bar: Callable[[float], None]
-    from_t: float
-    """The time in the match of the video's first frame."""
-
-    def watch(self, moment: Moment) -> None:
-        self.move_bar(moment.frame.t - self.from_t)
-
-    def announce(self, decision: Decision) -> None:
-        say_call(decision, in_words(decision.call, self.names, self.terms))
 
 
 def say_call(decision: Decision, words: str) -> None:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from referee.calibration.measures import Measures
 from referee.cli.calibrating import run_calibrate
-from referee.cli.request import Laws, Request
 from referee.cli.reviewing import run_review
 from referee.cli.terminal import say
+from referee.review.laws import Laws
+from referee.review.request import Request
 from referee.table.markings import Game
 from referee.table.pieces import Outline
 
@@ -50,7 +51,7 @@ def run_demo(out: Path) -> None:
         clips, game = footage() / scene.folder, scene.measures.game
         table = run_calibrate(clips / "setup.mp4", scene.measures, None, out / f"{game}.table")
         inputs = clips / scene.inputs if scene.inputs else None
-        run_review(Request(clips / scene.video, out / game, Laws(start=scene.start), inputs), table)
+        run_review(Request((clips / scene.video,), out / game, table, Laws(start=scene.start), inputs))
 
 
 def footage() -> Path:

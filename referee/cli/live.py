@@ -11,7 +11,6 @@ from referee.calibration.setup import calibrate
 from referee.cli.commentary import say_call, say_score
 from referee.cli.demo import SCENES, footage
 from referee.cli.inviting import TerminalNotices
-from referee.cli.request import Laws, chosen_rules
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
 from referee.files import read_start
@@ -26,6 +25,7 @@ from referee.live.session import Session
 from referee.live.settings import Tape, load_settings
 from referee.live.signals import Signals, Warnings
 from referee.match.transcript import Worded
+from referee.review.laws import Laws, chosen_rules
 from referee.rules import Choices, begin
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.video.feed import Feed

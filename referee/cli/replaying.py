@@ -8,7 +8,7 @@ from referee.errors import InputError
 from referee.files import write_whole
 from referee.match.record import read_record
 from referee.match.replay import replay
-from referee.review.calls import call_line
+from referee.review.calls import call_lines
 from referee.review.folder import CALLS
 
 
@@ -18,7 +18,7 @@ def run_replay(path: Path, out: Path | None) -> None:
     transcript, entries = read_record(path, warn)
     replayed = replay(transcript, entries, path)
     if out:
-        write_whole(out / CALLS, "".join(call_line(*call) for call in replayed.calls).encode())
+        write_whole(out / CALLS, call_lines(replayed.calls))
     for call in replayed.calls:
         say_call(*call)
     warn_if_judged_differently(replayed)

@@ -1,5 +1,6 @@
 """What the commands print. Nothing is read as markup, since messages quote the user's file names."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,8 @@ from rich.text import Text
 
 _REDRAWS_HZ = 4
 """Enough to look alive, and too few to show in the CPU time."""
+
+_CONTROL_CODE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 _out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 _err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
@@ -29,17 +32,17 @@ def complain(message: str) -> None:
 
 
 @contextmanager
-def progress(doing: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-    """A bar that leaves no trace, on a terminal only. Yields the function that moves it."""
+def progress(doing: str) -> Iterator[Callable[[float], None]]:
+    """A bar that leaves no trace, on a terminal only. Yields what to tell the share that is done."""
     if not _out.is_terminal:
         yield lambda _: None
         return
     columns = TextColumn(doing, markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     with Progress(*columns, console=_out, transient=True, refresh_per_second=_REDRAWS_HZ) as bar:
-        task = bar.add_task(doing, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        task = bar.add_task(doing, total=None)
+        yield lambda done: bar.update(task, completed=done, total=1.0)
 
 
 def _printable(text: str, console: Console) -> str:
-    """A file name may hold letters that the terminal lacks, or bytes that are not letters at all."""
-    return text.encode(console.encoding, "replace").decode(console.encoding)
+    """A name may hold letters that the terminal lacks, bytes that are no letters, or control codes."""
+    return _CONTROL_CODE.sub("?", text).encode(console.encoding, "replace").decode(console.encoding)

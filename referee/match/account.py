@@ -11,7 +11,7 @@ from referee.match.ports import Decision
 from referee.match.replay import replay
 from referee.match.transcript import Entry, Rows, Transcript
 from referee.play.events import ViewBack, ViewLost
-from referee.rules import Call, CallKind, InputKind, Reopened, Score, in_words
+from referee.rules import Call, CallKind, InputKind, Reopened, Score, State, in_words
 from referee.table.pieces import Team
 from referee.table.sighting import Blindness
 
@@ -24,6 +24,10 @@ class Standing:
     period: str
     played_s: float
 
+    @classmethod
+    def of(cls, state: State, t: float) -> Self:
+        return cls(state.score, state.period.name, state.clock.played_s(t))
+
 
 @dataclass(frozen=True, slots=True)
 class Listed:
@@ -35,6 +39,8 @@ class Listed:
     words: str
     after: Standing | None
     """None if the call has been withdrawn."""
+    was_asked: bool
+    """It, or the call that it took the place of, was put as a question."""
     replaced_by: int | None = None
     """The call that stands in a withdrawn one's place, if any does."""
 
@@ -52,10 +58,13 @@ class Listed:
         """What the players may say of it. To a call that they have changed, yes gives the first one back."""
         if not (self.stands and is_ruling(self.call)):
             return ()
-        others = (InputKind.OTHER_TEAM, InputKind.PLAY_ON)[: 1 if self.call.kind is CallKind.PLAY_ON else 2]
-        if self.is_open:
-            return InputKind.YES, InputKind.NO, *others
-        return (InputKind.YES, InputKind.NO, *others) if self.call.amends else others
+        offered = {
+            InputKind.YES: self.was_asked or self.call.amends is not None,
+            InputKind.NO: self.was_asked,
+            InputKind.OTHER_TEAM: True,
+            InputKind.PLAY_ON: self.call.kind is not CallKind.PLAY_ON,
+        }
+        return tuple(kind for kind, applies in offered.items() if applies)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +85,7 @@ class Account:
         self.names: Mapping[Team, str] = transcript.heading.names
         self.state, self.end_t = self.replayed.umpire.state, self.replayed.last_t
         self.start_t = entries[0].happening.t if entries else 0.0
+        self._asked = {each.call.docket for each in self.replayed.today if not each.call.sure}
         self.revision = len(entries)
         """Grows with every correction, so that one made from an old page can be known."""
 
@@ -93,12 +103,7 @@ class Account:
     def calls(self) -> tuple[Listed, ...]:
         """In the order of play. A withdrawn call comes just before the one that took its place."""
         standing = [
-            self._listed(
-                decision,
-                Standing(
-                    step.after.score, step.after.period.name, step.after.clock.played_s(decision.call.t)
-                ),
-            )
+            self._listed(decision, Standing.of(step.after, decision.call.t))
             for step in self.steps()
             for decision in step.decisions
         ]
@@ -130,4 +135,7 @@ class Account:
 
     def _listed(self, decision: Decision, after: Standing | None, replaced_by: int | None = None) -> Listed:
         words = in_words(decision.call, self.names, self.rules.terms)
-        return Listed(decision.number, decision.call, decision.decided_t, words, after, replaced_by)
+        was_asked = decision.call.docket in self._asked
+        return Listed(
+            decision.number, decision.call, decision.decided_t, words, after, was_asked, replaced_by
+        )

@@ -67,7 +67,7 @@ class Transcript:
         entry = {**self._happening.write(happening), "heard_t": codec.NUMBER.write(heard_t)}
         number = len(self.rows["entries"]) + 1
         calls = [
-            _body({"entry": number, **self._decision.write(decision), "words": self._words(decision)})
+            _body({"entry": number, **self._decision.write(decision), "words": self.words(decision)})
             for decision in decisions
         ]
         self.rows["entries"].append(_body(entry))
@@ -86,7 +86,7 @@ class Transcript:
             entries[given["entry"] - 1].calls.append(Worded(self._decision.read(given), given["words"]))
         return entries
 
-    def _words(self, decision: Decision) -> str:
+    def words(self, decision: Decision) -> str:
         return in_words(decision.call, self.heading.names, self.rules.terms)
 
     def _write_layout(self, layout: Layout) -> list[int]:

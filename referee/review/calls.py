@@ -2,8 +2,14 @@
 
 import json
 import math
+from collections.abc import Iterable
 
 from referee.match.ports import Decision
+from referee.match.transcript import Worded
+
+
+def call_lines(calls: Iterable[Worded]) -> bytes:
+    return "".join(call_line(*call) for call in calls).encode()
 
 
 def call_line(decision: Decision, words: str) -> str:

@@ -5,7 +5,7 @@ import shutil
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from referee.errors import InputError
 CALLS = "calls.jsonl"
 TRACKS = "tracks.csv"
 RECORD = "match.db"
+SOURCES = "recordings.json"
 
 _DRAFT_PREFIX = ".unfinished-review-"
 _PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
@@ -30,8 +31,11 @@ def is_replaced(path: Path, folder: Path) -> bool:
 
 
 @contextmanager
-def drafting(folder: Path) -> Iterator[Path]:
-    """A scratch folder whose files replace the earlier review in `folder`, if the block ends well."""
+def drafting(folder: Path, earlier: Iterable[str] = ()) -> Iterator[Path]:
+    """A scratch folder whose files replace the review in `folder`, if the block ends well.
+
+    `earlier` names that review's files, beyond those that can be told by their names.
+    """
     is_new = False
     try:
         _check(folder)
@@ -40,7 +44,7 @@ def drafting(folder: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=folder) as draft:
             yield Path(draft)
             with _uninterrupted():
-                _publish(Path(draft), folder)
+                _publish(Path(draft), folder, earlier)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
     finally:
@@ -58,13 +62,20 @@ def _check(folder: Path) -> None:
             raise InputError(f"Cannot write {folder / name}: it is a folder.")
 
 
-def _publish(draft: Path, folder: Path) -> None:
+def _publish(draft: Path, folder: Path, earlier: Iterable[str]) -> None:
     stale = {path for path in folder.iterdir() if _PICTURE.fullmatch(path.name) and path.is_file()}
+    stale |= {folder / name for name in earlier}
+    new = [path.relative_to(draft) for path in draft.rglob("*") if path.is_file()]
+    for inner in {name.parent for name in new}:
+        (folder / inner).mkdir(exist_ok=True)
     # The calls go first: if a spreadsheet has them locked, nothing has been changed yet.
-    for path in sorted(draft.iterdir(), key=lambda path: (path.name != CALLS, path.name != TRACKS)):
-        stale.discard(path.replace(folder / path.name))
+    for name in sorted(new, key=lambda name: (name.name != CALLS, name.name != TRACKS)):
+        stale.discard((draft / name).replace(folder / name))
     for path in stale:
-        path.unlink()
+        path.unlink(missing_ok=True)
+    for inner in {path.parent for path in stale} - {folder}:
+        with suppress(OSError):
+            inner.rmdir()  # Succeeds only if nothing is left in it.
     for abandoned in folder.glob(f"{_DRAFT_PREFIX}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
 

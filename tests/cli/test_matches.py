@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from referee.cli.commentary import say_call, say_score
-from referee.cli.request import Laws, chosen_rules
 from referee.match.ports import Decision
 from referee.match.record import Record, read_record, save_record
+from referee.review.laws import Laws, chosen_rules
 from referee.rules import Call, CallKind, Choices, Evidence, Input, InputKind, Level
 from referee.rules.shoot_out import Shot
 from referee.table.markings import Game

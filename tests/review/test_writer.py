@@ -9,8 +9,9 @@ import pytest
 
 from referee.errors import InputError
 from referee.match.ports import Decision
+from referee.review.stored import replacing
 from referee.review.writer import writing_review
-from referee.rules import NOTICES, Call, CallKind, Evidence, Reason
+from referee.rules import NOTICES, Call, CallKind, Evidence, Reason, in_words
 from referee.table.geometry import Point
 from referee.table.pieces import Team
 from tests.scenery import line_up, moment, plain_table
@@ -29,8 +30,12 @@ FOUL = Call(
 )
 
 
+def words(decision):
+    return in_words(decision.call, {Team.HOME: "red", Team.AWAY: "blue"})
+
+
 def review(folder, calls, pictures=True, failure=None):
-    with writing_review(folder, plain_table(), {}, pictures) as writer:
+    with replacing(folder) as draft, writing_review(draft, plain_table(), words, pictures) as writer:
         writer.watch(moment(1.2, line_up()))
         for number, call in enumerate(calls, 1):
             writer.announce(Decision(call, 1.3, number))
@@ -39,7 +44,7 @@ def review(folder, calls, pictures=True, failure=None):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != "media"}
 
 
 def test_a_call_is_one_line_without_the_fields_that_do_not_apply(tmp_path):
@@ -93,7 +98,8 @@ def test_a_review_that_fails_changes_nothing(tmp_path, failure, raised):
 
 def test_ctrl_c_among_the_last_renames_does_not_mix_two_reviews(tmp_path, monkeypatch):
     def interrupted(path, target, rename=Path.replace):
-        signal.raise_signal(signal.SIGINT)
+        if target.parent == tmp_path:
+            signal.raise_signal(signal.SIGINT)
         return rename(path, target)
 
     monkeypatch.setattr(Path, "replace", interrupted)

@@ -1,7 +1,8 @@
-"""What a review was asked for, and the rules that its flags come to."""
+"""The rules that the flags of a command come to."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.errors import InputError
@@ -21,20 +22,11 @@ class Laws:
     options: tuple[str, ...] = ()
     level: str | None = None
     start: str | None = None
+    settings: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def opening(self) -> str:
         return (self.start or USUAL_START).lower()
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    video: Path
-    out: Path
-    laws: Laws = Laws()
-    inputs: Path | None = None
-    pictures: bool = True
-    record: Path | None = None
 
 
 def chosen_rules(laws: Laws, game: Game) -> RuleSet:
@@ -42,7 +34,7 @@ def chosen_rules(laws: Laws, game: Game) -> RuleSet:
     named = _named(laws.rules)
     options = (*named.options, *(option.lower() for option in laws.options))
     level = named.level if laws.level is None else _level(laws.level)
-    return rule_set(named.rules or default_rules(game), options, level, named.settings)
+    return rule_set(named.rules or default_rules(game), options, level, {**named.settings, **laws.settings})
 
 
 def check_agrees(laws: Laws, heading: Heading, game: Game, path: Path) -> None:

@@ -1,0 +1,211 @@
+"""The public Python API. It takes and gives plain values, so that all behind it is free to change."""
+
+import json
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, TypeVar
+
+from referee.calibration.line_up import find_line_up
+from referee.calibration.measures import Measures
+from referee.errors import InputError
+from referee.match.account import Account, Listed
+from referee.review import stored
+from referee.review.exports import export, text
+from referee.review.folder import RECORD
+from referee.review.laws import Laws, chosen_rules
+from referee.review.request import Listener, Request
+from referee.review.run import review
+from referee.rules import Input, InputKind
+from referee.table.file import save_table
+from referee.table.markings import Game
+from referee.table.pieces import Outline, Team
+from referee.video.footage import Footage, Reading
+from referee.video.photo import opening_frames
+
+AnyPath = str | os.PathLike[str]
+_Word = TypeVar("_Word", bound=StrEnum)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """As in `calls.jsonl`, where `kind` is named `call`."""
+
+    number: int
+    t: float
+    kind: str
+    team: str | None
+    sure: bool
+    rule: str | None
+    reason: str | None
+    at: tuple[float, float] | None
+    margin_mm: float | None
+    gap_mm: float | None
+    points: int | None
+    words: str
+    stands: bool
+    """False once the players have overruled it."""
+
+
+class Match:
+    """A match folder. Get one from `review_video` or `open_match`."""
+
+    def __init__(self, folder: Path, account: Account) -> None:
+        self.folder, self._account = folder, account
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Home first."""
+        return self._account.names[Team.HOME], self._account.names[Team.AWAY]
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """Home first."""
+        return self._account.state.score.home, self._account.state.score.away
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        """In the order of play, with those that were overruled."""
+        return tuple(map(_call, self._account.calls))
+
+    def statistics(self) -> dict[str, Any]:
+        """The content of the `statistics-json` export."""
+        document: dict[str, Any] = json.loads(text.statistics_json(self._account))
+        return document
+
+    def correct(self, number: int, verdict: str) -> None:
+        """Answer or overrule a call, by `yes`, `no`, `other_team` or `play_on`. The folder is updated."""
+        self._tell(Input(0.0, _word(InputKind, verdict, "verdict"), call=number))
+
+    def set_score(self, team: str, points: int) -> None:
+        self._tell(Input(0.0, InputKind.SCORE, _word(Team, team, "team"), points=points))
+
+    def judge_again(
+        self,
+        out: AnyPath,
+        *,
+        rules: AnyPath | None = None,
+        options: Sequence[str] = (),
+        level: str | None = None,
+    ) -> "Match":
+        """The same play under other rules, chosen as for `review_video`. No video is needed."""
+        old = self._account.rules.choices
+        laws = (
+            _laws(rules, options, level)
+            if rules
+            else replace(_laws(old.rules, options, level), settings=old.settings)
+        )
+        choices = chosen_rules(laws, self._account.table.game).choices
+        return Match(Path(out), stored.judge_again(self.folder, self._account, choices, Path(out), _warn))
+
+    def export(self, kind: str, out: AnyPath) -> None:
+        """`kind` is as for `referee matches export`."""
+        export(kind, self.folder, self._account, Path(out))
+
+    def _tell(self, said: Input) -> None:
+        self._account = stored.correct(self.folder, said, _warn)
+
+
+def calibrate_table(
+    setup: AnyPath,
+    out: AnyPath,
+    *,
+    game: str,
+    length_mm: float,
+    width_mm: float,
+    camera_height_mm: float,
+    base_mm: float | None = None,
+    ball_mm: float | tuple[float, float] | None = None,
+    posts_mm: tuple[float, float] | None = None,
+) -> None:
+    """Write a table file from a photo or video of the line-up, as `referee calibrate` does."""
+    setup, out = Path(setup), Path(out)
+    if setup.resolve() == out.resolve():
+        raise InputError(f"Writing {out} would replace the set-up picture. Choose another name.")
+    ball = Outline.circle(ball_mm) if isinstance(ball_mm, int | float) else ball_mm and Outline(*ball_mm)
+    measures = Measures(
+        _word(Game, game, "game"), length_mm, width_mm, camera_height_mm, base_mm, ball, posts_mm
+    )
+    with Footage([setup]) as footage:
+        save_table(find_line_up(opening_frames(setup), footage, measures).table, out)
+
+
+def review_video(
+    video: AnyPath | Sequence[AnyPath],
+    out: AnyPath,
+    *,
+    table: AnyPath,
+    rules: AnyPath | None = None,
+    options: Sequence[str] = (),
+    level: str | None = None,
+    start: str | None = None,
+    inputs: AnyPath | None = None,
+    names: tuple[str, str] | None = None,
+    fps: float | None = None,
+    slowed: float | None = None,
+    report: bool = True,
+) -> Match:
+    """Referee a recording, or its parts in order, into the folder `out`, as `referee review` does."""
+    videos = [video] if isinstance(video, str | os.PathLike) else video
+    request = Request(
+        videos=tuple(map(Path, videos)),
+        out=Path(out),
+        table=Path(table),
+        laws=replace(_laws(rules, options, level), start=start),
+        inputs=None if inputs is None else Path(inputs),
+        reading=Reading(fps, slowed),
+        names=dict(zip(Team, names or (), strict=False)),
+        report=report,
+    )
+    return Match(request.out, review(request, _Warner()))
+
+
+def open_match(folder: AnyPath) -> Match:
+    """A review's folder, or a match in the library."""
+    path = Path(folder)
+    path = path.parent if path.name == RECORD else path
+    return Match(path, stored.read_account(path, _warn))
+
+
+class _Warner(Listener):
+    def warn(self, words: str) -> None:
+        _warn(words)
+
+
+def _warn(words: str) -> None:
+    warnings.warn(words, stacklevel=2)
+
+
+def _laws(rules: AnyPath | None, options: Sequence[str], level: str | None) -> Laws:
+    # A string is a sequence too, but of letters.
+    named = (options,) if isinstance(options, str) else tuple(options)
+    return Laws(None if rules is None else os.fspath(rules), named, level)
+
+
+def _word(words: type[_Word], word: str, meaning: str) -> _Word:
+    try:
+        return words(word.lower())
+    except ValueError:
+        raise InputError(f"There is no {meaning} called '{word}'.") from None
+
+
+def _call(listed: Listed) -> Call:
+    call = listed.call
+    return Call(
+        number=listed.number,
+        t=call.t,
+        kind=call.kind.value,
+        team=call.team and call.team.value,
+        sure=call.sure,
+        rule=call.rule,
+        reason=call.reason and call.reason.value,
+        at=None if call.at is None else (call.at.x, call.at.y),
+        margin_mm=call.margin_mm,
+        gap_mm=call.gap_mm,
+        points=call.points,
+        words=listed.words,
+        stands=listed.stands,
+    )

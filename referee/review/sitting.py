@@ -1,0 +1,149 @@
+"""One recording's part in a match: taking up the table and the record, and refereeing its frames."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import dropwhile
+from pathlib import Path
+
+from referee.calibration.line_up import find_line_up
+from referee.calibration.measures import Measures
+from referee.errors import InputError
+from referee.files import read_start
+from referee.match.pipeline import run_match
+from referee.match.ports import Decision, Moment
+from referee.match.record import Record
+from referee.match.replay import Replayed, replay
+from referee.match.transcript import Heading, Transcript, Worded
+from referee.match.umpire import Umpire
+from referee.review.footage import fitted
+from referee.review.inputs import read_inputs
+from referee.review.laws import check_agrees, chosen_rules
+from referee.review.request import Listener, Progress, Request
+from referee.review.writer import writing_review
+from referee.rules import Input, begin
+from referee.table.file import LARGEST_BYTES, parse_table, table_content
+from referee.table.table import Table
+from referee.video.footage import Footage
+from referee.video.photo import opening_frames
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    table: Table
+    umpire: Umpire
+    transcript: Transcript
+    record: Record | None
+    listener: Listener
+    from_t: float = 0.0
+    """The time in the video before which nothing is judged."""
+    resumed: Replayed | None = None
+
+    @property
+    def offset_s(self) -> float:
+        """What is added to the video's times to give the match's."""
+        return self.resumed.last_t if self.resumed else 0.0
+
+    def referee(self, request: Request, draft: Path, pictures_in: Path | None) -> None:
+        """`pictures_in` holds the pictures of the calls from before this recording."""
+        try:
+            with Footage(request.videos, request.reading) as footage:
+                on_opening = list(footage.warnings)
+                for warning in on_opening:
+                    self.listener.warn(warning)
+                self._run(footage, draft, request.report, pictures_in)
+        except InputError:
+            if self.record and not self.umpire.state.layout:
+                # No play was seen, so the wrong video must not run down the clock, or hold the record's name.
+                self.record.abandon()
+            raise
+        for warning in footage.warnings:
+            if warning not in on_opening:
+                self.listener.warn(warning)
+        if unheard := self.umpire.unheard:
+            from_t = unheard[0].t - self.offset_s
+            self.listener.warn(f"The video ended before the inputs from t = {from_t:g} s on.")
+
+    def _run(self, footage: Footage, draft: Path, pictures: bool, pictures_in: Path | None) -> None:
+        table = fitted(self.table, footage)
+        judged = dropwhile(lambda frame: frame.t < self.from_t, footage)
+        frames = (replace(frame, t=frame.t + self.offset_s) for frame in judged)
+        with (
+            writing_review(draft, table, self.transcript.words, pictures) as writer,
+            self.listener.stage("Reviewing") as progress,
+        ):
+            telling = _Telling(self, progress, footage.duration_s)
+            if self.resumed and self.record:
+                writer.recall(self.resumed.calls, pictures_in)
+                for decision in self.resumed.resume(self.record):
+                    writer.announce(decision)
+                    telling.announce(decision)
+            run_match(frames, table, self.umpire, [writer, telling], [writer, telling])
+
+
+@dataclass(frozen=True, slots=True)
+class _Telling:
+    """Both a `Watcher` and an `Announcer`."""
+
+    sitting: Sitting
+    progress: Progress
+    duration_s: float | None
+
+    def watch(self, moment: Moment) -> None:
+        if self.duration_s:
+            self.progress(min((moment.frame.t - self.sitting.offset_s) / self.duration_s, 1.0))
+
+    def announce(self, decision: Decision) -> None:
+        self.sitting.listener.call(Worded(decision, self.sitting.transcript.words(decision)))
+
+
+def open_sitting(request: Request, listener: Listener, held: ExitStack) -> Sitting:
+    """Any record that is written in place stays open until `held` is closed."""
+    inputs = sorted(read_inputs(request.inputs), key=lambda said: said.t) if request.inputs else []
+    if request.resume:
+        return _resumed(request, request.resume, inputs, listener, held)
+    table, table_file, from_t = _table(request, listener)
+    rules, start = chosen_rules(request.laws, table.game), request.laws.opening
+    if any(said.t < from_t for said in inputs):
+        listener.warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
+        inputs = [said for said in inputs if said.t >= from_t]
+    transcript = Transcript.begin(Heading(table_file, rules.choices, start, request.names_on(table)))
+    state = begin(rules, table.pitch, start)
+    record = None
+    if request.record:
+        record = held.enter_context(Record.create(request.record, transcript, listener.warn))
+    return Sitting(table, Umpire(state, inputs, record or transcript), transcript, record, listener, from_t)
+
+
+def _table(request: Request, listener: Listener) -> tuple[Table, bytes, float]:
+    """With it come its file, and the time of the line-up if it was learnt from one."""
+    match request.table:
+        case Path() as path:
+            content = read_start(path, LARGEST_BYTES)
+            return parse_table(content, path), content, 0.0
+        case Table() as table:
+            return table, table_content(table), 0.0
+        case Measures() as measures:
+            # Rules that cannot be played by are refused before the search, which may take minutes.
+            chosen_rules(request.laws, measures.game)
+            with Footage(request.videos, request.reading) as footage, listener.stage("Calibrating"):
+                found = find_line_up(opening_frames(request.videos[0]), footage, measures, request.corners)
+            listener.calibrated(found)
+            return found.table, table_content(found.table), found.frame.t
+        case _:
+            raise InputError("Give --table, or else all of --game, --length, --width and --camera-height.")
+
+
+def _resumed(
+    request: Request, path: Path, inputs: list[Input], listener: Listener, held: ExitStack
+) -> Sitting:
+    record, entries = Record.reopen(path, listener.warn)
+    transcript = held.enter_context(record).transcript
+    replayed, heading = replay(transcript, entries, path), transcript.heading
+    check_agrees(request.laws, heading, replayed.table.game, path)
+    if isinstance(request.table, Path) and read_start(request.table, LARGEST_BYTES) != heading.table_file:
+        raise InputError(f"--table {request.table} is not the table in the record {path}. Leave it out.")
+    if request.names and request.names_on(replayed.table) != heading.names:
+        raise InputError(f"--names contradicts the record {path}, which has its own. Leave it out.")
+    replayed.umpire.unheard.extend(replace(said, t=said.t + replayed.last_t) for said in inputs)
+    listener.resumed(path, replayed)
+    return Sitting(replayed.table, replayed.umpire, transcript, record, listener, resumed=replayed)
