@@ -1,20 +1,21 @@
 """The library: a folder of match folders."""
 
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.library.names import dated, names_for_now
-from referee.library.results import InPlayError, check_not_in_play, result_of
-from referee.library.scratch import Scratch, contents, remove, sweep, writing_to
-from referee.library.summary import Result, Summary
+from referee.library.belongings import copy_match
+from referee.library.names import names_for_now
+from referee.library.records import InPlayError, account_of, check_not_in_play
+from referee.library.scratch import Scratch, remove, sweep, writing_to
+from referee.library.summary import Summary
+from referee.library.summing_up import began, summary_of, summary_of_held
 from referee.library.uploads import Upload
 from referee.match.account import Account
+from referee.match.record import Warn
 from referee.review.folder import RECORD
 
 
@@ -33,13 +34,14 @@ class Library:
             return []
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
-        return sorted(names, key=lambda name: (self._dated(name), name), reverse=True)
+        return sorted(names, key=lambda name: (began(self.path / name), name), reverse=True)
 
-    def matches(self, held: Account | None = None) -> list[Summary]:
+    def matches(self, held: Account | None = None, warn: Warn = lambda _: None) -> list[Summary]:
         """Newest first. `held` is the account of the match that this process holds."""
         summaries, firsts = [], dict[str, str]()
         for name in reversed(self.names()):
-            summary = self._summary(name, held)
+            folder = self.path / name
+            summary = summary_of_held(folder, held) if name == self._held() else summary_of(folder, warn)
             first = firsts.setdefault(summary.result.fingerprint, name) if summary.result else name
             summaries.append(summary if first == name else replace(summary, repeats=first))
         return summaries[::-1]
@@ -77,10 +79,11 @@ class Library:
             draft.rename(folder)
         return folder.name
 
-    def add(self, folder: Path) -> str:
+    def add(self, folder: Path, warn: Warn = lambda _: None) -> str:
         """Copies a match folder in, and gives its name."""
+        account = account_of(folder, warn)
         with self.draft() as draft:
-            shutil.copytree(folder, draft, dirs_exist_ok=True)
+            copy_match(folder, account, draft)
             return self.admit(draft)
 
     def delete(self, name: str) -> None:
@@ -107,26 +110,6 @@ class Library:
             if upload.id == upload_id:
                 return upload
         raise InputError("That upload is no longer here. Send the video again.")
-
-    def _summary(self, name: str, held: Account | None) -> Summary:
-        folder = self.path / name
-        size_bytes = sum(stat.st_size for stat in contents(folder))
-        summary = Summary(name, self._dated(name)[0], size_bytes, None)
-        if name == self._held():
-            return replace(summary, result=Result.of(held) if held else None, in_play=True)
-        try:
-            return replace(summary, result=result_of(folder))
-        except InPlayError:
-            return replace(summary, in_play=True)
-        except InputError as error:
-            return replace(summary, problem=str(error))
-
-    def _dated(self, name: str) -> tuple[datetime, int]:
-        """A folder that the user has named is as old as its oldest file."""
-        if found := dated(name):
-            return found
-        oldest = min((stat.st_mtime for stat in contents(self.path / name)), default=0.0)
-        return datetime.fromtimestamp(int(oldest)), 0
 
 
 def _is_match(folder: Path) -> bool:

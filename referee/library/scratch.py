@@ -10,6 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.library.names import dated
 
 ABANDONED_S = 2 * 24 * 3600.0
 """Long enough to measure the table again tomorrow evening, and try a failed review once more."""
@@ -50,19 +51,28 @@ def sweep(library: Path) -> None:
             with suppress(OSError):
                 if kind is Scratch.DELETED or _is_abandoned(folder):
                     remove(folder)
+    for folder in library.glob("*"):
+        with suppress(OSError):
+            if dated(folder.name) and _never_became_a_match(folder) and _is_abandoned(folder):
+                remove(folder)
 
 
-def contents(folder: Path | str) -> Iterator[os.stat_result]:
-    """Of every file, however deep. Links are not followed, and what goes meanwhile is passed over."""
+def contents(folder: Path | str) -> Iterator[tuple[str, os.stat_result]]:
+    """Every file, however deep. Links are not followed, and what goes meanwhile is passed over."""
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 yield from contents(entry.path)
             else:
                 with suppress(OSError):
-                    yield entry.stat(follow_symlinks=False)
+                    yield entry.name, entry.stat(follow_symlinks=False)
+
+
+def _never_became_a_match(folder: Path) -> bool:
+    """A review that fails leaves its folder empty or, if it is killed outright, with a hidden draft."""
+    return all(entry.name.startswith(".") for entry in folder.iterdir())
 
 
 def _is_abandoned(folder: Path) -> bool:
-    changed = max(stat.st_mtime for stat in (folder.stat(), *contents(folder)))
+    changed = max([folder.stat().st_mtime, *(stat.st_mtime for _, stat in contents(folder))])
     return time.time() - changed > ABANDONED_S

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from referee.errors import InputError
+from referee.review.request import Listener, Progress
 
 UNWINDING_S = 5.0
 """How long a job that is told to stop has, to clear away its unfinished output."""
@@ -34,23 +35,17 @@ class Ended(NamedTuple):
     failure: str | None
 
 
-class Teller:
-    """How a job tells of itself. It serves as a review's `Listener`."""
+class _Teller(Listener):
+    """Passes on the warnings and the progress. All else is in the report afterwards."""
 
     def __init__(self, parent: Connection) -> None:
         self._parent, self._sending = parent, threading.Lock()
-
-    def note(self, words: str) -> None:
-        """What a terminal would be told on the way is in the report afterwards."""
-
-    def call(self, worded: object) -> None:
-        """So are the calls."""
 
     def warn(self, words: str) -> None:
         self.send(Warned(words))
 
     @contextmanager
-    def stage(self, doing: str) -> Iterator[Callable[[float], None]]:
+    def stage(self, doing: str) -> Iterator[Progress]:
         told = 0.0
 
         def progress(done: float) -> None:
@@ -67,7 +62,7 @@ class Teller:
             self._parent.send(news)
 
 
-Work = Callable[[Teller], object]
+Work = Callable[[Listener], object]
 """It is pickled, so it must be a module's function, or a `partial` of one."""
 
 
@@ -76,7 +71,7 @@ def serve(parent: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _unwind)
     threading.Thread(target=_follow_parent, name="following", daemon=True).start()
-    teller = Teller(parent)
+    teller = _Teller(parent)
     try:
         work: Work = parent.recv()
         work(teller)

@@ -1,0 +1,56 @@
+"""The files that make up a match. A review's folder may hold the user's own things too."""
+
+import os
+import shutil
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.library.cache import CACHE
+from referee.match.account import Account
+from referee.match.record import save_record
+from referee.review.folder import RECORD, SOURCES, is_replaced
+from referee.review.reel import MEDIA, read_reel
+from referee.review.report import REPORT
+from referee.review.sources import Source, save_sources, sources_of
+from referee.review.stored import publish
+
+
+def copy_match(folder: Path, account: Account, draft: Path) -> None:
+    """Recordings in the folder come too, and those elsewhere stay where they are."""
+    home = folder.resolve()
+
+    def copied(path: Path) -> Path:
+        # A folder from somebody else could name, or link to, any file on this computer.
+        if not (place := path.resolve()).is_relative_to(home) or not place.is_file():
+            return path
+        copy = draft / place.relative_to(home)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(place, copy)
+        return copy
+
+    try:
+        written = (path for path in folder.iterdir() if is_replaced(path, folder) and path.name != RECORD)
+        for path in (*written, *(folder / name for name in read_reel(folder).files)):
+            copied(path)
+        sources = [
+            Source(tuple(map(copied, each.paths)), each.reading, each.offset_s) for each in sources_of(folder)
+        ]
+    except OSError as error:
+        raise InputError(f"Cannot copy {folder} into the library: {error.strerror}.") from error
+    save_record(account.transcript, draft / RECORD)
+    save_sources(sources, draft, draft)
+    publish(draft, account)
+
+
+def belongs_to(path: Path, folder: Path) -> bool:
+    """Whether writing `path` would spoil the match in `folder`, or a recording that it was judged from."""
+    place, home = Path(os.path.realpath(path)), folder.resolve()
+    # Some disks take no notice of letter case.
+    name = place.name.lower()
+    named = name in (REPORT, SOURCES, CACHE) or name.startswith(f"{RECORD}-")
+    if is_replaced(place.parent / name, home) or (named and place.parent == home):
+        return True
+    recordings = (each for source in sources_of(folder) for each in source.paths)
+    return place.is_relative_to(home / MEDIA) or (
+        os.path.lexists(place) and any(map(place.samefile, recordings))
+    )
