@@ -1,0 +1,93 @@
+"""A bundle's video. It is made from bare pictures, so no sound or tag of the recording can come with it."""
+
+import io
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+import av
+import numpy as np
+
+from referee.errors import InputError
+from referee.video.convert import Orientation, to_frame
+from referee.video.frame import Frame
+from referee.video.limits import LARGEST_VIDEO_PX
+
+LONGEST_S = 90.0
+MOST_FRAMES = 24_000
+"""Both are beyond any clip that is saved, at a phone's 240 frames a second."""
+
+_TICK_S = Fraction(1, 90_000)
+_NOMINAL_FPS = 50
+_QUALITY = 18
+"""x264's constant rate factor. Margins move by a fraction of a millimetre."""
+_AIM_BITS = 8 * 6_000_000
+_LEAST_BITS_PER_S = 3_000_000
+"""A noisy picture is held to the aim, unless the clip is so long that the pieces' edges would suffer."""
+_COLOUR_SPACES = {0.299: 6, 0.2126: 1, 0.212: 7, 0.2627: 9}
+"""FFmpeg's AVColorSpace by the weight of red."""
+_LIMITED_RANGE, _FULL_RANGE = 1, 2
+
+
+def encode_clip(frames: Iterable[Frame], duration_s: float) -> bytes:
+    """H.264 in MP4, which anyone can watch before sending it. The first frame must be at 0."""
+    rate = round(max(_AIM_BITS / max(duration_s, 1.0), _LEAST_BITS_PER_S))
+    options = {
+        "preset": "veryfast",
+        "crf": str(_QUALITY),
+        "maxrate": str(rate),
+        "bufsize": str(rate),
+        "bf": "0",
+    }
+    content, tick = io.BytesIO(), -1
+    with av.open(content, "w", "mp4") as container:
+        stream = container.add_stream("libx264", _NOMINAL_FPS, options)
+        codec = stream.codec_context
+        stream.time_base = codec.time_base = _TICK_S
+        codec.pix_fmt, codec.thread_count = "yuv420p", 1
+        for frame in frames:
+            picture = _picture(frame)
+            if tick < 0:
+                codec.width, codec.height = frame.size_px
+                codec.colorspace, codec.color_range = picture.colorspace, picture.color_range
+            tick = max(tick + 1, round(frame.t / _TICK_S))
+            picture.pts, picture.time_base = tick, _TICK_S
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode(None))
+    return content.getvalue()
+
+
+def decode_clip(content: bytes) -> Iterator[Frame]:
+    """It may come from a stranger, so it is read from memory, and only as what `encode_clip` writes."""
+    limits = {"max_pixels": str(math.prod(LARGEST_VIDEO_PX))}
+    only = {"codec_whitelist": "h264", "protocol_whitelist": "none"}
+    last_t = -1.0
+    try:
+        with av.open(
+            io.BytesIO(content), "r", "mp4", options=limits, container_options=only, metadata_errors="ignore"
+        ) as container:
+            streams = container.streams.video
+            codec = streams[0].codec_context if streams else None
+            if codec is None or codec.name != "h264":
+                raise InputError("Its clip is not H.264 video.")
+            codec.thread_count, codec.options = 1, limits
+            for count, picture in enumerate(container.decode(streams[0])):
+                if picture.pts is None or picture.time <= last_t:
+                    raise InputError("Its clip's frames are out of order.")
+                if count >= MOST_FRAMES or picture.time > LONGEST_S:
+                    raise InputError("Its clip is too long.")
+                last_t = picture.time
+                yield to_frame(picture, last_t, Orientation())
+    except av.FFmpegError as error:
+        raise InputError("Its clip is damaged, or is not an MP4.") from error
+    if last_t < 0:
+        raise InputError("Its clip has no pictures.")
+
+
+def _picture(frame: Frame) -> av.VideoFrame:
+    picture = av.VideoFrame(*frame.size_px, "yuv420p")
+    for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
+        np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
+    picture.colorspace = _COLOUR_SPACES[frame.encoding.red_weight]
+    picture.color_range = _FULL_RANGE if frame.encoding.full_range else _LIMITED_RANGE
+    return picture
