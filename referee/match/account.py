@@ -11,7 +11,7 @@ from referee.match.ports import Decision
 from referee.match.replay import replay
 from referee.match.transcript import Entry, Rows, Transcript
 from referee.play.events import ViewBack, ViewLost
-from referee.rules import Call, CallKind, InputKind, Reopened, Score, State, in_words
+from referee.rules import Call, CallKind, InputKind, Reason, Reopened, Score, State, in_words
 from referee.table.pieces import Team
 from referee.table.sighting import Blindness
 
@@ -60,7 +60,7 @@ class Listed:
             return ()
         offered = {
             InputKind.YES: self.was_asked or self.call.amends is not None,
-            InputKind.NO: self.was_asked,
+            InputKind.NO: self.was_asked or _scored_or_not(self.call),
             InputKind.OTHER_TEAM: True,
             InputKind.PLAY_ON: self.call.kind is not CallKind.PLAY_ON,
         }
@@ -72,6 +72,12 @@ class Unseen:
     from_t: float
     to_t: float
     cause: Blindness
+
+
+def _scored_or_not(call: Call) -> bool:
+    """No turns such a miss into the score, or a shoot-out's goal into a miss."""
+    kinds = (CallKind.KICK_MISSED, CallKind.SHOOT_OUT_GOAL, CallKind.SHOOT_OUT_MISS)
+    return call.amends is None and (call.kind in kinds or call.reason is Reason.NOT_GROUNDED)
 
 
 class Account:

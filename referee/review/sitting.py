@@ -64,11 +64,15 @@ class Sitting:
             self.listener.warn(f"The video ended before the inputs from t = {from_t:g} s on.")
 
     def _run(self, footage: Footage, draft: Path, pictures: bool, pictures_in: Path | None) -> None:
-        table = fitted(self.table, footage)
+        table, names, terms = (
+            fitted(self.table, footage),
+            self.transcript.heading.names,
+            self.transcript.rules.terms,
+        )
         judged = dropwhile(lambda frame: frame.t < self.from_t, footage)
         frames = (replace(frame, t=frame.t + self.offset_s) for frame in judged)
         with (
-            writing_review(draft, table, self.transcript.words, pictures) as writer,
+            writing_review(draft, table, names, terms, pictures) as writer,
             self.listener.stage("Reviewing") as progress,
         ):
             telling = _Telling(self, progress, footage.duration_s)

@@ -1,7 +1,7 @@
 """Writes a review's files as the match unfolds."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
@@ -11,16 +11,17 @@ from referee.match.transcript import Worded
 from referee.review.calls import call_line
 from referee.review.folder import CALLS, TRACKS, picture_name
 from referee.review.pictures.exhibit import shows_something
+from referee.review.pictures.lettering import legible_names
 from referee.review.pictures.picture import draw_call
 from referee.review.pictures.recent import RecentMoments
 from referee.review.reel import ReelMaker, making_reel
 from referee.review.tracks import TrackLog
+from referee.rules import CallKind, in_words
+from referee.table.pieces import Team
 from referee.table.table import Table
 
 PICTURE_QUALITY = 90
 """JPEG quality at which lettering stays clean, at about 100 kB a picture."""
-
-Wording = Callable[[Decision], str]
 
 
 class ReviewWriter:
@@ -30,12 +31,14 @@ class ReviewWriter:
         self,
         folder: Path,
         table: Table,
-        words: Wording,
+        names: Mapping[Team, str],
+        terms: Mapping[CallKind, str],
         calls: TextIO,
         tracks: TextIO,
         reel: ReelMaker | None,
     ) -> None:
-        self._folder, self._table, self._words, self._calls = folder, table, words, calls
+        self._folder, self._table, self._calls = folder, table, calls
+        self._names, self._terms = names, terms
         self._tracks, self._reel, self._recent = TrackLog(tracks), reel, RecentMoments()
 
     def watch(self, moment: Moment) -> None:
@@ -45,9 +48,10 @@ class ReviewWriter:
             self._reel.watch(moment)
 
     def announce(self, decision: Decision) -> None:
-        call, words = decision.call, self._words(decision)
-        self._calls.write(call_line(decision, words))
+        call = decision.call
+        self._calls.write(call_line(decision, in_words(call, self._names, self._terms)))
         if self._reel and shows_something(call):
+            words = in_words(call, legible_names(self._names, self._table), self._terms)
             picture = draw_call(call, words, list(self._recent), self._table)
             path = self._folder / picture_name(decision.number, call.kind)
             picture.save(path, quality=PICTURE_QUALITY, subsampling="4:4:4")
@@ -63,10 +67,12 @@ class ReviewWriter:
 
 
 @contextmanager
-def writing_review(folder: Path, table: Table, words: Wording, pictures: bool) -> Iterator[ReviewWriter]:
+def writing_review(
+    folder: Path, table: Table, names: Mapping[Team, str], terms: Mapping[CallKind, str], pictures: bool
+) -> Iterator[ReviewWriter]:
     with (
         (folder / CALLS).open("w", encoding="utf-8", newline="") as calls,
         (folder / TRACKS).open("w", encoding="utf-8", newline="") as tracks,
         making_reel(folder, table) if pictures else nullcontext() as reel,
     ):
-        yield ReviewWriter(folder, table, words, calls, tracks, reel)
+        yield ReviewWriter(folder, table, names, terms, calls, tracks, reel)

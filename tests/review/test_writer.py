@@ -11,9 +11,10 @@ from referee.errors import InputError
 from referee.match.ports import Decision
 from referee.review.stored import replacing
 from referee.review.writer import writing_review
-from referee.rules import NOTICES, Call, CallKind, Evidence, Reason, in_words
+from referee.rules import NOTICES, Call, CallKind, Evidence, Reason
 from referee.table.geometry import Point
 from referee.table.pieces import Team
+from tests.match.script import NAMES
 from tests.scenery import line_up, moment, plain_table
 
 FOUL = Call(
@@ -30,12 +31,8 @@ FOUL = Call(
 )
 
 
-def words(decision):
-    return in_words(decision.call, {Team.HOME: "red", Team.AWAY: "blue"})
-
-
 def review(folder, calls, pictures=True, failure=None):
-    with replacing(folder) as draft, writing_review(draft, plain_table(), words, pictures) as writer:
+    with replacing(folder) as draft, writing_review(draft, plain_table(), NAMES, {}, pictures) as writer:
         writer.watch(moment(1.2, line_up()))
         for number, call in enumerate(calls, 1):
             writer.announce(Decision(call, 1.3, number))
