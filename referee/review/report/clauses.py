@@ -32,11 +32,17 @@ def _changes(clause: Clause, rules: RuleSet) -> tuple[str, ...]:
     options = [
         f"{titled(option.name)}: {option.about}"
         for option in (OPTIONS[name] for name in rules.choices.options)
-        if option.clause == clause.id or option.name in clause.names
+        # A house rule's own option only says the clause again.
+        if option.name in clause.names or (option.clause == clause.id and not clause.id.startswith("H"))
+    ]
+    settings = [
+        f"{titled(name)}: {value:g}."
+        for name, value in rules.choices.settings.items()
+        if name in clause.names
     ]
     others = [
         f"{other.id}, {other.title}: {other.rule}"
         for other in clauses_of(rules.name)
         if clause.id in (*other.changes, *other.replaces)
     ]
-    return (*options, *others)
+    return (*options, *settings, *others)

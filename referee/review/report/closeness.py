@@ -47,8 +47,8 @@ def closeness_of(account: Account, call: Call) -> Closeness | None:
     if (margin := margin_of(account, call)) is None:
         return Closeness(f"{said}. The record does not give its uncertainty.")
     doubt = millimetres(max(SURE_SIGMAS * margin.sigma, 0.1))
-    means = "That is beyond doubt." if margin.sure else "That is too fine for the camera to be sure."
-    return Closeness(f"{said}, give or take {doubt}. {means}", _gauge(margin))
+    means = "wide enough" if margin.sure else "too fine"
+    return Closeness(f"{said}, give or take {doubt}: {means} for the camera to tell.", _gauge(margin))
 
 
 def _gap(call: Call) -> str:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from markupsafe import Markup
 
@@ -13,8 +12,7 @@ from referee.review.reel import Clip, Reel
 from referee.review.report.answers import Answers, answers_to, headline_of
 from referee.review.report.closeness import Closeness, closeness_of, is_close
 from referee.review.report.diagram import diagram_of
-from referee.review.report.playback import clip_data
-from referee.rules import Call, CallKind, Reason
+from referee.rules import Call, CallKind, Reason, Score
 
 
 class Kind(StrEnum):
@@ -58,6 +56,7 @@ class Entry:
     headline: str
     replaced: tuple[Listed, ...]
     """The calls that this one stands in place of, oldest first."""
+    changes_score: bool
     is_close: bool
     closeness: Closeness | None
     """Of the referee's own call, even if the players have changed it."""
@@ -86,9 +85,8 @@ class Entry:
 
     @property
     def is_routine(self) -> bool:
-        sets_the_referee_right = self.call.reason is Reason.CORRECTED
         return self.kind in (Kind.POSSESSION, Kind.NOTE) and not (
-            self.listed.is_open or self.call.amends or sets_the_referee_right
+            self.listed.is_open or self.call.amends or self.changes_score
         )
 
     @property
@@ -103,10 +101,6 @@ class Entry:
         kind = self.kind if self.listed.stands else "withdrawn"
         return [kind, *filter(None, [self.call.team]), *(tag for tag, holds in flags.items() if holds)]
 
-    @property
-    def clip_data(self) -> dict[str, Any] | None:
-        return clip_data(self.clip) if self.clip else None
-
 
 def kind_of(call: Call) -> Kind:
     return Kind.OFFENCE if call.reason in _HANDLING_ERRORS else _KIND_OF.get(call.kind, Kind.RESTART)
@@ -118,14 +112,21 @@ def entries_of(account: Account, reel: Reel) -> Iterator[Entry]:
         if each.replaced_by is not None:
             replaced[each.replaced_by].append(each)
     unseen = {stretch.from_t: stretch for stretch in account.unseen}
+    score = Score()
     for each in account.calls:
         if each.replaced_by is None:
             stretch = unseen.get(each.call.t) if each.call.kind is CallKind.CANNOT_SEE else None
-            yield _entry(account, reel, each, replaced[each.number], stretch)
+            yield _entry(account, reel, each, replaced[each.number], score, stretch)
+            score = each.after.score if each.after else score
 
 
 def _entry(
-    account: Account, reel: Reel, listed: Listed, replaced: Sequence[Listed], unseen: Unseen | None
+    account: Account,
+    reel: Reel,
+    listed: Listed,
+    replaced: Sequence[Listed],
+    before: Score,
+    unseen: Unseen | None,
 ) -> Entry:
     call = listed.call
     own = next((each for each in (listed, *reversed(replaced)) if not each.call.amends), listed)
@@ -134,6 +135,7 @@ def _entry(
         kind=kind_of(call),
         headline=headline_of(listed),
         replaced=tuple(replaced),
+        changes_score=listed.after is not None and listed.after.score != before,
         is_close=is_close(own.call),
         closeness=closeness_of(account, own.call),
         unseen=unseen,

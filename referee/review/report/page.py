@@ -17,7 +17,7 @@ from referee.review.report.embedding import with_pictures_inside
 from referee.review.report.entries import KIND_LABELS, Entry, entries_of
 from referee.review.report.forms import forms_for
 from referee.review.report.pitch import markings_of, number
-from referee.review.report.playback import cause_of, match_data
+from referee.review.report.playback import cause_of, clip_data, match_data
 from referee.review.report.result import result_of, tally
 from referee.review.stats import statistics
 from referee.rulebook.clauses import level_meanings
@@ -84,9 +84,9 @@ def _template() -> Template:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     filters = (
-        *(wording.counted, wording.duration, wording.minutes, wording.titled),
+        *(wording.counted, wording.duration, wording.minutes, wording.plural, wording.titled),
         *(charts.in_units, charts.shades_of, charts.thirds_of),
-        *(cause_of, number, tally, with_code),
+        *(cause_of, clip_data, number, tally, with_code),
     )
     environment.filters.update({each.__name__: each for each in filters})
     environment.globals.update(
@@ -102,7 +102,7 @@ def _template() -> Template:
 
 def with_code(words: str) -> Markup:
     """The rule book names inputs and options in backquotes."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(words)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(words))))
 
 
 class _Unindented(PackageLoader):

@@ -36,7 +36,7 @@ def match_data(account: Account, films: Iterable[Film]) -> dict[str, Any]:
 
 def clip_data(clip: Clip) -> dict[str, Any]:
     times_ms = _differences(1000 * t for t in clip.times)
-    return {"fps": clip.fps, "decisive": clip.decisive, "size": clip.size_px, "ms": times_ms}
+    return {"fps": clip.fps, "decisive": clip.decisive, "ms": times_ms}
 
 
 def _span(from_t: float, to_t: float) -> dict[str, float]:

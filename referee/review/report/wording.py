@@ -8,6 +8,8 @@ _TITLES = {
     "no-knock-ons": "No knock-ons",
     "put-in-advantage": "Put-in advantage",
     "stop-in-goal": "Stop in in-goal",
+    "half_minutes": "Minutes a half",
+    "figures": "Figures a side",
     "kick_off": "Kick-off",
     "throw_in": "Throw-in",
     "line_out": "Line-out",
@@ -21,7 +23,7 @@ _TITLES = {
 
 def titled(name: str) -> str:
     """A name from the rules, such as "drop_goal", as a label."""
-    return _TITLES.get(name) or capitalised(name.replace("-", " ").replace("_", " "))
+    return _TITLES.get(name) or capitalised(name.replace("_mm", " (mm)").replace("-", " ").replace("_", " "))
 
 
 def minutes(t: float) -> str:
@@ -40,5 +42,9 @@ def millimetres(length_mm: float) -> str:
     return f"{max(length_mm, 0.0):.{1 if length_mm < 100 else 0}f} mm"
 
 
+def plural(thing: str) -> str:
+    return f"{thing[:-1]}ies" if thing.endswith("ry") else f"{thing}s"
+
+
 def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+    return f"{count:,} {thing if count == 1 else plural(thing)}"

@@ -1,8 +1,10 @@
 // Opening a call, by a tap or by its address.
 
-import { mountClip, unmountClip } from "./clip.js";
-import { byId, onClick } from "./dom.js";
+import { mountClip } from "./clip.js";
+import { all, byId, onClick } from "./dom.js";
 import { chosenFilters, filter } from "./filters.js";
+
+const unmounts = new Map();
 
 /** The address of a call that was replaced leads to the one that took its place. */
 export const rowAt = (id) => byId(id)?.closest("#list > li");
@@ -19,17 +21,17 @@ function revealAt(hash) {
   if (row) reveal(row);
 }
 
-function toggled({ target }) {
-  const place = target.querySelector("[data-clip]");
-  if (!place) return;
-  unmountClip(place);
-  if (target.open) mountClip(place);
+function toggled({ target: call }) {
+  const link = call.querySelector("[data-clip]");
+  unmounts.get(call)?.();
+  unmounts.set(call, link && call.open ? mountClip(call, link) : null);
 }
 
-// Neither event bubbles.
+// This event does not bubble.
 byId("list").addEventListener("toggle", toggled, true);
-byId("list").addEventListener("error", ({ target }) => target.matches("img") && target.remove(), true);
 // Following a link to the address that the page already has is no change of address.
 onClick('a[href^="#call-"]:not(.watch)', (link) => revealAt(link.getAttribute("href")));
 addEventListener("hashchange", () => revealAt(location.hash));
+// A long page can be tapped before this runs.
+for (const call of all("#list [open]")) toggled({ target: call });
 revealAt(location.hash);

@@ -1,6 +1,7 @@
-// A call's slow motion, a frame at a time. A phone can hold few videos, so one lives only while its call is open.
+// A call's slow motion, shown in place of its close-up. A phone can hold few videos, so one lives only
+// while its call is open.
 
-import { copyOf, showPlaying, start, write } from "./dom.js";
+import { copyOf, showIf, showPlaying, start, write } from "./dom.js";
 import { clock, runningTotals } from "./match.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
@@ -9,32 +10,35 @@ function fromTheCall(ms) {
   return ms === 0 ? "the deciding frame" : `${(Math.abs(ms) / 1000).toFixed(2)} s ${ms < 0 ? "before" : "after"}`;
 }
 
-export function mountClip(place) {
-  const { fps, decisive, size, ms } = JSON.parse(place.dataset.clip);
+/** Returns what takes it away again. */
+export function mountClip(call, link) {
+  const { fps, decisive, ms } = JSON.parse(link.dataset.clip);
   const timesMs = runningTotals(ms);
-  const player = copyOf("clip-player");
-  const part = (selector) => player.querySelector(selector);
-  const video = part("video");
+  const [video, controls] = [copyOf("clip-video"), copyOf("clip-controls")];
+  const part = (selector) => controls.querySelector(selector);
   const within = (frame) => Math.min(Math.max(frame, 0), timesMs.length - 1);
   const current = () => within(Math.floor(video.currentTime * fps));
 
   function describe() {
     const frame = current();
     const when = `${clock(timesMs[frame] / 1000, 2)} · ${fromTheCall(timesMs[frame] - timesMs[decisive])}`;
-    write(part("output"), `Frame ${frame + 1} of ${timesMs.length} · ${when}`);
-    player.classList.toggle("at-the-call", frame === decisive);
+    const words = `Frame ${frame + 1} of ${timesMs.length} · ${when}`;
+    write(part("output"), video.hidden ? "Play it in slow motion, or a frame at a time." : words);
+    part(".still").disabled = video.hidden;
   }
 
-  function goTo(frame) {
+  function goTo(frame, shown = true) {
     video.pause();
     // The middle of a frame's time, since its very start may round to the frame before.
     video.currentTime = (within(frame) + 0.5) / fps;
+    showIf(video, shown);
     describe();
   }
 
   function playOrPause() {
     if (!video.paused) return goTo(current());
     if (current() === decisive || current() === timesMs.length - 1) video.currentTime = 0;
+    showIf(video, true);
     start(video);
   }
 
@@ -46,26 +50,34 @@ export function mountClip(place) {
   }
 
   video.onplay = follow;
-  video.onerror = () => player.replaceWith(copyOf("clip-missing"));
+  video.onerror = () => {
+    video.remove();
+    call.onkeydown = null;
+    controls.replaceChildren(copyOf("clip-missing"));
+  };
   video.onclick = part(".play").onclick = playOrPause;
   part(".back").onclick = () => goTo(current() - 1);
   part(".on").onclick = () => goTo(current() + 1);
   part(".decisive").onclick = () => goTo(decisive);
-  place.closest("details").onkeydown = (event) => {
+  part(".still").onclick = () => {
+    goTo(decisive, false);
+    part(".play").focus();
+  };
+  call.onkeydown = (event) => {
     if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
     event.preventDefault();
     goTo(current() + STEPS[event.key]);
   };
-  [video.width, video.height] = size;
-  video.src = place.querySelector("a").getAttribute("href");
-  place.append(player);
-  goTo(decisive);
-}
+  video.src = link.getAttribute("href");
+  call.querySelector(".exhibit").append(video);
+  link.after(controls);
+  goTo(decisive, false);
 
-export function unmountClip(place) {
-  const video = place.querySelector("video");
-  video?.removeAttribute("src");
-  video?.load();
-  place.querySelector(".clip, .missing")?.remove();
-  place.closest("details").onkeydown = null;
+  return () => {
+    call.onkeydown = null;
+    video.removeAttribute("src");
+    video.load();
+    video.remove();
+    controls.remove();
+  };
 }

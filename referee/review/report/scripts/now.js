@@ -32,7 +32,7 @@ export function showNow(t) {
   showIf(byId("veil"), unseen);
   write(byId("veil"), unseen?.words ?? "");
 
-  write(byId("time"), `${clock(t)} / ${clock(match.to_t)}`);
+  write(byId("time"), clock(t));
   byId("scrub").value = t;
   byId("scrub").setAttribute("aria-valuetext", clock(t));
 }
