@@ -10,13 +10,11 @@ from referee.play.follower import Follower
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
+from referee.vision.opening import OPENING_S
 from referee.vision.tracker import Tracker
 
 PATIENCE_S = 120.0
 """Time enough to switch on the lamp and step back. After it, the recording is of some other table."""
-
-OPENING_S = 0.25
-"""Vision spreads the finding of every piece over a little less than this."""
 
 _NEVER_SEEN = {
     Blindness.DARK: "the picture is too dark",

@@ -71,6 +71,15 @@ class Camera:
         )
         return replace(self, size_px=size_px, focal_px=self.focal_px * scale, centre_px=(x, y))
 
+    def turned(self, quarters: int) -> Camera:
+        """With its picture turned clockwise by so many quarter turns."""
+        (width, height), (x, y) = self.size_px, self.centre_px
+        for _ in range(quarters % 4):
+            (width, height), (x, y) = (height, width), (height - 1 - y, x)
+        roll = Rotation.from_rotvec([0, 0, quarters * math.pi / 2])
+        rx, ry, rz = map(float, (roll * Rotation.from_rotvec(self.rotation_rad)).as_rotvec())
+        return replace(self, size_px=(width, height), centre_px=(x, y), rotation_rad=(rx, ry, rz))
+
     def _stretch(self, ideal: NDArray[np.float64]) -> NDArray[np.float64]:
         r2 = ideal[..., :1] ** 2 + ideal[..., 1:] ** 2
         k1, k2 = self.distortion

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import cast
 
 import cv2
 import numpy as np
 from av import VideoFrame
-from av.video.plane import VideoPlane
+from numpy.typing import NDArray
 
-from referee.video.frame import Encoding, Frame, Plane
+from referee.video.frame import Encoding, Frame, Level, Plane, resized_planes
+from referee.video.hdr import Transfer, tone_mapped
 
 _PLANAR_420 = ("yuv420p", "yuvj420p")
+_DEEP_420 = "yuv420p10le"
 _FULL_RANGE = 2
 """FFmpeg's AVCOL_RANGE_JPEG."""
 _BT601 = (0.299, 0.114)
@@ -39,7 +41,15 @@ class Orientation:
         a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix))
         return cls(True, c < 0, b < 0) if abs(b) > abs(a) else cls(False, a < 0, d < 0)
 
-    def upright(self, plane: Plane) -> Plane:
+    def turned(self, size_px: tuple[int, int]) -> tuple[int, int]:
+        return size_px[::-1] if self.transposed else size_px
+
+    def upright(self, frame: Frame) -> Frame:
+        if self == AS_STORED:
+            return frame
+        return replace(frame, y=self._stood(frame.y), u=self._stood(frame.u), v=self._stood(frame.v))
+
+    def _stood(self, plane: Plane) -> Plane:
         if self.transposed:
             plane = cast(Plane, cv2.transpose(plane))
         if self.reversed_x or self.reversed_y:
@@ -48,22 +58,35 @@ class Orientation:
         return plane
 
 
-def to_frame(picture: VideoFrame, t: float, orientation: Orientation) -> Frame:
+AS_STORED = Orientation()
+
+
+@dataclass(frozen=True, slots=True)
+class Treatment:
+    """What is done to each of a file's pictures."""
+
+    orientation: Orientation = AS_STORED
+    size_px: tuple[int, int] | None = None
+    """Once upright. None leaves it as it is."""
+    transfer: Transfer | None = None
+    """None unless it is HDR."""
+
+
+def to_frame(picture: VideoFrame, t: float, treatment: Treatment) -> Frame:
     """Ordinary upright 4:2:0 video is not copied: the planes are views of the decoder's memory."""
-    layout = picture.format
-    name = layout.name
-    if layout.is_rgb or layout.has_palette or name.startswith(("gray", "mono", "ya")):
-        planar = Frame.from_rgb(t, cast(Plane, picture.to_ndarray(format="rgb24")))
-        y, u, v, encoding = planar.y, planar.u, planar.v, planar.encoding
+    layout, orientation = picture.format, treatment.orientation
+    whole_px = picture.width // 2 * 2, picture.height // 2 * 2
+    size_px = orientation.turned(treatment.size_px) if treatment.size_px else whole_px
+    full_range = picture.color_range == _FULL_RANGE or layout.name.startswith("yuvj")
+    if layout.is_rgb or layout.has_palette or layout.name.startswith(("gray", "mono", "ya")):
+        frame = Frame.from_rgb(t, cast(Plane, picture.to_ndarray(format="rgb24"))).resized(size_px)
+    elif treatment.transfer:
+        deep = _planes(picture.reformat(format=_DEEP_420), np.uint16)
+        frame = tone_mapped(t, resized_planes(deep, size_px), treatment.transfer, full_range)
     else:
-        full_range = picture.color_range == _FULL_RANGE or name.startswith("yuvj")
-        encoding = _encoding(picture.colorspace, full_range)
-        if name not in _PLANAR_420:
-            picture = _as_420(picture, full_range)
-        rows, columns = picture.height // 2, picture.width // 2
-        luma, blue, red = picture.planes
-        y, u, v = _view(luma, 2 * rows, 2 * columns), _view(blue, rows, columns), _view(red, rows, columns)
-    return Frame(t, orientation.upright(y), orientation.upright(u), orientation.upright(v), encoding)
+        y, u, v = _planes(picture if layout.name in _PLANAR_420 else _as_420(picture, full_range), np.uint8)
+        frame = Frame(t, y, u, v, _encoding(picture.colorspace, full_range)).resized(size_px)
+    return orientation.upright(frame)
 
 
 def _as_420(picture: VideoFrame, full_range: bool) -> VideoFrame:
@@ -73,11 +96,17 @@ def _as_420(picture: VideoFrame, full_range: bool) -> VideoFrame:
     return picture.reformat(format="yuv420p")
 
 
-def _view(plane: VideoPlane, rows: int, columns: int) -> Plane:
-    view: Plane = np.ndarray((rows, columns), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
-    # The decoder predicts later pictures from this memory.
-    view.flags.writeable = False
-    return view
+def _planes(picture: VideoFrame, level: type[Level]) -> list[NDArray[Level]]:
+    rows, columns = picture.height // 2, picture.width // 2
+    shapes = (2 * rows, 2 * columns), (rows, columns), (rows, columns)
+    views: list[NDArray[Level]] = [
+        np.ndarray(shape, level, memoryview(plane), strides=(plane.line_size, np.dtype(level).itemsize))
+        for plane, shape in zip(picture.planes, shapes, strict=True)
+    ]
+    for view in views:
+        # The decoder predicts later pictures from this memory.
+        view.flags.writeable = False
+    return views
 
 
 @cache

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 from weakref import WeakSet
@@ -13,32 +15,32 @@ from referee.errors import InputError
 from referee.video.ahead import ahead
 from referee.video.frame import Frame
 from referee.video.limits import check_duration
+from referee.video.parts import Part, join
 from referee.video.recording import Recording
 from referee.video.timing import AS_STAMPED, Reading
 
 __all__ = ["Footage", "Reading"]
 
+Frames = Generator[Frame, None, None]
+
 
 class Footage:
-    """Frames in real seconds from the first file's first: `with Footage(paths) as frames`."""
+    """Frames of one size, in real seconds from the first file's first: `with Footage(paths) as frames`."""
 
     def __init__(self, paths: Sequence[Path], reading: Reading = AS_STAMPED) -> None:
         if not paths:
             raise InputError("Name a video.")
         self.paths, self._reading = tuple(paths), reading
-        self.warnings: list[str] = []
+        self._parts = join(paths, reading)
+        self._readers: WeakSet[Frames] = WeakSet()
+        last = self._parts[-1]
+        self.duration_s = None if last.duration_s is None else last.start_t + last.duration_s
+        self.filmed_px = self._parts[0].filmed_px
+        """The size at which a player shows the first file."""
+        self.size_px = min(part.turn.turned(part.size_px) for part in self._parts)
+        """Of the frames. It is the coarsest part's, so that no part is trusted beyond its detail."""
+        self.warnings = list(dict.fromkeys(warning for part in self._parts for warning in part.warnings))
         """Those known on opening are here at once, and the rest when the frames have run out."""
-        self._readers: WeakSet[Generator[Frame, None, None]] = WeakSet()
-        durations_s, sizes_px = [], []
-        for path in self.paths:
-            with Recording(path, reading) as recording:
-                durations_s.append(recording.duration_s)
-                sizes_px.append(next(iter(recording)).size_px)
-                self._heed(recording)
-        self.size_px = sizes_px[0]
-        stated_s = sum(filter(None, durations_s))
-        check_duration("The video", stated_s)
-        self.duration_s = stated_s if all(durations_s) else None
 
     def __enter__(self) -> Self:
         return self
@@ -50,24 +52,42 @@ class Footage:
     def __iter__(self) -> Iterator[Frame]:
         return self.between(0.0, math.inf)
 
-    def between(self, from_t: float, to_t: float) -> Iterator[Frame]:
+    def between(self, from_t: float, to_t: float) -> Frames:
         """The frames with `from_t <= t <= to_t`, without decoding all that comes before them."""
-        reader = ahead(self._frames(from_t, to_t))
+        return self._started(self._between(from_t, to_t))
+
+    def glimpses(self, every_s: float) -> Frames:
+        """A quick look through it all: key frames at least so far apart, and each file's last frame."""
+
+        def read(recording: Recording) -> Iterator[Frame]:
+            seen_t = -math.inf
+            for frame in recording.glimpses(every_s):
+                seen_t = frame.t
+                yield frame
+            yield from (last for last in deque(recording.since(math.inf), 1) if last.t > seen_t)
+
+        return self._started(frame for part in self._parts for frame in self._frames(part, read))
+
+    def _started(self, frames: Frames) -> Frames:
+        reader = ahead(frames)
         self._readers.add(reader)
         return reader
 
-    def _frames(self, from_t: float, to_t: float) -> Generator[Frame, None, None]:
-        start_t = 0.0
-        for path in self.paths:
-            with Recording(path, self._reading) as recording:
-                for frame in recording:
-                    t = start_t + frame.t
-                    if t > to_t:
-                        return
-                    if t >= from_t:
-                        yield replace(frame, t=t)
-                start_t += recording.end_t
-                self._heed(recording)
+    def _between(self, from_t: float, to_t: float) -> Frames:
+        ends_t = [*(part.start_t for part in self._parts[1:]), math.inf]
+        for part, end_t in zip(self._parts, ends_t, strict=True):
+            if end_t <= from_t:
+                continue
+            for frame in self._frames(part, partial(Recording.since, from_t=from_t - part.start_t)):
+                if frame.t > to_t:
+                    return
+                if frame.t >= from_t:
+                    yield frame
 
-    def _heed(self, recording: Recording) -> None:
-        self.warnings += [warning for warning in recording.warnings if warning not in self.warnings]
+    def _frames(self, part: Part, read: Callable[[Recording], Iterator[Frame]]) -> Frames:
+        with Recording(part.path, self._reading, part.turn.turned(self.size_px)) as recording:
+            for frame in read(recording):
+                t = part.start_t + frame.t
+                check_duration("The video", t)
+                yield replace(part.turn.upright(frame), t=t, after_break=part.after_break and frame.t == 0)
+            self.warnings += [warning for warning in recording.warnings if warning not in self.warnings]

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import TypeVar, cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 Plane = NDArray[np.uint8]
+Level = TypeVar("Level", np.uint8, np.uint16)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,10 @@ class Encoding:
         zero = np.array([0 if self.full_range else 16, 128, 128])
         return np.column_stack([mix, -mix @ zero])
 
+    def from_rgb(self) -> NDArray[np.float64]:
+        """The inverse of `to_rgb`."""
+        return np.asarray(np.linalg.inv(np.vstack([self.to_rgb(), [0, 0, 0, 1]]))[:3], np.float64)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Frame:
@@ -47,6 +53,8 @@ class Frame:
     u: Plane
     v: Plane
     encoding: Encoding = Encoding()
+    after_break: bool = False
+    """The camera was stopped before this frame, so anything may have moved in no time."""
 
     @classmethod
     def from_rgb(cls, t: float, picture: NDArray[np.uint8]) -> Frame:
@@ -64,7 +72,26 @@ class Frame:
         """For keeping: views would hold all of the decoder's memory in use."""
         return replace(self, y=self.y.copy(), u=self.u.copy(), v=self.v.copy())
 
+    def resized(self, size_px: tuple[int, int]) -> Frame:
+        if size_px == self.size_px:
+            return self
+        y, u, v = resized_planes((self.y, self.u, self.v), size_px)
+        return replace(self, y=y, u=u, v=v)
+
     def rgb(self) -> NDArray[np.uint8]:
         """The whole picture. Costly: for calibration and for people, not for every frame."""
         u, v = (cv2.resize(plane, self.size_px, interpolation=cv2.INTER_LINEAR) for plane in (self.u, self.v))
         return cast(Plane, cv2.transform(cv2.merge([self.y, u, v]), self.encoding.to_rgb()))
+
+
+def resized_planes(planes: Sequence[NDArray[Level]], size_px: tuple[int, int]) -> list[NDArray[Level]]:
+    """Y, U and V for a picture of that size."""
+    width, height = size_px
+    half_px = width // 2, height // 2
+    how = cv2.INTER_AREA if width * height < planes[0].size else cv2.INTER_LINEAR
+    return [
+        plane
+        if plane.shape[::-1] == size
+        else cast(NDArray[Level], cv2.resize(plane, size, interpolation=how))
+        for plane, size in zip(planes, (size_px, half_px, half_px), strict=True)
+    ]

@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.video.frame import Frame
-from referee.video.recording import USUAL_RATE_HZ, Recording
+from referee.video.recording import Recording
+from referee.video.timing import USUAL_RATE_HZ
 
 
 class Playback:

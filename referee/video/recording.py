@@ -2,54 +2,76 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import heapq
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Self
 
 import av
-from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from referee.errors import InputError
-from referee.files import read_start
-from referee.video.convert import Orientation, to_frame
+from referee.video.container import open_video
+from referee.video.convert import Orientation, Treatment, to_frame
 from referee.video.frame import Frame
+from referee.video.hdr import Transfer
 from referee.video.limits import check_duration, check_size
-from referee.video.timing import AS_STAMPED, Clock, Reading
+from referee.video.shape import same_shape
+from referee.video.timing import AS_STAMPED, Clock, Pace, Reading
 
-USUAL_RATE_HZ = 25.0
-"""FFmpeg's own guess for a stream that states no frame rate."""
 SHORTFALL_S = 0.5
 """A file whose frames end this long before its stated end was cut short. Less is rounding, or sound."""
 
-_TEXT_AS_VIDEO = {"tty", "bin", "xbin", "adf", "idf"}
-"""FFmpeg will draw any text file as a film of a terminal."""
-_NO_TIMESTAMPS = 0x80
-"""FFmpeg's AVFMT_NOTIMESTAMPS, the mark of a bare stream."""
+_MOST_HELD_BACK = 4
+"""Frames that a decoder keeps while it puts them in order. Any more have been lost."""
+_SHOWN_LATE_S = 0.5
+"""Key frames are listed by when they are decoded, which is less than this before they are shown."""
+_INDEXED = {"mov", "matroska"}
+"""Formats whose stamps only rise, and that list where their key frames are."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Key:
+    """A frame at which decoding can begin."""
+
+    number: int
+    """How many packets come before it."""
+    packet: av.Packet[VideoStream]
+    clock: Clock
+    """As it stands just before this frame."""
+
+    @property
+    def t(self) -> float:
+        return copy(self.clock).read(self.packet.pts)
 
 
 class Recording:
-    """A local video file, read once from start to end: `with Recording(path) as frames`."""
+    """A local video file: `with Recording(path) as frames`. Each reading of it ends the one before."""
 
-    def __init__(self, path: Path, reading: Reading = AS_STAMPED) -> None:
-        self.path, self._reading, self.end_t = path, reading, 0.0
-        self.warnings: list[str] = []
-        """What was wrong with the file. Complete once the frames have run out."""
-        self._container = _open(path)
+    def __init__(
+        self, path: Path, reading: Reading = AS_STAMPED, size_px: tuple[int, int] | None = None
+    ) -> None:
+        """Frames are scaled to `size_px`, if it is given."""
+        self.path, self._size_px = path, size_px
+        self._container, self._stream = open_video(path)
         try:
-            self._stream = _video_stream(self._container, path)
-            check_size(path, (self._stream.width, self._stream.height))
+            self.pace = Pace.of(path, self._container, self._stream, reading)
         except InputError:
             self._container.close()
             raise
-        # More threads finish sooner but spend more, and the cores have other work to do.
-        self._stream.codec_context.thread_count = 1
-        self._interval_s = 1 / float(self._stream.guessed_rate or self._stream.average_rate or USUAL_RATE_HZ)
-        self._damaged = False
-        self._slowed = reading.fps * self._interval_s if reading.fps else reading.slowed or 1.0
-        self._interval_s /= self._slowed
-        stated_s = self._stated_duration_s()
-        self.duration_s = stated_s and stated_s / self._slowed
+        self.duration_s = self.pace.duration_s
+        self.pixel_shape = float(self._stream.sample_aspect_ratio or 1)
+        """How many times wider than high an upright pixel is. Known once a frame has been read."""
+        self.warnings = [self.pace.doubt] if self.pace.doubt else []
+        """What is wrong with the file. Complete once the frames have run out."""
+        self._treatment: Treatment | None = None
+        self._stored_px = 0, 0
+        self._untouched, self._damaged = True, False
 
     def __enter__(self) -> Self:
         return self
@@ -58,26 +80,118 @@ class Recording:
         self._container.close()
 
     def __iter__(self) -> Iterator[Frame]:
-        clock, orientation = Clock(self._interval_s), None
-        for picture in self._pictures():
-            orientation = orientation or Orientation.of(picture)
-            t = clock.read(None if picture.pts is None or self._reading.fps else picture.time / self._slowed)
-            check_duration(self.path, t)
-            yield to_frame(picture, t, orientation)
-        if clock.t is None:
-            raise InputError(f"{self.path} has no pictures that can be read.")
-        self.end_t = clock.t + self._interval_s
-        self._note_faults(self.end_t)
+        return self.since(0.0)
 
-    def _pictures(self) -> Iterator[av.VideoFrame]:
-        """Every picture that can be decoded, stepping over damage."""
+    def since(self, from_t: float) -> Iterator[Frame]:
+        """The frames from the last key frame before that time, timed as if all had been read."""
+        for packets, clock in self._ways_in(from_t):
+            t = None
+            for picture, stamp in self._pictures(packets):
+                t = clock.read(stamp)
+                yield self._frame(picture, t)
+            if t is not None:
+                self._note_faults(t + self.pace.interval_s)
+                return
+        raise InputError(f"{self.path} has no pictures that can be read.")
+
+    def glimpses(self, every_s: float) -> Iterator[Frame]:
+        """Key frames at least so far apart. Nothing between them is decoded."""
+        due_t = 0.0
+        for key in self._keys():
+            if key.t >= due_t:
+                due_t = key.t + every_s
+                pictures = [*self._decode(key.packet), *self._decode(None)]
+                self._stream.codec_context.flush_buffers()
+                yield from (self._frame(picture, key.t) for picture in pictures[:1])
+
+    def _frame(self, picture: av.VideoFrame, t: float) -> Frame:
+        check_duration(self.path, t)
+        if (picture.width, picture.height) != self._stored_px:
+            self._check_new_size((picture.width, picture.height))
+        if self._treatment is None:
+            orientation = Orientation.of(picture)
+            self.pixel_shape **= -1 if orientation.transposed else 1
+            transfer = Transfer.tagged(self._stream.codec_context.color_trc)
+            self._treatment = Treatment(orientation, self._size_px, transfer)
+        return to_frame(picture, t, self._treatment)
+
+    def _check_new_size(self, size_px: tuple[int, int]) -> None:
+        """A header may not know the size, or may be wrong about it."""
+        check_size(self.path, size_px)
+        if min(size_px) < 2:
+            raise InputError(f"{self.path} has no pictures that can be read.")
+        if self._size_px and self._treatment and not same_shape(size_px, self._stored_px):
+            raise InputError(f"The picture in {self.path} changes shape. Cut the file in two where it does.")
+        self._stored_px = size_px
+
+    def _from_the_start(self) -> Iterator[av.Packet[VideoStream]]:
+        if not self._untouched:
+            # A bare stream cannot be wound back.
+            self._container.close()
+            self._container, self._stream = open_video(self.path)
+        self._untouched = False
+        return self._packets()
+
+    def _ways_in(self, t: float) -> Iterator[tuple[Iterator[av.Packet[VideoStream]], Clock]]:
+        """The quickest first. In a file that was cut short, it may lead to nothing."""
+        if t > _SHOWN_LATE_S:
+            if clock := self._seek(t):
+                yield self._packets(), clock
+            # Bare HEVC has no stamps to say how many frames are lost by starting at a later key frame.
+            if self.pace.tick_s or self._stream.codec_context.name != "hevc":
+                for key in reversed(deque(takewhile(lambda key: key.t <= t, self._keys()), 2)):
+                    yield islice(self._from_the_start(), key.number, None), key.clock
+        yield self._from_the_start(), Clock(self.pace)
+
+    def _seek(self, t: float) -> Clock | None:
+        tick_s = self.pace.tick_s
+        if not (tick_s and self.duration_s and self._container.format.name.split(",")[0] in _INDEXED):
+            return None
+        first, origin = next(self._pictures(self._from_the_start()), (None, None))
+        if first is None or origin is None:
+            return None
+        self._frame(first, 0.0)  # It alone may say which way is up.
+        early_s = max(min(t, self.duration_s) - _SHOWN_LATE_S, 0.0)
+        try:
+            self._container.seek(origin + math.floor(early_s / tick_s), stream=self._stream)
+        except av.FFmpegError:
+            return None
+        return Clock(self.pace, origin)
+
+    def _keys(self) -> Iterator[_Key]:
+        """Found by running the clock over the stamps, in the order that the pictures would be shown."""
+        clock = Clock(self.pace)
+        for number, key, stamps in _groups(self._from_the_start()):
+            stamps.sort(key=lambda stamp: math.inf if stamp is None else stamp)
+            earlier = stamps.index(key.pts) if key.pts is not None else 0
+            for stamp in stamps[: earlier if clock.t is not None else 0]:
+                clock.read(stamp)
+            yield _Key(number, key, copy(clock))
+            for stamp in stamps[earlier:]:
+                clock.read(stamp)
+
+    def _packets(self) -> Iterator[av.Packet[VideoStream]]:
         try:
             for packet in self._container.demux(self._stream):
                 self._damaged |= packet.is_corrupt
-                yield from self._decode(packet)
+                if packet.size:
+                    yield packet
         except (av.FFmpegError, IndexError):  # PyAV raises the second when damage looks like a new stream.
             self._damaged = True
-            yield from self._decode(None)
+
+    def _pictures(
+        self, packets: Iterable[av.Packet[VideoStream]]
+    ) -> Iterator[tuple[av.VideoFrame, int | None]]:
+        """Every picture that can be decoded, stepping over damage, and its stamp."""
+        # AVI stamps frames in the order that they are stored, which is not the order that they are shown in.
+        shuffled, waiting = self._container.format.name == "avi", list[int]()
+        for packet in chain(packets, [None]):
+            if shuffled and packet is not None and packet.pts is not None:
+                heapq.heappush(waiting, packet.pts)
+            for picture in self._decode(packet):
+                yield picture, heapq.heappop(waiting) if waiting else picture.pts
+            while len(waiting) > _MOST_HELD_BACK:
+                heapq.heappop(waiting)
 
     def _decode(self, packet: av.Packet[VideoStream] | None) -> list[av.VideoFrame]:
         try:
@@ -86,45 +200,29 @@ class Recording:
             self._damaged = True
             return []
 
-    def _stated_duration_s(self) -> float | None:
-        if self._stream.duration and self._stream.time_base:
-            return float(self._stream.duration * self._stream.time_base)
-        return self._container.duration / av.time_base if self._container.duration else None
-
     def _note_faults(self, end_s: float) -> None:
-        if self._container.format.flags & _NO_TIMESTAMPS and not self._reading.fps:
-            rate = f"{1 / self._interval_s:.3g} frames a second"
-            self.warnings.append(f"{self.path} has no timestamps, so it was read at {rate}.")
-        elif self.duration_s and end_s < self.duration_s - SHORTFALL_S:
-            read = f"{end_s:.1f} s of {self.duration_s:.1f} s"
-            self.warnings.append(f"{self.path} is cut short or damaged: only {read} could be read.")
+        stated_s = self.duration_s if self.pace.tick_s else None
+        if stated_s and end_s < stated_s - SHORTFALL_S:
+            lost = f"only {end_s:.1f} s of {stated_s:.1f} s could be read"
         elif self._damaged:
-            self.warnings.append(f"{self.path} is cut short or damaged: some frames could not be read.")
+            lost = "some frames could not be read"
+        else:
+            return
+        if (warning := f"{self.path} is cut short or damaged: {lost}.") not in self.warnings:
+            self.warnings.append(warning)
 
 
-def _open(path: Path) -> InputContainer:
-    if not read_start(path, 1):
-        raise InputError(f"{path} is empty.")
-    try:
-        # The prefix and the list keep a name with a colon, or a playlist, from being taken for an address.
-        options = {"protocol_whitelist": "file"}
-        return av.open(f"file:{path.absolute()}", container_options=options, metadata_errors="ignore")
-    except av.FFmpegError as error:
-        raise InputError(f"{path} is not a video, or is too damaged to read.") from error
-
-
-def _video_stream(container: InputContainer, path: Path) -> VideoStream:
-    if container.format.name in _TEXT_AS_VIDEO:
-        raise InputError(f"{path} is not a video.")
-    if any(stream.codec_context is None for stream in container.streams.video):
-        raise InputError(f"{path} is in a video format that cannot be read. Save it as H.264.")
-    streams = [stream for stream in container.streams.video if not _is_cover_art(stream)]
-    if not streams:
-        raise InputError(f"{path} has {'sound but ' if container.streams.audio else ''}no pictures.")
-    return streams[0]
-
-
-def _is_cover_art(stream: VideoStream) -> bool:
-    """PyAV 14.0 does not show FFmpeg's own flag for this."""
-    still = stream.codec_context.name in ("mjpeg", "png") and not stream.average_rate
-    return still and bool(stream.container.streams.audio)
+def _groups(
+    packets: Iterable[av.Packet[VideoStream]],
+) -> Iterator[tuple[int, av.Packet[VideoStream], list[int | None]]]:
+    """Each key frame's number and packet, and the stamps from there to the next."""
+    group = None
+    for number, packet in enumerate(packets):
+        if packet.is_keyframe:
+            if group:
+                yield group
+            group = number, packet, list[int | None]()
+        if group:
+            group[2].append(packet.pts)
+    if group:
+        yield group

@@ -33,7 +33,7 @@ _CHANGE_LEVELS = (16, 32)
 """The least change that counts, in a clean picture and a noisy one. A piece makes more than either."""
 _CHANGE_MEDIANS = 4
 """Noise does not reach this many times its median."""
-_STRAY_CELLS = 2
+STRAY_CELLS = 2
 """Fewer than one piece changes by arriving or leaving."""
 _MARGIN = 0.2
 """The share of each side of the picture where players may stand, while the table's place is unknown."""
@@ -69,7 +69,7 @@ class Thumbnail:
         return cast(Mask, most > np.clip(_CHANGE_MEDIANS * np.median(most[::4, ::4]), *_CHANGE_LEVELS))
 
     def matches(self, other: Thumbnail, outline: Outline) -> bool:
-        return int(np.count_nonzero(self.changed(other) & self.inside(outline))) <= _STRAY_CELLS
+        return int(np.count_nonzero(self.changed(other) & self.inside(outline))) <= STRAY_CELLS
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import av
 from av.container import InputContainer
 
-from referee.video.convert import Orientation, to_frame
+from referee.video.convert import Orientation, Treatment, to_frame
 from referee.video.feed import SILENT, STALL_S, SourceError
 from referee.video.frame import Frame
 
@@ -78,7 +78,7 @@ class Stream:
         picture = self._ready.pop(0)
         self._orientation = self._orientation or Orientation.of(picture)
         stamp_s = picture.time if self._stamped and picture.pts is not None else time.perf_counter()
-        return to_frame(picture, stamp_s, self._orientation)
+        return to_frame(picture, stamp_s, Treatment(self._orientation))
 
     def close(self) -> None:
         self._container.close()

@@ -3,13 +3,35 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.video.stream import VideoStream
 
 from referee.errors import InputError
+from referee.video.limits import LONGEST_S, check_duration
 
 RATES_HZ = (1.0, 2000.0)
 """From a time lapse to twice a phone's fastest slow motion."""
 SLOWINGS = (0.1, 100.0)
 """A phone's slowest motion is 32 times slower than life."""
+USUAL_RATE_HZ = 25.0
+"""FFmpeg's own guess for a stream that states no frame rate."""
+
+_NO_TIMESTAMPS = 0x80
+"""FFmpeg's AVFMT_NOTIMESTAMPS, the mark of a bare stream."""
+_JOINED_JPEGS = "jpeg_pipe"
+"""What FFmpeg calls bare MJPEG whose pictures are large. It lacks that mark."""
+_CAPTURE_TAG = "com.android.capture.fps"
+"""Android stamps slow motion for playing at 30 frames a second, and notes the true rate here."""
+_LEAST_SLOWING = 1.9
+_FASTEST_PLAIN_HZ = 61.0
+"""A phone set to this rate or less may halve it in poor light. That is not slow motion, and has sound."""
+_SLOWEST_PLAIN_HZ = 14.0
+"""No camera films so slowly unless it is told to."""
+_LEAST_STEP_S = 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +57,91 @@ class Reading:
 AS_STAMPED = Reading()
 
 
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """How a file's frames are placed in real time."""
+
+    interval_s: float
+    """The usual step from one frame to the next."""
+    tick_s: Fraction | None
+    """The unit of its stamps. None if they are not to be used, and the frames are counted instead."""
+    duration_s: float | None
+    """As the file states it."""
+    doubt: str | None
+    """What had to be assumed, and the flag that settles it."""
+
+    @classmethod
+    def of(cls, path: Path, container: InputContainer, stream: VideoStream, reading: Reading) -> Pace:
+        rate_hz = float(stream.guessed_rate or stream.average_rate or USUAL_RATE_HZ)
+        stated_s = _stated_duration_s(container, stream)
+        if reading.fps:
+            count = stream.frames or (stated_s or 0) * rate_hz
+            # The flag is the cure for a wrong clock, so nothing that the clock says is held against the file.
+            duration_s = count / reading.fps if 0 < count < LONGEST_S * reading.fps else None
+            return cls(1 / reading.fps, None, duration_s, None)
+        slowed, doubt = (reading.slowed, None) if reading.slowed else _slowing(path, container, rate_hz)
+        interval_s = 1 / rate_hz / slowed
+        if container.format.flags & _NO_TIMESTAMPS or (container.format.name == _JOINED_JPEGS):
+            doubt = (
+                f"{path} has no timestamps, so it is read at {1 / interval_s:.4g} frames a second. "
+                "If it was filmed at another rate, give that with --fps."
+            )
+            return cls(interval_s, None, None, doubt)
+        duration_s = stated_s / slowed if stated_s else None
+        check_duration(path, duration_s or 0.0)
+        return cls(interval_s, stream.time_base and stream.time_base / Fraction(slowed), duration_s, doubt)
+
+
 class Clock:
     """Seconds since the first frame, always advancing, even over stamps that are missing or start again."""
 
-    def __init__(self, interval_s: float) -> None:
+    def __init__(self, pace: Pace, origin: int | None = None) -> None:
+        """`origin` is the stamp of the file's first frame, for reading that begins later."""
         self.t: float | None = None
-        self._interval_s = interval_s
-        self._origin_s: float | None = None
+        self._interval_s, self._tick_s = pace.interval_s, pace.tick_s
+        self._origin = None if origin is None else (origin, 0.0)
+        """A stamp, and its time."""
 
-    def read(self, stamp_s: float | None) -> float:
+    def read(self, stamp: int | None) -> float:
         due = 0.0 if self.t is None else self.t + self._interval_s
-        if stamp_s is None:
+        if stamp is None or self._tick_s is None:
             self.t = due
-        elif self._origin_s is None or self.t is None or stamp_s - self._origin_s <= self.t:
-            self._origin_s, self.t = stamp_s - due, due
-        else:
-            self.t = stamp_s - self._origin_s
-        return self.t
+            return due
+        origin, origin_t = self._origin = self._origin or (stamp, due)
+        t = origin_t + (stamp - origin) * self._tick_s.numerator / self._tick_s.denominator
+        if t == self.t:
+            # Two frames that share a stamp must not make all the rest late.
+            t += _LEAST_STEP_S
+        elif self.t is not None and t < self.t:
+            self._origin, t = (stamp, due), due
+        self.t = t
+        return t
+
+
+def _stated_duration_s(container: InputContainer, stream: VideoStream) -> float | None:
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return container.duration / av.time_base if container.duration else None
+
+
+def _slowing(path: Path, container: InputContainer, rate_hz: float) -> tuple[float, str | None]:
+    """How many times slower than life the file seems to play, and any doubt about that."""
+    tags = {name.lower(): value for name, value in container.metadata.items()}
+    try:
+        filmed_hz = float(tags.get(_CAPTURE_TAG, 0))
+    except ValueError:
+        filmed_hz = 0.0
+    slowed = filmed_hz / rate_hz
+    if _LEAST_SLOWING <= slowed <= SLOWINGS[1] and (
+        filmed_hz > _FASTEST_PLAIN_HZ or not container.streams.audio
+    ):
+        return slowed, (
+            f"{path} is tagged as slow motion, filmed at {filmed_hz:g} frames a second, so it is read "
+            f"{slowed:.3g} times faster than it plays. If it plays at the speed of life, give --slowed 1."
+        )
+    if rate_hz < _SLOWEST_PLAIN_HZ:
+        return 1.0, (
+            f"{path} plays at only {rate_hz:.3g} frames a second. If it is slow motion, say how many times "
+            "slower than life with --slowed."
+        )
+    return 1.0, None

@@ -38,9 +38,8 @@ _T = TypeVar("_T")
 
 
 class Census:
-    def __init__(self, squad: Squad, kinds: Sequence[Likeness], pitch: Pitch) -> None:
-        self._squad, self._kinds, self._pitch = squad, kinds, pitch
-        self._roster = Roster(pitch)
+    def __init__(self, squad: Squad, kinds: Sequence[Likeness], pitch: Pitch, roster: Roster) -> None:
+        self._squad, self._kinds, self._pitch, self._roster = squad, kinds, pitch, roster
         self._team_size = min(kind.count for kind in kinds if kind.team)
         self._taken_t, self._turn = -math.inf, 0
         self._opening: Opening | None = None

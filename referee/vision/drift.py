@@ -65,6 +65,10 @@ class LineWatch:
     def camera(self) -> Camera:
         return self._camera
 
+    def forget(self) -> None:
+        """The next frame has nothing to do with the last, so its lines are read in full."""
+        self._glance, self._looked_t = None, -math.inf
+
     def check(self, frame: Frame) -> Alignment:
         if frame.size_px != self._camera.size_px or not len(self._marks.stations):
             return Alignment.LOST
@@ -85,9 +89,9 @@ class LineWatch:
         worth_mm = _WORTH_REFINING_MM if self._glance is None else _WORTH_CORRECTING_MM
         if self._glance is not None and placing.supported and placing.moved_mm(self._camera) < worth_mm:
             return Alignment.HOLDING
-        if not _trusted(placing):
+        if not placing.trusted:
             placing = realign.look_far(frame.y, self._camera, self._marks)
-        if not _trusted(placing):
+        if not placing.trusted:
             self._glance = None
             return Alignment.LOST
         moved = placing.moved_mm(self._camera) >= worth_mm
@@ -95,10 +99,6 @@ class LineWatch:
             self._camera = placing.camera
         self._glance = _Glance(self._marks, self._camera, frame.y)
         return Alignment.CORRECTED if moved else Alignment.HOLDING
-
-
-def _trusted(placing: realign.Placing) -> bool:
-    return placing.supported and placing.precise and placing.same_table
 
 
 class _Glance:

@@ -16,6 +16,9 @@ from referee.vision.survey import Surveyor, among
 from referee.vision.view import View
 from referee.vision.window import Footprint
 
+OPENING_S = 0.25
+"""By then, every piece that will be found has been."""
+
 _ROUNDS = 3
 """A huddle gives up its pieces a few at a time."""
 _LOOKS_PER_S = 150

@@ -82,6 +82,10 @@ class Placing:
                 return False
         return True
 
+    @property
+    def trusted(self) -> bool:
+        return self.supported and self.precise and self.same_table
+
     def moved_mm(self, before: Camera) -> float:
         """How far wrong `before` is at the worst corner."""
         corners = self.marks.corners

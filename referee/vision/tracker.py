@@ -12,6 +12,7 @@ from referee.vision.cloth import Cloth
 from referee.vision.drift import Alignment, LineWatch
 from referee.vision.likeness import Likeness
 from referee.vision.plan import Plan
+from referee.vision.roster import Roster
 from referee.vision.siting import colour_shift_px
 from referee.vision.squad import Squad
 from referee.vision.survey import Surveyor
@@ -33,14 +34,10 @@ class Tracker:
         self._cloth = Cloth(table.cloth)
         self._lines = LineWatch(table.pitch, table.camera, table.cloth)
         looks = [*table.kits.items(), (None, table.ball)]
-        kinds = [Likeness(look, self._cloth, table.camera, team) for team, look in looks]
-        self._squad = Squad()
-        self._census = Census(self._squad, kinds, table.pitch)
-        self._colour_shift_px: tuple[float, float] | None = None
+        self._kinds = [Likeness(look, self._cloth, table.camera, team) for team, look in looks]
+        self._roster = Roster(table.pitch)
         self._last_t: float | None = None
-        # Enough to say why the lines are lost, should they be from the first frame.
-        plan = Plan(table.camera, self._cloth.sheet, (0.0, 0.0))
-        self._surveyor, self._meter = Surveyor(plan, self._cloth), LightMeter(plan, self._cloth)
+        self._start_afresh()
 
     @property
     def camera(self) -> Camera:
@@ -53,11 +50,24 @@ class Tracker:
                 "The picture is {} by {} pixels, but the table was calibrated at {} by {}. Calibrate from "
                 "a picture taken the same way as the recording.".format(*frame.size_px, *self.camera.size_px)
             )
+        if frame.after_break:
+            self._start_afresh()
         blind = self._follow(frame)
-        if not blind and self._last_t is not None and frame.t - self._last_t > _LONGEST_GAP_S:
+        late = self._last_t is not None and frame.t - self._last_t > _LONGEST_GAP_S
+        if frame.after_break or (late and not blind):
             blind = Blindness.FRAMES_LOST
         self._last_t = frame.t
         return Sighting(frame.t, self._squad.seen(frame.t), blind)
+
+    def _start_afresh(self) -> None:
+        """Forget the pieces, but not where the camera was, nor which ends the teams defend."""
+        self._lines.forget()
+        self._squad = Squad()
+        self._census = Census(self._squad, self._kinds, self._pitch, self._roster)
+        self._colour_shift_px: tuple[float, float] | None = None
+        # Enough to say why the lines are lost, should they be from the first frame.
+        plan = Plan(self.camera, self._cloth.sheet, (0.0, 0.0))
+        self._surveyor, self._meter = Surveyor(plan, self._cloth), LightMeter(plan, self._cloth)
 
     def _follow(self, frame: Frame) -> Blindness | None:
         alignment = self._lines.check(frame)
