@@ -1,12 +1,16 @@
 """Reading that says plainly what is wrong, and writing that never leaves output half overwritten."""
 
+import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from referee.errors import InputError
+
+_CURLY_QUOTES = re.compile("[\u2018-\u201f]")
 
 
 def read_start(path: Path, limit_bytes: int) -> bytes:
@@ -20,6 +24,34 @@ def read_start(path: Path, limit_bytes: int) -> bytes:
         raise InputError(f"Cannot find {path}.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_lines(path: Path, largest_bytes: int, what: str) -> list[str]:
+    """A file that somebody typed, in the lines that an editor numbers. `what` it should be, for a message."""
+    content = read_start(path, largest_bytes + 1)
+    if len(content) > largest_bytes:
+        raise InputError(f"{path} is too large to be {what}.")
+    # This knows the byte-order marks and the UTF-16 that Windows writes.
+    text = content.decode(json.detect_encoding(content), "replace")
+    # Pasted text may have no-break spaces, and files that were joined have a byte-order mark each.
+    return re.split(r"\r\n?|\n", text.replace("\xa0", " ").replace("\ufeff", ""))
+
+
+def quotes_advice(line: str) -> str | None:
+    """For a line that could not be read, if its quotation marks may be why."""
+    advice = 'It has curly quotation marks, as word processors type them. Use straight ones: "like this".'
+    return advice if _CURLY_QUOTES.search(line) else None
+
+
+def json_fault(error: Exception) -> str:
+    """Where `json.loads` gave up on a file, as sentences to follow another. Empty if it does not say."""
+    if isinstance(error, UnicodeDecodeError):
+        number = error.object.count(b"\n", 0, error.start) + 1
+        return f" Line {number} is not saved as UTF-8."
+    if isinstance(error, json.JSONDecodeError) and error.doc:
+        line = error.doc.split("\n")[error.lineno - 1]
+        return f" Line {error.lineno} cannot be read. {quotes_advice(line) or ''}".rstrip()
+    return ""
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -3,11 +3,13 @@
 import json
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.files import read_start
+from referee.files import quotes_advice, read_lines
 from referee.rules import Choices, Level, rule_set
 from referee.rules.options import OPTIONS, SETTINGS
 
@@ -18,21 +20,14 @@ LARGEST_BYTES = 64 << 10
 _KEYS = ("format", "rules", "with", "level", *SETTINGS)
 _OTHER_WORDS = {"options": "with", "house_rules": "with", "game": "rules", "version": "format"}
 """What people might write for a key, where no spelling check would lead them to it."""
-_CURLY_QUOTES = re.compile("[\u2018-\u201f]")
 _LONGEST_QUOTE = 60
 
 
 def read_choices(path: Path) -> Choices:
     """The choices come back checked, as `rule_set` names them."""
-    content = read_start(path, LARGEST_BYTES + 1)
-    if len(content) > LARGEST_BYTES:
-        raise InputError(f"{path} is too large to be a club's file of rules.")
-    # This knows the byte-order marks and the UTF-16 that Windows writes.
-    text = content.decode(json.detect_encoding(content), "replace")
-    # Text pasted from a web page or a message may have no-break spaces.
-    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
+    lines = read_lines(path, LARGEST_BYTES, "a club's file of rules")
     try:
-        return _choices(_parse(lines))
+        return _choices(_parse(lines), lines)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -47,7 +42,8 @@ def _parse(lines: list[str]) -> dict[str, object]:
     given: dict[str, object] = {}
     for written, value in table.items():
         if (key := _spelt(written, "_")) in given:
-            raise InputError(f"'{key}' is given twice. Keep one.")
+            with _on_the_line_of(key, lines):
+                raise InputError(f"'{key}' is given twice. Keep one.")
         given[key] = value
     return given
 
@@ -59,8 +55,8 @@ def _syntax_error(message: str, lines: list[str]) -> str:
     cause, line = found[1], lines[int(found[2]) - 1].strip()
     if not line.replace("\t", " ").isprintable():
         return 'This is not plain text. Save it as plain text, with lines such as rules = "football".'
-    if _CURLY_QUOTES.search(line.partition("#")[0]):
-        advice = 'It has curly quotation marks, as word processors type them. Use straight ones: "like this".'
+    if curly := quotes_advice(line.partition("#")[0]):
+        advice = curly
     elif cause.startswith("Cannot overwrite"):
         advice = "That has been given already. Keep one."
     else:
@@ -68,17 +64,39 @@ def _syntax_error(message: str, lines: list[str]) -> str:
     return f"Cannot read line {found[2]}, '{_short(line)}'. {advice}"
 
 
-def _choices(given: dict[str, object]) -> Choices:
+def _choices(given: dict[str, object], lines: list[str]) -> Choices:
+    """Each key is added in turn, so that a fault is put down to the line that brings it."""
     # A newer format comes first, since it would explain any other fault.
-    _check_format(given.get("format", FORMAT))
+    with _on_the_line_of("format", lines):
+        _check_format(given.get("format", FORMAT))
     for key, value in given.items():
-        if key not in _KEYS or isinstance(value, dict):
-            raise InputError(_unknown(key, value))
+        with _on_the_line_of(key, lines):
+            if key not in _KEYS or isinstance(value, dict):
+                raise InputError(_unknown(key, value))
     if "rules" not in given:
         raise InputError('It does not say which rules to play. Add a line such as rules = "football".')
-    settings = {key: _number(key, value) for key, value in given.items() if key in SETTINGS}
-    level = _level(given.get("level", Level.STANDARD))
-    return rule_set(_name("rules", given["rules"]), _options(given.get("with", [])), level, settings).choices
+    with _on_the_line_of("rules", lines):
+        name = rule_set(_name("rules", given["rules"])).name
+    with _on_the_line_of("level", lines):
+        level = _level(given.get("level", Level.STANDARD))
+    with _on_the_line_of("with", lines):
+        choices = rule_set(name, _options(given.get("with", [])), level).choices
+    for key in (key for key in given if key in SETTINGS):
+        with _on_the_line_of(key, lines):
+            settings = {**choices.settings, key: _number(key, given[key])}
+            choices = rule_set(name, choices.options, level, settings).choices
+    return choices
+
+
+@contextmanager
+def _on_the_line_of(key: str, lines: list[str]) -> Iterator[None]:
+    """`tomllib` does not say where a key was. Of two that are spelt alike, the later is at fault."""
+    try:
+        yield
+    except InputError as error:
+        written = (re.split(r"[=.\]]", line)[0].strip(" \t['\"") for line in lines)
+        numbers = [number for number, each in enumerate(written, 1) if _spelt(each, "_") == key]
+        raise InputError(f"Line {numbers[-1]}: {error}" if numbers else str(error)) from error
 
 
 def _check_format(value: object) -> None:

@@ -69,7 +69,7 @@ MISTAKES = [
     (FOOTBALL + 'Rules = "fistf"', "'rules' is given twice"),
     (FOOTBALL + 'rules = "fistf"', "line 2, 'rules = \"fistf\"'. That has been given already"),
     ('rules = ["football"]', "'rules' must be one name"),
-    ('rules = "hockey"', "no rules called 'hockey'"),
+    ('rules = "hockey"', "Line 1: There are no rules called 'hockey'"),
     (FOOTBALL + "with = [8]", "'with' must be a list of names"),
     (FOOTBALL + 'with = "six-tackles"', "is for rugby-league, not for 'football'"),
     ('rules = "rugby-union"\nwith = ["H1", "H2"]', "'support' and 'optional-support' cannot be played"),
@@ -97,6 +97,25 @@ def test_a_mistake_gets_one_line_naming_the_file_and_the_cause(read, content, ca
     assert "club.toml" in message
     assert cause in message
     assert "\n" not in message
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "FORMAT = 0",
+        "Zebra-Crossing = 1",
+        "[club]",
+        "club.name = 1",
+        'Rules = "fistf"',
+        'with = [\n"extra-time",\n"hockey"]',
+        '"level" = "harsh"',
+        "  Half-Minutes = 900",
+        "retreat_mm = 50",
+    ],
+)
+def test_a_choice_that_is_wrong_is_reported_by_its_line(read, line):
+    with pytest.raises(InputError, match="Line 4: "):
+        read(f"# level = strict\u2028with care\r\n{FOOTBALL}\r\n{line}\r\nfigures = 7".encode("utf-16"))
 
 
 def test_a_missing_file_is_named(tmp_path):

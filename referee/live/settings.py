@@ -3,13 +3,13 @@
 import json
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from referee.calibration.measures import Measures
 from referee.errors import InputError
-from referee.files import read_start, write_whole
+from referee.files import json_fault, read_lines, read_start, write_whole
 from referee.hardware.voice import Talk
 from referee.rules import Choices, Level
 from referee.table.markings import Game
@@ -20,6 +20,8 @@ FORMAT = 1
 LARGEST_BYTES = 1 << 16
 LONGEST_NAME = 24
 """Letters. It fits beside a score on a phone."""
+_AS_WRITTEN = (*Team, "match")
+"""The keys whose values are names, and keep their capitals."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_NAME, pattern=r"^\P{Cc}*$")]
@@ -88,7 +90,7 @@ def load_settings(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        document = json.loads(read_start(path, LARGEST_BYTES))
+        document = _in_lower_case(json.loads(read_start(path, LARGEST_BYTES)))
         version = document["format"]
         if isinstance(version, int) and version > FORMAT:
             raise InputError(
@@ -97,10 +99,32 @@ def load_settings(path: Path) -> Settings:
             )
         return Settings.model_validate(document)
     except ValidationError as error:
-        fault = f"{'.'.join(map(str, error.errors()[0]['loc']))} is wrong"
+        keys = [str(key) for key in error.errors()[0]["loc"]]
+        fault = f"{'.'.join(keys)} is wrong, on line {_line_of(keys, path)}"
         raise InputError(f"The settings in {path} are damaged: {fault}. Mend or delete the file.") from error
     except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise InputError(f"{path} is not the referee's settings file. Mend or delete it.") from error
+        raise InputError(
+            f"{path} is not the referee's settings file.{json_fault(error)} Mend or delete it."
+        ) from error
+
+
+def _in_lower_case(value: Any, key: str = "") -> Any:
+    """The file may have been edited by hand, and a key in capitals would be passed over in silence."""
+    if isinstance(value, dict):
+        return {
+            name.strip().lower(): _in_lower_case(each, name.strip().lower()) for name, each in value.items()
+        }
+    if isinstance(value, list):
+        return [_in_lower_case(each) for each in value]
+    return value.strip().lower() if isinstance(value, str) and key not in _AS_WRITTEN else value
+
+
+def _line_of(keys: list[str], path: Path) -> int:
+    """Where the innermost of these nested keys is or, if it is missing, the one round it."""
+    lines, found = read_lines(path, LARGEST_BYTES, "the referee's settings"), 0
+    for key in keys:
+        found = next((n for n in range(found, len(lines)) if f'"{key}"' in lines[n].lower()), found)
+    return found + 1
 
 
 def save_settings(settings: Settings, path: Path) -> None:

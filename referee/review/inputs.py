@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.errors import InputError
-from referee.files import read_start
+from referee.files import quotes_advice, read_lines
 from referee.rules import NOTICES, CallKind, Input, InputKind, needed_fields
 from referee.rules.inputs import OVERRULES
 from referee.table.geometry import Point
@@ -38,7 +38,7 @@ _Word = TypeVar("_Word", bound=StrEnum)
 
 def read_inputs(path: Path) -> list[Input]:
     inputs = []
-    for number, line in enumerate(_text(path).splitlines(), 1):
+    for number, line in enumerate(read_lines(path, LARGEST_BYTES, "a file of inputs"), 1):
         try:
             if line.strip():
                 inputs.append(_input(line))
@@ -47,21 +47,14 @@ def read_inputs(path: Path) -> list[Input]:
     return inputs
 
 
-def _text(path: Path) -> str:
-    content = read_start(path, LARGEST_BYTES + 1)
-    if len(content) > LARGEST_BYTES:
-        raise InputError(f"{path} is too large to be a file of inputs.")
-    # This knows the byte-order marks and the UTF-16 that Windows writes.
-    return content.decode(json.detect_encoding(content), "replace")
-
-
 def _input(line: str) -> Input:
     try:
         given = json.loads(line, parse_int=float)
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, dict):
-        raise ValueError(f"this is not a JSON object. A line should look like {_EXAMPLE}")
+        advice = quotes_advice(line) or f"A line should look like {_EXAMPLE}"
+        raise ValueError(f"this is not a JSON object. {advice}")
     fields = {name.strip().lower(): value for name, value in given.items() if value is not None}
     for name in ("t", "input"):
         if name not in fields:

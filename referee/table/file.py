@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from referee.errors import InputError
-from referee.files import read_start, write_whole
+from referee.files import json_fault, read_start, write_whole
 from referee.table.schema import TableRecord
 from referee.table.table import Table
 
@@ -58,13 +58,13 @@ def _document(content: bytes, path: Path) -> dict[str, Any]:
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
-        if KIND.encode() in content[:_HEADER_BYTES]:
-            raise _damaged(path, "it is cut short or is no longer JSON") from error
+        if KIND in content[:_HEADER_BYTES].decode(json.detect_encoding(content), "replace"):
+            raise _damaged(path, "it is cut short or is no longer JSON", json_fault(error)) from error
         document = None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise InputError(f"{path} is not a table file. Make one with `referee calibrate`.")
     return document
 
 
-def _damaged(path: Path, fault: str) -> InputError:
-    return InputError(f"The table file {path} is damaged: {fault}. Calibrate again.")
+def _damaged(path: Path, fault: str, where: str = "") -> InputError:
+    return InputError(f"The table file {path} is damaged: {fault}.{where} Calibrate again.")

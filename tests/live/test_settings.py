@@ -45,6 +45,31 @@ def test_a_file_of_format_1_opens():
     assert load_settings(FORMAT_1) == EVERYTHING
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_edited_in_notepad_opens_and_only_names_keep_their_capitals(tmp_path, encoding):
+    text = FORMAT_1.read_text(encoding="utf-8").upper().replace("\n", "\r\n\r\n")
+    (tmp_path / "settings.json").write_bytes(text.replace("LLANELLI", "Llanelli").encode(encoding))
+    fixture = EVERYTHING.fixture.model_copy(update={"names": {Team.HOME: "BÉZIERS", Team.AWAY: "Llanelli"}})
+    assert load_settings(tmp_path / "settings.json") == EVERYTHING.model_copy(update={"fixture": fixture})
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "encoding", "fault"),
+    [
+        ('"chatty"', '"loud"', "utf-16", "manner.talk is wrong, on line {}\\."),
+        ("Llanelli", "Llanelli" * 4, "utf-8", "fixture.names.away is wrong, on line {}\\."),
+        ('"chatty"', "“chatty”", "utf-8", "Line {} cannot be read. It has curly quotation marks"),
+        ('"chatty"', "chatty", "utf-8-sig", "Line {} cannot be read. Mend"),
+        ("Béziers", "Béziers", "cp1252", "Line {} is not saved as UTF-8"),
+    ],
+)
+def test_a_bad_line_is_reported_by_its_number(tmp_path, good, bad, encoding, fault):
+    text = FORMAT_1.read_text(encoding="utf-8")
+    (tmp_path / "settings.json").write_bytes(text.replace(good, bad).replace("\n", "\r\n").encode(encoding))
+    with pytest.raises(InputError, match=fault.format(text.partition(good)[0].count("\n") + 1)):
+        load_settings(tmp_path / "settings.json")
+
+
 @pytest.mark.parametrize(
     ("text", "fault"),
     [

@@ -20,8 +20,11 @@ LINE = '{"t": 2, "input": "passing", "team": "home"}'
         f"{LINE}\r\n".encode("utf-16"),
         LINE.upper().encode(),
         b'{"team": " Home ", "note": "caf\xe9", "input": "passing", "t": 2.0}',
+        LINE.replace(" ", "\xa0").encode(),
+        "\r".encode("utf-8-sig") + LINE.encode("utf-8-sig"),
+        LINE.replace("{", '{"note": "one\u2028two\x85three", ').encode(),
     ],
-    ids=["plain", "Notepad", "PowerShell", "capitals", "with a note"],
+    ids=["plain", "Notepad", "PowerShell", "capitals", "with a note", "pasted", "joined", "broken note"],
 )
 def test_inputs_are_read_however_they_were_saved(tmp_path, content):
     (tmp_path / "inputs").write_bytes(content)
@@ -72,6 +75,7 @@ def test_an_empty_file_means_that_nobody_spoke(tmp_path):
     ("line", "complaint"),
     [
         ("passing at 2 s", "this is not a JSON object"),
+        ("{“t”: 2, “input”: “undo”}", "this is not a JSON object. It has curly quotation marks"),
         (f"[{LINE}]", "this is not a JSON object"),
         ('{"t": 2, "input": "passing"}', '"team" is missing'),
         (LINE.replace("home", "red"), '"team" must be home or away, not "red"'),
@@ -92,6 +96,6 @@ def test_an_empty_file_means_that_nobody_spoke(tmp_path):
     ],
 )
 def test_a_bad_line_is_reported_by_its_number(tmp_path, line, complaint):
-    (tmp_path / "inputs").write_text(f"{LINE}\n\n{line}\n")
+    (tmp_path / "inputs").write_bytes(f"{LINE}\r\n\f\n{line}\n".encode())
     with pytest.raises(InputError, match=f"line 3: {complaint}"):
         read_inputs(tmp_path / "inputs")

@@ -37,9 +37,14 @@ def test_a_table_comes_back_as_it_was_saved(game, tmp_path):
         np.testing.assert_equal(dataclasses.asdict(now), dataclasses.asdict(was))
 
 
-def test_a_table_resaved_by_notepad_opens(saved):
-    saved.write_bytes(b"\xef\xbb\xbf" + saved.read_bytes().replace(b"\n", b"\r\n"))
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_table_resaved_by_notepad_opens_and_a_slip_in_it_is_found_by_its_line(saved, encoding):
+    text = saved.read_text().replace("\n", "\r\n")
+    saved.write_bytes(text.encode(encoding))
     assert load_table(saved).pitch == plain_table().pitch
+    saved.write_bytes(text.replace('"format"', "“format”").encode(encoding))
+    with pytest.raises(InputError, match=r"damaged: .* Line 3 cannot be read\. It has curly"):
+        load_table(saved)
 
 
 @pytest.mark.parametrize(
