@@ -1,11 +1,15 @@
 """Measurements that the players ask for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from referee.live.board import MatchBoard
+from referee.rules.football.offside import second_last_defender
+from referee.rules.judging import Scene
+from referee.rules.phases import Phase
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.markings import FootballPitch
-from referee.table.pieces import BALL, Layout, Piece, Team
+from referee.table.pieces import BALL, Piece, Team
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,26 +23,15 @@ class Measurements:
 
 
 def measure(match: MatchBoard) -> Measurements:
-    state, layout, ball = match.state, match.layout, match.layout.get(BALL)
-    attackers = state.phase.team
-    towards = state.home_attacks if attackers is Team.HOME else state.home_attacks.opposite
+    state = replace(match.state, layout=match.layout)
+    scene: Scene[Any, Phase] = state.scene(state.stand_in(0.0))
+    attackers, towards, ball = scene.flick.team, scene.forward, scene.layout.get(BALL)
     if ball is None:
         return Measurements({}, None, attackers, towards)
-    edges = [ball.edge(Axis.X, towards).value]
+    edges = [ball.edge(Axis.X, towards)]
     if isinstance(state.pitch, FootballPitch):
-        edges.append(state.pitch.shooting_lines[towards].far_edge(ball.at, towards).value)
-        edges += _second_last(layout, attackers.opponents, towards, state.pitch)
-    gaps = {piece: figure.gap(ball) for piece, figure in layout.items() if piece != BALL}
-    return Measurements(gaps, towards * max(edges), attackers, towards)
-
-
-def _second_last(layout: Layout, defenders: Team, towards: Side, pitch: FootballPitch) -> list[float]:
-    """As in F41, a keeper that is not seen is on its line."""
-    edges = {
-        piece: figure.edge(Axis.X, towards).value
-        for piece, figure in layout.items()
-        if piece.team is defenders
-        and (piece.keeper or pitch.beyond_mm(figure.at) < figure.outline.mean_radius_mm)
-    }
-    keeper = [] if any(piece.keeper for piece in edges) else [pitch.length_mm / 2]
-    return sorted([*edges.values(), *keeper])[-2:-1]
+        edges.append(state.pitch.shooting_lines[towards].far_edge(ball.at, towards))
+        if (defender := second_last_defender(scene, ball.at)) is not None:
+            edges.append(defender)
+    gaps = {piece: figure.gap(ball) for piece, figure in scene.layout.items() if piece != BALL}
+    return Measurements(gaps, towards * max(edge.value for edge in edges), attackers, towards)

@@ -10,7 +10,7 @@ from referee.rules.evidence import Evidence, LineAcross
 from referee.rules.football.spots import Football, Play
 from referee.rules.margins import all_of, any_of, holds, surely_fails
 from referee.rules.rulings import Ruling, ask, award, size_mm
-from referee.table.geometry import Axis, Measured, Side
+from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Position
 
 NO_OFFSIDE_FROM = (CallKind.THROW_IN, CallKind.CORNER, CallKind.GOAL_KICK)
@@ -101,9 +101,7 @@ def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruli
         for piece, figure in played.figures(flick.team).items()
         if piece != flick.piece and not surely_fails(figure.edge(Axis.X, forward) - ball)
     }
-    outfield = [figure.edge(Axis.X, forward) for figure in played.figures(flick.team.opponents).values()]
-    # With no outfield defender, the ball is beyond them all (F44).
-    defences = {piece: _defence(played, outfield, figure) for piece, figure in attackers.items() if outfield}
+    defences = {piece: found for piece, figure in attackers.items() if (found := _defence(played, figure))}
     margins = {
         piece: all_of(
             *(condition(attackers[piece].edge(Axis.X, forward), defence) for condition in conditions)
@@ -135,20 +133,30 @@ def forward_of_square(sent_rad: Measured, forward: Side) -> Measured:
     return Measured(math.asin(forward * math.cos(sent_rad.value)), sent_rad.sigma)
 
 
-def _defence(scene: Play, outfield: list[Measured], attacker: Position) -> Defence:
-    forward, pitch, layout = scene.forward, scene.pitch, scene.layout
+def second_last_defender(scene: Football, near: Point) -> Measured | None:
+    """F41: how far towards its goal line, if it has an outfield figure. The keeper counts."""
+    forward, defenders = scene.forward, scene.flick.team.opponents
+    keepers = (at for piece, at in scene.layout.items() if piece.keeper and piece.team is defenders)
     # A keeper is often hidden by the net or the hand on its rod, and seldom far from its line.
     keeper = next(
-        (
-            at.edge(Axis.X, forward)
-            for piece, at in layout.items()
-            if piece.keeper and piece.team is not scene.flick.team
-        ),
-        pitch.end_lines[forward].far_edge(attacker.at, forward),
+        (at.edge(Axis.X, forward) for at in keepers), scene.pitch.end_lines[forward].far_edge(near, forward)
     )
+    edges = sorted([*_outfield(scene), keeper], key=lambda edge: edge.value)
+    return edges[-2] if len(edges) > 1 else None
+
+
+def _outfield(scene: Football) -> list[Measured]:
+    defenders = scene.figures(scene.flick.team.opponents)
+    return [figure.edge(Axis.X, scene.forward) for figure in defenders.values()]
+
+
+def _defence(scene: Play, attacker: Position) -> Defence | None:
+    """None with no outfield defender, when the ball is beyond them all (F44)."""
+    if (second_last := second_last_defender(scene, attacker.at)) is None:
+        return None
     return Defence(
-        ball=layout[BALL].edge(Axis.X, forward),
-        shooting_line=pitch.shooting_lines[forward].far_edge(attacker.at, forward),
-        last_outfielder=max(outfield, key=lambda edge: edge.value),
-        second_last=sorted([*outfield, keeper], key=lambda edge: edge.value)[-2],
+        ball=scene.layout[BALL].edge(Axis.X, scene.forward),
+        shooting_line=scene.pitch.shooting_lines[scene.forward].far_edge(attacker.at, scene.forward),
+        last_outfielder=max(_outfield(scene), key=lambda edge: edge.value),
+        second_last=second_last,
     )
