@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from referee.errors import InputError
-from referee.video.convert import Orientation, to_frame
+from referee.video.convert import Treatment, to_frame
 from referee.video.frame import Frame
 from referee.video.limits import LARGEST_VIDEO_PX
 
@@ -77,7 +77,7 @@ def decode_clip(content: bytes) -> Iterator[Frame]:
                 if count >= MOST_FRAMES or picture.time > LONGEST_S:
                     raise InputError("Its clip is too long.")
                 last_t = picture.time
-                yield to_frame(picture, last_t, Orientation())
+                yield to_frame(picture, last_t, Treatment())
     except av.FFmpegError as error:
         raise InputError("Its clip is damaged, or is not an MP4.") from error
     if last_t < 0:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 
 from referee import __version__
@@ -27,6 +27,8 @@ from referee.vision.drift import Alignment, LineWatch
 
 MOST_TRIES = 3
 """A hand may hide a piece as a clip opens, which the stored events do not show. Another start mends it."""
+KNOCKS_APART_S = 2.0
+"""A camera is not knocked twice in less."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,10 +144,10 @@ def _as_it_stood(table: Table, footage: Footage, first: Frame) -> Table | None:
     """With the camera where it was by then. One knock is found at once; several may have to be followed."""
     lines = LineWatch(table.pitch, table.camera, table.cloth)
     if lines.check(first) is Alignment.LOST:
-        seen = Alignment.LOST
-        for frame in footage.between(0.0, first.t):
-            seen = lines.check(frame)
-        if seen is Alignment.LOST:
+        for frame in takewhile(lambda frame: frame.t < first.t, footage.glimpses(KNOCKS_APART_S)):
+            lines.check(frame)
+        lines = LineWatch(table.pitch, lines.camera, table.cloth)
+        if lines.check(first) is Alignment.LOST:
             return None
     return replace(table, camera=lines.camera)
 
