@@ -14,7 +14,7 @@ from av.video.stream import VideoStream
 from referee.errors import InputError
 from referee.review.reel.mp4 import TICKS_A_SECOND
 from referee.review.reel.reel import Film
-from referee.video.convert import Orientation, to_frame
+from referee.video.convert import Treatment, to_frame
 from referee.video.frame import Frame
 
 
@@ -53,7 +53,7 @@ class Projector:
                 if not isinstance(picture, av.VideoFrame) or (picture.width, picture.height) != film.size_px:
                     raise ValueError("it is not the film that was listed")
                 if t >= from_t:
-                    yield to_frame(picture, t, Orientation())
+                    yield to_frame(picture, t, Treatment())
 
     def _packets(
         self, film: Film, from_t: float, to_t: float
