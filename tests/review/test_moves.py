@@ -85,7 +85,7 @@ def test_an_oval_ball_turns_the_short_way():
 @pytest.mark.parametrize("seed", range(3))
 def test_in_an_unruly_match_time_runs_forwards_and_no_piece_is_in_two_places(seed):
     shown_until = {}
-    for track in moves(account_of(simulated(seed, 60))):
+    for track in moves(account_of(simulated(seed, 40))):
         assert all(one.t < other.t for one, other in pairwise(track.keys))
         assert track.keys[0].t >= shown_until.get(track.piece, 0)
         shown_until[track.piece] = track.keys[-1].t

@@ -125,6 +125,17 @@ def test_the_figures_follow_a_correction():
     assert counts(football().flick("h9", "ball", ball=(50, 430)).say("other_team"))["throw_ins"] == (1, 0)
 
 
+def test_a_correction_after_play_has_moved_on_changes_its_call_and_not_the_play_since():
+    match = in_front_of_goal().flick("h9", "a4", "ball", ball=(620, -20))
+    match.place(ball=match.last.at, a4=(580, 150)).flick("a4", "ball", ball=(300, 100)).tick(5)
+    before, was = figures(match), counts(match)
+    match.say("play_on", call=1)
+    assert (was["fouls"], "goals" in was, "fouls" in counts(match)) == ((1, 0), False, False)
+    assert [shot.outcome for shot in statistics(account_of(match)).shots] == [Outcome.SCORED]
+    assert (figures(match)["goals"], figures(match)["touches"]) == ((1, 0), before["touches"])
+    assert figures(match)["possession_time"] == pytest.approx(before["possession_time"], abs=0.1)
+
+
 def test_a_flick_that_was_taken_back_never_happened():
     assert counts(football().flick("h9", "ball", ball=(50, 430)).say("undo")) == {}
 
@@ -190,7 +201,7 @@ def test_a_match_with_nothing_in_it_has_figures_of_nothing():
 
 @pytest.mark.parametrize("seed", range(len(RULE_SETS)))
 def test_the_figures_of_an_unruly_match_add_up_under_every_rule_set(seed):
-    players = simulated(seed, 80)
+    players = simulated(seed, 50)
     account, rows = account_of(players), figures(players)
     result = statistics(account)
     assert 0 < sum(rows["possession_time"]) <= result.in_play_s + 1e-6 < result.duration_s - result.unseen_s

@@ -57,9 +57,18 @@ def test_touch_gives_each_code_its_own_restart(rules, restart):
     assert incidents(rugby(rules=rules).flick("h9", "ball", ball=(50, 430))) == {restart: (0, 1)}
 
 
-def test_a_try_and_its_conversion():
+def converted_try():
     match = rugby("loose:home", ball=(540, 0), h9=(480, 0)).flick("h9", "ball", ball=(560, 0), h9=(530, 0))
-    match.place(ball=(250, 0)).strike("ball").at_posts(20, 30).settle(ball=(580, 30), flew=True)
+    return match.place(ball=(250, 0)).strike("ball").at_posts(20, 30).settle(ball=(580, 30), flew=True)
+
+
+def test_a_try_that_is_disallowed_afterwards_takes_its_conversion_with_it():
+    match = converted_try().tick(5).say("play_on", call=1)
+    assert (incidents(match), statistics(account_of(match)).shots) == ({}, ())
+
+
+def test_a_try_and_its_conversion():
+    match = converted_try()
     assert incidents(match) == dict.fromkeys(
         ("tries", "conversions", "kicks_at_goal", "kicks_scored"), (1, 0)
     )
@@ -103,3 +112,10 @@ def test_with_the_ball_lifted_off_territory_goes_by_its_carrier():
     match.flick("h9", "ball", ball=(-80, 0), h9=(-110, 0)).flick("h9", h9=(120, 200)).tick(100)
     assert figures(match)["territory"][0] > 95
     assert incidents(match) == {"gathers": (1, 0)}
+
+
+def test_a_line_out_is_awarded_once_however_often_it_is_thrown_and_may_be_won_by_either_side():
+    match = rugby().flick("h9", "ball", ball=(50, 430)).place(h9=(20, 300), a4=(80, 300), ball=(50, 399))
+    match.flick("ball", ball=(50, 200)).place(ball=(50, 399)).flick("ball", "ball>h9", ball=(40, 270))
+    assert [call.kind for call in match.made] == ["line_out", "line_out", "loose_ball"]
+    assert incidents(match) == {"line_outs": (0, 1), "line_outs_won": (1, 0)}

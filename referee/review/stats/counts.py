@@ -69,7 +69,14 @@ RESTARTS = {
     CallKind.LINE_OUT: Count.LINE_OUTS,
     CallKind.DROP_OUT: Count.DROP_OUTS,
 }
-_RETAKEN = {Reason.RETAKE, Reason.KEEPER_MOVED, Reason.NOT_READY, Reason.BAD_PUT_IN, Reason.NEUTRAL_EXIT}
+_RETAKEN = {
+    Reason.FOUL_THROW,
+    Reason.RETAKE,
+    Reason.KEEPER_MOVED,
+    Reason.NOT_READY,
+    Reason.BAD_PUT_IN,
+    Reason.NEUTRAL_EXIT,
+}
 
 # A question's reason is what is in doubt, so it takes the kind as well to say what was ruled.
 _FOR = {
@@ -77,7 +84,7 @@ _FOR = {
     (CallKind.POSSESSION, Reason.TACKLE): Count.TACKLES,
     (CallKind.POSSESSION, Reason.LAST_TACKLE): Count.TACKLES,
     (CallKind.POSSESSION, Reason.SCRUM_WON): Count.SCRUMS_WON,
-    (CallKind.POSSESSION, Reason.LINE_OUT_WON): Count.LINE_OUTS_WON,
+    (CallKind.LOOSE_BALL, Reason.LINE_OUT_WON): Count.LINE_OUTS_WON,
     (CallKind.CARD, Reason.YELLOW_CARD): Count.YELLOW_CARDS,
     (CallKind.CARD, Reason.ORANGE_CARD): Count.ORANGE_CARDS,
     (CallKind.CARD, Reason.RED_CARD): Count.RED_CARDS,

@@ -3,13 +3,14 @@
 from collections import defaultdict
 
 from referee.match.minutes import Step
+from referee.play.events import Settled
 from referee.review.stats.figures import HeatMap, turned
 from referee.review.stats.turns import is_in_play
 from referee.rules import State
 from referee.rules.phases import Carrying, Loose, Phase, SetPiece
 from referee.table.geometry import Point
 from referee.table.markings import Pitch
-from referee.table.pieces import BALL, Team
+from referee.table.pieces import BALL, Layout, Team
 
 COLUMNS = 24
 """On a full-size pitch this makes a cell about two bases across."""
@@ -50,14 +51,16 @@ class Spells:
         seconds = max(step.happening.t - self._t, 0.0)
         self._t += seconds
         if seconds and is_in_play(step.before):
-            self._spend(step.before, seconds)
+            # What is slowing to rest spends most of its time near where it stops.
+            layout = step.happening.after if isinstance(step.happening, Settled) else step.before.layout
+            self._spend(step.before, layout, seconds)
 
-    def _spend(self, state: State, seconds: float) -> None:
+    def _spend(self, state: State, layout: Layout, seconds: float) -> None:
         self.in_play_s += seconds
         if _is_held(state.phase):
             self.possession_s[state.phase.team] += seconds
         marker = state.phase.carrier if isinstance(state.phase, Carrying) else BALL
-        for piece, position in state.layout.items():
+        for piece, position in layout.items():
             at = turned(position.at, state.home_attacks)
             if piece == marker:
                 self.ball.add(at, seconds)
