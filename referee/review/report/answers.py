@@ -3,13 +3,22 @@
 from dataclasses import dataclass
 
 from referee.match.account import Account, Listed
-from referee.rules import Call, CallKind, InputKind
+from referee.rules import Call, CallKind, InputKind, Reason
+
+_OTHERWISE = {
+    CallKind.KICK_MISSED: "The kick was good",
+    CallKind.SHOOT_OUT_GOAL: "It missed",
+    CallKind.SHOOT_OUT_MISS: "It went in",
+}
+"""What no means to a call that was not a question. The one other such call is a ball not grounded."""
 
 
 @dataclass(frozen=True, slots=True)
 class Answers:
     prompt: str
     labels: tuple[tuple[InputKind, str], ...]
+    can_be_disputed: bool
+    """A call that the players gave says nothing of how well the referee sees."""
 
 
 def answers_to(account: Account, listed: Listed, first: Listed) -> Answers | None:
@@ -17,15 +26,19 @@ def answers_to(account: Account, listed: Listed, first: Listed) -> Answers | Non
     if not listed.corrections:
         return None
     labels = {InputKind.OTHER_TEAM: _other_team(account, listed.call), InputKind.PLAY_ON: "Play on"}
-    if first.call.sure:
+    if listed.was_asked:
+        prompt = f"{'Your' if listed.is_open else 'Change your'} answer: {headline_of(first)}"
+        labels |= {InputKind.YES: "Yes", InputKind.NO: "No"}
+    else:
         prompt = "Do you both see it otherwise?"
+        labels[InputKind.NO] = _OTHERWISE.get(listed.call.kind, "It was a try")
         if listed.words != first.words:
             labels[InputKind.YES] = "Restore the first call"
-    else:
-        asked = headline_of(first)
-        prompt = f"Your answer: {asked}" if listed.is_open else f"Change your answer: {asked}"
-        labels |= {InputKind.YES: "Yes", InputKind.NO: "No"}
-    return Answers(prompt, tuple((kind, labels[kind]) for kind in listed.corrections if kind in labels))
+    return Answers(
+        prompt,
+        tuple((kind, labels[kind]) for kind in listed.corrections if kind in labels),
+        can_be_disputed=listed.call.reason not in (Reason.AWARDED, Reason.RETAKE),
+    )
 
 
 def headline_of(listed: Listed) -> str:

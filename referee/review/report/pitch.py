@@ -1,5 +1,6 @@
 """The pitch's lines as SVG paths. In every drawing a unit is a millimetre, and y runs down the page."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,11 @@ from referee.review.pictures.pitch_plan import path_of
 from referee.table.markings import FootballPitch, Line, RugbyPitch
 from referee.vision.lines import markings
 
-BORDER_MM = 45.0
+BORDER_MM = 60.0
 """Room for a goal, or a figure taking a throw-in."""
+_NET_MM = 32.0
+_UPRIGHT_MM = 14.0
+"""Neither is measured: they only have to look like a goal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,10 +57,9 @@ def _lines(lines: Iterable[Line]) -> str:
 
 
 def _goal(line: Line, width_mm: float, has_net: bool) -> str:
-    """The mouth is left clear, so that a ball can be seen against the line."""
-    front = line.middle_mm
-    back = front + (BORDER_MM * 0.7 if front > 0 else -BORDER_MM * 0.7)
-    posts = [(front, -width_mm / 2), (front, width_mm / 2)]
+    x, sides = line.middle_mm, (-width_mm / 2, width_mm / 2)
     if has_net:
-        return path([posts[0], (back, -width_mm / 2), (back, width_mm / 2), posts[1]])
-    return "".join(path([(x - 6, y), (x + 6, y)]) for x, y in posts)
+        back = x + math.copysign(_NET_MM, x)
+        return path([(x, sides[0]), (back, sides[0]), (back, sides[1]), (x, sides[1])])
+    uprights = ([(x - _UPRIGHT_MM, y), (x + _UPRIGHT_MM, y)] for y in sides)
+    return "".join(map(path, [*uprights, [(x, y) for y in sides]]))

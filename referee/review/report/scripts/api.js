@@ -22,21 +22,26 @@ export async function post(action, body) {
   throw new Refusal(error ?? "The referee could not do that.");
 }
 
+function setBusy(panel, busy) {
+  panel.setAttribute("aria-busy", busy);
+  for (const button of all("button", panel)) button.disabled = busy;
+}
+
 /** Does `work` with the buttons of `panel` off, and shows any refusal there. */
 export async function attempt(panel, work) {
-  const [buttons, focused] = [all("button", panel), document.activeElement];
+  const focused = document.activeElement;
   const refusal = panel.querySelector(".refusal") ?? panel.appendChild(document.createElement("p"));
   refusal.className = "refusal";
   refusal.setAttribute("role", "alert");
   write(refusal, "");
-  for (const button of buttons) button.disabled = true;
+  setBusy(panel, true);
   try {
     await work();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     write(refusal, error.message);
   } finally {
-    for (const button of buttons) button.disabled = false;
+    setBusy(panel, false);
     focused.focus({ preventScroll: true });
   }
 }

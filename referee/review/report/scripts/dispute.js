@@ -17,6 +17,10 @@ function download(blob, name) {
 onClick('[data-opens="dispute"]', (button) => {
   const form = byId("dispute").querySelector("form");
   form.reset();
+  // A call that the players have corrected is their verdict already.
+  const [kind = "", team = ""] = button.dataset.verdict?.split(" ") ?? [];
+  form.elements.call.value = kind === "play_on" ? "nothing" : kind;
+  form.elements.team.value = team;
   form.dataset.call = button.closest(".verdict").dataset.call;
   write(byId("disputed"), button.closest("li").querySelector(".words").textContent);
 });
