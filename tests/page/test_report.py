@@ -103,7 +103,7 @@ def test_a_call_is_found_stepped_through_and_followed_to_the_film(reviewed, phon
     press(page, "Forward a frame")
     assert picture_in(call) == one_before
     press(page, "Play the slow motion")
-    expect(call.locator("output")).to_contain_text("s before")
+    expect(call.locator("output")).to_contain_text(f"Frame {len(clip.times)} of")
     press(page, "Close-up")
     expect(call.locator("video")).to_be_hidden()
 
@@ -150,17 +150,17 @@ def test_the_plan_plays_with_the_score_and_says_what_was_not_seen(phones, tmp_pa
     ball = page.locator("#pieces [href='#plan-ball']")
     expect(ball).to_have_attribute("transform", "translate(0.0 0.0) rotate(0)")
 
-    page.locator("#shots a").tap()
-    expect(page.locator("#now-score")).to_have_text("0\N{EN DASH}1")
+    scrub_to(page, 6)
     expect(ball).to_have_attribute("transform", "translate(-630.0 0.0) rotate(0)")
-    press(page, "Pause the match")
+    expect(page.locator("#now-score")).to_have_text("0\N{EN DASH}1")
     scrub_to(page, 12)
     expect(page.locator("#veil")).to_have_text("The referee could not see: it was too dark.")
     expect(ball).to_have_count(0)
+
     page.get_by_label("Speed").select_option("16")
-    press(page, "Play the match")
+    page.locator("#shots a").tap()
     expect(ball).to_have_attribute("transform", "translate(100.0 -410.0) rotate(0)")
-    expect(page.get_by_role("button", name="Play the match")).to_be_visible()
+    expect(page.get_by_role("button", name="Play the match")).to_be_in_viewport()
 
     choose(page, team=NAMES[Team.AWAY], kind="Scores")
     expect(shown(page)).to_have_count(1)
@@ -179,11 +179,12 @@ def test_one_film_follows_another_and_the_plan_fills_the_gap(reviewed, phones):
     video = page.get_by_label("Film of the match")
     scrub_to(page, 21)
     expect(video).to_have_js_property("currentTime", 3)
-    scrub_to(page, 5.8)
+    scrub_to(page, 5.9)
+    page.get_by_label("Speed").select_option("0.25")
     press(page, "Play the match")
     expect(page.get_by_text("This part of the match was not filmed")).to_be_visible()
     expect(video).to_be_hidden()
-    scrub_to(page, 17.8)
+    scrub_to(page, 17.9)
     expect(video).to_be_visible()
     expect(video).to_have_js_property("paused", False)
 
