@@ -11,10 +11,10 @@ from referee.match.account import Account
 from referee.review.exports.screen import PICTURE_PX, Line, Screen, Titles, blank
 from referee.review.exports.titles import Titling
 from referee.review.pictures.canvas import View
+from referee.review.pictures.framing import corners
 from referee.review.pictures.lettering import legible_names
 from referee.review.pictures.marks import draw_marks
 from referee.review.pictures.overlay import Overlay
-from referee.review.pictures.picture import corners
 from referee.review.pictures.rectify import Rectifier
 from referee.review.reel import Film
 from referee.review.reel.clips import Replay

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from referee.match.ports import Moment
 from referee.rules import NOTICES, BallAndLine, Call, CallKind, Contact, Evidence, Gap, LineAcross, Miss
@@ -16,8 +17,8 @@ SAME_PLACE_MM = 2.5
 """An outline this far from its piece still looks as if it belongs to it."""
 SAME_LENGTH_MM = 1.0
 """A distance that differs from the call's margin by more is not the one that was measured."""
-NEAREST_FRAME_S = 0.0125
-"""Half the step between frames, at 40 a second or more."""
+EXACT_S, EXACT_MM = 0.3, 0.5
+"""Another frame is as good as the nearest if no hand can have come, and no piece has visibly moved."""
 
 _SEEN_IN_THE_WHOLE_TABLE = (CallKind.CANNOT_SEE, CallKind.CHANGE_OF_ENDS)
 
@@ -53,23 +54,35 @@ def subjects(evidence: Evidence) -> list[Piece]:
 
 def choose_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit:
     evidence = call.evidence
-    if margin_span(call, evidence.layout) is None and (later := _as_far_over_as_called(call, moments)):
+    if later := _as_far_over_as_called(call, moments):
         return later
-    for moment in sorted(moments, key=lambda moment: abs(moment.frame.t - evidence.frame_t)):
-        if abs(moment.frame.t - evidence.frame_t) <= SAME_MOMENT_S or _shows(moment, evidence):
+    for moment in _nearest_first(moments, evidence.frame_t):
+        if abs(moment.frame.t - evidence.frame_t) <= SAME_MOMENT_S or _shows(moment, evidence, SAME_PLACE_MM):
             return Exhibit(moment, evidence.layout, moment.frame.t)
     return Exhibit(None, evidence.layout, evidence.frame_t)
 
 
-def is_true_to(call: Call, exhibit: Exhibit) -> bool:
-    """Whether no other frame would show the call better, had it been kept."""
-    moment, evidence = exhibit.moment, call.evidence
-    if moment is None:
-        return False
-    is_measured_there = exhibit.layout is not evidence.layout
-    return (
-        is_measured_there or abs(exhibit.t - evidence.frame_t) <= NEAREST_FRAME_S or _shows(moment, evidence)
-    )
+def exact_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit | None:
+    """None if a frame that has not been kept would show the call better."""
+    evidence = call.evidence
+    if later := _as_far_over_as_called(call, moments):
+        return later
+    step_s = min((later.frame.t - moment.frame.t for moment, later in pairwise(moments)), default=0.0)
+    t = best_t(call, step_s)
+    for moment in _nearest_first(moments, t):
+        error_s = abs(moment.frame.t - t)
+        if error_s <= step_s / 2 or (error_s <= EXACT_S and _shows(moment, evidence, EXACT_MM)):
+            return Exhibit(moment, evidence.layout, moment.frame.t)
+    return None
+
+
+def best_t(call: Call, step_s: float) -> float:
+    """The frame nearest this shows the call best, if frames are `step_s` apart.
+
+    What is measured against a line as the ball is played is best seen just before: after, it is a streak.
+    """
+    evidence = call.evidence
+    return evidence.frame_t - (step_s / 2 if margin_span(call, evidence.layout) else 0.0)
 
 
 def margin_span(call: Call, layout: Layout) -> tuple[Point, Point] | None:
@@ -107,7 +120,7 @@ def _edges(position: Position, axis: Axis) -> list[float]:
 
 def _as_far_over_as_called(call: Call, moments: Sequence[Moment]) -> Exhibit | None:
     """A ball that goes out is timed as it leaves the paint, but measured a little later."""
-    if not isinstance(call.evidence.mark, BallAndLine):
+    if not isinstance(call.evidence.mark, BallAndLine) or margin_span(call, call.evidence.layout):
         return None
     for moment in reversed(moments):
         ball = moment.sighting.pieces.get(BALL)
@@ -118,9 +131,13 @@ def _as_far_over_as_called(call: Call, moments: Sequence[Moment]) -> Exhibit | N
     return None
 
 
-def _shows(moment: Moment, evidence: Evidence) -> bool:
+def _nearest_first(moments: Sequence[Moment], t: float) -> list[Moment]:
+    return sorted(moments, key=lambda moment: abs(moment.frame.t - t))
+
+
+def _shows(moment: Moment, evidence: Evidence, within_mm: float) -> bool:
     seen = moment.sighting.pieces
     return all(
-        piece in seen and math.dist(seen[piece].position.at, evidence.layout[piece].at) <= SAME_PLACE_MM
+        piece in seen and math.dist(seen[piece].position.at, evidence.layout[piece].at) <= within_mm
         for piece in subjects(evidence)
     )

@@ -129,13 +129,15 @@ def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
     """As on an engineer's drawing: a bar with a tick at each end, and its length off to one side."""
     view, tick_px, leader_px = canvas.view, _TICK_PX * canvas.boldness, _LEADER_PX * canvas.boldness
     ends = view.pixels(span)
+    middle = ends.mean(0)
+    if not 0 <= middle[1] <= view.size_px[1]:
+        return  # It is in the other half of a picture in two halves.
     dx, dy = ends[1] - ends[0]
     bearing = math.atan2(dy, dx)
     aside = np.array([-math.sin(bearing), math.cos(bearing)])
     if aside @ (1, -1) < 0:
         aside = -aside
     text = f"{length_mm:.{1 if length_mm < TENTHS_BELOW_MM else 0}f} mm"
-    middle = ends.mean(0)
     label = middle + aside * (leader_px + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
     canvas.line(view.points([middle, label]), YELLOW, 1.5)
     canvas.line(span, YELLOW, 4)

@@ -4,8 +4,8 @@ import io
 from pathlib import Path
 
 from referee.files import write_whole
+from referee.review.pictures.close_up import draw_for_report
 from referee.review.pictures.exhibit import Exhibit
-from referee.review.pictures.picture import draw_for_report
 from referee.review.reel.reel import Key
 from referee.rules import Call
 from referee.table.table import Table

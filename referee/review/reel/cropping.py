@@ -7,17 +7,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.review.pictures.framing import table_reach_mm
 from referee.table.camera import Camera
 from referee.table.markings import Pitch
 from referee.video.frame import Frame, Plane
 
-SURROUND_MM = (100.0, 80.0)
-"""Kept beyond the end lines and the touchlines: the goals, and room to take a throw-in."""
 LARGEST_PX = (1280, 720)
 """The long side and the short, whichever way up."""
 
-_BLOCK_PX = 8
-"""Some phones' decoders want sides that divide by this."""
+_BLOCK_PX = 16
+"""H.264 works in squares of this size."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +64,7 @@ class Crop:
 
 def _bounds_px(pitch: Pitch, camera: Camera) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """A lens bows the sides, so their middles count as well as the corners."""
-    reach_mm = np.array([pitch.length_mm, pitch.width_mm]) / 2 + SURROUND_MM
+    reach_mm = table_reach_mm(pitch)
     outline = camera.project([reach_mm * (x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
     return np.clip(outline.min(0), 0, camera.size_px), np.clip(outline.max(0), 0, camera.size_px)
 

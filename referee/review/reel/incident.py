@@ -50,9 +50,11 @@ class Incidents:
         t, places = call.evidence.frame_t, points_of_interest(call, call.evidence.layout)
         flick = self._flick_at(t)
         times = [t, *(event.t for event in flick)]
-        from_t, to_t = max(min(times), t - LONGEST_LEAD_S), min(max(times), t + LONGEST_SEQUEL_S)
-        places += [at for event in flick if event.t <= t + _SAME_S for at in _places(event, flick)]
-        sequel = [at for event in flick if event.t > t + _SAME_S for at in _places(event, flick)]
+        # A goal may be measured where the shot was struck, but is given when the ball goes in.
+        ruled_t = min(max(t, call.t), t + LONGEST_LEAD_S) + _SAME_S
+        from_t, to_t = max(min(times), t - LONGEST_LEAD_S), min(max(times), ruled_t + LONGEST_SEQUEL_S)
+        places += [at for event in flick if event.t <= ruled_t for at in _places(event, flick)]
+        sequel = [at for event in flick if event.t > ruled_t for at in _places(event, flick)]
         places += [_towards(at, places) for at in sequel]
         return Incident(from_t - BEFORE_S, to_t + AFTER_S, tuple(places))
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from referee.match.ports import Moment
-from referee.review.pictures.exhibit import Exhibit, choose_exhibit, is_true_to
+from referee.review.pictures.exhibit import Exhibit, exact_exhibit
 from referee.review.reel.close_ups import save_close_up
 from referee.review.reel.cropping import Crop
 from referee.review.reel.listing import add_to_reel
@@ -62,8 +62,7 @@ class ReelMaker:
 
     def show(self, call: Call, recent_moments: Iterable[Moment]) -> None:
         """If the right frame is no longer among them, the close-up is left to be taken from the film."""
-        exhibit = choose_exhibit(call, list(recent_moments))
-        if is_true_to(call, exhibit):
+        if exhibit := exact_exhibit(call, list(recent_moments)):
             self._worker.do(partial(self._draw, call, exhibit))
 
     def _film(self, moments: Iterable[Moment]) -> None:
