@@ -3,13 +3,14 @@ import pytest
 
 from referee.review.clock import clock
 from referee.review.pictures.canvas import YELLOW
-from referee.review.pictures.exhibit import choose_exhibit, margin_span
+from referee.review.pictures.close_up import draw_for_report
+from referee.review.pictures.exhibit import choose_exhibit, exact_exhibit, margin_span
 from referee.review.pictures.picture import BORDER_MM, CLOSE_UP_PX, MOST_PX_PER_MM, draw_call
 from referee.rules import BallAndLine, Call, CallKind, Contact, Evidence, Flight, Gap, LineAcross, Miss
 from referee.table.geometry import Point, Side
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Team
-from tests.scenery import BLUE_TWO, CAMERA, RED_NINE, line_up, moment, plain_table, still
+from tests.scenery import BLUE_TWO, CAMERA, CLOTH_RGB, RED_NINE, line_up, moment, plain_table, still
 
 TOUCHLINE = BallAndLine(plain_table().pitch.touchlines[Side.PLUS])
 MARKS = [
@@ -83,3 +84,42 @@ def test_a_later_frame_stands_in_only_if_the_pieces_have_not_moved():
 @pytest.mark.parametrize(("t", "shown"), [(0.0, "0:00.0"), (59.96, "1:00.0"), (5403.54, "90:03.5")])
 def test_times_read_as_on_a_video_player(t, shown):
     assert clock(t) == shown
+
+
+@pytest.mark.parametrize("mark", MARKS, ids=lambda mark: type(mark).__name__)
+@pytest.mark.parametrize("pieces", [line_up(), {}], ids=["found", "not found"])
+def test_the_reports_close_up_shows_every_kind_of_evidence_on_the_cloth(mark, pieces):
+    shown = call(mark, pieces, margin_mm=6.0)
+    picture = np.asarray(
+        draw_for_report(shown, choose_exhibit(shown, [moment(1.0, pieces)]), plain_table()), int
+    )
+    assert picture.shape == (600, 800, 3)
+    assert np.median(picture, (0, 1)) == pytest.approx(CLOTH_RGB, abs=3)
+    assert yellow_pixels(picture) > 50 or not pieces
+
+
+def test_two_pieces_far_apart_along_an_offside_line_are_each_shown_close():
+    pieces = {RED_NINE: still(104.0, -300.0), BALL: still(100.0, 300.0)}
+    offside = call(LineAcross(111.0, RED_NINE), pieces, margin_mm=4.0)
+    picture = np.asarray(
+        draw_for_report(offside, choose_exhibit(offside, [moment(1.0, pieces)]), plain_table()), int
+    )
+    ball_half, figure_half = picture[:296], picture[304:]
+    assert (ball_half.min(-1) > 200).sum() > np.pi * (3.5 * 11) ** 2
+    assert yellow_pixels(figure_half) > 4000 > 2 * yellow_pixels(ball_half)
+
+
+def test_the_report_takes_no_frame_but_the_right_one():
+    def rolling(*times):
+        return [moment(t, {BALL: still(1000 * (t - 1), 0.0)}) for t in times]
+
+    touch = call(Contact(Point(11, 0), (BALL, BLUE_TWO)), {BALL: still(0.0, 0.0)})
+    assert exact_exhibit(touch, rolling(0.985, 1.005, 1.025)).t == 1.005
+    assert exact_exhibit(touch, rolling(0.965, 1.025, 1.045)) is None
+
+
+def test_a_ball_measured_as_it_is_struck_is_shown_in_the_frame_before():
+    moments = [
+        moment(t, {BALL: still(100.0, y)}) for t, y in ((0.985, 417.0), (1.005, 430.0), (1.025, 480.0))
+    ]
+    assert exact_exhibit(call(TOUCHLINE, {BALL: still(100.0, 417.0)}, margin_mm=6.0), moments).t == 0.985

@@ -18,12 +18,12 @@ from referee.review.pictures.overlay import Overlay
 from referee.review.pictures.rectify import Rectifier
 from referee.review.reel import Film
 from referee.review.reel.clips import Replay
-from referee.review.reel.mp4 import Mp4
+from referee.review.reel.mp4 import Mp4, writing_mp4
 from referee.review.reel.pacing import MOST_FPS
 from referee.review.reel.projector import Projector
 from referee.video.frame import Frame
 
-QUANTISER = 25
+QUANTISER = 24
 """A little finer than the film's, so that the second encoding loses little more."""
 BORDER_MM = 65.0
 """Room for the goals."""
@@ -108,7 +108,7 @@ class Edit:
 
 @contextmanager
 def editing(account: Account, projector: Projector, out: Path) -> Iterator[Edit]:
-    with Mp4(out, MOST_FPS, QUANTISER) as video:
+    with writing_mp4(out, MOST_FPS, QUANTISER) as video:
         edit = Edit(account, projector, video)
         yield edit
         edit.close()

@@ -1,6 +1,5 @@
 """The match as a video to send: the whole of it, or its highlights. Both are made from the reel's films."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from referee.errors import InputError
@@ -11,14 +10,13 @@ from referee.review.reel import Reel, read_reel
 from referee.review.reel.clips import Replay
 from referee.review.reel.incident import Incidents
 from referee.review.reel.projector import Projector
+from referee.review.request import Progress, unwatched
 
 LEAD_UP_S, FOLLOW_ON_S = 3.0, 0.8
 """Shown at full speed, either side of a highlight's flick."""
 
-Progress = Callable[[float], None]
 
-
-def annotated(folder: Path, account: Account, out: Path, progress: Progress = lambda _: None) -> None:
+def annotated(folder: Path, account: Account, out: Path, progress: Progress = unwatched) -> None:
     """In real time, from the first film's first frame."""
     films = _reel(folder).films
     from_t, to_t = films[0].from_t, films[-1].to_t
@@ -30,7 +28,7 @@ def annotated(folder: Path, account: Account, out: Path, progress: Progress = la
     progress(1.0)
 
 
-def highlights(folder: Path, account: Account, out: Path, progress: Progress = lambda _: None) -> None:
+def highlights(folder: Path, account: Account, out: Path, progress: Progress = unwatched) -> None:
     reel, incidents = _reel(folder), Incidents(entry.happening for entry in account.entries)
     with Projector(folder) as projector:
         replays = [

@@ -1,12 +1,10 @@
 """Which calls are highlights."""
 
 from referee.match.account import Account
+from referee.review.report.closeness import is_close
 from referee.rules import NOTICES, BallAndLine, Call, CallKind, Reason
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL
-
-CLOSE_MM = 3.0
-"""The width of a painted line."""
 
 _CHANCES = {
     CallKind.GOAL,
@@ -23,14 +21,7 @@ def worth_seeing(account: Account) -> list[Call]:
     calls = (each.call for each in account.calls if each.stands and each.call.kind not in NOTICES)
     by_moment: dict[float, Call] = {}
     for call in calls:
-        is_close = call.margin_mm is not None and call.margin_mm <= CLOSE_MM
-        if (
-            call.points
-            or is_close
-            or not call.sure
-            or call.amends
-            or _is_near_thing(call, account.table.pitch)
-        ):
+        if call.points or is_close(call) or call.amends or _is_near_thing(call, account.table.pitch):
             by_moment.setdefault(call.evidence.frame_t, call)
     return list(by_moment.values())
 

@@ -14,7 +14,7 @@ from referee.review.pictures.marks import draw_fixed_marks, draw_marks
 from referee.review.pictures.overlay import Overlay
 from referee.review.pictures.rectify import Rectifier
 from referee.review.reel.incident import Incident
-from referee.review.reel.mp4 import Mp4
+from referee.review.reel.mp4 import writing_mp4
 from referee.review.reel.pacing import MOST_FPS, RESTING_FPS
 from referee.review.reel.projector import Projector
 from referee.review.reel.reel import Clip, Film, Key
@@ -91,7 +91,7 @@ class Replay:
 
 def save_clip(folder: Path, replay: Replay, projector: Projector, pitch: Pitch) -> Clip:
     file, fps = Key.of(replay.call).file(".mp4"), replay.fps
-    with Mp4(folder / file, fps, QUANTISER) as video:
+    with writing_mp4(folder / file, fps, QUANTISER) as video:
         for n, frame in enumerate(replay.frames(projector, pitch, replay.view(pitch, SIZE_PX), BOLDNESS)):
             video.add(frame, n / fps)
     return Clip(file, fps, replay.times, replay.decisive, SIZE_PX)

@@ -1,7 +1,6 @@
 """Pictures for a match that has already been judged."""
 
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
@@ -20,7 +19,8 @@ from referee.review.reel.listing import add_to_reel, read_reel
 from referee.review.reel.maker import making_reel
 from referee.review.reel.projector import DamagedFilmError, Projector
 from referee.review.reel.reel import Clip, Key, Reel
-from referee.rules import Call
+from referee.review.request import Progress, unwatched
+from referee.rules import NOTICES, Call
 from referee.table.table import Table
 from referee.video.footage import Footage
 from referee.vision.tracker import Tracker
@@ -30,11 +30,9 @@ CUTTERS = 2
 LEAD_IN_S = 1.0
 """Filmed before the first thing that the referee heard. Setting up is left out."""
 
-Progress = Callable[[float], None]
-
 
 def reel_from(
-    footage: Footage, offset_s: float, folder: Path, account: Account, progress: Progress = lambda _: None
+    footage: Footage, offset_s: float, folder: Path, account: Account, progress: Progress = unwatched
 ) -> None:
     """A film and close-ups. The pieces are followed again, to know when they move and where the camera is."""
     table = fitted(account.table, footage)
@@ -55,7 +53,7 @@ def reel_from(
     progress(1.0)
 
 
-def complete_reel(folder: Path, account: Account, progress: Progress = lambda _: None) -> None:
+def complete_reel(folder: Path, account: Account, progress: Progress = unwatched) -> None:
     """Clips and close-ups for the calls that lack them, from the films alone. What is done is kept."""
     reel = read_reel(folder)
     if calls := _lacking(reel, account):
@@ -77,9 +75,14 @@ def _lacking(reel: Reel, account: Account) -> list[Call]:
         is_shared = call.amends is not None and key.docket in dockets
         if is_filmed and shows_something(call) and not is_shared:
             dockets.add(key.docket)
-            if not (reel.close_up(call) and reel.clip(call)):
+            if reel.close_up(call) is None or _lacks_clip(reel, call):
                 calls[key] = call
     return list(calls.values())
+
+
+def _lacks_clip(reel: Reel, call: Call) -> bool:
+    """A notice such as a change of ends has no flick to show."""
+    return reel.clip(call) is None and (call.kind not in NOTICES or call.evidence.mark is not None)
 
 
 class _Cutting:
@@ -113,5 +116,5 @@ class _Cutting:
         call, key = replay.call, Key.of(replay.call)
         if self._reel.close_up(call) is None:
             self._close_ups[key] = save_close_up(self._folder, call, replay.exhibit(projector), self._table)
-        if self._reel.clip(call) is None:
+        if _lacks_clip(self._reel, call):
             self._clips[key] = save_clip(self._folder, replay, projector, self._table.pitch)

@@ -10,7 +10,7 @@ from referee.review.pictures.exhibit import Exhibit, exact_exhibit
 from referee.review.reel.close_ups import save_close_up
 from referee.review.reel.cropping import Crop
 from referee.review.reel.listing import add_to_reel
-from referee.review.reel.mp4 import Mp4
+from referee.review.reel.mp4 import writing_mp4
 from referee.review.reel.pacing import MOST_FPS, Pacing
 from referee.review.reel.reel import MEDIA, Film, Key, Reel, Viewpoint
 from referee.review.reel.worker import Worker
@@ -19,20 +19,20 @@ from referee.table.camera import Camera
 from referee.table.markings import Pitch
 from referee.table.table import Table
 
-QUANTISER = 27
-"""Coarse enough to lose a sensor's noise, which would otherwise be most of the file."""
+QUANTISER = 25
+"""Coarser leaves a trail behind the ball. Each step finer adds an eighth to the size."""
 
 
 class _Filming:
     """One film, from its first frame on."""
 
-    def __init__(self, folder: Path, pitch: Pitch, first: Moment) -> None:
+    def __init__(self, folder: Path, pitch: Pitch, first: Moment, videos: ExitStack) -> None:
         self._pitch, self._crop = pitch, Crop.round(pitch, first.camera)
         self._from_t = self._to_t = float(first.frame.t)
         self._file = f"{MEDIA}/film-{self._from_t:.3f}.mp4"
         self._camera: Camera | None = None
         self._viewpoints: list[Viewpoint] = []
-        self.video = Mp4(folder / self._file, MOST_FPS, QUANTISER)
+        self._video = videos.enter_context(writing_mp4(folder / self._file, MOST_FPS, QUANTISER))
 
     @property
     def film(self) -> Film:
@@ -45,7 +45,7 @@ class _Filming:
             # Half way from the frame before, since the film's own times are rounded.
             self._viewpoints.append(Viewpoint((self._to_t + t) / 2, self._crop.camera(moment.camera)))
         self._to_t = t
-        self.video.add(self._crop.frame(moment.frame), t - self._from_t)
+        self._video.add(self._crop.frame(moment.frame), t - self._from_t)
 
 
 class ReelMaker:
@@ -68,8 +68,7 @@ class ReelMaker:
     def _film(self, moments: Iterable[Moment]) -> None:
         for moment in moments:
             if self._filming is None:
-                self._filming = _Filming(self._folder, self._table.pitch, moment)
-                self._videos.enter_context(self._filming.video)
+                self._filming = _Filming(self._folder, self._table.pitch, moment, self._videos)
             self._worker.do(partial(self._filming.add, moment))
 
     def _draw(self, call: Call, exhibit: Exhibit) -> None:

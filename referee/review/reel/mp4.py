@@ -1,26 +1,22 @@
 """Writing H.264 in MP4, as browsers and phones play it."""
 
-from __future__ import annotations
-
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
 
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.stream import VideoStream
 
-from referee.errors import InputError
+from referee.files import writing_whole
 from referee.review.pictures.colours import recoded
 from referee.video.frame import Encoding, Frame
 
 BT601, BT709 = Encoding(), Encoding(0.2126, 0.0722)
 TICKS_A_SECOND = 90_000
 
+_TICK_S = Fraction(1, TICKS_A_SECOND)
 _COLOUR_SPACES = {BT601: 6, BT709: 1}
 """FFmpeg's AVColorSpace. Every player knows these two."""
 _LIMITED_RANGE = _BT709_PRIMARIES = _BT709_TRANSFER = 1
@@ -31,7 +27,7 @@ _CONTAINER_OPTIONS = {
     "fflags": "+bitexact",
 }
 _ENCODER_OPTIONS = {
-    # Main profile. The two additions save a fifth of the size for a tenth more time.
+    # Main profile. The two additions save up to a quarter of the size for a tenth more time.
     "preset": "ultrafast",
     "x264-params": "cabac=1:deblock=0,0",
     # Frames between key frames, which is the most that a seek has to decode.
@@ -40,77 +36,62 @@ _ENCODER_OPTIONS = {
 
 
 class Mp4:
-    """`with Mp4(...) as video`. The file appears whole when the block ends well, and otherwise not at all."""
+    """Make one with `writing_mp4`."""
 
-    def __init__(self, path: Path, fps: int, quantiser: int) -> None:
-        """`fps` is the fastest that frames will come.
-
-        The quantiser is fixed, since letting the encoder choose takes half as long again. Higher is coarser.
-        """
-        self._path, self._fps, self._quantiser = path, fps, quantiser
-        self._draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-        self._output: tuple[OutputContainer, VideoStream, Encoding] | None = None
-        self._tick = -1
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, *_: object) -> None:
-        if self._output is None:
-            return
-        container, stream = self._output[:2]
-        try:
-            if kind is None:
-                with self._writing():
-                    self._store(container, stream.encode(None))
-                    container.close()
-                    self._draft.replace(self._path)
-        finally:
-            with suppress(OSError, av.FFmpegError):
-                container.close()
-            with suppress(OSError):
-                self._draft.unlink()
+    def __init__(self, container: OutputContainer, fps: int, quantiser: int) -> None:
+        self._container, self._last_ticks = container, TICKS_A_SECOND // fps
+        self._stream = container.add_stream("libx264", fps, {**_ENCODER_OPTIONS, "qp": str(quantiser)})
+        self._picture: av.VideoFrame | None = None
+        self._encoding, self._tick = BT709, -1
 
     def add(self, frame: Frame, shown_s: float) -> None:
         """`shown_s` is its time in this video. Every frame must be the size of the first."""
-        with self._writing():
-            self._output = self._output or self._open(frame)
-            container, stream, encoding = self._output
-            frame = recoded(frame, encoding)
-            picture = av.VideoFrame(*frame.size_px, "yuv420p")
-            for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
-                np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = (
-                    values
-                )
-            picture.colorspace, picture.color_range = _COLOUR_SPACES[encoding], _LIMITED_RANGE
-            self._tick = max(self._tick + 1, round(shown_s * TICKS_A_SECOND))
-            picture.pts, picture.time_base = self._tick, Fraction(1, TICKS_A_SECOND)
-            self._store(container, stream.encode(picture))
+        # The encoder copies each picture, so one serves for all.
+        picture = self._picture = self._picture or self._begin(frame)
+        frame = recoded(frame, self._encoding)
+        for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
+            np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
+        self._tick = max(self._tick + 1, round(shown_s * TICKS_A_SECOND))
+        picture.pts, picture.time_base = self._tick, _TICK_S
+        self._encode(picture)
 
-    def _open(self, first: Frame) -> tuple[OutputContainer, VideoStream, Encoding]:
-        encoding = BT601 if first.encoding.red_weight == BT601.red_weight else BT709
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        container = av.open(
-            f"file:{self._draft.absolute()}", "w", "mp4", container_options=_CONTAINER_OPTIONS
-        )
-        stream = container.add_stream("libx264", self._fps, {**_ENCODER_OPTIONS, "qp": str(self._quantiser)})
-        codec = stream.codec_context
-        stream.time_base = codec.time_base = Fraction(1, TICKS_A_SECOND)
+    def finish(self) -> None:
+        self._encode(None)
+        self._container.close()
+
+    def _begin(self, first: Frame) -> av.VideoFrame:
+        self._encoding = BT601 if first.encoding.red_weight == BT601.red_weight else BT709
+        codec, picture = self._stream.codec_context, av.VideoFrame(*first.size_px, "yuv420p")
+        self._stream.time_base = codec.time_base = _TICK_S
         codec.width, codec.height = first.size_px
         codec.pix_fmt, codec.thread_count = "yuv420p", 1
-        codec.colorspace, codec.color_range = _COLOUR_SPACES[encoding], _LIMITED_RANGE
+        codec.colorspace = picture.colorspace = _COLOUR_SPACES[self._encoding]
+        codec.color_range = picture.color_range = _LIMITED_RANGE
         codec.color_primaries, codec.color_trc = _BT709_PRIMARIES, _BT709_TRANSFER
-        return container, stream, encoding
+        return picture
 
-    def _store(self, container: OutputContainer, packets: list[av.Packet[VideoStream]]) -> None:
-        for packet in packets:
+    def _encode(self, picture: av.VideoFrame | None) -> None:
+        for packet in self._stream.encode(picture):
             # It counts only for the last frame, which players leave out if it has none.
-            packet.duration = TICKS_A_SECOND // self._fps
-            container.mux(packet)
+            packet.duration = self._last_ticks
+            self._container.mux(packet)
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
+
+@contextmanager
+def writing_mp4(path: Path, fps: int, quantiser: int) -> Iterator[Mp4]:
+    """The file appears whole if the block ends well, and otherwise not at all.
+
+    `fps` is the fastest that frames will come. A higher quantiser is coarser; it is fixed, since letting the
+    encoder choose takes half as long again.
+    """
+    with writing_whole(path) as file:
+        # By name, because FFmpeg opens the file a second time to move the index.
+        draft = Path(file.name).absolute()
+        container = av.open(f"file:{draft}", "w", "mp4", container_options=_CONTAINER_OPTIONS)
         try:
-            yield
-        except (OSError, av.FFmpegError) as error:
-            raise InputError(f"Cannot write {self._path}: {error.strerror}.") from error
+            video = Mp4(container, fps, quantiser)
+            yield video
+            video.finish()
+        finally:
+            with suppress(OSError, av.FFmpegError):
+                container.close()
