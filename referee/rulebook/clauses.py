@@ -55,10 +55,6 @@ def all_clauses() -> Mapping[str, Clause]:
     }
 
 
-def clause_ids() -> tuple[str, ...]:
-    return tuple(all_clauses())
-
-
 def level_meanings() -> Mapping[str, str]:
     meanings: dict[str, str] = _read("terms")["levels"]
     return meanings

@@ -7,7 +7,7 @@ from referee.rules.heeding import is_too_late
 from referee.rules.inputs import Happening, Input, InputKind, Reopened, needed_fields
 from referee.rules.judging import RuleSet
 from referee.rules.machine import step
-from referee.rules.prompts import Place, Prompt, prompt
+from referee.rules.prompts import Prompt, prompt
 from referee.rules.rule_sets import default_rules, rule_set
 from referee.rules.state import Score, State, begin
 from referee.rules.told import is_overrule
@@ -32,7 +32,6 @@ __all__ = [
     "LineAcross",
     "Mark",
     "Miss",
-    "Place",
     "Prompt",
     "Reason",
     "Reopened",

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import referee.rules
-from referee.rulebook import all_clauses, clause_ids, facts
+from referee.rulebook import all_clauses, facts
 from referee.rulebook.clauses import input_meanings, level_meanings
 from referee.rulebook.pages import KNOWN
 from referee.rules import InputKind, Level, rule_set
@@ -37,7 +37,9 @@ def first_heard_at(level):
 
 def test_every_clause_is_there_in_order():
     counts = {"F": 55, "S": 21, "R": 62, "H": 19}
-    assert clause_ids() == tuple(f"{letter}{n + 1}" for letter, count in counts.items() for n in range(count))
+    assert tuple(all_clauses()) == tuple(
+        f"{letter}{n + 1}" for letter, count in counts.items() for n in range(count)
+    )
 
 
 def test_every_clause_is_written_out():

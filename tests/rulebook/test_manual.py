@@ -2,7 +2,7 @@ import re
 import shutil
 from pathlib import Path
 
-from referee.rulebook import clause_ids
+from referee.rulebook import all_clauses
 from referee.rulebook.clauses import input_meanings
 from referee.rulebook.manual import up_to_date
 
@@ -26,5 +26,5 @@ def test_a_page_that_has_fallen_behind_is_found_out(tmp_path):
 
 def test_the_docs_have_every_clause_and_every_input():
     text = "".join(up_to_date(DOCS).values())
-    assert tuple(re.findall(r"^### (\w+) ", text, re.MULTILINE)) == clause_ids()
+    assert tuple(re.findall(r"^### (\w+) ", text, re.MULTILINE)) == tuple(all_clauses())
     assert [name for name in input_meanings() if f"| `{name}` |" not in text] == []

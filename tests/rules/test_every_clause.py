@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from referee.rulebook.clauses import clause_ids
+from referee.rulebook import all_clauses
 
 _LEADING_CLAUSES = re.compile(r"test_((?:[fsrh]\d+_)+)")
 
@@ -21,8 +21,8 @@ def clauses_tested_in(source: str) -> set[str]:
 
 def test_every_clause_has_a_test_and_every_tested_clause_exists():
     files = Path(__file__).parent.glob("test_*.py")
-    assert set().union(*(clauses_tested_in(file.read_text("utf-8")) for file in files)) == set(clause_ids())
-    assert len(clause_ids()) == 157
+    assert set().union(*(clauses_tested_in(file.read_text("utf-8")) for file in files)) == set(all_clauses())
+    assert len(all_clauses()) == 157
 
 
 def test_only_leading_names_and_real_tests_count():
