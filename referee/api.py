@@ -9,13 +9,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
-from referee.calibration.line_up import find_line_up
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.match.account import Account, Listed
 from referee.review import stored
 from referee.review.exports import export, text
 from referee.review.folder import RECORD
+from referee.review.footage import learn_table
 from referee.review.laws import Laws, chosen_rules
 from referee.review.request import Listener, Request
 from referee.review.run import review
@@ -24,7 +24,6 @@ from referee.table.file import save_table
 from referee.table.markings import Game
 from referee.table.pieces import Outline, Team
 from referee.video.footage import Footage, Reading
-from referee.video.photo import opening_frames
 
 AnyPath = str | os.PathLike[str]
 _Word = TypeVar("_Word", bound=StrEnum)
@@ -130,7 +129,7 @@ def calibrate_table(
         _word(Game, game, "game"), length_mm, width_mm, camera_height_mm, base_mm, ball, posts_mm
     )
     with Footage([setup]) as footage:
-        save_table(find_line_up(opening_frames(setup), footage, measures).table, out)
+        save_table(learn_table(footage, measures).table, out)
 
 
 def review_video(

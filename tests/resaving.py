@@ -80,7 +80,7 @@ class Clip:
     @property
     def rate_hz(self):
         with Recording(self.path) as recording:
-            return round(1 / recording.pace.interval_s)
+            return round(1 / recording.interval_s)
 
     def calls(self, *paths, table=None, start=None, **reading):
         """Of files that were made from this clip, as `referee review` would judge them."""

@@ -78,10 +78,9 @@ def measure_card(picture: Picture, table: Table) -> CardReading:
 def _aligned(picture: Picture, table: Table) -> Camera:
     lines = LineWatch(table.pitch, table.camera, table.cloth)
     if lines.check(Frame.from_rgb(0.0, picture)) is Alignment.LOST:
-        width, height = table.camera.size_px
         raise InputError(
             "The lines in this picture are not where the table file has them. Take it from the calibrated "
-            f"camera, at {width} by {height} pixels, or calibrate afresh."
+            "camera, or calibrate afresh."
         )
     return lines.camera
 

@@ -14,12 +14,10 @@ from referee.errors import InputError
 from referee.table.markings import Game
 from referee.table.table import Table
 from referee.video.frame import Frame
+from referee.video.limits import LONGEST_SETTING_UP_S
 from referee.video.stillness import Outline, Still, Stillness, Thumbnail, sampled
 
 Corners = Sequence[tuple[float, float]]
-
-LIMIT_S = 600.0
-"""Time enough to set a table. Decoding more only delays the news that a recording has no line-up."""
 
 _FULL_SIDES = {Game.FOOTBALL: (10, 11), Game.RUGBY: (7, 13, 15)}
 """Figures in a whole team. A keeper may or may not be counted."""
@@ -59,8 +57,8 @@ def find_line_up(
     if search.opened is not None and _is_whole(search.opened.table):
         return search.opened
     for frame in sampled(frames):
-        if frame.t > LIMIT_S:
-            return search.finish(LIMIT_S)
+        if frame.t > LONGEST_SETTING_UP_S:
+            return search.finish(LONGEST_SETTING_UP_S)
         if found := search.see(frame):
             return found
     return search.finish(None)

@@ -1,13 +1,13 @@
 """`referee calibrate` and `referee kits`."""
 
 import io
-from collections.abc import Generator, Sequence
-from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
 
-from referee.calibration.line_up import Corners, Found, find_line_up
+from referee.calibration.framing import framed
+from referee.calibration.line_up import Corners, Found
 from referee.calibration.measures import Measures
 from referee.calibration.overlay import draw_overlay
 from referee.calibration.setup import change_kits
@@ -15,43 +15,40 @@ from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.files import write_whole
 from referee.review.clock import clock
+from referee.review.footage import learn_table
 from referee.table.file import load_table, save_table
 from referee.table.pieces import Outline, Team
-from referee.table.table import Table
-from referee.video.frame import Frame
-from referee.video.photo import is_photo, opening_frames
-from referee.video.recording import Recording
+from referee.table.table import Picture, Table
+from referee.video.footage import Footage
 
 OVERLAY_QUALITY = 92
 """JPEG quality at which lines a pixel wide stay clean."""
 
 
 def run_calibrate(setup: Path, measures: Measures, corners: Corners | None, out: Path) -> Table:
-    frames = opening_frames(setup)
-    _check_destination(out, setup)
-    found = _calibrated(setup, frames, measures, corners)
-    _save(found.table, found.frame, out)
+    with Footage([setup]) as footage:
+        _check_destination(out, setup)
+        with progress("Calibrating"):
+            found = learn_table(footage, measures, corners)
+    describe(found)
+    _save(found.table, draw_overlay(found.frame.rgb(), found.table), out)
     return found.table
 
 
 def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None, out: Path) -> None:
-    table, frames = load_table(old), opening_frames(setup)
+    table, frames = load_table(old), Footage([setup]).opening()
     _check_destination(out, setup)
     # Typed sizes are held to the same limits as at calibration.
     Measures(
         table.game, table.pitch.length_mm, table.pitch.width_mm, table.camera.position_mm[2], base_mm, ball
     )
     with progress("Learning the kits"):
-        table = change_kits(frames, table, base_mm, ball)
-    _describe_pieces(table)
-    _save(table, frames[0], out)
-
-
-def _calibrated(path: Path, opening: Sequence[Frame], measures: Measures, corners: Corners | None) -> Found:
-    with progress("Calibrating"), closing(_film(path)) as frames:
-        found = find_line_up(opening, frames, measures, corners)
-    describe(found)
-    return found
+        seen, _ = framed(table, frames[0].size_px, frames[:1])
+        changed = change_kits(frames, seen, base_mm, ball)
+    _describe_pieces(changed)
+    # The file stays at the size of the camera's own pictures, whatever the size of this one.
+    kept = changed if seen is table else replace(changed, camera=table.camera)
+    _save(kept, draw_overlay(frames[0].rgb(), changed), out)
 
 
 def describe(found: Found) -> None:
@@ -63,13 +60,6 @@ def describe(found: Found) -> None:
         f"Its lines fit with a residual of {table.residual_mm:.2f} mm.",
     )
     _describe_pieces(table)
-
-
-def _film(path: Path) -> Generator[Frame, None, None]:
-    """Opened only if it is read. A photo has nothing beyond its opening."""
-    if not is_photo(path):
-        with Recording(path) as recording:
-            yield from recording
 
 
 def _describe_pieces(table: Table) -> None:
@@ -97,9 +87,9 @@ def _check_destination(out: Path, setup: Path) -> None:
         raise InputError(f"Writing {out} would replace the set-up picture. Choose another name for --out.")
 
 
-def _save(table: Table, frame: Frame, out: Path) -> None:
+def _save(table: Table, drawn: Picture, out: Path) -> None:
     overlay = io.BytesIO()
-    picture = Image.fromarray(draw_overlay(frame.rgb(), table))
+    picture = Image.fromarray(drawn)
     picture.save(overlay, "JPEG", quality=OVERLAY_QUALITY, subsampling="4:4:4")
     save_table(table, out)
     write_whole(_overlay_path(out), overlay.getvalue())

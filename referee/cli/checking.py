@@ -3,17 +3,20 @@
 from pathlib import Path
 
 from referee.calibration.card import measure_card
+from referee.calibration.framing import framed
 from referee.cli.terminal import say
 from referee.table.file import load_table
 from referee.table.pieces import TWO_INCHES_MM
-from referee.video.photo import opening_frames
+from referee.video.footage import Footage
 
 GOOD_MM = 0.5
 """One per cent of two inches, and about as well as a piece's own position is known."""
 
 
 def run_check(picture: Path, table: Path) -> None:
-    reading = measure_card(opening_frames(picture)[-1].rgb(), load_table(table))
+    frame = Footage([picture]).opening()[-1]
+    seen, _ = framed(load_table(table), frame.size_px, [frame])
+    reading = measure_card(frame.rgb(), seen)
     for card in reading.cards:
         spans = ", ".join(f"{span:.1f}" for span in card.spans_mm)
         say(f"The card at x = {round(card.at.x)}, y = {round(card.at.y)} measures {spans} mm.")

@@ -1,11 +1,11 @@
 """One recording's part in a match: taking up the table and the record, and refereeing its frames."""
 
+import math
+from collections import deque
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import dropwhile
 from pathlib import Path
 
-from referee.calibration.line_up import find_line_up
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.files import read_start
@@ -15,16 +15,16 @@ from referee.match.record import Record
 from referee.match.replay import Replayed, replay
 from referee.match.transcript import Heading, Transcript, Worded
 from referee.match.umpire import Umpire
-from referee.review.footage import fitted
+from referee.review.clock import clock
+from referee.review.footage import fitted, learn_table, setting_up_s
 from referee.review.inputs import read_inputs
 from referee.review.laws import check_agrees, chosen_rules
 from referee.review.request import Listener, Progress, Request
 from referee.review.writer import writing_review
-from referee.rules import Input, begin
+from referee.rules import CallKind, Input, begin
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.table.table import Table
 from referee.video.footage import Footage
-from referee.video.photo import opening_frames
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +34,8 @@ class Sitting:
     transcript: Transcript
     record: Record | None
     listener: Listener
-    from_t: float = 0.0
-    """The time in the video before which nothing is judged."""
+    line_up_t: float | None = None
+    """In the video, if the table was learnt from it."""
     resumed: Replayed | None = None
 
     @property
@@ -69,7 +69,7 @@ class Sitting:
             self.transcript.heading.names,
             self.transcript.rules.terms,
         )
-        judged = dropwhile(lambda frame: frame.t < self.from_t, footage)
+        judged = footage.between(self._begin(table, footage), math.inf)
         frames = (replace(frame, t=frame.t + self.offset_s) for frame in judged)
         with (
             writing_review(draft, table, names, terms, pictures) as writer,
@@ -82,6 +82,22 @@ class Sitting:
                     writer.announce(decision)
                     telling.announce(decision)
             run_match(frames, table, self.umpire, [writer, telling], [writer, telling])
+
+    def _begin(self, table: Table, footage: Footage) -> float:
+        """The time in the video before which nothing that was seen or said is judged."""
+        from_t = self.line_up_t
+        if from_t is None:
+            kicks_off = not self.resumed and self.transcript.heading.start.startswith(CallKind.KICK_OFF)
+            with self.listener.stage("Finding the start"):
+                from_t = setting_up_s(table, footage, kicks_off=kicks_off)
+            if from_t:
+                cure = " If play begins earlier, say how with --start, such as --start play:home." * kicks_off
+                self.listener.note(f"The first {clock(from_t)} is setting up, and is not judged.{cure}")
+        unheard = self.umpire.unheard
+        if unheard and unheard[0].t - self.offset_s < from_t and from_t > 0:
+            self.listener.warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
+            self.umpire.unheard = deque(said for said in unheard if said.t - self.offset_s >= from_t)
+        return from_t
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,32 +121,31 @@ def open_sitting(request: Request, listener: Listener, held: ExitStack) -> Sitti
     inputs = sorted(read_inputs(request.inputs), key=lambda said: said.t) if request.inputs else []
     if request.resume:
         return _resumed(request, request.resume, inputs, listener, held)
-    table, table_file, from_t = _table(request, listener)
+    table, table_file, line_up_t = _table(request, listener)
     rules, start = chosen_rules(request.laws, table.game), request.laws.opening
-    if any(said.t < from_t for said in inputs):
-        listener.warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
-        inputs = [said for said in inputs if said.t >= from_t]
     transcript = Transcript.begin(Heading(table_file, rules.choices, start, request.names_on(table)))
     state = begin(rules, table.pitch, start)
     record = None
     if request.record:
         record = held.enter_context(Record.create(request.record, transcript, listener.warn))
-    return Sitting(table, Umpire(state, inputs, record or transcript), transcript, record, listener, from_t)
+    return Sitting(
+        table, Umpire(state, inputs, record or transcript), transcript, record, listener, line_up_t
+    )
 
 
-def _table(request: Request, listener: Listener) -> tuple[Table, bytes, float]:
+def _table(request: Request, listener: Listener) -> tuple[Table, bytes, float | None]:
     """With it come its file, and the time of the line-up if it was learnt from one."""
     match request.table:
         case Path() as path:
             content = read_start(path, LARGEST_BYTES)
-            return parse_table(content, path), content, 0.0
+            return parse_table(content, path), content, None
         case Table() as table:
-            return table, table_content(table), 0.0
+            return table, table_content(table), None
         case Measures() as measures:
             # Rules that cannot be played by are refused before the search, which may take minutes.
             chosen_rules(request.laws, measures.game)
             with Footage(request.videos, request.reading) as footage, listener.stage("Calibrating"):
-                found = find_line_up(opening_frames(request.videos[0]), footage, measures, request.corners)
+                found = learn_table(footage, measures, request.corners)
             listener.calibrated(found)
             return found.table, table_content(found.table), found.frame.t
         case _:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cache
 from typing import cast
 
@@ -61,6 +62,15 @@ class Orientation:
 AS_STORED = Orientation()
 
 
+class Colouring(Enum):
+    """How to take a file's colours. Saving video again often loses its tags, or keeps stale ones."""
+
+    AS_TAGGED = auto()
+    OTHER_RANGE = auto()
+    """Full where it says limited, or limited where it says full."""
+    NOT_HDR = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Treatment:
     """What is done to each of a file's pictures."""
@@ -69,7 +79,8 @@ class Treatment:
     size_px: tuple[int, int] | None = None
     """Once upright. None leaves it as it is."""
     transfer: Transfer | None = None
-    """None unless it is HDR."""
+    """None unless it is tagged as HDR."""
+    colouring: Colouring = Colouring.AS_TAGGED
 
 
 def to_frame(picture: VideoFrame, t: float, treatment: Treatment) -> Frame:
@@ -78,14 +89,15 @@ def to_frame(picture: VideoFrame, t: float, treatment: Treatment) -> Frame:
     whole_px = picture.width // 2 * 2, picture.height // 2 * 2
     size_px = orientation.turned(treatment.size_px) if treatment.size_px else whole_px
     full_range = picture.color_range == _FULL_RANGE or layout.name.startswith("yuvj")
+    taken_as_full = full_range != (treatment.colouring is Colouring.OTHER_RANGE)
     if layout.is_rgb or layout.has_palette or layout.name.startswith(("gray", "mono", "ya")):
         frame = Frame.from_rgb(t, cast(Plane, picture.to_ndarray(format="rgb24"))).resized(size_px)
-    elif treatment.transfer:
+    elif treatment.transfer and treatment.colouring is not Colouring.NOT_HDR:
         deep = _planes(picture.reformat(format=_DEEP_420), np.uint16)
-        frame = tone_mapped(t, resized_planes(deep, size_px), treatment.transfer, full_range)
+        frame = tone_mapped(t, resized_planes(deep, size_px), treatment.transfer, taken_as_full)
     else:
         y, u, v = _planes(picture if layout.name in _PLANAR_420 else _as_420(picture, full_range), np.uint8)
-        frame = Frame(t, y, u, v, _encoding(picture.colorspace, full_range)).resized(size_px)
+        frame = Frame(t, y, u, v, _encoding(picture.colorspace, taken_as_full)).resized(size_px)
     return orientation.upright(frame)
 
 

@@ -4,22 +4,28 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Self
 from weakref import WeakSet
 
 from referee.errors import InputError
 from referee.video.ahead import ahead
+from referee.video.convert import Colouring
 from referee.video.frame import Frame
 from referee.video.limits import check_duration
-from referee.video.parts import Part, join
+from referee.video.parts import Part, join, opened
+from referee.video.photo import OPENING_S, Photo, opening_of
 from referee.video.recording import Recording
 from referee.video.timing import AS_STAMPED, Reading
 
 __all__ = ["Footage", "Reading"]
+
+ENOUGH_HZ = 60.0
+"""Any faster, and a piece moves less between frames than the error in finding it."""
 
 Frames = Generator[Frame, None, None]
 
@@ -31,7 +37,13 @@ class Footage:
         if not paths:
             raise InputError("Name a video.")
         self.paths, self._reading = tuple(paths), reading
+        self.colouring = Colouring.AS_TAGGED
+        """It may be changed, for readings that have not begun."""
         self._parts = join(paths, reading)
+        self.colourings = [Colouring.AS_TAGGED, Colouring.OTHER_RANGE]
+        """Those that make a difference to it."""
+        if any(part.is_hdr for part in self._parts):
+            self.colourings.append(Colouring.NOT_HDR)
         self._readers: WeakSet[Frames] = WeakSet()
         last = self._parts[-1]
         self.duration_s = None if last.duration_s is None else last.start_t + last.duration_s
@@ -54,22 +66,17 @@ class Footage:
 
     def between(self, from_t: float, to_t: float) -> Frames:
         """The frames with `from_t <= t <= to_t`, without decoding all that comes before them."""
-        return self._started(self._between(from_t, to_t))
+        return self._minded(ahead(self._between(from_t, to_t)))
+
+    def opening(self) -> list[Frame]:
+        """A few frames spread over the first moments."""
+        return opening_of(self._between(0.0, OPENING_S))
 
     def glimpses(self, every_s: float) -> Frames:
         """A quick look through it all: key frames at least so far apart, and each file's last frame."""
+        return self._minded(self._glimpses(every_s))
 
-        def read(recording: Recording) -> Iterator[Frame]:
-            seen_t = -math.inf
-            for frame in recording.glimpses(every_s):
-                seen_t = frame.t
-                yield frame
-            yield from (last for last in deque(recording.since(math.inf), 1) if last.t > seen_t)
-
-        return self._started(frame for part in self._parts for frame in self._frames(part, read))
-
-    def _started(self, frames: Frames) -> Frames:
-        reader = ahead(frames)
+    def _minded(self, reader: Frames) -> Frames:
         self._readers.add(reader)
         return reader
 
@@ -78,16 +85,37 @@ class Footage:
         for part, end_t in zip(self._parts, ends_t, strict=True):
             if end_t <= from_t:
                 continue
-            for frame in self._frames(part, partial(Recording.since, from_t=from_t - part.start_t)):
-                if frame.t > to_t:
-                    return
-                if frame.t >= from_t:
-                    yield frame
+            with self._opened(part) as file:
+                for stored in _thinned(file.since(from_t - part.start_t), file.interval_s):
+                    frame = _placed(stored, part)
+                    if frame.t > to_t:
+                        return
+                    if frame.t >= from_t:
+                        yield frame
+                self.warnings += [warning for warning in file.warnings if warning not in self.warnings]
 
-    def _frames(self, part: Part, read: Callable[[Recording], Iterator[Frame]]) -> Frames:
-        with Recording(part.path, self._reading, part.turn.turned(self.size_px)) as recording:
-            for frame in read(recording):
-                t = part.start_t + frame.t
-                check_duration("The video", t)
-                yield replace(part.turn.upright(frame), t=t, after_break=part.after_break and frame.t == 0)
-            self.warnings += [warning for warning in recording.warnings if warning not in self.warnings]
+    def _glimpses(self, every_s: float) -> Frames:
+        for part in self._parts:
+            with self._opened(part) as file:
+                seen_t = -math.inf
+                for frame in file.glimpses(every_s):
+                    seen_t = frame.t
+                    yield _placed(frame, part)
+                yield from (_placed(last, part) for last in deque(file.since(math.inf), 1) if last.t > seen_t)
+
+    def _opened(self, part: Part) -> AbstractContextManager[Recording | Photo]:
+        return opened(part.path, self._reading, part.turn.turned(self.size_px), self.colouring)
+
+
+def _placed(frame: Frame, part: Part) -> Frame:
+    t = part.start_t + frame.t
+    check_duration("The video", t)
+    return replace(part.turn.upright(frame), t=t, after_break=part.after_break and frame.t == 0)
+
+
+def _thinned(frames: Iterator[Frame], interval_s: float) -> Iterator[Frame]:
+    """Slow motion gives one frame in every few. Which it gives does not depend on where reading began."""
+    every = round(1 / (ENOUGH_HZ * interval_s))
+    if every < 2:
+        return frames
+    return (next(slot) for _, slot in groupby(frames, lambda frame: round(frame.t / interval_s) // every))

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.video.convert import AS_STORED, Orientation
+from referee.video.convert import AS_STORED, Colouring, Orientation
 from referee.video.cuts import FRAMES_EACH_SIDE, is_break, turn_to_match
-from referee.video.frame import Frame
 from referee.video.limits import check_duration
+from referee.video.photo import Photo, is_photo
 from referee.video.recording import Recording
-from referee.video.shape import ENOUGH_VIDEO_PX, reduced, squared
+from referee.video.shape import ENOUGH_PHOTO_PX, ENOUGH_VIDEO_PX, reduced, squared
 from referee.video.timing import Reading
 
 
@@ -27,6 +28,7 @@ class Part:
     size_px: tuple[int, int]
     """The most that is worth reading of them."""
     duration_s: float | None
+    is_hdr: bool
     warnings: tuple[str, ...]
     start_t: float = 0.0
     turn: Orientation = AS_STORED
@@ -36,29 +38,43 @@ class Part:
 
 def join(paths: Sequence[Path], reading: Reading) -> list[Part]:
     """Raises `InputError` for any file that cannot be used, before the time is spent on the others."""
-    parts = [_opened(path, reading) for path in paths]
+    parts = [_alone(path, reading) for path in paths]
     check_duration("The video", sum(part.duration_s or 0.0 for part in parts))
     for later in range(1, len(parts)):
         parts[later] = _following(parts[later - 1], parts[later], reading)
     return parts
 
 
-def _opened(path: Path, reading: Reading) -> Part:
-    with Recording(path, reading) as recording:
-        width, height = stored_px = next(iter(recording)).size_px
-        shape = recording.pixel_shape
+@contextmanager
+def opened(
+    path: Path,
+    reading: Reading,
+    size_px: tuple[int, int] | None = None,
+    colouring: Colouring = Colouring.AS_TAGGED,
+) -> Iterator[Recording | Photo]:
+    if is_photo(path):
+        yield Photo(path, size_px)
+    else:
+        with Recording(path, reading, size_px, colouring) as recording:
+            yield recording
+
+
+def _alone(path: Path, reading: Reading) -> Part:
+    with opened(path, reading) as file:
+        width, height = stored_px = next(file.since(0.0)).size_px
+        shape, enough_px = file.pixel_shape, ENOUGH_PHOTO_PX if isinstance(file, Photo) else ENOUGH_VIDEO_PX
         filmed_px = round(width * max(shape, 1)), round(height / min(shape, 1))
-        size_px = reduced(squared(stored_px, shape), ENOUGH_VIDEO_PX)
-        return Part(path, filmed_px, size_px, recording.duration_s, tuple(recording.warnings))
+        size_px = reduced(squared(stored_px, shape), enough_px)
+        return Part(path, filmed_px, size_px, file.duration_s, file.is_hdr, tuple(file.warnings))
 
 
 def _following(earlier: Part, part: Part, reading: Reading) -> Part:
     """The earlier part's own last frames say when it ends, since its header may not."""
-    with Recording(earlier.path, reading, earlier.size_px) as recording:
-        ending = [earlier.turn.upright(f) for f in _ending(recording)]
-        start_t = earlier.start_t + ending[-1].t + recording.pace.interval_s
-    with Recording(part.path, reading, part.size_px) as recording:
-        beginning = list(islice(recording, FRAMES_EACH_SIDE))
+    with opened(earlier.path, reading, earlier.size_px) as file:
+        ending = [earlier.turn.upright(frame) for frame in deque(file.since(math.inf), FRAMES_EACH_SIDE)]
+        start_t = earlier.start_t + ending[-1].t + file.interval_s
+    with opened(part.path, reading, part.size_px) as file:
+        beginning = list(islice(file.since(0.0), FRAMES_EACH_SIDE))
     turn = turn_to_match(ending[-1], beginning[0])
     if turn is None:
         raise InputError(
@@ -69,10 +85,3 @@ def _following(earlier: Part, part: Part, reading: Reading) -> Part:
         )
     beginning = [turn.upright(frame).resized(ending[-1].size_px) for frame in beginning]
     return replace(part, start_t=start_t, turn=turn, after_break=is_break(ending, beginning))
-
-
-def _ending(recording: Recording) -> deque[Frame]:
-    frames = deque(recording.since(math.inf), FRAMES_EACH_SIDE)
-    if len(frames) < FRAMES_EACH_SIDE:  # It ends just after a key frame.
-        return deque(recording.since(frames[0].t - recording.pace.interval_s), FRAMES_EACH_SIDE)
-    return frames

@@ -17,7 +17,7 @@ from av.video.stream import VideoStream
 
 from referee.errors import InputError
 from referee.video.container import open_video
-from referee.video.convert import Orientation, Treatment, to_frame
+from referee.video.convert import Colouring, Orientation, Treatment, to_frame
 from referee.video.frame import Frame
 from referee.video.hdr import Transfer
 from referee.video.limits import check_duration, check_size
@@ -54,20 +54,24 @@ class Recording:
     """A local video file: `with Recording(path) as frames`. Each reading of it ends the one before."""
 
     def __init__(
-        self, path: Path, reading: Reading = AS_STAMPED, size_px: tuple[int, int] | None = None
+        self,
+        path: Path,
+        reading: Reading = AS_STAMPED,
+        size_px: tuple[int, int] | None = None,
+        colouring: Colouring = Colouring.AS_TAGGED,
     ) -> None:
         """Frames are scaled to `size_px`, if it is given."""
-        self.path, self._size_px = path, size_px
+        self.path, self._size_px, self._colouring = path, size_px, colouring
         self._container, self._stream = open_video(path)
         try:
-            self.pace = Pace.of(path, self._container, self._stream, reading)
+            self._pace = Pace.of(path, self._container, self._stream, reading)
         except InputError:
             self._container.close()
             raise
-        self.duration_s = self.pace.duration_s
+        self.duration_s, self.interval_s = self._pace.duration_s, self._pace.interval_s
         self.pixel_shape = float(self._stream.sample_aspect_ratio or 1)
         """How many times wider than high an upright pixel is. Known once a frame has been read."""
-        self.warnings = [self.pace.doubt] if self.pace.doubt else []
+        self.warnings = [self._pace.doubt] if self._pace.doubt else []
         """What is wrong with the file. Complete once the frames have run out."""
         self._treatment: Treatment | None = None
         self._stored_px = 0, 0
@@ -82,6 +86,11 @@ class Recording:
     def __iter__(self) -> Iterator[Frame]:
         return self.since(0.0)
 
+    @property
+    def is_hdr(self) -> bool:
+        """Known once a frame has been read."""
+        return bool(self._treatment and self._treatment.transfer)
+
     def since(self, from_t: float) -> Iterator[Frame]:
         """The frames from the last key frame before that time, timed as if all had been read."""
         for packets, clock in self._ways_in(from_t):
@@ -90,7 +99,7 @@ class Recording:
                 t = clock.read(stamp)
                 yield self._frame(picture, t)
             if t is not None:
-                self._note_faults(t + self.pace.interval_s)
+                self._note_faults(t + self.interval_s)
                 return
         raise InputError(f"{self.path} has no pictures that can be read.")
 
@@ -112,7 +121,7 @@ class Recording:
             orientation = Orientation.of(picture)
             self.pixel_shape **= -1 if orientation.transposed else 1
             transfer = Transfer.tagged(self._stream.codec_context.color_trc)
-            self._treatment = Treatment(orientation, self._size_px, transfer)
+            self._treatment = Treatment(orientation, self._size_px, transfer, self._colouring)
         return to_frame(picture, t, self._treatment)
 
     def _check_new_size(self, size_px: tuple[int, int]) -> None:
@@ -138,13 +147,15 @@ class Recording:
             if clock := self._seek(t):
                 yield self._packets(), clock
             # Bare HEVC has no stamps to say how many frames are lost by starting at a later key frame.
-            if self.pace.tick_s or self._stream.codec_context.name != "hevc":
-                for key in reversed(deque(takewhile(lambda key: key.t <= t, self._keys()), 2)):
+            if self._pace.tick_s or self._stream.codec_context.name != "hevc":
+                for key in reversed(
+                    deque(takewhile(lambda key: key.t <= t - _SHOWN_LATE_S, self._keys()), 2)
+                ):
                     yield islice(self._from_the_start(), key.number, None), key.clock
-        yield self._from_the_start(), Clock(self.pace)
+        yield self._from_the_start(), Clock(self._pace)
 
     def _seek(self, t: float) -> Clock | None:
-        tick_s = self.pace.tick_s
+        tick_s = self._pace.tick_s
         if not (tick_s and self.duration_s and self._container.format.name.split(",")[0] in _INDEXED):
             return None
         first, origin = next(self._pictures(self._from_the_start()), (None, None))
@@ -156,11 +167,11 @@ class Recording:
             self._container.seek(origin + math.floor(early_s / tick_s), stream=self._stream)
         except av.FFmpegError:
             return None
-        return Clock(self.pace, origin)
+        return Clock(self._pace, origin)
 
     def _keys(self) -> Iterator[_Key]:
         """Found by running the clock over the stamps, in the order that the pictures would be shown."""
-        clock = Clock(self.pace)
+        clock = Clock(self._pace)
         for number, key, stamps in _groups(self._from_the_start()):
             stamps.sort(key=lambda stamp: math.inf if stamp is None else stamp)
             earlier = stamps.index(key.pts) if key.pts is not None else 0
@@ -201,7 +212,7 @@ class Recording:
             return []
 
     def _note_faults(self, end_s: float) -> None:
-        stated_s = self.duration_s if self.pace.tick_s else None
+        stated_s = self.duration_s if self._pace.tick_s else None
         if stated_s and end_s < stated_s - SHORTFALL_S:
             lost = f"only {end_s:.1f} s of {stated_s:.1f} s could be read"
         elif self._damaged:

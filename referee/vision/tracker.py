@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from statistics import fmean
+
 from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.sighting import Blindness, Sighting
@@ -43,6 +45,11 @@ class Tracker:
     def camera(self) -> Camera:
         """As it stands now, which after a knock is not as it was calibrated."""
         return self._lines.camera
+
+    @property
+    def clarity(self) -> float:
+        """The mean merit of the pieces as they were last found, or 0 if there are none."""
+        return fmean([track.fix.fit.merit for track in self._squad.tracks] or [0.0])
 
     def see(self, frame: Frame) -> Sighting:
         if frame.size_px != self.camera.size_px:

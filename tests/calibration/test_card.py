@@ -71,5 +71,5 @@ def test_black_bases_in_a_square_are_not_a_card():
 
 
 def test_a_picture_from_another_camera_is_refused():
-    with pytest.raises(InputError, match="calibrated camera, at 1120 by 800"):
+    with pytest.raises(InputError, match="from the calibrated camera"):
         measure_card(table().cloth, table())

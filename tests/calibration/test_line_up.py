@@ -151,7 +151,7 @@ def test_an_endless_recording_is_given_up_after_few_fits(costly, monkeypatch):
         raise refusals.wrong_height(STUDIO.measures)
 
     monkeypatch.setattr(line_up, "fit_pitch", no_fit)
-    monkeypatch.setattr(line_up, "LIMIT_S", 120.0)
+    monkeypatch.setattr(line_up, "LONGEST_SETTING_UP_S", 120.0)
     dice = np.random.default_rng(0)
     views = [Frame.from_rgb(0, dice.integers(0, 256, (8, 240, 3), np.uint8)) for _ in range(3)]
     frames = (replace(views[n // 5 % 3], t=n / 5) for n in itertools.count())
