@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from fnmatch import fnmatch
 from pathlib import Path
 
 from referee.errors import InputError
@@ -13,6 +14,10 @@ from referee.review.reel import MEDIA, read_reel
 from referee.review.report import REPORT
 from referee.review.sources import Source, save_sources, sources_of
 from referee.review.stored import publish
+from referee.video.film import SUFFIX
+
+_NAMES = (REPORT, SOURCES, CACHE, f"{RECORD}-*", f"video-*{SUFFIX}")
+"""Of a match folder's files, beyond those that `is_replaced` knows."""
 
 
 def copy_match(folder: Path, account: Account, draft: Path) -> None:
@@ -42,15 +47,15 @@ def copy_match(folder: Path, account: Account, draft: Path) -> None:
     publish(draft, account)
 
 
-def belongs_to(path: Path, folder: Path) -> bool:
-    """Whether writing `path` would spoil the match in `folder`, or a recording that it was judged from."""
-    place, home = Path(os.path.realpath(path)), folder.resolve()
-    # Some disks take no notice of letter case.
-    name = place.name.lower()
-    named = name in (REPORT, SOURCES, CACHE) or name.startswith(f"{RECORD}-")
-    if is_replaced(place.parent / name, home) or (named and place.parent == home):
+def is_spoken_for(path: Path, folder: Path) -> bool:
+    """Whether writing `path` would spoil any match, or a recording of the one in `folder`."""
+    place = Path(os.path.realpath(path))
+    name = place.name.lower()  # Some disks take no notice of letter case.
+    is_ours = is_replaced(place.parent / name, place.parent) or any(fnmatch(name, each) for each in _NAMES)
+    if is_ours and os.path.lexists(place.parent / RECORD):
         return True
-    recordings = (each for source in sources_of(folder) for each in source.paths)
-    return place.is_relative_to(home / MEDIA) or (
-        os.path.lexists(place) and any(map(place.samefile, recordings))
+    if place.parent.name == MEDIA and os.path.lexists(place.parents[1] / RECORD):
+        return True
+    return os.path.lexists(place) and any(
+        place.samefile(each) for source in sources_of(folder) for each in source.paths
     )

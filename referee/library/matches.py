@@ -17,6 +17,7 @@ from referee.library.uploads import Upload
 from referee.match.account import Account
 from referee.match.record import Warn
 from referee.review.folder import RECORD
+from referee.review.request import Progress, unwatched
 
 
 class Library:
@@ -36,10 +37,13 @@ class Library:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
         return sorted(names, key=lambda name: (began(self.path / name), name), reverse=True)
 
-    def matches(self, held: Account | None = None, warn: Warn = lambda _: None) -> list[Summary]:
+    def matches(
+        self, held: Account | None = None, warn: Warn = lambda _: None, progress: Progress = unwatched
+    ) -> list[Summary]:
         """Newest first. `held` is the account of the match that this process holds."""
-        summaries, firsts = [], dict[str, str]()
-        for name in reversed(self.names()):
+        summaries, firsts, names = [], dict[str, str](), self.names()
+        for done, name in enumerate(reversed(names)):
+            progress(done / len(names))
             folder = self.path / name
             summary = summary_of_held(folder, held) if name == self._held() else summary_of(folder, warn)
             first = firsts.setdefault(summary.result.fingerprint, name) if summary.result else name

@@ -1,6 +1,5 @@
 """The child process that does one job."""
 
-import _thread
 import multiprocessing
 import os
 import signal
@@ -71,17 +70,17 @@ def serve(parent: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _unwind)
     threading.Thread(target=_follow_parent, name="following", daemon=True).start()
-    teller = _Teller(parent)
+    teller, failure = _Teller(parent), None
     try:
         work: Work = parent.recv()
         work(teller)
     except InputError as error:
-        teller.send(Ended(str(error)))
+        failure = str(error)
     except Exception as error:
         traceback.print_exc()
-        teller.send(Ended(f"The referee went wrong: {type(error).__name__}: {error}"))
-    else:
-        teller.send(Ended(None))
+        failure = f"The referee went wrong: {type(error).__name__}: {error}"
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # There is nothing left to unwind.
+    teller.send(Ended(failure))
 
 
 def _unwind(*_: object) -> None:
@@ -93,6 +92,6 @@ def _follow_parent() -> None:
     """A parent that is killed outright has no chance to stop its child."""
     if parent := multiprocessing.parent_process():
         parent.join()
-        _thread.interrupt_main(signal.SIGTERM)
+        os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(UNWINDING_S)
         os._exit(1)
