@@ -42,6 +42,7 @@ from referee.hardware.voice.output import BLOCK, LATENCY_S
 from referee.live.board import Board
 from referee.live.home import Home
 from referee.live.session import Session
+from referee.live.shelf import Shelf
 from referee.live.signals import Signals, Warnings
 from referee.match.ports import Decision
 from referee.match.record import Record, read_record
@@ -213,10 +214,12 @@ def play(video: Path, table_path: Path, start: str, home: Home) -> list[Worded]:
         voice = held.enter_context(closing(Voice(warn, output=speaker)))
         lights = held.enter_context(closing(Lights(warn, STRIP_LEDS, pin_factory=MockFactory(), spi=spi)))
         signals = TimedSignals(voice, lights)
-        session = held.enter_context(closing(Session(home, feed, signals)))
+        session = Session(home, feed, signals)
+        shelf = held.enter_context(closing(Shelf(home, warn, session)))
+        held.callback(session.close)
         session.wait_for(session.use_table(parse_table(file, table_path), file=file))
         session.wait_for(session.start_match(start=start))
-        served = held.enter_context(serving(session, "127.0.0.1", 0))
+        served = held.enter_context(serving(shelf, "127.0.0.1", 0))
         pages = multiprocessing.get_context("spawn").Process(
             target=open_pages, args=(served.port, served.invitation().key, theirs), daemon=True
         )

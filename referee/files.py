@@ -54,6 +54,15 @@ def json_fault(error: Exception) -> str:
     return ""
 
 
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file does, and is empty if there is none. The file is not opened."""
+    try:
+        found = path.stat()
+    except OSError:
+        return ()
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
 def write_whole(path: Path, content: bytes) -> None:
     with writing_whole(path) as file:
         file.write(content)

@@ -269,6 +269,18 @@ def live(
 
 
 @app.command()
+def serve(
+    home: HomeFolder = None,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where the page listens.")] = "0.0.0.0",
+    port: Annotated[int, Option(min=0, max=65535, metavar="NUMBER", help="The page's port.")] = 8301,
+) -> None:
+    """Serve the library with no camera: send a video from a phone, then read and correct its report."""
+    from referee.cli.serving import run_serve
+
+    run_serve(home_in(home), host, port)
+
+
+@app.command()
 def doctor(
     source: Source = None,
     home: HomeFolder = None,

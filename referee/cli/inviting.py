@@ -15,8 +15,8 @@ QUIET_MODULES = 2
 class TerminalNotices:
     """A `Noticeboard`. Anything but a terminal is a log, which others may read, so it gets no secret."""
 
-    def __init__(self) -> None:
-        self._is_terminal = sys.stdout.isatty()
+    def __init__(self, has_scoreboard: bool = True) -> None:
+        self._is_terminal, self._has_scoreboard = sys.stdout.isatty(), has_scoreboard
 
     def invite(self, pairing: Pairing) -> None:
         if self._is_terminal:
@@ -27,7 +27,15 @@ class TerminalNotices:
         else:
             say(f"On a phone, open {pairing.site()} and ask for the code.")
             say(f"A link that needs no code is in {pairing.link_file}")
-        say(f"For a television: {pairing.site()}/tv")
+        if self._has_scoreboard:
+            say(f"For a television: {pairing.site()}/tv")
+
+    def opening(self, pairing: Pairing, link: str) -> None:
+        """A browser is being opened at `link`."""
+        if self._is_terminal:
+            say("If no browser opens, open ", (link, "bold"))
+        else:
+            say(f"Serving on {pairing.site()}. If no browser opens, use the link in {pairing.link_file}")
 
     def code(self, code: str) -> None:
         if self._is_terminal:

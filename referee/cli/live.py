@@ -23,6 +23,7 @@ from referee.live.kept import Calibrated
 from referee.live.rehearsal import Rehearsal
 from referee.live.session import Session
 from referee.live.settings import Tape, load_settings
+from referee.live.shelf import Shelf
 from referee.live.signals import Signals, Warnings
 from referee.match.transcript import Worded
 from referee.review.laws import Laws, chosen_rules
@@ -71,10 +72,11 @@ def run_live(rig: Rig, table_path: Path | None, laws: Laws) -> None:
         voice = held.enter_context(closing(Voice(warnings, rig.speaker, names_folder=home.spoken_names)))
         lights = held.enter_context(closing(Lights(warnings, rig.strip_leds)))
         session = Session(home, feed, Signals(voice, lights, warnings, _Terminal()), cue, resume)
+        shelf = held.enter_context(closing(Shelf(home, warnings, session)))
         held.callback(session.close)
         # Before any match is begun, so that a referee which finds the port taken begins none.
         notices = TerminalNotices()
-        served = held.enter_context(serving(session, *rig.page, notices)) if rig.page else None
+        served = held.enter_context(serving(shelf, *rig.page, notices)) if rig.page else None
         if given and choices and (session.board.match is None or session.board.match.over):
             tape = Tape.of(DEMO.measures) if rig.demo else None
             session.wait_for(session.use_table(given.table, tape, given.file))

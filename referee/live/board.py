@@ -10,7 +10,7 @@ from referee.rules import Prompt, State
 from referee.table.geometry import Point
 from referee.table.pieces import Layout, Piece, Team
 from referee.table.table import Table
-from referee.video.feed import FeedStatus
+from referee.video.feed import FeedState, FeedStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +53,7 @@ class Board:
     match: MatchBoard | None
     warnings: tuple[str, ...]
     """The latest few, oldest first."""
+
+    @property
+    def is_in_play(self) -> bool:
+        return self.match is not None and not self.match.over and self.camera.state is not FeedState.ENDED

@@ -13,14 +13,14 @@ from referee.video.recorder import BACKLOG_BYTES, BACKLOG_S, CLOSING_S, RESERVE_
 
 
 class Filming:
-    """Only `close` waits. `warn` and `disk_full` are called from other threads."""
+    """Only `wait_for` and `close` wait. `warn` and `disk_full` are called from other threads."""
 
     def __init__(self, warn: Callable[[str], None], disk_full: Callable[[], None]) -> None:
         self.dropped = 0
         """Frames left out of the videos that have been closed."""
         self._warn, self._disk_full = warn, disk_full
         self._frames: Backlog | None = None
-        self._threads: list[threading.Thread] = []
+        self._threads: dict[threading.Thread, Path] = {}
 
     def add(self, frame: Frame, folder: Path) -> None:
         """The first frame after a cut begins a video in `folder`."""
@@ -29,14 +29,24 @@ class Filming:
             thread = threading.Thread(
                 target=self._film, args=(self._frames, folder), name="filming", daemon=True
             )
-            self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
             thread.start()
+            busy = {each: where for each, where in self._threads.items() if each.is_alive()}
+            self._threads = {**busy, thread: folder}
         self._frames.put(frame)
 
     def cut(self) -> None:
         if self._frames:
             self._frames.finish()
             self._frames = None
+
+    def is_writing(self, folder: Path) -> bool:
+        return any(thread.is_alive() and where == folder for thread, where in self._threads.items())
+
+    def wait_for(self, folder: Path) -> None:
+        """Until a video there that has been cut is whole. For any thread but the one that referees."""
+        for thread, where in self._threads.items():
+            if where == folder:
+                thread.join(CLOSING_S)
 
     def close(self) -> None:
         self.cut()

@@ -10,7 +10,17 @@ from referee.errors import InputError
 
 T = TypeVar("T")
 
-STOPPED = "The referee has stopped."
+ANSWER_WITHIN_S = 15.0
+"""Closing one match's video and opening the next record can take a few seconds on an SD card."""
+
+
+class StoppedError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The referee has stopped.")
+
+
+def answer(job: Future[T]) -> T:
+    return job.result(ANSWER_WITHIN_S)
 
 
 class Jobs:
@@ -26,7 +36,7 @@ class Jobs:
         done: Future[T] = Future()
         with self._closing:
             if self._closed:
-                done.set_exception(InputError(STOPPED))
+                done.set_exception(StoppedError())
             else:
                 self._waiting.append((job, done))
         return done
@@ -43,7 +53,7 @@ class Jobs:
                 done.set_exception(error)
             except BaseException:
                 # The match may be half changed. Its record is not, so it is safer to start again from that.
-                done.set_exception(InputError(STOPPED))
+                done.set_exception(StoppedError())
                 raise
             else:
                 done.set_result(result)
@@ -53,4 +63,4 @@ class Jobs:
             self._closed = True
         while self._waiting:
             if (done := self._waiting.popleft()[1]).set_running_or_notify_cancel():
-                done.set_exception(InputError(STOPPED))
+                done.set_exception(StoppedError())

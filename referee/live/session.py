@@ -22,7 +22,7 @@ from referee.live.settings import Fixture, Manner, Tape
 from referee.live.signals import Signals
 from referee.live.sitting import Sitting
 from referee.match.ports import Decision
-from referee.match.transcript import Heading, Worded
+from referee.match.transcript import Heading, Rows, Worded
 from referee.rules import Input, default_rules, rule_set
 from referee.rules.state import USUAL_START
 from referee.table.file import table_content
@@ -87,8 +87,42 @@ class Session:
         """Its time is taken to be now. `check` sees how things stand just before, and may refuse it."""
 
         def job() -> list[Worded]:
+            self._take_up()
             check(self.board)
             return self._tell(said)
+
+        return self._jobs.add(job)
+
+    def rows_of(self, name: str) -> Future[Rows | None]:
+        """The record of the board's match, whose file this process must not open. None for any other."""
+        return self._jobs.add(lambda: sitting.rows() if (sitting := self._sitting_of(name)) else None)
+
+    def correct(self, name: str, said: Input) -> Future[bool]:
+        """Whether `name` is the board's match, which is then set right without a sound."""
+
+        def job() -> bool:
+            if sitting := self._sitting_of(name):
+                sitting.take_up()
+                for decision in sitting.correct(said, self.feed.now()):
+                    self.signals.write(sitting.words(decision))
+            return sitting is not None
+
+        return self._jobs.add(job)
+
+    def rest(self) -> Future[None]:
+        """If the match is over, end its video now rather than wait for the whistle to be taken back."""
+        return self._jobs.add(lambda: self._sitting.rest() if self._sitting else None)
+
+    def forget(self, name: str) -> Future[None]:
+        """Take that match off the board, if it is there, so that it can be deleted."""
+
+        def job() -> None:
+            if sitting := self._sitting_of(name):
+                if self.board.is_in_play:
+                    raise InputError("That match is still being played. End it, or start another, first.")
+                sitting.close()
+                self._sitting = None
+                self._kept.change(match=None)
 
         return self._jobs.add(job)
 
@@ -127,6 +161,8 @@ class Session:
                     self._see(frame)
                 elif self._go_without_frames() and until_feed_ends:
                     break
+                if self._sitting:
+                    self._sitting.let_go()
                 self._show_now_and_then()
         finally:
             self._jobs.close()
@@ -139,6 +175,17 @@ class Session:
             self._sitting.close()
         self.feed.close()
         self.filming.close()
+
+    def _sitting_of(self, name: str) -> Sitting | None:
+        return self._sitting if self._sitting and self._sitting.folder.name == name else None
+
+    def _take_up(self) -> None:
+        """Another program may have corrected a match that was at rest."""
+        if sitting := self._sitting:
+            umpire = sitting.umpire
+            sitting.take_up()
+            if sitting.umpire is not umpire:
+                self._show()
 
     def _see(self, frame: Frame) -> None:
         if self._stills and frame.size_px != self._stills[-1].size_px:
@@ -185,6 +232,7 @@ class Session:
         meant = meaning(press, umpire.state if umpire else None, bool(umpire and umpire.minutes.question))
         try:
             if isinstance(meant, Input):
+                self._take_up()
                 self._tell(meant)
             elif meant is Command.NEW_MATCH:
                 self._start_match(self._kept.settings.fixture, USUAL_START)

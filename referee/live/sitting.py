@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from referee.files import stamp_of
 from referee.hardware.voice import TeamName
 from referee.live.board import MatchBoard
 from referee.live.filming import Filming
@@ -14,7 +15,7 @@ from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
 from referee.match.record import Record
 from referee.match.replay import replay
-from referee.match.transcript import Heading, Transcript, Worded
+from referee.match.transcript import Heading, Rows, Transcript, Worded
 from referee.match.umpire import Umpire
 from referee.play.events import Tick
 from referee.review.folder import RECORD
@@ -49,6 +50,8 @@ class Sitting:
         self._in_play_t = -math.inf
         self._finished, self._told = False, 0
         self._ghosts = Ghosts()
+        self._left_as: tuple[int, ...] | None = None
+        """The record's stamp, while it has been let go of."""
 
     @classmethod
     def begin(cls, folder: Path, heading: Heading, filming: Filming, warn: Warn) -> Self:
@@ -68,7 +71,9 @@ class Sitting:
             record.close()
             raise
         replayed.umpire.scribe = record
-        return cls(replayed.table, record, replayed.umpire, replayed.last_t, filming, warn)
+        sitting = cls(replayed.table, record, replayed.umpire, replayed.last_t, filming, warn)
+        sitting.let_go()
+        return sitting
 
     @property
     def teams(self) -> dict[Team, TeamName]:
@@ -80,7 +85,7 @@ class Sitting:
         if not is_over(self.umpire.state):
             self._in_play_t = t
         elif self._pipeline is None or t - self._in_play_t > AFTER_FULL_TIME_S:
-            self._rest()
+            self.rest()
             return []
         self.misfit = _misfit(frame, self.table)
         if self.misfit:
@@ -100,20 +105,64 @@ class Sitting:
 
     def wait(self, feed_t: float) -> list[Decision]:
         """There are no pictures, but the match clock runs on."""
-        if self._offset_s is None or is_over(self.umpire.state):
+        if self._offset_s is None:
             return []
         t = self.time_at(feed_t)
-        return self.umpire.hear([Tick(t)], t)
+        if not is_over(self.umpire.state):
+            return self.umpire.hear([Tick(t)], t)
+        if t - self._in_play_t > AFTER_FULL_TIME_S:
+            self.rest()
+        return []
 
     def finish(self) -> list[Decision]:
         """The pictures have ended for good."""
         finished, self._finished = self._finished, True
-        return [] if finished or self._pipeline is None else self._pipeline.finish()
+        decisions = [] if finished or self._pipeline is None else self._pipeline.finish()
+        self._filming.cut()
+        self.rest()
+        return decisions
 
     def tell(self, said: Input, feed_t: float) -> list[Decision]:
-        t = self._from_t if self._offset_s is None else self.time_at(feed_t)
-        self._told += 1
-        return self.umpire.take(replace(said, t=t), t)
+        return self._take(said, self._from_t if self._offset_s is None else self.time_at(feed_t))
+
+    def correct(self, said: Input, feed_t: float) -> list[Decision]:
+        """At rest it keeps its own time, or one made the next day would make the match a day long."""
+        return self.tell(said, feed_t) if self._pipeline else self._take(said, said.t)
+
+    def rows(self) -> Rows:
+        """A copy of the record as it stands."""
+        if self._left_as not in (None, stamp_of(self._record.path)):
+            self.take_up()
+        return {section: list(bodies) for section, bodies in self._record.transcript.rows.items()}
+
+    def rest(self) -> None:
+        """Stop watching and filming, if the match is over. A Pi may be left on all week after the last."""
+        if self._pipeline and is_over(self.umpire.state):
+            self._filming.cut()
+            self._pipeline, self.recent, self.misfit = None, RecentMoments(), None
+
+    def let_go(self) -> None:
+        """Unlock the record for other programs, once the match is at rest and its video is whole."""
+        is_at_rest = self._left_as is None and self._pipeline is None and is_over(self.umpire.state)
+        if is_at_rest and self._record.is_whole and not self._filming.is_writing(self.folder):
+            self._record.close()
+            self._left_as = stamp_of(self._record.path)
+
+    def take_up(self) -> None:
+        """Lock the record again, and take in whatever was added to it meanwhile. Do so before any input."""
+        if self._left_as is None:
+            return
+        record, entries = Record.reopen(self._record.path, self._warn)
+        if record.transcript.rows != self._record.transcript.rows:
+            try:
+                replayed = replay(record.transcript, entries, record.path)
+            except BaseException:
+                record.close()
+                raise
+            self.umpire, self._from_t, self._offset_s = replayed.umpire, replayed.last_t, None
+            self._told += 1
+        self._record = self.umpire.scribe = record
+        self._left_as = None
 
     def time_at(self, feed_t: float) -> float:
         if self._offset_s is None:
@@ -149,11 +198,9 @@ class Sitting:
         self._filming.cut()
         self._record.close()
 
-    def _rest(self) -> None:
-        """A Pi may be left on all week after the last match."""
-        if self._pipeline:
-            self._filming.cut()
-            self._pipeline, self.recent, self.misfit = None, RecentMoments(), None
+    def _take(self, said: Input, t: float) -> list[Decision]:
+        self._told += 1
+        return self.umpire.take(replace(said, t=t), t)
 
 
 def _misfit(frame: Frame, table: Table) -> str | None:

@@ -1,23 +1,29 @@
 """What every request must pass before any route sees it, WebSockets included."""
 
 import asyncio
+import re
 from http import HTTPStatus
+from urllib.parse import quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee.web.addresses import is_own_host
 from referee.web.phones import Phones
-from referee.web.refusals import RefusedError, refusal
+from referee.web.refusals import RefusedError, is_visit, refusal
 
 COOKIE = "referee_phone"
 OPEN = frozenset({"/api/pair", "/api/say-code", "/api/scoreboard"})
-"""Anything else under /api is for paired phones, so a new route is closed without anybody's remembering."""
+CLOSED = ("/api", "/matches")
+"""All else under these is for paired phones, so a new route is closed without anybody's remembering."""
 LARGEST_BODY_BYTES = 8 << 10
 """Ten times the longest message, which is a match with every house rule."""
 BODY_WITHIN_S = 10.0
 """Even poor Wi-Fi carries that much in this time."""
+_UPLOAD = re.compile(r"/api/uploads/\w+/videos")
+"""The one route that reads its own body, and has its own limits."""
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; manifest-src 'self'; "
@@ -38,6 +44,11 @@ def address_of(connection: HTTPConnection) -> str:
     return connection.client.host if connection.client else ""
 
 
+def door_to(page: str) -> str:
+    """The page that pairs a phone and then goes on to `page`."""
+    return f"/pair?{urlencode({'to': page})}"
+
+
 class Guard:
     def __init__(self, app: ASGIApp, phones: Phones) -> None:
         self._app, self._phones = app, phones
@@ -47,13 +58,13 @@ class Guard:
         send = _with_headers(send, connection)
         try:
             self._admit(connection)
-            if scope["type"] == "http":
+            if scope["type"] == "http" and not _is_upload(scope):
                 receive = _replaying(await _small_body(Request(scope, receive)), receive)
         except ClientDisconnect:
             pass
         except RefusedError as error:
             if scope["type"] == "http":
-                await refusal(error)(scope, receive, send)
+                await _turned_away(error, connection)(scope, receive, send)
             else:
                 await send({"type": "websocket.close"})
         else:
@@ -70,13 +81,24 @@ class Guard:
         if "\0" in connection.scope["path"]:
             # Older releases of Starlette fail on trying it as a file's name.
             raise RefusedError(HTTPStatus.NOT_FOUND, "There is nothing at that address.")
-        is_closed = _is_api(connection) and connection.scope["path"] not in OPEN
+        is_closed = connection.scope["path"].startswith(CLOSED) and connection.scope["path"] not in OPEN
         if is_closed and not self._phones.knows(connection.cookies.get(COOKIE)):
             raise RefusedError(HTTPStatus.UNAUTHORIZED, "This phone is not paired with the referee.")
 
 
 def _is_api(connection: HTTPConnection) -> bool:
     return bool(connection.scope["path"].startswith("/api"))
+
+
+def _is_upload(scope: Scope) -> bool:
+    return scope["method"] == "POST" and _UPLOAD.fullmatch(scope["path"]) is not None
+
+
+def _turned_away(error: RefusedError, connection: HTTPConnection) -> Response:
+    """Somebody who has followed a link to a match is led to pair."""
+    if error.status is HTTPStatus.UNAUTHORIZED and is_visit(connection):
+        return RedirectResponse(door_to(quote(connection.scope["path"])), HTTPStatus.SEE_OTHER)
+    return refusal(error)
 
 
 async def _small_body(request: Request) -> bytes:
@@ -111,7 +133,8 @@ def _with_headers(send: Send, connection: HTTPConnection) -> Send:
     async def send_with_headers(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
-            headers.update({**_HEADERS, "Content-Security-Policy": policy, "Cache-Control": caching})
+            headers.update({**_HEADERS, "Cache-Control": caching})
+            headers.setdefault("Content-Security-Policy", policy)
         await send(message)
 
     return send_with_headers

@@ -1,5 +1,7 @@
 """What a page may send. Whatever passes here can be judged by the rules and stored in the record."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
@@ -7,10 +9,15 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from referee.errors import InputError
 from referee.live.settings import Fixture, Share, Tape
-from referee.rules import CallKind, Input, InputKind, needed_fields
+from referee.review.disputes import Verdict
+from referee.review.laws import Laws
+from referee.review.request import Request as Review
+from referee.rules import CallKind, Choices, Input, InputKind, Level, needed_fields, rule_set
+from referee.rules.options import SETTINGS
 from referee.rules.state import USUAL_START
 from referee.table.geometry import Point
 from referee.table.pieces import Team
+from referee.video.footage import Reading
 
 FURTHEST_MM = 5000.0
 """From the centre spot: twice the length of the longest pitch."""
@@ -54,9 +61,7 @@ class Said(_Message):
     rule: str | None = Field(None, pattern=r"^[A-Z][0-9]{1,3}$")
 
     def as_input(self) -> Input:
-        for name in needed_keys(self.input):
-            if getattr(self, name) is None:
-                raise InputError(f'"{name}" is missing, and "{self.input}" needs it.')
+        _check_given(self, self.input, needed_keys(self.input))
         details = self.model_dump(include={"team", "call", "award", "direct", "points", "period", "rule"})
         return Input(0.0, self.input, at=Point(*self.at) if self.at else None, clock_s=self.clock, **details)
 
@@ -74,6 +79,60 @@ class Calibration(_Message):
     """As shares of the picture's width and height."""
 
 
+class Correction(_Message):
+    revision: int = Field(ge=0)
+    """Of the report that the phone was showing."""
+    input: InputKind
+    call: Count | None = None
+    team: Team | None = None
+    points: int | None = Field(None, ge=0, le=MOST_POINTS)
+
+    def as_input(self) -> Input:
+        needed = ("team", "points") if self.input is InputKind.SCORE else ("call",)
+        _check_given(self, self.input, needed)
+        return Input(0.0, self.input, **self.model_dump(include=set(needed)))
+
+
+class Judging(_Message):
+    rules: str
+    options: tuple[str, ...] = ()
+    level: Level = Level.STANDARD
+
+    def choices(self, stored: Choices) -> Choices:
+        """The length of a half and the other numbers are kept, if they still apply."""
+        options = rule_set(self.rules, self.options).choices.options
+        numbers = {name: n for name, n in stored.settings.items() if SETTINGS[name].needs in (None, *options)}
+        return Choices(self.rules, options, self.level, numbers)
+
+
+class Dispute(_Message):
+    number: Count
+    verdict: Verdict
+
+
+class NewUpload(_Message):
+    size_bytes: int = Field(0, ge=0, lt=1 << 63)
+    """Of all its videos, so that it can be refused before any is sent."""
+
+
+class Reviewing(_Message):
+    tape: Tape | None = None
+    """Without it, the referee's own table is used."""
+    fixture: Fixture = Fixture()
+    start: str = Field(USUAL_START, max_length=_QUOTED_LETTERS)
+    fps: float | None = None
+    slowed: float | None = None
+
+    def request(self, videos: tuple[Path, ...], out: Path, kept_table: Path) -> Review:
+        fixture = self.fixture
+        if fixture.rules:
+            # Only a rule set's name gets past this. A review would take any other for a file to read.
+            rule_set(fixture.rules, fixture.options, fixture.level, fixture.numbers)
+        laws = Laws(fixture.rules or None, fixture.options, fixture.level, self.start, fixture.numbers)
+        table = self.tape.measures() if self.tape else kept_table
+        return Review(videos, out, table, laws, reading=Reading(self.fps, self.slowed), names=fixture.names)
+
+
 def needed_keys(kind: InputKind) -> list[str]:
     return [name.removesuffix("_s") for name in needed_fields(kind)]
 
@@ -88,6 +147,12 @@ def body(model: type[M]) -> Any:
             raise InputError(_in_words(error)) from None
 
     return Depends(read)
+
+
+def _check_given(message: _Message, kind: InputKind, names: Iterable[str]) -> None:
+    for name in names:
+        if getattr(message, name) is None:
+            raise InputError(f'"{name}" is missing, and "{kind}" needs it.')
 
 
 def _in_words(error: ValidationError) -> str:

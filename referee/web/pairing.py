@@ -10,11 +10,13 @@ from typing import Protocol
 
 from referee.errors import InputError
 from referee.web.codes import Codes
+from referee.web.guard import door_to
 from referee.web.phones import Phones, write_private
 from referee.web.refusals import RefusedError
 
 KEY_BYTES = 16
 """Too many to guess, so tries need no limit, and few enough for a QR code that fits a terminal."""
+LINK = "link.txt"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,16 +48,25 @@ class Noticeboard(Protocol):
 
 class Pairing:
     def __init__(
-        self, home: Path, site: Callable[[], str], warn: Callable[[str], None], board: Noticeboard | None
+        self,
+        home: Path,
+        site: Callable[[], str],
+        warn: Callable[[str], None],
+        board: Noticeboard | None,
+        link_name: str = LINK,
     ) -> None:
         """`site` is asked afresh each time, since a referee may start before the network does."""
-        self.codes, self.phones = Codes(), Phones(home / "pairing" / "phones.json", warn)
-        self.site, self.link_file = site, home / "pairing" / "link.txt"
+        self.codes, self.phones = Codes(), Phones(home / "pairing" / "phones.json", warn, self._start_afresh)
+        self.site, self.link_file = site, home / "pairing" / link_name
         self._warn, self._board = warn, board
         self._new_key()
 
     def invitation(self, site: str | None = None) -> Invitation:
         return Invitation(site or self.site(), self._key, *self.codes.current())
+
+    def link_to(self, page: str) -> str:
+        """It pairs a browser, and goes on to `page`."""
+        return link(self.site(), self._key, door_to(page))
 
     def code_for_the_table(self) -> str:
         """For a press of the referee's own button."""
@@ -71,16 +82,19 @@ class Pairing:
             raise RefusedError(HTTPStatus.FORBIDDEN, "That link is out of date. Ask for the code instead.")
 
     def unpair_all(self) -> None:
-        """Any phone may have seen the key and the code, so they go too."""
-        self._new_key()
-        self.codes.withdraw()
+        self._start_afresh()
         self.phones.forget_all()
-        if self._board:
-            self._board.unpaired(self)
 
     def close(self) -> None:
         with suppress(OSError):
             self.link_file.unlink()
+
+    def _start_afresh(self) -> None:
+        """Any phone may have seen the key and the code, so they go when the phones do."""
+        self._new_key()
+        self.codes.withdraw()
+        if self._board:
+            self._board.unpaired(self)
 
     def _shown(self, code: str) -> str:
         if self._board:
@@ -96,6 +110,6 @@ class Pairing:
             self._warn(str(error))
 
 
-def link(site: str, key: str) -> str:
+def link(site: str, key: str, page: str = "/") -> str:
     """A browser never sends the fragment, so the key is in no request line or log."""
-    return f"{site}/#key={key}"
+    return f"{site}{page}#key={key}"

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.files import read_start, write_whole
+from referee.files import read_start, stamp_of, write_whole
 
 KIND = "subbuteo-referee phones"
 FORMAT = 1
@@ -21,11 +21,18 @@ SECRET_BYTES = 32
 
 
 class Phones:
-    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
-        self._path, self._warn, self._writing = path, warn, threading.Lock()
+    """A browser sends one cookie to every port, so all the servers of a home keep to the one list."""
+
+    def __init__(
+        self, path: Path, warn: Callable[[str], None], put_out: Callable[[], None] = lambda: None
+    ) -> None:
+        """`put_out` is called on finding that another server has unpaired them all."""
+        self._path, self._warn, self._put_out, self._writing = path, warn, put_out, threading.RLock()
+        self._stamp = stamp_of(path)
         self._hashes = self._load()
 
     def knows(self, secret: str | None) -> bool:
+        self.catch_up()
         digest = _hash(secret or "")
         return any(secrets.compare_digest(digest, known) for known in self._hashes)
 
@@ -33,6 +40,7 @@ class Phones:
         """The new phone's secret."""
         secret = secrets.token_urlsafe(SECRET_BYTES)
         with self._writing:
+            self.catch_up()
             self._hashes = (*self._hashes, _hash(secret))[-MOST_PHONES:]
             document = {"kind": KIND, "format": FORMAT, "sha256": [each.hex() for each in self._hashes]}
             try:
@@ -51,6 +59,21 @@ class Phones:
                 raise InputError(
                     f"They are unpaired only until a restart. Cannot delete {self._path}: {error.strerror}."
                 ) from error
+
+    def catch_up(self) -> None:
+        """It never waits for a write, which catches up itself."""
+        if not self._writing.acquire(blocking=False):
+            return
+        try:
+            if (stamp := stamp_of(self._path)) != self._stamp:
+                self._stamp, before = stamp, self._hashes
+                self._hashes = self._load()
+                if before and set(before).isdisjoint(self._hashes):
+                    self._put_out()
+        except InputError as error:
+            self._warn(str(error))
+        finally:
+            self._writing.release()
 
     def _load(self) -> tuple[bytes, ...]:
         try:

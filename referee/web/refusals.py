@@ -1,18 +1,34 @@
 """Every refusal is a status and one plain sentence."""
 
+import html
 import math
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
+from typing import TypeVar
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from referee.errors import InputError
+from referee.library import InPlayError
+from referee.review.stored import OutOfDateError
+
+T = TypeVar("T")
 
 _UNROUTED = {
     404: "There is nothing at this address.",
     405: "This address does not take that kind of request.",
 }
+_PAGE = """<!doctype html>
+<html lang="en-GB">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Referee</title>
+<link rel="icon" href="/static/icon.svg">
+<link rel="stylesheet" href="/static/base.css">
+<main class="door"><p>{}</p><a class="button" href="/matches">Library</a></main>
+"""
 
 
 class RefusedError(InputError):
@@ -23,20 +39,46 @@ class RefusedError(InputError):
         self.status, self.wait_s = status, wait_s
 
 
-def refusal(error: Exception) -> JSONResponse:
+def or_not_found(find: Callable[[str], T], name: str) -> T:
+    try:
+        return find(name)
+    except InputError as error:
+        raise RefusedError(HTTPStatus.NOT_FOUND, str(error)) from error
+
+
+def is_visit(connection: HTTPConnection) -> bool:
+    """Whether it is a person opening a match's address, rather than a page or a program."""
+    is_get, path = connection.scope.get("method") == "GET", connection.scope["path"]
+    return is_get and path.startswith("/matches") and "text/html" in connection.headers.get("accept", "")
+
+
+def refusal(error: Exception) -> Response:
+    words, status, headers = _explained(error)
+    return JSONResponse({"error": words}, status, headers)
+
+
+async def refuse(request: Request, error: Exception) -> Response:
+    if not is_visit(request):
+        return refusal(error)
+    words, status, headers = _explained(error)
+    return HTMLResponse(_PAGE.format(html.escape(words)), status, headers)
+
+
+def _explained(error: Exception) -> tuple[str, int, Mapping[str, str] | None]:
     match error:
         case RefusedError():
             headers = None if error.wait_s is None else {"Retry-After": str(math.ceil(error.wait_s))}
-            return JSONResponse({"error": str(error)}, error.status, headers)
+            return str(error), error.status, headers
         case HTTPException():
             words = _UNROUTED.get(error.status_code, "That request cannot be answered.")
-            return JSONResponse({"error": words}, error.status_code, error.headers)
+            return words, error.status_code, error.headers
         case TimeoutError():
-            words = "The referee is not answering. Try again in a moment."
-            return JSONResponse({"error": words}, HTTPStatus.SERVICE_UNAVAILABLE)
+            return (
+                "The referee is not answering. Try again in a moment.",
+                HTTPStatus.SERVICE_UNAVAILABLE,
+                None,
+            )
+        case OutOfDateError() | InPlayError():
+            return str(error), HTTPStatus.CONFLICT, None
         case _:
-            return JSONResponse({"error": str(error)}, HTTPStatus.BAD_REQUEST)
-
-
-async def refuse(request: Request, error: Exception) -> JSONResponse:
-    return refusal(error)
+            return str(error), HTTPStatus.BAD_REQUEST, None

@@ -5,7 +5,7 @@ import logging
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,10 +13,10 @@ import uvicorn
 from fastapi import FastAPI
 
 from referee.errors import InputError
-from referee.live.session import Session
+from referee.live.shelf import Shelf
 from referee.web.addresses import site_for
 from referee.web.app import make_app
-from referee.web.pairing import Invitation, Noticeboard, Pairing
+from referee.web.pairing import LINK, Invitation, Noticeboard, Pairing
 
 MOST_CONNECTIONS = 200
 """A browser opens about six. This is well short of the files that a process may hold open."""
@@ -39,21 +39,21 @@ class Served:
 
 
 @contextmanager
-def serving(
-    session: Session, host: str, port: int, noticeboard: Noticeboard | None = None
-) -> Iterator[Served]:
+def serving(shelf: Shelf, host: str, port: int, noticeboard: Noticeboard | None = None) -> Iterator[Served]:
     """Port 0 is any that is free. Browsers may connect as soon as this is entered."""
-    with _listen(host, port) as listener:
-        port = listener.getsockname()[1]
-        site = partial(site_for, host, port)
-        with closing(Pairing(session.home.path, site, session.signals.warn, noticeboard)) as pairing:
-            app = make_app(session, pairing)
+    with ExitStack() as held:
+        listener = held.enter_context(_listen(host, port))
+        port, session = listener.getsockname()[1], shelf.session
+        # A home has one live referee, but any number of servers without one.
+        link_name = LINK if session else f"link-{port}.txt"
+        pairing = Pairing(shelf.home.path, partial(site_for, host, port), shelf.warn, noticeboard, link_name)
+        held.callback(pairing.close)
+        if session:
             session.pairing_code = pairing.code_for_the_table
-            try:
-                with _running(app, listener):
-                    yield Served(port, pairing, app)
-            finally:
-                session.pairing_code = None
+            held.callback(setattr, session, "pairing_code", None)
+        app = make_app(shelf, pairing)
+        held.enter_context(_running(app, listener))
+        yield Served(port, pairing, app)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -15,6 +15,7 @@ from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
 from referee.live.home import Home
 from referee.live.session import Session
+from referee.live.shelf import Shelf
 from referee.live.signals import Signals, Terminal, Warnings
 from referee.video.feed import Feed
 from referee.web import Noticeboard, Served, serving
@@ -52,12 +53,16 @@ def hear(socket, wanted=lambda board: True):
 
 @dataclass
 class Rig:
-    session: Session
+    shelf: Shelf
     served: Served
     voice: Voice
     noticeboard: Noticeboard
     warnings: list
     held: ExitStack = field(repr=False)
+
+    @property
+    def session(self):
+        return self.shelf.session
 
     @property
     def site(self):
@@ -78,8 +83,8 @@ class Rig:
         return connect(url, additional_headers=headers, open_timeout=PATIENCE_S, max_queue=None, **options)
 
 
-def new_session(folder, warnings, voice=None):
-    voice, lights = voice or create_autospec(Voice, instance=True), create_autospec(Lights, instance=True)
+def new_session(folder, warnings, voice):
+    lights = create_autospec(Lights, instance=True)
     signals = Signals(voice, lights, Warnings(warnings.append), create_autospec(Terminal, instance=True))
     return Session(Home(folder), Feed(StillCamera), signals)
 
@@ -89,7 +94,9 @@ def rigged(folder, table=None, refereeing=True):
     with ExitStack() as held:
         warnings, voice = [], create_autospec(Voice, instance=True)
         noticeboard = create_autospec(Noticeboard, instance=True)
-        session = held.enter_context(closing(new_session(folder, warnings, voice)))
+        session = new_session(folder, warnings, voice)
+        shelf = held.enter_context(closing(Shelf(session.home, session.signals.warn, session)))
+        held.callback(session.close)
         if table:
             session.wait_for(session.use_table(table))
         if refereeing:
@@ -99,8 +106,18 @@ def rigged(folder, table=None, refereeing=True):
             held.callback(thread.join, PATIENCE_S)
             held.callback(session.stop)
             until(session.stills)
-        served = held.enter_context(serving(session, "127.0.0.1", 0, noticeboard))
-        yield Rig(session, served, voice, noticeboard, warnings, held)
+        served = held.enter_context(serving(shelf, "127.0.0.1", 0, noticeboard))
+        yield Rig(shelf, served, voice, noticeboard, warnings, held)
+
+
+@contextmanager
+def without_a_camera(folder, outside=None):
+    """As `referee serve` has it."""
+    with ExitStack() as held:
+        warnings, noticeboard = [], create_autospec(Noticeboard, instance=True)
+        shelf = held.enter_context(closing(Shelf(Home(folder), warnings.append, outside=outside)))
+        served = held.enter_context(serving(shelf, "127.0.0.1", 0, noticeboard))
+        yield Rig(shelf, served, None, noticeboard, warnings, held)
 
 
 def match_of(phone):

@@ -18,14 +18,14 @@ COOKIE_LIFE_S = 400 * 24 * 3600
 """The longest that browsers allow."""
 
 
-def pairing_routes(session: Session, pairing: Pairing) -> APIRouter:
+def pairing_routes(pairing: Pairing, session: Session | None) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/api/pair")
     def pair(given: Annotated[Credential, body(Credential)], request: Request, response: Response) -> View:
         secret = request.cookies.get(COOKIE)
         # A paired phone that opens an old link has lost nothing, and need not fill the list.
-        if not (secret and pairing.phones.knows(secret)):
+        if not (pairing.phones.knows(secret) and secret):
             _check(given, pairing, address_of(request))
             secret = pairing.phones.add()
         response.set_cookie(COOKIE, secret, COOKIE_LIFE_S, httponly=True, samesite="strict")
@@ -33,13 +33,16 @@ def pairing_routes(session: Session, pairing: Pairing) -> APIRouter:
 
     @routes.post("/api/say-code")
     def say_code(request: Request) -> View:
-        session.signals.spell_code(pairing.code_for(address_of(request)))
+        code = pairing.code_for(address_of(request))
+        if session:
+            session.signals.spell_code(code)
         return {}
 
     @routes.get("/api/invite")
     def invite(request: Request) -> View:
         made = _invitation(pairing, request)
-        return {"code": made.code, "expires_s": int(made.expires_s), "url": made.url, "tv": made.tv}
+        tv = made.tv if session else None
+        return {"code": made.code, "expires_s": int(made.expires_s), "url": made.url, "tv": tv}
 
     @routes.get("/api/invite.svg")
     def invite_picture(request: Request) -> Response:

@@ -9,6 +9,7 @@ from fastapi import APIRouter
 
 from referee.errors import InputError
 from referee.live.board import Board
+from referee.live.jobs import answer
 from referee.live.session import Session
 from referee.live.settings import Manner
 from referee.rules import InputKind, Reason
@@ -18,9 +19,6 @@ from referee.web.refusals import RefusedError
 from referee.web.views.board import seen
 from referee.web.views.offers import CARDS
 from referee.web.views.plain import View
-
-ANSWER_WITHIN_S = 15.0
-"""Closing one match's video and opening the next record can take a few seconds on an SD card."""
 
 _ONCE_ONLY = {
     *OVERRULES,
@@ -42,7 +40,7 @@ def playing_routes(session: Session) -> APIRouter:
     def tell(said: Annotated[Said, body(Said)]) -> View:
         if said.input in _ONCE_ONLY and said.seen is None:
             raise InputError(f'"seen" is missing, and "{said.input}" needs it.')
-        calls = session.tell(said.as_input(), partial(_check_up_to_date, said)).result(ANSWER_WITHIN_S)
+        calls = answer(session.tell(said.as_input(), partial(_check_up_to_date, said)))
         heard = [worded for worded in calls if not worded.decision.silent]
         refused = any(worded.decision.call.reason in _REFUSALS for worded in heard)
         return {"accepted": not refused, "words": [worded.words for worded in heard]}
@@ -52,14 +50,14 @@ def playing_routes(session: Session) -> APIRouter:
         with starting:
             if "replaces" in wanted.model_fields_set and wanted.replaces != _name(session.board):
                 raise RefusedError(HTTPStatus.CONFLICT, "Another match has just been started.")
-            session.start_match(wanted.fixture, wanted.start).result(ANSWER_WITHIN_S)
+            answer(session.start_match(wanted.fixture, wanted.start))
             return {"name": _name(session.board)}
 
     @routes.post("/api/manner")
     def set_manner(wanted: Annotated[Manner, body(Manner)]) -> View:
         with setting:
             manner = session.board.settings.manner.model_copy(update=wanted.model_dump(exclude_unset=True))
-            session.set_manner(manner).result(ANSWER_WITHIN_S)
+            answer(session.set_manner(manner))
         return manner.model_dump(mode="json")
 
     return routes

@@ -1,6 +1,8 @@
 // Requests to the referee.
 
 const PATIENCE_MS = 10_000;
+const NO_ANSWER = "The referee did not answer. Check the Wi-Fi.";
+const NO_REASON = "The referee could not do that.";
 
 /** Its message is a sentence for the players. The status is 0 if there was no answer. */
 export class Refusal extends Error {
@@ -17,9 +19,9 @@ async function request(path, options, read, patienceMs = PATIENCE_MS) {
     const response = await fetch(`/api/${path}`, { ...options, cache: "no-store", signal: abandon.signal });
     if (response.ok) return await read(response);
     const { error } = await response.json().catch(() => ({}));
-    throw new Refusal(error ?? "The referee could not do that.", response.status);
+    throw new Refusal(error ?? NO_REASON, response.status);
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal("The referee did not answer. Check the Wi-Fi.", 0);
+    throw error instanceof Refusal ? error : new Refusal(NO_ANSWER, 0);
   } finally {
     clearTimeout(timer);
   }
@@ -27,7 +29,7 @@ async function request(path, options, read, patienceMs = PATIENCE_MS) {
 
 const json = (response) => response.json();
 
-export const get = (path) => request(path, {}, json);
+export const get = (path, patienceMs = undefined) => request(path, {}, json, patienceMs);
 
 export const getPicture = (path) => request(path, {}, (response) => response.blob());
 
@@ -38,6 +40,24 @@ export const post = (path, body = {}, patienceMs = undefined) =>
     json,
     patienceMs,
   );
+
+export const remove = (path) => request(path, { method: "DELETE" }, json, 3 * PATIENCE_MS);
+
+/** `fetch` does not tell how much has been sent. */
+export const sendFile = (path, file, onProgress, signal) =>
+  new Promise((resolve, reject) => {
+    const sending = Object.assign(new XMLHttpRequest(), {
+      onload: () => (sending.status === 200 ? resolve() : reject(new Refusal(sending.response?.error ?? NO_REASON, sending.status))),
+      onerror: () => reject(new Refusal(NO_ANSWER, 0)),
+      onabort: () => reject(new Refusal("", 0)),
+    });
+    sending.upload.onprogress = ({ loaded }) => onProgress(loaded);
+    sending.open("POST", `/api/${path}`);
+    sending.responseType = "json";
+    sending.send(file);
+    signal.addEventListener("abort", () => sending.abort());
+    if (signal.aborted) sending.abort();
+  });
 
 const kept = new Map();
 

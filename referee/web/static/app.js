@@ -2,9 +2,9 @@
 
 import { keepAwake } from "./awake.js";
 import { byId } from "./dom.js";
+import { offerPairing, pairByLink } from "./door.js";
 import { follow } from "./link.js";
 import { showMatch } from "./match.js";
-import { offerPairing, pairByLink } from "./pairing.js";
 import { STEPS, showSetUp } from "./setup.js";
 import { closeSheet } from "./sheet.js";
 import { state } from "./state.js";
@@ -51,6 +51,6 @@ addEventListener("hashchange", () => {
   if (location.hash.startsWith("#key=")) pairByLink().then(connect);
   else show();
 });
-offerPairing(connect);
+offerPairing("Only people at the table can see the camera or change the match.", connect);
 keepAwake();
 pairByLink().then(connect);

@@ -5,13 +5,14 @@ import { isMarking, markedCorners, startMarking, stopMarking } from "./corners.j
 import { byId, changed, fill, html } from "./dom.js";
 import { swatch } from "./kit.js";
 import { state } from "./state.js";
-import { readTape, showTape } from "./tape.js";
+import { tapeFields } from "./tape.js";
 import { TEAMS, capitalised, counted } from "./words.js";
 
 const PATIENCE_MS = 180_000;
 const ROUGH_MM = 0.5;
 const LINE_UP = "Stand both teams in their own halves, with no bases touching, and put the ball on the centre spot.";
 
+const tape = tapeFields(byId("tape"));
 let busy = null;
 let refusal = null;
 
@@ -37,7 +38,7 @@ function verdict({ table, match }) {
 }
 
 export function showCalibration(board) {
-  showTape(board.settings.tape);
+  tape.show(board.settings.tape);
   const facts = [busy, refusal, isMarking(), board.table, board.match?.over];
   if (!changed(byId("verdict"), facts)) return;
   fill(byId("verdict"), verdict(board));
@@ -71,7 +72,7 @@ async function attempt(doing, request) {
 byId("tape").addEventListener("submit", (event) => {
   event.preventDefault();
   const corners = isMarking() ? { corners: markedCorners() } : {};
-  attempt("Finding the lines and the teams…", () => post("calibrate", { tape: readTape(), ...corners }, PATIENCE_MS));
+  attempt("Finding the lines and the teams…", () => post("calibrate", { tape: tape.read(), ...corners }, PATIENCE_MS));
 });
 
 byId("new-kits").addEventListener("click", () => attempt("Learning the kits…", () => post("kits", {}, PATIENCE_MS)));

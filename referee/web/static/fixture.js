@@ -1,27 +1,21 @@
 // Who plays, and by which rules.
 
-import { getOnce, unlessRefusal } from "./api.js";
-import { byId, changed, choice, field, fill, group, html, write } from "./dom.js";
+import { choice, field, fill, group, html, write } from "./dom.js";
 import { swatch } from "./kit.js";
 import { optionList } from "./options.js";
-import { state } from "./state.js";
-import { startMatch } from "./telling.js";
 import { TEAMS, capitalised, titled } from "./words.js";
 
 const LONGEST_NAME = 24;
-
-const form = byId("fixture");
-let book = null;
-let draft = null;
+const UNSEEN_KITS = { home: "On the left", away: "On the right" };
 
 const named = (list, name) => list.find((each) => each.name === name);
-const applies = (setting) => !setting.needs || draft.options.has(setting.needs);
+const applies = (setting, draft) => !setting.needs || draft.options.has(setting.needs);
 
-function teamFields(kits) {
+function teamFields(kits, draft) {
   const nameField = (team) =>
-    field([swatch(team, kits[team]), `${capitalised(team)} team`], {
+    field([kits && swatch(team, kits[team]), `${capitalised(team)} team`], {
       value: draft.names[team] ?? "",
-      placeholder: capitalised(kits[team].colour),
+      placeholder: kits ? capitalised(kits[team].colour) : UNSEEN_KITS[team],
       maxlength: LONGEST_NAME,
       autocomplete: "off",
       oninput: ({ target }) => (draft.names[team] = target.value),
@@ -31,7 +25,7 @@ function teamFields(kits) {
   return [html("div", { class: "row" }, TEAMS.map(nameField)), group("Who kicks off?", html("div", { class: "row" }, TEAMS.map(kickOff)))];
 }
 
-function numberField(setting, rules) {
+function numberField(setting, rules, draft) {
   function oninput({ target }) {
     if (target.value === "") delete draft.numbers[setting.name];
     else draft.numbers[setting.name] = Number(target.value);
@@ -50,30 +44,32 @@ function numberField(setting, rules) {
 }
 
 /** The numbers and options, which depend on the rule set. */
-function particulars() {
+function particulars(book, draft) {
   const rules = named(book.rule_sets, draft.rules);
   const numbers = html("div", { class: "tiles" });
   const summary = html("summary");
   function onChange() {
-    fill(numbers, book.settings.filter(applies).map((setting) => numberField(setting, rules)));
+    fill(numbers, book.settings.filter((setting) => applies(setting, draft)).map((setting) => numberField(setting, rules, draft)));
     write(summary, `Options: ${[...draft.options].map(titled).join(", ") || "none"}`);
   }
   const options = optionList(rules.options.map((name) => named(book.options, name)), draft.options, onChange);
   // The numbers come last, so that one appearing does not move the option that was just tapped.
-  return [html("details", {}, summary, html("div", {}, options)), numbers];
+  return [html("details", {}, summary, html("div", { class: "stack" }, options)), numbers];
 }
 
-function build(table, fixture) {
-  const ruleSets = book.rule_sets.filter(({ game }) => game === table.game);
-  draft = {
+/** Fills `box`, starting from `given`. A table that has not been seen has no kits. Returns what reads the fields. */
+export function fixtureFields(box, book, { game, kits }, given) {
+  const { fixture, start = "kick_off:home" } = given;
+  const ruleSets = book.rule_sets.filter((each) => each.game === game);
+  const draft = {
     names: { ...fixture.names },
     rules: (named(ruleSets, fixture.rules) ?? ruleSets.find((each) => each.default)).name,
     level: fixture.level,
     options: new Set(fixture.options),
     numbers: { ...fixture.numbers },
-    first: "home",
+    first: start.split(":")[1],
   };
-  const rest = html("div", { class: "stack" }, particulars());
+  const rest = html("div", { class: "stack" }, particulars(book, draft));
   const radios = (key, list, then = () => {}) =>
     list.map(({ name, about }) => {
       function onchange() {
@@ -82,29 +78,17 @@ function build(table, fixture) {
       }
       return choice(titled(name), about, { name: key, checked: name === draft[key], onchange });
     });
+  box.classList.add("fixture");
   fill(
-    form,
-    teamFields(table.kits),
-    group("Rules", radios("rules", ruleSets, () => fill(rest, particulars()))),
+    box,
+    teamFields(kits, draft),
+    group("Rules", radios("rules", ruleSets, () => fill(rest, particulars(book, draft)))),
     group("How much is called", radios("level", book.levels)),
     rest,
   );
+  return () => {
+    const { names, rules, level, options, first } = draft;
+    const numbers = Object.entries(draft.numbers).filter(([name]) => applies(named(book.settings, name), draft));
+    return { fixture: { names, rules, level, options: [...options], numbers: Object.fromEntries(numbers) }, start: `kick_off:${first}` };
+  };
 }
-
-export function showFixture({ table, settings }) {
-  byId("no-table").hidden = Boolean(table);
-  byId("start").disabled = !table || !book;
-  if (!book) {
-    getOnce("rules").then((found) => {
-      book = found;
-      if (state.board) showFixture(state.board);
-    }, unlessRefusal);
-  } else if (table && changed(form, [table.game, table.kits, settings.fixture])) build(table, settings.fixture);
-}
-
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const { names, rules, level, options, first } = draft;
-  const numbers = Object.fromEntries(Object.entries(draft.numbers).filter(([name]) => applies(named(book.settings, name))));
-  startMatch({ fixture: { names, rules, level, options: [...options], numbers }, start: `kick_off:${first}` });
-});

@@ -41,6 +41,7 @@ export function showMatch(board) {
   byId("trouble").hidden = !wrong;
   write(byId("trouble"), wrong);
   byId("full-time").hidden = !match.over;
+  byId("see-report").href = `/matches/${match.name}/`;
   showLastCall(match);
   showPad(match);
   write(byId("pause"), match.paused ? "Resume" : "Pause");

@@ -63,6 +63,8 @@ function showMore(book) {
       button("The toss…", () => openToss(match)),
       plain("extra_time"),
       plain("golden_goal"),
+      link("The report", `/matches/${match.name}/`),
+      link("Library", "/matches"),
     ),
     section(
       "Phones and table",

@@ -2,9 +2,9 @@
 
 import { showCalibration } from "./calibration.js";
 import { byId, changed } from "./dom.js";
-import { showFixture } from "./fixture.js";
 import { showManner } from "./manner.js";
 import { invite } from "./pairing.js";
+import { showTeams } from "./teams.js";
 import { showViewfinder } from "./viewfinder.js";
 
 export const STEPS = ["camera", "table", "teams", "sound"];
@@ -22,7 +22,7 @@ export function showSetUp(board, step) {
   byId("to-teams").hidden = step !== "table" || !board.table;
   showViewfinder(board, step);
   showCalibration(board);
-  showFixture(board);
+  showTeams(board);
   showManner(board);
 }
 

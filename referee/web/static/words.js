@@ -25,4 +25,6 @@ export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.f
 
 export const millimetres = (length) => `${Math.max(length, 0).toFixed(length < 100 ? 1 : 0)} mm`;
 
+export const sized = (bytes) => (bytes < 1e9 ? `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB` : `${(bytes / 1e9).toFixed(1)} GB`);
+
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;

@@ -1,0 +1,17 @@
+// The way in to the library: pairs this phone if need be, and goes on to where it was heading.
+
+import { get } from "./api.js";
+import { byId } from "./dom.js";
+import { offerPairing, pairByLink } from "./door.js";
+
+function goOn() {
+  const to = new URLSearchParams(location.search).get("to") ?? "";
+  location.replace((to.startsWith("/matches/") ? to : "/matches") + location.hash);
+}
+
+// A paired phone may be sent here too, since a link from another app comes without the cookie.
+const enter = () => pairByLink().then(() => get("rules").then(goOn, () => (byId("pairing").hidden = false)));
+
+offerPairing("Only paired phones can see the matches or change them.", goOn);
+addEventListener("hashchange", enter);
+enter();

@@ -1,0 +1,105 @@
+// The form that has a video reviewed.
+
+import { Refusal, get, getOnce, post } from "./api.js";
+import { chosenFiles, forgetChosen, showChosen } from "./chosen.js";
+import { byId, changed, choice, fill, group, write } from "./dom.js";
+import { fixtureFields } from "./fixture.js";
+import { isSending, send } from "./sending.js";
+import { tapeFields } from "./tape.js";
+import { refreshWork } from "./work.js";
+import { TEAMS } from "./words.js";
+
+export const UPLOAD = "#/upload";
+const LAST_TIME = "referee-review";
+
+const form = byId("details");
+const tape = tapeFields(byId("tape"));
+const box = (name) => form.elements.namedItem(name);
+let book = null;
+let kept = null;
+let given = null;
+let readFixture = null;
+let uploadId = "";
+
+/** A browser may be set to keep nothing. */
+function lastTime() {
+  try {
+    return JSON.parse(localStorage.getItem(LAST_TIME));
+  } catch {
+    return null;
+  }
+}
+
+function remember(details) {
+  try {
+    localStorage.setItem(LAST_TIME, JSON.stringify(details));
+  } catch {
+    // They will only have to be typed again.
+  }
+}
+
+function complain(words) {
+  byId("failure").hidden = !words;
+  write(byId("failure"), words ?? "");
+  scrollTo(0, 0);
+}
+
+function complainOf(error) {
+  if (!(error instanceof Refusal)) throw error;
+  complain(error.message);
+}
+
+const isOnKeptTable = () => box("table")?.value === "kept";
+
+function suitTheTable() {
+  byId("tape").hidden = byId("tape").disabled = isOnKeptTable();
+  const table = isOnKeptTable() ? kept : { game: tape.game() };
+  if (changed(byId("fixture"), table)) readFixture = fixtureFields(byId("fixture"), book, table, readFixture?.() ?? given);
+}
+
+function tableChoice(measured) {
+  const teams = TEAMS.map((team) => kept.kits[team].colour).join(" and ");
+  return group(
+    "Which table?",
+    choice("The referee’s own", `Filmed by its camera, from the same place: ${kept.game}, ${teams}.`, { name: "table", value: "kept", checked: !measured }),
+    choice("Learn it from the video", "It must show both teams lined up, with the ball on the centre spot.", { name: "table", value: "measured", checked: measured }),
+  );
+}
+
+async function build(id) {
+  const [rules, usual, work] = await Promise.all([getOnce("rules"), get("uploads"), get("jobs")]);
+  const upload = work.uploads.find((each) => each.id === id);
+  const last = lastTime();
+  [book, kept, given, uploadId] = [rules, usual.table, last ?? usual, upload?.id ?? ""];
+  fill(byId("which-table"), kept && tableChoice(!last || Boolean(last.tape)));
+  tape.show(last?.tape ?? usual.tape);
+  suitTheTable();
+  showChosen(upload?.videos);
+  complain(work.jobs.filter(({ subject }) => subject === id).at(-1)?.failure);
+}
+
+/** With an `id`, for videos that have been sent already. */
+export function showUpload(id) {
+  if (!isSending()) build(id).catch(complainOf);
+}
+
+async function review() {
+  const number = (name) => (box(name).value === "" ? null : Number(box(name).value));
+  const details = { tape: isOnKeptTable() ? null : tape.read(), ...readFixture() };
+  const wanted = { ...details, fps: number("fps"), slowed: number("slowed") };
+  if (!uploadId) {
+    if (chosenFiles().length === 0) throw new Refusal("Choose the video first.", 0);
+    uploadId = await send(chosenFiles());
+    showChosen(chosenFiles().map(({ name }) => name));
+    forgetChosen();
+  }
+  remember(details);
+  await post(`uploads/${uploadId}/review`, wanted).finally(refreshWork);
+  location.hash = "";
+}
+
+form.addEventListener("change", ({ target }) => book && ["table", "game"].includes(target.name) && suitTheTable());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (readFixture) review().catch(complainOf);
+});

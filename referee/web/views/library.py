@@ -1,0 +1,75 @@
+"""The library's matches, and the work that is in hand."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from referee.library import Result, Summary, Upload, head_to_head
+from referee.library.jobs import Job
+from referee.library.scratch import Scratch
+from referee.library.uploads import RECORDINGS
+from referee.live.shelf import OUTSIDE
+from referee.review.exports import EXPORTS
+from referee.web.views.plain import View
+
+
+def library_view(summaries: Sequence[Summary], is_live: bool) -> View:
+    return {
+        "is_live": is_live,
+        # A folder whose name is not text cannot be put in an address.
+        "matches": [_match(each) for each in summaries if each.name.isprintable()],
+        "head_to_head": [asdict(each) for each in head_to_head(s for s in summaries if s.name != OUTSIDE)],
+        "exports": [
+            {"name": each.name, "about": each.about, "file_name": each.file_name, "is_slow": each.is_slow}
+            for each in EXPORTS.values()
+        ],
+    }
+
+
+def job_view(job: Job, library: Path) -> View:
+    """Its messages name an uploaded video as the user knows it, and not by where it is kept."""
+    kept_in = library / f"{Scratch.UPLOAD}{job.subject}" / RECORDINGS
+    place = re.compile(re.escape(f"{kept_in}{os.sep}") + r"\d+-")
+    plain = {
+        name: getattr(job, name) for name in ("id", "kind", "subject", "state", "stage", "done", "match")
+    }
+    return {
+        **plain,
+        "warnings": [place.sub("", words) for words in job.warnings],
+        "failure": job.failure and place.sub("", job.failure),
+        "has_file": job.file is not None,
+    }
+
+
+def upload_view(upload: Upload) -> View:
+    return {"id": upload.id, "videos": [video.name.partition("-")[2] for video in upload.videos]}
+
+
+def _match(summary: Summary) -> View:
+    plain = ("name", "size_bytes", "problem", "in_play", "lacks_film", "repeats")
+    return {
+        **{name: getattr(summary, name) for name in plain},
+        "when": summary.when.isoformat(),
+        "is_outside": summary.name == OUTSIDE,
+        "result": _result(summary.result) if summary.result else None,
+    }
+
+
+def _result(result: Result) -> View:
+    tally, choices = result.shoot_out, result.choices
+    return {
+        "teams": {
+            team: {
+                **asdict(entrant),
+                "points": result.score[team],
+                "shoot_out": tally[team] if tally else None,
+            }
+            for team, entrant in result.teams.items()
+        },
+        "rules": choices.rules,
+        "options": choices.options,
+        "level": choices.level,
+        **{name: getattr(result, name) for name in ("finished", "length_s", "calls", "open_questions")},
+    }

@@ -1,0 +1,135 @@
+"""The match whose record the live session holds."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from referee.live import sitting
+from referee.live.settings import load_settings
+from referee.review.reel import read_reel
+from referee.review.stored import correct as correct_on_disk
+from referee.rules import Input, InputKind
+from referee.table.pieces import Team
+from tests.web.rig import is_refusal, match_of, tell, until, without_a_camera
+from tests.web.stocking import (
+    at_the_table,
+    begin_with_a_goal,
+    blow_for_full_time,
+    correct,
+    ended,
+    jobs_of,
+    listed,
+    revision_on,
+    score_in,
+    score_of,
+)
+
+pytestmark = pytest.mark.usefixtures("in_the_dark")
+
+TRY_TO_READ = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('PRAGMA user_version')"
+
+
+@pytest.fixture
+def rig(tmp_path):
+    with at_the_table(tmp_path) as rig:
+        yield rig
+    assert rig.warnings == []
+
+
+def is_locked(folder):
+    """Only another process can tell."""
+    command = [sys.executable, "-S", "-c", TRY_TO_READ, folder / "match.db"]
+    return b"locked" in subprocess.run(command, capture_output=True).stderr
+
+
+def on_the_board(phone):
+    return list(match_of(phone)["score"].values())
+
+
+def test_in_play_it_is_read_corrected_in_silence_and_judged_again_and_stays_locked(rig):
+    phone = rig.phone()
+    name, goal = begin_with_a_goal(rig, phone)
+    revision, api = revision_on(phone, name), f"/api/matches/{name}"
+    until(lambda: rig.shelf.account(name).revision > revision)
+    rig.voice.reset_mock()
+    correct(phone, name, "other_team", revision, call=goal).raise_for_status()
+    assert on_the_board(phone) == score_of(phone, name) == [0, 1]
+    assert rig.voice.method_calls == []
+    assert is_refusal(correct(phone, name, "score", revision, team="home", points=3), 409)
+
+    assert "Goal to Sale" in phone.get(f"{api}/exports/calls-csv").text
+    again = phone.post(f"{api}/judge", json={"rules": "football", "level": "strict"}).json()["name"]
+    assert score_of(phone, again) == [0, 1]
+    assert [match["in_play"] for match in listed(phone).values()] == [False, True]
+    for refused in (phone.post(f"{api}/film"), phone.post(f"{api}/exports/zip"), phone.delete(api)):
+        assert is_refusal(refused, 400)
+    assert jobs_of(phone) == []
+    assert is_locked(rig.shelf.folder(name))
+
+
+def test_after_full_time_it_has_a_report_unasked_and_a_film_once_that_is_opened(rig):
+    phone = rig.phone()
+    name, goal = begin_with_a_goal(rig, phone)
+    blow_for_full_time(phone)
+    folder = rig.shelf.folder(name)
+    until((folder / "index.html").exists)
+    assert jobs_of(phone) == []
+
+    correct(phone, name, "other_team", call=goal).raise_for_status()
+    [job] = until(lambda: jobs_of(phone))
+    assert (ended(rig, phone, job)["state"], on_the_board(phone)) == ("done", [0, 1])
+    [film] = read_reel(folder).films
+    until(lambda: all(each in (folder / "index.html").read_text() for each in (film.file, "Goal to Sale")))
+
+    part = phone.get(f"/matches/{name}/{film.file}", headers={"Range": "bytes=4-7"})
+    assert (part.status_code, part.content, part.headers["Content-Type"]) == (206, b"ftyp", "video/mp4")
+    (folder / "media/other.mp4").write_bytes(b"not the reel's")
+    for file in ("match.db", "video-1.mkv", "media/reel.json", "media/other.mp4", "media/%2e%2e%2fmatch.db"):
+        assert is_refusal(phone.get(f"/matches/{name}/{file}"), 404)
+    assert is_refusal(rig.stranger().get(f"/matches/{name}/{film.file}"), 401)
+
+
+def test_at_rest_other_programs_can_correct_it_and_the_table_takes_that_in(rig, monkeypatch):
+    monkeypatch.setattr(sitting, "AFTER_FULL_TIME_S", 0.0)
+    phone = rig.phone()
+    name, _ = begin_with_a_goal(rig, phone)
+    blow_for_full_time(phone)
+    folder = rig.shelf.folder(name)
+    until(lambda: (folder / "index.html").exists() and not is_locked(folder))
+    correct_on_disk(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=5), pytest.fail)
+    tell(phone, "score", team="home", points=2).raise_for_status()
+    assert on_the_board(phone) == [2, 5]
+    until(lambda: not is_locked(folder))
+    assert score_in(folder) == [2, 5]
+
+
+def test_its_report_is_written_even_if_the_referee_is_stopped_at_the_whistle(tmp_path):
+    with at_the_table(tmp_path) as rig:
+        phone = rig.phone()
+        name, _ = begin_with_a_goal(rig, phone)
+        rig.session.subscribe(lambda: rig.session.board.match.over and rig.session.stop())
+        blow_for_full_time(phone)
+    assert "Full time" in (tmp_path / "matches" / name / "index.html").read_text()
+    assert rig.warnings == []
+
+
+def test_deleting_it_clears_the_board(rig):
+    phone = rig.phone()
+    name, _ = begin_with_a_goal(rig, phone)
+    blow_for_full_time(phone)
+    phone.delete(f"/api/matches/{name}").raise_for_status()
+    assert (match_of(phone), load_settings(rig.shelf.home.settings).match) == (None, None)
+    assert list(rig.shelf.home.matches.iterdir()) == []
+    assert begin_with_a_goal(rig, phone)
+
+
+def test_deleting_the_match_that_would_be_resumed_does_not_spoil_the_next_start(tmp_path):
+    with at_the_table(tmp_path) as rig:
+        name, _ = begin_with_a_goal(rig, rig.phone())
+    with without_a_camera(tmp_path) as rig:
+        rig.phone().delete(f"/api/matches/{name}").raise_for_status()
+    assert json.loads((tmp_path / "settings.json").read_text())["match"] == name
+    with at_the_table(tmp_path) as rig:
+        assert (match_of(rig.phone()), rig.warnings) == (None, [])

@@ -1,0 +1,199 @@
+"""The library, served with no camera."""
+
+import io
+import shutil
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import unquote
+
+import pytest
+
+from referee.live import accounts
+from referee.live.shelf import OUTSIDE
+from referee.review.exports import EXPORTS
+from referee.review.report import POLICY
+from referee.review.stored import correct as correct_on_disk
+from referee.review.stored import read_account
+from referee.rules import Input, InputKind
+from referee.web.guard import COOKIE
+from tests.web.rig import is_refusal, without_a_camera
+from tests.web.stocking import (
+    GOAL,
+    NAME,
+    QUESTION,
+    correct,
+    ended,
+    listed,
+    revision_on,
+    score_in,
+    score_of,
+    stock,
+)
+
+AS_A_BROWSER = {"Accept": "text/html"}
+API = f"/api/matches/{NAME}"
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with without_a_camera(tmp_path_factory.mktemp("home")) as rig:
+        yield rig
+    assert rig.warnings == []
+
+
+@pytest.fixture(scope="module")
+def phone(rig):
+    return rig.phone()
+
+
+@pytest.fixture(autouse=True)
+def folder(rig):
+    shutil.rmtree(rig.shelf.home.matches, ignore_errors=True)
+    return stock(rig.shelf.home.matches / NAME)
+
+
+def test_the_list_has_results_head_to_head_and_what_cannot_be_read(rig, phone):
+    stock(rig.shelf.home.matches / "2024-03-09-1930", ("Sale", "Bath"))
+    (stock(rig.shelf.home.matches / "2024-03-01-1200") / "match.db").write_bytes(b"spoilt")
+    library = phone.get("/api/matches").json()
+    _, first, spoilt = library["matches"]
+    assert (first["name"], first["result"]["open_questions"], score_of(phone, NAME)) == (NAME, 1, [2, 0])
+    assert (spoilt["result"], "not a match record" in spoilt["problem"]) == (None, True)
+    [rivalry] = library["head_to_head"]
+    assert (rivalry["played"], rivalry["won"], rivalry["lost"]) == (2, 1, 1)
+    assert phone.delete(f"/api/matches/{spoilt['name']}").status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/matches", f"/matches/{NAME}/", f"/matches/{NAME}/media/film-1.mp4"])
+def test_an_unpaired_visitor_is_led_to_pair(rig, path):
+    led = rig.stranger().get(path, headers=AS_A_BROWSER)
+    assert (led.status_code, unquote(led.headers["Location"])) == (303, f"/pair?to={path}")
+
+
+def test_without_a_camera_the_code_is_shown_on_the_terminal_and_nothing_live_is_served(rig, phone):
+    guest = rig.stranger()
+    guest.post("/api/say-code").raise_for_status()
+    guest.post("/api/pair", json={"code": rig.noticeboard.code.call_args.args[0]}).raise_for_status()
+    assert NAME in listed(guest)
+    assert [phone.get(path).status_code for path in ("/", "/tv", "/api/board")] == [200, 404, 404]
+    assert phone.get("/api/invite").json()["tv"] is None
+
+
+def test_two_servers_of_one_home_pair_and_unpair_together(tmp_path):
+    with without_a_camera(tmp_path) as one, without_a_camera(tmp_path) as other:
+        first, second, key = one.phone(), other.phone(), other.served.invitation().key
+        crossed = [(other.stranger(), first), (one.stranger(), second)]
+        for client, phone in crossed:
+            client.cookies[COOKIE] = phone.cookies[COOKIE]
+            assert client.get("/api/matches").status_code == 200
+        assert len(list(tmp_path.glob("pairing/link*.txt"))) == 2
+        first.post("/api/unpair-all").raise_for_status()
+        assert is_refusal(other.stranger().post("/api/pair", json={"key": key}), 403)
+        assert is_refusal(second.get("/api/matches"), 401)
+
+
+def test_a_report_has_its_own_policy_and_a_missing_one_says_so_in_a_page(phone):
+    report = phone.get(f"/matches/{NAME}", follow_redirects=True)
+    assert (report.url.path, report.headers["Content-Security-Policy"]) == (f"/matches/{NAME}/", POLICY)
+    missing = phone.get("/matches/<b>/", headers=AS_A_BROWSER)
+    assert (missing.status_code, "&lt;b&gt;" in missing.text, "<b>" in missing.text) == (404, True, False)
+
+
+@pytest.mark.parametrize("name", ["nothing", "%2e%2e", OUTSIDE, "x" * 300])
+def test_only_the_librarys_matches_have_addresses(phone, name):
+    assert is_refusal(phone.get(f"/matches/{name}/"), 404)
+    assert is_refusal(phone.delete(f"/api/matches/{name}"), 404)
+    assert is_refusal(phone.post(f"/api/matches/{name}/film"), 404)
+
+
+def test_corrections_change_the_score_and_are_kept(phone, folder):
+    revision = correct(phone, NAME, "no", call=QUESTION).json()["revision"]
+    assert score_of(phone, NAME) == [1, 0]
+    correct(phone, NAME, "score", revision, team="away", points=4).raise_for_status()
+    assert score_in(folder) == score_of(phone, NAME) == [1, 4]
+
+
+def test_of_several_corrections_at_once_one_is_taken(rig, phone, folder):
+    revision, phones = revision_on(phone, NAME), [rig.phone() for _ in range(4)]
+    with ThreadPoolExecutor() as pool:
+        answers = pool.map(lambda each: correct(each, NAME, "other_team", revision, call=GOAL), phones)
+    assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
+    assert read_account(folder, pytest.fail).revision == revision + 1
+
+
+@pytest.mark.parametrize(
+    ("word", "fields"),
+    [("no", {}), ("no", {"call": 99}), ("pause", {"call": GOAL}), ("score", {"team": "home"})],
+)
+def test_a_correction_that_cannot_be_made_changes_nothing(phone, folder, word, fields):
+    before = (folder / "match.db").read_bytes()
+    assert is_refusal(correct(phone, NAME, word, **fields), 400)
+    assert (folder / "match.db").read_bytes() == before
+
+
+def test_a_match_is_judged_again_only_when_its_record_has_changed(phone, folder, monkeypatch):
+    reads, read = [], accounts.account_of
+    monkeypatch.setattr(accounts, "account_of", lambda *given: reads.append(given) or read(*given))
+    before = revision_on(phone, NAME)
+    phone.get(f"{API}/exports/calls-csv").raise_for_status()
+    assert len(reads) == 1
+    correct_on_disk(folder, Input(0.0, InputKind.NO, call=QUESTION), pytest.fail)
+    assert revision_on(phone, NAME) == before + 1
+
+
+def test_judging_again_makes_a_new_match_and_a_refusal_makes_none(phone, folder):
+    for rules in ("rugby-union", str(folder / "match.db")):
+        assert is_refusal(phone.post(f"{API}/judge", json={"rules": rules}), 400)
+    name = phone.post(f"{API}/judge", json={"rules": "fistf", "level": "strict"}).json()["name"]
+    matches = listed(phone)
+    assert sorted(each.name for each in folder.parent.iterdir()) == [NAME, name]
+    assert [matches[each]["result"]["rules"] for each in (NAME, name)] == ["football", "fistf"]
+    assert matches[name]["repeats"] == NAME
+
+
+@pytest.mark.parametrize(
+    "kind", [each for each in EXPORTS.values() if not each.is_slow], ids=lambda e: e.name
+)
+def test_a_quick_export_downloads_at_once(phone, kind):
+    file = phone.get(f"{API}/exports/{kind.name}")
+    assert file.headers["Content-Type"].startswith(kind.media_type)
+    assert file.headers["Content-Disposition"].startswith(
+        f'attachment; filename="Bath-v-Sale-{kind.file_name}"'
+    )
+    assert "Bath" in file.text
+
+
+def test_a_download_is_safely_named_whatever_the_teams_are_called(phone, folder):
+    stock(folder, ('Zoë";\r\nX: ../y', "東京"))
+    assert phone.get(f"{API}/exports/calls-csv").headers["Content-Disposition"] == (
+        'attachment; filename="Zoe-X-y-v--calls.csv"; '
+        "filename*=UTF-8''Zo%C3%AB-X-y-v-%E6%9D%B1%E4%BA%AC-calls.csv"
+    )
+
+
+def test_a_slow_export_is_a_job_and_then_a_file(rig, phone):
+    assert is_refusal(phone.get(f"{API}/exports/zip"), 405)
+    assert is_refusal(phone.get(f"{API}/exports/gif"), 404)
+    job = ended(rig, phone, phone.post(f"{API}/exports/zip").json())
+    file = phone.get(f"/api/jobs/{job['id']}/file")
+    assert "Bath-v-Sale-report.zip" in file.headers["Content-Disposition"]
+    assert "match/index.html" in zipfile.ZipFile(io.BytesIO(file.content)).namelist()
+    assert is_refusal(phone.get("/api/jobs/nothing/file"), 404)
+
+
+def test_deleting_stops_the_matchs_jobs_and_leaves_nothing(rig, phone, folder):
+    job = phone.post(f"{API}/exports/annotated").json()
+    phone.delete(API).raise_for_status()
+    assert ended(rig, phone, job)["state"] == "cancelled"
+    assert list(folder.parent.iterdir()) == []
+
+
+def test_a_match_from_outside_is_corrected_where_it_is_and_cannot_be_deleted(tmp_path):
+    outside = stock(tmp_path / "Cup final #2")
+    with without_a_camera(tmp_path / "home", outside) as rig:
+        phone = rig.phone()
+        correct(phone, OUTSIDE, "no", call=QUESTION).raise_for_status()
+        assert is_refusal(phone.delete(f"/api/matches/{OUTSIDE}"), 400)
+        name = phone.post(f"/api/matches/{OUTSIDE}/judge", json={"rules": "football"}).json()["name"]
+        assert list(listed(phone)) == [OUTSIDE, name]
+    assert score_in(outside) == [1, 0]

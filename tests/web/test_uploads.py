@@ -1,0 +1,122 @@
+"""Sending videos. One that is reviewed to the end is in tests/page."""
+
+import http.client
+import shutil
+from contextlib import closing, contextmanager
+from types import SimpleNamespace
+
+import pytest
+
+from referee.video.limits import LARGEST_UPLOAD_BYTES
+from referee.web.guard import COOKIE, LARGEST_BODY_BYTES
+from referee.web.routes import uploads
+from tests.web.rig import PATIENCE_S, is_refusal, until, without_a_camera
+from tests.web.stocking import ended
+
+TAPE = {"game": "football", "length_mm": 1200, "width_mm": 800, "camera_height_mm": 1200}
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with without_a_camera(tmp_path_factory.mktemp("home")) as rig:
+        yield rig
+
+
+@pytest.fixture(scope="module")
+def phone(rig):
+    return rig.phone()
+
+
+@pytest.fixture
+def path(rig, phone):
+    path = f"/api/uploads/{phone.post('/api/uploads').json()['id']}"
+    yield path
+    phone.delete(path).raise_for_status()
+    assert list(rig.shelf.home.matches.iterdir()) == []
+
+
+def files_in(rig):
+    return sorted(
+        each for each in rig.shelf.home.path.rglob("*") if each.is_file() and "pairing" not in each.parts
+    )
+
+
+@contextmanager
+def sending(rig, phone, path, size_bytes):
+    """A request whose body is yet to come."""
+    with closing(http.client.HTTPConnection("127.0.0.1", rig.served.port, timeout=PATIENCE_S)) as connection:
+        connection.putrequest("POST", f"{path}/videos")
+        connection.putheader("Cookie", f"{COOKIE}={phone.cookies[COOKIE]}")
+        connection.putheader("Content-Length", size_bytes)
+        connection.endheaders()
+        yield connection
+
+
+def test_videos_are_kept_in_order_and_their_names_are_only_text(rig, phone, path):
+    sent = {"z é.mp4": bytes(range(256)) * 4096, "../../table.table": b"second", "": b"third"}
+    for name, content in sent.items():
+        phone.post(f"{path}/videos", params={"name": name}, content=content).raise_for_status()
+    assert [each.read_bytes() for each in files_in(rig)] == list(sent.values())
+    assert len({each.parent for each in files_in(rig)}) == 1
+    assert phone.get("/api/jobs").json()["uploads"][0]["videos"][0] == "z é.mp4"
+
+
+def test_only_the_video_itself_may_be_large_and_only_from_a_paired_phone(rig, phone, path):
+    large = b" " * (LARGEST_BODY_BYTES + 1)
+    for other in ("/api/uploads", f"{path}/review", f"{path}/videos/"):
+        assert is_refusal(phone.post(other, content=large), 413)
+    assert is_refusal(rig.stranger().post(f"{path}/videos", content=large), 401)
+    assert is_refusal(phone.post(f"{path}/videos", content=large, headers={"Origin": "null"}), 403)
+    assert is_refusal(phone.post(f"{path}/videos", content=iter([large])), 411)
+    assert files_in(rig) == []
+
+
+@pytest.mark.parametrize(
+    ("size_bytes", "free_bytes", "words"), [(LARGEST_UPLOAD_BYTES + 1, 1e15, "at most"), (10**9, 1e9, "disk")]
+)
+def test_too_much_is_refused_before_any_is_sent(rig, phone, path, monkeypatch, size_bytes, free_bytes, words):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free_bytes))
+    assert is_refusal(phone.post("/api/uploads", json={"size_bytes": size_bytes}), 413)
+    with sending(rig, phone, path, size_bytes) as connection:
+        answer = connection.getresponse()
+        assert (answer.status, words in answer.read().decode()) == (413, True)
+
+
+def test_a_video_reaches_the_disk_as_it_comes_and_a_dropped_one_is_cleared_away(rig, phone, path):
+    with sending(rig, phone, path, 10**7) as connection:
+        connection.send(bytes(10**6))
+        until(lambda: sum(each.stat().st_size for each in files_in(rig)) > 10**6 / 2)
+    until(lambda: files_in(rig) == [])
+
+
+def test_a_stalled_video_is_given_up_on(rig, phone, path, monkeypatch):
+    monkeypatch.setattr(uploads, "STALLED_S", 0.05)
+    with sending(rig, phone, path, 1000) as connection:
+        connection.send(bytes(10))
+        assert connection.getresponse().status == 408
+    assert files_in(rig) == []
+
+
+@pytest.mark.parametrize(
+    ("details", "words"),
+    [
+        ({}, "give the measurements"),
+        ({"tape": TAPE | {"length_mm": 120}}, "not centimetres"),
+        ({"tape": TAPE, "fps": 30, "slowed": 4}, "not both"),
+        ({"tape": TAPE, "fixture": {"rules": "club.toml"}}, "no rules called"),
+    ],
+)
+def test_details_that_cannot_work_are_refused_at_once(phone, path, details, words):
+    phone.post(f"{path}/videos", content=b"video")
+    refused = phone.post(f"{path}/review", json=details)
+    assert is_refusal(refused, 400)
+    assert words in refused.text
+
+
+def test_a_review_can_be_cancelled_and_its_video_stays(rig, phone, path):
+    phone.post(f"{path}/videos", content=b"video")
+    job = phone.post(f"{path}/review", json={"tape": TAPE}).json()
+    assert is_refusal(phone.post(f"{path}/videos", content=b"more"), 409)
+    phone.delete(f"/api/jobs/{job['id']}").raise_for_status()
+    assert ended(rig, phone, job)["state"] == "cancelled"
+    assert [each.read_bytes() for each in files_in(rig)] == [b"video"]
