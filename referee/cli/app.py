@@ -31,6 +31,7 @@ from referee.cli.flags import (
     Strip,
     home_in,
 )
+from referee.cli.matches import matches
 from referee.cli.sizes import parse_ball, parse_corners, parse_posts
 from referee.errors import InputError
 from referee.table.markings import Game
@@ -46,6 +47,7 @@ app = typer.Typer(
     rich_markup_mode="rich",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(matches, name="matches")
 
 
 def _show_version(wanted: bool) -> None:
