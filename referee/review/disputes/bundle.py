@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import math
+import re
 import warnings
 import zipfile
 import zlib
@@ -34,6 +35,9 @@ MOST_PORTRAITS = 100
 
 _METHODS = {DISPUTE: zipfile.ZIP_DEFLATED, TABLE: zipfile.ZIP_DEFLATED, CLIP: zipfile.ZIP_STORED}
 _READABLE_BY_ALL = 0o644 << 16
+_IN_A_FOLDER = re.compile(r"^[^./][^/]*/")
+_MAC_LITTER = re.compile(r"^__MACOSX/|(^|/)\.DS_Store$")
+"""Safari unzips a download, and these are what zipping it again adds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +68,6 @@ def as_stored(table: Table) -> tuple[bytes, Table]:
 def read_bundle(path: Path) -> Bundle:
     """`path` is the zip, or a folder that it was unzipped into."""
     members = _unzipped(path) if path.is_dir() else _zipped(path)
-    # This comes first, since a newer format may hold other files.
     dispute = _dispute(_member(members, DISPUTE))
     return Bundle(dispute, _table(_member(members, TABLE)), _member(members, CLIP))
 
@@ -92,11 +95,14 @@ def _zipped(path: Path) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             for entry in archive.infolist():
-                name = entry.filename
+                if entry.is_dir() or _MAC_LITTER.search(entry.filename):
+                    continue
+                name = _IN_A_FOLDER.sub("", entry.filename)
                 if name not in LARGEST_BYTES or name in members:
+                    # A newer format may hold other files, and that is the better thing to say.
                     if DISPUTE in members:
                         _dispute(_member(members, DISPUTE))
-                    raise InputError(f"It holds {name[:60]!r}, which has no place in a bundle.")
+                    raise InputError(f"It holds {entry.filename[:60]!r}, which has no place in a bundle.")
                 # The other methods cannot be stopped at a limit.
                 if entry.compress_type not in _METHODS.values():
                     raise InputError(f"Its {name} is packed in a way that bundles never are.")
