@@ -47,8 +47,10 @@ def save_dispute(folder: Path, account: Account, number: int, verdict: Verdict, 
 
 def save_missed(folder: Path, account: Account, t: float, verdict: Verdict, out: Path) -> Dispute:
     """For something at about `t` that drew no call."""
-    if not account.entries or not 0 <= t <= account.end_t:
-        raise InputError(f"The match runs from {clock(0)} to {clock(account.end_t)}. Give a time within it.")
+    if not account.start_t <= t < account.end_t:
+        raise InputError(
+            f"The match runs from {clock(account.start_t)} to {clock(account.end_t)}. Give a time within it."
+        )
     return _save(folder, account, Stretch.at(account, t), verdict, out)
 
 
