@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from referee import __version__
+from referee.cli.disputes import dispute
 from referee.cli.flags import (
     CAMERA_HEIGHT,
     GAME,
@@ -48,6 +49,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(matches, name="matches")
+app.add_typer(dispute, name="dispute")
 
 
 def _show_version(wanted: bool) -> None:
