@@ -47,8 +47,13 @@ def closeness_of(account: Account, call: Call) -> Closeness | None:
     if (margin := margin_of(account, call)) is None:
         return Closeness(f"{said}. The record does not give its uncertainty.")
     doubt = millimetres(max(SURE_SIGMAS * margin.sigma, 0.1))
-    means = "wide enough" if margin.sure else "too fine"
-    return Closeness(f"{said}, give or take {doubt}: {means} for the camera to tell.", _gauge(margin))
+    return Closeness(f"{said}, give or take {doubt}{_meaning(call, margin)}.", _gauge(margin))
+
+
+def _meaning(call: Call, margin: Measured) -> str:
+    if not margin.sure:
+        return ": too fine for the camera to tell"
+    return ": wide enough for the camera to tell" if call.sure else ", but something else was in doubt"
 
 
 def _gap(call: Call) -> str:

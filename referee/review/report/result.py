@@ -1,6 +1,6 @@
 """The head of the page: who played, the score, and how far the match got."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.match.account import Account, Listed
@@ -16,7 +16,7 @@ class Side:
     name: str
     colour: str
     points: int
-    scores: tuple[Listed, ...]
+    scores: Mapping[CallKind, Sequence[Listed]]
     shots: tuple[bool, ...]
     """Whether each of its shots in a shoot-out went in."""
 
@@ -47,13 +47,12 @@ def tally(score: Score) -> str:
 
 def _side(account: Account, team: Team) -> Side:
     name, kit, state = account.names[team], account.table.kits[team], account.state
+    scores = [each for each in account.calls if each.stands and each.call.points and each.call.team is team]
     return Side(
         name=capitalised(name) if name == kit.colour_name else name,
         colour="#{:02x}{:02x}{:02x}".format(*kit.rgb),
         points=state.score[team],
-        scores=tuple(
-            each for each in account.calls if each.stands and each.call.points and each.call.team is team
-        ),
+        scores={kind: these for kind in CallKind if (these := [s for s in scores if s.call.kind is kind])},
         shots=tuple(shot.scored for shot in state.shots if shot.team is team),
     )
 
