@@ -9,14 +9,15 @@ from html.parser import HTMLParser
 
 import pytest
 
-from referee.play.events import ViewBack, ViewLost
+from referee.play.events import Crossing, ViewBack, ViewLost
 from referee.review.reel import Reel
 from referee.review.reel.reel import Key
 from referee.review.report import POLICY, Served, embedding, is_report, report_page, single_page
 from referee.rulebook import all_clauses
 from referee.rules import Score
 from referee.rules.shoot_out import Shot
-from referee.table.pieces import Team
+from referee.table.geometry import Axis, Measured, Side
+from referee.table.pieces import BALL, Team
 from referee.table.sighting import Blindness
 from tests.review.recorded import account_of, football, rugby, simulated
 from tests.rules.line_ups import kick_at_goal
@@ -136,6 +137,14 @@ def test_a_knock_on_is_drawn_with_its_ring_and_measured_against_two_inches():
     assert call.one(having="mark").one("path").attributes["d"] == "M-90 -100 -35 -100"
 
 
+def test_a_ball_recorded_as_it_left_the_paint_is_drawn_as_far_out_as_it_was_called():
+    match = football().strike("h9").touch("ball").move(ball=(100, -410))
+    match.send(Crossing(match.wait(0.1), 0, Axis.Y, Side.MINUS, match.layout[BALL], Measured(7.0, 0.5)))
+    diagram = page_of(match.settle()).one(having="exhibit")
+    assert diagram.one(having="ball").attributes["cy"] == "417"
+    assert diagram.one("text").text == "7.0 mm"
+
+
 def test_a_corrected_call_keeps_the_first_beside_it_with_its_measurement():
     page = page_of(out_by(7).say("other_team", call=1), Served("final"))
     call = page.one("li", id="call-2")
@@ -169,6 +178,13 @@ def test_a_clause_says_how_this_match_changed_it():
     match = simulated(0, 1, disobedience=0, loss=0, meddling=0)
     assert "In this match. Minutes a half: 2." in page_of(match).one(id="rule-F2").text
     assert "half_minutes" in [each.text for each in page_of(match).one(id="rule-F2").all("code")]
+
+
+def test_the_clauses_that_a_cited_one_names_are_there_too():
+    match = football(options=["strict-offside"], h7=(450, 100), ak=(590, 0)).flick("h9", "ball", ball=(90, 0))
+    page = page_of(match)
+    assert [each.attributes["id"] for each in page.all("article")] == [f"rule-F{n}" for n in range(40, 46)]
+    assert "In this match. Strict offside: Two defenders" in page.one(id="rule-F43").text
 
 
 def test_a_stretch_that_was_not_seen_has_its_cause_everywhere():

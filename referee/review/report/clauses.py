@@ -1,6 +1,7 @@
 """The rules that a match was played by, and the clauses that its calls cite."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from referee.match.account import Account
@@ -19,13 +20,20 @@ class Cited:
 
 
 def cited_clauses(account: Account) -> Mapping[str, Cited]:
-    """By id, in the order of the book."""
+    """By id, in the order of the book, with any others that they name."""
     ids = {each.call.rule for each in account.calls}
+    ids |= {named for id_, clause in all_clauses().items() if id_ in ids for named in _named_in(clause)}
     return {
         id_: Cited(clause, _changes(clause, account.rules))
         for id_, clause in all_clauses().items()
         if id_ in ids
     }
+
+
+def _named_in(clause: Clause) -> Iterator[str]:
+    """Such as "F35", or all of "F41 to F45"."""
+    for part, first, last in re.findall(r"\b([FSRH])(\d+)(?: to \1(\d+))?", clause.rule):
+        yield from (f"{part}{number}" for number in range(int(first), int(last or first) + 1))
 
 
 def _changes(clause: Clause, rules: RuleSet) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
@@ -11,8 +12,8 @@ from referee.review.pictures.exhibit import margin_span, shows_something
 from referee.review.pictures.marks import CONTACT_RING_MM, points_of_interest
 from referee.review.report.pitch import number, path
 from referee.review.report.wording import millimetres
-from referee.rules import Call, Contact, Flight, Gap, LineAcross, Miss
-from referee.table.geometry import Point
+from referee.rules import BallAndLine, Call, Contact, Flight, Gap, LineAcross, Miss, Reason
+from referee.table.geometry import Axis, Point, Side
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Piece, Position
 
@@ -20,6 +21,8 @@ SHAPE = (4, 3)
 """That of the close-up which covers it."""
 BORDER_MM = 80.0
 """Enough for a two-inch ring."""
+_LABEL_ABOVE_MM = 28.0
+_OVER_A_LINE = (Reason.BALL_OUT, Reason.BALL_DEAD, Reason.IN_THE_NET)
 _LETTERS_HIGH = 0.065
 """As a share of the diagram's height."""
 
@@ -28,6 +31,7 @@ def diagram_of(call: Call, pitch: Pitch) -> Markup | None:
     """None if the call happened nowhere in particular. Only numbers go into the markup."""
     if not shows_something(call):
         return None
+    call = _as_far_out_as_it_got(call)
     layout = call.evidence.layout
     corners = [Point(side * pitch.length_mm / 2, side * pitch.width_mm / 2) for side in (-1, 1)]
     view = View.holding(points_of_interest(call, layout) or corners, SHAPE, BORDER_MM)
@@ -44,6 +48,20 @@ def diagram_of(call: Call, pitch: Pitch) -> Markup | None:
         f'<svg class="cloth" viewBox="{box}"><use href="#pitch"/>{"".join(pieces)}'
         f'<g class="mark">{marks}</g>{label}</svg>'
     )
+
+
+def _as_far_out_as_it_got(call: Call) -> Call:
+    """A ball that goes out is recorded as it leaves the paint, where it would seem to be touching still."""
+    layout, mark = call.evidence.layout, call.evidence.mark
+    if call.reason not in _OVER_A_LINE or not isinstance(mark, BallAndLine) or BALL not in layout:
+        return call
+    if not call.margin_mm or not math.isfinite(call.margin_mm) or margin_span(call, layout):
+        return call
+    ball, outwards = layout[BALL], Side.of(mark.line.middle_mm)
+    further_mm = outwards * (call.margin_mm - mark.line.cleared_by(ball, outwards).value)
+    x, y = ball.at
+    at = Point(x + further_mm, y) if mark.line.axis is Axis.X else Point(x, y + further_mm)
+    return replace(call, evidence=replace(call.evidence, layout={**layout, BALL: replace(ball, at=at)}))
 
 
 def _piece(piece: Piece, position: Position) -> str:
@@ -103,5 +121,5 @@ def _distance(call: Call, size_mm: float) -> str:
     if (measured := _measured(call)) is None:
         return ""
     (start, end), length_mm = measured
-    x, y = (start.x + end.x) / 2, max(start.y, end.y) + 28
+    x, y = (start.x + end.x) / 2, max(start.y, end.y) + _LABEL_ABOVE_MM
     return f'<text x="{x:.0f}" y="{-y:.0f}" font-size="{size_mm:.0f}">{millimetres(length_mm)}</text>'

@@ -86,7 +86,7 @@ class Entry:
     @property
     def is_routine(self) -> bool:
         return self.kind in (Kind.POSSESSION, Kind.NOTE) and not (
-            self.listed.is_open or self.call.amends or self.changes_score
+            self.is_close or self.call.amends or self.changes_score
         )
 
     @property

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from referee.match.account import Account
+from referee.review.pictures.marks import is_drawn_beneath
 from referee.review.reel import Film, Reel
 from referee.review.report import assets, charts, wording
 from referee.review.report.clauses import cited_clauses
@@ -86,7 +87,7 @@ def _template() -> Template:
     filters = (
         *(wording.counted, wording.duration, wording.minutes, wording.plural, wording.titled),
         *(charts.in_units, charts.shades_of, charts.thirds_of),
-        *(cause_of, clip_data, number, tally, with_code),
+        *(cause_of, clip_data, is_drawn_beneath, number, tally, with_code),
     )
     environment.filters.update({each.__name__: each for each in filters})
     environment.globals.update(
