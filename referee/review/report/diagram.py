@@ -22,7 +22,7 @@ SHAPE = (4, 3)
 BORDER_MM = 80.0
 """Enough for a two-inch ring."""
 _LABEL_ABOVE_MM = 28.0
-_OVER_A_LINE = (Reason.BALL_OUT, Reason.BALL_DEAD, Reason.IN_THE_NET)
+_OVER_A_LINE = (Reason.BALL_OUT, Reason.BALL_DEAD)
 _LETTERS_HIGH = 0.065
 """As a share of the diagram's height."""
 
@@ -55,7 +55,8 @@ def _as_far_out_as_it_got(call: Call) -> Call:
     layout, mark = call.evidence.layout, call.evidence.mark
     if call.reason not in _OVER_A_LINE or not isinstance(mark, BallAndLine) or BALL not in layout:
         return call
-    if not call.margin_mm or not math.isfinite(call.margin_mm) or margin_span(call, layout):
+    # In a question, the margin may as well be on the other side of the line.
+    if not (call.sure and call.margin_mm and math.isfinite(call.margin_mm)):
         return call
     ball, outwards = layout[BALL], Side.of(mark.line.middle_mm)
     further_mm = outwards * (call.margin_mm - mark.line.cleared_by(ball, outwards).value)
