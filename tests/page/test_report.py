@@ -213,7 +213,7 @@ class StandIn:
         return route.fulfill(json={"name": "again", "revision": account_of(self.match).revision})
 
 
-def test_a_correction_keeps_the_readers_place_and_a_refusal_is_put_in_words(phones):
+def test_a_served_match_is_corrected_in_place_disputed_and_judged_again(phones):
     page = phones.open("about:blank")
     server = StandIn(page)
     choose(page, kind="Scores")
@@ -238,10 +238,6 @@ def test_a_correction_keeps_the_readers_place_and_a_refusal_is_put_in_words(phon
     verdict = {"call": "nothing", "team": None, "note": "It hit the post."}
     assert server.posted[-1] == {"number": 6, "verdict": verdict}
 
-
-def test_the_score_is_set_and_the_match_judged_again(phones):
-    page = phones.open("about:blank")
-    server = StandIn(page)
     press(page, "Set the score")
     for name, points in zip(NAMES.values(), "32", strict=True):
         page.get_by_role("spinbutton", name=name).fill(points)
