@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee.review.pictures.recent import BUDGET_BYTES, KEPT_S, RecentMoments
+from referee.review.pictures.recent import BORROWED_S, BUDGET_BYTES, KEPT_S, RecentMoments
 from referee.table.pieces import BALL
 from referee.table.sighting import Sighting
 from referee.video.frame import Frame
@@ -30,3 +30,12 @@ def test_endless_movement_fits_the_budget_and_keeps_the_latest_frames():
 def test_a_flick_is_kept_in_detail_while_the_table_stands_still():
     times = times_kept(8, lambda t: min(max(t, 5.0), 5.5))
     assert ((times >= 5) & (times <= 5.5)).sum() >= 5
+
+
+def test_frames_that_are_kept_let_go_of_the_decoders_memory():
+    recent, blank = RecentMoments(), moment(0.0, {})
+    for t in np.arange(51) / 50:
+        sighting = Sighting(t, {BALL: still(t, 0.0)})
+        recent.add(replace(blank, frame=Frame(t, LUMA[:], CHROMA[:], CHROMA[:]), sighting=sighting))
+    borrowed = [kept.frame.t for kept in recent if np.shares_memory(kept.frame.y, LUMA)]
+    assert min(kept.frame.t for kept in recent) < 1 - BORROWED_S < min(borrowed)

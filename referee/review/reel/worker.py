@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
 
-MOST_WAITING = 8
+MOST_WAITING = 4
 """Each job holds a frame, which at 1080p is 3 MB."""
 
 
