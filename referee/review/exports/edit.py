@@ -38,7 +38,7 @@ CLOSING_S = 2.0
 """The last picture is held, under the final score."""
 
 _STILL_STEP_S = 0.1
-"""Some players stall on a picture that lasts for seconds, so one that is held is repeated."""
+"""A picture that is held is repeated, so that the video's rate never falls below the film's."""
 
 
 class Edit:

@@ -19,7 +19,7 @@ Path = NDArray[np.float64]
 CONTACT_RING_MM = 5.0
 TENTHS_BELOW_MM = 3.0
 """As in the words of the call, so that the two agree."""
-_TICK_PX, _LEADER_PX, _LABEL_PX = 11, 70, 28
+_TICK_PX, _LEADER_PX, _LABEL_PX, _NAME_PX = 11, 70, 28, 20
 
 
 def points_of_interest(call: Call, layout: Layout) -> list[Point]:
@@ -111,7 +111,12 @@ def _draw_ring(
     canvas.line(ring, WHITE, 2, dashed=True)
     name = "two inches" if limit_mm == TWO_INCHES_MM else f"{limit_mm:.0f} mm"
     far_side = ring[np.argmax(np.linalg.norm(ring - base.at, axis=1))]
-    canvas.tag(name, canvas.view.pixels(far_side), 20, WHITE, INK)
+    centre, edge = canvas.view.pixels([ball.at, far_side])
+    # In a picture of the whole pitch the ring is small, and a label on it would hide the ball.
+    clear_px = canvas.tag_size_px(name, _NAME_PX)[0] / 2 + _NAME_PX
+    canvas.tag(
+        name, centre + (edge - centre) * max(clear_px / math.dist(centre, edge), 1), _NAME_PX, WHITE, INK
+    )
 
 
 def _draw_gap(
