@@ -20,7 +20,7 @@ from referee.table.file import table_content
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Piece, Position, Team
 from referee.table.sighting import Blindness, Motion, Sighting
-from referee.video.convert import Orientation, to_frame
+from referee.video.convert import Treatment, to_frame
 from tests.scenery import BASE, CAMERA, RED_NINE, knocked, moment, plain_table, still
 
 TABLE = plain_table()
@@ -116,7 +116,7 @@ def frames_of(path):
 
 
 def rgb(frame):
-    return to_frame(frame, 0.0, Orientation()).rgb()
+    return to_frame(frame, 0.0, Treatment()).rgb()
 
 
 def ball_px(picture):
