@@ -3,10 +3,11 @@
 import json
 import math
 import struct
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import av
 import cv2
@@ -31,6 +32,7 @@ FOOTAGE = Path(__file__).parents[1] / "sample_footage"
 BT709, BT2020 = Encoding(0.2126, 0.0722), Encoding(0.2627, 0.0593)
 TIME_S, SPOT_MM = 0.06, 3.0
 """Two frames, and two pixels."""
+GAP_MM = 1.0
 QUICKLY = {
     "libx264": {"preset": "ultrafast", "crf": "16"},
     "libx265": {
@@ -68,10 +70,11 @@ def frames_of(path, from_t=0.0, to_t=math.inf):
 @dataclass(frozen=True)
 class Clip:
     path: Path
+    from_t: float = 0.0
     to_t: float = math.inf
 
     def frames(self):
-        return frames_of(self.path, 0.0, self.to_t)
+        return iter(_decoded(self))
 
     @property
     def table(self):
@@ -94,26 +97,24 @@ class Clip:
         said = self.path.with_suffix(".inputs.jsonl")
         rules = rule_set(self._truth["rules"], self._truth["with"])
         state = begin(rules, table.pitch, start or self._truth["start"])
-        heard = _Heard()
+        calls = []
+        heard = SimpleNamespace(announce=lambda decision: calls.append(decision.call))
         run_match(frames, table, Umpire(state, read_inputs(said) if said.exists() else ()), [heard])
-        return heard.calls
+        return calls
 
     @property
     def _truth(self):
         return json.loads(self.path.with_suffix(".truth.json").read_text())
 
 
+@lru_cache(maxsize=2)
+def _decoded(clip):
+    return list(retimed(frames_of(clip.path, clip.from_t, clip.to_t), lambda t: t - clip.from_t))
+
+
 @cache
 def clean_calls(clip):
     return clip.judge(clip.frames(), clip.table)
-
-
-@dataclass
-class _Heard:
-    calls: list = field(default_factory=list)
-
-    def announce(self, decision):
-        self.calls.append(decision.call)
 
 
 def verdicts(calls):
@@ -126,6 +127,7 @@ def assert_same(calls, clean, later_s=0.0):
     for call, wanted in zip(calls, clean, strict=True):
         assert call.t - later_s == pytest.approx(wanted.t, abs=TIME_S)
         assert wanted.at is None or math.dist(call.at, wanted.at) < SPOT_MM
+        assert wanted.gap_mm is None or call.gap_mm == pytest.approx(wanted.gap_mm, abs=GAP_MM)
 
 
 def save(path, frames, rate_hz, codec="libx264", pixels="yuv420p", options=None, muxing=None, tags=None):
@@ -158,14 +160,14 @@ def tag_rotation(path, quarters):
     return path
 
 
-def _each_plane(frames, change):
+def each_plane(frames, change):
     return (replace(f, y=change(f.y, 1), u=change(f.u, 2), v=change(f.v, 2)) for f in frames)
 
 
 def turned(frames, quarters):
     """Clockwise."""
     how = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_COUNTERCLOCKWISE}[quarters % 4]
-    return _each_plane(frames, lambda plane, _: cv2.rotate(plane, how))
+    return each_plane(frames, lambda plane, _: cv2.rotate(plane, how))
 
 
 def scaled(frames, width, height):
@@ -173,7 +175,7 @@ def scaled(frames, width, height):
         how = cv2.INTER_AREA if width // coarseness < plane.shape[1] else cv2.INTER_CUBIC
         return cv2.resize(plane, (width // coarseness, height // coarseness), interpolation=how)
 
-    return _each_plane(frames, change)
+    return each_plane(frames, change)
 
 
 def padded(frames, columns, rows):
@@ -183,7 +185,20 @@ def padded(frames, columns, rows):
         sides = (side // coarseness for side in (rows, rows, columns, columns))
         return cv2.copyMakeBorder(plane, *sides, cv2.BORDER_REPLICATE)
 
-    return _each_plane(frames, change)
+    return each_plane(frames, change)
+
+
+def deepened(frames):
+    """The same levels, in 10 bits."""
+    return each_plane(frames, lambda plane, _: plane.astype(np.uint16) * 4)
+
+
+def interlaced(frames):
+    """At half the rate, with every other row from the frame after."""
+    for first, second in zip(*[iter(frames)] * 2, strict=False):
+        woven = first.copy()
+        woven.y[1::2], woven.u[1::2], woven.v[1::2] = second.y[1::2], second.u[1::2], second.v[1::2]
+        yield woven
 
 
 def retimed(frames, when):

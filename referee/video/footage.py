@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -73,7 +72,7 @@ class Footage:
         return opening_of(self._between(0.0, OPENING_S))
 
     def glimpses(self, every_s: float) -> Frames:
-        """A quick look through it all: key frames at least so far apart, and each file's last frame."""
+        """A quick look: each file's first and last frames, and key frames at least so far apart."""
         return self._minded(self._glimpses(every_s))
 
     def _minded(self, reader: Frames) -> Frames:
@@ -97,11 +96,7 @@ class Footage:
     def _glimpses(self, every_s: float) -> Frames:
         for part in self._parts:
             with self._opened(part) as file:
-                seen_t = -math.inf
-                for frame in file.glimpses(every_s):
-                    seen_t = frame.t
-                    yield _placed(frame, part)
-                yield from (_placed(last, part) for last in deque(file.since(math.inf), 1) if last.t > seen_t)
+                yield from (_placed(frame, part) for frame in file.glimpses(every_s))
 
     def _opened(self, part: Part) -> AbstractContextManager[Recording | Photo]:
         return opened(part.path, self._reading, part.turn.turned(self.size_px), self.colouring)

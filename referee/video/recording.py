@@ -63,8 +63,10 @@ class Recording:
         """Frames are scaled to `size_px`, if it is given."""
         self.path, self._size_px, self._colouring = path, size_px, colouring
         self._container, self._stream = open_video(path)
+        self._untouched, self._damaged = True, False
         try:
-            self._pace = Pace.of(path, self._container, self._stream, reading)
+            first_stamps = (packet.pts for packet in self._packets() if packet.pts is not None)
+            self._pace = Pace.of(path, self._container, self._stream, reading, first_stamps)
         except InputError:
             self._container.close()
             raise
@@ -75,7 +77,6 @@ class Recording:
         """What is wrong with the file. Complete once the frames have run out."""
         self._treatment: Treatment | None = None
         self._stored_px = 0, 0
-        self._untouched, self._damaged = True, False
 
     def __enter__(self) -> Self:
         return self
@@ -104,14 +105,16 @@ class Recording:
         raise InputError(f"{self.path} has no pictures that can be read.")
 
     def glimpses(self, every_s: float) -> Iterator[Frame]:
-        """Key frames at least so far apart. Nothing between them is decoded."""
-        due_t = 0.0
+        """The first frame, key frames at least so far apart, and the last. Little else is decoded."""
+        yield next(iter(self))
+        seen_t = 0.0
         for key in self._keys():
-            if key.t >= due_t:
-                due_t = key.t + every_s
+            if key.t >= seen_t + every_s:
+                seen_t = key.t
                 pictures = [*self._decode(key.packet), *self._decode(None)]
                 self._stream.codec_context.flush_buffers()
                 yield from (self._frame(picture, key.t) for picture in pictures[:1])
+        yield from (last for last in deque(self.since(math.inf), 1) if last.t > seen_t)
 
     def _frame(self, picture: av.VideoFrame, t: float) -> Frame:
         check_duration(self.path, t)
@@ -138,7 +141,6 @@ class Recording:
             # A bare stream cannot be wound back.
             self._container.close()
             self._container, self._stream = open_video(self.path)
-        self._untouched = False
         return self._packets()
 
     def _ways_in(self, t: float) -> Iterator[tuple[Iterator[av.Packet[VideoStream]], Clock]]:
@@ -174,7 +176,7 @@ class Recording:
         clock = Clock(self._pace)
         for number, key, stamps in _groups(self._from_the_start()):
             stamps.sort(key=lambda stamp: math.inf if stamp is None else stamp)
-            earlier = stamps.index(key.pts) if key.pts is not None else 0
+            earlier = stamps.index(key.pts) if key.pts in stamps else 0
             for stamp in stamps[: earlier if clock.t is not None else 0]:
                 clock.read(stamp)
             yield _Key(number, key, copy(clock))
@@ -182,6 +184,7 @@ class Recording:
                 clock.read(stamp)
 
     def _packets(self) -> Iterator[av.Packet[VideoStream]]:
+        self._untouched = False
         try:
             for packet in self._container.demux(self._stream):
                 self._damaged |= packet.is_corrupt
@@ -233,7 +236,8 @@ def _groups(
             if group:
                 yield group
             group = number, packet, list[int | None]()
-        if group:
+        # A phone trims a video by marking what is not to be shown.
+        if group and not packet.is_discard:
             group[2].append(packet.pts)
     if group:
         yield group

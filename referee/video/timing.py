@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice, pairwise
 from pathlib import Path
+from statistics import median_low
 
 import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from referee.errors import InputError
-from referee.video.limits import LONGEST_S, check_duration
+from referee.video.limits import check_duration
 
 RATES_HZ = (1.0, 2000.0)
 """From a time lapse to twice a phone's fastest slow motion."""
@@ -31,6 +34,7 @@ _FASTEST_PLAIN_HZ = 61.0
 """A phone set to this rate or less may halve it in poor light. That is not slow motion, and has sound."""
 _SLOWEST_PLAIN_HZ = 14.0
 """No camera films so slowly unless it is told to."""
+_STEPS = 30
 _LEAST_STEP_S = 0.001
 
 
@@ -71,14 +75,19 @@ class Pace:
     """What had to be assumed, and the flag that settles it."""
 
     @classmethod
-    def of(cls, path: Path, container: InputContainer, stream: VideoStream, reading: Reading) -> Pace:
-        rate_hz = float(stream.guessed_rate or stream.average_rate or USUAL_RATE_HZ)
-        stated_s = _stated_duration_s(container, stream)
+    def of(
+        cls,
+        path: Path,
+        container: InputContainer,
+        stream: VideoStream,
+        reading: Reading,
+        stamps: Iterable[int],
+    ) -> Pace:
+        """A few of the file's `stamps` are read if its stated rate is in doubt."""
         if reading.fps:
-            count = stream.frames or (stated_s or 0) * rate_hz
-            # The flag is the cure for a wrong clock, so nothing that the clock says is held against the file.
-            duration_s = count / reading.fps if 0 < count < LONGEST_S * reading.fps else None
-            return cls(1 / reading.fps, None, duration_s, None)
+            # The flag is the cure for a wrong clock, so not even the length is taken from that.
+            return cls(1 / reading.fps, None, stream.frames / reading.fps or None, None)
+        rate_hz = _rate_hz(stream, stamps)
         slowed, doubt = (reading.slowed, None) if reading.slowed else _slowing(path, container, rate_hz)
         interval_s = 1 / rate_hz / slowed
         if container.format.flags & _NO_TIMESTAMPS or (container.format.name == _JOINED_JPEGS):
@@ -87,6 +96,7 @@ class Pace:
                 "If it was filmed at another rate, give that with --fps."
             )
             return cls(interval_s, None, None, doubt)
+        stated_s = _stated_duration_s(container, stream)
         duration_s = stated_s / slowed if stated_s else None
         check_duration(path, duration_s or 0.0)
         return cls(interval_s, stream.time_base and stream.time_base / Fraction(slowed), duration_s, doubt)
@@ -116,6 +126,17 @@ class Clock:
             self._origin, t = (stamp, due), due
         self.t = t
         return t
+
+
+def _rate_hz(stream: VideoStream, stamps: Iterable[int]) -> float:
+    """FFmpeg may guess a multiple of a rate that varies: one on whose beat every frame falls."""
+    guessed_hz = float(stream.guessed_rate or stream.average_rate or USUAL_RATE_HZ)
+    if guessed_hz > _FASTEST_PLAIN_HZ and stream.time_base:
+        steps = [later - earlier for earlier, later in pairwise(sorted(set(islice(stamps, _STEPS))))]
+        usual_hz = float(1 / (median_low(steps) * stream.time_base)) if steps else guessed_hz
+        if _SLOWEST_PLAIN_HZ < usual_hz < guessed_hz / _LEAST_SLOWING:
+            return usual_hz
+    return guessed_hz
 
 
 def _stated_duration_s(container: InputContainer, stream: VideoStream) -> float | None:
