@@ -29,6 +29,9 @@ class Score:
     home: int = 0
     away: int = 0
 
+    __iter__ = None
+    """Or Python would loop over a score for ever, by way of `__getitem__`."""
+
     def __getitem__(self, team: Team) -> int:
         return self.home if team is Team.HOME else self.away
 
