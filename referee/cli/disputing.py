@@ -58,6 +58,8 @@ def run_save(
             dispute = save_dispute(folder, account, number, verdict, path)
     say(f"Saved {path} ({path.stat().st_size / 1e6:.1f} MB).")
     say(f"The referee said {_calls(dispute.in_match)}. Your verdict is {_award(verdict.call, verdict.team)}.")
+    if others := dispute.in_match.undisputed:
+        say(f"Not in dispute: {_calls(Finding(calls=others))}. To dispute a call, give its number.")
     if not dispute.is_reproduced:
         warn(f"On the clip alone the referee says {_calls(dispute.on_clip)}. It still tests your verdict.")
     say("Unzip it and watch clip.mp4 before you share it. CONTRIBUTING.md says how to send it.")

@@ -172,6 +172,7 @@ def test_something_missed_is_saved_by_its_time_and_a_clip_that_differs_is_owned_
     ran = referee("dispute", "save", match, "--at", "0:01.6", "--verdict", "free kick:attic athletic")
 
     assert ran.status == 0
+    assert "Not in dispute: corner:home." in ran.out
     assert "On the clip alone the referee says throw_in:home?" in ran.err
     dispute = read_bundle(Path("dispute-at-2s.zip")).dispute
     assert dispute.verdict == Verdict(call="free_kick", team="away")
