@@ -234,9 +234,14 @@ def test_a_served_match_is_corrected_in_place_disputed_and_judged_again(phones):
     page.get_by_label("What you saw").fill("It hit the post.")
     with page.expect_download() as download:
         press(page, "Save the dispute")
-    assert download.value.suggested_filename == "final-call-6.zip"
+    assert download.value.suggested_filename == "dispute-call-6.zip"
     verdict = {"call": "nothing", "team": None, "note": "It hit the post."}
     assert server.posted[-1] == {"number": 6, "verdict": verdict}
+
+    press(page, "Restore the first call")
+    expect(page.locator(".points")).to_have_text(["0", "1"])
+    page.wait_for_load_state()
+    expect(page.locator("del#call-6")).to_be_in_viewport()
 
     press(page, "Set the score")
     for name, points in zip(NAMES.values(), "32", strict=True):

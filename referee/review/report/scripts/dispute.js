@@ -3,7 +3,6 @@
 import { announce, post } from "./api.js";
 import { onSubmit } from "./dialogs.js";
 import { byId, onClick, write } from "./dom.js";
-import { match } from "./match.js";
 
 /** The browser has long since taken the file by then. */
 const KEEP_MS = 60_000;
@@ -22,14 +21,14 @@ onClick('[data-opens="dispute"]', (button) => {
   form.elements.call.value = kind === "play_on" ? "nothing" : kind;
   form.elements.team.value = team;
   form.dataset.call = button.closest(".verdict").dataset.call;
-  write(byId("disputed"), button.closest("li").querySelector(".words").textContent);
+  write(byId("disputed"), button.closest("li").querySelector("del, .words").textContent);
 });
 
 onSubmit("dispute", async (form) => {
   const number = Number(form.dataset.call);
   const { call, team, note } = Object.fromEntries(new FormData(form));
   const verdict = { call, team: (call !== "nothing" && team) || null, note };
-  const name = `${match.served.name}-call-${number}.zip`;
+  const name = `dispute-call-${number}.zip`;
   download(await (await post("disputes", { number, verdict })).blob(), name);
   announce(`Saved as ${name}.`);
 });

@@ -25,7 +25,8 @@ function returnTo(place) {
     reveal(row);
     scrollBy(0, row.getBoundingClientRect().top - Math.max(place.top, row.getBoundingClientRect().top));
   }
-  addEventListener("pagehide", () => (history.scrollRestoration = "auto"), { once: true });
+  // The browser has done with scrolling by then, and may remember the place for Back and Reload again.
+  addEventListener("pageshow", () => setTimeout(() => (history.scrollRestoration = "auto")), { once: true });
   announce(`Corrected. The score is ${byId("notice").dataset.score}.`);
 }
 
