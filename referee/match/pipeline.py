@@ -30,7 +30,9 @@ class Pipeline:
     """Nothing is kept here of a frame that has passed."""
 
     def __init__(self, table: Table, umpire: Umpire, watchers: Sequence[Watcher] = ()) -> None:
-        self._tracker, self._follower = Tracker(table), Follower(table)
+        # A keeper is known by its end, and a match may be taken up in its second half.
+        home_end = umpire.state.home_attacks.opposite
+        self._tracker, self._follower = Tracker(table, home_end), Follower(table, home_end)
         self._umpire, self._watchers = umpire, watchers
         self.sighting: Sighting | None = None
         """Of the latest frame."""

@@ -7,7 +7,8 @@ import math
 from referee.play.events import Event, Settled, Tick, ViewBack, ViewLost
 from referee.play.motion import History
 from referee.play.story import Story
-from referee.table.pieces import BALL, Position
+from referee.table.geometry import Side
+from referee.table.pieces import BALL, Position, Team
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 
@@ -20,9 +21,9 @@ _TICK_S = 0.25
 
 
 class Follower:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, home_end: Side = Team.HOME.starting_end) -> None:
         self._history = History()
-        self._story = Story(self._history, table.pitch, table.camera)
+        self._story = Story(self._history, table.pitch, table.camera, home_end)
         self._last_view_t = 0.0
         self._blind_until_t: float | None = None
         self._ball_before: Position | None = None

@@ -17,8 +17,9 @@ from referee.play.placing import Carries
 from referee.play.run import Cause, Flick, Run
 from referee.play.telling import Teller
 from referee.table.camera import Camera
+from referee.table.geometry import Side
 from referee.table.markings import Pitch, RugbyPitch
-from referee.table.pieces import BALL, Piece, Team
+from referee.table.pieces import BALL, Piece
 
 _SAME_TOUCH_S = 0.1
 _SECOND_FLICK_S = 0.4
@@ -28,13 +29,13 @@ _INSTANT_S = 1e-3
 
 
 class Story:
-    def __init__(self, history: History, pitch: Pitch, camera: Camera) -> None:
+    def __init__(self, history: History, pitch: Pitch, camera: Camera, home_defends: Side) -> None:
         self._history, self._pitch, self._camera = history, pitch, camera
         self._teller = Teller(history)
         self._numbers = itertools.count(1)
         self._flicks: list[Flick] = []
         self._carries = Carries(history)
-        self._home_end = Team.HOME.starting_end
+        self._home_end = home_defends
         self._linesmen: list[Linesman] = []
 
     @property

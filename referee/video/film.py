@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Self
 
 import av
-import numpy as np
 
-from referee.video.frame import Encoding, Frame
+from referee.video.encode import to_picture
+from referee.video.frame import Frame
 
 SUFFIX = ".mkv"
 START_TAG = "REFEREE_START_T"
@@ -34,10 +34,6 @@ _ENCODER_OPTIONS = {
     # Frames between key frames: what damage can spoil, and how finely a player can seek.
     "g": "250",
 }
-_COLOUR_SPACES = {0.2126: 1, 0.212: 7, 0.2627: 9}
-"""FFmpeg's AVColorSpace by the weight of red: BT.709, SMPTE 240M and BT.2020."""
-_BT601 = 6
-_LIMITED_RANGE, _FULL_RANGE = 1, 2
 
 
 class Film:
@@ -54,7 +50,8 @@ class Film:
         codec = self._stream.codec_context
         codec.width, codec.height = first.size_px
         codec.pix_fmt, codec.time_base = "yuv420p", _TICK_S
-        codec.colorspace, codec.color_range = _tags(first.encoding)
+        tagged = to_picture(first)
+        codec.colorspace, codec.color_range = tagged.colorspace, tagged.color_range
         # Leaves the other cores to the referee.
         codec.thread_count = 1
 
@@ -70,10 +67,7 @@ class Film:
 
     def add(self, frame: Frame) -> None:
         """A frame of another size than the first is scaled to fit."""
-        picture = av.VideoFrame(*frame.size_px, "yuv420p")
-        for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
-            np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
-        picture.colorspace, picture.color_range = _tags(frame.encoding)
+        picture = to_picture(frame)
         self._tick = max(self._tick + 1, round((frame.t - self._start_t) / _TICK_S))
         picture.pts, picture.time_base = self._tick, _TICK_S
         self._container.mux(self._stream.encode(picture))
@@ -86,9 +80,3 @@ def start_t(path: Path) -> float | None:
             return float(container.metadata[START_TAG])
     except (av.FFmpegError, KeyError, ValueError):
         return None
-
-
-def _tags(encoding: Encoding) -> tuple[int, int]:
-    return _COLOUR_SPACES.get(
-        encoding.red_weight, _BT601
-    ), _FULL_RANGE if encoding.full_range else _LIMITED_RANGE

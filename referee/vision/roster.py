@@ -22,9 +22,9 @@ _BEHIND_MM = 22.0
 
 
 class Roster:
-    def __init__(self, pitch: Pitch) -> None:
+    def __init__(self, pitch: Pitch, home_end: Side) -> None:
         self._pitch = pitch
-        self._ends = {team: team.starting_end for team in Team}
+        self._ends = {Team.HOME: home_end, Team.AWAY: home_end.opposite}
 
     def note_line_up(self, figures: Sequence[tuple[Team, Point]], team_size: int) -> bool:
         """Whether the teams stand in opposite halves. If so, those are the ends that they defend."""

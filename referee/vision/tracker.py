@@ -6,6 +6,8 @@ from statistics import fmean
 
 from referee.errors import InputError
 from referee.table.camera import Camera
+from referee.table.geometry import Side
+from referee.table.pieces import Team
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
@@ -31,13 +33,14 @@ _SUDDEN_PIECES = 4
 
 
 class Tracker:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, home_end: Side = Team.HOME.starting_end) -> None:
+        """`home_end` is the one that home defends, until a line-up shows otherwise."""
         self._pitch = table.pitch
         self._cloth = Cloth(table.cloth)
         self._lines = LineWatch(table.pitch, table.camera, table.cloth)
         looks = [*table.kits.items(), (None, table.ball)]
         self._kinds = [Likeness(look, self._cloth, table.camera, team) for team, look in looks]
-        self._roster = Roster(table.pitch)
+        self._roster = Roster(table.pitch, home_end)
         self._last_t: float | None = None
         self._start_afresh()
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from referee.hardware.controls import Button, Command, Press, legend, meaning
+from referee.hardware.controls import Button, Command, Press, meaning
 from referee.rules import Input, InputKind, Reason, Score, periods, step
 from referee.rules.told import is_overrule
 from referee.table.pieces import Team
@@ -172,7 +172,6 @@ def test_no_accident_loses_a_match(staged, paused):
     state, over = match.state, periods.is_over(match.state)
     for each in PRESSES:
         said = meaning(each, state, asked(match))
-        assert (each in legend(each.team, state, asked(match))) is (said is not None)
         assert (said is Command.NEW_MATCH) is (over and each.held and each.button is Button.FLICK_AND_KICK)
         if isinstance(said, Input) and is_overrule(state, said):
             assert each.held or (asked(match) and said.kind in (InputKind.YES, InputKind.NO))
@@ -190,8 +189,8 @@ def test_a_match_ended_by_mistake_is_brought_back_by_undo():
 
 def test_a_kicked_goal_is_worth_what_the_kick_was():
     def awarded(match: Match) -> str:
-        return legend(Team.HOME, match.say("pause").state, False)[read("home holds kick")]
+        return meaning(read("home holds kick"), match.say("pause").state, False).award
 
-    assert awarded(rugby()) == "Award us a drop goal"
-    assert awarded(rugby("conversion:home")) == "Award us a conversion"
-    assert awarded(rugby().say("award", "home", award="penalty")) == "Award us a penalty goal"
+    assert awarded(rugby()) == "drop_goal"
+    assert awarded(rugby("conversion:home")) == "conversion"
+    assert awarded(rugby().say("award", "home", award="penalty")) == "penalty_goal"

@@ -13,6 +13,7 @@ from referee.match.ports import Decision
 from referee.match.umpire import Umpire
 from referee.play.events import Placed, Tick
 from referee.rules import Input, InputKind
+from referee.table.geometry import Side
 from referee.table.pieces import BALL, Team
 from referee.table.sighting import Blindness, Sighting
 from referee.video.frame import Frame
@@ -42,9 +43,12 @@ def play(monkeypatch):
         follower = SimpleNamespace(
             follow=lambda seen: (events or {}).get(seen.t, []), finish=lambda: at_the_end
         )
-        monkeypatch.setattr(pipeline, "Tracker", lambda table: tracker)
-        monkeypatch.setattr(pipeline, "Follower", lambda table: follower)
-        echo = SimpleNamespace(add=lambda heard, now_t: [Decision(heard, now_t, 1)])
+        monkeypatch.setattr(pipeline, "Tracker", lambda *_: tracker)
+        monkeypatch.setattr(pipeline, "Follower", lambda *_: follower)
+        echo = SimpleNamespace(
+            add=lambda heard, now_t: [Decision(heard, now_t, 1)],
+            state=SimpleNamespace(home_attacks=Side.PLUS),
+        )
         monkeypatch.setattr(umpire, "Minutes", lambda state: echo)
         run_match(source, plain_table(), Umpire(None, inputs), [SimpleNamespace(announce=run.made.append)])
         return [(decision.call, decision.decided_t) for decision in run.made]

@@ -15,7 +15,9 @@ import pytest
 
 import referee
 from referee.errors import InputError
+from referee.match.pipeline import Pipeline
 from referee.match.record import Record
+from referee.match.umpire import Umpire
 from referee.review import stored
 from referee.review.exports import EXPORTS
 from referee.review.laws import Laws
@@ -23,9 +25,11 @@ from referee.review.reel import read_reel
 from referee.review.request import Listener, Request
 from referee.review.run import review
 from referee.review.sources import Source, sources_of
-from referee.rules import Input, InputKind
+from referee.rules import Input, InputKind, begin, rule_set
+from referee.table.file import load_table
+from referee.table.geometry import Side
 from referee.table.pieces import Team
-from referee.video.footage import Reading
+from referee.video.footage import Footage, Reading
 
 ROOT = Path(__file__).parents[2]
 CLIPS = ROOT / "sample_footage" / "football-pi"
@@ -131,6 +135,19 @@ def test_a_resumed_match_keeps_the_film_of_its_first_part(reviewed, folder, tmp_
     assert (reel.films[0], len(reel.films), len(sources_of(folder))) == (first, 2, 2)
     assert reel.clip(account.calls[0].call)
     assert not stored.lacks_film(folder)
+
+
+def test_a_match_taken_up_in_its_second_half_knows_its_keepers(reviewed):
+    table = load_table(reviewed.table)
+    changed_ends = replace(table, kits={team: table.kits[team.opponents] for team in Team})
+    state = replace(begin(rule_set("football"), table.pitch), home_attacks=Side.MINUS)
+    pipeline = Pipeline(changed_ends, Umpire(state))
+    with Footage(reviewed.videos) as footage:
+        for frame in footage.between(0.0, 0.5):
+            pipeline.see(frame)
+    seen = pipeline.sighting.pieces
+    ends = {piece.team: Side.of(seen[piece].position.at.x) for piece in seen if piece.keeper}
+    assert ends == {Team.HOME: Side.PLUS, Team.AWAY: Side.MINUS}
 
 
 def test_a_correction_changes_the_score_and_keeps_the_first_call(folder):

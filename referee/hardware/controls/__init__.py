@@ -2,8 +2,8 @@
 
 from referee.hardware.controls.buttons import Buttons
 from referee.hardware.controls.keyboard import KEYS, Keyboard
-from referee.hardware.controls.meanings import Command, legend, meaning
+from referee.hardware.controls.meanings import Command, meaning
 from referee.hardware.controls.presses import Button, Press
 from referee.hardware.controls.usb_keyboard import UsbKeyboard
 
-__all__ = ["KEYS", "Button", "Buttons", "Command", "Keyboard", "Press", "UsbKeyboard", "legend", "meaning"]
+__all__ = ["KEYS", "Button", "Buttons", "Command", "Keyboard", "Press", "UsbKeyboard", "meaning"]

@@ -5,7 +5,6 @@ overrules. What changes the score or ends a period needs a pause first, and can 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 
 from referee.hardware.controls.presses import Button, Press
@@ -26,24 +25,6 @@ class Command(StrEnum):
     SAY_PAIRING_CODE = "say_pairing_code"
 
 
-@dataclass(frozen=True, slots=True)
-class _Meaning:
-    words: str
-    does: Input | Command
-
-
-_WORDS = {
-    InputKind.OTHER_TEAM: "It's ours",
-    InputKind.HAS_BALL: "It's ours",
-    InputKind.TOSS: "We start",
-    InputKind.END_PERIOD: "End the period",
-    InputKind.ONSIDE: "Onside flick",
-    InputKind.TAKER: "Taker named",
-    InputKind.BACK: "Put them back",
-    InputKind.HANDING_OFF: "Hand-off",
-}
-_NEW_MATCH = _Meaning("New match", Command.NEW_MATCH)
-_PAIRING_CODE = _Meaning("Say the pairing code", Command.SAY_PAIRING_CODE)
 _RUGBY_DECLARATIONS = {
     (Button.FLICK, False): InputKind.PASSING,
     (Button.FLICK, True): InputKind.HANDING_OFF,
@@ -61,28 +42,14 @@ _KICKED_GOALS = {CallKind.CONVERSION: CallKind.CONVERSION, CallKind.PENALTY: Cal
 
 def meaning(press: Press, state: State | None, question: bool) -> Input | Command | None:
     """An input's time is left at 0, for the caller to fill in."""
-    found = _find(press, state, question)
-    return found.does if found else None
-
-
-def legend(team: Team, state: State | None, question: bool) -> dict[Press, str]:
-    """A few words for each press that does anything just now, in the order of the buttons."""
-    presses = (Press(team, button, held) for button in Button for held in (False, True))
-    return {press: found.words for press in presses if (found := _find(press, state, question))}
-
-
-def _find(press: Press, state: State | None, question: bool) -> _Meaning | None:
     if press.button is Button.FLICK_AND_KICK:
         # Nothing else is ever meant by this hold, so a whistle in mid-press cannot lead to a new match.
         if press.held:
-            return _NEW_MATCH if state is None or periods.is_over(state) else None
-        return _PAIRING_CODE
+            return Command.NEW_MATCH if state is None or periods.is_over(state) else None
+        return Command.SAY_PAIRING_CODE
     if state is None:
-        return _NEW_MATCH if press.button is Button.YES else None
-    if (said := _input(press, state, question)) is None:
-        return None
-    name = f"award us a {said.award}" if said.award else said.kind
-    return _Meaning(_WORDS.get(said.kind) or name.replace("_", " ").capitalize(), said)
+        return Command.NEW_MATCH if press.button is Button.YES else None
+    return _input(press, state, question)
 
 
 def _input(press: Press, state: State, question: bool) -> Input | None:

@@ -1,7 +1,7 @@
 """Plain LEDs and a WS2812 strip that show how the match stands."""
 
-from referee.hardware.lights.display import Lights, Working
+from referee.hardware.lights.display import Lights
 from referee.hardware.lights.patterns import FEWEST_LEDS, TEST_S
 from referee.hardware.lights.strip import MOST_LEDS
 
-__all__ = ["FEWEST_LEDS", "MOST_LEDS", "TEST_S", "Lights", "Working"]
+__all__ = ["FEWEST_LEDS", "MOST_LEDS", "TEST_S", "Lights"]

@@ -6,7 +6,7 @@ keeps an `Output` open. `studio` makes the recordings, ahead of time.
 
 from referee.hardware.voice.clips import RATE_HZ, Samples
 from referee.hardware.voice.lines import Talk, TeamName
-from referee.hardware.voice.output import Fill, Output, SpeakerError
+from referee.hardware.voice.output import Fill, SpeakerError
 from referee.hardware.voice.phrases import Notice
 from referee.hardware.voice.studio import record_name
 from referee.hardware.voice.voice import Voice
@@ -15,7 +15,6 @@ __all__ = [
     "RATE_HZ",
     "Fill",
     "Notice",
-    "Output",
     "Samples",
     "SpeakerError",
     "Talk",

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import av
-import numpy as np
 
 from referee.errors import InputError
 from referee.video.convert import Treatment, to_frame
+from referee.video.encode import to_picture
 from referee.video.frame import Frame
 from referee.video.limits import LARGEST_VIDEO_PX
 
@@ -24,9 +24,6 @@ _QUALITY = 18
 _AIM_BITS = 8 * 6_000_000
 _LEAST_BITS_PER_S = 3_000_000
 """A noisy picture is held to the aim, unless the clip is so long that the pieces' edges would suffer."""
-_COLOUR_SPACES = {0.299: 6, 0.2126: 1, 0.212: 7, 0.2627: 9}
-"""FFmpeg's AVColorSpace by the weight of red."""
-_LIMITED_RANGE, _FULL_RANGE = 1, 2
 
 
 def encode_clip(frames: Iterable[Frame], duration_s: float) -> bytes:
@@ -46,7 +43,7 @@ def encode_clip(frames: Iterable[Frame], duration_s: float) -> bytes:
         stream.time_base = codec.time_base = _TICK_S
         codec.pix_fmt, codec.thread_count = "yuv420p", 1
         for frame in frames:
-            picture = _picture(frame)
+            picture = to_picture(frame)
             if tick < 0:
                 codec.width, codec.height = frame.size_px
                 codec.colorspace, codec.color_range = picture.colorspace, picture.color_range
@@ -82,12 +79,3 @@ def decode_clip(content: bytes) -> Iterator[Frame]:
         raise InputError("Its clip is damaged, or is not an MP4.") from error
     if last_t < 0:
         raise InputError("Its clip has no pictures.")
-
-
-def _picture(frame: Frame) -> av.VideoFrame:
-    picture = av.VideoFrame(*frame.size_px, "yuv420p")
-    for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
-        np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
-    picture.colorspace = _COLOUR_SPACES[frame.encoding.red_weight]
-    picture.color_range = _FULL_RANGE if frame.encoding.full_range else _LIMITED_RANGE
-    return picture

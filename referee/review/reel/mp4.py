@@ -6,20 +6,19 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
-import numpy as np
 from av.container import OutputContainer
 
 from referee.files import writing_whole
 from referee.review.pictures.colours import recoded
+from referee.video.encode import to_picture
 from referee.video.frame import Encoding, Frame
 
 BT601, BT709 = Encoding(), Encoding(0.2126, 0.0722)
+"""Every player knows these two."""
 TICKS_A_SECOND = 90_000
 
 _TICK_S = Fraction(1, TICKS_A_SECOND)
-_COLOUR_SPACES = {BT601: 6, BT709: 1}
-"""FFmpeg's AVColorSpace. Every player knows these two."""
-_LIMITED_RANGE = _BT709_PRIMARIES = _BT709_TRANSFER = 1
+_BT709_PRIMARIES = _BT709_TRANSFER = 1
 _CONTAINER_OPTIONS = {
     # The index goes first, so that playing begins before the whole file has arrived.
     "movflags": "+faststart",
@@ -46,11 +45,8 @@ class Mp4:
 
     def add(self, frame: Frame, shown_s: float) -> None:
         """`shown_s` is its time in this video. Every frame must be the size of the first."""
-        # The encoder copies each picture, so one serves for all.
-        picture = self._picture = self._picture or self._begin(frame)
-        frame = recoded(frame, self._encoding)
-        for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
-            np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
+        picture = self._picture or self._begin(frame)
+        self._picture = to_picture(recoded(frame, self._encoding), picture)
         self._tick = max(self._tick + 1, round(shown_s * TICKS_A_SECOND))
         picture.pts, picture.time_base = self._tick, _TICK_S
         self._encode(picture)
@@ -61,12 +57,11 @@ class Mp4:
 
     def _begin(self, first: Frame) -> av.VideoFrame:
         self._encoding = BT601 if first.encoding.red_weight == BT601.red_weight else BT709
-        codec, picture = self._stream.codec_context, av.VideoFrame(*first.size_px, "yuv420p")
+        codec, picture = self._stream.codec_context, to_picture(recoded(first, self._encoding))
         self._stream.time_base = codec.time_base = _TICK_S
         codec.width, codec.height = first.size_px
         codec.pix_fmt, codec.thread_count = "yuv420p", 1
-        codec.colorspace = picture.colorspace = _COLOUR_SPACES[self._encoding]
-        codec.color_range = picture.color_range = _LIMITED_RANGE
+        codec.colorspace, codec.color_range = picture.colorspace, picture.color_range
         codec.color_primaries, codec.color_trc = _BT709_PRIMARIES, _BT709_TRANSFER
         return picture
 
