@@ -147,6 +147,5 @@ def test_the_live_page_leads_to_the_report_and_follows_its_corrections(tmp_path,
         expect(score(page)).to_have_text(["0", "1"])
         expect(points(television)).to_have_text(["0", "1"])
         go_to(page, "All matches")
-        press(page, "Close")
         go_to(page, "Referee")
         expect(points(page)).to_have_text(["0", "1"])
