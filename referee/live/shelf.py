@@ -147,7 +147,10 @@ class Shelf:
 
     def _later(self, chore: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # The shelf is closing.
-            self._chores.submit(self._attempt, chore)
+            # Asking for the result has any fault logged, where the executor would keep it to itself.
+            self._chores.submit(self._attempt, chore).add_done_callback(
+                lambda it: it.cancelled() or it.result()
+            )
 
     def _attempt(self, chore: Callable[[], None]) -> None:
         """Nobody is waiting for it."""

@@ -14,7 +14,7 @@ from referee.web.guard import Guard
 from referee.web.pairing import Pairing
 from referee.web.refusals import refusal, refuse
 from referee.web.routes.jobs import job_routes
-from referee.web.routes.matches import correcting_routes, library_routes, report_routes
+from referee.web.routes.matches import correcting_routes, keeping_routes, list_routes, report_routes
 from referee.web.routes.pairing import pairing_routes
 from referee.web.routes.playing import playing_routes
 from referee.web.routes.setting_up import setting_up_routes
@@ -33,7 +33,8 @@ def make_app(shelf: Shelf, pairing: Pairing) -> FastAPI:
         pairing_routes(pairing, session),
         rule_routes(),
         report_routes(shelf),
-        library_routes(shelf),
+        list_routes(shelf),
+        keeping_routes(shelf),
         correcting_routes(shelf),
         upload_routes(shelf),
         job_routes(shelf),

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.live.sitting_in import plain
 from tests.page.rig import FOOTAGE, go_to, points, press
 from tests.web.rig import until, without_a_camera
 from tests.web.stocking import (
@@ -102,6 +103,8 @@ def test_a_match_is_exported_opened_and_deleted_and_its_names_stay_text(rig, pho
 
 def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(rig, phones, tmp_path):
     measures = json.loads((CLIPS / "measures.json").read_text())
+    rig.shelf.home.prepare()
+    rig.shelf.home.table.write_bytes(plain()[2])
     page = phones.open(rig.served.invitation().url)
     go_to(page, "Review a video")
     parts = {"part 10 é.mp4": "goal.mp4", "part 9.mp4": "setup.mp4"}
@@ -109,19 +112,19 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
         [shutil.copy(CLIPS / clip, tmp_path / name) for name, clip in parts.items()]
     )
     expect(page.locator("#chosen bdi")).to_have_text(["part 9.mp4", "part 10 é.mp4"])
-    for label in ("Length", "Width", "Camera height"):
-        page.get_by_label(label, exact=True).fill(str(measures[label.lower().replace(" ", "-")]))
+    page.get_by_label("The referee").check()
     page.get_by_label("Home team").fill("Bath")
-    page.get_by_label("Away team").fill("bath")
+    page.get_by_label("Away team").fill("Sale")
     page.get_by_label("Minutes a half").fill("7")
     press(page, "Review it")
-    expect(page.locator("#work .failed")).to_contain_text("different names")
+    expect(page.locator("#work .failed")).to_contain_text("640")
 
     page.reload()
     go_to(page, "Try again")
-    expect(page.locator("#failure")).to_contain_text("different names")
-    expect(page.get_by_label("Length")).to_have_value(str(measures["length"]))
-    page.get_by_label("Away team").fill("Sale")
+    expect(page.locator("#failure")).to_contain_text("640")
+    page.get_by_label("Learn it from the video").check()
+    for label in ("Length", "Width", "Camera height"):
+        page.get_by_label(label, exact=True).fill(str(measures[label.lower().replace(" ", "-")]))
     press(page, "Review it")
     expect(page.locator("#work progress")).to_be_visible()
     page.goto("about:blank")
@@ -130,6 +133,9 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
 
     page.goto(f"{rig.site}/matches")
     expect(page.locator("#matches .badge")).to_have_text(["Bath", "Sale"])
+    go_to(page, "Review a video")
+    expect(page.get_by_label("Length")).to_have_value(str(measures["length"]))
+    go_to(page, "Library")
     go_to(page, "See the report")
     expect(page.locator("video").first).not_to_have_js_property("readyState", 0)
 

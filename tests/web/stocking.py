@@ -15,16 +15,16 @@ from tests.web.rig import match_of, rigged, tell, until
 NAME = "2024-03-02-1930"
 FILMED_S = 0.5
 """Enough for a few frames."""
+SHOT = {"ball": (400, 0), "h9": (370, 0), "ak": (590, 40)}
 GOAL, QUESTION = 1, 3
 """The numbers of a sure goal, and of a second that was too close to call."""
 
 
 def stock(folder, names=("Bath", "Sale")):
     """A finished match that the home side won 2-0, with no video."""
-    spots = {"ball": (400, 0), "h9": (370, 0), "ak": (590, 40)}
-    match = football(names=dict(zip(Team, names, strict=True)), **spots)
+    match = football(names=dict(zip(Team, names, strict=True)), **SHOT)
     match.flick("h9", "ball", ball=(630, 0))
-    match.move(**spots).say("has_ball", "home").flick("h9", "ball", ball=(610.5, 0))
+    match.move(**SHOT).say("has_ball", "home").flick("h9", "ball", ball=(610.5, 0))
     match.say("clock", clock_s=1.0, period=2).say("end_period")
     save_record(match.umpire.scribe, folder / RECORD)
     return folder

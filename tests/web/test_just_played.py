@@ -8,12 +8,15 @@ import pytest
 
 from referee.live import sitting
 from referee.live.settings import load_settings
+from referee.match.record import save_record
 from referee.review.reel import read_reel
 from referee.review.stored import correct as correct_on_disk
 from referee.rules import Input, InputKind
 from referee.table.pieces import Team
+from tests.review.recorded import football
 from tests.web.rig import is_refusal, match_of, tell, until, without_a_camera
 from tests.web.stocking import (
+    SHOT,
     at_the_table,
     begin_with_a_goal,
     blow_for_full_time,
@@ -69,6 +72,15 @@ def test_in_play_it_is_read_corrected_in_silence_and_judged_again_and_stays_lock
     assert is_locked(rig.shelf.folder(name))
 
 
+def test_a_score_set_from_an_old_report_cannot_undo_one_that_play_has_brought(tmp_path):
+    with without_a_camera(tmp_path) as rig:
+        match = football(**SHOT)
+        save_record(match.say("has_ball", "home").umpire.scribe, path := tmp_path / "matches/m/match.db")
+        revision = revision_on(phone := rig.phone(), "m")
+        save_record(match.flick("h9", "ball", ball=(630, 0)).umpire.scribe, path)
+        assert is_refusal(correct(phone, "m", "score", revision, team="home", points=0), 409)
+
+
 def test_after_full_time_it_has_a_report_unasked_and_a_film_once_that_is_opened(rig):
     phone = rig.phone()
     name, goal = begin_with_a_goal(rig, phone)
@@ -82,6 +94,11 @@ def test_after_full_time_it_has_a_report_unasked_and_a_film_once_that_is_opened(
     assert (ended(rig, phone, job)["state"], on_the_board(phone)) == ("done", [0, 1])
     [film] = read_reel(folder).films
     until(lambda: all(each in (folder / "index.html").read_text() for each in (film.file, "Goal to Sale")))
+
+    said = {"number": goal, "verdict": {"call": "nothing", "team": None, "note": ""}}
+    bundle = phone.post(f"/api/matches/{name}/disputes", json=said)
+    assert bundle.content[:2] == b"PK", bundle.text
+    assert f"Bath-v-Sale-dispute-{goal}.zip" in bundle.headers["Content-Disposition"]
 
     part = phone.get(f"/matches/{name}/{film.file}", headers={"Range": "bytes=4-7"})
     assert (part.status_code, part.content, part.headers["Content-Type"]) == (206, b"ftyp", "video/mp4")

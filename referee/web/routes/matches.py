@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.staticfiles import StaticFiles
@@ -27,21 +27,21 @@ SHOWN = (".mp4", ".jpg")
 
 
 def report_routes(shelf: Shelf) -> APIRouter:
-    routes = APIRouter()
+    routes = _of_one_match(shelf, "/matches/{name}")
 
-    @routes.get("/matches/{name}")
+    @routes.get("")
     async def nearly(name: str) -> Response:
         """A report names its media relatively, so its address must end with a slash."""
         return RedirectResponse(f"/matches/{quote(name)}/")
 
-    @routes.get("/matches/{name}/")
+    @routes.get("/")
     def report(name: str) -> Response:
-        reel = read_reel(_folder(shelf, name))
+        reel = read_reel(shelf.folder(name))
         page = report_page(shelf.account(name), reel, Served(name))
         shelf.offer_film(name)
         return HTMLResponse(page, headers={"Content-Security-Policy": POLICY})
 
-    @routes.get(f"/matches/{{name}}/{MEDIA}/{{file}}")
+    @routes.get(f"/{MEDIA}/{{file}}")
     async def media(name: str, file: str, request: Request) -> Response:
         folder = await run_in_threadpool(_holding, shelf, name, f"{MEDIA}/{file}")
         # It follows no link out of the folder, and answers requests for a range, which Safari needs.
@@ -52,53 +52,54 @@ def report_routes(shelf: Shelf) -> APIRouter:
     return routes
 
 
-def library_routes(shelf: Shelf) -> APIRouter:
+def list_routes(shelf: Shelf) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/api/matches")
     def matches() -> View:
-        return library_view(shelf.summaries(), is_live=shelf.session is not None)
+        return library_view(shelf.summaries(), shelf.library.path, is_live=shelf.session is not None)
 
-    @routes.delete("/api/matches/{name}")
+    return routes
+
+
+def keeping_routes(shelf: Shelf) -> APIRouter:
+    routes = _of_one_match(shelf, "/api/matches/{name}")
+
+    @routes.delete("")
     def delete(name: str) -> View:
-        _folder(shelf, name)
         shelf.delete(name)
         return {}
 
-    @routes.post("/api/matches/{name}/film")
+    @routes.post("/film")
     def make_film(name: str) -> View:
-        _folder(shelf, name)
         return job_view(shelf.make_film(name), shelf.library.path)
 
-    @routes.get("/api/matches/{name}/exports/{kind}")
+    @routes.get("/exports/{kind}")
     def export_now(name: str, kind: str) -> Response:
-        folder, wanted, account = _folder(shelf, name), _export(kind, is_slow=False), shelf.account(name)
+        folder, wanted, account = shelf.folder(name), _export(kind, is_slow=False), shelf.account(name)
         return download(account, wanted.file_name, wanted.media_type, partial(export, kind, folder, account))
 
-    @routes.post("/api/matches/{name}/exports/{kind}")
+    @routes.post("/exports/{kind}")
     def export_slowly(name: str, kind: str) -> View:
-        _folder(shelf, name)
         return job_view(shelf.export_slowly(name, _export(kind, is_slow=True).name), shelf.library.path)
 
     return routes
 
 
 def correcting_routes(shelf: Shelf) -> APIRouter:
-    routes = APIRouter()
+    routes = _of_one_match(shelf, "/api/matches/{name}")
 
-    @routes.post("/api/matches/{name}/corrections")
+    @routes.post("/corrections")
     def correct(name: str, said: Annotated[Correction, body(Correction)]) -> View:
-        _folder(shelf, name)
         return {"revision": shelf.correct(name, said.as_input(), said.revision).revision}
 
-    @routes.post("/api/matches/{name}/judge")
+    @routes.post("/judge")
     def judge(name: str, wanted: Annotated[Judging, body(Judging)]) -> View:
-        _folder(shelf, name)
         return {"name": shelf.judge_again(name, wanted.choices(shelf.account(name).rules.choices))}
 
-    @routes.post("/api/matches/{name}/disputes")
+    @routes.post("/disputes")
     def dispute(name: str, given: Annotated[Dispute, body(Dispute)]) -> Response:
-        folder, account = _folder(shelf, name), shelf.account(name)
+        folder, account = shelf.folder(name), shelf.account(name)
         shelf.finish_video(name)
         write = partial(save_dispute, folder, account, given.number, given.verdict)
         return download(account, f"dispute-{given.number}.zip", "application/zip", write)
@@ -106,12 +107,15 @@ def correcting_routes(shelf: Shelf) -> APIRouter:
     return routes
 
 
-def _folder(shelf: Shelf, name: str) -> Path:
-    return or_not_found(shelf.folder, name)
+def _of_one_match(shelf: Shelf, prefix: str) -> APIRouter:
+    def check_exists(name: str) -> None:
+        or_not_found(shelf.folder, name)
+
+    return APIRouter(prefix=prefix, dependencies=[Depends(check_exists)])
 
 
 def _holding(shelf: Shelf, name: str, file: str) -> Path:
-    folder = _folder(shelf, name)
+    folder = shelf.folder(name)
     if PurePath(file).suffix not in SHOWN or file not in read_reel(folder).files:
         raise RefusedError(HTTPStatus.NOT_FOUND, "This match has no such picture or video.")
     return folder

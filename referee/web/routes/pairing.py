@@ -25,7 +25,7 @@ def pairing_routes(pairing: Pairing, session: Session | None) -> APIRouter:
     def pair(given: Annotated[Credential, body(Credential)], request: Request, response: Response) -> View:
         secret = request.cookies.get(COOKIE)
         # A paired phone that opens an old link has lost nothing, and need not fill the list.
-        if not (pairing.phones.knows(secret) and secret):
+        if not (secret and pairing.phones.knows(secret)):
             _check(given, pairing, address_of(request))
             secret = pairing.phones.add()
         response.set_cookie(COOKIE, secret, COOKIE_LIFE_S, httponly=True, samesite="strict")
@@ -60,6 +60,7 @@ def pairing_routes(pairing: Pairing, session: Session | None) -> APIRouter:
 
 
 def _check(given: Credential, pairing: Pairing, address: str) -> None:
+    pairing.phones.catch_up()  # Unpairing on another server ends this one's key and code too.
     if given.key:
         pairing.check_key(given.key)
     elif given.code:

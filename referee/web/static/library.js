@@ -15,7 +15,7 @@ let library = null;
 let work = { jobs: [], uploads: [] };
 let ended = null;
 
-const place = () => decodeURIComponent(location.hash.slice(1));
+const isChosen = ({ name }) => location.hash === `#${encodeURIComponent(name)}`;
 
 function show() {
   if (!library) return;
@@ -23,7 +23,7 @@ function show() {
   showWork(work, library);
   showMatches(library.matches);
   showRivalries(library.head_to_head);
-  showMatchSheet(library.matches.find(({ name }) => name === place()), library.exports, work.jobs);
+  showMatchSheet(library.matches.find(isChosen), library.exports, work.jobs);
 }
 
 /** The list is costly, and changes when a job ends. */

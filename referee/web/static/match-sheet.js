@@ -5,7 +5,7 @@ import { button, byId, changed, html } from "./dom.js";
 import { dateOf, reportOf, titleOf } from "./results.js";
 import { confirmFirst, openSheet } from "./sheet.js";
 import { isInHand, jobCard, showProgress, startJob, thenRefresh } from "./work.js";
-import { counted, minutes, sized } from "./words.js";
+import { counted, lasting, sized } from "./words.js";
 
 const sheet = byId("sheet");
 const pathOf = (match) => `matches/${encodeURIComponent(match.name)}`;
@@ -35,13 +35,19 @@ function deleteFirstAsking(match) {
   confirmFirst("Delete this match?", consequence, "Delete it", () => thenRefresh(remove(pathOf(match))));
 }
 
+function canExport(match, { is_slow, media_type }) {
+  if (match.in_play) return !is_slow;
+  return !media_type.startsWith("video/") || match.has_film || match.lacks_film;
+}
+
 function offers(match, exports, jobs) {
   const film = labelled("Make the film", "The report has diagrams until it has its video and close-ups.");
   return [
     html("a", { class: "button primary", href: reportOf(match.name) }, "See the report"),
     match.lacks_film && !match.in_play && slowly(jobs, "film", "Making the film", film, `${pathOf(match)}/film`),
     html("h3", {}, "Export"),
-    html("div", { class: "stack" }, exports.map((each) => exportOf(match, jobs, each))),
+    html("div", { class: "stack" }, exports.filter((each) => canExport(match, each)).map((each) => exportOf(match, jobs, each))),
+    match.in_play && html("p", { class: "quiet small" }, "Its film, and exports with video in them, can be made once it is over."),
   ];
 }
 
@@ -50,7 +56,7 @@ export function showMatchSheet(match, exports, allJobs) {
   const { result } = match;
   const jobs = allJobs.filter(({ subject }) => subject === match.name);
   if (changed(sheet, [match, jobs.map(({ id, state }) => [id, state])])) {
-    const facts = [dateOf(match), result && minutes(result.length_s), result && counted(result.calls, "call"), sized(match.size_bytes)];
+    const facts = [dateOf(match), result && lasting(result.length_s), result && counted(result.calls, "call"), sized(match.size_bytes)];
     const scrolled = sheet.open ? sheet.scrollTop : 0;
     openSheet(
       titleOf(match),

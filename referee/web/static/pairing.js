@@ -12,6 +12,10 @@ function unpairAll() {
 }
 
 function showInvitation({ code, url, tv, expires_s }) {
+  if (new URL(url).hostname === "127.0.0.1" && !tv) {
+    openSheet("Invite a phone", html("p", {}, "Only this computer can reach this page. For phones, run ", html("b", {}, "referee serve"), "."));
+    return;
+  }
   const lasts = counted(Math.max(Math.floor(expires_s / 60), 1), "minute");
   openSheet(
     "Invite the other phone",

@@ -4,13 +4,13 @@ import { Refusal, get, getOnce, post } from "./api.js";
 import { chosenFiles, forgetChosen, showChosen } from "./chosen.js";
 import { byId, changed, choice, fill, group, write } from "./dom.js";
 import { fixtureFields } from "./fixture.js";
+import { recall, remember } from "./memory.js";
 import { isSending, send } from "./sending.js";
 import { tapeFields } from "./tape.js";
 import { refreshWork } from "./work.js";
 import { TEAMS } from "./words.js";
 
 export const UPLOAD = "#/upload";
-const LAST_TIME = "referee-review";
 
 const form = byId("details");
 const tape = tapeFields(byId("tape"));
@@ -20,23 +20,6 @@ let kept = null;
 let given = null;
 let readFixture = null;
 let uploadId = "";
-
-/** A browser may be set to keep nothing. */
-function lastTime() {
-  try {
-    return JSON.parse(localStorage.getItem(LAST_TIME));
-  } catch {
-    return null;
-  }
-}
-
-function remember(details) {
-  try {
-    localStorage.setItem(LAST_TIME, JSON.stringify(details));
-  } catch {
-    // They will only have to be typed again.
-  }
-}
 
 function complain(words) {
   byId("failure").hidden = !words;
@@ -69,7 +52,7 @@ function tableChoice(measured) {
 async function build(id) {
   const [rules, usual, work] = await Promise.all([getOnce("rules"), get("uploads"), get("jobs")]);
   const upload = work.uploads.find((each) => each.id === id);
-  const last = lastTime();
+  const last = recall("review");
   [book, kept, given, uploadId] = [rules, usual.table, last ?? usual, upload?.id ?? ""];
   fill(byId("which-table"), kept && tableChoice(!last || Boolean(last.tape)));
   tape.show(last?.tape ?? usual.tape);
@@ -93,7 +76,7 @@ async function review() {
     showChosen(chosenFiles().map(({ name }) => name));
     forgetChosen();
   }
-  remember(details);
+  remember("review", details);
   await post(`uploads/${uploadId}/review`, wanted).finally(refreshWork);
   location.hash = "";
 }

@@ -23,6 +23,8 @@ export const titled = (name) => NAMES[name] ?? capitalised(name.replace(/_mm$/, 
 
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
+export const lasting = (seconds) => (seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`);
+
 export const millimetres = (length) => `${Math.max(length, 0).toFixed(length < 100 ? 1 : 0)} mm`;
 
 export const sized = (bytes) => (bytes < 1e9 ? `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB` : `${(bytes / 1e9).toFixed(1)} GB`);

@@ -2,10 +2,14 @@
 
 import { post, remove } from "./api.js";
 import { button, byId, changed, fill, html, write } from "./dom.js";
+import { recall, remember } from "./memory.js";
 import { reportOf, titleOf } from "./results.js";
 import { toastRefusal } from "./toast.js";
 
+const MOST_DISMISSED = 50; // More than the referee remembers.
+
 const awaited = new Set();
+let dismissed = recall("dismissed") ?? [];
 let refresh = () => {};
 
 export const isInHand = (job) => job.state === "waiting" || job.state === "running";
@@ -27,17 +31,23 @@ const link = (label, href, attributes = {}) => html("a", { class: "button pill",
 const card = (words, ...controls) => html("div", { class: "card beside" }, html("div", {}, words), controls);
 const small = (words, mood = "quiet") => html("p", { class: `${mood} small` }, words);
 
-/** Its bar and stage are filled in by `showProgress`. */
-export function jobCard(job, title) {
+function dismiss(job) {
+  dismissed = [...dismissed, job.id].slice(-MOST_DISMISSED);
+  remember("dismissed", dismissed);
+  refreshWork();
+}
+
+/** Its bar and stage are filled in by `showProgress`. `more` is offered once the job has ended. */
+export function jobCard(job, title, more = null) {
   const heading = html("p", {}, html("b", {}, title));
   if (isInHand(job)) {
     const progress = html("div", { "data-job": job.id }, html("progress", { "aria-label": title }), small(""));
     return card([heading, progress], button("Cancel", () => thenRefresh(remove(`jobs/${job.id}`)), { class: "pill" }));
   }
-  if (job.failure) return card([heading, small(job.failure, "failed")]);
+  if (job.failure) return card([heading, small(job.failure, "failed")], more);
   const warnings = job.warnings.map((words) => small(words, "ask"));
   const result = job.has_file ? link("Download", fileOf(job), { download: true }) : link("See the report", reportOf(job.match));
-  return card([heading, warnings], result);
+  return card([heading, warnings], result, more);
 }
 
 export function showProgress(jobs) {
@@ -64,16 +74,17 @@ function cards({ jobs, uploads }, { matches, exports }) {
   const latest = [...new Map(jobs.map((job) => [`${job.kind} ${job.subject}`, job])).values()];
   const ofMatches = latest.map((job) => {
     const match = matches.find(({ name }) => name === (job.match ?? job.subject));
-    if (!match || job.state === "cancelled" || (job.kind === "film" && job.state === "done")) return null;
+    const isNews = job.state !== "cancelled" && !(job.kind === "film" && job.state === "done") && !dismissed.includes(job.id);
+    if (!match || !isNews) return null;
     const what = { review: "Reviewed", film: "Film" }[job.kind] ?? exports.find(({ name }) => name === job.kind).file_name;
-    return jobCard(job, `${what}: ${titleOf(match)}`);
+    return jobCard(job, `${what}: ${titleOf(match)}`, button("×", () => dismiss(job), { class: "pill", "aria-label": "Dismiss" }));
   });
   return [...uploads.map((upload) => uploadCard(upload, latest.find(({ subject }) => subject === upload.id))), ...ofMatches];
 }
 
 export function showWork(work, library) {
   const { jobs, uploads } = work;
-  if (changed(byId("work"), [jobs.map(({ id, state }) => [id, state]), uploads, library.matches.map(titleOf)])) {
+  if (changed(byId("work"), [jobs.map(({ id, state }) => [id, state]), uploads, dismissed, library.matches.map(titleOf)])) {
     fill(byId("work"), cards(work, library).map((each) => each && html("li", {}, each)));
   }
   showProgress(jobs);

@@ -15,14 +15,14 @@ from referee.review.exports import EXPORTS
 from referee.web.views.plain import View
 
 
-def library_view(summaries: Sequence[Summary], is_live: bool) -> View:
+def library_view(summaries: Sequence[Summary], library: Path, is_live: bool) -> View:
     return {
         "is_live": is_live,
         # A folder whose name is not text cannot be put in an address.
-        "matches": [_match(each) for each in summaries if each.name.isprintable()],
+        "matches": [_match(each, library) for each in summaries if each.name.isprintable()],
         "head_to_head": [asdict(each) for each in head_to_head(s for s in summaries if s.name != OUTSIDE)],
         "exports": [
-            {"name": each.name, "about": each.about, "file_name": each.file_name, "is_slow": each.is_slow}
+            {name: getattr(each, name) for name in ("name", "about", "file_name", "media_type", "is_slow")}
             for each in EXPORTS.values()
         ],
     }
@@ -47,10 +47,11 @@ def upload_view(upload: Upload) -> View:
     return {"id": upload.id, "videos": [video.name.partition("-")[2] for video in upload.videos]}
 
 
-def _match(summary: Summary) -> View:
-    plain = ("name", "size_bytes", "problem", "in_play", "lacks_film", "repeats")
+def _match(summary: Summary, library: Path) -> View:
+    plain = ("name", "size_bytes", "in_play", "has_film", "lacks_film", "repeats")
     return {
         **{name: getattr(summary, name) for name in plain},
+        "problem": summary.problem and summary.problem.replace(f"{library}{os.sep}", ""),
         "when": summary.when.isoformat(),
         "is_outside": summary.name == OUTSIDE,
         "result": _result(summary.result) if summary.result else None,
