@@ -139,6 +139,12 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     go_to(page, "See the report")
     expect(page.locator("video").first).not_to_have_js_property("readyState", 0)
 
+    number = next(each.number for each in rig.shelf.account(name).calls if each.corrections)
+    said = {"number": number, "verdict": {"call": "nothing", "team": None, "note": ""}}
+    bundle = page.request.post(f"{rig.site}/api/matches/{name}/disputes", data=said)
+    assert bundle.body().startswith(b"PK"), bundle.text()
+    assert f"Bath-v-Sale-dispute-{number}.zip" in bundle.headers["content-disposition"]
+
 
 @pytest.mark.usefixtures("in_the_dark")
 def test_the_live_page_leads_to_the_report_and_follows_its_corrections(tmp_path, phones):

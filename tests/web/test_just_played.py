@@ -95,11 +95,6 @@ def test_after_full_time_it_has_a_report_unasked_and_a_film_once_that_is_opened(
     [film] = read_reel(folder).films
     until(lambda: all(each in (folder / "index.html").read_text() for each in (film.file, "Goal to Sale")))
 
-    said = {"number": goal, "verdict": {"call": "nothing", "team": None, "note": ""}}
-    bundle = phone.post(f"/api/matches/{name}/disputes", json=said)
-    assert bundle.content[:2] == b"PK", bundle.text
-    assert f"Bath-v-Sale-dispute-{goal}.zip" in bundle.headers["Content-Disposition"]
-
     part = phone.get(f"/matches/{name}/{film.file}", headers={"Range": "bytes=4-7"})
     assert (part.status_code, part.content, part.headers["Content-Type"]) == (206, b"ftyp", "video/mp4")
     (folder / "media/other.mp4").write_bytes(b"not the reel's")
