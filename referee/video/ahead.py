@@ -7,8 +7,8 @@ from queue import Empty, Queue
 
 from referee.video.frame import Frame
 
-DEPTH = 12
-"""Frames. They ride out a key frame on one side and a flick on the other, and take 37 MB at 1080p."""
+DEPTH = 8
+"""Frames. They ride out a key frame on one side and a flick on the other, and take 25 MB at 1080p."""
 
 
 def ahead(frames: Generator[Frame, None, None]) -> Generator[Frame, None, None]:
