@@ -89,7 +89,8 @@ class Footage:
                     frame = _placed(stored, part)
                     if frame.t > to_t:
                         return
-                    if frame.t >= from_t:
+                    # Damage to a file's stamps can carry its last frames into the next file's time.
+                    if from_t <= frame.t < end_t:
                         yield frame
                 self.warnings += [warning for warning in file.warnings if warning not in self.warnings]
 

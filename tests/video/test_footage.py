@@ -101,6 +101,12 @@ def test_a_file_follows_the_last_frame_of_one_that_was_cut_short(tmp_path):
     assert ["cut short" in warning for warning in footage.warnings] == [True]
 
 
+def test_time_only_advances_even_if_bad_stamps_make_a_file_overrun(tmp_path):
+    stuck = retimed(rolling(60), lambda t: 0.2 + t / 1000 if 0.2 <= t < 0.4 else t)
+    path = save(tmp_path / "a.mkv", stuck, 25, options={"g": "20"})
+    assert np.diff(times(Footage([path, path]))).min() > 0
+
+
 def test_glimpses_are_key_frames_and_the_last_frame(tmp_path):
     footage = Footage([save(tmp_path / "a.mp4", rolling(100), 25, options=GROUPED)])
     whole = contents(footage)
