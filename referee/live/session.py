@@ -3,6 +3,7 @@
 `run` does all the refereeing, on one thread. Every other public method may be called from any thread.
 """
 
+import sys
 import threading
 import time
 from collections import deque
@@ -38,6 +39,9 @@ BOARD_EVERY_S = 0.1
 """Often enough for pieces to glide on the plan. A call is shown at once."""
 STALE_S = 0.2
 """A frame that was on its way as a match began may show the table as it was before."""
+TURN_S = 0.0005
+"""How long another thread may keep the interpreter. Vision gives it up at every array, and with Python's own
+5 ms would fall behind the camera whenever a page had a report made."""
 WARNINGS_SHOWN = 4
 STILLS, STILL_EVERY_S = 5, 0.1
 """The frames kept for calibration and advice: enough, and far enough apart, to see through flicker."""
@@ -153,6 +157,8 @@ class Session:
 
     def run(self, until_feed_ends: bool = False) -> None:
         self.feed.start()
+        usual_turn_s = sys.getswitchinterval()
+        sys.setswitchinterval(TURN_S)
         try:
             while not self._stopping.is_set():
                 frame = self.feed.next(POLL_S)
@@ -165,6 +171,7 @@ class Session:
                     self._sitting.let_go()
                 self._show_now_and_then()
         finally:
+            sys.setswitchinterval(usual_turn_s)
             self._jobs.close()
         self._show()
 

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import threading
 from dataclasses import replace
 
@@ -278,3 +279,12 @@ def test_the_volume_is_saved_by_whoever_sets_it(tmp_path, monkeypatch):
     assert saved == [0.25]
     evening.play()
     assert (job.result(0), saved, evening.voice.set.call_args.args[0]) == (None, [0.25], 0.25)
+
+
+def test_other_threads_take_short_turns_only_while_the_session_runs(tmp_path):
+    evening, usual_s, turns_s = Evening(tmp_path), sys.getswitchinterval(), []
+    evening.play(turns_s.append(sys.getswitchinterval()) for _ in range(1))
+    assert (turns_s, sys.getswitchinterval()) == (
+        [pytest.approx(session.TURN_S)],
+        pytest.approx(usual_s, 0.01),
+    )
