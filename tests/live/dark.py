@@ -5,7 +5,7 @@ from referee.table.sighting import Blindness, Sighting
 
 
 class _InTheDark:
-    def __init__(self, table):
+    def __init__(self, table, home_end):
         self.camera = table.camera
 
     def see(self, frame):
