@@ -14,7 +14,8 @@ _TEXT_AS_VIDEO = {"tty", "bin", "xbin", "adf", "idf"}
 """FFmpeg will draw any text file as a film of a terminal."""
 _MP4_SIGNATURE = slice(4, 8), b"ftyp"
 _ORDINARY_PX = 1920 * 1088
-"""Up to this, one thread decodes H.264 faster than it can be refereed."""
+_ORDINARY_BITS_PER_S = 5_000_000
+"""Up to these, one thread decodes H.264 faster than it can be refereed."""
 
 
 def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
@@ -27,7 +28,7 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
         raise
     codec = stream.codec_context
     # More threads finish sooner but spend more, and the cores have other work to do.
-    costly = stream.width * stream.height > _ORDINARY_PX or codec.name == "hevc"
+    costly = stream.width * stream.height > _ORDINARY_PX or codec.name == "hevc" or container.bit_rate > _ORDINARY_BITS_PER_S
     codec.thread_type, codec.thread_count = "AUTO", 2 if costly else 1
     return container, stream
 

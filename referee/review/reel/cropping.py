@@ -1,4 +1,4 @@
-"""From a camera's frame to the film's: the table without the room round it, at about 720p."""
+"""From a camera's frame to the film's: the table without the room round it, at about 640p."""
 
 from dataclasses import dataclass, replace
 from typing import Self, cast
@@ -12,8 +12,8 @@ from referee.table.camera import Camera
 from referee.table.markings import Pitch
 from referee.video.frame import Frame, Plane
 
-LARGEST_PX = (1280, 720)
-"""The long side and the short, whichever way up."""
+LARGEST_PX = (1136, 640)
+"""The long side and the short, whichever way up. A third of a review's time goes by this area."""
 
 _BLOCK_PX = 16
 """H.264 works in squares of this size."""

@@ -12,7 +12,7 @@ RESTING_FPS = 10
 """Enough to follow the players' hands."""
 BEFORE_S = 0.08
 """A flick is seen a frame or two after it begins. Frames wait this long at full size, in case one follows."""
-AFTER_S = 0.12
+AFTER_S = 0.06
 """A piece creeps for a moment after it is taken to be still."""
 
 _JITTER = 0.15
