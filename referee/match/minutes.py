@@ -95,6 +95,11 @@ class Minutes:
                 before, (state, _) = state, step(state, entry.happening)
                 yield Step(entry.happening, before, state, tuple(entry.decisions))
 
+    def forget(self) -> None:
+        """Nothing that has been heard will be overruled, or asked for. The state and the numbering go on."""
+        self._entries.clear()
+        self._words.clear()
+
     def add(self, happening: Happening, now_t: float) -> list[Decision]:
         if isinstance(happening, Input) and is_overrule(self.state, happening):
             if (meant := self._in_other_words(happening)) is None:

@@ -45,8 +45,6 @@ def _judge(request: Request, draft: Path, listener: Listener) -> tuple[Account, 
     save_record(transcript, draft / RECORD)
     earlier = sources_of(request.out) if carries_on else []
     sources = [*earlier, Source(request.videos, request.reading, sitting.offset_s)]
-    # The umpire's memory is as large as the account's, and one is enough.
-    del sitting
     return Account(transcript, transcript.entries(), request.out / RECORD), sources
 
 

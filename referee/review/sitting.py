@@ -22,6 +22,7 @@ from referee.review.laws import check_agrees, chosen_rules
 from referee.review.request import Listener, Progress, Request
 from referee.review.writer import writing_review
 from referee.rules import CallKind, Input, begin
+from referee.rules.inputs import OVERRULES
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.table.table import Table
 from referee.video.footage import Footage
@@ -114,6 +115,9 @@ class _Telling:
 
     def announce(self, decision: Decision) -> None:
         self.sitting.listener.call(Worded(decision, self.sitting.transcript.words(decision)))
+        # Nobody can speak to a recording, so the past is needed only for overrules that are yet to come.
+        if not any(said.kind in OVERRULES for said in self.sitting.umpire.unheard):
+            self.sitting.umpire.minutes.forget()
 
 
 def open_sitting(request: Request, listener: Listener, held: ExitStack) -> Sitting:

@@ -150,6 +150,13 @@ def test_a_match_taken_up_in_its_second_half_knows_its_keepers(reviewed):
     assert ends == {Team.HOME: Side.PLUS, Team.AWAY: Side.MINUS}
 
 
+def test_a_review_keeps_a_call_for_an_overrule_that_comes_after_other_inputs(reviewed, tmp_path):
+    said = ({"t": 2.5, "input": "clock", "clock": 60}, {"t": 3.0, "input": "play_on", "call": 1})
+    (tmp_path / "inputs").write_text("\n".join(map(json.dumps, said)))
+    account = review(replace(reviewed, out=tmp_path, inputs=tmp_path / "inputs", report=False))
+    assert (account.replayed.differs_from, account.state.score.away) == (None, 0)
+
+
 def test_a_correction_changes_the_score_and_keeps_the_first_call(folder):
     match, page = referee.open_match(folder), (folder / "index.html").read_text()
     assert (match.names, match.score) == (("Éire", "=City"), (0, 1))
