@@ -28,8 +28,8 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
         raise
     codec = stream.codec_context
     # More threads finish sooner but spend more, and the cores have other work to do.
-    costly = stream.width * stream.height > _ORDINARY_PX or codec.name == "hevc" or container.bit_rate > _ORDINARY_BITS_PER_S
-    codec.thread_type, codec.thread_count = "AUTO", 2 if costly else 1
+    large = stream.width * stream.height > _ORDINARY_PX or container.bit_rate > _ORDINARY_BITS_PER_S
+    codec.thread_type, codec.thread_count = "AUTO", 2 if large or codec.name == "hevc" else 1
     return container, stream
 
 
