@@ -6,7 +6,7 @@ from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.hardware.voice import record_name
 from referee.live.home import Home
-from referee.live.settings import LONGEST_NAME
+from referee.review.request import LONGEST_NAME
 
 
 def run_say_name(name: str, model: Path, home: Home) -> None:

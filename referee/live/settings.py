@@ -11,6 +11,7 @@ from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.files import json_fault, read_lines, read_start, write_whole
 from referee.hardware.voice import Talk
+from referee.review.request import LONGEST_NAME
 from referee.rules import Choices, Level
 from referee.table.markings import Game
 from referee.table.pieces import Outline, Team
@@ -18,8 +19,6 @@ from referee.table.pieces import Outline, Team
 KIND = "subbuteo-referee settings"
 FORMAT = 1
 LARGEST_BYTES = 1 << 16
-LONGEST_NAME = 24
-"""Letters. It fits beside a score on a phone."""
 _AS_WRITTEN = (*Team, "match")
 """The keys whose values are names, and keep their capitals."""
 
