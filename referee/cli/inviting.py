@@ -35,7 +35,7 @@ class TerminalNotices:
         if self._is_terminal:
             say("If no browser opens, open ", (link, "bold"))
         else:
-            say(f"Serving on {pairing.site()}. A link to the library is in {pairing.link_file}")
+            say(f"Serving on {pairing.site()}. A link to the match is in {pairing.link_file}")
 
     def code(self, code: str) -> None:
         if self._is_terminal:

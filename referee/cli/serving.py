@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from referee.cli.inviting import TerminalNotices
 from referee.cli.terminal import say, warn
+from referee.library.names import fits_an_address
 from referee.live.home import Home
 from referee.live.shelf import OUTSIDE, Shelf
 from referee.live.signals import Warnings
@@ -22,13 +23,14 @@ def run_serve(home: Home, host: str, port: int, match: Path | None = None) -> No
     """
     home.prepare()
     name = match and _name_in(home, match)
+    page = f"/matches/{quote(name)}/" if name else None
     notices = TerminalNotices(has_scoreboard=False)
     with closing(Shelf(home, Warnings(warn), outside=match if name == OUTSIDE else None)) as shelf:
         if name:
             shelf.account(name)  # A record that cannot be read is reported here, and not in a browser.
-        with serving(shelf, host, port, notices) as served, suppress(KeyboardInterrupt):
+        with serving(shelf, host, port, notices, page) as served, suppress(KeyboardInterrupt):
             if name:
-                link = served.pairing.link_to(f"/matches/{quote(name)}/")
+                link = served.pairing.owners_link()
                 notices.opening(served.pairing, link)
                 # Some browsers keep their caller waiting until they are closed.
                 threading.Thread(target=webbrowser.open, args=(link,), name="browser", daemon=True).start()
@@ -46,5 +48,5 @@ def _wait_for_ctrl_c() -> None:
 
 def _name_in(home: Home, match: Path) -> str:
     place = match.resolve()
-    is_listed = place.parent == home.matches.resolve() and place.name.isprintable()
+    is_listed = place.parent == home.matches.resolve() and fits_an_address(place.name)
     return place.name if is_listed and not place.name.startswith(".") else OUTSIDE

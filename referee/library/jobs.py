@@ -3,12 +3,14 @@
 import multiprocessing
 import os
 import secrets
+import signal
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self
@@ -68,6 +70,8 @@ class Task:
     """Called in this process if the work ends well. Gives the job's match and file."""
     clear: Callable[[], None] = lambda: None
     """Called when its output is not wanted: the job did not end well, or is being forgotten."""
+    ended: Callable[[], None] = lambda: None
+    """Called as the job ends, whether well or not. It must not wait."""
 
 
 class Jobs:
@@ -170,6 +174,7 @@ class Jobs:
 
     def _in_child(self, job_id: str, work: Work) -> bool:
         """False if it was cancelled. Spawned, since a fork would copy locks that other threads hold."""
+        _shield_children_from_ctrl_c()
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         child = context.Process(target=serve, args=(theirs,), name="referee job", daemon=True)
@@ -211,9 +216,11 @@ class Jobs:
     def _end(self, job_id: str, state: JobState, **changes: Any) -> None:
         with self._changed:
             self._forget(keep=MOST_REMEMBERED - 1)
-            self._outputs[job_id] = self._tasks.pop(job_id).clear
+            task = self._tasks.pop(job_id)
+            self._outputs[job_id] = task.clear
             if state is not JobState.DONE:
-                self._outputs[job_id]()
+                task.clear()
+            task.ended()
             self._cancelled.discard(job_id)
             self._update(job_id, state=state, **changes)
 
@@ -222,3 +229,10 @@ class Jobs:
             job_id = next(iter(self._outputs))
             del self._jobs[job_id]
             self._outputs.pop(job_id)()
+
+
+def _shield_children_from_ctrl_c() -> None:
+    """A child takes this thread's blocked signals, and so is safe before it can ignore any for itself."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # Left to the first child, starting it would unblock the signal.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

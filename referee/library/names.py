@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -13,6 +14,11 @@ def names_for_now() -> Iterator[str]:
     """A Pi has no clock of its own, so two matches may well begin at the same minute."""
     stamp = datetime.now().strftime(_STAMP)
     return (stamp if n == 1 else f"{stamp}-{n}" for n in itertools.count(1))
+
+
+def fits_an_address(name: str) -> bool:
+    """A folder that the user has named may have control codes in its name, or bytes that are no letters."""
+    return not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
 
 
 def dated(name: str) -> tuple[datetime, int] | None:

@@ -34,7 +34,7 @@ class Shelf:
         self._accounts = Accounts(session, warn)
         self.library, self.jobs = Library(home.matches, self._accounts.held), Jobs()
         self._chores = ThreadPoolExecutor(1, thread_name_prefix="shelf")
-        self._unpublished: set[str] = set()
+        self._unpublished: set[tuple[str, int | None]] = set()
         self._offered_film: set[str] = set()
         self._finished: tuple[str, int] | None = None
         if session:
@@ -106,8 +106,8 @@ class Shelf:
         self._chores.shutdown(cancel_futures=True)
         self.jobs.close()
         self._accounts.session = None
-        for name in list(self._unpublished):
-            self._attempt(partial(self._publish, name))
+        for name, unless_revision in list(self._unpublished):
+            self._attempt(partial(self._publish, name, unless_revision))
 
     def _is_being_played(self, name: str) -> bool:
         return self.session is not None and name == self._accounts.held() and self.session.board.is_in_play
@@ -118,14 +118,15 @@ class Shelf:
             raise InputError("That match is still being filmed. Ask again when it is over.")
         self.finish_video(name)
         with self._accounts.using:
-            task = make(self.folder(name), self.account(name))
+            account = self.account(name)
+            task = make(self.folder(name), account)
 
             def conclude() -> tuple[str, Path | None]:
-                # The job knew nothing of any correction that was made while it ran.
-                self._publish_later(name)
                 return name, task.conclude()[1]
 
-            return self.jobs.start(replace(task, subject=name, conclude=conclude))
+            # The job knows nothing of a correction made meanwhile, and may write its report over that one's.
+            ended = partial(self._publish_later, name, account.revision)
+            return self.jobs.start(replace(task, subject=name, conclude=conclude, ended=ended))
 
     def _notice_full_time(self) -> None:
         """On the refereeing thread."""
@@ -135,15 +136,16 @@ class Shelf:
             self._publish_later(finished[0])
         self._finished = finished
 
-    def _publish_later(self, name: str) -> None:
-        self._unpublished.add(name)
-        self._later(partial(self._publish, name))
+    def _publish_later(self, name: str, unless_revision: int | None = None) -> None:
+        self._unpublished.add((name, unless_revision))
+        self._later(partial(self._publish, name, unless_revision))
 
-    def _publish(self, name: str) -> None:
+    def _publish(self, name: str, unless_revision: int | None) -> None:
         with self._accounts.using:
-            if name == OUTSIDE or name in self.library.names():
-                publish(self.folder(name), self.account(name))
-            self._unpublished.discard(name)
+            is_there = name == OUTSIDE or name in self.library.names()
+            if is_there and (account := self.account(name)).revision != unless_revision:
+                publish(self.folder(name), account)
+            self._unpublished.discard((name, unless_revision))
 
     def _later(self, chore: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # The shelf is closing.

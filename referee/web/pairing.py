@@ -54,19 +54,22 @@ class Pairing:
         warn: Callable[[str], None],
         board: Noticeboard | None,
         link_name: str = LINK,
+        page: str | None = None,
     ) -> None:
-        """`site` is asked afresh each time, since a referee may start before the network does."""
+        """`site` is asked afresh each time, since a referee may start before the network does.
+
+        The owner's link goes on to `page`, if there is one.
+        """
         self.codes, self.phones = Codes(), Phones(home / "pairing" / "phones.json", warn, self._start_afresh)
         self.site, self.link_file = site, home / "pairing" / link_name
-        self._warn, self._board = warn, board
+        self._warn, self._board, self._door = warn, board, door_to(page) if page else "/"
         self._new_key()
 
     def invitation(self, site: str | None = None) -> Invitation:
         return Invitation(site or self.site(), self._key, *self.codes.current())
 
-    def link_to(self, page: str) -> str:
-        """It pairs a browser, and goes on to `page`."""
-        return link(self.site(), self._key, door_to(page))
+    def owners_link(self) -> str:
+        return link(self.site(), self._key, self._door)
 
     def code_for_the_table(self) -> str:
         """For a press of the referee's own button."""
@@ -105,7 +108,7 @@ class Pairing:
         """The file is the way in for an owner who has a shell, but neither screen nor speaker."""
         self._key = secrets.token_urlsafe(KEY_BYTES)
         try:
-            write_private(self.link_file, link(self.site(), self._key) + "\n")
+            write_private(self.link_file, self.owners_link() + "\n")
         except InputError as error:
             self._warn(str(error))
 

@@ -39,14 +39,20 @@ class Served:
 
 
 @contextmanager
-def serving(shelf: Shelf, host: str, port: int, noticeboard: Noticeboard | None = None) -> Iterator[Served]:
-    """Port 0 is any that is free. Browsers may connect as soon as this is entered."""
+def serving(
+    shelf: Shelf, host: str, port: int, noticeboard: Noticeboard | None = None, page: str | None = None
+) -> Iterator[Served]:
+    """Port 0 is any that is free. Browsers may connect as soon as this is entered.
+
+    The link that is left in the home folder leads to `page`, if there is one.
+    """
     with ExitStack() as held:
         listener = held.enter_context(_listen(host, port))
         port, session = listener.getsockname()[1], shelf.session
         # A home has one live referee, but any number of servers without one.
         link_name = LINK if session else f"link-{port}.txt"
-        pairing = Pairing(shelf.home.path, partial(site_for, host, port), shelf.warn, noticeboard, link_name)
+        site = partial(site_for, host, port)
+        pairing = Pairing(shelf.home.path, site, shelf.warn, noticeboard, link_name, page)
         held.callback(pairing.close)
         if session:
             session.pairing_code = pairing.code_for_the_table

@@ -1,6 +1,7 @@
 """Each job here is a real child process, which takes a second or two to start."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -116,3 +117,9 @@ def test_a_failed_review_can_be_tried_again_without_sending_the_video_again(jobs
     folder = library.folder(done.match)
     assert [source.paths for source in sources_of(folder)] == [(folder / "recordings" / "01-the final.mp4",)]
     assert (library.matches()[0].has_film, library.uploads()) == (True, [])
+
+
+def test_ctrl_c_is_left_to_the_parent_even_while_a_child_is_starting(jobs, monkeypatch):
+    monkeypatch.setattr(os, "setpriority", lambda _, pid, __: os.kill(pid, signal.SIGINT))
+    job = jobs.start(Task("nothing", "a", repr, lambda: ("a", None)))
+    assert jobs.wait(job.id).state is JobState.DONE

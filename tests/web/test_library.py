@@ -1,7 +1,9 @@
 """The library, served with no camera."""
 
 import io
+import os
 import shutil
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import unquote
@@ -12,10 +14,12 @@ from referee.live import accounts
 from referee.live.shelf import OUTSIDE
 from referee.review.exports import EXPORTS
 from referee.review.report import POLICY
+from referee.review.request import Listener
 from referee.review.stored import correct as correct_on_disk
 from referee.review.stored import read_account
 from referee.rules import Input, InputKind
 from referee.web.guard import COOKIE
+from tests.library.stock import aged
 from tests.web.rig import is_refusal, without_a_camera
 from tests.web.stocking import (
     GOAL,
@@ -197,3 +201,29 @@ def test_a_match_from_outside_is_corrected_where_it_is_and_cannot_be_deleted(tmp
         name = phone.post(f"/api/matches/{OUTSIDE}/judge", json={"rules": "football"}).json()["name"]
         assert list(listed(phone)) == [OUTSIDE, name]
     assert score_in(outside) == [1, 0]
+
+
+@pytest.mark.parametrize("ends_well", [True, False])
+def test_a_correction_made_during_a_job_is_in_the_report_however_the_job_ends(
+    tmp_path, monkeypatch, ends_well
+):
+    def in_child(_, work):
+        correct(phone, NAME, "other_team", call=GOAL).raise_for_status()
+        work(Listener())
+        return ends_well
+
+    folder = stock(tmp_path / "matches" / NAME)
+    with without_a_camera(tmp_path) as rig:
+        monkeypatch.setattr(rig.shelf.jobs, "_in_child", in_child)
+        phone = rig.phone()
+        assert ended(rig, phone, phone.post(f"{API}/film").json())["failure"] is None
+    assert all("Goal to Sale" in (folder / name).read_text() for name in ("index.html", "calls.jsonl"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse a name that is not text.")
+def test_a_renamed_match_is_listed_if_its_name_is_text_and_spoils_no_other_if_not(phone, folder):
+    name = "Cup\N{NO-BREAK SPACE}final"
+    stock(folder.with_name(name))
+    aged(stock(folder.with_name(os.fsdecode(b"caf\xe9"))))
+    assert set(listed(phone)) == {NAME, name}
+    assert "Goal to Bath" in phone.get(f"/matches/{name}/").text

@@ -54,3 +54,16 @@ def test_opening_a_match_sends_a_browser_to_it_with_the_key(referee, tmp_path, m
     monkeypatch.setattr(serving, "_wait_for_ctrl_c", browse)
     assert referee("matches", "open", stock(tmp_path / place), "--home", tmp_path / "home").status == 0
     assert pages == [("127.0.0.1", True)]
+
+
+def test_the_link_in_the_file_leads_to_the_opened_match_too(referee, tmp_path, monkeypatch):
+    links = []
+
+    def read_the_file():
+        [file] = tmp_path.glob("pairing/link-*.txt")
+        assert file.read_text().split() == until(lambda: links)
+
+    monkeypatch.setattr(webbrowser, "open", links.append)
+    monkeypatch.setattr(serving, "_wait_for_ctrl_c", read_the_file)
+    assert referee("matches", "open", stock(tmp_path / "matches" / NAME), "--home", tmp_path).status == 0
+    assert NAME in links[0]

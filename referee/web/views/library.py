@@ -8,6 +8,7 @@ from pathlib import Path
 
 from referee.library import Result, Summary, Upload, head_to_head
 from referee.library.jobs import Job
+from referee.library.names import fits_an_address
 from referee.library.scratch import Scratch
 from referee.library.uploads import RECORDINGS
 from referee.live.shelf import OUTSIDE
@@ -18,8 +19,7 @@ from referee.web.views.plain import View
 def library_view(summaries: Sequence[Summary], library: Path, is_live: bool) -> View:
     return {
         "is_live": is_live,
-        # A folder whose name is not text cannot be put in an address.
-        "matches": [_match(each, library) for each in summaries if each.name.isprintable()],
+        "matches": [_match(each, library) for each in summaries if fits_an_address(each.name)],
         "head_to_head": [asdict(each) for each in head_to_head(s for s in summaries if s.name != OUTSIDE)],
         "exports": [
             {name: getattr(each, name) for name in ("name", "about", "file_name", "media_type", "is_slow")}
@@ -48,10 +48,11 @@ def upload_view(upload: Upload) -> View:
 
 
 def _match(summary: Summary, library: Path) -> View:
-    plain = ("name", "size_bytes", "in_play", "has_film", "lacks_film", "repeats")
+    plain = ("name", "size_bytes", "in_play", "has_film", "lacks_film")
     return {
         **{name: getattr(summary, name) for name in plain},
         "problem": summary.problem and summary.problem.replace(f"{library}{os.sep}", ""),
+        "repeats": summary.repeats if fits_an_address(summary.repeats or "") else None,
         "when": summary.when.isoformat(),
         "is_outside": summary.name == OUTSIDE,
         "result": _result(summary.result) if summary.result else None,
