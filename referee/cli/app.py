@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -196,20 +197,21 @@ def review(
     measures = None
     if not (game is None or length is None or width is None or camera_height is None):
         measures = _measures(game, length, width, camera_height, base, ball, posts)
-    request = Request(
-        videos=tuple(videos),
-        out=out or Library(home_in(home).matches).new_folder(),
-        table=table or measures,
-        laws=Laws(rules, tuple(options or ()), level, start),
-        inputs=inputs,
-        reading=Reading(fps, slowed),
-        names=dict(zip(Team, names or (), strict=False)),
-        report=not no_report,
-        corners=None if corners is None else parse_corners(corners),
-        record=record,
-        resume=resume,
-    )
-    run_review(request)
+    with nullcontext(out) if out else Library(home_in(home).matches).reserving() as folder:
+        request = Request(
+            videos=tuple(videos),
+            out=folder,
+            table=table or measures,
+            laws=Laws(rules, tuple(options or ()), level, start),
+            inputs=inputs,
+            reading=Reading(fps, slowed),
+            names=dict(zip(Team, names or (), strict=False)),
+            report=not no_report,
+            corners=None if corners is None else parse_corners(corners),
+            record=record,
+            resume=resume,
+        )
+        run_review(request)
 
 
 @app.command()

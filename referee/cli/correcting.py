@@ -1,5 +1,6 @@
 """`referee matches show`, `correct`, `score` and `judge`."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from referee.library.records import account_of
 from referee.live.home import Home
 from referee.match.account import Account, Listed
 from referee.review.clock import clock
+from referee.review.folder import RECORD
 from referee.review.stored import correct, correction, judge_again
 from referee.rules import Call, Input, InputKind, Score
 from referee.table.pieces import Team
@@ -52,6 +54,7 @@ def run_judge(home: Home, match: str, changes: Changes, out: Path | None) -> Non
             "--rules, --with, --without or --level."
         )
     if out:
+        _check_holds_no_other(out, before)
         after, kept = judge_again(folder, before, choices, out, warn), f"in {out}"
     else:
         with library.draft() as draft:
@@ -59,6 +62,13 @@ def run_judge(home: Home, match: str, changes: Changes, out: Path | None) -> Non
             kept = f"as {library.admit(draft)}"
     say(f"Judged by {rules_in_words(choices)}, and kept {kept}")
     _say_changes(before, after)
+
+
+def _check_holds_no_other(out: Path, match: Account) -> None:
+    """Another judgement of this match can be made again. Another match's record cannot."""
+    there = account_of(out, warn) if os.path.lexists(out / RECORD) else match
+    if Result.of(there).fingerprint != Result.of(match).fingerprint:
+        raise InputError(f"{out} holds another match, which would be lost. Choose another folder for --out.")
 
 
 def _say_changes(before: Account, after: Account) -> None:

@@ -47,7 +47,8 @@ SCENES = (
 def run_demo(out: Path) -> None:
     say("Refereeing two computer-rendered clips, from nothing but the video and a tape measure.")
     for scene in SCENES:
-        say("\n", (scene.title, "bold"))
+        say()
+        say((scene.title, "bold"))
         clips, game = footage() / scene.folder, scene.measures.game
         table = run_calibrate(clips / "setup.mp4", scene.measures, None, out / f"{game}.table")
         inputs = clips / scene.inputs if scene.inputs else None

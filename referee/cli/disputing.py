@@ -1,15 +1,16 @@
 """`referee dispute save` and `referee dispute score`."""
 
 import itertools
-import json
 import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from referee.cli.terminal import progress, say, warn
+from referee.cli.finding import is_a_folder
+from referee.cli.terminal import progress, say, say_json, warn
 from referee.errors import InputError
+from referee.library.records import account_of
 from referee.match.account import Account
 from referee.review.disputes import (
     LONGEST_NOTE,
@@ -26,7 +27,6 @@ from referee.review.disputes import (
     save_missed,
     score,
 )
-from referee.review.stored import read_account
 from referee.rules import NOTICES, CallKind
 from referee.table.pieces import Team
 
@@ -46,7 +46,7 @@ def run_save(
         raise InputError(f"--note has {len(note)} letters, and the limit is {LONGEST_NOTE}.")
     t = _seconds(at or "") if number is None else 0.0
     path = _bundle_path(out, f"dispute-at-{t:.0f}s" if number is None else f"dispute-call-{number}")
-    account = read_account(folder, warn)
+    account = account_of(folder, warn)
     # An argument may hold bytes that are not letters.
     verdict = _verdict(account, number, said).model_copy(
         update={"note": note.encode(errors="replace").decode()}
@@ -76,7 +76,7 @@ def run_score(folder: Path, as_json: bool) -> bool:
     totals = {str(mark): counts[mark] for mark in _STYLES}
     totals["changed"] = sum(isinstance(each, Scored) and each.has_changed for each in results)
     if as_json:
-        say(json.dumps({"disputes": list(map(_described, results)), "totals": totals}, indent=1))
+        say_json({"disputes": list(map(_described, results)), "totals": totals})
     else:
         _say_table(results)
         say(", ".join(f"{count} {name}" for name, count in totals.items()), " since saving.")
@@ -94,7 +94,7 @@ def _seconds(text: str) -> float:
 
 def _bundle_path(out: Path, stem: str) -> Path:
     """A name that the user did not choose never replaces a file."""
-    if out.is_dir():
+    if is_a_folder(out):
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         return next(path for name in names if not os.path.lexists(path := out / f"{name}.zip"))
     if out.suffix.lower() != ".zip":

@@ -26,8 +26,8 @@ def run_rules(topic: str | None) -> None:
             say()
         for line in _wrapped(block.heading, width):
             say((line, "bold"))
-        if lines := [*_wrapped(_quoted(block.text), width), *_rows(block.rows, width)]:
-            say("\n".join(lines))
+        for line in (*_wrapped(_quoted(block.text), width), *_rows(block.rows, width)):
+            say(line)
 
 
 def _page(topic: str) -> pages.Page:

@@ -1,4 +1,4 @@
-"""The match that a command's MATCH means."""
+"""The match that a command's MATCH means, and the place that its --out does."""
 
 import os
 from pathlib import Path
@@ -31,6 +31,13 @@ def name_in(library: Library, match: str) -> str:
     if not names:
         raise InputError(f"There are no matches in {library.path} yet.")
     return names[0]
+
+
+def is_a_folder(out: Path) -> bool:
+    try:
+        return out.is_dir()
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
 
 
 def folder_at(path: Path) -> Path:

@@ -2,42 +2,46 @@
 
 import sys
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import typer
 
-from referee.cli.finding import find_match, folder_at, name_in
+from referee.cli.finding import find_match, folder_at, is_a_folder, name_in
 from referee.cli.listing import say_columns, say_matches
 from referee.cli.reviewing import Terminal
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
+from referee.files import stamp_of
 from referee.library import InPlayError, Library, summary_of
 from referee.library.belongings import is_spoken_for
 from referee.library.records import account_of
 from referee.library.tasks import MAKING_THE_FILM, write_export
 from referee.live.home import Home
+from referee.match.account import Account
 from referee.review.exports import EXPORTS
-from referee.review.report import REPORT
+from referee.review.folder import RECORD
+from referee.review.report import REPORT, is_report
 from referee.review.stored import illustrate, lacks_film, publish
 
 
 def run_open(home: Home, match: str, offline: bool, with_film: bool) -> None:
     folder = find_match(home, match)
-    account = account_of(folder, warn)
-    try:
-        if with_film and lacks_film(folder):
-            with progress(MAKING_THE_FILM) as move_bar:
-                illustrate(folder, account, move_bar)
-    except InputError as error:
-        warn(f"The report will have no film. {error}")
-    try:
-        with progress("Cutting clips") as move_bar:
-            publish(folder, account, move_bar)
-    except InputError as error:
-        if offline:
-            raise
-        warn(str(error))  # The served page is made from the record.
+    with _working_from(folder) as account:
+        try:
+            if with_film and lacks_film(folder):
+                with progress(MAKING_THE_FILM) as move_bar:
+                    illustrate(folder, account, move_bar)
+        except InputError as error:
+            warn(f"The report will have no film. {error}")
+        try:
+            with progress("Cutting clips") as move_bar:
+                publish(folder, account, move_bar)
+        except InputError as error:
+            if offline:
+                raise
+            warn(str(error))  # The served page is made from the record.
     if offline:
         say("The report is ", (str(folder / REPORT), "bold"))
         webbrowser.open((folder / REPORT).absolute().as_uri())
@@ -54,12 +58,13 @@ def run_export(home: Home, match: str, kind: str | None, out: Path | None) -> No
         return
     if (export := EXPORTS.get(kind.lower())) is None:
         raise InputError(f"There is no export called '{kind}'. Choose from {', '.join(EXPORTS)}.")
-    if out is None or out.is_dir():
+    if out is None or is_a_folder(out):
         out = (out or Path()) / f"{folder.name}-{export.file_name}"
     if is_spoken_for(out, folder):
         raise InputError(f"{out} is one of a match's own files. Choose another name for --out.")
-    write_export(folder, account_of(folder, warn), export.name, out, Terminal())
-    say(f"Saved {out}")
+    with _working_from(folder) as account:
+        write_export(folder, account, export.name, out, Terminal())
+        say(f"Saved {out}")
     if export.name == "page" and lacks_film(folder):
         warn("It lacks close-ups, since the film has not been made. `referee matches open` makes it.")
 
@@ -86,3 +91,13 @@ def run_delete(home: Home, matches: Sequence[str], ask: bool) -> None:
     for name in names:
         library.delete(name)
         say(f"Deleted {name}")
+
+
+@contextmanager
+def _working_from(folder: Path) -> Iterator[Account]:
+    """A film takes minutes, and the report written with it must not undo a correction made meanwhile."""
+    account = account_of(folder, warn)
+    stamp = stamp_of(folder / RECORD)
+    yield account
+    if stamp_of(folder / RECORD) != stamp and is_report(folder / REPORT):
+        publish(folder, account_of(folder, warn))

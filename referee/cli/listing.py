@@ -1,14 +1,12 @@
 """`referee matches list` and `head-to-head`."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import datetime
 
 from rich.cells import cell_len
 from rich.filesize import decimal
 
-from referee.cli.terminal import progress, say, warn
+from referee.cli.terminal import progress, say, say_json, warn
 from referee.library import Library, Result, Summary, head_to_head
 from referee.live.home import Home
 from referee.rules import Choices, Level
@@ -18,7 +16,7 @@ from referee.table.pieces import Team
 def run_list(home: Home, as_json: bool) -> None:
     summaries = _summaries(home)
     if as_json:
-        _say_json([asdict(summary) for summary in summaries])
+        say_json([asdict(summary) for summary in summaries])
     elif summaries:
         say_matches(summaries)
     else:
@@ -28,7 +26,7 @@ def run_list(home: Home, as_json: bool) -> None:
 def run_head_to_head(home: Home, name: str | None, opponent: str | None, as_json: bool) -> None:
     rivalries = head_to_head(_summaries(home), name, opponent)
     if as_json:
-        _say_json([asdict(rivalry) for rivalry in rivalries])
+        say_json([asdict(rivalry) for rivalry in rivalries])
     elif rivalries:
         say_columns(
             ("Team", "Opponent", "Game", "Played", "Won", "Drawn", "Lost", "For", "Against", "Unfinished"),
@@ -92,7 +90,3 @@ def _notes(summary: Summary) -> list[str]:
         summary.problem,
     )
     return [note for note in notes if isinstance(note, str)]
-
-
-def _say_json(document: object) -> None:
-    print(json.dumps(document, indent=1, default=datetime.isoformat))

@@ -1,8 +1,10 @@
 """What the commands print. Nothing is read as markup, since messages quote the user's file names."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -18,9 +20,13 @@ _err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stder
 
 
 def say(*parts: str | tuple[str, str]) -> None:
-    """Each part is text, or text and its style."""
+    """One line, whatever a name in it holds. Each part is text, or text and its style."""
     styled = ((part, "") if isinstance(part, str) else part for part in parts)
-    _out.print(Text.assemble(*((_printable(text, _out), style) for text, style in styled)))
+    _out.print(Text.assemble(*((_printable(text.replace("\n", " "), _out), style) for text, style in styled)))
+
+
+def say_json(document: object) -> None:
+    print(json.dumps(document, indent=1, default=datetime.isoformat))
 
 
 def warn(message: str) -> None:

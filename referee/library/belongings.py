@@ -7,6 +7,7 @@ from pathlib import Path
 
 from referee.errors import InputError
 from referee.library.cache import CACHE
+from referee.library.uploads import RECORDINGS
 from referee.match.account import Account
 from referee.match.record import save_record
 from referee.review.folder import RECORD, SOURCES, is_replaced
@@ -54,7 +55,7 @@ def is_spoken_for(path: Path, folder: Path) -> bool:
     is_ours = is_replaced(place.parent / name, place.parent) or any(fnmatch(name, each) for each in _NAMES)
     if is_ours and os.path.lexists(place.parent / RECORD):
         return True
-    if place.parent.name == MEDIA and os.path.lexists(place.parents[1] / RECORD):
+    if place.parent.name in (MEDIA, RECORDINGS) and os.path.lexists(place.parents[1] / RECORD):
         return True
     return os.path.lexists(place) and any(
         place.samefile(each) for source in sources_of(folder) for each in source.paths

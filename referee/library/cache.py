@@ -1,9 +1,10 @@
 """What is slow to find out about a match, kept beside its record. Losing it costs only time."""
 
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 from pydantic import BaseModel
 
@@ -15,6 +16,7 @@ from referee.match.database import log_of
 from referee.review.folder import RECORD
 
 CACHE = "summary.json"
+KIND: Final = "subbuteo-referee summary"
 LARGEST_BYTES = 1 << 16
 SETTLED_S = 2.0
 """A memory card's clock ticks this slowly, so a younger record could change again and look the same."""
@@ -38,7 +40,7 @@ class Key(BaseModel):
 
 
 class Cached(BaseModel):
-    kind: Literal["subbuteo-referee summary"] = "subbuteo-referee summary"
+    kind: Literal["subbuteo-referee summary"] = KIND
     format: Literal[1] = 1
     key: Key
     result: Result
@@ -54,5 +56,8 @@ class Cached(BaseModel):
         return cached if cached.key == key else None
 
     def save(self, folder: Path) -> None:
+        """A file of the user's own that has the same name is left alone."""
+        path = folder / CACHE
         with suppress(InputError, ValueError):
-            write_whole(folder / CACHE, self.model_dump_json().encode())
+            if not os.path.lexists(path) or KIND.encode() in read_start(path, LARGEST_BYTES):
+                write_whole(path, self.model_dump_json().encode())

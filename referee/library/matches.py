@@ -66,6 +66,16 @@ class Library:
                     return folder
 
     @contextmanager
+    def reserving(self) -> Iterator[Path]:
+        """A new folder, which is given up at the end if nothing has been put in it."""
+        folder = self.new_folder()
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):
+                folder.rmdir()
+
+    @contextmanager
     def draft(self) -> Iterator[Path]:
         """A hidden folder in which to make a match. It is removed at the end, unless it has been admitted."""
         folder = Scratch.DRAFT.make_in(self.path)

@@ -69,7 +69,7 @@ def contents(folder: Path | str) -> Iterator[tuple[str, os.stat_result]]:
 
 
 def _never_became_a_match(folder: Path) -> bool:
-    """A review that fails leaves its folder empty or, if it is killed outright, with a hidden draft."""
+    """A review that is killed outright leaves its folder empty, or with a hidden draft."""
     return all(entry.name.startswith(".") for entry in folder.iterdir())
 
 
