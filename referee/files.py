@@ -71,10 +71,10 @@ def write_whole(path: Path, content: bytes) -> None:
 @contextmanager
 def writing_whole(path: Path) -> Iterator[BinaryIO]:
     """What is written replaces `path` in one step if the block ends well, or else leaves it as it was."""
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder.")
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        draft = path.with_name(f".{path.name}.{os.getpid()}.part")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:

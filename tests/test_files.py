@@ -20,3 +20,8 @@ def test_a_write_that_fails_leaves_the_earlier_file_and_no_litter(tmp_path, monk
 def test_a_folder_is_not_replaced_by_a_file(tmp_path):
     with pytest.raises(InputError, match="it is a folder"):
         write_whole(tmp_path, b"table")
+
+
+def test_a_name_that_is_too_long_is_refused_in_words(tmp_path):
+    with pytest.raises(InputError, match="too long"):
+        write_whole(tmp_path / ("a" * 300), b"table")

@@ -35,6 +35,10 @@ class Upload:
         """Those that arrived whole, in the order in which they were sent."""
         return tuple(sorted((self.folder / RECORDINGS).glob("[0-9][0-9]-*")))
 
+    @property
+    def is_arriving(self) -> bool:
+        return (self.folder / _ARRIVING).exists()
+
     def check_room(self, size_bytes: int) -> None:
         """Refuses a file of this size before any of it is sent."""
         with writing_to(self.folder.parent):

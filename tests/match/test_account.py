@@ -94,6 +94,12 @@ def test_the_steps_and_the_same_rules_both_give_the_match_again(seed):
     assert (standing(account_of(again)), left_out) == (standing(account), 0)
 
 
+def test_half_a_letter_in_a_stored_name_is_read_as_a_question_mark():
+    rows = new_transcript().rows
+    rows["match"] = [rows["match"][0].replace(b'"red"', rb'"r\ud83dd"')]
+    assert list(Account.of(rows, Path("match.db")).names.values()) == ["r?d", "blue"]
+
+
 def test_other_options_give_other_calls():
     account = account_of(shot_with_a_figure_offside(FOOTBALL).umpire.scribe)
     again = account_of(rejudged(account, STRICT_OFFSIDE)[0])

@@ -89,6 +89,14 @@ def test_a_video_reaches_the_disk_as_it_comes_and_a_dropped_one_is_cleared_away(
     until(lambda: files_in(rig) == [])
 
 
+def test_a_review_does_not_begin_while_a_part_is_arriving(rig, phone, path):
+    with sending(rig, phone, path, 10**7):
+        until(lambda: files_in(rig))
+        refused = phone.post(f"{path}/review", json={"tape": TAPE})
+    until(lambda: files_in(rig) == [])
+    assert (refused.status_code, "still arriving" in refused.text) == (409, True)
+
+
 def test_a_stalled_video_is_given_up_on(rig, phone, path, monkeypatch):
     monkeypatch.setattr(uploads, "STALLED_S", 0.05)
     with sending(rig, phone, path, 1000) as connection:

@@ -55,6 +55,8 @@ def upload_routes(shelf: Shelf) -> APIRouter:
     @routes.post("/api/uploads/{upload_id}/review")
     def review(upload_id: str, wanted: Annotated[Reviewing, body(Reviewing)]) -> View:
         upload = _at_rest(shelf, upload_id)
+        if upload.is_arriving:
+            raise RefusedError(HTTPStatus.CONFLICT, "A video is still arriving. Wait for it, or start again.")
         if not upload.videos:
             raise InputError("Send the video first.")
         if wanted.tape is None and not shelf.home.table.exists():
