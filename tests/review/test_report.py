@@ -13,8 +13,9 @@ from referee.play.events import Crossing, ViewBack, ViewLost
 from referee.review.reel import Reel
 from referee.review.reel.reel import Key
 from referee.review.report import POLICY, Served, embedding, is_report, report_page, single_page
+from referee.review.report.entries import entries_of
 from referee.rulebook import all_clauses
-from referee.rules import Score
+from referee.rules import CallKind, Input, InputKind, Score
 from referee.rules.shoot_out import Shot
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.pieces import BALL, Team
@@ -267,3 +268,12 @@ def test_only_our_own_page_is_known_for_a_report(tmp_path):
     (tmp_path / "ours").write_text(report_page(account_of(football(names=HOSTILE)), Reel()), "utf-8")
     (tmp_path / "theirs").write_text("<!doctype html><title>Subbuteo referee</title>")
     assert [is_report(tmp_path / name) for name in ("ours", "theirs", "none", ".")] == [True] + [False] * 3
+
+
+def test_a_conversion_that_the_players_gave_is_offered_to_the_other_side_as_such():
+    match = rugby("conversion:home")
+    match.send(Input(1.0, InputKind.AWARD, Team.HOME, award=CallKind.CONVERSION))
+    [given] = (each for each in entries_of(account_of(match), Reel()) if each.call.points)
+    match.send(Input(2.0, InputKind.OTHER_TEAM, call=given.listed.number))
+    assert (match.state.score.home, match.state.score.away) == (0, 2)
+    assert dict(given.answers.labels)[InputKind.OTHER_TEAM] == "Give it to blue"

@@ -25,7 +25,10 @@ def answers_to(account: Account, listed: Listed, first: Listed) -> Answers | Non
     """Yes and no speak of the `first` call on the incident, whatever has been said of it since."""
     if not listed.corrections:
         return None
-    labels = {InputKind.OTHER_TEAM: _other_team(account, listed.call), InputKind.PLAY_ON: "Play on"}
+    labels = {
+        InputKind.OTHER_TEAM: _other_team(account, listed.call, first.call),
+        InputKind.PLAY_ON: "Play on",
+    }
     if listed.was_asked:
         prompt = f"{'Your' if listed.is_open else 'Change your'} answer: {headline_of(first)}"
         labels |= {InputKind.YES: "Yes", InputKind.NO: "No"}
@@ -49,7 +52,8 @@ def headline_of(listed: Listed) -> str:
     return listed.words.partition(f"{stop} ")[0].removesuffix(stop) + stop
 
 
-def _other_team(account: Account, call: Call) -> str:
-    if call.kind is CallKind.CONVERSION or call.team is None:
+def _other_team(account: Account, call: Call, first: Call) -> str:
+    """A conversion that the players gave has no kick to have missed, and changes sides like any call."""
+    if (call.kind is CallKind.CONVERSION and first.reason is not Reason.AWARDED) or call.team is None:
         return "The kick was missed"
     return f"Give it to {account.names[call.team.opponents]}"
