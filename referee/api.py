@@ -11,9 +11,12 @@ from typing import Any, TypeVar
 
 from referee.calibration.measures import Measures
 from referee.errors import InputError
+from referee.library.belongings import is_spoken_for
+from referee.library.tasks import write_export
 from referee.match.account import Account, Listed
 from referee.review import stored
-from referee.review.exports import export, text
+from referee.review.calls import rounded_mm
+from referee.review.exports import export_called, text
 from referee.review.folder import RECORD
 from referee.review.footage import learn_table
 from referee.review.laws import Laws, chosen_rules
@@ -101,8 +104,10 @@ class Match:
         return Match(Path(out), stored.judge_again(self.folder, self._account, choices, Path(out), _warn))
 
     def export(self, kind: str, out: AnyPath) -> None:
-        """`kind` is as for `referee matches export`."""
-        export(kind, self.folder, self._account, Path(out))
+        """As `referee matches export` does. A match's own files and recordings are never replaced."""
+        if is_spoken_for(Path(out), self.folder):
+            raise InputError(f"{out} is one of a match's own files. Choose another name.")
+        write_export(self.folder, self._account, export_called(kind).name, Path(out), _Warner())
 
     def _tell(self, said: Input) -> None:
         self._account = stored.correct(self.folder, said, _warn)
@@ -195,15 +200,15 @@ def _call(listed: Listed) -> Call:
     call = listed.call
     return Call(
         number=listed.number,
-        t=call.t,
+        t=round(call.t, 3),
         kind=call.kind.value,
         team=call.team and call.team.value,
         sure=call.sure,
         rule=call.rule,
         reason=call.reason and call.reason.value,
-        at=None if call.at is None else (call.at.x, call.at.y),
-        margin_mm=call.margin_mm,
-        gap_mm=call.gap_mm,
+        at=None if call.at is None else (round(call.at.x, 2), round(call.at.y, 2)),
+        margin_mm=rounded_mm(call.margin_mm),
+        gap_mm=rounded_mm(call.gap_mm),
         points=call.points,
         words=listed.words,
         stands=listed.stands,

@@ -24,9 +24,9 @@ def call_line(decision: Decision, words: str) -> str:
         "rule": call.rule,
         "reason": call.reason,
         "direct": None if call.direct is None else bool(call.direct),
-        "at": None if call.at is None else [_mm(call.at.x), _mm(call.at.y)],
-        "margin_mm": _mm(call.margin_mm),
-        "gap_mm": _mm(call.gap_mm),
+        "at": None if call.at is None else [rounded_mm(call.at.x), rounded_mm(call.at.y)],
+        "margin_mm": rounded_mm(call.margin_mm),
+        "gap_mm": rounded_mm(call.gap_mm),
         "points": call.points,
         "withdraws": list(decision.withdraws) or None,
         "silent": decision.silent or None,
@@ -35,6 +35,6 @@ def call_line(decision: Decision, words: str) -> str:
     return json.dumps({name: value for name, value in fields.items() if value is not None}) + "\n"
 
 
-def _mm(length_mm: float | None) -> float | None:
+def rounded_mm(length_mm: float | None) -> float | None:
     """JSON has no infinity, which is the margin of a call that nothing could have changed."""
     return round(float(length_mm), 2) + 0.0 if length_mm is not None and math.isfinite(length_mm) else None

@@ -1,15 +1,17 @@
 """The folder that a review is written to. Earlier output stays whole until the new is complete."""
 
+import os
 import re
 import shutil
 import signal
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.files import read_start
 
 CALLS = "calls.jsonl"
 TRACKS = "tracks.csv"
@@ -17,6 +19,7 @@ RECORD = "match.db"
 SOURCES = "recordings.json"
 
 _DRAFT_PREFIX = ".unfinished-review-"
+_KIND_WITHIN_BYTES = 200
 _PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
 
 
@@ -30,19 +33,29 @@ def is_replaced(path: Path, folder: Path) -> bool:
     return named and path.resolve().parent == folder.resolve()
 
 
+def is_of_kind(path: Path, kind: str) -> bool:
+    """Whether it begins as our JSON files of that kind do, and so is ours to replace even if damaged."""
+    return path.is_file() and kind.encode() in read_start(path, _KIND_WITHIN_BYTES)
+
+
 @contextmanager
-def drafting(folder: Path, earlier: Iterable[str] = ()) -> Iterator[Path]:
+def drafting(folder: Path, earlier: Collection[str] = ()) -> Iterator[Path]:
     """A scratch folder whose files replace the review in `folder`, if the block ends well.
 
     `earlier` names that review's files, beyond those that can be told by their names.
     """
     is_new = False
     try:
-        _check(folder)
+        _check(folder, earlier)
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=folder) as draft:
-            yield Path(draft)
+            try:
+                yield Path(draft)
+            except InputError as error:
+                # The draft will have gone by the time that this is read.
+                error.args = (str(error).replace(f"{Path(draft).name}{os.sep}", ""),)
+                raise
             with _uninterrupted():
                 _publish(Path(draft), folder, earlier)
     except OSError as error:
@@ -53,13 +66,16 @@ def drafting(folder: Path, earlier: Iterable[str] = ()) -> Iterator[Path]:
                 folder.rmdir()  # Succeeds only if the review failed and left it empty.
 
 
-def _check(folder: Path) -> None:
+def _check(folder: Path, earlier: Iterable[str]) -> None:
     """Find out now, rather than after an hour's work."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"Cannot write to {folder}: it is a file, and the review needs a folder.")
     for name in (CALLS, TRACKS, RECORD):
         if (folder / name).is_dir():
             raise InputError(f"Cannot write {folder / name}: it is a folder.")
+    for inner in {(folder / name).parent for name in earlier}:
+        if not os.access(inner, os.W_OK):
+            raise InputError(f"Cannot write to {inner}: it is read-only.")
 
 
 def _publish(draft: Path, folder: Path, earlier: Iterable[str]) -> None:

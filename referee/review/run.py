@@ -9,11 +9,10 @@ from referee.match.database import check_replaceable
 from referee.match.record import read_record, save_record
 from referee.review.folder import RECORD, is_replaced
 from referee.review.reel import read_reel
-from referee.review.report import REPORT
 from referee.review.request import Listener, Request
 from referee.review.sitting import Sitting, open_sitting
 from referee.review.sources import Source, save_sources, sources_of
-from referee.review.stored import holds_another_page, publish, replacing, share
+from referee.review.stored import publish_draft, replacing, share
 
 
 def review(request: Request, listener: Listener | None = None) -> Account:
@@ -25,9 +24,7 @@ def review(request: Request, listener: Listener | None = None) -> Account:
         if request.report:
             save_sources(sources, draft, out)
             with listener.stage("Cutting clips") as progress:
-                publish(draft, account, progress)
-    if request.report and holds_another_page(out):
-        listener.warn(f"No report was written, since {out / REPORT} is some other page.")
+                publish_draft(draft, out, account, listener.warn, progress)
     return account
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from referee.errors import InputError
 from referee.files import read_start, write_whole
-from referee.review.folder import SOURCES
+from referee.review.folder import SOURCES, is_of_kind
 from referee.video.film import SUFFIX, start_t
 from referee.video.footage import Reading
 
@@ -58,24 +58,24 @@ def save_sources(sources: Iterable[Source], draft: Path, folder: Path) -> None:
 
 
 def is_list_of_sources(path: Path) -> bool:
-    return KIND.encode() in read_start(path, 200)
+    return is_of_kind(path, KIND)
 
 
 def _listed(folder: Path) -> list[Source]:
     """A damaged list names nothing: the match itself does not depend on it."""
     path = folder / SOURCES
-    if not path.is_file():
-        return []
     try:
+        if not is_list_of_sources(path):
+            return []
         document = json.loads(read_start(path, LARGEST_BYTES))
-        if document["kind"] == KIND and document["format"] > FORMAT:
-            raise InputError(
-                f"{path} was made by a newer referee (format {document['format']}; this one reads {FORMAT}). "
-                "Upgrade to open it."
-            )
-        return [source for given in document["recordings"] if (source := _source(given, folder))]
-    except (ValueError, LookupError, TypeError, OSError):
+        if document["format"] <= FORMAT:
+            return [source for given in document["recordings"] if (source := _source(given, folder))]
+    except (InputError, ValueError, LookupError, TypeError, OSError, RecursionError):
         return []
+    raise InputError(
+        f"{path} was made by a newer referee (format {document['format']}; this one reads {FORMAT}). "
+        "Upgrade to open it."
+    )
 
 
 def _source(given: dict[str, Any], folder: Path) -> Source | None:

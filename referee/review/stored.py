@@ -15,7 +15,7 @@ from referee.match.record import Record, Warn, read_record, save_record
 from referee.match.rejudging import rejudged
 from referee.review.calls import call_lines
 from referee.review.folder import CALLS, RECORD, SOURCES, TRACKS, drafting
-from referee.review.reel import complete_reel, read_reel, reel_from
+from referee.review.reel import MEDIA, check_room_for_reel, complete_reel, read_reel, reel_from
 from referee.review.report import REPORT, is_report, report_page
 from referee.review.request import Progress, unwatched
 from referee.review.sources import Source, is_list_of_sources, save_sources, sources_of
@@ -36,14 +36,28 @@ def read_account(folder: Path, warn: Warn) -> Account:
 
 def publish(folder: Path, account: Account, progress: Progress = unwatched) -> None:
     """Bring the folder's calls, clips and report up to date with the match. No recording is read."""
-    if holds_another_page(folder):
+    if _holds_another_page(folder):
         raise InputError(f"{folder / REPORT} is not a report. Move it, so that the report can be written.")
     write_whole(folder / CALLS, call_lines(account.replayed.calls))
     complete_reel(folder, account, progress)
     write_whole(folder / REPORT, report_page(account, read_reel(folder)).encode())
 
 
-def holds_another_page(folder: Path) -> bool:
+def publish_draft(
+    draft: Path, folder: Path, account: Account, warn: Warn, progress: Progress = unwatched
+) -> None:
+    """For when it has become `folder`, where the report gives way to anything of the user's own."""
+    if _holds_another_page(folder):
+        warn(f"No report was written, since {folder / REPORT} is some other page.")
+    try:
+        check_room_for_reel(folder)
+    except InputError as error:
+        warn(f"The report has no film. {error}")
+        shutil.rmtree(draft / MEDIA, ignore_errors=True)
+    publish(draft, account, progress)
+
+
+def _holds_another_page(folder: Path) -> bool:
     return os.path.lexists(folder / REPORT) and not is_report(folder / REPORT)
 
 
@@ -76,10 +90,13 @@ def correct(folder: Path, said: Input, warn: Warn, revision: int | None = None) 
     for trouble in troubles:
         warn(trouble)
     corrected = Account.of(record.transcript.rows, record.path)
-    if is_report(folder / REPORT):
-        publish(folder, corrected)
-    else:
-        write_whole(folder / CALLS, call_lines(corrected.replayed.calls))
+    try:
+        if is_report(folder / REPORT):
+            publish(folder, corrected)
+        else:
+            write_whole(folder / CALLS, call_lines(corrected.replayed.calls))
+    except InputError as error:
+        warn(f"The correction is kept, but the folder's other files may not show it. {error}")
     return corrected
 
 
@@ -92,7 +109,7 @@ def correction(account: Account, said: Input) -> Input:
         )
     said = replace(said, t=account.end_t)
     if said.kind is InputKind.SCORE:
-        if any(call.kind is CallKind.ADVICE for call in step(account.state, said)[1]):
+        if (said.points or 0) % 1 or any(c.kind is CallKind.ADVICE for c in step(account.state, said)[1]):
             raise InputError("To set the score, give a team and a whole number of points.")
     elif (listed := account.call(said.call or 0)) is None:
         raise InputError(f"This match has no call #{said.call}.")
@@ -117,7 +134,7 @@ def judge_again(folder: Path, account: Account, choices: Choices, out: Path, war
         save_record(transcript, draft / RECORD)
         share(folder, draft, [TRACKS, *read_reel(folder).files])
         save_sources(sources_of(folder), draft, out)
-        publish(draft, again)
+        publish_draft(draft, out, again, warn)
     if left_out:
         warn(f"{left_out} of the calls that were overruled would not be made under these rules.")
     return again

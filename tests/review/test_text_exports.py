@@ -113,7 +113,6 @@ def test_an_unseen_stretch_is_subtitled_throughout_and_shares_a_cue(form, subtit
         (5150, 3_700_000, dark),
         (3_700_000, 3_703_000, "The referee can see again."),
     ]
-    assert played(form, subtitles(account_of(match), from_t=10.0))[0] == (0, 3_690_000, dark)
 
 
 @pytest.mark.parametrize(("form", "subtitles"), SUBTITLES)

@@ -161,5 +161,6 @@ def _from(from_t: float, calls: Iterable[Ruled]) -> tuple[Ruled, ...]:
 def _gone(stretch: Stretch) -> InputError:
     return InputError(
         f"There is no recording of {clock(stretch.incident.from_t)} in this match to cut a clip from. If it "
-        "has been moved or renamed, put it back. Otherwise review it again, without --no-report."
+        "has been moved or renamed, put it back. If the match was sent to you, ask whoever has the "
+        "recording. Otherwise review it again, without --no-report."
     )

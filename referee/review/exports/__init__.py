@@ -32,9 +32,13 @@ class Export:
 
 def export(name: str, folder: Path, account: Account, out: Path, progress: Progress = unwatched) -> None:
     """The file is written whole, or not at all."""
-    if name not in EXPORTS:
+    export_called(name).write(folder, account, out, progress)
+
+
+def export_called(name: str) -> Export:
+    if (found := EXPORTS.get(name.lower())) is None:
         raise InputError(f"There is no export called '{name}'. Choose from {', '.join(EXPORTS)}.")
-    EXPORTS[name].write(folder, account, out, progress)
+    return found
 
 
 def _of_the_account(content: Callable[[Account], bytes]) -> Writer:

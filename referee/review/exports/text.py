@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import json
-import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,6 +12,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from referee.match.account import Account, Listed
+from referee.review.calls import rounded_mm
 from referee.review.stats import HeatMap, Statistics, Unit, statistics
 from referee.review.stats.margins import margin_of
 from referee.rulebook import all_clauses
@@ -65,7 +65,12 @@ def statistics_csv(account: Account) -> bytes:
 def statistics_json(account: Account) -> bytes:
     figures = statistics(account)
     shots = [
-        {**asdict(shot), "t": _s(shot.t), "start": [*map(_mm, shot.start)], "end": [*map(_mm, shot.end)]}
+        {
+            **asdict(shot),
+            "t": _s(shot.t),
+            "start": [*map(rounded_mm, shot.start)],
+            "end": [*map(rounded_mm, shot.end)],
+        }
         for shot in figures.shots
     ]
     heat_maps = {
@@ -82,14 +87,13 @@ def statistics_json(account: Account) -> bytes:
     )
 
 
-def subtitles_srt(account: Account, from_t: float = 0.0) -> bytes:
-    """For a recording that begins at the match time `from_t`."""
-    cues = (cue.written(",", _srt_text) for cue in _cues(account, from_t))
+def subtitles_srt(account: Account) -> bytes:
+    cues = (cue.written(",", _srt_text) for cue in _cues(account))
     return "".join(f"{number}\n{cue}" for number, cue in enumerate(cues, 1)).encode()
 
 
-def subtitles_vtt(account: Account, from_t: float = 0.0) -> bytes:
-    cues = (cue.written(".", lambda line: html.escape(line, quote=False)) for cue in _cues(account, from_t))
+def subtitles_vtt(account: Account) -> bytes:
+    cues = (cue.written(".", lambda line: html.escape(line, quote=False)) for cue in _cues(account))
     return "".join(("WEBVTT\n\n", *cues)).encode()
 
 
@@ -109,11 +113,11 @@ def _call(account: Account, listed: Listed) -> dict[str, Any]:
         "replaced_by": listed.replaced_by,
         "sure": bool(call.sure),
         "reason": call.reason,
-        "margin_mm": _mm(call.margin_mm),
-        "sigma_mm": margin and _mm(margin.sigma),
-        "gap_mm": _mm(call.gap_mm),
-        "x_mm": call.at and _mm(call.at.x),
-        "y_mm": call.at and _mm(call.at.y),
+        "margin_mm": rounded_mm(call.margin_mm),
+        "sigma_mm": margin and rounded_mm(margin.sigma),
+        "gap_mm": rounded_mm(call.gap_mm),
+        "x_mm": call.at and rounded_mm(call.at.x),
+        "y_mm": call.at and rounded_mm(call.at.y),
         "direct": None if call.direct is None else bool(call.direct),
         "points": call.points,
         "home_score": after and after.score.home,
@@ -145,16 +149,15 @@ def _whole_match(figures: Statistics) -> list[tuple[str, str, Unit, float]]:
 
 def _heat_map(heat: HeatMap) -> dict[str, Any]:
     seconds = [[_s(cell) for cell in row] for row in heat.seconds]
-    return {"length_mm": _mm(heat.length_mm), "width_mm": _mm(heat.width_mm), "seconds": seconds}
+    return {
+        "length_mm": rounded_mm(heat.length_mm),
+        "width_mm": rounded_mm(heat.width_mm),
+        "seconds": seconds,
+    }
 
 
 def _s(seconds: float) -> float:
     return round(float(seconds), 3)
-
-
-def _mm(length_mm: float | None) -> float | None:
-    """JSON has no infinity, which is the margin of a call that nothing could have changed."""
-    return round(float(length_mm), 2) + 0.0 if length_mm is not None and math.isfinite(length_mm) else None
 
 
 def _json(kind: str, account: Account, **content: object) -> bytes:
@@ -192,14 +195,14 @@ class _Cue(NamedTuple):
         return "\n".join((times, *(as_text(_CONTROLS.sub(" ", line)) for line in self.lines))) + "\n\n"
 
 
-def _cues(account: Account, from_t: float) -> Iterator[_Cue]:
+def _cues(account: Account) -> Iterator[_Cue]:
     """Few players show overlapping cues, so calls that are up together share one."""
     unseen_until = {stretch.from_t: stretch.to_t for stretch in account.unseen}
     starting: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
     for each in (each for each in account.calls if each.stands):
         t = each.call.t
         to_t = unseen_until.get(t) if each.call.kind is CallKind.CANNOT_SEE else None
-        from_ms, to_ms = (max(round(1000 * (at - from_t)), 0) for at in (t, to_t or t + SHOWN_S))
+        from_ms, to_ms = (max(round(1000 * at), 0) for at in (t, to_t or t + SHOWN_S))
         starting[from_ms].append((to_ms, each.words))
     changes = {*starting, *(to_ms for calls in starting.values() for to_ms, _ in calls)}
     shown: list[tuple[int, str]] = []

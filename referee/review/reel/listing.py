@@ -1,6 +1,7 @@
 """`media/reel.json`: format 1, field by field. Pictures can be made again, so damage only means fewer."""
 
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Final, Literal, Self
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat
 
 from referee.errors import InputError
 from referee.files import read_start, write_whole
+from referee.review.folder import is_of_kind
 from referee.review.reel.reel import LISTING, MEDIA, Clip, Film, Key, Reel, Viewpoint
 from referee.table.schema import CameraRecord
 
@@ -113,6 +115,20 @@ def read_reel(folder: Path) -> Reel:
         {Key(*each.key): each.file for each in listing.close_ups if each.is_whole_in(folder)},
         {Key(*each.key): each.read() for each in listing.clips if each.is_whole_in(folder)},
     )
+
+
+def check_room_for_reel(folder: Path) -> None:
+    """The folder may be the user's own, with something else where the reel would go."""
+    media, listing = folder / MEDIA, folder / LISTING
+    if media.is_symlink() or media.is_file():
+        trouble = f"{media} is a {'link' if media.is_symlink() else 'file'}, and the film needs a folder"
+    elif media.exists() and not os.access(media, os.W_OK | os.X_OK):
+        trouble = f"{media} is read-only"
+    elif os.path.lexists(listing) and not is_of_kind(listing, KIND):
+        trouble = f"{listing} is some other file"
+    else:
+        return
+    raise InputError(f"{trouble}. Move it, and `referee matches open` will make the film.")
 
 
 def add_to_reel(folder: Path, more: Reel) -> None:

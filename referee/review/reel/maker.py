@@ -9,7 +9,7 @@ from referee.match.ports import Moment
 from referee.review.pictures.exhibit import Exhibit, exact_exhibit
 from referee.review.reel.close_ups import save_close_up
 from referee.review.reel.cropping import Crop
-from referee.review.reel.listing import add_to_reel
+from referee.review.reel.listing import add_to_reel, check_room_for_reel
 from referee.review.reel.mp4 import writing_mp4
 from referee.review.reel.pacing import MOST_FPS, Pacing
 from referee.review.reel.reel import MEDIA, Film, Key, Reel, Viewpoint
@@ -86,6 +86,7 @@ class ReelMaker:
 @contextmanager
 def making_reel(folder: Path, table: Table) -> Iterator[ReelMaker]:
     """Adds a film, and close-ups, to whatever reel `folder` holds, if the block ends well."""
+    check_room_for_reel(folder)
     # The worker stops before the video that it writes to is closed.
     with ExitStack() as videos, Worker() as worker:
         maker = ReelMaker(folder, table, worker, videos)
