@@ -93,7 +93,7 @@ def _one_of(**kinds: tuple[type, Mapping[str, Codec]]) -> Codec:
 NUMBER = Codec(lambda value: float(value) if math.isfinite(value) else str(float(value)), float)
 """Python writes the digits that read back exactly. JSON has no infinity, so that goes as the text "inf"."""
 _WHOLE, _FLAG = Codec(int, int), Codec(bool, bool)
-_TEXT: Codec[str] = Codec(str, lambda given: str(given).encode(errors="replace").decode())
+_TEXT = Codec(str, lambda given: str(given).encode(errors="replace").decode())
 """JSON can spell half a letter, which no page or spreadsheet could then be written with."""
 _TEAM, _CALL_KIND = _word(Team), _word(CallKind)
 _POINT = _array(Point, x=NUMBER, y=NUMBER)

@@ -55,12 +55,7 @@ def upload_routes(shelf: Shelf) -> APIRouter:
     @routes.post("/api/uploads/{upload_id}/review")
     def review(upload_id: str, wanted: Annotated[Reviewing, body(Reviewing)]) -> View:
         upload = _at_rest(shelf, upload_id)
-        if upload.is_arriving:
-            raise RefusedError(HTTPStatus.CONFLICT, "A video is still arriving. Wait for it, or start again.")
-        if not upload.videos:
-            raise InputError("Send the video first.")
-        if wanted.tape is None and not shelf.home.table.exists():
-            raise InputError("The referee has no table of its own yet, so give the measurements.")
+        _check_ready(shelf, upload, wanted)
         request = wanted.request(upload.videos, upload.folder, shelf.home.table)
         return job_view(shelf.jobs.start(reviewing(shelf.library, upload, request)), shelf.library.path)
 
@@ -78,6 +73,15 @@ def _at_rest(shelf: Shelf, upload_id: str) -> Upload:
     if any(job.subject == upload_id and not job.is_over for job in shelf.jobs.all()):
         raise RefusedError(HTTPStatus.CONFLICT, "That video is being reviewed already.")
     return or_not_found(shelf.library.upload, upload_id)
+
+
+def _check_ready(shelf: Shelf, upload: Upload, wanted: Reviewing) -> None:
+    if upload.is_arriving:
+        raise RefusedError(HTTPStatus.CONFLICT, "A video is still arriving. Wait for it, or start again.")
+    if not upload.videos:
+        raise InputError("Send the video first.")
+    if wanted.tape is None and not shelf.home.table.exists():
+        raise InputError("The referee has no table of its own yet, so give the measurements.")
 
 
 def _check_room(upload: Upload, size_bytes: int) -> None:
