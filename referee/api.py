@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 from referee.calibration.measures import Measures
 from referee.errors import InputError
-from referee.library.belongings import is_spoken_for
 from referee.library.tasks import write_export
 from referee.match.account import Account, Listed
 from referee.review import stored
@@ -105,8 +104,6 @@ class Match:
 
     def export(self, kind: str, out: AnyPath) -> None:
         """As `referee matches export` does. A match's own files and recordings are never replaced."""
-        if is_spoken_for(Path(out), self.folder):
-            raise InputError(f"{out} is one of a match's own files. Choose another name.")
         write_export(self.folder, self._account, export_called(kind).name, Path(out), _Warner())
 
     def _tell(self, said: Input) -> None:

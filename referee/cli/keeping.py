@@ -15,12 +15,11 @@ from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
 from referee.files import stamp_of
 from referee.library import InPlayError, Library, summary_of
-from referee.library.belongings import is_spoken_for
 from referee.library.records import account_of
 from referee.library.tasks import MAKING_THE_FILM, write_export
 from referee.live.home import Home
 from referee.match.account import Account
-from referee.review.exports import EXPORTS
+from referee.review.exports import EXPORTS, export_called
 from referee.review.folder import RECORD
 from referee.review.report import REPORT, is_report
 from referee.review.stored import illustrate, lacks_film, publish
@@ -56,12 +55,9 @@ def run_export(home: Home, match: str, kind: str | None, out: Path | None) -> No
     if kind is None:
         say_columns(("Kind", "What it is"), [(each.name, each.about) for each in EXPORTS.values()])
         return
-    if (export := EXPORTS.get(kind.lower())) is None:
-        raise InputError(f"There is no export called '{kind}'. Choose from {', '.join(EXPORTS)}.")
+    export = export_called(kind.lower())
     if out is None or is_a_folder(out):
         out = (out or Path()) / f"{folder.name}-{export.file_name}"
-    if is_spoken_for(out, folder):
-        raise InputError(f"{out} is one of a match's own files. Choose another name for --out.")
     with _working_from(folder) as account:
         write_export(folder, account, export.name, out, Terminal())
         say(f"Saved {out}")

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from referee.errors import InputError
+from referee.library.belongings import is_spoken_for
 from referee.library.jobs import Task
 from referee.library.matches import Library
 from referee.library.scratch import Scratch, remove, writing_to
@@ -43,6 +45,8 @@ def exporting(library: Library, folder: Path, account: Account, kind: str) -> Ta
 
 def write_export(folder: Path, account: Account, kind: str, out: Path, listener: Listener) -> None:
     """The slow exports are those with video in them, so a live match is given its film first."""
+    if is_spoken_for(out, folder):
+        raise InputError(f"{out} is one of a match's own files. Choose another name.")
     if EXPORTS[kind].is_slow and lacks_film(folder):
         with listener.stage(MAKING_THE_FILM) as progress:
             illustrate(folder, account, progress)
