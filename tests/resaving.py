@@ -14,21 +14,17 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.calibration.measures import Measures
-from referee.calibration.setup import calibrate
 from referee.match.pipeline import run_match
 from referee.match.umpire import Umpire
 from referee.review.footage import fitted, setting_up_s
 from referee.review.inputs import read_inputs
 from referee.rules import begin, rule_set
-from referee.table.markings import Game
-from referee.table.pieces import Outline
+from referee.table.file import load_table
 from referee.video.footage import Footage, Reading
 from referee.video.frame import Encoding, Frame
-from referee.video.photo import opening_frames
 from referee.video.recording import Recording
+from tests.samples import table_file
 
-FOOTAGE = Path(__file__).parents[1] / "sample_footage"
 BT709, BT2020 = Encoding(0.2126, 0.0722), Encoding(0.2627, 0.0593)
 TIME_S, SPOT_MM = 0.06, 3.0
 """Two frames, and two pixels."""
@@ -46,16 +42,9 @@ QUICKLY = {
 _TICK_S = Fraction(1, 90_000)
 
 
-def measures_of(folder):
-    given = json.loads((folder / "measures.json").read_text())
-    ball = [float(side) for side in str(given["ball"]).split("x")]
-    sizes = given["length"], given["width"], given["camera-height"], given["base"]
-    return Measures(Game(given["game"]), *sizes, Outline(ball[0], ball[-1]))
-
-
 @cache
 def table_of(folder):
-    return calibrate(opening_frames(folder / "setup.mp4"), measures_of(folder))
+    return load_table(table_file(folder.name))
 
 
 def frames_of(path, from_t=0.0, to_t=math.inf):

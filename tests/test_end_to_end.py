@@ -3,11 +3,11 @@
 import csv
 import json
 import math
-import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from typing import get_args
 
 import av
 import cv2
@@ -19,11 +19,12 @@ from referee.calibration.card_sheet import CARD_MM, DOT_MM
 from referee.cli.demo import SCENES
 from referee.cli.live import DEMO, DEMO_CLIP
 from referee.review.pictures.canvas import ellipse
+from referee.review.stored import read_account
+from referee.rules.evidence import Mark
 from referee.table.file import load_table
 from referee.video.photo import opening_frames
+from tests.samples import FOOTAGE, ILLUSTRATED, ROOT, calibration, measure_flags, table_file, truth_of
 
-ROOT = Path(__file__).parents[1]
-FOOTAGE = ROOT / "sample_footage"
 NOTICES = {"cannot_see", "can_see", "kick_off", "under_way", "loose_ball"}
 """Calls that the labels leave out, or allow either way."""
 SPOT_MM = 15.0
@@ -38,48 +39,23 @@ INCIDENTS = sorted(
 )
 
 
-def measure_flags(folder):
-    measures = json.loads((FOOTAGE / folder / "measures.json").read_text())
-    return [f"--{name}={value}" for name, value in measures.items()]
-
-
 def calls_in(out):
     calls = map(json.loads, (out / "calls.jsonl").read_text().splitlines())
     return [call for call in calls if call["call"] not in NOTICES]
 
 
-@pytest.fixture
-def table(referee, tmp_path_factory):
-    """The table file for a folder of footage, calibrated once for all the tests."""
-
-    def calibrated(folder):
-        path = tmp_path_factory.getbasetemp() / f"{folder}.table"
-        if not path.exists():
-            ran = referee("calibrate", FOOTAGE / folder / "setup.mp4", *measure_flags(folder), "--out", path)
-            assert (ran.status, ran.err) == (0, "")
-            assert "residual" in ran.out
-            assert path.with_suffix(".overlay.jpg").exists()
-        return path
-
-    return calibrated
+@pytest.mark.parametrize("rig", sorted(path.parent.name for path in FOOTAGE.glob("*/setup.mp4")))
+def test_a_table_is_calibrated(rig):
+    path, ran = calibration(rig)
+    assert (ran.status, ran.err) == (0, "")
+    assert "residual" in ran.out
+    assert path.with_suffix(".overlay.jpg").exists()
 
 
 @pytest.mark.parametrize("incident", INCIDENTS)
-def test_an_incident_gets_the_labelled_call(referee, table, tmp_path, incident):
-    clip = FOOTAGE / f"{incident}.mp4"
-    truth, inputs = json.loads(clip.with_suffix(".truth.json").read_text()), clip.with_suffix(".inputs.jsonl")
-    flags = [
-        f"--rules={truth['rules']}",
-        f"--start={truth['start']}",
-        *(f"--with={o}" for o in truth["with"]),
-    ]
-    flags += [f"--inputs={inputs}"] if inputs.exists() else []
-    video = shutil.copyfile(clip, tmp_path / "match.mp4")
-
-    ran = referee("review", video, "--table", table(clip.parent.name), *flags, "--out", tmp_path)
-
-    assert (ran.status, ran.err) == (0, "")
-    made = calls_in(tmp_path)
+def test_an_incident_gets_the_labelled_call(review_of, incident):
+    folder, ran = review_of(incident)
+    made, truth = calls_in(folder), truth_of(incident)
     wanted = [call for call in truth["calls"] if call["call"] not in NOTICES and not call.get("optional")]
     assert [(call["call"], call["team"]) for call in made] == [
         (call["call"], call["team"]) for call in wanted
@@ -91,7 +67,17 @@ def test_an_incident_gets_the_labelled_call(referee, table, tmp_path, incident):
         assert "reason" not in label or call["reason"] == label["reason"]
         assert "at" not in label or math.dist(call["at"], label["at"]) < SPOT_MM
         assert "gap_mm" not in label or call["gap_mm"] == pytest.approx(label["gap_mm"], abs=REST_MM)
-        assert list(tmp_path.glob(f"call-*-{call['call']}.jpg"))
+
+
+def test_calls_with_every_kind_of_mark_get_their_pictures(review_of):
+    marks = set()
+    for incident in sorted(ILLUSTRATED):
+        folder, _ = review_of(incident)
+        for call in calls_in(folder):
+            assert list(folder.glob(f"call-*-{call['call']}.jpg")), incident
+        calls = (listed.call for listed in read_account(folder, pytest.fail).calls)
+        marks |= {type(call.evidence.mark) for call in calls if call.kind not in NOTICES}
+    assert marks == {*get_args(Mark), type(None)}
 
 
 def test_without_a_table_file_a_review_calibrates_and_finds_every_piece(referee, tmp_path):
@@ -121,24 +107,24 @@ def test_a_whole_recording_needs_only_the_measurements(referee, tmp_path):
     assert "then the goal kick" in ran.out
 
 
-def test_a_single_picture_is_enough_to_find_the_pieces(referee, table, tmp_path):
+def test_a_single_picture_is_enough_to_find_the_pieces(referee, tmp_path):
     Image.fromarray(opening_frames(FOOTAGE / "rugby-webcam" / "setup.mp4")[0].rgb()).save(
         tmp_path / "still.png"
     )
-    ran = referee("review", tmp_path / "still.png", "--table", table("rugby-webcam"), "--out", tmp_path)
+    ran = referee("review", tmp_path / "still.png", "--table", table_file("rugby-webcam"), "--out", tmp_path)
     assert ran.status == 0
     assert len((tmp_path / "tracks.csv").read_text().splitlines()) == 1 + 2 * 7 + 1
 
 
-def test_a_recording_of_another_table_is_refused(referee, table, tmp_path):
+def test_a_recording_of_another_table_is_refused(referee, tmp_path):
     video = FOOTAGE / "rugby-pi" / "setup.mp4"
-    ran = referee("review", video, "--table", table("football-pi"), "--out", tmp_path / "out")
+    ran = referee("review", video, "--table", table_file("football-pi"), "--out", tmp_path / "out")
     assert ran.status == 2
     assert "another table" in ran.err
     assert not (tmp_path / "out").exists()
 
 
-def test_a_recording_cut_short_gives_the_calls_before_the_cut(referee, table, tmp_path):
+def test_a_recording_cut_short_gives_the_calls_before_the_cut(referee, tmp_path):
     cut = tmp_path / "cut.mkv"
     with av.open(str(FOOTAGE / "football-pi" / "foul.mp4")) as whole, av.open(str(cut), "w") as copy:
         # Encoded again, because the oldest PyAV cannot copy a stream into Matroska.
@@ -148,27 +134,28 @@ def test_a_recording_cut_short_gives_the_calls_before_the_cut(referee, table, tm
             copy.mux(stream.encode(frame))
         copy.mux(stream.encode())
     cut.write_bytes(cut.read_bytes()[: cut.stat().st_size * 8 // 10])
-    ran = referee("review", cut, "--table", table("football-pi"), "--start", "PLAY:Away", "--out", tmp_path)
+    flags = "--table", table_file("football-pi"), "--start", "PLAY:Away"
+    ran = referee("review", cut, *flags, "--out", tmp_path)
     assert ran.status == 0
     assert "cut short" in ran.err
     assert [call["call"] for call in calls_in(tmp_path)] == ["free_kick"]
 
 
-def test_kits_are_learnt_again_from_a_photo_and_the_pitch_is_kept(referee, table, tmp_path):
+def test_kits_are_learnt_again_from_a_photo_and_the_pitch_is_kept(referee, tmp_path):
     Image.fromarray(opening_frames(FOOTAGE / "football-pi" / "setup.mp4")[0].rgb()).save(tmp_path / "é.png")
     ran = referee(
-        "kits", tmp_path / "é.png", "--table", table("football-pi"), "--out", tmp_path / "new.table"
+        "kits", tmp_path / "é.png", "--table", table_file("football-pi"), "--out", tmp_path / "new.table"
     )
     assert ran.status == 0
-    old, new = load_table(table("football-pi")), load_table(tmp_path / "new.table")
+    old, new = load_table(table_file("football-pi")), load_table(tmp_path / "new.table")
     assert new.pitch == old.pitch
     for team, kit in new.kits.items():
         assert kit.rgb == pytest.approx(old.kits[team].rgb, abs=20)
 
 
 @pytest.mark.parametrize(("span_mm", "advice"), [(50.8, "is good"), (48.8, "printed at full size")])
-def test_the_check_card_is_measured(referee, table, tmp_path, span_mm, advice):
-    camera = load_table(table("football-pi")).camera
+def test_the_check_card_is_measured(referee, tmp_path, span_mm, advice):
+    camera = load_table(table_file("football-pi")).camera
     picture = opening_frames(FOOTAGE / "football-pi" / "setup.mp4")[0].rgb()
     corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])
     middle = np.array([-370, 100])
@@ -177,7 +164,7 @@ def test_the_check_card_is_measured(referee, table, tmp_path, span_mm, advice):
         sixteenths = (16 * camera.project(outline)).round().astype(np.int32)
         cv2.fillPoly(picture, [sixteenths], (level,) * 3, cv2.LINE_AA, shift=4)
     Image.fromarray(picture).save(tmp_path / "card.png")
-    ran = referee("check", tmp_path / "card.png", "--table", table("football-pi"))
+    ran = referee("check", tmp_path / "card.png", "--table", table_file("football-pi"))
     assert ran.status == 0
     assert advice in ran.out
 
@@ -202,7 +189,11 @@ def test_the_wheel_holds_exactly_the_demos_clips():
 @pytest.mark.parametrize(
     ("flags", "word", "count"), [([], "times cheaper", 1), (["--minutes=0.05"], "peak", 10)]
 )
-def test_the_benchmark_runs(table, flags, word, count):
-    words = [ROOT / "benchmarks" / "speed.py", FOOTAGE / "rugby-webcam" / "setup.mp4", table("rugby-webcam")]
+def test_the_benchmark_runs(flags, word, count):
+    words = [
+        ROOT / "benchmarks" / "speed.py",
+        FOOTAGE / "rugby-webcam" / "setup.mp4",
+        table_file("rugby-webcam"),
+    ]
     ran = subprocess.run([sys.executable, *words, *flags], capture_output=True, text=True, check=True)
     assert ran.stdout.count(word) == count

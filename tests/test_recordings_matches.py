@@ -13,16 +13,17 @@ from PIL import Image
 from referee.calibration.framing import framed
 from referee.errors import InputError
 from referee.rules import CallKind
-from referee.table.file import load_table, save_table
+from referee.table.file import load_table
 from referee.table.pieces import Team
 from tests import resaving
-from tests.resaving import FOOTAGE, Clip, assert_same, clean_calls, frames_of, save
+from tests.resaving import Clip, assert_same, clean_calls, frames_of, save
+from tests.samples import FOOTAGE, measure_flags, table_file
 from tests.staging.studio import first_sighting
 
 FOLDER, RATE_HZ = FOOTAGE / "football-webcam", 30
 KICK_OFF = Clip(FOLDER / "change_of_ends.mp4", 0.4, 2.4)
 CORNER = Clip(FOLDER / "corner.mp4", 0.6, 2.6)
-MEASURES = [f"--{name}={value}" for name, value in json.loads((FOLDER / "measures.json").read_text()).items()]
+MEASURES = measure_flags(FOLDER.name)
 UNLIT_S = 150
 
 
@@ -41,9 +42,8 @@ def calls_in(folder):
 
 
 @pytest.fixture
-def table(tmp_path):
-    save_table(KICK_OFF.table, tmp_path / "club.table")
-    return tmp_path / "club.table"
+def table():
+    return table_file(FOLDER.name)
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from tests import resaving
-from tests.resaving import FOOTAGE, Clip, assert_same, clean_calls, save
+from tests.resaving import Clip, assert_same, clean_calls, save
+from tests.samples import FOOTAGE
 
 CLIP, RATE_HZ = Clip(FOOTAGE / "rugby-webcam" / "gathered.mp4", 1.1, 2.35), 30
 """A gather that leaves the ball 8 mm inside the two inches."""

@@ -16,21 +16,16 @@ from referee.rules.shoot_out import Shot
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from tests.match.script import NAMES, new_transcript, new_umpire
+from tests.samples import FOOTAGE, table_file
 
-CLIPS = Path(__file__).parents[2] / "sample_footage" / "rugby-webcam"
+CLIPS = FOOTAGE / "rugby-webcam"
 TACKLE = CLIPS / "tackle.mp4"
 START = f"--start={json.loads(TACKLE.with_suffix('.truth.json').read_text())['start']}"
 
 
 @pytest.fixture
-def table(referee, tmp_path_factory):
-    path = tmp_path_factory.getbasetemp() / "rugby-webcam.table"
-    if not path.exists():
-        flags = [
-            f"--{name}={size}" for name, size in json.loads((CLIPS / "measures.json").read_text()).items()
-        ]
-        assert referee("calibrate", CLIPS / "setup.mp4", *flags, "--out", path).status == 0
-    return path
+def table():
+    return table_file(CLIPS.name)
 
 
 def calls_in(folder):

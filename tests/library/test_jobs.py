@@ -36,9 +36,7 @@ time.sleep(600)
 
 
 @pytest.fixture
-def jobs(monkeypatch):
-    # A child that is to be tested beside other tests must not wait for them all.
-    monkeypatch.setattr("referee.library.jobs.NICENESS", os.nice(0) + 1)
+def jobs():
     with Jobs() as jobs:
         yield jobs
 

@@ -1,24 +1,19 @@
 """A rendered clip through the live session."""
 
-from pathlib import Path
-
-from referee.calibration.measures import Measures
-from referee.calibration.setup import calibrate
 from referee.live import session
 from referee.rules import CallKind
-from referee.table.markings import Game
-from referee.table.pieces import BALL, Outline, Team
-from referee.video.photo import opening_frames
+from referee.table.file import load_table
+from referee.table.pieces import BALL, Team
 from referee.video.recording import Recording
 from tests.live.sitting_in import Evening, calls_in
+from tests.samples import FOOTAGE, table_file
 
-CLIPS = Path(__file__).parents[2] / "sample_footage" / "football-webcam"
+CLIPS = FOOTAGE / "football-webcam"
 
 
 def test_a_corner_is_called_as_review_calls_it_and_its_ghost_confirms(referee, tmp_path, monkeypatch):
     monkeypatch.setattr(session, "BOARD_EVERY_S", 0.0)
-    measures = Measures(Game.FOOTBALL, 1210, 720, 1220, 18, Outline.circle(18))
-    table = calibrate(opening_frames(CLIPS / "setup.mp4"), measures)
+    table = load_table(table_file(CLIPS.name))
     evening, ball_there = Evening(tmp_path / "home", calibrated=[table]).start(), []
 
     def note_the_ghost():

@@ -8,31 +8,24 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import expect
 
-from referee import calibrate_table
 from referee.play.events import ViewBack, ViewLost
-from referee.review.laws import Laws
 from referee.review.reel import Reel, read_reel
 from referee.review.report import POLICY, REPORT, Served, report_page
-from referee.review.request import Request
-from referee.review.run import review
+from referee.review.stored import read_account
 from referee.table.pieces import Team
 from referee.table.sighting import Blindness
-from tests.page.rig import FOOTAGE, PHONE, press
+from tests.page.rig import PHONE, press
 from tests.review.recorded import account_of, football
 
 KNOCK_ON = "Knock-on: the gap was 55 mm. Scrum to claret."
 NAMES = {Team.HOME: "</script><img src=x>", Team.AWAY: "W" * 22 + "\"'"}
 
 
-@pytest.fixture(scope="module")
-def reviewed(tmp_path_factory):
+@pytest.fixture
+def reviewed(review_of):
     """A pass, and then a knock-on."""
-    scratch, clips = tmp_path_factory.mktemp("report"), FOOTAGE / "rugby-pi"
-    table, sizes = scratch / "club.table", {"length_mm": 1220, "width_mm": 790, "camera_height_mm": 1310}
-    calibrate_table(clips / "setup.mp4", table, game="rugby", base_mm=18, ball_mm=(22, 14), **sizes)
-    inputs = clips / "knock_on.inputs.jsonl"
-    request = Request((clips / "knock_on.mp4",), scratch / "a match", table, Laws(start="play:home"), inputs)
-    return request.out, review(request)
+    folder, _ = review_of("rugby-pi/knock_on")
+    return folder, read_account(folder, pytest.fail)
 
 
 @pytest.fixture

@@ -1,8 +1,6 @@
 """The film of frames of every size, rate and colour, and of a match that was judged live."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,9 +17,8 @@ from referee.table.sighting import Motion, Sighting
 from referee.video.footage import Footage
 from referee.video.frame import Encoding, Frame
 from tests.review.filmed import TABLE, ball_px, frames_of, rgb
+from tests.samples import FOOTAGE
 from tests.scenery import BASE, CAMERA, camera_over, knocked, moment, still
-
-FOOTAGE = Path(__file__).parents[2] / "sample_footage/football-webcam"
 
 
 @pytest.mark.parametrize(
@@ -81,12 +78,8 @@ def test_colours_survive_whatever_the_recordings_encoding(tmp_path, encodings):
     assert colours == [pytest.approx(red, abs=4)] * 2
 
 
-def test_a_match_already_judged_gets_the_film_and_close_ups_that_a_review_makes(referee, tmp_path):
-    measures = json.loads((FOOTAGE / "measures.json").read_text())
-    table, reviewed, video = tmp_path / "table", tmp_path / "reviewed", FOOTAGE / "corner.mp4"
-    start = json.loads(video.with_suffix(".truth.json").read_text())["start"]
-    referee("calibrate", FOOTAGE / "setup.mp4", *(f"--{k}={v}" for k, v in measures.items()), "--out", table)
-    assert referee("review", video, "--table", table, "--start", start, "--out", reviewed).status == 0
+def test_a_match_already_judged_gets_the_film_and_close_ups_that_a_review_makes(review_of, tmp_path):
+    (reviewed, _), video = review_of("football-webcam/corner"), FOOTAGE / "football-webcam" / "corner.mp4"
     account, live = read_account(reviewed, pytest.fail), tmp_path / "live"
 
     def interrupt(share):

@@ -1,7 +1,5 @@
 """Statistics and moves from the rendered footage, against values worked out from the renderer's labels."""
 
-import json
-import shutil
 from collections import Counter
 from itertools import pairwise
 
@@ -13,27 +11,18 @@ from referee.match.record import read_record
 from referee.review.stats import statistics
 from referee.review.stats.moves import moves
 from referee.table.pieces import BALL
-from tests.test_end_to_end import FOOTAGE, table  # noqa: F401 (a fixture)
+from tests.samples import truth_of
 
 FPS = 50
 TEAMS = ("home", "away")
 
 
 @pytest.fixture
-def reviewed(referee, table, tmp_path):  # noqa: F811
-    def review(name):
-        clip = FOOTAGE / f"{name}.mp4"
-        truth, inputs = (
-            json.loads(clip.with_suffix(".truth.json").read_text()),
-            clip.with_suffix(".inputs.jsonl"),
-        )
-        flags = [f"--rules={truth['rules']}", f"--start={truth['start']}", "--no-report"]
-        flags += [f"--inputs={inputs}"] if inputs.exists() else []
-        video = shutil.copyfile(clip, tmp_path / "match.mp4")
-        ran = referee("review", video, "--table", table(clip.parent.name), *flags, "--out", tmp_path)
-        assert ran.status == 0
-        record = tmp_path / "match.db"
-        return Account(*read_record(record, pytest.fail), record), truth
+def reviewed(review_of):
+    def review(clip):
+        folder, _ = review_of(clip)
+        record = folder / "match.db"
+        return Account(*read_record(record, pytest.fail), record), truth_of(clip)
 
     return review
 

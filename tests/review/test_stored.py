@@ -9,11 +9,12 @@ import sys
 import time
 import zipfile
 from dataclasses import replace
-from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import referee
+from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.match.pipeline import Pipeline
 from referee.match.record import Record
@@ -28,11 +29,12 @@ from referee.review.sources import Source, sources_of
 from referee.rules import Input, InputKind, begin, rule_set
 from referee.table.file import load_table
 from referee.table.geometry import Side
-from referee.table.pieces import Team
+from referee.table.markings import Game
+from referee.table.pieces import Outline, Team
 from referee.video.footage import Footage, Reading
+from tests.samples import FOOTAGE, ROOT, table_file
 
-ROOT = Path(__file__).parents[2]
-CLIPS = ROOT / "sample_footage" / "football-pi"
+CLIPS = FOOTAGE / "football-pi"
 NAMES = {Team.HOME: "Éire", Team.AWAY: "=City"}
 
 
@@ -40,11 +42,9 @@ NAMES = {Team.HOME: "Éire", Team.AWAY: "=City"}
 def reviewed(tmp_path_factory):
     """The request that made a folder with one goal in it, to away."""
     scratch = tmp_path_factory.mktemp("reviewed")
-    sizes = {"length_mm": 1220, "width_mm": 740, "camera_height_mm": 1330, "base_mm": 18, "ball_mm": 22}
-    referee.calibrate_table(CLIPS / "setup.mp4", scratch / "club.table", game="Football", **sizes)
     video = shutil.copyfile(CLIPS / "goal.mp4", scratch / "première mi-temps.mp4")
     request = Request(
-        (video,), scratch / "match", scratch / "club.table", Laws(start="play:away"), names=NAMES
+        (video,), scratch / "match", table_file(CLIPS.name), Laws(start="play:away"), names=NAMES
     )
     review(request)
     return request
@@ -248,6 +248,17 @@ def test_the_example_runs_as_the_manual_shows_it(tmp_path):
     assert results[0].endswith("Goal to City. (0, 1)")
     assert results[1] == "After the overrule: (0, 0)"
     assert "City" in (tmp_path / "calls.csv").read_text(encoding="utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("game", "ball_mm", "ball"), [("Football", 22, Outline.circle(22)), ("rugby", (22, 14), Outline(22, 14))]
+)
+def test_a_table_is_learnt_by_the_sizes_that_a_program_gives(monkeypatch, tmp_path, game, ball_mm, ball):
+    learn_table = Mock(return_value=Mock(table=load_table(table_file(CLIPS.name))))
+    monkeypatch.setattr("referee.api.learn_table", learn_table)
+    sizes = {"length_mm": 1220, "width_mm": 740, "camera_height_mm": 1330, "base_mm": 18, "ball_mm": ball_mm}
+    referee.calibrate_table(CLIPS / "setup.mp4", tmp_path / "club.table", game=game, **sizes)
+    assert learn_table.call_args.args[1] == Measures(Game(game.lower()), 1220, 740, 1330, 18, ball)
 
 
 def test_the_manual_names_all_of_the_api():
