@@ -13,8 +13,9 @@ demo: .venv/installed
 live-demo: .venv/installed
 	$(BIN)/referee live --demo
 
+# Files run in the order of their names. Sorted by their numbers of tests, the slowest would come last.
 test: .venv/installed-dev $(PICAMERA2_SOURCE)/installed
-	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
