@@ -3,6 +3,7 @@ import shutil
 import signal
 import sys
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import pytest
 
@@ -19,10 +20,11 @@ def pytest_configure(config):
         os.environ[SHARED] = shared.name
 
 
-@pytest.fixture(autouse=True)
-def prompt_jobs(monkeypatch):
+@pytest.fixture(autouse=True, scope="session")
+def prompt_jobs():
     """A library job that a test is waiting for must not itself wait for all the other tests."""
-    monkeypatch.setattr("referee.library.jobs.NICENESS", os.nice(0) + 1)
+    with patch("referee.library.jobs.NICENESS", os.nice(0) + 1):
+        yield
 
 
 @pytest.fixture
