@@ -107,6 +107,8 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     rig.shelf.home.table.write_bytes(plain()[2])
     page = phones.open(rig.served.invitation().url)
     go_to(page, "Review a video")
+    # Playwright would fill a hidden input, before the script that listens to it has loaded.
+    expect(page.get_by_label("The referee")).to_be_visible()
     parts = {"part 10 é.mp4": "goal.mp4", "part 9.mp4": "setup.mp4"}
     page.get_by_label("Choose the video").set_input_files(
         [shutil.copy(CLIPS / clip, tmp_path / name) for name, clip in parts.items()]
