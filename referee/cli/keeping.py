@@ -55,7 +55,7 @@ def run_export(home: Home, match: str, kind: str | None, out: Path | None) -> No
     if kind is None:
         say_columns(("Kind", "What it is"), [(each.name, each.about) for each in EXPORTS.values()])
         return
-    export = export_called(kind.lower())
+    export = export_called(kind)
     if out is None or is_a_folder(out):
         out = (out or Path()) / f"{folder.name}-{export.file_name}"
     with _working_from(folder) as account:

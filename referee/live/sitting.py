@@ -20,7 +20,7 @@ from referee.match.umpire import Umpire
 from referee.play.events import Tick
 from referee.review.folder import RECORD
 from referee.review.pictures.recent import RecentMoments
-from referee.rules import Input, Reopened, begin, in_words, prompt
+from referee.rules import Input, Reopened, begin, prompt
 from referee.rules.periods import is_over
 from referee.table.file import parse_table
 from referee.table.pieces import Team
@@ -170,8 +170,7 @@ class Sitting:
         return feed_t + self._offset_s
 
     def words(self, decision: Decision) -> Worded:
-        transcript = self._record.transcript
-        return Worded(decision, in_words(decision.call, transcript.heading.names, transcript.rules.terms))
+        return Worded(decision, self._record.transcript.words(decision))
 
     def board(self, feed_t: float) -> MatchBoard:
         state, names, minutes = self.umpire.state, self._record.transcript.heading.names, self.umpire.minutes

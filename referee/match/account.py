@@ -11,7 +11,7 @@ from referee.match.ports import Decision
 from referee.match.replay import replay
 from referee.match.transcript import Entry, Rows, Transcript
 from referee.play.events import ViewBack, ViewLost
-from referee.rules import Call, CallKind, InputKind, Reason, Reopened, Score, State, in_words
+from referee.rules import Call, CallKind, InputKind, Reason, Reopened, Score, State
 from referee.table.pieces import Team
 from referee.table.sighting import Blindness
 
@@ -140,7 +140,7 @@ class Account:
         return (*stretches, Unseen(lost.t, self.end_t, lost.cause)) if lost else tuple(stretches)
 
     def _listed(self, decision: Decision, after: Standing | None, replaced_by: int | None = None) -> Listed:
-        words = in_words(decision.call, self.names, self.rules.terms)
+        words = self.transcript.words(decision)
         was_asked = decision.call.docket in self._asked
         return Listed(
             decision.number, decision.call, decision.decided_t, words, after, was_asked, replaced_by
