@@ -20,12 +20,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.events import Event
+from referee.events.event_detector import EventDetector
 from referee.match.ports import Decision
 from referee.match.record import Record
 from referee.match.transcript import Heading, Transcript
 from referee.match.umpire import Umpire
-from referee.play.events import Event
-from referee.play.follower import Follower
 from referee.rules import NOTICES, Choices, Input, InputKind, begin, default_rules
 from referee.table.file import load_table, table_content
 from referee.table.pieces import Team
@@ -38,7 +38,7 @@ START = "kick_off:home"
 
 
 def events_in(video: Path, table: Table) -> list[Event]:
-    tracker, follower = Tracker(table), Follower(table)
+    tracker, follower = Tracker(table), EventDetector(table)
     with Recording(video) as recording:
         return [
             event for frame in recording for event in follower.follow(tracker.see(frame))

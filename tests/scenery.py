@@ -22,7 +22,7 @@ from referee.table.pieces import BALL, Outline, Piece, Position, Team
 from referee.table.sighting import Motion, Seen, Sighting
 from referee.table.table import Look, Picture, Portrait, Table
 from referee.video.frame import Frame
-from referee.vision.lines import markings
+from referee.vision.camera.lines import markings
 
 CLOTH_RGB = (40, 120, 60)
 BASE = Outline.circle(22.0)

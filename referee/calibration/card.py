@@ -19,8 +19,8 @@ from referee.table.geometry import Point
 from referee.table.pieces import TWO_INCHES_MM
 from referee.table.table import Picture, Table
 from referee.video.frame import Frame
-from referee.vision.drift import Alignment, LineWatch
-from referee.vision.lines import Floats, read_profiles
+from referee.vision.camera.lines import Floats, read_profiles
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 
 _MOST_SCALE_ERROR = 0.15
 """Enough to measure a card that was shrunk to fit the page, or a table with a badly mistyped size."""
@@ -76,7 +76,7 @@ def measure_card(picture: Picture, table: Table) -> CardReading:
 
 
 def _aligned(picture: Picture, table: Table) -> Camera:
-    lines = LineWatch(table.pitch, table.camera, table.cloth)
+    lines = PoseTracker(table.pitch, table.camera, table.cloth)
     if lines.check(Frame.from_rgb(0.0, picture)) is Alignment.LOST:
         raise InputError(
             "The lines in this picture are not where the table file has them. Take it from the calibrated "

@@ -12,8 +12,8 @@ import numpy as np
 from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.table import Picture
-from referee.vision.likeness import lean_mm
-from referee.vision.plan import Sheet
+from referee.vision.camera.plan import Sheet
+from referee.vision.detection.appearance import lean_mm
 
 _HOLE_RADIUS_MM = 17
 """The largest piece, and the colour that bleeds from it."""

@@ -13,9 +13,9 @@ from referee.table.camera import Camera
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.video.shape import same_shape
-from referee.vision import realign
-from referee.vision.landmarks import Landmarks
-from referee.vision.plan import Plan, Sheet
+from referee.vision.camera import realign
+from referee.vision.camera.landmarks import Landmarks
+from referee.vision.camera.plan import Plan, Sheet
 
 _ZOOMS = (1.0, 1.2, 1 / 1.2)
 """A phone trims up to a quarter from its video, to steady it. The lines are found from within a tenth."""

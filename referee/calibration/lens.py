@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 from referee.calibration.measures import Measures
 from referee.calibration.tracing import Trace, scatter
 from referee.table.camera import Camera
-from referee.vision.lines import Floats, Indices, spread
+from referee.vision.camera.lines import Floats, Indices, spread
 
 HEIGHT_SIGMA = 0.02
 """The share by which a tape held from lens to cloth may be out."""

@@ -18,12 +18,12 @@ from referee.table.markings import Pitch, RugbyPitch
 from referee.table.pieces import Outline, Team
 from referee.table.table import Look, Picture, Portrait
 from referee.video.frame import Frame
-from referee.vision.cloth import Cloth
-from referee.vision.likeness import Likeness
-from referee.vision.plan import Plan
-from referee.vision.trace import trace
-from referee.vision.view import LightMeter, View
-from referee.vision.window import Window
+from referee.vision.camera.plan import Plan
+from referee.vision.detection.appearance import Appearance
+from referee.vision.detection.background import Background
+from referee.vision.detection.detector import Window
+from referee.vision.detection.illumination import LightMeter, View
+from referee.vision.detection.subpixel import trace
 
 _PORTRAIT_MM = 49
 _BALL_OFF_SPOT_MM = 15
@@ -58,7 +58,7 @@ def learn_line_up(
     blots = pieces.find_blots(covered, pitch)
     ball_at = _ball_among(blots, plan)
     places = {team: _in_half(team, [blot for blot in blots if blot.apparent != ball_at]) for team in Team}
-    cloth = Cloth(without_pieces(picture, [blot.apparent for blot in blots], plan.camera))
+    cloth = Background(without_pieces(picture, [blot.apparent for blot in blots], plan.camera))
     sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
 
     base = Outline.circle(base_mm or _USUAL_BASE_MM)
@@ -108,10 +108,10 @@ class _Sitting:
 
     def kit(self, team: Team, places: Sequence[Point], outline: Outline) -> Look:
         for _ in range(_ROUNDS):
-            likeness = self._likeness(self._look([self._portrait(at) for at in places], outline), team)
+            appearance = self._appearance(self._look([self._portrait(at) for at in places], outline), team)
             fits = [
-                (window, window.fit_sharp(likeness))
-                for window in (self._window(at, likeness) for at in places)
+                (window, window.fit_sharp(appearance))
+                for window in (self._window(at, appearance) for at in places)
             ]
             places = [
                 trace(window, fit).apparent for window, fit in fits if fit.quality > _ODD_ONE_OUT
@@ -120,19 +120,19 @@ class _Sitting:
 
     def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
         for _ in range(_ROUNDS):
-            likeness = self._likeness(self._look([self._portrait(at, heading_rad)], outline), None)
-            window = self._window(at, likeness)
-            traced = trace(window, window.fit_sharp(likeness))
+            appearance = self._appearance(self._look([self._portrait(at, heading_rad)], outline), None)
+            window = self._window(at, appearance)
+            traced = trace(window, window.fit_sharp(appearance))
             at, heading_rad = traced.apparent, traced.heading_rad
         return self._look([self._portrait(at, heading_rad)], outline)
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:
-        likenesses = {team: self._likeness(kit, team) for team, kit in kits.items()}
+        appearances = {team: self._appearance(kit, team) for team, kit in kits.items()}
         for team, kit in kits.items():
             leads = []
             for at in _centres(kit):
-                window = self._window(at, likenesses[team])
-                own, other = (window.fit_sharp(likenesses[side]) for side in (team, team.opponents))
+                window = self._window(at, appearances[team])
+                own, other = (window.fit_sharp(appearances[side]) for side in (team, team.opponents))
                 leads.append((own.quality - own.discord) - (other.quality - other.discord))
             if np.quantile(leads, 0.25) < _LEAST_LEAD:
                 raise InputError(
@@ -140,11 +140,11 @@ class _Sitting:
                     "and line each up in its own half."
                 )
 
-    def _window(self, at: Point, likeness: Likeness) -> Window:
-        return Window(self.view, at, likeness.zones.half + 5)
+    def _window(self, at: Point, appearance: Appearance) -> Window:
+        return Window(self.view, at, appearance.zones.half + 5)
 
-    def _likeness(self, look: Look, team: Team | None) -> Likeness:
-        return Likeness(look, self.view.cloth, self.view.plan.camera, team)
+    def _appearance(self, look: Look, team: Team | None) -> Appearance:
+        return Appearance(look, self.view.cloth, self.view.plan.camera, team)
 
     def _portrait(self, at: Point, heading_rad: float = 0.0) -> Portrait:
         square = cv2.getRectSubPix(self.picture, (_PORTRAIT_MM,) * 2, self.view.plan.sheet.pixel(at))
@@ -167,7 +167,7 @@ def _colour(portraits: Sequence[Portrait], from_mm: float, to_mm: float) -> tupl
     return int(red), int(green), int(blue)
 
 
-def _named(kits: Mapping[Team, Look], cloth: Cloth) -> dict[Team, Look]:
+def _named(kits: Mapping[Team, Look], cloth: Background) -> dict[Team, Look]:
     """Teams go by the colour of their rims."""
     colours = {}
     for team, kit in kits.items():

@@ -11,8 +11,8 @@ from referee.table.pieces import BALL, Team
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.video.stillness import Thumbnail
-from referee.vision.opening import OPENING_S
 from referee.vision.tracker import Tracker
+from referee.vision.tracking.opening import OPENING_S
 
 EVERY_S = 0.4
 """Players stand back from a line-up for at least twice this."""

@@ -12,7 +12,7 @@ from referee.table.geometry import Point
 from referee.table.markings import FootballPitch, Line
 from referee.table.pieces import RIM_HEIGHT_MM, Outline, Team
 from referee.table.table import Look, Picture, Portrait, Table
-from referee.vision.lines import Floats, course, markings
+from referee.vision.camera.lines import Floats, course, markings
 
 Colour = tuple[int, int, int]
 

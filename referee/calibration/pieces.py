@@ -13,8 +13,8 @@ from referee.table.geometry import Point
 from referee.table.markings import Pitch
 from referee.table.pieces import Outline
 from referee.table.table import Picture
-from referee.vision.cloth import Cloth
-from referee.vision.plan import Floats, Sheet
+from referee.vision.camera.plan import Floats, Sheet
+from referee.vision.detection.background import Background
 
 _PLAIN_CLOTH_MM = 61
 """A median this wide sees past any piece."""
@@ -50,11 +50,11 @@ def cover(plan: Picture) -> Floats:
     for guess in (plain, _along_rows(plan), _along_rows(plan.transpose(1, 0, 2)).transpose(1, 0, 2)):
         # Paint is paler than its cloth. A dark streak, such as a keeper's rod, would excuse a black base.
         paler = guess.sum(2, dtype=np.int16) >= plain.sum(2, dtype=np.int16)
-        _raise_where_bare(bare, plan, Cloth(np.where(paler[..., None], guess, plain)))
+        _raise_where_bare(bare, plan, Background(np.where(paler[..., None], guess, plain)))
     return 1 - bare
 
 
-def _raise_where_bare(bare: Floats, plan: Picture, cloth: Cloth) -> None:
+def _raise_where_bare(bare: Floats, plan: Picture, cloth: Background) -> None:
     for rows in _strips(plan):
         np.maximum(bare[rows], cloth.showing(cloth.tones(plan[rows]), (rows, slice(None))), out=bare[rows])
 

@@ -22,7 +22,7 @@ from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import FootballPitch, Line, RugbyPitch
 from referee.table.table import Picture
-from referee.vision.lines import Floats, Paint, Stations, markings
+from referee.vision.camera.lines import Floats, Paint, Stations, markings
 
 _LEAST_SIDE_PX = 120
 _BENDS = (0.0, 0.07, 0.14, 0.21)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from referee.table.table import Picture
-from referee.vision.lines import Flags, Floats, Indices, spread
+from referee.vision.camera.lines import Flags, Floats, Indices, spread
 
 WORKING_PX = 1280
 """The longer side of the picture that is searched. A line is then one to four pixels wide."""

@@ -16,9 +16,9 @@ from referee.table.geometry import Point
 from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.table import Picture
 from referee.video.frame import Frame
-from referee.vision.cloth import Cloth
-from referee.vision.drift import Alignment, LineWatch
-from referee.vision.plan import Floats, Plan, Sheet, Taps
+from referee.vision.camera.plan import Floats, Plan, Sheet, Taps
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
+from referee.vision.detection.background import Background
 
 _STEP_MM = 2
 """Fine enough for a base, at a quarter of the pixels."""
@@ -85,7 +85,7 @@ class RollCall:
         self._pitch, self._sheet = pitch, Sheet.around(pitch)
         self._aim(camera)
         self._first_picture = self._plan.rgb(frame)
-        self._spot_cloth: Cloth | None = None
+        self._spot_cloth: Background | None = None
         self._share_with_ball = 0.0
 
     @property
@@ -98,7 +98,7 @@ class RollCall:
 
     def follow(self, frame: Frame) -> bool:
         """Allows for a camera that has been nudged. False if the lines are no longer to be found."""
-        lines = LineWatch(self._pitch, self._plan.camera, self._first_picture)
+        lines = PoseTracker(self._pitch, self._plan.camera, self._first_picture)
         if lines.check(frame) is Alignment.LOST:
             return False
         self._aim(lines.camera)
@@ -109,8 +109,8 @@ class RollCall:
         stride = _PLAIN_STEP_MM // _STEP_MM
         plain = cv2.medianBlur(picture[::stride, ::stride].copy(), _PLAIN_STEPS)
         size = self._sheet.columns, self._sheet.rows
-        self._spot_cloth = Cloth(cast(Picture, cv2.resize(plain, size)[self._around_spot].copy()))
-        coarse = _cover(picture, Cloth(cast(Picture, cv2.resize(plain, picture.shape[1::-1]))))
+        self._spot_cloth = Background(cast(Picture, cv2.resize(plain, size)[self._around_spot].copy()))
+        coarse = _cover(picture, Background(cast(Picture, cv2.resize(plain, picture.shape[1::-1]))))
         covered = cast(Floats, cv2.resize(coarse, size))
 
         hands = cv2.morphologyEx((covered > 0.5).view(np.uint8), cv2.MORPH_OPEN, _square(_HAND_MM))
@@ -140,7 +140,7 @@ class RollCall:
             return True
         return share < _HIDDEN and not any(map(self._on_spot, self._pieces(covered)))
 
-    def _cover_of_spot(self, frame: Frame, cloth: Cloth) -> tuple[Floats, float]:
+    def _cover_of_spot(self, frame: Frame, cloth: Background) -> tuple[Floats, float]:
         """The cover round the spot, and its mean where the ball would be."""
         covered = _cover(_read(self._plan.part(*self._around_spot), frame), cloth)
         return covered, float(covered[Sheet(*covered.shape).square(Point(0, 0), _BALL_OFF_SPOT_MM)].mean())
@@ -167,7 +167,7 @@ def _read(taps: Taps, frame: Frame) -> Picture:
     return cast(Picture, cv2.transform(taps.read(frame), frame.encoding.to_rgb()))
 
 
-def _cover(picture: Picture, cloth: Cloth) -> Floats:
+def _cover(picture: Picture, cloth: Background) -> Floats:
     return 1 - cloth.showing(cloth.tones(picture), (slice(None), slice(None)))
 
 

@@ -21,7 +21,7 @@ from referee.calibration.ridges import (
     straightest,
 )
 from referee.table.table import Picture
-from referee.vision.lines import Flags, Floats, Indices
+from referee.vision.camera.lines import Flags, Floats, Indices
 
 _LEAST_POINTS = 300
 _CELL_PX = 3.0

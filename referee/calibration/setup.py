@@ -14,9 +14,9 @@ from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.pieces import Outline
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.vision.drift import Alignment, LineWatch
-from referee.vision.plan import Plan, Sheet
-from referee.vision.siting import colour_shift_px
+from referee.vision.camera.chroma_offset import colour_shift_px
+from referee.vision.camera.plan import Plan, Sheet
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 
 
 def calibrate(
@@ -32,7 +32,7 @@ def change_kits(
 ) -> Table:
     """The same pitch with other teams or another ball. Sizes that are not given stay as they were."""
     frame = _steadied(frames)
-    lines = LineWatch(table.pitch, table.camera, table.cloth)
+    lines = PoseTracker(table.pitch, table.camera, table.cloth)
     if frame.size_px != table.camera.size_px or lines.check(frame) is Alignment.LOST:
         raise InputError(
             "The lines in this picture are not where the table file has them. "

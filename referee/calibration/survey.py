@@ -12,7 +12,7 @@ from referee.calibration.tracing import STATION_MM, Grey
 from referee.table.camera import Camera
 from referee.table.geometry import Axis, Point
 from referee.table.markings import Line
-from referee.vision.lines import Floats, Paint, Stations, read_profiles
+from referee.vision.camera.lines import Floats, Paint, Stations, read_profiles
 
 SOLID = 0.6
 DASHED = 0.27

@@ -11,7 +11,7 @@ from scipy.ndimage import median_filter
 
 from referee.table.camera import Camera
 from referee.table.markings import Line
-from referee.vision.lines import Floats, Indices, Paint, Stations, read_profiles, spread
+from referee.vision.camera.lines import Floats, Indices, Paint, Stations, read_profiles, spread
 
 Grey = NDArray[np.float32]
 

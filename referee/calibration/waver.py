@@ -12,7 +12,7 @@ from referee.calibration.tracing import STATION_MM, Trace, scatter
 from referee.table.camera import Camera
 from referee.table.geometry import Measured, Point
 from referee.table.markings import Line
-from referee.vision.lines import Floats, course
+from referee.vision.camera.lines import Floats, course
 
 _SMOOTHING = np.array([-2, 3, 6, 7, 6, 3, -2]) / 21
 """A running parabola (Savitzky-Golay). It nearly halves the noise and keeps the quickest wobble of a hand."""

@@ -19,7 +19,7 @@ from scipy.special import ndtr
 from referee.calibration.tracing import STATION_MM, Grey, Trace
 from referee.table.camera import Camera
 from referee.table.geometry import Measured
-from referee.vision.lines import Floats, Paint, Stations, read_profiles
+from referee.vision.camera.lines import Floats, Paint, Stations, read_profiles
 
 USUAL_PAINT_MM = 2.7
 _GAMMA = 2.2

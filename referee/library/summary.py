@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from referee.events import Struck
 from referee.match.account import Account
-from referee.play.events import Struck
 from referee.rules import Choices, Input, Score, periods, shoot_out
 from referee.table.markings import Game
 from referee.table.pieces import Team

@@ -13,8 +13,8 @@ from referee.calibration.ridges import Ridges
 from referee.live.glimpse import USUAL_LENGTH_MM, Glimpse, across_lines, cell_levels, length_px
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.vision.drift import Alignment, LineWatch
-from referee.vision.lines import Flags, Floats
+from referee.vision.camera.lines import Flags, Floats
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 
 _AT_EDGE_PX, _CUT_POINTS = 4, 4
 """So many points of line, this near the small picture's edge, mean that markings run out of it."""
@@ -116,7 +116,7 @@ def _change(frame: Frame, table: Table | None) -> str | None:
         return None
     if frame.size_px != table.camera.size_px:
         return "The picture's size has changed since the table was calibrated. Calibrate again."
-    if LineWatch(table.pitch, table.camera, table.cloth).check(frame) is Alignment.LOST:
+    if PoseTracker(table.pitch, table.camera, table.cloth).check(frame) is Alignment.LOST:
         return "The table or the camera has moved since it was calibrated. Calibrate again."
     return None
 

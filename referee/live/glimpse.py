@@ -11,7 +11,7 @@ import numpy as np
 from referee.calibration.ridges import Ridges, cloth_tints, find_ridges
 from referee.table.table import Picture
 from referee.video.frame import Frame, Plane
-from referee.vision.lines import Flags, Floats
+from referee.vision.camera.lines import Flags, Floats
 
 SMALL_PX = 640
 """The longer side of the copy that is searched. Lines still show in it."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from referee.events import Tick
 from referee.files import stamp_of
 from referee.hardware.voice import TeamName
 from referee.live.board import MatchBoard
@@ -17,7 +18,6 @@ from referee.match.record import Record
 from referee.match.replay import replay
 from referee.match.transcript import Heading, Rows, Transcript, Worded
 from referee.match.umpire import Umpire
-from referee.play.events import Tick
 from referee.review.folder import RECORD
 from referee.review.pictures.recent import RecentMoments
 from referee.rules import Input, Reopened, begin, prompt

@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
+from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.match.ports import Decision
-from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.rules import (
     BallAndLine,
     Call,

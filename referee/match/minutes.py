@@ -8,8 +8,8 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from referee.events import Struck
 from referee.match.ports import Decision
-from referee.play.events import Struck
 from referee.rules import (
     NOTICES,
     Call,

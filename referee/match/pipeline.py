@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from referee.errors import InputError
+from referee.events.event_detector import EventDetector
 from referee.match.ports import Announcer, Decision, FrameSource, Moment, Watcher
 from referee.match.umpire import Umpire
-from referee.play.follower import Follower
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.vision.opening import OPENING_S
 from referee.vision.tracker import Tracker
+from referee.vision.tracking.opening import OPENING_S
 
 PATIENCE_S = 120.0
 """Time enough to switch on the lamp and step back. After it, the recording is of some other table."""
@@ -32,7 +32,7 @@ class Pipeline:
     def __init__(self, table: Table, umpire: Umpire, watchers: Sequence[Watcher] = ()) -> None:
         # A keeper is known by its end, and a match may be taken up in its second half.
         home_end = umpire.state.home_attacks.opposite
-        self._tracker, self._follower = Tracker(table, home_end), Follower(table, home_end)
+        self._tracker, self._follower = Tracker(table, home_end), EventDetector(table, home_end)
         self._umpire, self._watchers = umpire, watchers
         self.sighting: Sighting | None = None
         """Of the latest frame."""

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Self
 
 from referee.errors import InputError
+from referee.events import Event
 from referee.files import write_whole
 from referee.match import database
 from referee.match.ports import Decision
 from referee.match.transcript import Entry, Transcript
-from referee.play.events import Event
 from referee.rules import Happening
 
 SYNC_S = 3.0

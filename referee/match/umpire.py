@@ -4,9 +4,9 @@ import math
 from collections import deque
 from collections.abc import Iterable
 
+from referee.events import Event, Tick
 from referee.match.minutes import Minutes
 from referee.match.ports import Decision, Scribe
-from referee.play.events import Event, Tick
 from referee.rules import Happening, Input, State
 
 TICK_S = 1.0

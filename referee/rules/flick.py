@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from referee.play.events import AtPosts, Touch
+from referee.events import AtPosts, Touch
 from referee.rules.calls import CallKind
 from referee.rules.inputs import InputKind
 from referee.rules.ledger import Declaration

@@ -1,6 +1,6 @@
 """Pieces moved by hand while the ball is live, which both games judge alike."""
 
-from referee.play.events import Placed
+from referee.events import Placed
 from referee.rules.flick import travel_mm
 from referee.rules.judging import Scene, is_on_pitch
 from referee.rules.phases import OutOfStep, Phase

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from referee.play.events import AtPosts, Crossing, Placed, Settled, Touch
+from referee.events import AtPosts, Crossing, Placed, Settled, Touch
 from referee.rules import hindsight
 from referee.rules.calls import Call
 from referee.rules.effects import annul_score, carry_out

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.play.events import Event
+from referee.events import Event
 from referee.rules.calls import CallKind
 from referee.table.geometry import Point
 from referee.table.pieces import Team

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from referee.play.events import AtPosts, Crossing, Placed, Settled, Touch
+from referee.events import AtPosts, Crossing, Placed, Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.choices import Choices
 from referee.rules.clock import Timing

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import assert_never
 
-from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
+from referee.events import AtPosts, Crossing, Placed, Play, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.rules import hindsight, turns
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
@@ -27,8 +27,6 @@ FLICKS_REMEMBERED = 4
 """An appeal comes at once, but a block and a positioning flick may be over before it is heard."""
 UNMOVED_MM = 10.0
 """Setting a figure down may rock the ball this far. Putting it into a scrum moves it further."""
-
-Play = Struck | Touch | Crossing | AtPosts | Settled | Placed
 
 
 def step(was: State, happening: Happening) -> Outcome:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from referee.play.events import Crossing, Touch
+from referee.events import Crossing, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Contact, Evidence
 from referee.rules.ledger import Ledger

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick
 from referee.rules.judging import Misplaced, Scene

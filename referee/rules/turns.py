@@ -7,7 +7,7 @@ else when it settles. By then the flicks before it can be judged, and it is know
 import math
 from dataclasses import replace
 
-from referee.play.events import Settled, Touch
+from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges

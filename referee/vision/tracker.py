@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from statistics import fmean
-
 from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.geometry import Side
@@ -11,16 +9,12 @@ from referee.table.pieces import Team
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.vision.census import Census
-from referee.vision.cloth import Cloth
-from referee.vision.drift import Alignment, LineWatch
-from referee.vision.likeness import Likeness
-from referee.vision.plan import Plan
-from referee.vision.roster import Roster
-from referee.vision.siting import colour_shift_px
-from referee.vision.squad import Squad
-from referee.vision.survey import Surveyor
-from referee.vision.view import LightMeter
+from referee.vision.camera.chroma_offset import colour_shift_px
+from referee.vision.camera.plan import Plan
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
+from referee.vision.detection.background import Background
+from referee.vision.detection.illumination import LightMeter
+from referee.vision.tracking.piece_tracker import PieceTracker
 
 _DARK = 0.3
 """The share of the set-up picture's brightness below which colours drown in noise."""
@@ -36,11 +30,10 @@ class Tracker:
     def __init__(self, table: Table, home_end: Side = Team.HOME.starting_end) -> None:
         """`home_end` is the one that home defends, until a line-up shows otherwise."""
         self._pitch = table.pitch
-        self._cloth = Cloth(table.cloth)
-        self._lines = LineWatch(table.pitch, table.camera, table.cloth)
-        looks = [*table.kits.items(), (None, table.ball)]
-        self._kinds = [Likeness(look, self._cloth, table.camera, team) for team, look in looks]
-        self._roster = Roster(table.pitch, home_end)
+        self._cloth = Background(table.cloth)
+        self._lines = PoseTracker(table.pitch, table.camera, table.cloth)
+        plan = Plan(table.camera, self._cloth.sheet, (0.0, 0.0))
+        self._pieces = PieceTracker(table, self._cloth, plan, home_end)
         self._last_t: float | None = None
         self._start_afresh()
 
@@ -52,7 +45,7 @@ class Tracker:
     @property
     def clarity(self) -> float:
         """The mean merit of the pieces as they were last found, or 0 if there are none."""
-        return fmean([track.fix.fit.merit for track in self._squad.tracks] or [0.0])
+        return self._pieces.clarity
 
     def see(self, frame: Frame) -> Sighting:
         if frame.size_px != self.camera.size_px:
@@ -67,17 +60,16 @@ class Tracker:
         if frame.after_break or (late and not blind):
             blind = Blindness.FRAMES_LOST
         self._last_t = frame.t
-        return Sighting(frame.t, self._squad.seen(frame.t), blind)
+        return self._pieces.sighting(frame.t, blind)
 
     def _start_afresh(self) -> None:
         """Forget the pieces, but not where the camera was, nor which ends the teams defend."""
         self._lines.forget()
-        self._squad = Squad()
-        self._census = Census(self._squad, self._kinds, self._pitch, self._roster)
         self._colour_shift_px: tuple[float, float] | None = None
         # Enough to say why the lines are lost, should they be from the first frame.
         plan = Plan(self.camera, self._cloth.sheet, (0.0, 0.0))
-        self._surveyor, self._meter = Surveyor(plan, self._cloth), LightMeter(plan, self._cloth)
+        self._meter = LightMeter(plan, self._cloth)
+        self._pieces.start_afresh(plan)
 
     def _follow(self, frame: Frame) -> Blindness | None:
         alignment = self._lines.check(frame)
@@ -89,25 +81,23 @@ class Tracker:
         elif alignment is Alignment.CORRECTED:
             self._aim(self._colour_shift_px)
         view = self._meter.view(frame)
-        if self._squad.glance(view) > _SUDDEN_PIECES:
+        if self._pieces.glance(view) > _SUDDEN_PIECES:
             view = self._meter.meter(frame)
-            self._squad.glance(view)
+            self._pieces.glance(view)
         if view.light < _DARK:
             return Blindness.DARK
-        self._squad.follow(view, self._surveyor, self._census.fixtures)
-        self._census.take(view, self._surveyor)
+        self._pieces.follow(view)
         return None
 
     def _why_lost(self, frame: Frame) -> Blindness:
         view = self._meter.meter(frame)
         if view.light < _DARK:
             return Blindness.DARK
-        covered = self._surveyor.survey(view, ()).strange.mean() / 255 > _COVERED
+        covered = self._pieces.covered_share(view) > _COVERED
         return Blindness.COVERED if covered else Blindness.CAMERA_MOVED
 
     def _aim(self, shift_px: tuple[float, float]) -> None:
         """Point everything that samples frames through the camera as it now stands."""
         plan = Plan(self.camera, self._cloth.sheet, shift_px)
         self._meter = LightMeter(plan, self._cloth)
-        self._surveyor.look_from(plan)
-        self._squad.look_from(plan)
+        self._pieces.look_from(plan)

@@ -12,7 +12,7 @@ from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.geometry import Point, Side
 from referee.table.markings import Game
-from referee.vision.lines import course, markings
+from referee.vision.camera.lines import course, markings
 from tests.scenery import Scene, camera_over, knocked, plain_pitch, worst_error_mm
 
 CAMERA = camera_over()

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from referee.errors import InputError
+from referee.events import Tick
 from referee.hardware.controls import Button, Press
 from referee.hardware.voice import Notice, Voice
 from referee.live import kept, session, signals, sitting
 from referee.live.settings import Fixture, Manner
 from referee.match.pipeline import Pipeline
-from referee.play.events import Tick
 from referee.rules import CallKind, Input, InputKind, Reopened, Score
 from referee.table.markings import Game
 from referee.table.pieces import Team

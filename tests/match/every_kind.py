@@ -5,8 +5,8 @@ The file was written once, from these. Never write it again: it stands for the r
 
 import math
 
+from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.match.ports import Decision
-from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.rules import (
     BallAndLine,
     Call,

@@ -6,9 +6,9 @@ import random
 from collections.abc import Iterator
 from functools import cache
 
+from referee.events import Crossing, Settled, Struck, Tick, Touch
 from referee.match.transcript import Heading, Transcript
 from referee.match.umpire import Umpire
-from referee.play.events import Crossing, Settled, Struck, Tick, Touch
 from referee.rules import CallKind, Choices, Happening, Input, InputKind, begin
 from referee.table.file import table_content
 from referee.table.geometry import Axis, Measured, Point, Side

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from referee.events import ViewBack, ViewLost
 from referee.match.account import Account, Unseen
 from referee.match.rejudging import rejudged
-from referee.play.events import ViewBack, ViewLost
 from referee.rules import NOTICES, Choices, Level, Reopened, Score
 from referee.table.sighting import Blindness
 from tests.match.script import FOOTBALL, new_transcript, new_umpire, play, stream

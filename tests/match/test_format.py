@@ -7,9 +7,9 @@ from typing import get_args
 
 import numpy as np
 
+from referee.events import Settled, Touch
 from referee.match.record import read_record, save_record
 from referee.match.transcript import Transcript
-from referee.play.events import Settled, Touch
 from referee.rules import Happening, Mark
 from referee.table.file import parse_table
 from referee.table.geometry import Measured, Point

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from referee.errors import InputError
+from referee.events import Placed, Tick
 from referee.match import pipeline, umpire
 from referee.match.pipeline import PATIENCE_S, run_match
 from referee.match.ports import Decision
 from referee.match.umpire import Umpire
-from referee.play.events import Placed, Tick
 from referee.rules import Input, InputKind
 from referee.table.geometry import Side
 from referee.table.pieces import BALL, Team
@@ -44,7 +44,7 @@ def play(monkeypatch):
             follow=lambda seen: (events or {}).get(seen.t, []), finish=lambda: at_the_end
         )
         monkeypatch.setattr(pipeline, "Tracker", lambda *_: tracker)
-        monkeypatch.setattr(pipeline, "Follower", lambda *_: follower)
+        monkeypatch.setattr(pipeline, "EventDetector", lambda *_: follower)
         echo = SimpleNamespace(
             add=lambda heard, now_t: [Decision(heard, now_t, 1)],
             state=SimpleNamespace(home_attacks=Side.PLUS),

@@ -10,10 +10,10 @@ from dataclasses import replace
 import pytest
 
 from referee.errors import InputError
+from referee.events import Tick
 from referee.match.database import check_replaceable
 from referee.match.record import SYNC_S, Record, read_record, save_record
 from referee.match.replay import replay
-from referee.play.events import Tick
 from referee.rules import Input, InputKind, Reopened
 from tests.match.script import new_transcript, new_umpire, play, stream
 

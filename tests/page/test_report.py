@@ -8,7 +8,7 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import expect
 
-from referee.play.events import ViewBack, ViewLost
+from referee.events import ViewBack, ViewLost
 from referee.review.reel import Reel, read_reel
 from referee.review.report import POLICY, REPORT, Served, report_page
 from referee.review.stored import read_account

@@ -7,11 +7,11 @@ import av
 import cv2
 import numpy as np
 
+from referee.events import Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.match.account import Account
 from referee.match.ports import Moment
 from referee.match.transcript import Heading, Transcript
 from referee.match.umpire import Umpire
-from referee.play.events import Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.review.pictures.exhibit import shows_something
 from referee.review.pictures.recent import RecentMoments
 from referee.review.reel import making_reel

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from referee.play.events import Placed, ViewBack, ViewLost
+from referee.events import Placed, ViewBack, ViewLost
 from referee.review.stats.moves import PLACING_S, moves
 from referee.rules import Reopened
 from referee.table.pieces import BALL, Outline

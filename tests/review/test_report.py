@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from referee.play.events import Crossing, ViewBack, ViewLost
+from referee.events import Crossing, ViewBack, ViewLost
 from referee.review.reel import Reel
 from referee.review.reel.reel import Key
 from referee.review.report import POLICY, Served, embedding, is_report, report_page, single_page

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.play.events import ViewBack, ViewLost
+from referee.events import ViewBack, ViewLost
 from referee.review.stats import Outcome, statistics
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.geometry import Measured

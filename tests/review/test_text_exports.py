@@ -7,7 +7,7 @@ from itertools import pairwise
 import av
 import pytest
 
-from referee.play.events import ViewBack, ViewLost
+from referee.events import ViewBack, ViewLost
 from referee.review.exports import text
 from referee.review.stats import statistics
 from referee.rulebook import all_clauses

@@ -1,6 +1,6 @@
 """Football tables that the referee has already seen, for incidents that open with a word or a hand."""
 
-from referee.play.events import ViewBack
+from referee.events import ViewBack
 from tests.rules import notation
 from tests.rules.notation import Match
 

@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch
 from referee.match.umpire import Umpire
-from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch
 from referee.rules import (
     Call,
     CallKind,

@@ -3,7 +3,7 @@
 import random
 
 from referee.errors import InputError
-from referee.play.events import ViewBack, ViewLost
+from referee.events import ViewBack, ViewLost
 from referee.rules import CallKind, Happening, Input, InputKind, Level, Reopened, begin, periods, rule_set
 from referee.rules.options import OPTIONS
 from referee.rules.phases import Carrying, Interval, Loose, Restart

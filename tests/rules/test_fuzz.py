@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from referee.play import events
+from referee import events
 from referee.rules import NOTICES, CallKind, Input, InputKind, Score, begin, in_words, rule_set, step
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.geometry import Axis, Measured, Point, Side

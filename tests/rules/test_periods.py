@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.play.events import ViewLost
+from referee.events import ViewLost
 from referee.rules import Score
 from referee.table.geometry import Side
 from referee.table.sighting import Blindness

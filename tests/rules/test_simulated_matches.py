@@ -7,8 +7,8 @@ import os
 
 import pytest
 
+from referee.events import ViewBack
 from referee.match.umpire import Umpire
-from referee.play.events import ViewBack
 from referee.rules import CallKind, Input, Reason, Score, in_words, periods
 from referee.rules.phases import Carrying, Holding, Loose, OpenPlay
 from referee.rules.shoot_out import SHOTS, is_shoot_out, taken

@@ -1,6 +1,6 @@
 """Flicks that overlap, players who overrule the referee, and a view that comes and goes."""
 
-from referee.play.events import ViewBack, ViewLost
+from referee.events import ViewBack, ViewLost
 from referee.rules import Reason
 from referee.table.sighting import Blindness
 from tests.rules.notation import Match, football, rugby

@@ -10,11 +10,11 @@ import numpy as np
 
 from referee.calibration.looks import LineUp, learn_line_up
 from referee.calibration.measures import Measures
+from referee.events import Event
+from referee.events.event_detector import EventDetector
 from referee.match.pipeline import run_match
 from referee.match.ports import Decision, Moment
 from referee.match.umpire import Umpire
-from referee.play.events import Event
-from referee.play.follower import Follower
 from referee.rules import Call, begin, default_rules, rule_set
 from referee.table.camera import Camera
 from referee.table.markings import Game
@@ -22,7 +22,7 @@ from referee.table.pieces import Outline, Piece
 from referee.table.sighting import Seen, Sighting
 from referee.table.table import Picture, Table
 from referee.video.frame import Frame
-from referee.vision.plan import Plan, Sheet
+from referee.vision.camera.plan import Plan, Sheet
 from referee.vision.tracker import Tracker
 from tests.scenery import Scene, camera_over, plain_pitch
 from tests.staging import props
@@ -193,6 +193,6 @@ def review(frames: Iterable[Frame], table: Table, start: str = "play:home") -> R
     made = Review()
     umpire = Umpire(begin(rule_set(default_rules(table.game)), table.pitch, start))
     run_match(frames, table, umpire, [made], [made])
-    follower = Follower(table)
+    follower = EventDetector(table)
     made.events = [event for seen in made.sightings for event in follower.follow(seen)] + follower.finish()
     return made

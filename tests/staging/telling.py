@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from referee.play.events import AtPosts, Crossing, Event, Placed, Settled, Struck, Touch, ViewBack, ViewLost
+from referee.events import AtPosts, Crossing, Event, Placed, Settled, Struck, Touch, ViewBack, ViewLost
 from referee.table.geometry import Axis
 from referee.table.pieces import Piece
 

@@ -8,8 +8,8 @@ from referee.table.camera import Camera
 from referee.table.geometry import Point, Side
 from referee.table.markings import Game
 from referee.video.frame import Frame
-from referee.vision import realign
-from referee.vision.drift import Alignment, LineWatch
+from referee.vision.camera import realign
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 from tests.scenery import Scene, camera_over, knocked, plain_pitch, plan_camera, worst_error_mm
 
 CAMERA = camera_over(mm_per_px=1.4)
@@ -34,7 +34,7 @@ class Watched:
     def __init__(self, game: Game = Game.FOOTBALL, look: str = "plain", waver_mm: float = 0.0) -> None:
         self.pitch, self.cloth, self.first = empty_table(game, look, waver_mm)
         self.look, self.t = LOOKS[look], 0.0
-        self.lines = LineWatch(self.pitch, CAMERA, self.cloth)
+        self.lines = PoseTracker(self.pitch, CAMERA, self.cloth)
         assert self.lines.check(self.first) is Alignment.HOLDING
 
     def scene(self, camera: Camera = CAMERA) -> Scene:
@@ -127,7 +127,7 @@ def test_creep_is_corrected_within_a_second(look, shift_mm, turn_degrees):
 
 def test_the_first_frame_is_refined_against_a_small_offset():
     pitch, cloth, frame = empty_table(Game.FOOTBALL, "plain", 0.0)
-    lines = LineWatch(pitch, knocked(CAMERA, (0.3, 0.1, 0)), cloth)
+    lines = PoseTracker(pitch, knocked(CAMERA, (0.3, 0.1, 0)), cloth)
     assert lines.check(frame) is Alignment.CORRECTED
     assert worst_error_mm(lines.camera, CAMERA) < 0.1
 
@@ -153,10 +153,10 @@ def test_another_table_with_the_same_boundary_is_lost():
 
     for other in (shooting_at(303), shooting_at(315), plain_pitch(Game.RUGBY)):
         frame = Frame.from_rgb(0.0, Scene(other, CAMERA).picture())
-        assert LineWatch(pitch, CAMERA, cloth).check(frame) is Alignment.LOST
+        assert PoseTracker(pitch, CAMERA, cloth).check(frame) is Alignment.LOST
 
 
 def test_a_frame_of_another_size_or_a_cloth_without_lines_is_lost():
     pitch, cloth, frame = empty_table(Game.FOOTBALL, "plain", 0.0)
-    assert LineWatch(pitch, CAMERA, cloth).check(Frame.from_rgb(0.0, cloth)) is Alignment.LOST
-    assert LineWatch(pitch, CAMERA, np.full_like(cloth, 90)).check(frame) is Alignment.LOST
+    assert PoseTracker(pitch, CAMERA, cloth).check(Frame.from_rgb(0.0, cloth)) is Alignment.LOST
+    assert PoseTracker(pitch, CAMERA, np.full_like(cloth, 90)).check(frame) is Alignment.LOST

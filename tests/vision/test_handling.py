@@ -8,8 +8,8 @@ import pytest
 
 from referee.table.pieces import BALL, Team
 from referee.table.sighting import Motion
+from referee.vision.detection.detector import Window
 from referee.vision.tracker import Tracker
-from referee.vision.window import Window
 from tests.staging import props
 from tests.staging.script import piece
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO

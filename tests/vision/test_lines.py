@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from referee.vision.lines import Paint
+from referee.vision.camera.lines import Paint
 
 PAINT = Paint(width_mm=2.6, blur_mm=0.9)
 OFFSETS = PAINT.offsets(5.0)

@@ -9,10 +9,10 @@ from scipy.signal import correlate2d
 
 from referee.table.geometry import Point
 from referee.video.frame import Frame
-from referee.vision.budget import Budget
-from referee.vision.correlate import Kernel
-from referee.vision.plan import Plan, Sheet
-from referee.vision.siting import colour_shift_px
+from referee.vision.camera.chroma_offset import colour_shift_px
+from referee.vision.camera.plan import Plan, Sheet
+from referee.vision.detection.correlate import Kernel
+from referee.vision.tracking.budget import Budget
 from tests.scenery import Scene, camera_over, plain_pitch
 
 CAMERA, PITCH = camera_over(), plain_pitch()

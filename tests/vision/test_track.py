@@ -7,8 +7,8 @@ import pytest
 from referee.table.geometry import Point
 from referee.table.pieces import Outline
 from referee.table.sighting import Motion
-from referee.vision.fix import Fix
-from referee.vision.track import Track
+from referee.vision.detection.detection import Detection
+from referee.vision.tracking.track import Track
 from tests.scenery import CAMERA
 from tests.staging.script import piece
 
@@ -18,13 +18,13 @@ from tests.staging.script import piece
     [("h9", False, Motion.HIDDEN), ("h9", True, Motion.MOVING), ("ball", False, Motion.MOVING)],
 )
 def test_streaks_alone_do_not_move_a_figure_whose_place_is_still_covered(name, vacant, motion):
-    likeness = SimpleNamespace(ball=name == "ball", height_mm=6.0, outline=Outline.circle(20))
+    appearance = SimpleNamespace(ball=name == "ball", height_mm=6.0, outline=Outline.circle(20))
 
-    def fix(t: float, x: float, sharp: bool = False) -> Fix:
+    def fix(t: float, x: float, sharp: bool = False) -> Detection:
         fit = SimpleNamespace(
-            likeness=likeness, sharp=sharp, merit=0.9 if sharp else 0.3, veiled=False, crowding=0.2
+            appearance=appearance, sharp=sharp, merit=0.9 if sharp else 0.3, veiled=False, crowding=0.2
         )
-        return Fix(t, Point(x, 0), 0.3 if sharp else 2.5, None, fit, apart=True)
+        return Detection(t, Point(x, 0), 0.3 if sharp else 2.5, None, fit, apart=True)
 
     track = Track(piece(name), fix(0, 0, sharp=True), CAMERA)
     track.missed(0.02, vacant=vacant)

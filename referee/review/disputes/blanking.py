@@ -10,8 +10,8 @@ import numpy as np
 from referee.table.camera import Camera
 from referee.table.table import Table
 from referee.video.frame import Frame, Plane
-from referee.vision.drift import LineWatch
-from referee.vision.plan import Sheet
+from referee.vision.camera.plan import Sheet
+from referee.vision.camera.pose_tracker import PoseTracker
 
 _MARGIN_MM = 10
 """Beyond the plan view, which is all that vision reads. It keeps the encoder's ringing out of it."""
@@ -22,7 +22,7 @@ _GREY = 128
 
 def blanked(frames: Iterable[Frame], table: Table) -> Iterator[Frame]:
     """The part that is kept follows the table, if the camera is knocked."""
-    lines, sheet = LineWatch(table.pitch, table.camera, table.cloth), Sheet.around(table.pitch)
+    lines, sheet = PoseTracker(table.pitch, table.camera, table.cloth), Sheet.around(table.pitch)
     for frame in frames:
         lines.check(frame)
         luma, colour = _masks(lines.camera, sheet)

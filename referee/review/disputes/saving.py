@@ -23,7 +23,7 @@ from referee.rules import Call, Reason
 from referee.table.table import Table
 from referee.video.footage import Footage
 from referee.video.frame import Frame
-from referee.vision.drift import Alignment, LineWatch
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 
 MOST_TRIES = 3
 """A hand may hide a piece as a clip opens, which the stored events do not show. Another start mends it."""
@@ -144,11 +144,11 @@ def _draft(
 
 def _as_it_stood(table: Table, footage: Footage, first: Frame) -> Table | None:
     """With the camera where it was by then. One knock is found at once; several may have to be followed."""
-    lines = LineWatch(table.pitch, table.camera, table.cloth)
+    lines = PoseTracker(table.pitch, table.camera, table.cloth)
     if lines.check(first) is Alignment.LOST:
         for frame in takewhile(lambda frame: frame.t < first.t, footage.glimpses(KNOCKS_APART_S)):
             lines.check(frame)
-        lines = LineWatch(table.pitch, lines.camera, table.cloth)
+        lines = PoseTracker(table.pitch, lines.camera, table.cloth)
         if lines.check(first) is Alignment.LOST:
             return None
     return replace(table, camera=lines.camera)

@@ -6,9 +6,9 @@ from itertools import dropwhile, takewhile
 from typing import Self
 
 from referee.errors import InputError
+from referee.events import Placed, Settled, Struck, Tick
 from referee.match.account import Account
 from referee.match.minutes import Step
-from referee.play.events import Placed, Settled, Struck, Tick
 from referee.review.disputes.marking import SLACK_S, finding, judged, ruled_of
 from referee.review.disputes.opening import opening_of, state_of
 from referee.review.disputes.schema import Finding, Incident, Opening

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from referee.play.events import AtPosts, Crossing, Settled, Struck, Touch
+from referee.events import AtPosts, Crossing, Settled, Struck, Touch
 from referee.review.pictures.marks import points_of_interest
 from referee.rules import Call, Happening
 from referee.table.geometry import Point

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from referee.review.pictures.pitch_plan import path_of
 from referee.table.markings import FootballPitch, Line, RugbyPitch
-from referee.vision.lines import markings
+from referee.vision.camera.lines import markings
 
 BORDER_MM = 60.0
 """Room for a goal, or a figure taking a throw-in."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from referee.play.events import Crossing, Touch
+from referee.events import Crossing, Touch
 from referee.review.stats.counts import RESTARTS, Count, Counted
 from referee.review.stats.figures import Outcome, Shot, turned
 from referee.review.stats.turns import Turn

@@ -9,8 +9,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from referee.events import AtPosts, Crossing, Settled, Struck, Touch
 from referee.match.account import Account
-from referee.play.events import AtPosts, Crossing, Settled, Struck, Touch
 from referee.rules import BallAndLine, Call, CallKind, Evidence, Gap, Happening, LineAcross, Miss, Reason
 from referee.rules.flick import travel_mm
 from referee.table.geometry import Axis, Measured, Side

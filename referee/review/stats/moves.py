@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Touch, ViewBack, ViewLost
 from referee.match.account import Account
-from referee.play.events import AtPosts, Crossing, Placed, Settled, Struck, Touch, ViewBack, ViewLost
 from referee.rules import Happening, Reopened
 from referee.table.geometry import Point
 from referee.table.pieces import BALL, Layout, Outline, Piece, Position

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from referee.events import Settled
 from referee.match.minutes import Step
-from referee.play.events import Settled
 from referee.review.stats.figures import HeatMap, turned
 from referee.review.stats.turns import is_in_play
 from referee.rules import State

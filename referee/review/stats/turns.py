@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from referee.events import Crossing, Settled
 from referee.match.minutes import Step
 from referee.match.ports import Decision
-from referee.play.events import Crossing, Settled
 from referee.rules import NOTICES, Call, CallKind, Input, Reason, State
 from referee.rules.flick import Flick, Role
 from referee.rules.misses import was_flicked

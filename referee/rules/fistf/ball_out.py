@@ -1,6 +1,6 @@
 """S12-S14: forcing the ball out off an opponent, and scoring straight from a restart."""
 
-from referee.play.events import Crossing
+from referee.events import Crossing
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import partner
 from referee.rules.football import ball_out

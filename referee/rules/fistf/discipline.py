@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Placed, Touch
+from referee.events import Placed, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import involves, partner
 from referee.rules.football import fouls

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Settled, Touch
+from referee.events import Settled, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick, involves, partner
 from referee.rules.football import fouls, onside_flicks, possession

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.football import setting_up
 from referee.rules.football.spots import Football, Stoppage, point, reaches_into

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from referee.play.events import Crossing
+from referee.events import Crossing
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence, LineAcross
 from referee.rules.flick import partner

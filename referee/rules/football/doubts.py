@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Crossing
+from referee.events import Crossing
 from referee.rules.calls import Reason
 from referee.rules.evidence import Evidence
 from referee.rules.football.spots import Play

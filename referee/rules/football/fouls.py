@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.play.events import Placed, Touch
+from referee.events import Placed, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import interval_s
 from referee.rules.football.doubts import best_guess, whether

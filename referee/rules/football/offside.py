@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from referee.play.events import Touch
+from referee.events import Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
 from referee.rules.football.spots import Football, Play

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind

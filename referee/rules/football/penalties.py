@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Crossing, Settled
+from referee.events import Crossing, Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick, travel_mm
 from referee.rules.football.ball_out import on_target, over_goal_line

@@ -1,6 +1,6 @@
 """F13-F19: keeping the ball, losing it, and blocking."""
 
-from referee.play.events import Settled, Touch
+from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, LastTouch, involves
 from referee.rules.football.spots import Play

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from referee.play.events import Settled, Touch
+from referee.events import Settled, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence
 from referee.rules.football.fouls import for_touching

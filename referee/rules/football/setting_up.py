@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from referee.play.events import Placed
+from referee.events import Placed
 from referee.rules.calls import CallKind, Reason
 from referee.rules.football.spots import Stoppage, point, reaches_into
 from referee.rules.handling import was_carried

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Crossing
+from referee.events import Crossing
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.judging import on_touchline
 from referee.rules.margins import holds, surely_fails

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from referee.play.events import Placed, Settled, Touch
+from referee.events import Placed, Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
 from referee.rules.flick import involves, partner, travel_mm

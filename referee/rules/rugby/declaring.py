@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from referee.play.events import Placed
+from referee.events import Placed
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import partner
 from referee.rules.inputs import Input, InputKind

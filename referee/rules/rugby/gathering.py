@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Settled, Touch
+from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
 from referee.rules.judging import Scene

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.play.events import AtPosts, Settled, Touch
+from referee.events import AtPosts, Settled, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence
 from referee.rules.flick import travel_mm

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence, LineAcross
 from referee.rules.margins import all_of, holds

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from referee.play.events import AtPosts, Crossing, Settled
+from referee.events import AtPosts, Crossing, Settled
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.evidence import Evidence, Flight
 from referee.rules.flick import ON_THE_SPOT_MM

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.play.events import AtPosts, Crossing, Settled
+from referee.events import AtPosts, Crossing, Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.judging import Misplaced
 from referee.rules.phases import Loose, awaits

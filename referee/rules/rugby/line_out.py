@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import Evidence
 from referee.rules.flick import partner

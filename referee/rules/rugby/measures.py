@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import CallKind
 from referee.rules.evidence import Evidence, Gap
 from referee.rules.flick import Flick

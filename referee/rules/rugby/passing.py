@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Placed, Settled, Touch
+from referee.events import Placed, Settled, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
 from referee.rules.handling import CARRIED_MM

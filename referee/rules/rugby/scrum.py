@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.inputs import Input
 from referee.rules.judging import Misplaced, Scene

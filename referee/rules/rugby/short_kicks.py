@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.play.events import Settled
+from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import BallAndLine, Evidence
 from referee.rules.margins import any_of, holds, surely_fails

@@ -1,0 +1,123 @@
+"""Watch one run of the ball against the boundary lines, on the cloth or in the air."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.events import AtPosts, Crossing
+from referee.events.boundary import first_crossing, short_of_the_fence, wholly_out
+from referee.events.contact import closest_pass
+from referee.events.flight import REFIT_S, Flight, fit_flight
+from referee.events.kicks import TooSoon, kick
+from referee.events.motion import History
+from referee.events.path import Path, Step, as_point, velocity
+from referee.events.posts import PostsWatch
+from referee.events.run import Run
+from referee.table.camera import Camera
+from referee.table.geometry import Axis
+from referee.table.markings import Pitch, RugbyPitch
+from referee.table.pieces import BALL
+
+_HINDSIGHT_S = 0.07
+"""Two more frames, in which a deflection just before the line shows itself."""
+_VANISHED_S = 0.12
+_CARRY_ON_S, _CARRY_ON_DOUBT = 0.07, 0.125
+"""A ball that vanishes, into the net or off the table, is taken to have gone on for this long, give or
+take this share of the distance."""
+_BRUSH_MM = 1.0
+_TAKE_OFF_S = 0.45
+"""A chip beside a touchline appears to cross it before enough of the flight has been seen to know it."""
+_ARCING_MM_S2 = 1800.0
+"""Gravity seems to pull a ball in from a touchline at about 3000; the cloth slows one by under 1000."""
+_DEEPEST_NET_MM = 75.0
+
+
+class Linesman:
+    def __init__(self, run: Run, history: History, pitch: Pitch, camera: Camera) -> None:
+        self._history = history
+        self.run, self._pitch, self._camera = run, pitch, camera
+        self._posts = PostsWatch(run, pitch, camera) if isinstance(pitch, RugbyPitch) else None
+        self._out = False
+        self._next_t = -math.inf
+
+    def watch(self, t: float, flick: int) -> list[Crossing | AtPosts]:
+        if self._out:
+            return []
+        at_posts = self._posts.watch(t, flick) if self._posts else None
+        ready = (t >= self._next_t or self.run.ended) and not (self._posts and self._posts.waiting)
+        crossing = self._crossing(t, flick) if ready else None
+        self._out = crossing is not None
+        return [event for event in (at_posts, crossing) if event]
+
+    def _crossing(self, t: float, flick: int) -> Crossing | None:
+        steps, ended = self._steps(t), self.run.ended
+        crossing = first_crossing(steps, self._pitch, flick, ended=ended)
+        if crossing is None or not (
+            ended or (t - crossing.t >= _HINDSIGHT_S and not self._taking_off(t, crossing))
+        ):
+            return None
+        # A ball in the air appears further out than it is.
+        if flight := self._flight(t, crossing):
+            self._next_t = t + REFIT_S
+            if flight is TooSoon.TO_TELL:
+                return None
+            crossing = first_crossing(
+                [flight.grounded(step) for step in steps], self._pitch, flick, ended=ended
+            )
+            return replace(crossing, height_mm=flight.height_mm(crossing.t)) if crossing else None
+        return crossing
+
+    def _steps(self, t: float) -> list[Step]:
+        steps = self.run.path.steps
+        last = steps[-1]
+        if t - last.t < _VANISHED_S or (self.run.ended and not self.run.lost):
+            return steps
+        onward = velocity(steps[-2], last) * _CARRY_ON_S
+        sigma = last.position.sigma_mm + _CARRY_ON_DOUBT * abs(onward)
+        guess = replace(last.position, at=as_point(last.z + onward), sigma_mm=sigma)
+        beyond = Step(last.t + _CARRY_ON_S, guess, seen=False)
+        if not self._in_the_way(last, beyond):
+            return [*steps, beyond]
+        # It may have been stopped out of sight: wait to see it again, and failing that, doubt it.
+        doubted = replace(beyond, position=replace(guess, sigma_mm=abs(onward)))
+        return [*steps, doubted] if self.run.ended else steps
+
+    def _in_the_way(self, start: Step, end: Step) -> bool:
+        stretch = Path(start.position, start.t)
+        stretch.steps.append(end)
+        figures = (at for piece, at in self._history.layout(start.t).items() if piece != BALL)
+        passes = filter(None, (closest_pass(stretch, figure) for figure in figures))
+        return any(gap < _BRUSH_MM and not wholly_out(step, self._pitch) for gap, step in passes)
+
+    def _flight(self, t: float, crossing: Crossing) -> Flight | TooSoon | None:
+        if self._posts:
+            return kick(self.run, self._pitch, self._camera, t, crossing.t)
+        path = self.run.path
+        if self._cleared_the_net(crossing):
+            return fit_flight(path, self._camera, t, proof=0)
+        arcing = _arcing(path.sightings, crossing)
+        until_t = short_of_the_fence(path, self._pitch)[-1].t if arcing else crossing.t
+        return fit_flight(path, self._camera, until_t)
+
+    def _taking_off(self, t: float, crossing: Crossing) -> bool:
+        path = self.run.path
+        clear = len(short_of_the_fence(path, self._pitch)) == len(path.steps)
+        return t - path.start_t < _TAKE_OFF_S and clear and _arcing(path.sightings, crossing)
+
+    def _cleared_the_net(self, crossing: Crossing) -> bool:
+        """A football seen behind the goal, having passed between the posts, is not likely to have rolled."""
+        behind_mm = abs(self.run.path.last.position.at.x) - self._pitch.length_mm / 2
+        between_posts = crossing.axis is Axis.X and abs(crossing.ball.at.y) < self._pitch.goal_width_mm / 2
+        return between_posts and behind_mm > _DEEPEST_NET_MM
+
+
+def _arcing(steps: Sequence[Step], crossing: Crossing) -> bool:
+    """Whether the ball sets off on a curve back from that touchline, as one in the air appears to."""
+    early = [step for step in steps if step.t - steps[0].t < _TAKE_OFF_S / 2]
+    if crossing.axis is not Axis.Y or len(early) < 3:
+        return False
+    first, middle, last = early[0], early[len(early) // 2], early[-1]
+    slowing = crossing.side * (velocity(first, middle) - velocity(middle, last)).imag
+    return slowing > _ARCING_MM_S2 * (last.t - first.t) / 2

@@ -1,1 +1,0 @@
-"""Sightings become events: flicks, touches, crossings and placings."""

@@ -1,0 +1,1 @@
+"""Where the camera is in each frame, and the plan view that it gives of the table."""

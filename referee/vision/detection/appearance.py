@@ -1,0 +1,223 @@
+"""What one kind of piece looks like, learnt from its portraits."""
+
+from __future__ import annotations
+
+import math
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter
+
+from referee.table.camera import Camera
+from referee.table.geometry import Point
+from referee.table.pieces import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Team
+from referee.table.table import Look, Portrait
+from referee.vision.camera.plan import Bytes, Floats
+from referee.vision.detection.background import NEUTRAL, Background
+from referee.vision.detection.correlate import Kernel
+from referee.vision.detection.edge import Array, Edge, outline_radii, spokes_to_learn
+
+FIGURE_RADIUS_MM = 4.0
+"""Half the width of a figure, averaged over the ways it can face."""
+
+_BIN_LEVELS = 4
+_BINS = 256 // _BIN_LEVELS
+_BIN_STRIDES = np.array([[_BINS**2, _BINS, 1]], np.float32)
+_SAMPLES = 30_000
+_SHADES = (0.45, 1.25)
+"""From under a hand to directly under the lamp, against the set-up picture."""
+_RAREST_SHARE = 0.04
+"""The colours that make up this last share of a zone count as half belonging to it."""
+_SMOOTHING_BINS = (2.0, 1.2, 1.2)
+_STRAY_DENSITY = 1e-5
+"""The chance of any one colour on a pixel that is not the piece's own: a figure, a shadow, a neighbour."""
+_EDGE_MM = 0.7
+"""Pixels this near an edge are mixtures, and teach nothing about either side."""
+_DISC_SHARES, _USUAL_DISC_SHARE = np.arange(0.6, 0.81, 0.02), 0.7
+"""An inner disc's width, as a share of its base's."""
+_BLED_RADII = 1.2
+_THINNEST_STREAK = 0.25
+"""A piece smeared over four times its width."""
+_BESIDE_MM = 35
+_SURROUND_MM = (2.0, 5.0)
+_SURROUND_WEIGHT = 0.5
+"""How much it counts that a piece ends where it should. Without it, a tan ball fits anywhere on a hand."""
+
+
+class Zones:
+    """Masks over a square centred on a piece, and the kernels that look for it."""
+
+    def __init__(self, outline: Outline, disc_share: float) -> None:
+        self.half = half = math.ceil(outline.long_mm / 2 + _SURROUND_MM[1])
+        radius = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1]).astype(np.float32)
+
+        def within(limit_mm: float) -> Floats:
+            return cast(Floats, np.clip(limit_mm - radius + 0.5, 0, 1))
+
+        near, far = (outline.long_mm / 2 + gap for gap in _SURROUND_MM)
+        self.body = within(outline.mean_radius_mm)
+        self.disc = within(outline.mean_radius_mm * disc_share)
+        self.rim = self.body - self.disc
+        self.inner = within(outline.short_mm / 2 - _EDGE_MM)
+        self.within_surround = within(near)
+        surround = within(far) - self.within_surround
+        self.surround = cast(Floats, surround / surround.sum())
+        self.means = np.stack([zone.ravel() / zone.sum() for zone in (self.disc, self.rim)])
+        """Times a list of pixels, the mean of the disc and of the rim."""
+
+        self.disc_kernel = Kernel(self.disc)
+        self.rim_kernel = Kernel(self.rim - _SURROUND_WEIGHT * surround)
+        # Softened, so that the peak is the middle of a long streak rather than anywhere along it.
+        soft = cv2.GaussianBlur(self.body, (0, 0), outline.mean_radius_mm / 2.5)
+        self.streak_kernel = Kernel(cast(Floats, soft - _SURROUND_WEIGHT * surround))
+
+    def detail(self, tones: Floats) -> float:
+        """How much the brightness varies over the disc, as a share of that brightness."""
+        level = tones[:, 0]
+        mean, mean_square = float(self.means[0] @ level), float(self.means[0] @ (level * level))
+        return math.sqrt(max(mean_square - mean * mean, 1.0)) / max(mean, 1.0)
+
+
+class Appearance:
+    """The colours of a piece's outer rim and inner disc, and of the streak that it leaves at speed."""
+
+    def __init__(self, look: Look, cloth: Background, camera: Camera, team: Team | None) -> None:
+        self.outline, self.team = look.outline, team
+        self.ball = ball = team is None
+        self.count = len(look.portraits)
+        """How many lined up. Any more, beyond the lines, are spares."""
+        self.height_mm = look.outline.short_mm / 2 if ball else RIM_HEIGHT_MM
+        tones = np.concatenate([cloth.tones(p.picture).reshape(-1, 3) for p in look.portraits]) - NEUTRAL
+        radius = np.concatenate([_radii(p, look.outline).ravel() for p in look.portraits])
+        clear = np.concatenate([self._clear_of_figure(p, camera).ravel() for p in look.portraits])
+        edge = _EDGE_MM / look.outline.mean_radius_mm
+        on_piece = clear & (radius < 1 - edge)
+        disc_share = _USUAL_DISC_SHARE if ball else _disc_share(tones[on_piece], radius[on_piece])
+        self.zones = Zones(look.outline, disc_share)
+
+        # A ball rolls, so any of its colours may turn up anywhere on it.
+        rim = tones[on_piece if ball else on_piece & (radius > disc_share + edge / 2)]
+        disc = tones[on_piece if ball else on_piece & (radius < disc_share - edge / 2)]
+        dice = np.random.default_rng(0)
+        samples = (
+            dice.choice(rim, _SAMPLES),
+            dice.choice(disc, _SAMPLES),
+            _smeared(tones[radius < 1], cloth.level, dice),
+        )
+        densities, rare = zip(*(_density(zone, dice) for zone in samples), strict=True)
+        density = np.stack(densities, -1)
+        self._belonging: Floats = density / (density + np.array(rare, np.float32) / 2)
+        self._surprise: Floats = -np.log(density[:, :2] / _SAMPLES + _STRAY_DENSITY)
+        self.signature = np.concatenate(
+            [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
+        )
+        """The mean tones of disc and rim."""
+        self.tint = tones[radius < _BLED_RADII, 1:].sum(0) / len(look.portraits)
+        """The total colour that is not the cloth's. Blur spreads it but does not change it."""
+        self.full_evidence = float(np.median([self._evidence(p, cloth) for p in look.portraits]))
+        self.detail = float(
+            np.median(
+                [self.zones.detail(self._square(p, cloth).reshape(-1, 3) - NEUTRAL) for p in look.portraits]
+            )
+        )
+        spokes = [
+            spokes_to_learn(cloth.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
+            for p in look.portraits
+        ]
+        self.edge = Edge(np.concatenate(spokes), camera.mm_per_px(Point(0, 0)), ball=ball)
+
+    def radii(self, camera: Camera, apparent: Point, heading_rad: float) -> Array:
+        """Its outline in the plan view, on each spoke."""
+        x, y, z = camera.position_mm
+        slope = ((apparent.x - x) / z, (apparent.y - y) / z) if self.ball else (0.0, 0.0)
+        return outline_radii(self.outline, heading_rad, slope)
+
+    def belonging(self, bins: NDArray[np.intp]) -> Floats:
+        """For each pixel, from 0 to 1: could it be the rim, the disc, the streak?"""
+        return self._belonging.take(bins, axis=0)
+
+    def surprise(self, bins: NDArray[np.intp]) -> float:
+        """The mean of minus the log probability of a square of colours, were this piece in its middle."""
+        surprises, inner = self._surprise.take(bins, axis=0), self.zones.inner
+        total = np.vdot(surprises[..., 0], inner * self.zones.rim) + np.vdot(
+            surprises[..., 1], inner * self.zones.disc
+        )
+        return float(total / inner.sum())
+
+    def _clear_of_figure(self, portrait: Portrait, camera: Camera) -> NDArray[np.bool_]:
+        mask = np.ones(portrait.picture.shape[:2], np.uint8)
+        if not self.ball:
+            middle = len(mask) // 2
+            paint_figure(mask, (middle, middle), lean_mm(camera, portrait.at))
+        return mask.astype(bool)
+
+    def _square(self, portrait: Portrait, cloth: Background) -> Bytes:
+        half, middle = self.zones.half, len(portrait.picture) // 2
+        inner = slice(middle - half, middle + half + 1)
+        return cloth.tones(portrait.picture)[inner, inner]
+
+    def _evidence(self, portrait: Portrait, cloth: Background) -> float:
+        tones = self._square(portrait, cloth)
+        # Beside the piece, since the ball's own place has the halfway line through it.
+        beside = Point(portrait.at.x + self.ball * _BESIDE_MM, portrait.at.y)
+        bare = cloth.showing(tones, cloth.sheet.square(beside, self.zones.half))
+        belongs = self.belonging(colour_bins(tones))
+        total = np.vdot(belongs[..., 0] - bare, self.zones.rim) + np.vdot(
+            belongs[..., 1] - bare, self.zones.disc
+        )
+        return max(float(total), 1.0)
+
+
+def colour_bins(tones: Bytes) -> NDArray[np.intp]:
+    return cv2.transform((tones // _BIN_LEVELS).astype(np.float32), _BIN_STRIDES).astype(np.intp)
+
+
+def lean_mm(camera: Camera, apparent: Point) -> Point:
+    """From the middle of a base to its figure's head, as they appear in the plan view."""
+    head = camera.against_cloth(camera.beneath(apparent, RIM_HEIGHT_MM), FIGURE_HEIGHT_MM)
+    return Point(head.x - apparent.x, head.y - apparent.y)
+
+
+def paint_figure(mask: Bytes | Floats, base_px: tuple[float, float], lean: Point) -> None:
+    """Zero the part of a plan-view mask that the figure on that base hides."""
+    column, row = base_px
+    feet, head = (round(column), round(row)), (round(column + lean.x), round(row - lean.y))
+    cv2.line(mask, feet, head, (0,), round(2 * FIGURE_RADIUS_MM) - 1)
+
+
+def _radii(portrait: Portrait, outline: Outline) -> NDArray[np.float64]:
+    """Each pixel's distance from the centre, where the outline is at 1."""
+    half = len(portrait.picture) // 2
+    down, right = np.mgrid[-half : half + 1, -half : half + 1]
+    turned = (right - 1j * down) * np.exp(-1j * portrait.heading_rad)
+    return np.asarray(2 * np.hypot(turned.real / outline.long_mm, turned.imag / outline.short_mm))
+
+
+def _disc_share(tones: Floats, radius: NDArray[np.float64]) -> float:
+    """Where a base's inner disc ends: the radius that best parts its colours in two."""
+
+    def scatter(share: float) -> float:
+        inner = radius < share
+        return sum(
+            float(part.var(0).sum()) * len(part) for part in (tones[inner], tones[~inner]) if len(part)
+        )
+
+    return float(min(_DISC_SHARES, key=scatter))
+
+
+def _smeared(tones: Floats, cloth_level: float, dice: np.random.Generator) -> Floats:
+    """Colours of a piece in motion: averages of a few of its own, thinned with cloth."""
+    mixed = (dice.choice(tones, (_SAMPLES, 4)) * dice.dirichlet(np.ones(4), _SAMPLES)[..., None]).sum(1)
+    cover = dice.uniform(_THINNEST_STREAK, 1, (_SAMPLES, 1))
+    return cast(Floats, cover * mixed + (1 - cover) * [cloth_level, 0, 0])
+
+
+def _density(samples: Floats, dice: np.random.Generator) -> tuple[Floats, float]:
+    """How often each colour occurs under any shade, and how seldom the rarest of them do."""
+    shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
+    bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
+    counts = np.bincount(bins, minlength=_BINS**3).astype(np.float32).reshape((_BINS,) * 3)
+    density = gaussian_filter(counts, _SMOOTHING_BINS, truncate=3).ravel()
+    return density, float(np.quantile(density[bins], _RAREST_SHARE))

@@ -1,0 +1,210 @@
+"""A close look at a small square of the plan, to find one piece in it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+
+from referee.table.geometry import Point
+from referee.vision.camera.plan import Floats
+from referee.vision.detection.appearance import Appearance, colour_bins, lean_mm, paint_figure
+from referee.vision.detection.background import NEUTRAL
+from referee.vision.detection.illumination import View
+
+PLAIN = 0.5
+"""The merit of a fit that needs no second opinion."""
+_SPILL_COST, _DISCORD_COST, _BLANK_COST = 1.2, 0.7, 0.4
+"""So that a finger in a base's colours, which spills by a third and has no detail, is far from plain."""
+_BEST_STREAK = 0.65
+"""A streak shows no shape, so it ranks below any good sharp fit."""
+_STREAK_SPILL = 0.4
+"""A streak fills this much of its own ring."""
+_STREAK_SPILL_COST, _STREAK_DISCORD_COST, _CROWDING_COST = 0.4, 0.5, 0.3
+_LIGHTING = (0.55, 1.25)
+"""From under a hand to directly under the lamp."""
+_NEIGHBOUR_MM = 30
+"""A figure can lean into a window from this far outside it."""
+_LEAST_DETAIL = 0.6
+"""Of the usual: a figure facing another way, or in shadow, still shows this much."""
+_NOISY_DETAIL = 0.04
+"""What noise and a highlight give a plain ball."""
+_VEILED = 0.3
+"""More of a ball than any one line could account for."""
+_LEAST_SHOWING = 0.4
+"""About this much of a ball shows through the net."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Footprint:
+    """A piece whose place is known, and which so cannot be mistaken for another."""
+
+    apparent: Point
+    appearance: Appearance
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """The best place in a window for one kind of piece."""
+
+    appearance: Appearance
+    apparent: Point
+    sharp: bool
+    """Fitted by its rim and disc, not as a streak."""
+    quality: float
+    """1 when as plain as in the set-up picture, 0 when covered, negative when the bare table shows."""
+    crowding: float
+    """The share of the ring around it that is neither table nor a known piece."""
+    spill: float
+    """The share of that ring in the piece's own colours: a hand or sleeve that could pass for it."""
+    discord: float
+    """How far its overall colour is from this kind's, as a share of that colour."""
+    blankness: float = 0.0
+    """From 0 to 1, how much of the detail that a figure gives a base is missing, as it is on a finger."""
+    veiled: bool = False
+    """It is a ball, and much of it is behind the net."""
+
+    @property
+    def merit(self) -> float:
+        """About 1 for a piece in plain view, and 0 or less for anything else."""
+        if self.sharp:
+            faults = _SPILL_COST * self.spill + _DISCORD_COST * self.discord + _BLANK_COST * self.blankness
+            return min(self.quality, 1.0) - faults
+        spill = max(self.spill - _STREAK_SPILL, 0)
+        faults = (
+            _STREAK_SPILL_COST * spill + _STREAK_DISCORD_COST * self.discord + _CROWDING_COST * self.crowding
+        )
+        return _BEST_STREAK * self.quality - faults
+
+
+class Window:
+    def __init__(self, view: View, around: Point, half_mm: int, known: Iterable[Footprint] = ()) -> None:
+        self.view = view
+        self.part = view.plan.sheet.square(around, half_mm)
+        self._corner = view.plan.sheet.point(self.part[1].start, self.part[0].start)
+        self.tones = view.tones(view.plan.part(*self.part))
+        self.bare = view.cloth.showing(self.tones, self.part)
+        self._bins = colour_bins(self.tones)
+        self.unclaimed = np.ones_like(self.bare)
+        reach = half_mm + _NEIGHBOUR_MM
+        for other in known:
+            if abs(other.apparent.x - around.x) < reach and abs(other.apparent.y - around.y) < reach:
+                self._claim(other)
+        self._covered = (1 - self.bare) * self.unclaimed
+
+    def pixel(self, at: Point) -> tuple[float, float]:
+        return at.x - self._corner.x, self._corner.y - at.y
+
+    def point(self, column: float, row: float) -> Point:
+        return Point(self._corner.x + column, self._corner.y - row)
+
+    def belonging(self, appearance: Appearance) -> Floats:
+        return appearance.belonging(self._bins)
+
+    def fit_sharp(self, appearance: Appearance) -> Fit:
+        zones, belongs = appearance.zones, self.belonging(appearance)
+        rim, disc = ((belongs[..., zone] - self.bare) * self.unclaimed for zone in (0, 1))
+        at, under = self._peak(zones.rim_kernel.over(rim) + zones.disc_kernel.over(disc), zones.half)
+        evidence = float(np.vdot(rim[under], zones.rim) + np.vdot(disc[under], zones.disc))
+        tones = self.tones[under].reshape(-1, 3) - NEUTRAL
+        seen = zones.means @ tones
+        blankness = (
+            0.0 if appearance.ball else max(1 - zones.detail(tones) / (_LEAST_DETAIL * appearance.detail), 0)
+        )
+        around = self._surround(appearance, at, under)
+        crowding, spill = float(around.sum()), float(np.vdot(around, belongs[under][..., 0]))
+        discord = _discord(seen.ravel(), appearance.signature)
+        return Fit(
+            appearance, at, True, evidence / appearance.full_evidence, crowding, spill, discord, blankness
+        )
+
+    def fit_streak(self, appearance: Appearance) -> Fit:
+        zones = appearance.zones
+        streak = self.belonging(appearance)[..., 2] * self._covered
+        at, under = self._peak(zones.streak_kernel.over(streak), zones.half)
+        painted = float(np.vdot(self.view.cloth.painted[self.part][under], zones.body) / zones.body.sum())
+        showing = max(1 - painted, _LEAST_SHOWING)
+        quality = float(np.vdot(streak[under], zones.body)) / (appearance.full_evidence * showing)
+        colours = (self.tones[under].reshape(-1, 3) - NEUTRAL)[:, 1:]
+        discord = _discord(
+            (self._covered[under] * zones.within_surround).ravel() @ colours, appearance.tint * showing
+        )
+        around = self._surround(appearance, at, under)
+        crowding, spill = float(around.sum()), float(np.vdot(around, streak[under]))
+        veiled = appearance.ball and painted > _VEILED
+        return Fit(appearance, at, False, min(quality, 1.0), crowding - spill, spill, discord, veiled=veiled)
+
+    def streak_middle(self, appearance: Appearance, near: Point, half_blur: complex) -> Point:
+        """The centre of a streak that runs through `near`, and at most `half_blur` either way."""
+        streak = self.belonging(appearance)[..., 2] * self._covered
+        middle = complex(*self.pixel(near))
+        width = round(appearance.outline.long_mm) + 4
+        for _ in range(2):
+            tail, head = middle - half_blur.conjugate(), middle + half_blur.conjugate()
+            lane = np.zeros_like(streak)
+            cv2.line(
+                lane, (round(tail.real), round(tail.imag)), (round(head.real), round(head.imag)), (1,), width
+            )
+            moments = cv2.moments(streak * lane)
+            if moments["m00"] < 1:
+                return near
+            middle = complex(moments["m10"], moments["m01"]) / moments["m00"]
+        return self.point(middle.real, middle.imag)
+
+    def surprise(self, fit: Fit) -> float:
+        """Slower than merit, and spoilt by anything in the way, but better at telling look-alikes apart."""
+        column, row = map(round, self.pixel(fit.apparent))
+        half = fit.appearance.zones.half
+        under = slice(row - half, row + half + 1), slice(column - half, column + half + 1)
+        detail = fit.appearance.zones.detail(self.tones[under].reshape(-1, 3) - NEUTRAL)
+        mismatch = math.log((detail + _NOISY_DETAIL) / (fit.appearance.detail + _NOISY_DETAIL))
+        return fit.appearance.surprise(self._bins[under]) + mismatch**2
+
+    def vacancy(self, appearance: Appearance, at: Point) -> float:
+        """The share of a piece's disc, were it there, through which the table shows."""
+        zones, (column, row) = appearance.zones, self.pixel(at)
+        bare = cv2.getRectSubPix(self.bare, zones.disc.shape, (column, row))
+        return float(zones.means[0] @ bare.ravel())
+
+    def _claim(self, other: Footprint) -> None:
+        column, row = self.pixel(other.apparent)
+        radius = other.appearance.outline.mean_radius_mm + 0.5
+        cv2.circle(
+            self.unclaimed, (round(16 * column), round(16 * row)), round(16 * radius), (0,), -1, shift=4
+        )
+        if not other.appearance.ball:
+            paint_figure(self.unclaimed, (column, row), lean_mm(self.view.plan.camera, other.apparent))
+
+    def _peak(self, score: Floats, half: int) -> tuple[Point, tuple[slice, slice]]:
+        column, row = cv2.minMaxLoc(score)[3]
+        at = self.point(half + _summit(score[row], column), half + _summit(score[:, column], row))
+        return at, (slice(row, row + 2 * half + 1), slice(column, column + 2 * half + 1))
+
+    def _surround(self, appearance: Appearance, at: Point, under: tuple[slice, slice]) -> Floats:
+        """What lies in the ring around a piece, other than its own figure, as shares of the ring."""
+        zones = appearance.zones
+        around = self._covered[under] * zones.surround
+        if not appearance.ball:
+            paint_figure(around, (zones.half, zones.half), lean_mm(self.view.plan.camera, at))
+        return cast(Floats, around)
+
+
+def _summit(scores: Floats, best: int) -> float:
+    """The top of the parabola through the best score and its neighbours."""
+    if not 0 < best < len(scores) - 1:
+        return best
+    before, top, after = scores[best - 1 : best + 2].tolist()
+    bend = before - 2 * top + after
+    return float(best + (before - after) / (2 * bend)) if bend < 0 else best
+
+
+def _discord(seen: Floats, expected: Floats) -> float:
+    """The distance between two colours, once any ordinary difference in lighting is taken out."""
+    size = float(expected @ expected) + 1e-6
+    light = min(max(float(seen @ expected) / size, _LIGHTING[0]), _LIGHTING[1])
+    miss = seen - light * expected
+    return math.sqrt(float(miss @ miss) / size) / light

@@ -1,0 +1,70 @@
+"""Say which kind of piece, if any, stands at each of some places."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from referee.table.geometry import Point
+from referee.vision.detection.appearance import Appearance
+from referee.vision.detection.detection import Detection, fix_of
+from referee.vision.detection.detector import PLAIN, Fit, Footprint, Window
+from referee.vision.detection.illumination import View
+
+_WITHIN_MM = 9
+_CONVINCING = (0.6, 0.35)
+"""The plainest pieces are taken first, so that they do not count against those standing beside them."""
+_RIVAL, _MERIT_PER_SURPRISE = 0.3, 0.4
+"""Kinds whose merits are this close are told apart by their exact colours, weighed so."""
+_MOST_CROWDING = 0.45
+_APART_MM = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    fix: Detection
+    lead: float
+    """How much better it fits than the next kind."""
+    otherwise: Detection | None
+    """The base that a ball could also be. There is only one ball, but a kit may be its colour."""
+
+
+def identify(
+    view: View, places: Iterable[Point], kinds: Sequence[Appearance], known: Sequence[Footprint]
+) -> list[Identity]:
+    return [piece for piece in look_at_each(view, places, kinds, known) if piece]
+
+
+def look_at_each(
+    view: View, places: Iterable[Point], kinds: Sequence[Appearance], known: Sequence[Footprint]
+) -> Iterator[Identity | None]:
+    """What each look finds, so that the caller can pause between them. A place may need two."""
+    known = list(known)
+    half = _WITHIN_MM + max(kind.zones.half for kind in kinds)
+    for least in _CONVINCING:
+        undecided = []
+        for place in places:
+            window = Window(view, place, half, known)
+            (score, fit), (next_score, next_fit), *_ = _ranked(window, kinds)
+            if any(math.dist(fit.apparent, other.apparent) < _APART_MM for other in known):
+                yield None
+            elif fit.merit > least and fit.crowding < _MOST_CROWDING:
+                could_be = fit.appearance.ball and next_fit.merit > PLAIN
+                otherwise = fix_of(window, next_fit, closely=True) if could_be else None
+                yield Identity(fix_of(window, fit, closely=True), score - next_score, otherwise)
+                known.append(Footprint(fit.apparent, fit.appearance))
+            else:
+                if fit.quality > _CONVINCING[-1]:
+                    undecided.append(place)
+                yield None
+        places = undecided
+
+
+def _ranked(window: Window, kinds: Sequence[Appearance]) -> list[tuple[float, Fit]]:
+    fits = sorted((window.fit_sharp(kind) for kind in kinds), key=lambda fit: -fit.merit)
+    rivals = [fit for fit in fits if fit.merit > fits[0].merit - _RIVAL]
+    if len(rivals) == 1:
+        return [(fit.merit, fit) for fit in fits]
+    scored = [(fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit), fit) for fit in rivals]
+    return sorted(scored, key=lambda pair: -pair[0])

@@ -1,0 +1,73 @@
+"""One frame, read as tones under the light of the set-up picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.video.frame import Frame
+from referee.vision.camera.plan import RUN_OFF_MM, Bytes, Plan, Taps
+from referee.vision.detection.background import Background
+
+_METER_GRID = (14, 20)
+_INSET_MM = RUN_OFF_MM + 15
+"""Just inside the lines."""
+_FRESH_S = 0.15
+"""Automatic exposure drifts by no more than a shadow does in this time."""
+_BLACK_LEVELS = 16.0
+"""Added to both sides of a ratio, so that a channel in which the cloth is nearly black counts for little."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class View:
+    frame: Frame
+    plan: Plan
+    cloth: Background
+    to_tones: NDArray[np.float64]
+    light: float
+    """The brightness of the cloth, as a share of what it was at calibration."""
+
+    def tones(self, taps: Taps) -> Bytes:
+        return cast(Bytes, cv2.transform(taps.read(self.frame), self.to_tones))
+
+
+class LightMeter:
+    """Undoes changes of exposure, white balance and lamps, by what they do to the cloth."""
+
+    def __init__(self, plan: Plan, cloth: Background) -> None:
+        self._plan, self._cloth = plan, cloth
+        rows, columns = (
+            np.linspace(_INSET_MM, side - _INSET_MM, count).astype(int)
+            for side, count in zip((plan.sheet.rows, plan.sheet.columns), _METER_GRID, strict=True)
+        )
+        self._taps = plan.taps(plan.sheet.points(columns, rows))
+        self._expected = cloth.picture[np.ix_(rows, columns)].reshape(-1, 3) + _BLACK_LEVELS
+        self._metered: View | None = None
+
+    def view(self, frame: Frame) -> View:
+        """By the last reading, unless that is stale."""
+        last = self._metered
+        if last and 0 <= frame.t - last.frame.t < _FRESH_S and frame.encoding == last.frame.encoding:
+            return View(frame, self._plan, self._cloth, last.to_tones, last.light)
+        return self.meter(frame)
+
+    def meter(self, frame: Frame) -> View:
+        to_rgb = frame.encoding.to_rgb()
+        seen = cv2.transform(self._taps.read(frame), to_rgb).reshape(-1, 3)
+        ratios = np.sort((seen + _BLACK_LEVELS) / self._expected, axis=0)
+        # The mean of the tightest half: hands and their shadows are the other half.
+        half = len(ratios) // 2
+        starts = np.argmin(ratios[half:] - ratios[:-half], axis=0)
+        light = np.array(
+            [ratios[start : start + half, channel].mean() for channel, start in enumerate(starts)]
+        )
+        restored = to_rgb / light[:, None]
+        restored[:, 3] += _BLACK_LEVELS * (1 / light - 1)
+        to_tones = self._cloth.from_rgb[:, :3] @ restored
+        to_tones[:, 3] += self._cloth.from_rgb[:, 3]
+        self._metered = View(frame, self._plan, self._cloth, to_tones, float(light.mean()))
+        return self._metered

@@ -1,0 +1,1 @@
+"""Which piece is which, from frame to frame."""
