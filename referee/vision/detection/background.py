@@ -29,6 +29,9 @@ _HUE_NOISE_SHARE = 0.04
 this share of its brightness."""
 _EDGE_SLACK = 0.6
 """The share of the step to a neighbouring pixel that an edge of paint may be out by."""
+_NOISE_SIGMAS = 2.3
+_SHADE_SLACK = 0.8
+"""One pixel stands for a cell, with all its noise, so it may be this much darker than any shadow."""
 
 _PAINTED = 0.55
 """The share of the way to white at which the table could pass for a white piece."""
@@ -61,6 +64,7 @@ class Background:
         self.painted = pale.view(np.uint8)
         """1 on lines and nets, against which a white piece does not show."""
         self.hue = cast(Floats, cv2.blur(hue / level, (5, 5)))
+        self._bounds: dict[int, tuple[Bytes, Bytes]] = {}
 
     def tones(self, rgb: Picture) -> Bytes:
         return cast(Bytes, cv2.transform(rgb, self.from_rgb))
@@ -77,6 +81,24 @@ class Background:
         off_level *= self.noise / (_SHADE_TAPER * self.level)
         misfit = (off_white * off_white + off_hue * off_hue + off_level * off_level) / (2 * self.noise**2)
         return cast(Floats, 1 / (1 + misfit * misfit))
+
+    def bounds(self, cell_mm: int) -> tuple[Bytes, Bytes]:
+        """The least and the most tones that the bare table can take, at every so many pixels of the plan."""
+        if cell_mm not in self._bounds:
+            self._bounds[cell_mm] = self._box((slice(None, None, cell_mm),) * 2)
+        return self._bounds[cell_mm]
+
+    def _box(self, cells: tuple[slice, ...]) -> tuple[Bytes, Bytes]:
+        darkest, brightest, slack = self.darkest[cells], self.brightest[cells], _NOISE_SIGMAS * self.noise
+
+        def extremes(ratio: Floats) -> Floats:
+            return np.stack([ratio[cells] * darkest, ratio[cells] * brightest])
+
+        white, hue = (extremes(self.least_white).min(0), extremes(self.most_white).max(0)), extremes(self.hue)
+        least = np.stack([darkest * _SHADE_SLACK, white[0] - slack, hue.min(0) - slack], -1)
+        most = np.stack([brightest, white[1] + slack, hue.max(0) + slack], -1)
+        least, most = (np.clip(side + NEUTRAL, 0, 255).astype(np.uint8) for side in (least, most))
+        return least, most
 
 
 def _tone_matrix(cloth_rgb: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -14,13 +14,12 @@ import numpy as np
 from referee.table.geometry import Point
 from referee.vision.camera.plan import Bytes, Floats, Plan, Taps
 from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, colour_bins, lean_mm
-from referee.vision.detection.background import NEUTRAL, Background
+from referee.vision.detection.background import Background
 from referee.vision.detection.detector import Footprint
 from referee.vision.detection.illumination import View
 
 CELL_MM = 4
 """The least that may show of a base, its inner disc, still spans three cells."""
-_NOISE_SIGMAS = 2.3
 _BLEED_MM = 2.5
 """Blur and coarse colour spread a piece this far beyond its edge."""
 _LONGEST_BLOB_MM = 110
@@ -28,8 +27,6 @@ _LONGEST_BLOB_MM = 110
 _BROADEST_BLOB_MM2 = 2400
 _PIECE_CELLS, _AROUND_CELLS = (5, 5), (11, 11)
 _COVERED = 0.85
-_SHADE_SLACK = 0.8
-"""One pixel stands for a cell, with all its noise, so it may be this much darker than any shadow."""
 _MOST_BULGES = 70
 """Twice the fullest table, which leaves room for fingertips."""
 _LEAST_BULGE = 0.14
@@ -50,7 +47,7 @@ class Blob:
 
 class Surveyor:
     def __init__(self, plan: Plan, cloth: Background) -> None:
-        self._bounds = _bounds(cloth, (slice(None, None, CELL_MM),) * 2)
+        self._bounds = cloth.bounds(CELL_MM)
         self.look_from(plan)
 
     def look_from(self, plan: Plan) -> None:
@@ -77,7 +74,7 @@ class Surveyor:
             )
         part = slice(top, bottom), slice(left, right)
         taps = Taps(self._taps.luma[part], self._taps.chroma[part])
-        tones = cast(Bytes, cv2.transform(taps.read(view.frame, cv2.INTER_NEAREST), view.to_tones))
+        tones = view.tones(taps, cv2.INTER_NEAREST)
         strange = cv2.subtract(
             self._without(known)[part], cv2.inRange(tones, self._least[part], self._most[part])
         )
@@ -180,18 +177,3 @@ def among(place: Point, others: Iterable[Point]) -> bool:
 
 def _bulge(mask: Floats) -> Floats:
     return cast(Floats, cv2.GaussianBlur(mask, _PIECE_CELLS, 1.5) - cv2.blur(mask, _AROUND_CELLS))
-
-
-def _bounds(cloth: Background, cells: tuple[slice, ...]) -> tuple[Bytes, Bytes]:
-    """The box of tones that the bare table can take in each cell."""
-    darkest, brightest, slack = cloth.darkest[cells], cloth.brightest[cells], _NOISE_SIGMAS * cloth.noise
-
-    def extremes(ratio: Floats) -> Floats:
-        return np.stack([ratio[cells] * darkest, ratio[cells] * brightest])
-
-    hue = extremes(cloth.hue)
-    least = np.stack(
-        [darkest * _SHADE_SLACK, extremes(cloth.least_white).min(0) - slack, hue.min(0) - slack], -1
-    )
-    most = np.stack([brightest, extremes(cloth.most_white).max(0) + slack, hue.max(0) + slack], -1)
-    return np.clip(least + NEUTRAL, 0, 255).astype(np.uint8), np.clip(most + NEUTRAL, 0, 255).astype(np.uint8)

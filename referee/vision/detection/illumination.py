@@ -30,9 +30,11 @@ class View:
     to_tones: NDArray[np.float64]
     light: float
     """The brightness of the cloth, as a share of what it was at calibration."""
+    pose_sigma_mm: float = 0.0
+    """How far out any position read in this frame may be, on each axis, because the camera's pose is."""
 
-    def tones(self, taps: Taps) -> Bytes:
-        return cast(Bytes, cv2.transform(taps.read(self.frame), self.to_tones))
+    def tones(self, taps: Taps, interpolation: int = cv2.INTER_LINEAR) -> Bytes:
+        return cast(Bytes, cv2.transform(taps.read(self.frame, interpolation), self.to_tones))
 
 
 class LightMeter:
