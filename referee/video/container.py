@@ -1,6 +1,7 @@
 """Opening a video file, or saying why it cannot be."""
 
 from pathlib import Path
+from typing import IO, Any
 
 import av
 from av.container import InputContainer
@@ -16,19 +17,26 @@ _MP4_SIGNATURE = slice(4, 8), b"ftyp"
 _ORDINARY_PX = 1920 * 1088
 _ORDINARY_BITS_PER_S = 5_000_000
 """Up to these, one thread decodes H.264 faster than it can be refereed."""
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+"""Before PyAV 19, a tag that is not UTF-8 is an error without this. From 19, the argument itself is."""
+
+
+def open_input(source: str | IO[bytes], container_format: str | None = None, **more: Any) -> InputContainer:
+    """`av.open` for reading, whatever bytes a camera has put in the tags."""
+    return av.open(source, "r", container_format, **more, **_ANY_TAGS)
 
 
 def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
     container = _open(path)
     try:
         stream = _video_stream(container, path)
-        check_size(path, (stream.width, stream.height))
+        check_size(path, (stream.codec_context.width, stream.codec_context.height))
     except InputError:
         container.close()
         raise
     codec = stream.codec_context
     # More threads finish sooner but spend more, and the cores have other work to do.
-    large = stream.width * stream.height > _ORDINARY_PX or container.bit_rate > _ORDINARY_BITS_PER_S
+    large = codec.width * codec.height > _ORDINARY_PX or container.bit_rate > _ORDINARY_BITS_PER_S
     codec.thread_type, codec.thread_count = "AUTO", 2 if large or codec.name == "hevc" else 1
     return container, stream
 
@@ -41,7 +49,7 @@ def _open(path: Path) -> InputContainer:
     try:
         # The prefix and the list keep a name with a colon, or a playlist, from being taken for an address.
         options = {"protocol_whitelist": "file"}
-        return av.open(f"file:{path.absolute()}", container_options=options, metadata_errors="ignore")
+        return open_input(f"file:{path.absolute()}", container_options=options)
     except av.FFmpegError as error:
         if start[where] == signature:
             raise InputError(

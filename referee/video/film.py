@@ -8,6 +8,7 @@ from typing import Self
 
 import av
 
+from referee.video.container import open_input
 from referee.video.encode import to_picture
 from referee.video.frame import Frame
 
@@ -76,7 +77,7 @@ class Film:
 def start_t(path: Path) -> float | None:
     """What to add to a `Recording`'s times to get the match's. None if this is not a match's video."""
     try:
-        with av.open(f"file:{path.absolute()}", format="matroska", metadata_errors="ignore") as container:
+        with open_input(f"file:{path.absolute()}", "matroska") as container:
             return float(container.metadata[START_TAG])
     except (av.FFmpegError, KeyError, ValueError):
         return None

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import av
 from av.container import InputContainer
 
+from referee.video.container import open_input
 from referee.video.convert import Orientation, Treatment, to_frame
 from referee.video.feed import SILENT, STALL_S, SourceError
 from referee.video.frame import Frame
@@ -21,11 +22,11 @@ CONNECTING_S = 10.0
 _NETWORK_OPTIONS = {
     # Whatever is at the address may not send us on to a local file.
     "protocol_whitelist": "http,https,tcp,tls,udp,rtp,srtp,crypto",
-    # Over UDP, a lost packet smears the picture until the next key frame.
-    "rtsp_flags": "prefer_tcp",
     # Microseconds. What is read while FFmpeg studies the stream arrives late, in a rush.
     "analyzeduration": "500000",
 }
+_RTSP_OPTIONS = _NETWORK_OPTIONS | {"rtsp_flags": "prefer_tcp"}
+"""Over UDP, a lost packet smears the picture until the next key frame. Other streams would warn of this."""
 _UNSTAMPED = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}
 """Formats with no timestamps, for which FFmpeg makes some up at a rate that it guesses."""
 
@@ -49,12 +50,8 @@ class Stream:
     @classmethod
     def at(cls, address: str) -> Stream:
         try:
-            timeout = CONNECTING_S, STALL_S
-            return cls(
-                av.open(
-                    address, container_options=_NETWORK_OPTIONS, timeout=timeout, metadata_errors="ignore"
-                )
-            )
+            options = _RTSP_OPTIONS if address.lower().startswith("rtsp") else _NETWORK_OPTIONS
+            return cls(open_input(address, container_options=options, timeout=(CONNECTING_S, STALL_S)))
         except av.FFmpegError as error:
             # The whole address may hold a password.
             reason = "no answer" if isinstance(error, av.ExitError) else error.strerror

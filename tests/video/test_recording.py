@@ -48,6 +48,14 @@ def test_time_goes_on_when_two_recordings_are_joined_end_to_end(tmp_path):
     assert [frame.t for frame in frames] == pytest.approx([0.04 * n for n in range(20)], abs=0.002)
 
 
+def test_a_tag_that_is_not_utf_8_is_no_obstacle(tmp_path):
+    video = write_video(tmp_path / "tagged.mp4", steady(3))
+    assert b"Lavf" in video.read_bytes()
+    video.write_bytes(video.read_bytes().replace(b"Lavf", b"\xff\xfe\xe9\x80"))
+    frames, _ = read(video)
+    assert len(frames) == 3
+
+
 def test_a_bare_stream_is_read_with_a_warning_about_its_rate(tmp_path):
     frames, warnings = read(write_video(tmp_path / "bare.h264", steady(5)))
     assert np.diff([frame.t for frame in frames]).min() > 0

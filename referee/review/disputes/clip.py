@@ -8,6 +8,7 @@ from fractions import Fraction
 import av
 
 from referee.errors import InputError
+from referee.video.container import open_input
 from referee.video.convert import Treatment, to_frame
 from referee.video.encode import to_picture
 from referee.video.frame import Frame
@@ -60,9 +61,7 @@ def decode_clip(content: bytes) -> Iterator[Frame]:
     only = {"codec_whitelist": "h264", "protocol_whitelist": "none"}
     last_t = -1.0
     try:
-        with av.open(
-            io.BytesIO(content), "r", "mp4", options=limits, container_options=only, metadata_errors="ignore"
-        ) as container:
+        with open_input(io.BytesIO(content), "mp4", options=limits, container_options=only) as container:
             streams = container.streams.video
             codec = streams[0].codec_context if streams else None
             if codec is None or codec.name != "h264":
