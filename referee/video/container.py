@@ -23,7 +23,8 @@ _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.
 
 def open_input(source: str | IO[bytes], container_format: str | None = None, **more: Any) -> InputContainer:
     """`av.open` for reading, whatever bytes a camera has put in the tags."""
-    return av.open(source, "r", container_format, **more, **_ANY_TAGS)
+    container: InputContainer = av.open(source, "r", container_format, **more, **_ANY_TAGS)
+    return container
 
 
 def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
