@@ -109,10 +109,4 @@ def _zoomed(table: Table, guess: Camera, frame: Frame) -> tuple[Camera, float] |
 
 
 def _placed(table: Table, camera: Camera, frame: Frame) -> realign.Placing | None:
-    marks = Landmarks.of(table.pitch, camera, table.cloth)
-    if not len(marks.stations):
-        return None
-    placing = realign.look_near(frame.y, camera, marks)
-    if not placing.trusted:
-        placing = realign.look_far(frame.y, camera, marks)
-    return placing if placing.trusted else None
+    return realign.place(frame.y, camera, Landmarks.of(table.pitch, camera, table.cloth))

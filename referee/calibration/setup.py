@@ -1,13 +1,11 @@
 """From the set-up picture and a tape measure to a table."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from referee.calibration.looks import learn_line_up
 from referee.calibration.measures import Measures
 from referee.calibration.pitch import fit_pitch
+from referee.calibration.stacking import stacked
 from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.markings import FootballPitch, RugbyPitch
@@ -22,7 +20,7 @@ from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 def calibrate(
     frames: Sequence[Frame], measures: Measures, corners: Sequence[tuple[float, float]] | None = None
 ) -> Table:
-    frame = _steadied(frames)
+    frame = stacked(frames)
     fit = fit_pitch(frame.rgb(), measures, corners)
     return _with_line_up(frame, fit.pitch, fit.camera, fit.residual_mm, measures.base_mm, measures.ball)
 
@@ -31,7 +29,7 @@ def change_kits(
     frames: Sequence[Frame], table: Table, base_mm: float | None = None, ball: Outline | None = None
 ) -> Table:
     """The same pitch with other teams or another ball. Sizes that are not given stay as they were."""
-    frame = _steadied(frames)
+    frame = stacked(frames)
     lines = PoseTracker(table.pitch, table.camera, table.cloth)
     if frame.size_px != table.camera.size_px or lines.check(frame) is Alignment.LOST:
         raise InputError(
@@ -55,11 +53,3 @@ def _with_line_up(
     plan = Plan(camera, Sheet.around(pitch), colour_shift_px(frame, camera, pitch))
     line_up = learn_line_up(frame, plan, pitch, base_mm, ball)
     return Table(pitch, camera, residual_mm, line_up.cloth, line_up.kits, line_up.ball)
-
-
-def _steadied(frames: Sequence[Frame]) -> Frame:
-    """The median of the frames, which has less noise and flicker than any of them."""
-    y, u, v = (
-        np.sort([getattr(frame, plane) for frame in frames], axis=0)[len(frames) // 2] for plane in "yuv"
-    )
-    return replace(frames[0], y=y, u=u, v=v)

@@ -10,6 +10,7 @@ from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.vision.camera.chroma_offset import colour_shift_px
+from referee.vision.camera.cover import featureless
 from referee.vision.camera.plan import Plan
 from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 from referee.vision.detection.background import Background
@@ -20,6 +21,8 @@ _DARK = 0.3
 """The share of the set-up picture's brightness below which colours drown in noise."""
 _COVERED = 1 / 3
 """The share of the table that, hidden, explains why its lines cannot be found."""
+_LAMP_TINT = 1.7
+"""No change of lamp or white balance tints the picture more. It is then not the cloth that was metered."""
 _LONGEST_GAP_S = 0.4
 """A whole flick can pass in a longer gap between frames."""
 _SUDDEN_PIECES = 4
@@ -67,7 +70,7 @@ class Tracker:
         self._lines.forget()
         self._colour_shift_px: tuple[float, float] | None = None
         # Enough to say why the lines are lost, should they be from the first frame.
-        plan = Plan(self.camera, self._cloth.sheet, (0.0, 0.0))
+        plan = Plan(self._lines.reference, self._cloth.sheet, (0.0, 0.0))
         self._meter = LightMeter(plan, self._cloth)
         self._pieces.start_afresh(plan)
 
@@ -80,9 +83,9 @@ class Tracker:
             self._aim(self._colour_shift_px)
         elif alignment is Alignment.CORRECTED:
             self._aim(self._colour_shift_px)
-        view = self._meter.view(frame)
+        view = self._meter.view(frame, self._lines.pose)
         if self._pieces.glance(view) > _SUDDEN_PIECES:
-            view = self._meter.meter(frame)
+            view = self._meter.meter(frame, self._lines.pose)
             self._pieces.glance(view)
         if view.light < _DARK:
             return Blindness.DARK
@@ -93,11 +96,11 @@ class Tracker:
         view = self._meter.meter(frame)
         if view.light < _DARK:
             return Blindness.DARK
-        covered = self._pieces.covered_share(view) > _COVERED
+        covered = featureless(frame) or view.tint > _LAMP_TINT or self._pieces.covered_share(view) > _COVERED
         return Blindness.COVERED if covered else Blindness.CAMERA_MOVED
 
     def _aim(self, shift_px: tuple[float, float]) -> None:
         """Point everything that samples frames through the camera as it now stands."""
-        plan = Plan(self.camera, self._cloth.sheet, shift_px)
+        plan = Plan(self._lines.reference, self._cloth.sheet, shift_px)
         self._meter = LightMeter(plan, self._cloth)
         self._pieces.look_from(plan)

@@ -130,6 +130,14 @@ def dimmed(frame: Frame, share: float) -> Frame:
     return replace(frame, y=cv2.convertScaleAbs(frame.y, alpha=share), u=u, v=v)
 
 
+def shifted(frame: Frame, right_px: float, down_px: float) -> Frame:
+    def moved(plane: np.ndarray, scale: float) -> np.ndarray:
+        shift = np.array([[1, 0, right_px * scale], [0, 1, down_px * scale]], float)
+        return cv2.warpAffine(plane, shift, plane.shape[::-1], None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE)
+
+    return replace(frame, y=moved(frame.y, 1), u=moved(frame.u, 0.5), v=moved(frame.v, 0.5))
+
+
 def turned(frame: Frame, quarters: int) -> Frame:
     y, u, v = (np.rot90(plane, quarters).copy() for plane in (frame.y, frame.u, frame.v))
     return replace(frame, y=y, u=u, v=v)

@@ -103,7 +103,7 @@ def test_a_head_over_another_part_of_the_table_changes_nothing():
 
 def test_a_head_that_fills_the_picture_is_owned_up_to_and_play_then_goes_on():
     script = into_touch(after_s=1.8)
-    seen = review(STUDIO.film(script, between(0.2, 1.1, props.head((30, -60), 960)), 30), STUDIO.table)
+    seen = review(STUDIO.film(script, between(0.2, 1.1, props.head((30, -90), 1080)), 30), STUDIO.table)
     assert seen.said == ["cannot_see", "can_see", "throw_in away"]
     assert seen.calls[0].reason is Reason.COVERED
 

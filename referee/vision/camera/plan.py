@@ -17,6 +17,7 @@ from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import Pitch
 from referee.video.frame import Frame
+from referee.vision.camera.warp import Warp
 
 Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
@@ -67,6 +68,10 @@ class Taps:
 
     luma: Floats
     chroma: Floats
+
+    def warped(self, warp: Warp) -> Taps:
+        """The same places on the cloth, in a picture that has moved."""
+        return Taps(warp.luma(self.luma), warp.chroma(self.chroma))
 
     def read(self, frame: Frame, interpolation: int = cv2.INTER_LINEAR) -> Bytes:
         planes = ((frame.y, self.luma), (frame.u, self.chroma), (frame.v, self.chroma))

@@ -17,6 +17,7 @@ from referee.table.markings import Line
 from referee.video.frame import Plane
 from referee.vision.camera.landmarks import STRETCH_MM, Landmarks
 from referee.vision.camera.lines import Flags, Floats, Stations, read_profiles
+from referee.vision.camera.warp import Warp
 
 FAINTEST = 0.4
 """The share of its usual boldness below which a stretch of paint counts as unseen."""
@@ -90,6 +91,23 @@ class Placing:
         """How far wrong `before` is at the worst corner."""
         corners = self.marks.corners
         return float(np.linalg.norm(before.locate(self.camera.project(corners)) - corners, axis=1).max())
+
+
+def place(luma: Plane, camera: Camera, marks: Landmarks) -> Placing | None:
+    """The camera that the lines show, near this one or far from it. None if they are not to be trusted."""
+    if not len(marks.stations):
+        return None
+    placing = look_near(luma, camera, marks)
+    if not placing.trusted:
+        placing = look_far(luma, camera, marks)
+    return placing if placing.trusted else None
+
+
+def warped(camera: Camera, warp: Warp, marks: Landmarks) -> Camera:
+    """The camera in the pose that comes nearest to moving its picture by `warp`."""
+    pixels = camera.project(marks.corners)
+    errors = (camera.locate(warp.luma(pixels[None])[0]) - marks.corners).ravel()
+    return _stepped(camera, knock(corner_leverage(camera, marks), errors, _FAR_MM))
 
 
 def look_near(luma: Plane, camera: Camera, marks: Landmarks) -> Placing:
@@ -173,11 +191,15 @@ def _fit_pose(camera: Camera, stations: Stations, pixels: Floats, tolerances_mm:
     for tolerance in tolerances_mm:
         points = camera.locate(pixels)
         step = knock(leverage(camera, points, stations.across), stations.offsets_of(points), tolerance)
-        turned = Rotation.from_rotvec(camera.rotation_rad) * Rotation.from_rotvec(-step[:3])
-        rx, ry, rz = map(float, turned.as_rotvec())
-        x, y, z = map(float, step[3:] + camera.position_mm)
-        camera = replace(camera, rotation_rad=(rx, ry, rz), position_mm=(x, y, z))
+        camera = _stepped(camera, step)
     return camera
+
+
+def _stepped(camera: Camera, step: Floats) -> Camera:
+    turned = Rotation.from_rotvec(camera.rotation_rad) * Rotation.from_rotvec(-step[:3])
+    rx, ry, rz = map(float, turned.as_rotvec())
+    x, y, z = map(float, step[3:] + camera.position_mm)
+    return replace(camera, rotation_rad=(rx, ry, rz), position_mm=(x, y, z))
 
 
 def _rivals(line: Line, stations: Stations, strength: Floats) -> list[Floats]:

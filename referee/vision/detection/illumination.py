@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from referee.video.frame import Frame
 from referee.vision.camera.plan import RUN_OFF_MM, Bytes, Plan, Taps
+from referee.vision.camera.stabiliser import AS_CALIBRATED, Pose
+from referee.vision.camera.warp import NO_WARP, Warp
 from referee.vision.detection.background import Background
 
 _METER_GRID = (14, 20)
@@ -20,6 +23,11 @@ _FRESH_S = 0.15
 """Automatic exposure drifts by no more than a shadow does in this time."""
 _BLACK_LEVELS = 16.0
 """Added to both sides of a ratio, so that a channel in which the cloth is nearly black counts for little."""
+_MUCH_HIDDEN = 0.25
+"""With more of the lines hidden than this, what hides them could outvote the cloth."""
+_FEWEST_POINTS = 12
+_UNFELT_PX = 0.5
+"""A smaller warp hardly changes which pixel is the nearest."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,8 +40,15 @@ class View:
     """The brightness of the cloth, as a share of what it was at calibration."""
     pose_sigma_mm: float = 0.0
     """How far out any position read in this frame may be, on each axis, because the camera's pose is."""
+    warp: Warp = NO_WARP
+    """From the pixels of the plan's camera to this frame's."""
+    tint: float = 1.0
+    """The light in its strongest channel over that in its weakest, each as a share of what it was."""
 
     def tones(self, taps: Taps, interpolation: int = cv2.INTER_LINEAR) -> Bytes:
+        """What the plan's camera would show at those taps, were it still and the light unchanged."""
+        if self.warp.largest_px > (_UNFELT_PX if interpolation == cv2.INTER_NEAREST else 0):
+            taps = taps.warped(self.warp)
         return cast(Bytes, cv2.transform(taps.read(self.frame, interpolation), self.to_tones))
 
 
@@ -46,21 +61,22 @@ class LightMeter:
             np.linspace(_INSET_MM, side - _INSET_MM, count).astype(int)
             for side, count in zip((plan.sheet.rows, plan.sheet.columns), _METER_GRID, strict=True)
         )
-        self._taps = plan.taps(plan.sheet.points(columns, rows))
+        self._points = plan.sheet.points(columns, rows)
+        self._taps = plan.taps(self._points)
         self._expected = cloth.picture[np.ix_(rows, columns)].reshape(-1, 3) + _BLACK_LEVELS
         self._metered: View | None = None
 
-    def view(self, frame: Frame) -> View:
+    def view(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
         """By the last reading, unless that is stale."""
         last = self._metered
         if last and 0 <= frame.t - last.frame.t < _FRESH_S and frame.encoding == last.frame.encoding:
-            return View(frame, self._plan, self._cloth, last.to_tones, last.light)
-        return self.meter(frame)
+            return replace(last, frame=frame, pose_sigma_mm=pose.sigma_mm, warp=pose.warp)
+        return self.meter(frame, pose)
 
-    def meter(self, frame: Frame) -> View:
+    def meter(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
         to_rgb = frame.encoding.to_rgb()
-        seen = cv2.transform(self._taps.read(frame), to_rgb).reshape(-1, 3)
-        ratios = np.sort((seen + _BLACK_LEVELS) / self._expected, axis=0)
+        seen = cv2.transform(self._taps.warped(pose.warp).read(frame), to_rgb).reshape(-1, 3)
+        ratios = np.sort(((seen + _BLACK_LEVELS) / self._expected)[self._uncovered(pose)], axis=0)
         # The mean of the tightest half: hands and their shadows are the other half.
         half = len(ratios) // 2
         starts = np.argmin(ratios[half:] - ratios[:-half], axis=0)
@@ -71,5 +87,21 @@ class LightMeter:
         restored[:, 3] += _BLACK_LEVELS * (1 / light - 1)
         to_tones = self._cloth.from_rgb[:, :3] @ restored
         to_tones[:, 3] += self._cloth.from_rgb[:, 3]
-        self._metered = View(frame, self._plan, self._cloth, to_tones, float(light.mean()))
+        self._metered = View(
+            frame,
+            self._plan,
+            self._cloth,
+            to_tones,
+            float(light.mean()),
+            pose.sigma_mm,
+            pose.warp,
+            float(light.max() / light.min()),
+        )
         return self._metered
+
+    def _uncovered(self, pose: Pose) -> slice | NDArray[np.bool_]:
+        """The points to go by: under a head, only those whose nearest stretch of line shows."""
+        if np.count_nonzero(~pose.in_view) <= _MUCH_HIDDEN * len(pose.in_view):
+            return slice(None)
+        clear = pose.in_view[cdist(self._points.reshape(-1, 2), pose.probes_mm).argmin(1)]
+        return clear if clear.sum() >= _FEWEST_POINTS else slice(None)

@@ -18,6 +18,7 @@ LOOKS = {
     "faint": {"cloth_rgb": (24, 124, 128), "paint_rgb": (46, 142, 145), "chequer": 0.05},
     "snow": {"cloth_rgb": (225, 230, 235), "paint_rgb": (150, 60, 60)},
 }
+CORNERS = np.array([[(-600.0, -400.0), (600.0, -400.0), (600.0, 400.0), (-600.0, 400.0)]])
 SKIN, SLEEVE, HAIR = (200, 146, 112), (40, 84, 52), (58, 42, 32)
 
 
@@ -47,6 +48,11 @@ class Watched:
             seen.append(self.lines.check(replace(frame, t=self.t)))
         return seen
 
+    def error_mm(self, camera: Camera) -> float:
+        """How far from the truth a point read through the reference and the warp is, at the worst corner."""
+        pixels = self.lines.pose.warp.luma(self.lines.reference.project(CORNERS))
+        return float(np.linalg.norm(camera.locate(pixels) - CORNERS, axis=-1).max())
+
 
 def lean_in(scene: Scene) -> Scene:
     """Two arms and a head, over about a third of the table."""
@@ -72,10 +78,11 @@ def test_players_shadows_flicker_and_a_dimmer_lamp_are_no_knock(look):
         flicker = 1 + 0.08 * np.sin(rows / 40 + 2 * step)
         light = (shadow * flicker * (0.5 if step > 1 else 1))[..., None]
         assert set(table.show(scene.picture(light, noise=2.5, seed=step), 12)) == {Alignment.HOLDING}
-    assert table.lines.camera == CAMERA
+        assert table.error_mm(CAMERA) < 0.3
+    assert table.lines.reference == CAMERA
 
 
-def test_a_still_table_needs_only_the_glance(monkeypatch):
+def test_a_still_table_is_never_searched(monkeypatch):
     table = Watched(look="faint")
     looks, scene = counted(monkeypatch, "look_near"), table.scene()
     for seed in range(6):
@@ -86,10 +93,6 @@ def test_a_still_table_needs_only_the_glance(monkeypatch):
 @pytest.mark.parametrize(
     ("game", "look", "shift_mm", "turn_degrees"),
     [
-        (Game.FOOTBALL, "plain", (2, 0, 0), (0, 0, 0)),
-        (Game.FOOTBALL, "faint", (0, 2, 0), (0, 0, 0)),
-        (Game.FOOTBALL, "snow", (0, 0, 0), (0, 0, 0.16)),
-        (Game.FOOTBALL, "plain", (0, 0, 3.3), (0, 0, 0)),
         (Game.FOOTBALL, "plain", (53.5, 0, 0), (0, 0, 0)),  # the goal area lands on the goal line
         (Game.FOOTBALL, "faint", (10, -5, 4), (1.5, -2.5, 1)),
         (Game.RUGBY, "plain", (-45, 40, 0), (0, 0, 3)),
@@ -103,12 +106,14 @@ def test_a_knock_is_corrected_on_the_same_frame(game, look, shift_mm, turn_degre
     assert worst_error_mm(table.lines.camera, moved) < 0.3
 
 
-@pytest.mark.parametrize("shift_mm", [(1.5, -1.5, 0), (30, 22, 0)])
-def test_a_knock_is_corrected_on_chalk_lines_with_a_player_in_the_way(shift_mm):
+@pytest.mark.parametrize(
+    ("shift_mm", "alignment"), [((1.5, -1.5, 0), Alignment.HOLDING), ((30, 22, 0), Alignment.CORRECTED)]
+)
+def test_a_knock_is_followed_on_chalk_lines_with_a_player_in_the_way(shift_mm, alignment):
     table, moved = Watched(waver_mm=2.0), knocked(CAMERA, shift_mm)
     table.show(lean_in(table.scene()).picture())
-    assert table.show(lean_in(table.scene(moved)).picture()) == [Alignment.CORRECTED]
-    assert worst_error_mm(table.lines.camera, moved) < 0.3
+    assert table.show(lean_in(table.scene(moved)).picture()) == [alignment]
+    assert table.error_mm(moved) < 0.3
 
 
 @pytest.mark.parametrize(
@@ -117,12 +122,44 @@ def test_a_knock_is_corrected_on_chalk_lines_with_a_player_in_the_way(shift_mm):
         ("plain", (0.7, 0, 0), (0, 0, 0)),
         ("faint", (0, -0.7, 0), (0, 0, 0)),
         ("plain", (0, 0, 0), (0, 0, 0.056)),
+        ("plain", (2, 0, 0), (0, 0, 0)),
+        ("faint", (0, 2, 0), (0, 0, 0)),
+        ("snow", (0, 0, 0), (0, 0, 0.16)),
+        ("plain", (0, 0, 3.3), (0, 0, 0)),
+        ("plain", (0, 0, 0), (0.15, -0.15, 0)),
+        ("faint", (-5, 6, 0), (0, 0, 0)),
     ],
 )
-def test_creep_is_corrected_within_a_second(look, shift_mm, turn_degrees):
+def test_a_small_move_is_absorbed_on_the_same_frame(look, shift_mm, turn_degrees):
     table, moved = Watched(look=look), knocked(CAMERA, shift_mm, turn_degrees)
-    assert table.show(table.scene(moved).picture(), 50).count(Alignment.CORRECTED) == 1
-    assert worst_error_mm(table.lines.camera, moved) < 0.2
+    assert table.show(table.scene(moved).picture()) == [Alignment.HOLDING]
+    assert table.lines.reference == CAMERA
+    assert table.error_mm(moved) < 0.25
+    assert worst_error_mm(table.lines.camera, moved) < 0.5
+
+
+def test_noise_and_arms_do_not_shake_a_still_camera():
+    table = Watched(waver_mm=2.0)
+    pictures = [
+        scene.picture(noise=2.5, seed=n)
+        for n, scene in enumerate([table.scene(), lean_in(table.scene())] * 2)
+    ]
+    table.show(pictures[0], 50)
+    settled = table.lines.pose.warp
+    for picture in pictures * 3:
+        table.show(picture, 5)
+        assert table.lines.pose.warp.distance_px(settled) < 0.12
+
+
+def test_the_few_lines_that_a_head_leaves_still_hold_but_less_surely():
+    table = Watched()
+    table.show(table.scene().picture(), 20)
+    clear_mm, scene = table.lines.pose.sigma_mm, table.scene()
+    scene.disc(Point(-130, -90), 760, HAIR, 450)
+    assert set(table.show(scene.picture(), 60)) == {Alignment.HOLDING}
+    assert table.lines.pose.in_view.mean() < 0.35
+    assert 1.2 * clear_mm < table.lines.pose.sigma_mm < 0.5
+    assert table.error_mm(CAMERA) < 0.5
 
 
 def test_the_first_frame_is_refined_against_a_small_offset():
@@ -138,7 +175,7 @@ def test_darkness_is_searched_a_few_times_a_second_and_then_recovered_from(monke
     assert set(table.show(table.scene().picture(light=0.0, noise=3), 50)) == {Alignment.LOST}
     assert 2 <= len(searches) <= 5
     assert table.lines.camera == CAMERA
-    moved = knocked(CAMERA, (12, 0, 0))
+    moved = knocked(CAMERA, (20, 0, 0))
     seen = table.show(table.scene(moved).picture(), 15)
     assert (seen.count(Alignment.CORRECTED), seen[-1]) == (1, Alignment.HOLDING)
     assert worst_error_mm(table.lines.camera, moved) < 0.3

@@ -1,0 +1,164 @@
+"""Measures the picture's small movements from the lines, in every frame, so that they can be undone."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from referee.table.camera import Camera
+from referee.table.geometry import Point
+from referee.video.frame import Frame, Plane
+from referee.vision.camera.landmarks import Landmarks
+from referee.vision.camera.lines import Flags, Floats, Stations
+from referee.vision.camera.motion_filter import MotionFilter
+from referee.vision.camera.probes import Probes
+from referee.vision.camera.warp import NO_WARP, TERMS, Warp, WarpModel
+
+_PROBES_EACH_WAY = 64
+_NEAR_BLURS = 2.0
+"""About two pixels, which is as far as a swaying picture moves between frames."""
+_WIDE_MM = 12.0
+"""As far as a jolted picture does, and less than half the gap between any two lines."""
+_NEAR_TOLERANCES, _WIDE_TOLERANCES = (2.0, 0.6), (30.0, 10.0, 4.0, 2.0, 1.0)
+"""In blurs: the error past which a probe is little heeded, in each round of a fit."""
+_AGREES_BLURS = 0.8
+"""A probe that finds paint further than this from the fitted line has found something else."""
+_LEAST_SCATTER_MM = 0.06
+"""Compression repeats still parts of a picture exactly, which does not make them exact."""
+_PLAIN_CONTRAST = 20.0
+"""Grey levels. Noise limits a reading of fainter paint; the nap limits any bolder."""
+_LOOSE_PX = 5.0
+"""It only steadies the terms that the lines in view leave undecided."""
+_SUDDEN_LOSS = 0.25
+"""Arms cover the probes a few at a time. A jolt takes at least this share of one way's at once."""
+_BIAS_S = 2.0
+"""How long a probe takes to learn where its own stretch of paint really lies."""
+_SHAKE_SHARE, _SHAKE_S = 0.15, 0.3
+"""Smear, a rolling shutter and compression each move the pieces a little differently from the lines: by
+this share of the picture's last movement, and for about this long."""
+_FIT_EVERY_S = 0.1
+_UNMOVED_MM, _UNMOVED_LOSSES = 0.06, 3
+"""Between fits, a frame is passed if the corners seem to have moved less, and no more probes are lost."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pose:
+    """How one frame stands to the reference camera."""
+
+    warp: Warp = NO_WARP
+    sigma_mm: float = 0.0
+    """Of a position read through the warp, on each axis, at the corners of the pitch."""
+    probes_mm: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    """Places on the lines."""
+    in_view: Flags = field(default_factory=lambda: np.zeros(0, bool))
+    """Which of them showed their paint."""
+
+
+AS_CALIBRATED = Pose()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    """The warp that best fits one frame, taken alone."""
+
+    terms: Floats
+    information: Floats
+    gain: Floats
+    """Turns the probes' offsets into terms."""
+    errors_mm: Floats
+    agreeing: Flags
+    shares: tuple[float, float]
+    """Of the probes on lines along the pitch, and of those on lines across it, how many agree."""
+
+    @property
+    def support(self) -> float:
+        return min(self.shares)
+
+
+class Stabiliser:
+    """Follows the warp from what `camera` sees to what each frame shows."""
+
+    def __init__(self, marks: Landmarks, camera: Camera) -> None:
+        ways = [np.flatnonzero(way) for way in (marks.lengthwise, ~marks.lengthwise)]
+        picks = (np.arange(_PROBES_EACH_WAY) + 0.5) / _PROBES_EACH_WAY
+        chosen = np.concatenate([way[(picks * len(way)).astype(np.intp)] for way in ways])
+        self._stations, self._blur_mm = marks.stations[chosen], marks.paint.blur_mm
+        self._near = Probes(marks, chosen, camera, _NEAR_BLURS * self._blur_mm)
+        self._wide = Probes(marks, chosen, camera, _WIDE_MM)
+        self._model = WarpModel(camera.project(marks.corners))
+        self._leverage = _leverage(self._model, camera, self._stations)
+        self._loose = np.eye(TERMS) * (_LEAST_SCATTER_MM / _LOOSE_PX) ** 2
+        mm_per_px, corners = camera.mm_per_px(Point(0, 0)), self._model.at_corners
+        self._to_variance = corners.T @ corners * mm_per_px**2 / len(corners)
+        """From the terms' squares and products to the mean square movement of the corners, in mm²."""
+        self._filter = MotionFilter(mm_per_px)
+        self._bias_mm = np.zeros(len(chosen))
+        """Without it, the fit would shift whenever an arm changed which probes are in view."""
+        self._shake_mm = 0.0
+        self._last: Reading | None = None
+        self._fitted_t = -math.inf
+        self.pose = AS_CALIBRATED
+
+    def read(self, frame: Frame) -> Reading | None:
+        """Close to where the lines last were. None if they are plainly still there, which saves a fit."""
+        offsets, contrast = self._near.read(frame.y, self.pose.warp)
+        if self._last and abs(frame.t - self._fitted_t) < _FIT_EVERY_S:
+            step = self._last.gain @ ((offsets - self._bias_mm) * (contrast > 0))
+            losses = np.count_nonzero(self._last.agreeing & (contrast == 0))
+            if losses <= _UNMOVED_LOSSES and self._size_mm(step) < _UNMOVED_MM:
+                return None
+        return self._fit(self._filter.terms, offsets, contrast, _NEAR_TOLERANCES)
+
+    def search(self, luma: Plane) -> Reading:
+        """As far off as a jolt takes them."""
+        rough = self._fit(self._filter.terms, *self._wide.read(luma, self.pose.warp), _WIDE_TOLERANCES).terms
+        return self._fit(rough, *self._near.read(luma, self._model.warp(rough)), _NEAR_TOLERANCES)
+
+    def jolted(self, reading: Reading) -> bool:
+        """Whether many probes have lost their paint since the last reading that was accepted."""
+        pairs = zip(reading.shares, (self._last or reading).shares, strict=True)
+        return any(now < (1 - _SUDDEN_LOSS) * before for now, before in pairs)
+
+    def accept(self, frame: Frame, reading: Reading) -> None:
+        elapsed_s, self._fitted_t, self._last = abs(frame.t - self._fitted_t), frame.t, reading
+        before = self._filter.terms
+        self._filter.update(elapsed_s, reading.terms, reading.information)
+        moved_mm = self._size_mm(self._filter.terms - before)
+        self._shake_mm = max(moved_mm, self._shake_mm * math.exp(-elapsed_s / _SHAKE_S))
+        # These errors are what no warp explains, so the biases cannot swallow a slow creep.
+        self._bias_mm += min(elapsed_s / _BIAS_S, 1 / 2) * reading.errors_mm * reading.agreeing
+        sigma_mm = math.sqrt(
+            np.vdot(self._filter.covariance, self._to_variance) + (_SHAKE_SHARE * self._shake_mm) ** 2
+        )
+        self.pose = Pose(self._model.warp(self._filter.terms), sigma_mm, self._stations.at, reading.agreeing)
+
+    def _size_mm(self, terms: Floats) -> float:
+        return math.sqrt(terms @ self._to_variance @ terms)
+
+    def _fit(
+        self, start: Floats, offsets: Floats, contrast: Floats, tolerances: tuple[float, ...]
+    ) -> Reading:
+        """Iteratively reweighted least squares, on what the probes read through the warp of `start`."""
+        errors = offsets = offsets - self._bias_mm
+        trust = np.minimum(contrast / _PLAIN_CONTRAST, 1) ** 2
+        for tolerance in tolerances:
+            weights = trust / (1 + (errors / (tolerance * self._blur_mm)) ** 2) ** 2
+            weighted = self._leverage.T * weights
+            normal = weighted @ self._leverage
+            gain = np.linalg.inv(normal + self._loose) @ weighted
+            step = gain @ offsets
+            errors = offsets - self._leverage @ step
+        agreeing = (np.abs(errors) < _AGREES_BLURS * self._blur_mm) & (contrast > 0)
+        along, across = agreeing.reshape(2, -1).sum(1).tolist()
+        variance = weights @ (errors * errors) / max(along + across - TERMS, 1) + _LEAST_SCATTER_MM**2
+        shares = along / _PROBES_EACH_WAY, across / _PROBES_EACH_WAY
+        return Reading(start + step, normal / variance, gain, errors, agreeing, shares)
+
+
+def _leverage(model: WarpModel, camera: Camera, stations: Stations) -> Floats:
+    """How many millimetres each station's paint seems to move across its line, for one unit of each term."""
+    pixels = camera.project(stations.at)
+    mm_per_px = stations.offsets_of(camera.locate(pixels + np.eye(2)[:, None]))
+    return np.asarray(np.einsum("an,nat->nt", mm_per_px, model.jacobian(pixels)))
