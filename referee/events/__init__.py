@@ -148,4 +148,4 @@ class Tick:
     t: float
 
 
-Event = Play | ViewLost | ViewBack | Tick
+Event = Play | Doubt | ViewLost | ViewBack | Tick

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Self
 
 from referee.events import ViewBack, ViewLost
-from referee.match.minutes import Step, is_ruling
+from referee.match.minutes import Step
 from referee.match.ports import Decision
 from referee.match.replay import replay
 from referee.match.transcript import Entry, Rows, Transcript
-from referee.rules import Call, CallKind, InputKind, Reason, Reopened, Score, State
+from referee.rules import Call, CallKind, InputKind, Reason, Reopened, Score, State, is_ruling
 from referee.table.pieces import Team
 from referee.table.sighting import Blindness
 

@@ -1,7 +1,8 @@
-"""Format 1 of the match record, field by field: what was heard and decided, as JSON.
+"""The match record, field by field: what was heard and decided, as JSON.
 
 These tables are the format. They are written out by hand, so that a change inside the program cannot alter
-what is stored without being noticed. Anything added to them needs a new format number.
+what is stored without being noticed. Anything added to them needs a new format number. Format 2 added
+`doubt` and `ended`.
 """
 
 import math
@@ -9,7 +10,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
-from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
+from referee.events import AtPosts, Crossing, Doubt, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.match.ports import Decision
 from referee.rules import (
     BallAndLine,
@@ -18,6 +19,7 @@ from referee.rules import (
     Choices,
     Contact,
     Docket,
+    Ended,
     Evidence,
     Flight,
     Gap,
@@ -151,18 +153,24 @@ def happening_codec(layout: Codec) -> Codec:
         "period": _WHOLE,
         "rule": _TEXT,
     }
+    play: dict[str, tuple[type, Mapping[str, Codec]]] = {
+        "struck": (Struck, {**of_flick, "piece": PIECE, "before": layout}),
+        "touch": (Touch, of_flick | touch),
+        "crossing": (Crossing, of_flick | crossing),
+        "at_posts": (AtPosts, of_flick | at_posts),
+        "settled": (Settled, of_flick | settled),
+        "placed": (Placed, {"t": NUMBER, "piece": PIECE, "after": layout}),
+    }
+    doubt = {"probability": NUMBER, "best": _WHOLE, "runner_up": _many(_one_of(**play))}
     return _one_of(
-        struck=(Struck, {**of_flick, "piece": PIECE, "before": layout}),
-        touch=(Touch, of_flick | touch),
-        crossing=(Crossing, of_flick | crossing),
-        at_posts=(AtPosts, of_flick | at_posts),
-        settled=(Settled, of_flick | settled),
-        placed=(Placed, {"t": NUMBER, "piece": PIECE, "after": layout}),
+        **play,
+        doubt=(Doubt, of_flick | doubt),
         view_lost=(ViewLost, {"t": NUMBER, "cause": _word(Blindness)}),
         view_back=(ViewBack, {"t": NUMBER, "layout": layout, "ball_moved": _FLAG}),
         tick=(Tick, {"t": NUMBER}),
         input=(Input, said),
         reopened=(Reopened, {"t": NUMBER}),
+        ended=(Ended, {"t": NUMBER}),
     )
 
 

@@ -12,8 +12,10 @@ from referee.files import read_start
 from referee.match.transcript import SECTIONS, Rows
 
 APPLICATION_ID = int.from_bytes(b"Subb")
-FORMAT = 1
+FORMAT = 2
 """A later release must put its number in the file itself before it starts a log, for this one to see."""
+OLDEST_FORMAT = 1
+"""Each format only adds to the one before, so an old record is read as it is."""
 LOG_PAGES = 256
 """The log is folded into the file at a megabyte, which is every few minutes of play."""
 
@@ -59,7 +61,7 @@ def read_rows(connection: sqlite3.Connection, path: Path) -> Rows:
     rows: Rows = {}
     with _explained(path):
         # The header has been checked, but the log has the last word.
-        _refuse_newer(path, connection.execute("PRAGMA user_version").fetchone()[0])
+        _refuse_newer(path, format_of(connection))
         if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise damaged(path)
         for section in SECTIONS:
@@ -100,6 +102,15 @@ def open_to_write(path: Path) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def set_format(connection: sqlite3.Connection, version: int = FORMAT) -> None:
+    if format_of(connection) != version:
+        connection.execute(f"PRAGMA user_version = {version}")
 
 
 def start_log(connection: sqlite3.Connection, path: Path) -> None:
@@ -157,7 +168,7 @@ def _check(path: Path) -> None:
     if version is None:
         raise _not_a_record(path)
     _refuse_newer(path, version)
-    if version != FORMAT:
+    if version < OLDEST_FORMAT:
         raise damaged(path)
 
 
@@ -168,7 +179,7 @@ def _format(path: Path) -> int | None:
         connection.execute("PRAGMA writable_schema = ON")
         if connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
             return None
-        return int(connection.execute("PRAGMA user_version").fetchone()[0])
+        return format_of(connection)
 
 
 def _refuse_newer(path: Path, version: int | None) -> None:

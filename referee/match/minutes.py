@@ -1,14 +1,16 @@
 """Everything that has been heard, and the calls that stand on it.
 
 An overrule changes no entry. It is noted against a ruling, and the match is judged again from just before
-that ruling, which is cheap because the state there has been kept.
+that ruling, which is cheap because the state there has been kept. While play is in doubt, the latest entries
+are the leading reading of it, and are written again if another takes the lead.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 
-from referee.events import Struck
+from referee.events import Doubt, Play, Struck
+from referee.match.deliberation import Deliberation
 from referee.match.ports import Decision
 from referee.rules import (
     NOTICES,
@@ -18,10 +20,12 @@ from referee.rules import (
     Happening,
     Input,
     InputKind,
+    Question,
     Reason,
     State,
     Verdict,
     is_overrule,
+    is_ruling,
     is_too_late,
     step,
 )
@@ -32,13 +36,18 @@ _ASIDES = frozenset({CallKind.NOTED, CallKind.ADVICE, CallKind.CANNOT_SEE, CallK
 """These do not move the match on, so the call before them is still the one that the players are to act on."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Entry:
-    happening: Happening
+    happening: Happening | Question
     before: State | None = None
     """Kept only where the match may have to be judged again from."""
     decisions: list[Decision] = field(default_factory=list)
     undone: bool = False
+    held: Set[Docket] = frozenset()
+    """Its calls that are being held back."""
+
+
+_Judged = list[tuple[_Entry, tuple[Call, ...]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +62,7 @@ class _Word:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    happening: Happening
+    happening: Happening | Question
     before: State
     after: State
     decisions: tuple[Decision, ...]
@@ -67,6 +76,17 @@ class Minutes:
         self._asked: set[Docket] = set()
         """The rulings that were put as questions, whether or not they have been settled since."""
         self._count = 0
+        self._doubt: Doubt | None = None
+        self._best: list[Play] = []
+        """The events of that doubt that have come so far. None is judged until all have."""
+        self._deliberation: Deliberation | None = None
+        self._in_doubt = 0
+        """How many of the last entries are the deliberation's script."""
+
+    @property
+    def is_holding_back(self) -> bool:
+        """Whether a call is waiting for the players' next flick."""
+        return bool(self._deliberation and self._deliberation.held)
 
     @property
     def standing(self) -> list[Decision]:
@@ -97,21 +117,99 @@ class Minutes:
 
     def forget(self) -> None:
         """Nothing that has been heard will be overruled, or asked for. The state and the numbering go on."""
-        self._entries.clear()
+        del self._entries[: len(self._entries) - self._in_doubt]
         self._words.clear()
 
     def add(self, happening: Happening, now_t: float) -> list[Decision]:
-        if isinstance(happening, Input) and is_overrule(self.state, happening):
-            if (meant := self._in_other_words(happening)) is None:
-                return self._overrule(happening, now_t)
-            happening = meant
+        if isinstance(happening, Input):
+            return self._add_word(happening, now_t)
+        made: list[Decision] = []
+        if self._doubt and isinstance(happening, Play):
+            self._best.append(happening)
+        else:
+            # A record that was cut off may lack the last of a doubt's events.
+            made += self._weigh(now_t)
+            if isinstance(happening, Doubt):
+                self._doubt = happening
+            else:
+                made += self._enter(happening, now_t)
+        return made + (self._weigh(now_t) if self._doubt and len(self._best) >= self._doubt.best else [])
+
+    def _add_word(self, said: Input, now_t: float) -> list[Decision]:
+        made: list[Decision] = []
+        if is_overrule(self.state, said):
+            if self._deliberation:
+                # The players outrank any reading, and may be speaking of a call that was held back.
+                self._deliberation.close()
+                made = self._go_by(self._deliberation, self._in_doubt, now_t)
+            if (meant := self._in_other_words(said)) is None:
+                return made + self._overrule(said, now_t)
+            said = meant
+        made += self._enter(said, now_t)
+        if all(decision.call.kind is not CallKind.ADVICE for decision in self._entries[-1].decisions):
+            self._words.append(_Word(len(self._entries) - 1, len(self._entries)))
+        return made
+
+    def _enter(self, happening: Happening, now_t: float) -> list[Decision]:
+        if self._deliberation:
+            return self._deliberate(self._deliberation, happening, (), now_t)
         entry = _Entry(happening)
         self._entries.append(entry)
         entry.decisions = [self._decide(call, now_t) for call in self._judge(entry)]
-        kinds = (decision.call.kind for decision in entry.decisions)
-        if isinstance(happening, Input) and CallKind.ADVICE not in kinds:
-            self._words.append(_Word(len(self._entries) - 1, len(self._entries)))
         return list(entry.decisions)
+
+    def _weigh(self, now_t: float) -> list[Decision]:
+        if self._doubt is None:
+            return []
+        doubt, best = replace(self._doubt, best=len(self._best)), tuple(self._best)
+        self._doubt, self._best = None, []
+        return self._deliberate(self._deliberation or Deliberation(self.state), doubt, best, now_t)
+
+    def _deliberate(
+        self, deliberation: Deliberation, happening: Happening, best: tuple[Play, ...], now_t: float
+    ) -> list[Decision]:
+        deliberation.forget_what_is_agreed()
+        in_doubt = len(deliberation.script)
+        deliberation.hear(happening, best)
+        return self._go_by(deliberation, in_doubt, now_t)
+
+    def _go_by(self, deliberation: Deliberation, in_doubt: int, now_t: float) -> list[Decision]:
+        """Put the leading reading in place of the last entries. Only calls that are news are spoken."""
+        script, start = deliberation.script, len(self._entries) - in_doubt
+        self._deliberation, self._in_doubt = (
+            (None, 0) if deliberation.is_over else (deliberation, len(script))
+        )
+        kept = 0
+        for entry, happening in zip(self._entries[start:], script, strict=False):
+            if entry.happening is not happening or not entry.held <= deliberation.held:
+                break
+            kept += 1
+        old, new = self._entries[start + kept :], [_Entry(each) for each in script[kept:]]
+        if old:
+            assert old[0].before is not None
+            self.state = replace(old[0].before, verdicts=self.state.verdicts)
+        self._replace(old, new)
+        judged = []
+        for entry in new:
+            entry.before, calls = self.state, self._judge(entry)
+            entry.held = deliberation.held & {call.docket for call in calls}
+            judged.append((entry, tuple(call for call in calls if call.docket not in entry.held)))
+        news = self._entries[len(self._entries) - deliberation.news :]
+        made, withdrawn = self._decide_again(old, judged, news, now_t)
+        if withdrawn and not made:
+            noted = self.state.notice(now_t, CallKind.NOTED, self.state.phase.team, reason=Reason.PLAYED_ON)
+            made.append(replace(self._decide(noted, now_t), silent=True))
+        return [replace(made[0], withdraws=withdrawn), *made[1:]] if made else []
+
+    def _replace(self, old: list[_Entry], new: list[_Entry]) -> None:
+        """Every reading has the players' words in it, but not always in the same places."""
+        start = len(self._entries) - len(old)
+        self._entries[start:] = new
+        places = {id(entry.happening): place for place, entry in enumerate(new, start)}
+        for n, word in enumerate(self._words):
+            if word.place >= start:
+                place = places[id(old[word.place - start].happening)]
+                self._words[n] = _Word(place, place + 1)
 
     def _judge(self, entry: _Entry) -> tuple[Call, ...]:
         before = self.state
@@ -211,41 +309,42 @@ class Minutes:
         entries, before = self._entries[start:], self._entries[start].before
         assert before is not None
         self.state = replace(before, verdicts=verdicts)
-        stood = {_gist(decision.call): decision for entry in entries for decision in entry.decisions}
         judged = [(entry, self._judge(entry)) for entry in entries]
-        latest = _still_news(judged, self.state)
+        made, withdrawn = self._decide_again(entries, judged, _still_news(judged, self.state), now_t)
+        if all(decision.silent for decision in made):
+            noted = self.state.notice(said.t, CallKind.NOTED, self.state.phase.team, reason=Reason.CORRECTED)
+            made.append(self._decide(noted, now_t))
+        return [replace(made[0], withdraws=withdrawn), *made[1:]]
+
+    def _decide_again(
+        self, old: list[_Entry], judged: _Judged, news: Sequence[_Entry], now_t: float
+    ) -> tuple[list[Decision], tuple[int, ...]]:
+        """The calls that are new, and the numbers of the old ones that no longer arise."""
+        stood = {_gist(decision.call): decision for entry in old for decision in entry.decisions}
         made: list[Decision] = []
         for entry, calls in judged:
             entry.decisions = []
             for call in calls:
                 if (decision := stood.pop(_gist(call), None)) is None:
-                    decision = replace(self._decide(call, now_t), silent=entry is not latest)
+                    decision = replace(self._decide(call, now_t), silent=entry not in news)
                     made.append(decision)
                 entry.decisions.append(decision)
-        if all(decision.silent for decision in made):
-            noted = self.state.notice(said.t, CallKind.NOTED, self.state.phase.team, reason=Reason.CORRECTED)
-            made.append(self._decide(noted, now_t))
-        withdrawn = tuple(sorted(decision.number for decision in stood.values()))
-        return [replace(made[0], withdraws=withdrawn), *made[1:]]
+        return made, tuple(sorted(decision.number for decision in stood.values()))
 
 
 def _gist(call: Call) -> tuple[object, ...]:
     return call.docket, call.kind, call.team, call.sure, call.reason, call.at, call.points
 
 
-def is_ruling(call: Call) -> bool:
-    """Whether it was put to the judges, so that the players can have it judged otherwise."""
-    opens_shoot_out = call.kind is CallKind.SHOOT_OUT and call.reason is None
-    return call.kind not in NOTICES and call.reason is not Reason.PLAYED_ON and not opens_shoot_out
-
-
 def _strike_out_undone_flicks(entries: list[_Entry]) -> None:
     """A flick that was taken back never happened, so it must not draw a new call as undo goes further."""
     latest: dict[int, list[_Entry]] = {}
     flicks: list[list[_Entry]] = []
-    for entry in entries:
+    for place, entry in enumerate(entries):
         if isinstance(entry.happening, Struck):
-            latest[entry.happening.flick] = []
+            # A doubt about a whole flick comes just before it.
+            just_before = entries[place - 1 : place]
+            latest[entry.happening.flick] = [e for e in just_before if isinstance(e.happening, Doubt)]
             flicks.append(latest[entry.happening.flick])
         if (number := getattr(entry.happening, "flick", None)) in latest:
             latest[number].append(entry)
@@ -255,9 +354,9 @@ def _strike_out_undone_flicks(entries: list[_Entry]) -> None:
                 entry.undone = True
 
 
-def _still_news(judged: list[tuple[_Entry, tuple[Call, ...]]], now: State) -> _Entry | None:
+def _still_news(judged: _Judged, now: State) -> list[_Entry]:
     """The last entry to move the match on with a call, unless the ball has been played since."""
     for entry, calls in reversed(judged):
         if any(call.kind not in _ASIDES for call in calls):
-            return entry if now.ledger.since_t <= entry.happening.t else None
-    return None
+            return [entry] if now.ledger.since_t <= entry.happening.t else []
+    return []

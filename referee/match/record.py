@@ -45,6 +45,7 @@ class Record:
         self._warn, self._connection = warn, connection
         self._found = None if connection is None else self._counts()
         """How many rows there were in a record that was reopened."""
+        self._found_format = database.FORMAT if connection is None else database.format_of(connection)
         self._written = self._found
         self._tried_t = -math.inf
         self._has_warned = False
@@ -99,6 +100,7 @@ class Record:
             if self._found:
                 with suppress(sqlite3.Error):
                     database.cut_back(self._connection, self._found)
+                    database.set_format(self._connection, self._found_format)
             database.close(self._connection, self.path)
             if not self._found:
                 self.path.unlink(missing_ok=True)
@@ -122,6 +124,7 @@ class Record:
             self._written = counts
         if self._connection is None:
             self._connection = database.open_to_write(self.path)
+        database.set_format(self._connection)
         database.start_log(self._connection, self.path)
         database.append(self._connection, self.transcript.rows, self._written)
         self._written = counts

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from referee.match.account import Account
-from referee.match.minutes import is_ruling
 from referee.match.transcript import Transcript
 from referee.match.umpire import Umpire
-from referee.rules import Choices, Docket, Input, Verdict, begin
+from referee.rules import Choices, Docket, Input, Question, Verdict, begin, is_ruling
 
 
 def rejudged(account: Account, choices: Choices) -> tuple[Transcript, int]:
@@ -20,9 +19,11 @@ def rejudged(account: Account, choices: Choices) -> tuple[Transcript, int]:
     umpire = Umpire(state, scribe=transcript)
     heard_ts = {id(entry.happening): entry.heard_t for entry in account.entries}
     owed: dict[Docket, list[Verdict]] = {}
+    t = account.start_t
     for step in account.steps():
-        t = heard_ts.get(id(step.happening), step.happening.t)
-        made = umpire.take(step.happening, t)
+        # A runner-up was never heard as such, and other rules raise their own questions.
+        t = heard_ts.get(id(step.happening), max(t, step.happening.t))
+        made = [] if isinstance(step.happening, Question) else umpire.take(step.happening, t)
         for decision in step.decisions:
             if docket := decision.call.amends:
                 owed.setdefault(docket, list(account.state.verdicts[docket]))
@@ -30,6 +31,7 @@ def rejudged(account: Account, choices: Choices) -> tuple[Transcript, int]:
         if made or step.decisions:
             for docket, verdicts in owed.items():
                 _give(umpire, docket, verdicts, t)
+    umpire.finish(account.end_t)
     for docket, verdicts in owed.items():
         _give(umpire, docket, verdicts, account.end_t)
     return transcript, sum(map(bool, owed.values()))

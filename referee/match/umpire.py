@@ -4,10 +4,10 @@ import math
 from collections import deque
 from collections.abc import Iterable
 
-from referee.events import Event, Tick
+from referee.events import Doubt, Event, Tick
 from referee.match.minutes import Minutes
 from referee.match.ports import Decision, Scribe
-from referee.rules import Happening, Input, State
+from referee.rules import Ended, Happening, Input, State
 
 TICK_S = 1.0
 """A match clock shows whole seconds, so more ticks than this would only swell the record."""
@@ -29,7 +29,8 @@ class Umpire:
         """Events come late, so an input waits for the first one that follows it, not for the clock."""
         decisions: list[Decision] = []
         for event in events:
-            decisions += self.hear_inputs(event.t, now_t)
+            if not isinstance(event, Doubt):
+                decisions += self.hear_inputs(event.t, now_t)
             if not isinstance(event, Tick) or event.t - self._last_t >= TICK_S:
                 decisions += self.take(event, now_t)
         return decisions
@@ -39,6 +40,11 @@ class Umpire:
         while self.unheard and self.unheard[0].t <= until_t:
             decisions += self.take(self.unheard.popleft(), now_t)
         return decisions
+
+    def finish(self, now_t: float) -> list[Decision]:
+        """No more events will come. What was said is heard, and a call that was held back is asked."""
+        decisions = self.hear_inputs(now_t, now_t)
+        return decisions + (self.take(Ended(now_t), now_t) if self.minutes.is_holding_back else [])
 
     def take(self, happening: Happening, now_t: float) -> list[Decision]:
         """Judge one thing at once. Taking a record's entries in turn gives its calls again."""

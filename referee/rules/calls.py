@@ -196,3 +196,9 @@ class Call:
     @property
     def docket(self) -> Docket:
         return self.amends or Docket(self.t, self.rule, self.kind)
+
+
+def is_ruling(call: Call) -> bool:
+    """Whether it was put to the judges, so that the players can have it judged otherwise."""
+    opens_shoot_out = call.kind is CallKind.SHOOT_OUT and call.reason is None
+    return call.kind not in NOTICES and call.reason is not Reason.PLAYED_ON and not opens_shoot_out

@@ -12,12 +12,13 @@ from referee.rules.flick import Flick
 from referee.rules.inputs import Input
 from referee.rules.judging import Judges, Scene
 from referee.rules.phases import Phase, Restart, SetPiece
+from referee.rules.questions import Question
 from referee.rules.rulings import Ruling
 from referee.rules.shoot_out import is_shoot_out
 from referee.rules.state import Outcome, Sequel, State, Turnover
 from referee.rules.verdicts import Verdict, amended, heeded_of
 
-EventT = TypeVar("EventT", Touch, Crossing, AtPosts, Settled, Placed, Flick, Input)
+EventT = TypeVar("EventT", Touch, Crossing, AtPosts, Settled, Placed, Flick, Input, Question)
 
 _NO_JUDGES: Judges[Any, Any] = Judges()
 
@@ -44,6 +45,7 @@ def hear(
             # The players have settled this flick, so it raises no second question.
             ruling = replace(ruling, call=replace(ruling.call, sure=True))
         made = _restated(scene, ruling)
+        made = state.question.put(made) if state.question else made
         verdicts = state.verdicts.get(made.call.docket, ()) if made.call else ()
         # Shots are taken in turn whatever becomes of them, so no word on one comes too late.
         heeded = verdicts if is_shoot_out(scene.phase) else heeded_of(verdicts)

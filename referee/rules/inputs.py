@@ -102,4 +102,11 @@ class Reopened:
     t: float
 
 
-Happening = Event | Input | Reopened
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """The recording has run out while a call was held back, so no next flick will settle it."""
+
+    t: float
+
+
+Happening = Event | Input | Reopened | Ended

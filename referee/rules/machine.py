@@ -4,18 +4,31 @@ import math
 from dataclasses import replace
 from typing import assert_never
 
-from referee.events import AtPosts, Crossing, Placed, Play, Settled, Struck, Tick, Touch, ViewBack, ViewLost
+from referee.events import (
+    AtPosts,
+    Crossing,
+    Doubt,
+    Placed,
+    Play,
+    Settled,
+    Struck,
+    Tick,
+    Touch,
+    ViewBack,
+    ViewLost,
+)
 from referee.rules import hindsight, turns
 from referee.rules.calls import CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
 from referee.rules.hearing import hear, judges
-from referee.rules.inputs import Happening, Input, Reopened
+from referee.rules.inputs import Ended, Happening, Input, Reopened
 from referee.rules.ledger import Declaration
 from referee.rules.line_up import kick_off_went
 from referee.rules.misses import was_flicked
 from referee.rules.periods import keep_time, new_result
 from referee.rules.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
-from referee.rules.rulings import ball_spot
+from referee.rules.questions import Question
+from referee.rules.rulings import ask, ball_spot
 from referee.rules.shoot_out import is_shoot_out
 from referee.rules.state import Outcome, State
 from referee.rules.told import hear_input
@@ -28,8 +41,15 @@ FLICKS_REMEMBERED = 4
 UNMOVED_MM = 10.0
 """Setting a figure down may rock the ball this far. Putting it into a scrum moves it further."""
 
+_News = Play | ViewLost | ViewBack | Tick | Input | Reopened
 
-def step(was: State, happening: Happening) -> Outcome:
+
+def step(was: State, happening: Happening | Question) -> Outcome:
+    """A `Doubt` changes nothing here. Whoever weighs it chooses the events, and any `Question`."""
+    if isinstance(happening, Doubt | Ended):
+        return was, ()
+    if isinstance(happening, Question):
+        return _raise(was, happening)
     state, scores = _follow_sequel(was, happening)
     state, calls = _take_in(state, happening)
     phase = at_rest(state.phase)
@@ -39,14 +59,21 @@ def step(was: State, happening: Happening) -> Outcome:
     return state, scores + calls + whistle + new_result(was, state, happening.t)
 
 
-def _follow_sequel(state: State, happening: Happening) -> Outcome:
+def _raise(state: State, question: Question) -> Outcome:
+    if question.docket:
+        return replace(state, question=question), ()
+    asked = ask(question.otherwise, state.phase.team)
+    return hear(state, state.stand_in(question.t), [lambda scene, question: asked], question)
+
+
+def _follow_sequel(state: State, happening: _News) -> Outcome:
     if (sequel := state.sequel) is None or isinstance(happening, Input):
         return state, ()
     after, calls = _take_in(replace(sequel.state, verdicts=state.verdicts), happening)
     return hindsight.with_sequel(state, replace(sequel, state=after), calls)
 
 
-def _take_in(state: State, happening: Happening) -> Outcome:
+def _take_in(state: State, happening: _News) -> Outcome:
     match happening:
         case Tick():
             return hindsight.caught_up(state, happening.t), ()

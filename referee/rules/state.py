@@ -13,6 +13,7 @@ from referee.rules.flick import Flick, Role
 from referee.rules.judging import RuleSet, Scene
 from referee.rules.ledger import Ledger
 from referee.rules.phases import Holding, Loose, OpenPlay, Phase, Restart, kick_off
+from referee.rules.questions import Question
 from referee.rules.shoot_out import Shot
 from referee.rules.verdicts import Verdict
 from referee.table.geometry import Side
@@ -107,6 +108,8 @@ class State:
     """What the players have said of rulings. It is known beforehand when a match is judged again."""
     swings: tuple[Swing, ...] = ()
     sequel: Sequel | None = None
+    question: Question | None = None
+    """The latest that a doubt has raised about a ruling, which may be still to come."""
 
     @property
     def seems_level(self) -> bool:

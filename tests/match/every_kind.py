@@ -1,11 +1,11 @@
-"""What format-1.db holds: every kind of happening and of evidence, with every field in use.
+"""What format-1.db and format-2.db hold: every kind of happening and of evidence, with every field in use.
 
-The file was written once, from these. Never write it again: it stands for the records that players have kept.
+Each was written once, from these. Never write one again: it stands for the records that players have kept.
 """
 
 import math
 
-from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
+from referee.events import AtPosts, Crossing, Doubt, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.match.ports import Decision
 from referee.rules import (
     BallAndLine,
@@ -14,6 +14,7 @@ from referee.rules import (
     Choices,
     Contact,
     Docket,
+    Ended,
     Evidence,
     Flight,
     Gap,
@@ -51,6 +52,7 @@ HAPPENINGS = [
     Input(7.0, InputKind.UNDO),
     Reopened(8.0),
 ]
+FORMAT_2_HAPPENINGS = [Doubt(0.0, 0, 0.75, 0, tuple(HAPPENINGS[1:7])), Ended(0.0), *HAPPENINGS]
 _MARKS = [
     None,
     Gap(NINE, 50.8),

@@ -1,28 +1,33 @@
-"""Format 1 holds everything exactly, and goes on opening."""
+"""Each format holds everything exactly, and goes on opening."""
 
 import dataclasses
 import json
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
+import pytest
 
-from referee.events import Settled, Touch
-from referee.match.record import read_record, save_record
+from referee.events import Doubt, Settled, Touch
+from referee.match.record import Record, read_record, save_record
+from referee.match.replay import replay
 from referee.match.transcript import Transcript
 from referee.rules import Happening, Mark
 from referee.table.file import parse_table
 from referee.table.geometry import Measured, Point
 from referee.table.pieces import BALL, Outline, Position
-from tests.match.every_kind import CHOICES, DECISIONS, HAPPENINGS, NINE
+from tests.match.every_kind import CHOICES, DECISIONS, FORMAT_2_HAPPENINGS, HAPPENINGS, NINE
 from tests.match.script import NAMES, new_transcript, new_umpire, play, stream
 
-FORMAT_1 = Path(__file__).with_name("format-1.db")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}.db") for number in (1, 2))
 
 
 def every_kind() -> Transcript:
     transcript = new_transcript(CHOICES)
-    for happening in HAPPENINGS:
+    for happening in FORMAT_2_HAPPENINGS:
         transcript.write(happening, happening.t + 0.25, DECISIONS if happening is HAPPENINGS[-1] else ())
     return transcript
 
@@ -40,8 +45,34 @@ def test_a_record_in_format_1_opens_whole_and_is_not_changed():
     assert (FORMAT_1.read_bytes(), warnings) == (content, [])
 
 
-def test_what_is_written_today_is_format_1():
-    then, now = read_record(FORMAT_1, print)[0].rows, every_kind().rows
+def test_a_record_in_format_2_opens_whole():
+    assert [entry.happening for entry in read_record(FORMAT_2, print)[1]] == FORMAT_2_HAPPENINGS
+
+
+def format_of(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_a_record_in_format_1_goes_on_in_format_2_unless_it_is_left_as_it_was_found(tmp_path, is_kept):
+    path, doubt = shutil.copyfile(FORMAT_1, tmp_path / "match.db"), Doubt(9.0, 1, 0.9, 0, ())
+    record, entries = Record.reopen(path, print)
+    with record:
+        replayed = replay(record.transcript, entries, path)
+        replayed.resume(record)
+        replayed.umpire.take(doubt, 9.0)
+        if not is_kept:
+            record.abandon()
+    now = read_record(path, print)[1]
+    assert now[: len(entries)] == entries
+    assert (format_of(path), now[-1].happening) == ((2, doubt) if is_kept else (1, HAPPENINGS[-1]))
+
+
+def test_what_is_written_today_is_format_2(tmp_path):
+    save_record(every_kind(), tmp_path / "match.db")
+    assert format_of(tmp_path / "match.db") == 2
+    then, now = read_record(FORMAT_2, print)[0].rows, every_kind().rows
     for section in ("match", "positions", "entries"):
         assert now[section] == then[section]
     for one, other in zip(now["calls"], then["calls"], strict=True):
@@ -50,7 +81,10 @@ def test_what_is_written_today_is_format_1():
 
 def test_no_kind_or_field_is_left_out_of_the_format():
     rows = every_kind().rows
-    call, said = json.loads(rows["calls"][-1]), [h for h in HAPPENINGS if getattr(h, "kind", "") != "undo"]
+    call, said = (
+        json.loads(rows["calls"][-1]),
+        [h for h in FORMAT_2_HAPPENINGS if getattr(h, "kind", "") != "undo"],
+    )
     entries = [json.loads(body) for body in rows["entries"] if b'"undo"' not in body]
     stored = [
         *zip(said, entries, strict=True),

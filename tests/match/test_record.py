@@ -184,9 +184,9 @@ def alter(path, *statements):
 
 
 SPOILT = {
-    "newer": (lambda p: alter(p, "PRAGMA user_version = 2"), r"newer referee \(record format 2"),
+    "newer": (lambda p: alter(p, "PRAGMA user_version = 3"), r"newer referee \(record format 3"),
     "newer, with a log": (
-        lambda p: alter(p, "PRAGMA user_version = 2", "PRAGMA journal_mode = WAL"),
+        lambda p: alter(p, "PRAGMA user_version = 3", "PRAGMA journal_mode = WAL"),
         "newer referee",
     ),
     "another database": (lambda p: alter(p, "PRAGMA application_id = 0"), "is not a match record"),

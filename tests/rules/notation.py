@@ -6,14 +6,21 @@ Figures are named h… (home, playing towards +x) or a… (away); hk and ak are 
 figure come its touches in order: "ball" or "a4" is something that it hits, "ball>a4" is the ball hitting a4,
 and a trailing "?" means thin evidence. Keywords say where pieces stop. Bases and balls are 20 mm across,
 and every position is good to 0.5 mm.
+
+A flick that the camera is unsure of has a probability, its best explanation and the runner-up:
+
+    football().either(0.7, flick("h9", "ball", "ball>a4"), flick("h9", "ball"))
 """
 
+import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
 from typing import Self
 
-from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Tick, Touch
+from referee.events import AtPosts, Crossing, Doubt, Placed, Settled, Struck, Tick, Touch
 from referee.match.umpire import Umpire
 from referee.rules import (
     Call,
@@ -39,6 +46,13 @@ NAMES = {Team.HOME: "red", Team.AWAY: "blue"}
 SIGMA_MM = 0.5
 ON_THE_CLOTH = Measured(0.0)
 Spot = tuple[float, float]
+Explanation = Callable[["Match"], object]
+
+flick, place = partial(methodcaller, "flick"), partial(methodcaller, "place")
+
+
+def nothing(match: "Match") -> None:
+    """The explanation in which nothing happened."""
 
 
 def piece(name: str) -> Piece:
@@ -185,6 +199,28 @@ class Match:
     def place(self, **spots: Spot) -> Self:
         for name, spot in spots.items():
             self.send(Placed(self.wait(1.0), piece(name), self.move(**{name: spot}).layout))
+        return self
+
+    def either(self, probability: float, best: Explanation, runner_up: Explanation) -> Self:
+        """A doubt, and then the events of its best explanation."""
+        (other, _), (events, after) = self._imagine(runner_up), self._imagine(best)
+        number = next((each.flick for each in (*events, *other) if hasattr(each, "flick")), len(self.flicks))
+        start_t = min(each.t for each in (*events, *other))
+        self.t, self.layout = max(each.t for each in (*events, *other)), after.layout
+        self.flicks = after.flicks + [UnderWay(number, "")] * (number == len(after.flicks))
+        for event in (Doubt(start_t, number, probability, len(events), tuple(other)), *events):
+            self.send(event)
+        return self
+
+    def _imagine(self, explanation: Explanation) -> tuple[list, Self]:
+        events, twin = [], copy.copy(self)
+        twin.flicks, twin.send = list(self.flicks), lambda event: events.append(event) or twin
+        explanation(twin)
+        return events, twin
+
+    def end(self) -> Self:
+        """The recording runs out."""
+        self.made += [decision.call for decision in self.umpire.finish(self.t) if not decision.silent]
         return self
 
     def say(self, kind: str, team: str | None = None, **details) -> Self:

@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
-from referee.match.minutes import is_ruling
 from referee.review.disputes.schema import NOTHING, Finding, Incident, Ruled, Verdict
-from referee.rules import Call, CallKind, Happening, Reason, State, step
+from referee.rules import Call, CallKind, Happening, Question, Reason, State, is_ruling, step
 from referee.rules.phases import is_waiting
 
 SLACK_S = 0.2
@@ -24,7 +23,9 @@ def is_the_referees(call: Call) -> bool:
     return is_ruling(call) and call.reason not in (Reason.AWARDED, Reason.RETAKE)
 
 
-def judged(state: State, happenings: Iterable[Happening]) -> Iterator[tuple[float, State, list[Call]]]:
+def judged(
+    state: State, happenings: Iterable[Happening | Question]
+) -> Iterator[tuple[float, State, list[Call]]]:
     """For each happening: its time, the state after it, and the referee's own rulings on it."""
     for happening in happenings:
         state, calls = step(state, happening)
@@ -44,7 +45,7 @@ def ruled_of(call: Call) -> Ruled:
     )
 
 
-def finding(state: State, happenings: Iterable[Happening], incident: Incident) -> Finding:
+def finding(state: State, happenings: Iterable[Happening | Question], incident: Incident) -> Finding:
     calls: list[Ruled] = []
     phase = state.phase
     for t, after, made in judged(state, happenings):

@@ -1,0 +1,136 @@
+"""What the referee says while play is in doubt: which calls it makes, holds back or puts as questions."""
+
+from dataclasses import replace
+
+from referee.events import Doubt, Play, Settled, Tick
+from referee.match.readings import Reading, continued, normalised
+from referee.rules import Call, CallKind, Docket, Ended, Happening, Question, Reopened, State, is_ruling
+from referee.rules.stakes import WORTH_ASKING, needed_for, question, stops_play
+
+PATIENCE_S = 8.0
+"""Players who have not flicked for this long are waiting to be told, so a call held back is asked."""
+MEMORY_FLICKS = 8
+"""A doubt about a count of touches matters until the fourth, and each touch may be answered by a block."""
+MEMORY_S = 300.0
+"""After a break this long, the players are no better witnesses than the camera was."""
+
+_WHISTLES_FOR_TIME = (CallKind.HALF_TIME, CallKind.FULL_TIME)
+
+
+class Deliberation:
+    """Lasts from a doubt until only one reading is left."""
+
+    def __init__(self, state: State) -> None:
+        self._readings = [Reading(1.0, state)]
+        self._made: set[Docket] = set()
+        """A call that has been made is not held back again if it comes to look less likely."""
+        self.held: set[Docket] = set()
+        """The leading reading's calls that are waiting for the players' next flick to bear them out."""
+        self._news_from = 0
+
+    @property
+    def is_over(self) -> bool:
+        return len(self._readings) == 1
+
+    @property
+    def script(self) -> list[Happening | Question]:
+        """The leading reading, from where the others part from it."""
+        return [each for passage in self._leader.passages for each in passage.script]
+
+    @property
+    def news(self) -> int:
+        """How much of the end of the script is news. Calls on the rest are recorded, but not spoken."""
+        return sum(len(passage.script) for passage in self._leader.passages[self._news_from :])
+
+    def forget_what_is_agreed(self) -> None:
+        start = min(map(self._parts_at, self._readings))
+        self._readings = [replace(each, passages=each.passages[start:]) for each in self._readings]
+
+    def hear(self, happening: Happening, best: tuple[Play, ...] = ()) -> None:
+        self._readings = continued(self._readings, happening, best)
+        self._news_from = len(self._leader.passages) - 1
+        self._drop_the_stale(happening.t)
+        self._hold_back()
+        self._ask_about_a_whistle()
+        if isinstance(happening, Tick | Ended):
+            self._ask_about_the_turn(happening)
+        time_is_up = any(call.kind in _WHISTLES_FOR_TIME for call in self._leader.passages[-1].calls)
+        if time_is_up or isinstance(happening, Ended | Reopened):
+            self._readings, self.held = self._readings[:1], set()
+
+    def close(self) -> None:
+        """The leading reading stands, with all its calls, and none of them is news."""
+        self._readings, self.held = self._readings[:1], set()
+        self._news_from = len(self._leader.passages)
+
+    @property
+    def _leader(self) -> Reading:
+        return self._readings[0]
+
+    def _parts_at(self, reading: Reading) -> int:
+        pairs = enumerate(zip(reading.passages, self._leader.passages, strict=True))
+        return next((n for n, (one, other) in pairs if one is not other), len(reading.passages))
+
+    def _drop_the_stale(self, now_t: float) -> None:
+        def is_fresh(reading: Reading) -> bool:
+            since = [each for p in self._leader.passages[self._parts_at(reading) :] for each in p.happenings]
+            flicks = sum(isinstance(each, Settled) for each in since)
+            return flicks <= MEMORY_FLICKS and now_t - since[0].t <= MEMORY_S
+
+        self._readings = normalised([self._leader, *filter(is_fresh, self._readings[1:])])
+
+    def _probability(self, call: Call, place: int) -> float:
+        return sum(each.probability for each in self._readings if each.makes(call, place))
+
+    def _hold_back(self) -> None:
+        self.held = set()
+        for place, passage in enumerate(self._leader.passages):
+            for call in filter(is_ruling, passage.calls):
+                # A close measurement is asked about in any case.
+                asks = not call.sure and place == self._news_from
+                if asks or self._probability(call, place) >= needed_for(call):
+                    self._made.add(call.docket)
+                elif call.docket not in self._made:
+                    self.held.add(call.docket)
+
+    def _ask_about_a_whistle(self) -> None:
+        """One that is too unsure to blow, or too likely to pass over. Play cannot be stopped later."""
+        place, passage = self._news_from, self._leader.passages[-1]
+        if not all(call.sure for call in passage.calls):
+            return
+        held = [call for call in passage.calls if call.docket in self.held]
+        if whistles := list(filter(stops_play, held)):
+            self._ask(place, whistles[-1], self._rival_to(whistles[-1], place))
+        elif isinstance(passage.happenings[0], Doubt) and not any(map(stops_play, passage.calls)):
+            for rival in self._readings[1:]:
+                theirs = filter(stops_play, rival.passages[place].calls)
+                if any(self._probability(call, place) >= WORTH_ASKING for call in theirs):
+                    self._ask(place, held[-1] if held else None, rival)
+                    return
+
+    def _ask_about_the_turn(self, now: Tick | Ended) -> None:
+        """If the last flick's call is held back, and no other flick is coming to settle it."""
+        for place, passage in reversed(list(enumerate(self._leader.passages))):
+            if held := [call for call in passage.calls if call.docket in self.held]:
+                is_waiting = now.t - passage.happenings[-1].t >= PATIENCE_S and not self._leader.state.paused
+                if (is_waiting or isinstance(now, Ended)) and passage.question is None:
+                    self._ask(place, held[-1], self._rival_to(held[-1], place))
+                    self._news_from = place
+                return
+            if any(isinstance(each, Settled) for each in passage.happenings):
+                return
+
+    def _rival_to(self, call: Call, place: int) -> Reading:
+        return next(each for each in self._readings if not each.makes(call, place))
+
+    def _ask(self, place: int, call: Call | None, rival: Reading) -> None:
+        ours, other = self._leader.passages[place], rival.passages[place]
+        asked = question(ours.happenings[0].t, ours.before, call, other.after, other.calls)
+        put = replace(ours, question=asked)
+        self._readings = [
+            replace(reading, passages=tuple(put if each is ours else each for each in reading.passages))
+            for reading in self._readings
+        ]
+        if call:
+            self.held.remove(call.docket)
+            self._made.add(call.docket)

@@ -1,0 +1,140 @@
+"""Multiple-hypothesis judging: the few readings of recent play that are still in doubt.
+
+Each `Doubt` splits every reading in two. All are judged, and weighted by how likely they make what the
+players do next. The heaviest leads, and a call is as probable as the readings that make it are heavy.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from referee.events import Doubt, Play, Struck
+from referee.rules import Call, Happening, Question, State, step
+from referee.rules.likelihood import likelihood
+
+MOST_READINGS = 4
+"""Two doubts at a time, each taken either way."""
+SLIGHTEST = 0.008
+"""A reading this much lighter than the leader is dropped. The slightest doubt that is sent is just above."""
+SAME_CALL_S = 0.2
+"""Two explanations may time one touch a few frames apart."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One happening, or a doubt with one explanation of it, as a reading judges it."""
+
+    happenings: tuple[Happening, ...]
+    before: State
+    after: State
+    calls: tuple[Call, ...]
+    likelihood: float
+    question: Question | None = None
+
+    @classmethod
+    def judged(cls, before: State, happenings: tuple[Happening, ...]) -> "Passage":
+        state, chance = before, 1.0
+        calls: tuple[Call, ...] = ()
+        for happening in happenings:
+            was, (state, made) = state, step(state, happening)
+            calls, chance = calls + made, chance * likelihood(was, happening, state, made)
+        return cls(happenings, before, state, calls, chance)
+
+    @property
+    def script(self) -> tuple[Happening | Question, ...]:
+        """What the rules are to be given. A question about a ruling has to reach them before it is made."""
+        if self.question is None:
+            return self.happenings
+        if self.question.docket is None:
+            return (*self.happenings, self.question)
+        return (self.question, *self.happenings)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One way in which play may have gone. All readings have the same number of passages."""
+
+    probability: float
+    state: State
+    passages: tuple[Passage, ...] = ()
+
+    def followed_by(self, passage: Passage, weight: float) -> "Reading":
+        return Reading(self.probability * weight, passage.after, (*self.passages, passage))
+
+    def makes(self, call: Call, place: int) -> bool:
+        """Whether it gives the same award for the same play, on whatever grounds."""
+        return any(
+            (each.kind, each.team, each.direct) == (call.kind, call.team, call.direct)
+            and (n == place or abs(each.t - call.t) <= SAME_CALL_S)
+            for n, passage in enumerate(self.passages)
+            for each in passage.calls
+        )
+
+
+def continued(readings: Sequence[Reading], happening: Happening, best: tuple[Play, ...]) -> list[Reading]:
+    """The readings after one more happening, heaviest first. `best` are the events that a doubt is about."""
+    if not isinstance(happening, Doubt):
+        return _pruned(_explained(readings, (happening,), 1.0, counts_faults=True))
+    # The runner-up is written as a doubt the other way round, so either reading can be judged again.
+    doubt, other = happening, happening.runner_up
+    swapped = replace(doubt, probability=1 - doubt.probability, best=len(other), runner_up=best)
+    counts_faults = _is_about_who_flicked(best, other)
+    return _pruned(
+        _explained(readings, (doubt, *best), doubt.probability, counts_faults)
+        + _explained(readings, (swapped, *other), swapped.probability, counts_faults)
+    )
+
+
+def _explained(
+    readings: Sequence[Reading], happenings: tuple[Happening, ...], probability: float, counts_faults: bool
+) -> list[Reading]:
+    """Each reading, followed by one explanation.
+
+    How often a flick fouls or misses is in an explanation's probability already. So unless `counts_faults`,
+    a reading is charged only for making it less likely than another reading does.
+    """
+    passages = [Passage.judged(reading.state, happenings) for reading in readings]
+    unit = 1.0 if counts_faults else max(passage.likelihood for passage in passages)
+    return [
+        reading.followed_by(passage, probability * passage.likelihood / unit)
+        for reading, passage in zip(readings, passages, strict=True)
+    ]
+
+
+def _is_about_who_flicked(*explanations: Sequence[Play]) -> bool:
+    """Only the rules know whose turn it is, so they can tell one figure's flick from another's."""
+    one, other = ({each.piece for each in events if isinstance(each, Struck)} for events in explanations)
+    return bool(one and other) and one != other
+
+
+def _pruned(readings: list[Reading]) -> list[Reading]:
+    """Those that nothing could now tell apart become one, and the lightest are dropped."""
+    merged: list[Reading] = []
+    for reading in _heaviest_first(readings):
+        twin = next((n for n, each in enumerate(merged) if _outlook(each) == _outlook(reading)), None)
+        if twin is None:
+            merged.append(reading)
+        else:
+            merged[twin] = replace(merged[twin], probability=merged[twin].probability + reading.probability)
+    merged = _heaviest_first(merged)[:MOST_READINGS]
+    return normalised([each for each in merged if each.probability >= SLIGHTEST * merged[0].probability])
+
+
+def normalised(readings: Sequence[Reading]) -> list[Reading]:
+    total = math.fsum(each.probability for each in readings)
+    return [replace(each, probability=each.probability / total) for each in readings]
+
+
+def _heaviest_first(readings: list[Reading]) -> list[Reading]:
+    return sorted(readings, key=lambda each: -each.probability)
+
+
+def _outlook(reading: Reading) -> tuple[object, ...]:
+    """The latest calls, and all that later ones could depend on besides where the pieces stand."""
+    state = reading.state
+    return (
+        [(call.kind, call.team, call.direct) for call in reading.passages[-1].calls],
+        (state.phase, state.score, state.shots, state.flicked_last, state.ruled_against),
+        replace(state.ledger, since_t=0.0, placed=frozenset()),
+        [(flick.piece, flick.role, len(flick.touches)) for flick in state.flicks],
+    )
