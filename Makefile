@@ -1,11 +1,12 @@
 # Each target sets up what it needs in .venv. `make PYTHON=python3.12 demo` chooses the interpreter.
 PYTHON ?= python3
+JOBS ?= 2
 BIN := .venv/bin
 # The tests check their fake camera against this release's source. It is read, never imported.
 PICAMERA2 := 0.3.38
 PICAMERA2_SOURCE := .venv/picamera2-$(PICAMERA2)
 
-.PHONY: demo live-demo test check docs
+.PHONY: demo live-demo test check accuracy docs
 
 demo: .venv/installed
 	$(BIN)/referee demo
@@ -22,6 +23,10 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The first run films the suite, which takes over an hour of CPU. ARGS is as in benchmarks/README.md.
+accuracy: .venv/installed-dev
+	$(BIN)/python -m benchmarks.accuracy --jobs $(JOBS) $(ARGS)
 
 # Rewrites what the docs take from the rule book, in referee/rulebook.
 docs: .venv/installed

@@ -1,0 +1,1 @@
+"""Measuring the referee: its accuracy on simulated footage, and its speed."""
