@@ -62,5 +62,5 @@ def calls_of(subject: Subject, followed: Followed) -> list[Entry]:
     rules = chosen_rules(Laws(truth["rules"], tuple(truth["with"])), table.game)
     umpire = Umpire(begin(rules, table.pitch, truth["start"]), subject.inputs())
     decisions = [decision for t, events in followed.events for decision in umpire.hear(events, t)]
-    decisions += umpire.hear_inputs(followed.seconds, followed.seconds)
+    decisions += umpire.finish(followed.seconds)
     return [json.loads(call_line(decision, "")) for decision in decisions]
