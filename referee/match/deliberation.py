@@ -4,7 +4,17 @@ from dataclasses import replace
 
 from referee.events import Doubt, Play, Settled, Tick
 from referee.match.readings import Reading, continued, normalised
-from referee.rules import Call, CallKind, Docket, Ended, Happening, Question, Reopened, State, is_ruling
+from referee.rules import (
+    Call,
+    CallKind,
+    Docket,
+    Ended,
+    Happening,
+    Matter,
+    Reopened,
+    State,
+    is_ruling,
+)
 from referee.rules.stakes import WORTH_ASKING, needed_for, question, stops_play
 
 PATIENCE_S = 8.0
@@ -33,7 +43,7 @@ class Deliberation:
         return len(self._readings) == 1
 
     @property
-    def script(self) -> list[Happening | Question]:
+    def script(self) -> list[Matter]:
         """The leading reading, from where the others part from it."""
         return [each for passage in self._leader.passages for each in passage.script]
 

@@ -20,7 +20,7 @@ from referee.rules import (
     Happening,
     Input,
     InputKind,
-    Question,
+    Matter,
     Reason,
     State,
     Verdict,
@@ -29,6 +29,7 @@ from referee.rules import (
     is_too_late,
     step,
 )
+from referee.rules.handover import excuse_for
 from referee.rules.inputs import ANSWERS
 from referee.rules.phases import Interval
 
@@ -38,7 +39,7 @@ _ASIDES = frozenset({CallKind.NOTED, CallKind.ADVICE, CallKind.CANNOT_SEE, CallK
 
 @dataclass(slots=True, eq=False)
 class _Entry:
-    happening: Happening | Question
+    happening: Matter
     before: State | None = None
     """Kept only where the match may have to be judged again from."""
     decisions: list[Decision] = field(default_factory=list)
@@ -62,7 +63,7 @@ class _Word:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    happening: Happening | Question
+    happening: Matter
     before: State
     after: State
     decisions: tuple[Decision, ...]
@@ -154,8 +155,12 @@ class Minutes:
         if self._deliberation:
             return self._deliberate(self._deliberation, happening, (), now_t)
         entry = _Entry(happening)
+        before, calls = self.state, self._judge(entry)
+        if isinstance(happening, Play) and excuse_for(happening.t, before, calls):
+            self.state = before
+            return self._deliberate(Deliberation(before), happening, (), now_t)
         self._entries.append(entry)
-        entry.decisions = [self._decide(call, now_t) for call in self._judge(entry)]
+        entry.decisions = [self._decide(call, now_t) for call in calls]
         return list(entry.decisions)
 
     def _weigh(self, now_t: float) -> list[Decision]:

@@ -27,7 +27,7 @@ class Decision:
     number: int
     """Counted from 1, in the order that calls are made."""
     withdraws: tuple[int, ...] = ()
-    """The earlier calls that no longer stand, now that the players have had their say."""
+    """The earlier calls that no longer stand, after what the players have said or played."""
     silent: bool = False
     """It comes of judging the past again, and play has moved on. It counts, but is not to be said."""
 

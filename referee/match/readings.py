@@ -5,11 +5,13 @@ players do next. The heaviest leads, and a call is as probable as the readings t
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from referee.events import Doubt, Play, Struck
-from referee.rules import Call, Happening, Question, State, step
+from referee.rules import Call, Happening, Matter, Question, State, step
+from referee.rules.handover import Handover, excuse_for, odds_of_a_lapse
 from referee.rules.likelihood import likelihood
 
 MOST_READINGS = 4
@@ -29,25 +31,28 @@ class Passage:
     after: State
     calls: tuple[Call, ...]
     likelihood: float
+    handover: Handover | None = None
+    """What this reading takes to have gone unseen beforehand."""
     question: Question | None = None
 
     @classmethod
-    def judged(cls, before: State, happenings: tuple[Happening, ...]) -> "Passage":
-        state, chance = before, 1.0
+    def judged(
+        cls, before: State, happenings: tuple[Happening, ...], handover: Handover | None = None
+    ) -> Self:
+        state, chance = before, odds_of_a_lapse(before) if handover else 1.0
         calls: tuple[Call, ...] = ()
-        for happening in happenings:
-            was, (state, made) = state, step(state, happening)
-            calls, chance = calls + made, chance * likelihood(was, happening, state, made)
-        return cls(happenings, before, state, calls, chance)
+        for matter in (handover, *happenings) if handover else happenings:
+            was, (state, made) = state, step(state, matter)
+            calls, chance = calls + made, chance * likelihood(was, matter, state, made)
+        return cls(happenings, before, state, calls, chance, handover)
 
     @property
-    def script(self) -> tuple[Happening | Question, ...]:
+    def script(self) -> tuple[Matter, ...]:
         """What the rules are to be given. A question about a ruling has to reach them before it is made."""
+        script = (self.handover, *self.happenings) if self.handover else self.happenings
         if self.question is None:
-            return self.happenings
-        if self.question.docket is None:
-            return (*self.happenings, self.question)
-        return (self.question, *self.happenings)
+            return script
+        return (self.question, *script) if self.question.docket else (*script, self.question)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,12 +98,19 @@ def _explained(
     How often a flick fouls or misses is in an explanation's probability already. So unless `counts_faults`,
     a reading is charged only for making it less likely than another reading does.
     """
-    passages = [Passage.judged(reading.state, happenings) for reading in readings]
-    unit = 1.0 if counts_faults else max(passage.likelihood for passage in passages)
+    ways = [(reading, passage) for reading in readings for passage in _passages(reading.state, happenings)]
+    unit = 1.0 if counts_faults else max(passage.likelihood for _, passage in ways)
     return [
-        reading.followed_by(passage, probability * passage.likelihood / unit)
-        for reading, passage in zip(readings, passages, strict=True)
+        reading.followed_by(passage, probability * passage.likelihood / unit) for reading, passage in ways
     ]
+
+
+def _passages(state: State, happenings: tuple[Happening, ...]) -> Iterator[Passage]:
+    """As it seems, and also with an excuse if it seems to be an offence that rests on earlier play."""
+    yield (plain := Passage.judged(state, happenings))
+    is_play = isinstance(happenings[-1], Play)
+    if is_play and (handover := excuse_for(happenings[0].t, state, plain.calls)):
+        yield Passage.judged(state, happenings, handover)
 
 
 def _is_about_who_flicked(*explanations: Sequence[Play]) -> bool:

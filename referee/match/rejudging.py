@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.match.account import Account
 from referee.match.transcript import Transcript
 from referee.match.umpire import Umpire
-from referee.rules import Choices, Docket, Input, Question, Verdict, begin, is_ruling
+from referee.rules import Choices, Docket, Happening, Input, Verdict, begin, is_ruling
 
 
 def rejudged(account: Account, choices: Choices) -> tuple[Transcript, int]:
@@ -21,9 +21,9 @@ def rejudged(account: Account, choices: Choices) -> tuple[Transcript, int]:
     owed: dict[Docket, list[Verdict]] = {}
     t = account.start_t
     for step in account.steps():
-        # A runner-up was never heard as such, and other rules raise their own questions.
+        # A runner-up was never heard as such, and other rules draw their own inferences.
         t = heard_ts.get(id(step.happening), max(t, step.happening.t))
-        made = [] if isinstance(step.happening, Question) else umpire.take(step.happening, t)
+        made = umpire.take(step.happening, t) if isinstance(step.happening, Happening) else []
         for decision in step.decisions:
             if docket := decision.call.amends:
                 owed.setdefault(docket, list(account.state.verdicts[docket]))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+from referee.events import Doubt
 from referee.match import codec
 from referee.match.ports import Decision
 from referee.rules import Choices, Happening, in_words, rule_set
@@ -36,6 +37,11 @@ class Entry(NamedTuple):
     happening: Happening
     heard_t: float
     calls: list[Worded]
+
+    @property
+    def possibilities(self) -> tuple[Happening, ...]:
+        """What a call may have been made from: a doubt stands for the events of its runner-up."""
+        return self.happening.runner_up if isinstance(self.happening, Doubt) else (self.happening,)
 
 
 class Transcript:

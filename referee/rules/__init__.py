@@ -6,7 +6,7 @@ from referee.rules.evidence import BallAndLine, Contact, Evidence, Flight, Gap, 
 from referee.rules.heeding import is_too_late
 from referee.rules.inputs import Ended, Happening, Input, InputKind, Reopened, needed_fields
 from referee.rules.judging import RuleSet
-from referee.rules.machine import step
+from referee.rules.machine import Matter, step
 from referee.rules.prompts import Prompt, prompt
 from referee.rules.questions import Question
 from referee.rules.rule_sets import default_rules, rule_set
@@ -33,6 +33,7 @@ __all__ = [
     "Level",
     "LineAcross",
     "Mark",
+    "Matter",
     "Miss",
     "Prompt",
     "Question",

@@ -4,17 +4,13 @@ from collections.abc import Sequence
 
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, Role
-from referee.rules.inputs import Happening
-from referee.rules.machine import step
+from referee.rules.machine import Matter, step
 from referee.rules.phases import OutOfStep, Restart
-from referee.rules.questions import Question
 from referee.rules.state import State
 from referee.table.pieces import BALL
 
 
-def is_too_late(
-    as_called: State, corrected: State, call_t: float, since: Sequence[Happening | Question]
-) -> bool:
+def is_too_late(as_called: State, corrected: State, call_t: float, since: Sequence[Matter]) -> bool:
     """Whether play has gone on in a way that the correction does not explain better than the call did.
 
     Both states are from just before the call. Players who had no referee at the table may well have gone by
@@ -24,7 +20,7 @@ def is_too_late(
     return followed is not None and (followed or not _play_follows(corrected, call_t, since))
 
 
-def _play_follows(state: State, call_t: float, since: Sequence[Happening | Question]) -> bool | None:
+def _play_follows(state: State, call_t: float, since: Sequence[Matter]) -> bool | None:
     """Whether the ball is next played as the call asks. None if it has not been played since."""
     in_step = True
     for happening in since:

@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from referee.events import Placed, Settled
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick
-from referee.rules.inputs import Happening, Input, InputKind
+from referee.rules.inputs import Input, InputKind
+from referee.rules.machine import Matter
 from referee.rules.misses import AIMED_MM, was_aimed
 from referee.rules.phases import OutOfStep, Restart, is_waiting
 from referee.rules.state import State
@@ -41,7 +42,7 @@ _PUNISHMENTS = frozenset({CallKind.FREE_KICK, CallKind.PENALTY, CallKind.SCRUM})
 _CONTESTED = frozenset({CallKind.SCRUM, CallKind.LINE_OUT})
 
 
-def likelihood(before: State, happening: Happening, after: State, calls: Sequence[Call]) -> float:
+def likelihood(before: State, happening: Matter, after: State, calls: Sequence[Call]) -> float:
     """Of one step of the match."""
     if isinstance(happening, Input):
         return _of_word(before, happening, calls)
@@ -49,7 +50,7 @@ def likelihood(before: State, happening: Happening, after: State, calls: Sequenc
     return math.prod((*map(_of_call, calls), *plays, _of_movement(before, happening, after)))
 
 
-def is_out_of_turn(call: Call) -> bool:
+def _is_out_of_turn(call: Call) -> bool:
     """Whether it finds fault with a flick for when it was played, or by whom."""
     if call.kind is CallKind.PLAY_ON and not call.sure:
         return False
@@ -57,7 +58,7 @@ def is_out_of_turn(call: Call) -> bool:
 
 
 def _of_call(call: Call) -> float:
-    if is_out_of_turn(call):
+    if _is_out_of_turn(call):
         return OUT_OF_TURN
     if call.reason is Reason.MISSED:
         return FAULT if (call.margin_mm or 0.0) > AIMED_MM else UNUSUAL
@@ -84,7 +85,7 @@ def _of_play(before: State, play: Flick) -> float:
     return 1.0 if set_out and (play.team is restart.team or restart.kind in _CONTESTED) else OUT_OF_TURN
 
 
-def _of_movement(before: State, event: Happening, after: State) -> float:
+def _of_movement(before: State, event: Matter, after: State) -> float:
     """Of a piece that was moved and drew no call, while the ball was live."""
     if is_waiting(before.phase):
         return 1.0

@@ -18,8 +18,9 @@ from referee.events import (
     ViewLost,
 )
 from referee.rules import hindsight, turns
-from referee.rules.calls import CallKind, Reason
+from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick, Role, involves
+from referee.rules.handover import Handover, hand_over
 from referee.rules.hearing import hear, judges
 from referee.rules.inputs import Ended, Happening, Input, Reopened
 from referee.rules.ledger import Declaration
@@ -41,22 +42,36 @@ FLICKS_REMEMBERED = 4
 UNMOVED_MM = 10.0
 """Setting a figure down may rock the ball this far. Putting it into a scrum moves it further."""
 
+Matter = Happening | Question | Handover
+"""Whatever is put before the rules: what was heard, or what has been inferred from it."""
 _News = Play | ViewLost | ViewBack | Tick | Input | Reopened
 
 
-def step(was: State, happening: Happening | Question) -> Outcome:
-    """A `Doubt` changes nothing here. Whoever weighs it chooses the events, and any `Question`."""
-    if isinstance(happening, Doubt | Ended):
+def step(was: State, happening: Matter) -> Outcome:
+    """A `Doubt` is not weighed here. Whoever weighs it chooses the events, and any `Question`."""
+    if isinstance(happening, Doubt):
+        return replace(was, is_wary=True), ()
+    if isinstance(happening, Ended):
         return was, ()
     if isinstance(happening, Question):
         return _raise(was, happening)
+    if isinstance(happening, Handover):
+        return hand_over(was, happening)
     state, scores = _follow_sequel(was, happening)
     state, calls = _take_in(state, happening)
+    if _leaves_a_guess(happening, calls):
+        state = replace(state, is_guessing=True)
     phase = at_rest(state.phase)
     if phase is not state.phase and not any(flick.role is Role.PLAY for flick in state.flicks):
         state = replace(state, phase=phase)
     state, whistle = keep_time(state, happening.t)
     return state, scores + calls + whistle + new_result(was, state, happening.t)
+
+
+def _leaves_a_guess(happening: _News, calls: tuple[Call, ...]) -> bool:
+    thin = isinstance(happening, Touch) and not happening.sure
+    unseen = isinstance(happening, Settled) and not happening.seen
+    return thin or unseen or not all(call.sure for call in calls)
 
 
 def _raise(state: State, question: Question) -> Outcome:

@@ -79,7 +79,8 @@ def take_up(state: State, flick: Flick) -> Outcome:
         ledger = (
             ledger.counting_from(flick.t) if team is state.phase.team else ledger.turned_over(flick.t, team)
         )
-    return replace(state.with_flick(flick), phase=opening.phase, ruled_against=None, ledger=ledger), calls
+    state = replace(state.with_flick(flick), phase=opening.phase, ruled_against=None, ledger=ledger)
+    return replace(state, is_guessing=False), calls
 
 
 def ball_sent(state: State, flick: Flick) -> Outcome:

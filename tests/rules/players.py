@@ -1,9 +1,10 @@
 """Two simulated players, who mostly do as they are told, before a camera that mostly sees it."""
 
 import random
+from dataclasses import replace
 
 from referee.errors import InputError
-from referee.events import ViewBack, ViewLost
+from referee.events import Doubt, Placed, Settled, Struck, Touch, ViewBack, ViewLost
 from referee.rules import CallKind, Happening, Input, InputKind, Level, Reopened, begin, periods, rule_set
 from referee.rules.options import OPTIONS
 from referee.rules.phases import Carrying, Interval, Loose, Restart
@@ -20,13 +21,19 @@ HALF_MINUTES = 2
 
 
 class Players(Match):
-    """Each chance is per flick, except `loss`, which is per event."""
+    """Each chance is per flick, except `loss` and `doubt`, which are per event."""
 
     def __init__(
-        self, seed: int, disobedience: float = 0.1, loss: float = 0.03, meddling: float = 0.15
+        self,
+        seed: int,
+        disobedience: float = 0.1,
+        loss: float = 0.03,
+        meddling: float = 0.15,
+        doubt: float = 0.0,
     ) -> None:
         self.dice = random.Random(seed)
         self.disobedience, self.loss, self.meddling = disobedience, loss, meddling
+        self.doubt = doubt
         self.heard: list[tuple[Happening, float]] = []
         self.decisions: list = []
         rules = self._choose_rules(list(RULE_SETS)[seed % len(RULE_SETS)])
@@ -46,15 +53,38 @@ class Players(Match):
                 continue
 
     def send(self, happening: Happening):
+        is_doubted = self.doubt and isinstance(happening, Struck | Touch | Settled | Placed)
+        for each in (
+            self._in_doubt(happening) if is_doubted and self.dice.random() < self.doubt else [happening]
+        ):
+            self._tell(each)
+        return self
+
+    def _in_doubt(self, event) -> list[Happening]:
+        """Another figure, one more touch or nothing at all, as the best explanation or the runner-up."""
+        other = piece(self.dice.choice(FIGURES[self.dice.choice(list(Team))]))
+        explanations: list[tuple] = [(event,), ()]
+        if isinstance(event, Struck):
+            explanations[1] = (replace(event, piece=other),)
+        elif isinstance(event, Settled):
+            touch = Touch(event.t, event.flick, BALL, other, Point(0, 0), event.after, Measured(0.0))
+            explanations[1] = (touch, event)
+        self.dice.shuffle(explanations)
+        best, runner_up = explanations
+        return [
+            Doubt(event.t, getattr(event, "flick", -1), self.dice.uniform(0.5, 0.99), len(best), runner_up),
+            *best,
+        ]
+
+    def _tell(self, happening: Happening) -> None:
         if isinstance(happening, Input | Reopened) or self.dice.random() >= self.loss:
             self.heard.append((happening, self.t))
             decisions = self.umpire.take(happening, self.t)
             self.decisions += decisions
             self.made += [decision.call for decision in decisions if not decision.silent]
-        return self
 
     def behave(self) -> None:
-        self.disobedience = self.loss = self.meddling = 0
+        self.disobedience = self.loss = self.meddling = self.doubt = 0
 
     def take_a_turn(self) -> None:
         if self.dice.random() < self.meddling:

@@ -3,7 +3,7 @@
 import pytest
 
 from referee.events import Doubt
-from referee.rules import Reopened, Score
+from referee.rules import Reason, Reopened, Score
 from referee.table.pieces import BALL
 from tests.rules.notation import flick, football, nothing, place, rugby
 
@@ -244,3 +244,42 @@ def test_a_review_that_forgets_the_past_still_corrects_it():
     match = football().either(0.9, INTERCEPTED, KEPT)
     match.umpire.minutes.forget()
     assert (plays(match, "h7").standing, match.phase) == ([], "OpenPlay home")
+
+
+def wary(game=football, **details):
+    """A match in which there has been a doubt that came to nothing."""
+    return game(**details).send(Doubt(0.0, -1, 0.9, 0, ()))
+
+
+@pytest.mark.parametrize("game", [football, rugby])
+@pytest.mark.parametrize(("touch", "seen"), [("ball", False), ("ball?", True)])
+def test_no_offence_is_whistled_after_a_play_that_was_partly_hidden(game, touch, seen):
+    match = plays(wary(game).flick("h9", touch, seen=seen, ball=(80, 40)), "a4")
+    assert [call.reason for call in match.made] == [Reason.PLAYED_ON]
+    assert match.state.phase.team == "away"
+
+
+def test_a_taker_may_play_again_if_the_end_of_the_restart_was_hidden():
+    match = wary(start="kick_off:home").flick("h9", "ball", seen=False, ball=(80, 40)).forget()
+    assert plays(match, "h9").calls == ["F13 play_on home"]
+
+
+def test_after_a_plain_play_a_clumsy_block_is_whistled_and_stands():
+    match = plays(KEPT(wary()), "a4")
+    assert match.calls == ["F19 back home"]
+    assert plays(match.place(ball=(80, 40), a4=(100, 50)), "h7").standing == ["F19 back home"]
+
+
+def test_after_a_plain_play_a_fourth_touch_is_whistled_and_stands():
+    match = plays(plays(plays(KEPT(wary()), "h9"), "h9"), "h9")
+    assert match.calls == ["F38 free_kick away"]
+    assert plays(match.place(ball=(110, 40)), "a4").standing == ["F38 free_kick away"]
+
+
+def test_a_touch_that_was_missed_altogether_costs_one_wrong_call():
+    match = plays(blocks(plays(KEPT(wary()), "a4"), "h7"), "a5")
+    assert (match.calls, match.standing) == (["F19 back home"], ["F13 play_on away"])
+
+
+def test_a_match_with_no_doubt_in_it_is_judged_as_it_was_when_it_was_stored():
+    assert plays(football().flick("h9", "ball", seen=False), "a4").calls == ["F19 back home"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from referee.review.disputes.schema import NOTHING, Finding, Incident, Ruled, Verdict
-from referee.rules import Call, CallKind, Happening, Question, Reason, State, is_ruling, step
+from referee.rules import Call, CallKind, Matter, Reason, State, is_ruling, step
 from referee.rules.phases import is_waiting
 
 SLACK_S = 0.2
@@ -23,9 +23,7 @@ def is_the_referees(call: Call) -> bool:
     return is_ruling(call) and call.reason not in (Reason.AWARDED, Reason.RETAKE)
 
 
-def judged(
-    state: State, happenings: Iterable[Happening | Question]
-) -> Iterator[tuple[float, State, list[Call]]]:
+def judged(state: State, happenings: Iterable[Matter]) -> Iterator[tuple[float, State, list[Call]]]:
     """For each happening: its time, the state after it, and the referee's own rulings on it."""
     for happening in happenings:
         state, calls = step(state, happening)
@@ -45,7 +43,7 @@ def ruled_of(call: Call) -> Ruled:
     )
 
 
-def finding(state: State, happenings: Iterable[Happening | Question], incident: Incident) -> Finding:
+def finding(state: State, happenings: Iterable[Matter], incident: Incident) -> Finding:
     calls: list[Ruled] = []
     phase = state.phase
     for t, after, made in judged(state, happenings):

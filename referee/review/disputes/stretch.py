@@ -12,7 +12,17 @@ from referee.match.minutes import Step
 from referee.review.disputes.marking import SLACK_S, finding, judged, ruled_of
 from referee.review.disputes.opening import opening_of, state_of
 from referee.review.disputes.schema import Finding, Incident, Opening
-from referee.rules import Call, Docket, Ended, Happening, Input, InputKind, Question, Reopened, State, Verdict
+from referee.rules import (
+    Call,
+    Docket,
+    Ended,
+    Input,
+    InputKind,
+    Matter,
+    Reopened,
+    State,
+    Verdict,
+)
 from referee.rules.periods import LONGEST_FLICK_S
 from referee.rules.phases import Restart
 
@@ -126,15 +136,15 @@ class Stretch:
         calls = (call for _, _, made in judged(*self._as_heard(waved_away)) for call in made)
         return {call.docket: call for call in calls if from_t <= call.t <= to_t}
 
-    def _as_heard(self, waved_away: Docket | None = None) -> tuple[State, list[Happening | Question]]:
+    def _as_heard(self, waved_away: Docket | None = None) -> tuple[State, list[Matter]]:
         """From the incident on, with none of the players' overrules."""
         verdicts = {waved_away: (Verdict(InputKind.PLAY_ON),)} if waved_away else {}
         return replace(self.steps[self._first].before, verdicts=verdicts), self._happenings(self._first)
 
-    def _happenings(self, place: int, until: int | None = None) -> list[Happening | Question]:
+    def _happenings(self, place: int, until: int | None = None) -> list[Matter]:
         return [step.happening for step in self.steps[place:until] if not self._is_hindsight(step.happening)]
 
-    def _is_hindsight(self, said: Happening | Question) -> bool:
+    def _is_hindsight(self, said: Matter) -> bool:
         if not isinstance(said, Input):
             return False
         return said.t > self.incident.to_t or (said.t >= self.incident.from_t and said.kind in _SETTING_RIGHT)

@@ -29,7 +29,10 @@ def annotated(folder: Path, account: Account, out: Path, progress: Progress = un
 
 
 def highlights(folder: Path, account: Account, out: Path, progress: Progress = unwatched) -> None:
-    reel, incidents = _reel(folder), Incidents(entry.happening for entry in account.entries)
+    reel, incidents = (
+        _reel(folder),
+        Incidents(each for entry in account.entries for each in entry.possibilities),
+    )
     with Projector(folder) as projector:
         replays = [
             replay

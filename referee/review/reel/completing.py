@@ -57,7 +57,7 @@ def complete_reel(folder: Path, account: Account, progress: Progress = unwatched
     """Clips and close-ups for the calls that lack them, from the films alone. What is done is kept."""
     reel = read_reel(folder)
     if calls := _lacking(reel, account):
-        incidents = Incidents(entry.happening for entry in account.entries)
+        incidents = Incidents(each for entry in account.entries for each in entry.possibilities)
         with closing(_Cutting(folder, reel, account.table)) as cutting, ExitStack() as stack:
             threads = ThreadPoolExecutor(CUTTERS, "clips")
             stack.callback(threads.shutdown, cancel_futures=True)

@@ -62,7 +62,7 @@ def _around(account: Account, call: Call) -> list[Happening]:
         bisect_left(account.entries, t, key=lambda entry: entry.heard_t)
         for t in (min(moments) - AROUND_S, max(moments) + AROUND_S)
     )
-    happenings = (entry.happening for entry in account.entries[first:last])
+    happenings = (each for entry in account.entries[first:last] for each in entry.possibilities)
     return sorted(happenings, key=lambda each: min(abs(each.t - t) for t in moments))
 
 

@@ -1,0 +1,77 @@
+"""Whatever is made of a stored match follows the reading that the players bore out."""
+
+from pathlib import Path
+
+import pytest
+
+from referee.match.account import Account
+from referee.match.rejudging import rejudged
+from referee.review.disputes.stretch import Stretch
+from referee.review.stats import statistics
+from referee.review.stats.margins import margin_of
+from referee.review.stats.moves import moves
+from referee.rules import in_words
+from referee.table.geometry import Measured
+from tests.review.recorded import account_of, counts, football, simulated
+from tests.rules.notation import NAMES, brief, nothing
+from tests.rules.test_doubts import FOUL, INTERCEPTED, KEPT, MISS, plays
+from tests.rules.test_simulated_matches import added_up
+
+
+def standing(account):
+    return [(each.call.t, brief(each.call)) for each in account.calls if each.stands]
+
+
+def judged_again(account):
+    transcript, left_out = rejudged(account, account.rules.choices)
+    assert left_out == 0
+    return Account.of(transcript.rows, Path("match.db"))
+
+
+@pytest.mark.parametrize(
+    ("best", "truth", "next_up"),
+    [(KEPT, INTERCEPTED, "a4"), (INTERCEPTED, KEPT, "h7"), (nothing, MISS, "a4")],
+)
+def test_the_calls_and_statistics_are_those_of_the_match_as_it_was_played(best, truth, next_up):
+    doubted, plain = plays(football().either(0.9, best, truth), next_up), plays(truth(football()), next_up)
+    account = account_of(doubted)
+    assert account.replayed.differs_from is None
+    assert counts(doubted) == counts(plain)
+    assert standing(account) == standing(account_of(plain)) == standing(judged_again(account))
+
+
+def test_a_call_from_a_runner_up_has_its_margin():
+    account = account_of(plays(football().either(0.9, nothing, MISS), "a4"))
+    assert margin_of(account, account.calls[0].call) == Measured(8, 1)
+
+
+@pytest.mark.parametrize("explanations", [(FOUL, KEPT), (KEPT, FOUL)])
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_an_answered_question_can_be_judged_again_and_disputed(explanations, answer):
+    match = football().tick(3).either(0.6, *explanations)
+    asked = match.last
+    account = account_of(match.say(answer))
+    assert standing(judged_again(account)) == standing(account)
+    stretch = Stretch.of_call(account, account.calls[-1].call)
+    assert [(each.call, each.sure) for each in stretch.found.calls] == [(asked.kind, False)]
+    assert stretch.starts(0.0)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_unruly_match_full_of_doubts_is_stored_whole(seed):
+    players = simulated(seed, 60, doubt=0.15, meddling=0.3)
+    account, calls = account_of(players), [each.call for each in players.umpire.minutes.standing]
+    assert account.replayed.today == players.decisions
+    assert [each.call for each in account.calls if each.stands and each.call not in calls] == []
+    assert [step.after for step in account.steps()][-1].phase == players.state.phase
+    assert all(("?" in in_words(call, NAMES)) is not call.sure for call in calls)
+    assert statistics(account).rows
+    assert moves(account)
+    assert added_up(players.end()) in (None, players.state.score)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_same_rules_settle_the_same_doubts_in_the_same_way(seed):
+    players = simulated(seed, 40, doubt=0.15, meddling=0, loss=0)
+    account = account_of(players.end())
+    assert standing(judged_again(account)) == standing(account)
