@@ -229,7 +229,7 @@ class Session:
         if self._sitting is None:
             raise InputError("There is no match under way.")
         decisions = self._sitting.tell(said, self.feed.now())
-        if not decisions:
+        if all(decision.silent for decision in decisions):
             self.signals.acknowledge()
         self._announce(decisions)
         return [self._sitting.words(decision) for decision in decisions]
