@@ -111,7 +111,7 @@ def test_kits_are_learnt_from_a_photo_of_another_size_and_the_table_keeps_its_ow
 def test_uncertainties_stay_honest_at_another_resolution(video_px):
     [frame] = resaving.scaled(frames_of(FOLDER / "setup.mp4", 0, 0), *video_px)
     [rest] = json.loads((FOLDER / "setup.truth.json").read_text())["rests"]
-    seen = first_sighting(frame, framed(KICK_OFF.table, video_px, [frame])[0]).pieces
+    seen = first_sighting(frame, framed(KICK_OFF.table, video_px, [frame]).table).pieces
     sigmas = [
         min(math.dist(each.position.at, true) for true in rest[piece.team]) / each.position.sigma_mm
         for piece, each in seen.items()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from referee.video.convert import MIRRORED
 from referee.video.frame import Encoding
 from tests import resaving
 from tests.resaving import BT709, Clip, assert_same, clean_calls, save
@@ -82,3 +83,7 @@ def test_a_rotation_tag_that_stands_the_picture_as_the_table_has_it(tmp_path):
 @pytest.mark.parametrize("quarters", [2, 3], ids=["upside down", "portrait"])
 def test_a_phone_that_guessed_another_way_up_than_at_calibration(tmp_path, quarters):
     check(resaving.tag_rotation(save(tmp_path / "a.mp4", CLIP.frames(), RATE_HZ), quarters))
+
+
+def test_a_front_camera_that_mirrors_its_videos_but_not_its_photos(tmp_path):
+    check(save(tmp_path / "a.mp4", map(MIRRORED.upright, CLIP.frames()), RATE_HZ))

@@ -1,21 +1,24 @@
-"""A calibrated table, in pictures taken at another size, in another shape or another way up."""
+"""A calibrated table, in pictures taken at another size, in another shape, another way up or in a mirror."""
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
 
 import cv2
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.table import Table
+from referee.video.convert import MIRRORED
 from referee.video.frame import Frame
 from referee.video.shape import same_shape
 from referee.vision.camera import realign
 from referee.vision.camera.landmarks import Landmarks
 from referee.vision.camera.plan import Plan, Sheet
+from referee.vision.camera.symmetry import Facing, facing
 
 _ZOOMS = (1.0, 1.2, 1 / 1.2)
 """A phone trims up to a quarter from its video, to steady it. The lines are found from within a tenth."""
@@ -29,23 +32,42 @@ _SAME_LEVELS = 3.0
 """Mistaking a picture's range changes some colour of any cloth by twice this."""
 
 
-def framed(table: Table, size_px: tuple[int, int], frames: Iterable[Frame]) -> tuple[Table, Frame | None]:
-    """The table as frames of that size show it, and the first of them in which its lines were found."""
+@dataclass(frozen=True, slots=True)
+class Framing:
+    table: Table
+    """With a camera that gives the pictures, once they are `righted`."""
+    frame: Frame | None = None
+    """The first picture in which the lines were found, righted."""
+    mirrored: bool = False
 
-    def seen_by(camera: Camera) -> Table:
-        return table if camera is table.camera else replace(table, camera=camera)
+    def righted(self, frame: Frame) -> Frame:
+        return MIRRORED.upright(frame) if self.mirrored else frame
 
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    """One way in which the lines fit a picture."""
+
+    camera: Camera
+    """For the table to keep: if it can be, the calibrated one at the picture's size and way up."""
+    placed: Camera
+    """As it now stands."""
+    moved_mm: float
+
+
+def framed(table: Table, size_px: tuple[int, int], frames: Iterable[Frame]) -> Framing:
+    """The table as frames of that size show it."""
     plain = _plainly_scaled(table.camera, size_px)
     for frame in frames:
-        if camera := _recognised(table, plain, frame):
-            return seen_by(camera), frame
+        if framing := _right_way_round(table, plain, frame):
+            return framing
     if plain is None:
         raise InputError(
             "The picture is {} by {} pixels, which is not the shape that the table was calibrated at, {} by "
             "{}, and its lines were not found in it. Calibrate from the video, or from a picture taken "
             "the same way.".format(*size_px, *table.camera.size_px)
         )
-    return seen_by(plain), None
+    return Framing(_seen_by(table, plain))
 
 
 def shows_the_cloth(table: Table, frame: Frame) -> bool:
@@ -67,18 +89,51 @@ def _plainly_scaled(camera: Camera, size_px: tuple[int, int]) -> Camera | None:
     return camera.resized(size_px, max(size_px) / max(camera.size_px))
 
 
-def _recognised(table: Table, plain: Camera | None, frame: Frame) -> Camera | None:
+def _seen_by(table: Table, camera: Camera) -> Table:
+    return table if camera is table.camera else replace(table, camera=camera)
+
+
+def _right_way_round(table: Table, plain: Camera | None, frame: Frame) -> Framing | None:
+    """The lines fit a mirrored or half-turned picture too, so the rest of the cloth decides.
+
+    Where that is symmetrical, it is the way in which the camera has not moved, or else the way it came.
+    """
+    as_it_came = None
+    for mirrored in (False, True):
+        shown = MIRRORED.upright(frame) if mirrored else frame
+        if (match := _recognised(table, plain, shown)) is None:
+            continue
+        way = facing(shown, match.placed, table.cloth)
+        if way is Facing.HALF_TURNED:
+            return Framing(_seen_by(table, _from_the_other_end(match.placed)), shown, mirrored)
+        framing = Framing(_seen_by(table, match.camera), shown, mirrored)
+        if way is Facing.SAME or (way is None and match.moved_mm < _UNMOVED_MM):
+            return framing
+        if not mirrored:
+            as_it_came = framing
+    return as_it_came
+
+
+def _recognised(table: Table, plain: Camera | None, frame: Frame) -> _Match | None:
     if plain is None:
         found = [match for guess in _guesses(table, frame) if (match := _zoomed(table, guess, frame))]
         # A pitch looks the same from either end, but the camera is never quite over its middle.
-        return min(found, key=lambda match: match[1])[0] if found else None
-    placing = _placed(table, plain, frame)
-    if placing and placing.moved_mm(plain) < _UNMOVED_MM:
-        return plain
-    upside_down = plain.turned(2)
-    if (other := _placed(table, upside_down, frame)) and other.moved_mm(upside_down) < _UNMOVED_MM:
-        return upside_down
-    return plain if placing else None
+        return min(found, key=lambda match: match.moved_mm, default=None)
+    found = []
+    for camera in (plain, plain.turned(2)):
+        if placing := _placed(table, camera, frame):
+            found.append(_Match(camera, placing.camera, placing.moved_mm(camera)))
+            if found[-1].moved_mm < _UNMOVED_MM:
+                return found[-1]
+    return found[0] if found else None
+
+
+def _from_the_other_end(camera: Camera) -> Camera:
+    """The same picture, with the pitch's x and y both reversed."""
+    x, y, z = camera.position_mm
+    turned = Rotation.from_rotvec(camera.rotation_rad) * Rotation.from_rotvec([0, 0, math.pi])
+    rx, ry, rz = map(float, turned.as_rotvec())
+    return replace(camera, rotation_rad=(rx, ry, rz), position_mm=(-x, -y, z))
 
 
 def _guesses(table: Table, frame: Frame) -> Iterator[Camera]:
@@ -95,17 +150,16 @@ def _guesses(table: Table, frame: Frame) -> Iterator[Camera]:
                 yield guess
 
 
-def _zoomed(table: Table, guess: Camera, frame: Frame) -> tuple[Camera, float] | None:
-    """The guess at the scale that the lines show, and how far it must have moved. Its height is trusted."""
+def _zoomed(table: Table, guess: Camera, frame: Frame) -> _Match | None:
+    """The guess at the scale that the lines show. Its height is trusted."""
     if not (placing := _placed(table, guess, frame)):
         return None
     camera = guess.resized(guess.size_px, guess.position_mm[2] / placing.camera.position_mm[2])
     placing = _placed(table, camera, frame)
     if not placing:
         return None
-    return placing.camera, placing.moved_mm(camera) + math.dist(
-        camera.position_mm, placing.camera.position_mm
-    )
+    moved_mm = placing.moved_mm(camera) + math.dist(camera.position_mm, placing.camera.position_mm)
+    return _Match(placing.camera, placing.camera, moved_mm)
 
 
 def _placed(table: Table, camera: Camera, frame: Frame) -> realign.Placing | None:

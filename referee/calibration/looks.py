@@ -12,6 +12,7 @@ import numpy as np
 
 from referee.calibration import colour_names, pieces
 from referee.calibration.cloth import without_pieces
+from referee.calibration.lettering import without_lettering
 from referee.errors import InputError
 from referee.table.geometry import Point
 from referee.table.markings import Pitch, RugbyPitch
@@ -23,6 +24,7 @@ from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
 from referee.vision.detection.detector import Window
 from referee.vision.detection.illumination import LightMeter, View
+from referee.vision.detection.local_light import without_glare
 from referee.vision.detection.subpixel import trace
 
 _PORTRAIT_MM = 49
@@ -53,12 +55,13 @@ class LineUp:
 def learn_line_up(
     frame: Frame, plan: Plan, pitch: Pitch, base_mm: float | None, ball: Outline | None
 ) -> LineUp:
-    picture = plan.rgb(frame)
+    picture = without_glare(plan.rgb(frame))
     covered = pieces.cover(picture)
     blots = pieces.find_blots(covered, pitch)
     ball_at = _ball_among(blots, plan)
-    places = {team: _in_half(team, [blot for blot in blots if blot.apparent != ball_at]) for team in Team}
-    cloth = Background(without_pieces(picture, [blot.apparent for blot in blots], plan.camera))
+    figures = without_lettering([blot for blot in blots if blot.apparent != ball_at], picture)
+    places = {team: _in_half(team, figures) for team in Team}
+    cloth = Background(without_pieces(picture, [ball_at, *(blot.apparent for blot in figures)], plan.camera))
     sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
 
     base = Outline.circle(base_mm or _USUAL_BASE_MM)

@@ -16,7 +16,7 @@ from referee.table.table import Picture
 from referee.vision.camera.plan import Floats, Sheet
 from referee.vision.detection.background import Background
 
-_PLAIN_CLOTH_MM = 61
+PLAIN_CLOTH_MM = 61
 """A median this wide sees past any piece."""
 _SMALLEST_DISC_MM = 6.5
 """The radius of the least that may show of a base: its inner disc, when the rim is the cloth's colour."""
@@ -45,7 +45,7 @@ class Blot:
 
 def cover(plan: Picture) -> Floats:
     """For each pixel, from 0 to 1: is it something other than cloth or a straight line?"""
-    plain = cast(Picture, cv2.medianBlur(plan, _PLAIN_CLOTH_MM))
+    plain = cast(Picture, cv2.medianBlur(plan, PLAIN_CLOTH_MM))
     bare = np.zeros(plan.shape[:2], np.float32)
     for guess in (plain, _along_rows(plan), _along_rows(plan.transpose(1, 0, 2)).transpose(1, 0, 2)):
         # Paint is paler than its cloth. A dark streak, such as a keeper's rod, would excuse a black base.
@@ -123,6 +123,6 @@ def heading_of(covered: Floats, at: Point, outline: Outline) -> float:
 def _along_rows(plan: Picture) -> Picture:
     """The median along each row, which keeps the lines that run that way and loses the pieces."""
     step = 6
-    offsets = range(-(_PLAIN_CLOTH_MM // 2), _PLAIN_CLOTH_MM // 2 + 1, step)
+    offsets = range(-(PLAIN_CLOTH_MM // 2), PLAIN_CLOTH_MM // 2 + 1, step)
     ranked = (np.sort([np.roll(plan[rows], offset, 1) for offset in offsets], 0) for rows in _strips(plan))
     return np.concatenate([strip[len(offsets) // 2].copy() for strip in ranked])

@@ -43,7 +43,8 @@ def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None
         table.game, table.pitch.length_mm, table.pitch.width_mm, table.camera.position_mm[2], base_mm, ball
     )
     with progress("Learning the kits"):
-        seen, _ = framed(table, frames[0].size_px, frames[:1])
+        framing = framed(table, frames[0].size_px, frames[:1])
+        seen, frames = framing.table, [framing.righted(frame) for frame in frames]
         changed = change_kits(frames, seen, base_mm, ball)
     _describe_pieces(changed)
     # The file stays at the size of the camera's own pictures, whatever the size of this one.

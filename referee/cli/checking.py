@@ -15,8 +15,8 @@ GOOD_MM = 0.5
 
 def run_check(picture: Path, table: Path) -> None:
     frame = Footage([picture]).opening()[-1]
-    seen, _ = framed(load_table(table), frame.size_px, [frame])
-    reading = measure_card(frame.rgb(), seen)
+    framing = framed(load_table(table), frame.size_px, [frame])
+    reading = measure_card(framing.righted(frame).rgb(), framing.table)
     for card in reading.cards:
         spans = ", ".join(f"{span:.1f}" for span in card.spans_mm)
         say(f"The card at x = {round(card.at.x)}, y = {round(card.at.y)} measures {spans} mm.")

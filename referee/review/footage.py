@@ -36,9 +36,13 @@ def learn_table(footage: Footage, measures: Measures, corners: Corners | None = 
 
 
 def fitted(table: Table, footage: Footage) -> Table:
-    """The table with a camera that gives the footage's pictures. Also sets the footage's `colouring`."""
+    """The table with a camera that gives the footage's pictures. Also sets how the footage is read."""
     with _glimpses(footage) as glimpses:
-        table, frame = framed(table, footage.size_px, glimpses)
+        framing = framed(table, footage.size_px, glimpses)
+    table, frame = framing.table, framing.frame
+    if framing.mirrored:
+        footage.mirrored = not footage.mirrored
+        footage.warnings.append("The video is a mirror image of the set-up picture, so it was read reversed.")
     if frame and not shows_the_cloth(table, frame):
         _choose_colouring(table, footage)
     return table

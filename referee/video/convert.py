@@ -60,6 +60,7 @@ class Orientation:
 
 
 AS_STORED = Orientation()
+MIRRORED = Orientation(reversed_x=True)
 
 
 class Colouring(Enum):

@@ -13,7 +13,7 @@ from weakref import WeakSet
 
 from referee.errors import InputError
 from referee.video.ahead import ahead
-from referee.video.convert import Colouring
+from referee.video.convert import MIRRORED, Colouring
 from referee.video.frame import Frame
 from referee.video.limits import check_duration
 from referee.video.parts import Part, join, opened
@@ -37,7 +37,8 @@ class Footage:
             raise InputError("Name a video.")
         self.paths, self._reading = tuple(paths), reading
         self.colouring = Colouring.AS_TAGGED
-        """It may be changed, for readings that have not begun."""
+        self.mirrored = False
+        """Whether to exchange left and right. It and `colouring` may be changed between readings."""
         self._parts = join(paths, reading)
         self.colourings = [Colouring.AS_TAGGED, Colouring.OTHER_RANGE]
         """Those that make a difference to it."""
@@ -86,7 +87,7 @@ class Footage:
                 continue
             with self._opened(part) as file:
                 for stored in _thinned(file.since(from_t - part.start_t), file.interval_s):
-                    frame = _placed(stored, part)
+                    frame = self._placed(stored, part)
                     if frame.t > to_t:
                         return
                     # Damage to a file's stamps can carry its last frames into the next file's time.
@@ -97,16 +98,16 @@ class Footage:
     def _glimpses(self, every_s: float) -> Frames:
         for part in self._parts:
             with self._opened(part) as file:
-                yield from (_placed(frame, part) for frame in file.glimpses(every_s))
+                yield from (self._placed(frame, part) for frame in file.glimpses(every_s))
 
     def _opened(self, part: Part) -> AbstractContextManager[Recording | Photo]:
         return opened(part.path, self._reading, part.turn.turned(self.size_px), self.colouring)
 
-
-def _placed(frame: Frame, part: Part) -> Frame:
-    t = part.start_t + frame.t
-    check_duration("The video", t)
-    return replace(part.turn.upright(frame), t=t, after_break=part.after_break and frame.t == 0)
+    def _placed(self, frame: Frame, part: Part) -> Frame:
+        t = part.start_t + frame.t
+        check_duration("The video", t)
+        frame = replace(part.turn.upright(frame), t=t, after_break=part.after_break and frame.t == 0)
+        return MIRRORED.upright(frame) if self.mirrored else frame
 
 
 def _thinned(frames: Iterator[Frame], interval_s: float) -> Iterator[Frame]:

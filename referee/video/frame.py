@@ -22,6 +22,11 @@ class Encoding:
     blue_weight: float = 0.114
     full_range: bool = False
 
+    @property
+    def white(self) -> int:
+        """The brightest Y."""
+        return 255 if self.full_range else 235
+
     def to_rgb(self) -> NDArray[np.float64]:
         """The 3 by 4 affine matrix from (Y, U, V) to (R, G, B)."""
         kr, kb = self.red_weight, self.blue_weight

@@ -18,6 +18,7 @@ from av.video.stream import VideoStream
 from referee.errors import InputError
 from referee.video.container import open_video
 from referee.video.convert import Colouring, Orientation, Treatment, to_frame
+from referee.video.fields import deinterlaced
 from referee.video.frame import Frame
 from referee.video.hdr import Transfer
 from referee.video.limits import check_duration, check_size
@@ -96,8 +97,8 @@ class Recording:
         """The frames from the last key frame before that time, timed as if all had been read."""
         for packets, clock in self._ways_in(from_t):
             t = None
-            for picture, stamp in self._pictures(packets):
-                t = clock.read(stamp)
+            timed = ((picture, clock.read(stamp)) for picture, stamp in self._pictures(packets))
+            for picture, t in deinterlaced(timed, self.interval_s):
                 yield self._frame(picture, t)
             if t is not None:
                 self._note_faults(t + self.interval_s)

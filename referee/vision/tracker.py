@@ -9,10 +9,12 @@ from referee.table.pieces import Team
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
+from referee.video.repeats import RepeatDetector
 from referee.vision.camera.chroma_offset import colour_shift_px
 from referee.vision.camera.cover import featureless
 from referee.vision.camera.plan import Plan
 from referee.vision.camera.pose_tracker import Alignment, PoseTracker
+from referee.vision.camera.symmetry import facing
 from referee.vision.detection.background import Background
 from referee.vision.detection.illumination import LightMeter
 from referee.vision.tracking.piece_tracker import PieceTracker
@@ -38,6 +40,8 @@ class Tracker:
         plan = Plan(table.camera, self._cloth.sheet, (0.0, 0.0))
         self._pieces = PieceTracker(table, self._cloth, plan, home_end)
         self._last_t: float | None = None
+        self._blind: Blindness | None = None
+        self._facing_checked = False
         self._start_afresh()
 
     @property
@@ -58,7 +62,9 @@ class Tracker:
             )
         if frame.after_break:
             self._start_afresh()
-        blind = self._follow(frame)
+        if not self._repeats.is_repeat(frame):
+            self._blind = self._follow(frame)
+        blind = self._blind
         late = self._last_t is not None and frame.t - self._last_t > _LONGEST_GAP_S
         if frame.after_break or (late and not blind):
             blind = Blindness.FRAMES_LOST
@@ -68,6 +74,8 @@ class Tracker:
     def _start_afresh(self) -> None:
         """Forget the pieces, but not where the camera was, nor which ends the teams defend."""
         self._lines.forget()
+        self._repeats = RepeatDetector()
+        self._blind = None
         self._colour_shift_px: tuple[float, float] | None = None
         # Enough to say why the lines are lost, should they be from the first frame.
         plan = Plan(self._lines.reference, self._cloth.sheet, (0.0, 0.0))
@@ -79,6 +87,7 @@ class Tracker:
         if alignment is Alignment.LOST:
             return self._why_lost(frame)
         if self._colour_shift_px is None:
+            self._check_facing(frame)
             self._colour_shift_px = colour_shift_px(frame, self.camera, self._pitch)
             self._aim(self._colour_shift_px)
         elif alignment is Alignment.CORRECTED:
@@ -91,6 +100,16 @@ class Tracker:
             return Blindness.DARK
         self._pieces.follow(view)
         return None
+
+    def _check_facing(self, frame: Frame) -> None:
+        """The lines fit a mirrored picture too, and every goal in it would be given to the wrong team."""
+        way = None if self._facing_checked else facing(frame, self.camera, self._cloth.picture)
+        if way and way.mirrored:
+            raise InputError(
+                "The picture is a mirror image of the one that the table was calibrated from. Turn off "
+                "mirroring in the camera's settings, or calibrate again from this camera."
+            )
+        self._facing_checked = True
 
     def _why_lost(self, frame: Frame) -> Blindness:
         view = self._meter.meter(frame)

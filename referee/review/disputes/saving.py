@@ -117,10 +117,11 @@ def _draft(
     account: Account, stretch: Stretch, start: Start, footage: Footage, offset_s: float
 ) -> _Draft | None:
     """None if the pitch is not to be seen as the clip opens."""
+    seen = fitted(account.table, footage)
     frames = footage.between(start.t - offset_s, stretch.to_t - offset_s)
     if (first := next(frames, None)) is None:
         raise _gone(stretch)
-    if (table := _as_it_stood(fitted(account.table, footage), footage, first)) is None:
+    if (table := _as_it_stood(seen, footage, first)) is None:
         return None
     table_file, table = as_stored(table)
     from_t = first.t + offset_s

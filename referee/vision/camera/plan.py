@@ -92,7 +92,9 @@ class Plan:
 
     def taps(self, points_mm: ArrayLike) -> Taps:
         """Taps at a two-dimensional array of points on the cloth."""
-        pixels = self.camera.project(points_mm)
+        return self.taps_at(self.camera.project(points_mm))
+
+    def taps_at(self, pixels: NDArray[np.float64]) -> Taps:
         chroma = (pixels + self._colour_shift_px - 0.5) / 2
         return Taps(pixels.astype(np.float32), chroma.astype(np.float32))
 

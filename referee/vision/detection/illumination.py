@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from referee.video.frame import Frame
-from referee.vision.camera.plan import RUN_OFF_MM, Bytes, Plan, Taps
+from referee.vision.camera.plan import RUN_OFF_MM, Bytes, Floats, Plan, Taps
 from referee.vision.camera.stabiliser import AS_CALIBRATED, Pose
 from referee.vision.camera.warp import NO_WARP, Warp
 from referee.vision.detection.background import Background
+from referee.vision.detection.local_light import Lighting, LightMap, LightMapper
 
 _METER_GRID = (14, 20)
 _INSET_MM = RUN_OFF_MM + 15
@@ -26,8 +27,23 @@ _BLACK_LEVELS = 16.0
 _MUCH_HIDDEN = 0.25
 """With more of the lines hidden than this, what hides them could outvote the cloth."""
 _FEWEST_POINTS = 12
+_UNSHADED = (0.6, 0.8)
+"""The quantiles of the cloth's brightness that are clear of shadows, and of a patch of sun."""
+_UNEVENNESS, _DEEPEST_BROAD_SHADOW = 1.03, 1.25
+"""How much brighter than the usual those are by chance, and at most because the usual is in shadow."""
+_FEWEST_LIT = 5
+"""The edges of pieces and lines pass for glare at a point or two."""
 _UNFELT_PX = 0.5
 """A smaller warp hardly changes which pixel is the nearest."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Patches:
+    """Sun or glare on a part of the table."""
+
+    to_rgb: NDArray[np.float64]
+    """From the frame's YUV, undoing what has changed over the whole table."""
+    light_map: LightMap
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,16 +60,24 @@ class View:
     """From the pixels of the plan's camera to this frame's."""
     tint: float = 1.0
     """The light in its strongest channel over that in its weakest, each as a share of what it was."""
+    patches: Patches | None = None
 
     def tones(self, taps: Taps, interpolation: int = cv2.INTER_LINEAR) -> Bytes:
         """What the plan's camera would show at those taps, were it still and the light unchanged."""
-        if self.warp.largest_px > (_UNFELT_PX if interpolation == cv2.INTER_NEAREST else 0):
-            taps = taps.warped(self.warp)
-        return cast(Bytes, cv2.transform(taps.read(self.frame, interpolation), self.to_tones))
+        moved = self.warp.largest_px > (_UNFELT_PX if interpolation == cv2.INTER_NEAREST else 0)
+        read = (taps.warped(self.warp) if moved else taps).read(self.frame, interpolation)
+        if self.patches is None:
+            return cast(Bytes, cv2.transform(read, self.to_tones))
+        # In floats, since sunlit colours may pass white once the exposure has been undone.
+        rgb = cast(Floats, cv2.transform(read.astype(np.float32), self.patches.to_rgb))
+        whiteness = np.divide(read[..., 0], self.frame.encoding.white, dtype=np.float32)
+        even = self.patches.light_map.undone(rgb, whiteness, taps.luma, interpolation)
+        tones = cv2.transform(even, self.cloth.from_rgb)
+        return cast(Bytes, cv2.convertScaleAbs(np.maximum(tones, 0)))
 
 
 class LightMeter:
-    """Undoes changes of exposure, white balance and lamps, by what they do to the cloth."""
+    """Undoes changes of exposure, white balance, lamps and sun, by what they do to the cloth."""
 
     def __init__(self, plan: Plan, cloth: Background) -> None:
         self._plan, self._cloth = plan, cloth
@@ -65,6 +89,7 @@ class LightMeter:
         self._taps = plan.taps(self._points)
         self._expected = cloth.picture[np.ix_(rows, columns)].reshape(-1, 3) + _BLACK_LEVELS
         self._metered: View | None = None
+        self._mapper: LightMapper | None = None
 
     def view(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
         """By the last reading, unless that is stale."""
@@ -83,6 +108,12 @@ class LightMeter:
         light = np.array(
             [ratios[start : start + half, channel].mean() for channel, start in enumerate(starts)]
         )
+        # That half may be one broad shadow, which the background allows for as it does not for brightness.
+        brighter = self._lighting(seen, light)
+        gains = np.sort(brighter.gain[brighter.on_cloth])
+        if len(gains) >= _FEWEST_POINTS:
+            upper = gains[round(_UNSHADED[0] * len(gains)) : round(_UNSHADED[1] * len(gains))].mean()
+            light *= min(max(upper / _UNEVENNESS, 1), _DEEPEST_BROAD_SHADOW)
         restored = to_rgb / light[:, None]
         restored[:, 3] += _BLACK_LEVELS * (1 / light - 1)
         to_tones = self._cloth.from_rgb[:, :3] @ restored
@@ -96,8 +127,24 @@ class LightMeter:
             pose.sigma_mm,
             pose.warp,
             float(light.max() / light.min()),
+            self._patches(frame, pose, self._lighting(seen, light), restored),
         )
         return self._metered
+
+    def _lighting(self, seen: cv2.typing.MatLike, light: NDArray[np.float64]) -> Lighting:
+        """What is left to explain at each of the meter's points, once that light is undone."""
+        undone, expected = (seen + _BLACK_LEVELS) / light - _BLACK_LEVELS, self._expected - _BLACK_LEVELS
+        return Lighting.of(undone.astype(np.float32), expected.astype(np.float32))
+
+    def _patches(
+        self, frame: Frame, pose: Pose, left: Lighting, to_rgb: NDArray[np.float64]
+    ) -> Patches | None:
+        """The costly map is made only once the meter's own points have found sun or glare."""
+        if not (self._metered and self._metered.patches) and left.lit.sum() < _FEWEST_LIT:
+            return None
+        self._mapper = self._mapper or LightMapper(self._plan, self._cloth)
+        light_map = self._mapper.measure(frame, pose, to_rgb)
+        return Patches(to_rgb, light_map) if light_map else None
 
     def _uncovered(self, pose: Pose) -> slice | NDArray[np.bool_]:
         """The points to go by: under a head, only those whose nearest stretch of line shows."""

@@ -1,0 +1,209 @@
+"""Sunlight and glare: light that falls on a part of the table only.
+
+A lit patch shows as `gain * cloth + veil`. Sun multiplies the cloth's colour, and the sheen of a lamp adds
+white to it. Shade needs no undoing, since the background allows for it everywhere.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.table.geometry import Point
+from referee.table.table import Picture
+from referee.video.frame import Frame
+from referee.vision.camera.plan import Floats, Plan
+from referee.vision.camera.stabiliser import Pose
+from referee.vision.detection.background import Background
+
+Flags = NDArray[np.bool_]
+
+_CELL_MM = 8
+"""About as sharp as the edge of a window's light."""
+_PIECE_CELLS = 5
+"""A median this wide sees past a piece."""
+_GAIN_RANGE = (1.1, 1.25)
+_VEIL_RANGE_LEVELS = (8.0, 28.0)
+"""Below the first of each, flicker or nap is as likely and nothing is undone. Above the second, all is."""
+_LEAST_SUN_MM, _LEAST_GLARE_MM = 110, 170
+"""The sides of squares. A smaller patch is more likely the shine on a sleeve, or a hand's blurred edge."""
+_THICKEST_VEIL_LEVELS = 150.0
+"""Anything paler is something white."""
+_UNSHADED = 0.8
+"""Cloth with less than this share of its colour is in shadow, and says nothing of the light."""
+_HUE_SLACK, _NOISE_LEVELS = 0.1, 5.0
+"""How far lit cloth may stray from the model: daylight and lamps differ by this share of its brightness."""
+_GREYNESS = 0.02
+"""On a grey cloth a veil cannot be told from a gain. This settles it as a gain."""
+_FRESH_S = 0.25
+"""The sun comes out by less in this time than the background allows for."""
+_FADE_S = 1.0
+"""Light that has gone is undone a little longer, which passes for shade. An arm may only have blocked it."""
+_FEWEST_PROBES, _LINES_SHOWING = 2, 0.3
+"""Light leaves the lines showing. A patch over so many probes, of which a smaller share show, is a sleeve."""
+_BURNT_RANGE = (0.9, 1.0)
+_GAIN_UNITS = 64
+"""Gains are filtered as bytes, which is many times quicker."""
+_GLARE_LEVELS, _GLARE_SHARE = 30.0, 0.02
+"""A set-up picture has glare if so thick a veil lies on this share of it. Mown stripes make a thinner one."""
+_GLARE_CELLS = 9
+"""A median this wide sees past lettering."""
+_MEAN = np.full(3, 1 / 3, np.float32)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lighting:
+    """What would turn the expected colours into those seen, at each of some places."""
+
+    gain: Floats
+    veil: Floats
+    on_cloth: Flags
+    """Where the two explain the colour, so that it is neither a piece nor a hand nor a shadow."""
+
+    @classmethod
+    def of(cls, seen: Floats, expected: Floats) -> Lighting:
+        """By least squares. Both are RGB."""
+        grey, usual = seen @ _MEAN, expected @ _MEAN
+        colour, usual_colour = seen - grey[..., None], expected - usual[..., None]
+        shared = _dot(colour, usual_colour) + _GREYNESS * grey * usual
+        gain = shared / (_dot(usual_colour, usual_colour) + _GREYNESS * usual * usual + 1)
+        veil, misfit = grey - gain * usual, colour - gain[..., None] * usual_colour
+        slack = _HUE_SLACK * grey + _NOISE_LEVELS
+        on_cloth = (_dot(misfit, misfit) < 3 * slack * slack) & (gain > _UNSHADED * (1 - veil / 255))
+        return cls(gain, veil, on_cloth & (veil > -2 * slack) & (veil < _THICKEST_VEIL_LEVELS))
+
+    @property
+    def lit(self) -> Flags:
+        return self.on_cloth & ((self.gain > _GAIN_RANGE[1]) | (self.veil > _VEIL_RANGE_LEVELS[1]))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LightMap:
+    """The gain in each colour and the veil, over a grid laid on the reference camera's picture."""
+
+    gain: Floats
+    veil: Floats
+    cell_px: int
+
+    def undone(self, rgb: Floats, whiteness: Floats, pixels: Floats, interpolation: int) -> Floats:
+        """Those colours, read at those pixels, as they would be in even light.
+
+        `whiteness` is 1 at the camera's limit. Whatever has burnt out was white or nearly, and stays so.
+        """
+        cells = pixels * np.float32(1 / self.cell_px)
+        gain, veil = (
+            cv2.remap(plane, cells, None, interpolation, None, cv2.BORDER_REPLICATE)
+            for plane in (self.gain, self.veil)
+        )
+        even = (rgb - cv2.merge([veil] * 3)) / gain
+        return cast(Floats, even + cv2.merge([_ramp(whiteness, *_BURNT_RANGE)] * 3) * (rgb - even))
+
+
+class LightMapper:
+    """Keeps a `LightMap` up to date, from wherever the cloth shows."""
+
+    def __init__(self, plan: Plan, cloth: Background) -> None:
+        self._camera = camera = plan.camera
+        self._cell_px = max(round(_CELL_MM / camera.mm_per_px(Point(0, 0))), 1)
+        pixels = np.stack(np.meshgrid(*(np.arange(0.0, side, self._cell_px) for side in camera.size_px)), -1)
+        self._taps = plan.taps_at(pixels)
+        x, y = np.moveaxis(camera.locate(pixels), -1, 0)
+        columns, rows = (np.asarray(side, np.float32) for side in plan.sheet.pixel(Point(x, y)))
+        self._expected = cv2.remap(cloth.picture, columns, rows, cv2.INTER_LINEAR).astype(np.float32)
+        # A hand is much the colour of brightly lit wood, so only the cloth is asked.
+        self._is_cloth = _same_hue(self._expected, cloth.rgb.astype(np.float32))
+        self._cells = np.full((*pixels.shape[:2], 4), (*[_GAIN_UNITS] * 3, 0), np.float32)
+        self._t = -math.inf
+        self._last: LightMap | None = None
+
+    def measure(self, frame: Frame, pose: Pose, to_rgb: NDArray[np.float64]) -> LightMap | None:
+        """None if the light is even. `to_rgb` undoes whatever has changed over the whole table."""
+        if abs(frame.t - self._t) < _FRESH_S:
+            return self._last
+        seen = cast(
+            Floats, cv2.transform(self._taps.warped(pose.warp).read(frame).astype(np.float32), to_rgb)
+        )
+        lighting = Lighting.of(seen, self._expected)
+        known = lighting.on_cloth & self._is_cloth & ~self._sleeves(lighting.lit & self._is_cloth, pose)
+        veil = lighting.veil * _ramp(lighting.veil, *_VEIL_RANGE_LEVELS)
+        gains = (seen - veil[..., None] + _NOISE_LEVELS) / (self._expected + _NOISE_LEVELS)
+        cells = _filled(np.dstack([gains * _GAIN_UNITS, veil]), known, self._cells)
+        cells = cv2.medianBlur(cv2.convertScaleAbs(np.maximum(cells, 0)), _PIECE_CELLS).astype(np.float32)
+        fading = math.exp(-abs(frame.t - self._t) / _FADE_S)
+        cells[..., :3] += fading * np.maximum(self._cells[..., :3] - cells[..., :3], 0)
+        self._cells, self._t = cells, frame.t
+        self._last = self._map()
+        return self._last
+
+    def _map(self) -> LightMap | None:
+        measured = self._cells[..., 3]
+        soft = cast(Floats, cv2.blur(measured, (_PIECE_CELLS,) * 2))
+        veil = soft * _broad(soft / _VEIL_RANGE_LEVELS[1], _LEAST_GLARE_MM)
+        through = (1 - veil / 255)[..., None]
+        gain = self._cells[..., :3] / _GAIN_UNITS + (measured - veil)[..., None] / (
+            self._expected + _NOISE_LEVELS
+        )
+        # Spread by a cell, so that the error along a sharp edge is a shadow and not a bright line.
+        sun = cv2.dilate(gain / through, np.ones((3, 3), np.uint8))
+        share = _ramp(sun @ _MEAN, *_GAIN_RANGE)
+        share *= _broad(share, _LEAST_SUN_MM)
+        if not (share.any() or veil.any()):
+            return None
+        return LightMap(cast(Floats, through * (1 + share[..., None] * (sun - 1))), veil, self._cell_px)
+
+    def _sleeves(self, lit: Flags, pose: Pose) -> Flags:
+        count, patches = cv2.connectedComponents(cv2.dilate(lit.view(np.uint8), np.ones((3, 3), np.uint8)))
+        cells = np.rint(self._camera.project(pose.probes_mm) / self._cell_px).astype(np.intp)
+        columns, rows = np.clip(cells, 0, np.subtract(lit.shape[::-1], 1)).T
+        under = patches[rows, columns]
+        probes, showing = np.bincount(under, None, count), np.bincount(under, pose.in_view, count)
+        return ((probes >= _FEWEST_PROBES) & (showing < _LINES_SHOWING * probes))[
+            np.asarray(patches, np.intp)
+        ] & lit
+
+
+def without_glare(plan: Picture) -> Picture:
+    """A set-up picture in plan, less any veil, so that the pieces are learnt in their own colours."""
+    coarse = cv2.medianBlur(plan[::_CELL_MM, ::_CELL_MM].copy(), _GLARE_CELLS).astype(np.float32)
+    lighting = Lighting.of(coarse, np.median(coarse, (0, 1)).astype(np.float32))
+    if (lighting.on_cloth & (lighting.veil > _GLARE_LEVELS)).mean() < _GLARE_SHARE:
+        return plan
+    veil = lighting.veil * _ramp(lighting.veil, *_VEIL_RANGE_LEVELS) * lighting.on_cloth
+    smooth = cv2.GaussianBlur(veil, (0, 0), _GLARE_CELLS / 4)
+    fine = cv2.resize(smooth, plan.shape[1::-1])[..., None]
+    return cast(Picture, np.clip((plan - fine) / (1 - fine / 255) + 0.5, 0, 255).astype(np.uint8))
+
+
+def _dot(one: Floats, other: Floats) -> Floats:
+    return cast(Floats, (one * other) @ (3 * _MEAN))
+
+
+def _ramp(values: Floats, start: float, end: float) -> Floats:
+    return cast(Floats, np.clip((values - start) / (end - start), 0, 1))
+
+
+def _broad(strength: Floats, side_mm: float) -> Flags:
+    """The patches of any strength in which as much as a square of that side has a strength of 1."""
+    count, labels = cv2.connectedComponents((strength > 0).view(np.uint8))
+    patches = np.asarray(labels, np.intp)
+    return (np.bincount(patches[strength >= 1], None, count) >= (side_mm / _CELL_MM) ** 2)[patches]
+
+
+def _same_hue(colours: Floats, rgb: Floats) -> Flags:
+    """Whether each could be that colour in more light or less."""
+    gain = (colours @ rgb) / (rgb @ rgb + 1)
+    misfit = colours - gain[..., None] * rgb
+    return cast(Flags, _dot(misfit, misfit) < 3 * (_HUE_SLACK * (colours @ _MEAN)) ** 2)
+
+
+def _filled(cells: Floats, known: Flags, otherwise: Floats) -> Floats:
+    """Each unknown cell takes the mean of the known ones near it, if there are any."""
+    weights = cv2.merge([known.astype(np.float32)] * cells.shape[2])
+    near, total = (cv2.blur(plane, (_PIECE_CELLS,) * 2) for plane in (weights, cells * weights))
+    guess = np.where(near > 0.5 / _PIECE_CELLS**2, total / np.maximum(near, 1e-3), otherwise)
+    return cast(Floats, np.where(weights > 0, cells, guess))
