@@ -1,5 +1,7 @@
 """Where a football player stands his figures, and what he tries next."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from benchmarks.matchsim.finger import Finger, Plan, clearance
@@ -7,6 +9,10 @@ from benchmarks.matchsim.oracle import Turn
 from benchmarks.matchsim.pitch import BALL, Pitch, forward, outfield, team_of
 from benchmarks.matchsim.switches import Play
 from benchmarks.matchsim.vectors import bearing, heading, unit, wrap
+
+CURL_FROM = 50.0  # mm: a shorter flick has no room to swerve
+CURL_CHANCE = 0.35
+CURL_ASIDE = 0.15, 0.5  # the least and most radians by which a curled flick sets off wide of its target
 
 
 class Bots(Finger[Pitch]):
@@ -112,7 +118,8 @@ class Bots(Finger[Pitch]):
                 figure, angle + rng.normal(0, self.error), rng.triangular(2300, 3000, 6500), kind, goal[1]
             )
         arriving = np.sqrt(run / (0.0004 if self.play.chips else 0.0006)) / np.cos(cut)
-        return self._struck(figure, angle, np.sqrt(arriving**2 + 2.15 * self.drag * gap), kind)
+        plan = self._struck(figure, angle, np.sqrt(arriving**2 + 2.15 * self.drag * gap), kind)
+        return self._curled(at, plan, gap)
 
     def move(self, at: np.ndarray, turn: Turn, able: list[int], kind: str) -> Plan | None:
         """A block between the ball and the goal, or a positioning flick to somewhere useful."""
@@ -140,4 +147,14 @@ class Bots(Finger[Pitch]):
         if not options:
             return None
         _, figure, angle, run = min(options)
-        return self._struck(figure, angle, np.sqrt(2 * self.drag * run), kind)
+        return self._curled(at, self._struck(figure, angle, np.sqrt(2 * self.drag * run), kind), run)
+
+    def _curled(self, at: np.ndarray, plan: Plan, distance: float) -> Plan:
+        """Now and then, the same flick sent round an arc that comes to the same place, so far ahead."""
+        if not self.play.curl or distance < CURL_FROM or self.rng.random() > CURL_CHANCE:
+            return plan
+        aside = self.rng.uniform(*CURL_ASIDE) * self.rng.choice([-1, 1])
+        if not self.finger_fits(at, plan.figure, plan.angle - aside):
+            return plan
+        speed = plan.speed * np.sqrt(aside / np.sin(aside))
+        return replace(plan, angle=plan.angle - aside, speed=speed, bend=2 * np.sin(aside) / distance)

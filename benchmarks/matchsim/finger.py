@@ -18,6 +18,7 @@ class Plan:
     speed: float
     kind: str
     aim_y: float = 0.0  # of a shot, on the goal line
+    bend: float = 0.0  # of its path, in radians a millimetre, to the left
 
 
 def clearance(points: np.ndarray, start: np.ndarray, end: np.ndarray) -> float:

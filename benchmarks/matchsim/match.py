@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from benchmarks.matchsim import oracle
 from benchmarks.matchsim.bots import Bots
+from benchmarks.matchsim.early_block import Stroke, block_early
 from benchmarks.matchsim.finger import Plan
 from benchmarks.matchsim.flick import UnfairError, require
 from benchmarks.matchsim.log import Log
@@ -25,6 +26,9 @@ Places = dict[int, np.ndarray]
 
 class Match:
     """A passage of football, played out into a take."""
+
+    latest: tuple[Stroke, Flick]
+    """The last flick that was kept."""
 
     def __init__(self, seed: int, play: Play, passage: int = 0) -> None:
         """The seed fixes the table; each passage is another match on it."""
@@ -82,7 +86,8 @@ class Match:
         for _ in range(tries):
             if not (plan := plan_one()):
                 continue
-            world.flick(plan.figure, heading(plan.angle) * plan.speed, self.bots.spin(plan))
+            stroke = Stroke(saved, plan, self.bots.spin(plan))
+            stroke.strike(world)
             if plan.kind == "shot" and self.play.keeper_moves:
                 y = np.clip(plan.aim_y + self.rng.normal(0, 28), -42, 42)
                 world.swing(
@@ -103,6 +108,7 @@ class Match:
                 world.restore(saved)
                 continue
             self._note(plan, flick, ruling)
+            self.latest = stroke, flick
             return ruling
         return None
 
@@ -168,6 +174,14 @@ class Match:
 
     def _block(self) -> None:
         world, team = self.world, 1 - self.turn.team
+        stroke, attack = self.latest
+        nothing_tidied = world.tick == stroke.before.tick + len(attack.path) - 1
+        if self.play.early_blocks and nothing_tidied:
+            early = block_early(world, self.bots, self.turn, self._able(team), stroke, attack)
+            if early:
+                self._note(*early, Ruling(self.turn))
+                self._tidy()
+                return
         self._pause((0.12, 0.35), (0.7, 1.5))
         before = world.poses
         ruling = self._flick(

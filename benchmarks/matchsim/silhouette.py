@@ -1,6 +1,6 @@
 """What a camera could see of a take, worked out without drawing it.
 
-The players are flattened onto the cloth from the camera's place. That is some twenty times cheaper than
+The players are flattened onto the cloth from the camera's place. That costs about a twentieth of
 filming, and needs no OpenGL. It knows no depth, so a finger behind a base may seem to be over it.
 """
 

@@ -17,6 +17,9 @@ class Play:
     keeper_moves: bool = False
     small_keeper: bool = False  # on a 13 mm base; off, on one as wide as the others
     bare_edge: bool = False  # no fence, so pieces fall off the table
+    # These two are football's, and are in no preset, so that a seed's play stays as it is.
+    early_blocks: bool = False  # the defender blocks while the ball is still rolling, when he has time
+    curl: bool = False  # some longer flicks swerve on their way
 
 
 @dataclass(frozen=True)

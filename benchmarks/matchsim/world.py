@@ -1,5 +1,6 @@
 """The pieces as rigid bodies in MuJoCo, with a record of their poses every millisecond."""
 
+import cmath
 import copy
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -27,6 +28,7 @@ SUBSTEPS = 5  # of the engine, to each recorded pose
 GRAVITY = 9810.0  # mm/s²
 SLIDE = {"flat": 0.17, "classic": 0.24}  # friction of a base on the cloth
 ROLL = 340.0  # the ball's deceleration, mm/s²
+CURL_ENDS = 30.0  # mm/s, below which a figure is rocking more than sliding
 FIXTURE = -1  # the owner of posts, nets and fence
 HARD = 'contype="2" conaffinity="6" solref="-3800000 -420" friction="0.25"'
 FIXED = 'contype="4" conaffinity="0" priority="1" friction="0.3"'
@@ -160,6 +162,7 @@ class Saved(NamedTuple):
     tick: int
     gone: frozenset[int]
     swings: dict[int, Swing]
+    bends: dict[int, float]
 
 
 class World:
@@ -173,6 +176,7 @@ class World:
         self.tick = 0
         self.gone: frozenset[int] = frozenset()
         self.swings: dict[int, Swing] = {}
+        self.bends: dict[int, float] = {}  # of the figures that are curling
 
     @property
     def t(self) -> float:
@@ -191,13 +195,14 @@ class World:
         return [i for i in lying.tolist() if i not in self.gone]
 
     def save(self) -> Saved:
-        return Saved(copy.copy(self.data), self.tick, self.gone, dict(self.swings))
+        return Saved(copy.copy(self.data), self.tick, self.gone, dict(self.swings), dict(self.bends))
 
     def restore(self, saved: Saved) -> None:
         self.data = copy.copy(saved.data)
         self.tick = saved.tick
         self.gone = saved.gone
         self.swings = dict(saved.swings)
+        self.bends = dict(saved.bends)
 
     def _state(self, piece: int) -> tuple[np.ndarray, np.ndarray]:
         joint = self.model.body_jntadr[piece + 1]
@@ -211,8 +216,14 @@ class World:
         mujoco.mj_forward(self.model, self.data)
         self._note()
 
-    def flick(self, piece: int, velocity: Vector, spin: np.ndarray) -> None:
-        """Give a figure the velocity with which it leaves the nail, and a spin about the table's axes."""
+    def flick(self, piece: int, velocity: Vector, spin: np.ndarray, bend: float = 0.0) -> None:
+        """Give a figure the velocity with which it leaves the nail, and a spin about the table's axes.
+
+        A `bend`, in radians a millimetre, steers it round an arc until it meets something. That is scripted:
+        the engine's bases have no polish, and swerve only by accident.
+        """
+        if bend:
+            self.bends[piece] = bend
         position, speeds = self._state(piece)
         turn = np.zeros(9)
         mujoco.mju_quat2Mat(turn, position[3:])
@@ -250,6 +261,7 @@ class World:
         start = self.tick
         for _ in range(round(seconds * RATE)):
             self._steer_keepers()
+            self._curl(contacts)
             for _ in range(SUBSTEPS):
                 mujoco.mj_step(self.model, self.data)
                 if self.data.ncon:
@@ -267,6 +279,16 @@ class World:
             self.data.ctrl[2 * team : 2 * team + 2] = old + (new - old) * ease((self.t - begin) / duration)
             if self.t > begin + duration + 0.06:
                 del self.swings[team]
+
+    def _curl(self, contacts: list[Contact]) -> None:
+        for piece, bend in list(self.bends.items()):
+            speeds = self._state(piece)[1]
+            velocity = complex(*speeds[:2])
+            if abs(velocity) < CURL_ENDS or any(c.other(piece) is not None for c in contacts):
+                del self.bends[piece]
+            else:
+                velocity *= cmath.exp(1j * bend * abs(velocity) / RATE)
+                speeds[:2] = velocity.real, velocity.imag
 
     def _fresh_contacts(self, seen: dict[tuple[int, ...], int]) -> list[Contact]:
         """`seen` holds the tick at which each pair last touched, and is brought up to date."""
