@@ -65,7 +65,7 @@ class Clip(Subject):
 
     def _calibrate(self) -> bytes:
         with Footage([self._setup]) as footage:
-            return table_content(learn_table(footage, _measures(self.measures())).table)
+            return table_content(learn_table(footage, measures_from(self.measures())).table)
 
     def _track(self) -> list[Sighting]:
         with Footage([self.video]) as footage:
@@ -82,7 +82,7 @@ def clips_in(folder: Path, cache: Path) -> list[Clip]:
     return [Clip(folder / f"{name}.mp4", cache) for name in names if name != "setup"]
 
 
-def _measures(given: Log) -> Measures:
+def measures_from(given: Log) -> Measures:
     ball = parse_ball(str(given["ball"])) if "ball" in given else None
     posts = parse_posts(given["posts"]) if "posts" in given else None
     sizes = given["length"], given["width"], given["camera-height"], given.get("base")

@@ -27,11 +27,11 @@ class Scene:
 
 SCENES = (
     Scene(
-        "Football: does the ball stay in?",
-        "football-pi",
-        Measures(Game.FOOTBALL, 1220, 740, 1330, 18, Outline.circle(22)),
-        "just_out.mp4",
-        "play:home",
+        "Football: 43 seconds of play, with hands in the way",
+        "football-club",
+        Measures(Game.FOOTBALL, 1140, 740, 1244, 21, Outline.circle(22)),
+        "passage.mp4",
+        "kick_off:home",
     ),
     Scene(
         "Rugby: is the pass gathered within two inches?",
@@ -45,7 +45,7 @@ SCENES = (
 
 
 def run_demo(out: Path) -> None:
-    say("Refereeing two computer-rendered clips, from nothing but the video and a tape measure.")
+    say("Refereeing two clips of simulated footage, from nothing but the video and a tape measure.")
     for scene in SCENES:
         say()
         say((scene.title, "bold"))

@@ -34,7 +34,6 @@ from referee.video.photo import opening_frames
 from referee.web import serving
 
 DEMO = SCENES[0]
-DEMO_CLIP = "passage.mp4"
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +125,7 @@ def _is_a_restart(rig: Rig, home: Home, given: Calibrated, choices: Choices) -> 
 
 def _feed(rig: Rig) -> tuple[Feed, Callable[[], None]]:
     """With it comes what to call as a match begins."""
-    spec = str(footage() / DEMO.folder / DEMO_CLIP) if rig.demo else rig.source or "auto"
+    spec = str(footage() / DEMO.folder / DEMO.video) if rig.demo else rig.source or "auto"
     if not (rig.hold or (rig.demo and rig.page)):
         return Feed(source_for(spec, rig.mains_hz)), lambda: None
     rehearsal = Rehearsal(Path(spec))
@@ -143,7 +142,7 @@ def _home(rig: Rig, held: ExitStack) -> Home:
 def _demo_table(home: Home) -> Calibrated:
     if home.table.exists() and load_settings(home.settings).tape != Tape.of(DEMO.measures):
         raise InputError(f"--demo would replace the table in {home.path}. Leave out --home, or give another.")
-    say("Refereeing a computer-rendered clip of table football, as if it were a camera.")
+    say("Refereeing simulated footage of table football, as if it were a camera.")
     with progress("Calibrating"):
         table = calibrate(opening_frames(footage() / DEMO.folder / "setup.mp4"), DEMO.measures)
     return Calibrated(table, table_content(table))
