@@ -25,14 +25,13 @@ OVERLAY_QUALITY = 92
 """JPEG quality at which lines a pixel wide stay clean."""
 
 
-def run_calibrate(setup: Path, measures: Measures, corners: Corners | None, out: Path) -> Table:
+def run_calibrate(setup: Path, measures: Measures, corners: Corners | None, out: Path) -> None:
     with Footage([setup]) as footage:
         _check_destination(out, setup)
         with progress("Calibrating"):
             found = learn_table(footage, measures, corners)
     describe(found)
     _save(found.table, draw_overlay(found.frame.rgb(), found.table), out)
-    return found.table
 
 
 def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None, out: Path) -> None:

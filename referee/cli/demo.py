@@ -50,7 +50,8 @@ def run_demo(out: Path) -> None:
         say()
         say((scene.title, "bold"))
         clips, game = footage() / scene.folder, scene.measures.game
-        table = run_calibrate(clips / "setup.mp4", scene.measures, None, out / f"{game}.table")
+        table = out / f"{game}.table"
+        run_calibrate(clips / "setup.mp4", scene.measures, None, table)
         inputs = clips / scene.inputs if scene.inputs else None
         run_review(Request((clips / scene.video,), out / game, table, Laws(start=scene.start), inputs))
 
