@@ -27,6 +27,8 @@ from referee.vision.camera.lines import Floats, Paint, Stations, markings
 _LEAST_SIDE_PX = 120
 _BENDS = (0.0, 0.07, 0.14, 0.21)
 """Lenses to start from, up to a wide webcam's. Each is near enough the next for a line to be followed."""
+_FISHEYE_BEND = 0.26
+"""Through a lens that bends more, the search cannot straighten the outermost lines and may miss them."""
 _REACHES_MM = (28.0, 14.0, 8.0)
 """How far from its expected place a boundary line is sought, as the camera improves."""
 _IN_VIEW_STEP_MM = 50.0
@@ -72,8 +74,9 @@ def fit_pitch(
         )
     found = find_corners(picture)
     outline = _in_order(found.corners, size_px, measures)
+    if_no_lines = refusals.fisheye() if found.bend > _FISHEYE_BEND else refusals.hidden_line()
     try:
-        return _fit(grey, outline, measures, refusals.hidden_line())
+        return _fit(grey, outline, measures, if_no_lines)
     except InputError as error:
         if found.runs_off:  # so an inner line was taken for the boundary
             raise refusals.out_of_view() from error

@@ -20,6 +20,13 @@ def hidden_line() -> InputError:
     )
 
 
+def fisheye() -> InputError:
+    return InputError(
+        "The lens bends the lines too much for the pitch to be found. Turn off the camera's wide or fisheye "
+        "mode, or give the pixels of the four corners with --corners."
+    )
+
+
 def bad_corners() -> InputError:
     return InputError("--corners needs four different X,Y pixels, one at each corner of the pitch.")
 

@@ -109,6 +109,8 @@ class Found:
     """The pixels where the boundary lines meet, in order round the pitch."""
     runs_off: bool
     """Whether markings seem to leave the picture, which would explain these corners proving wrong."""
+    bend: float
+    """How far the lens seems to pull in the picture's corners, as a share of their distance."""
 
 
 def find_corners(picture: Picture) -> Found:
@@ -131,7 +133,7 @@ def find_corners(picture: Picture) -> Found:
             runs_off = bool(drawing.at_edge(drawing.ends()[joined], _EDGE_PX).any(1).sum() >= 2)
         corners = _boundary(drawing, _outlines(drawing, least_px), lenient=cloth is likeliest)
         if corners is not None:
-            return Found((bend.restore(corners) + half + 0.5) / scale - 0.5, runs_off)
+            return Found((bend.restore(corners) + half + 0.5) / scale - 0.5, runs_off, bend.amount)
     if runs_off:
         raise refusals.out_of_view()
     raise refusals.hidden_line() if most_joined >= _LEAST_JOINED else refusals.no_pitch()

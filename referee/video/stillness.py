@@ -33,6 +33,10 @@ _CHANGE_LEVELS = (16, 32)
 """The least change that counts, in a clean picture and a noisy one. A piece makes more than either."""
 _CHANGE_MEDIANS = 4
 """Noise does not reach this many times its median."""
+_MOST_SWAY_CELLS = 0.6
+"""A camera that has moved further is somewhere else."""
+_FEW_EDGES = 1e4
+"""In squared levels per cell: a few pieces' worth, so that one piece moving is not the picture moving."""
 STRAY_CELLS = 2
 """Fewer than one piece changes by arriving or leaving."""
 _MARGIN = 0.2
@@ -64,9 +68,17 @@ class Thumbnail:
             return np.ones(self.yuv.shape[:2], np.bool_)
         exposure = (cv2.mean(self.yuv)[0] + 1) / (cv2.mean(other.yuv)[0] + 1)
         change = self.yuv - exposure * other.yuv
-        y, u, v = cv2.split(np.abs(change - cv2.blur(change, (_LIGHT_CELLS,) * 2)))
+        change -= cv2.blur(change, (_LIGHT_CELLS,) * 2)
+        edges = cv2.morphologyEx(self.yuv, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        y, u, v = cv2.split(np.abs(change) - self._sway_cells(change[..., 0]) * edges)
         most = np.maximum(y, np.maximum(u, v))
         return cast(Mask, most > np.clip(_CHANGE_MEDIANS * np.median(most[::4, ::4]), *_CHANGE_LEVELS))
+
+    def _sway_cells(self, change: NDArray[np.float32]) -> float:
+        """How far the whole picture has shifted (Lucas and Kanade). Every edge changes in proportion."""
+        slopes = np.stack([np.gradient(self.yuv[..., 0], axis=n) for n in (0, 1)], -1).reshape(-1, 2)
+        shift = np.linalg.solve(slopes.T @ slopes + _FEW_EDGES * np.eye(2), slopes.T @ change.ravel())
+        return min(float(np.abs(shift).sum()), _MOST_SWAY_CELLS)
 
     def matches(self, other: Thumbnail, outline: Outline) -> bool:
         return int(np.count_nonzero(self.changed(other) & self.inside(outline))) <= STRAY_CELLS

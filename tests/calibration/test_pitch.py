@@ -8,6 +8,7 @@ import pytest
 
 from referee.calibration.measures import Measures
 from referee.calibration.pitch import PitchFit, fit_pitch
+from referee.calibration.search import find_corners
 from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.geometry import Point, Side
@@ -154,6 +155,15 @@ def test_a_hidden_touchline_is_named():
     pitch = plain_pitch()
     with pytest.raises(InputError, match="boundary line or the halfway line is hidden"):
         fit_pitch(Scene(pitch, CAMERA, without=[pitch.touchlines[Side.MINUS]]).picture(), FOOTBALL)
+
+
+def test_a_fisheye_lens_is_named_if_the_pitch_is_not_found_through_it(monkeypatch):
+    picture = picture_of(Game.FOOTBALL)
+    found = find_corners(picture)
+    astray = replace(found, corners=(found.corners + found.corners.mean(0)) / 2, bend=0.32)
+    monkeypatch.setattr("referee.calibration.pitch.find_corners", lambda _: astray)
+    with pytest.raises(InputError, match="lens bends"):
+        fit_pitch(picture, FOOTBALL)
 
 
 def test_a_view_from_the_side_is_refused():

@@ -6,7 +6,7 @@ import pytest
 from referee.video.frame import Frame
 from referee.video.stillness import MOST_SAMPLES, Stillness, sampled
 from tests.scenery import CLOTH_RGB
-from tests.staging.studio import dimmed, noisy
+from tests.staging.studio import FOOTBALL_STUDIO, dimmed, noisy, shifted
 
 
 def picture(t, x=300, y=180):
@@ -33,6 +33,12 @@ def test_a_short_pause_is_no_still():
 
 def test_noise_and_exposure_are_not_motion():
     frames = noisy((dimmed(picture(n / 25), 1 - 0.01 * n) for n in range(20)), 5)
+    assert [still.t for still in stills(frames)] == [0]
+
+
+def test_a_swaying_camera_is_not_motion():
+    photo = FOOTBALL_STUDIO.photo()
+    frames = (replace(shifted(photo, n % 2, 2 * (n % 3 > 0)), t=n / 6) for n in range(5))
     assert [still.t for still in stills(frames)] == [0]
 
 
