@@ -24,6 +24,7 @@ FIGURE_RADIUS_MM = 4.0
 
 _BIN_LEVELS = 4
 _BINS = 256 // _BIN_LEVELS
+COLOURS = _BINS**3
 _BIN_STRIDES = np.array([[_BINS**2, _BINS, 1]], np.float32)
 _SAMPLES = 30_000
 _SHADES = (0.45, 1.25)
@@ -33,6 +34,8 @@ _RAREST_SHARE = 0.04
 _SMOOTHING_BINS = (2.0, 1.2, 1.2)
 _STRAY_DENSITY = 1e-5
 """The chance of any one colour on a pixel that is not the piece's own: a figure, a shadow, a neighbour."""
+_HAND_ODDS = 3.0
+"""Within the mask of a hand, a pixel is this much likelier to be the hand than a piece beside it."""
 _EDGE_MM = 0.7
 """Pixels this near an edge are mixtures, and teach nothing about either side."""
 _DISC_SHARES, _USUAL_DISC_SHARE = np.arange(0.6, 0.81, 0.02), 0.7
@@ -109,6 +112,7 @@ class Appearance:
         densities, rare = zip(*(_density(zone, dice) for zone in samples), strict=True)
         density = np.stack(densities, -1)
         self._belonging: Floats = density / (density + np.array(rare, np.float32) / 2)
+        self._rivalry: Floats = _HAND_ODDS * _SAMPLES / (density + np.array(rare, np.float32) / 2)
         self._surprise: Floats = -np.log(density[:, :2] / _SAMPLES + _STRAY_DENSITY)
         self.signature = np.concatenate(
             [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
@@ -134,9 +138,15 @@ class Appearance:
         slope = ((apparent.x - x) / z, (apparent.y - y) / z) if self.ball else (0.0, 0.0)
         return outline_radii(self.outline, heading_rad, slope)
 
-    def belonging(self, bins: NDArray[np.intp]) -> Floats:
-        """For each pixel, from 0 to 1: could it be the rim, the disc, the streak?"""
-        return self._belonging.take(bins, axis=0)
+    def belonging(self, bins: NDArray[np.intp], on_hands: Floats | None = None) -> Floats:
+        """For each pixel, from 0 to 1: could it be the rim, the disc, the streak?
+
+        `on_hands` is how common its colour is on a hand that may be there, which then has a rival claim.
+        """
+        belonging = self._belonging.take(bins, axis=0)
+        if on_hands is not None:
+            belonging /= 1 + self._rivalry.take(bins, axis=0) * on_hands[..., None]
+        return belonging
 
     def surprise(self, bins: NDArray[np.intp]) -> float:
         """The mean of minus the log probability of a square of colours, were this piece in its middle."""
@@ -218,6 +228,6 @@ def _density(samples: Floats, dice: np.random.Generator) -> tuple[Floats, float]
     """How often each colour occurs under any shade, and how seldom the rarest of them do."""
     shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
     bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
-    counts = np.bincount(bins, minlength=_BINS**3).astype(np.float32).reshape((_BINS,) * 3)
+    counts = np.bincount(bins, minlength=COLOURS).astype(np.float32).reshape((_BINS,) * 3)
     density = gaussian_filter(counts, _SMOOTHING_BINS, truncate=3).ravel()
     return density, float(np.quantile(density[bins], _RAREST_SHARE))

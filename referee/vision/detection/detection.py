@@ -1,14 +1,17 @@
-"""A fit becomes a fix: where the piece stands, and how well that is known."""
+"""What the detector reports: where a piece seems to be, how well that is known, and how likely it is."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.table.geometry import Point
-from referee.vision.detection.detector import PLAIN, Fit, Window
+from referee.vision.detection.appearance import Appearance
+from referee.vision.detection.detector import PLAIN, Fit, Footprint, Window
 from referee.vision.detection.subpixel import rough_heading, trace
 
+_EVEN_MERIT, _LOG_ODDS_PER_MERIT = 0.3, 15.0
+"""A fit of this merit is a piece about half the time, and a plain one nineteen times in twenty."""
 _ROUGH_SIGMA_PX = 0.6
 """The error, on each axis, of a fit by colour alone to a piece in plain view. Its shadow pulls it."""
 _TRACED_SIGMA_PX = 0.15
@@ -17,6 +20,8 @@ _TRACE_OPTIMISM = 1.5
 """A trace takes its spokes' errors to be independent, which neighbouring spokes' are not."""
 _SPILL_SIGMA_MM = 6.0
 """Something of the piece's own colour against it drags the fit by this much for a whole ring's worth."""
+_COVERED_SIGMA_MM = 10.0
+"""And anything over a part of it pushes the fit the other way."""
 _STREAK_SIGMA_MM = 2.5
 _COLOUR_SHARE, _SPOILT_SPILL = 0.35, 0.08
 """A ball's panels and shading mislead a trace, and not the fit by colour, so that has a share in the answer
@@ -29,33 +34,77 @@ _WORSE_TRACE, _STRAYED_TRACE = 1.5, 4.0
 @dataclass(frozen=True, slots=True)
 class Detection:
     t: float
+    kind: Appearance
     apparent: Point
     sigma_mm: float
-    heading_rad: float | None
-    fit: Fit
+    """On each axis, the camera's pose included."""
+    merit: float
+    sharp: bool = True
+    """It shows its shape, and is no streak."""
+    heading_rad: float | None = None
+    crowding: float = 0.0
+    """The share of the ring around it that is neither table nor a known piece."""
+    spill: float = 0.0
+    """The share of that ring in its own colours."""
+    veiled: bool = False
+    """It is a ball, and much of it is behind the net."""
     apart: bool = False
     """It was found clear of any hand."""
 
     @property
+    def log_odds(self) -> float:
+        """That a piece of this kind is there, from the picture alone."""
+        return _LOG_ODDS_PER_MERIT * (self.merit - _EVEN_MERIT)
+
+    @property
     def plain(self) -> bool:
-        return self.fit.sharp and self.fit.merit > PLAIN
+        return self.sharp and self.merit > PLAIN
+
+    @property
+    def footprint(self) -> Footprint:
+        return Footprint(self.apparent, self.kind)
 
 
-def fix_of(window: Window, fit: Fit, *, closely: bool) -> Detection:
-    """`closely` traces the outline, which is wasted on a piece in motion."""
-    t = window.view.frame.t
-    if not fit.sharp:
-        return Detection(t, fit.apparent, _STREAK_SIGMA_MM, None, fit)
-    pixel_mm = max(window.view.plan.camera.mm_per_px(fit.apparent), 1.0)
-    rough = math.hypot(
-        _ROUGH_SIGMA_PX * pixel_mm / min(max(fit.quality, 0.2), 1.0), _SPILL_SIGMA_MM * fit.spill
+def rough(window: Window, fit: Fit, *, apart: bool = False) -> Detection:
+    """By colour alone, which is all that a piece in motion is worth."""
+    view = window.view
+    sigma = _rough_sigma_mm(window, fit) if fit.sharp else _STREAK_SIGMA_MM
+    return Detection(
+        view.frame.t,
+        fit.appearance,
+        fit.apparent,
+        math.hypot(sigma, view.pose_sigma_mm),
+        fit.merit,
+        fit.sharp,
+        crowding=fit.crowding,
+        spill=fit.spill,
+        veiled=fit.veiled,
+        apart=apart,
     )
+
+
+def measured(window: Window, fit: Fit, *, closely: bool = True, apart: bool = False) -> Detection:
+    """With its heading. `closely` traces as much of its outline as shows, to a fraction of a pixel."""
+    detection = rough(window, fit, apart=apart)
+    if not fit.sharp:
+        return detection
     if closely and fit.quality > _TRACEABLE:
-        traced = trace(window, fit)
-        sigma = math.hypot(_TRACED_SIGMA_PX * pixel_mm, _TRACE_OPTIMISM * traced.sigma_mm)
-        apart = complex(*fit.apparent) - complex(*traced.apparent)
-        if sigma < _WORSE_TRACE * rough and abs(apart) < _STRAYED_TRACE * rough:
-            pull = apart * _COLOUR_SHARE * fit.appearance.ball * max(1 - fit.spill / _SPOILT_SPILL, 0)
+        traced, rough_mm = trace(window, fit), _rough_sigma_mm(window, fit)
+        sigma = math.hypot(_TRACED_SIGMA_PX * _pixel_mm(window, fit), _TRACE_OPTIMISM * traced.sigma_mm)
+        off = complex(*fit.apparent) - complex(*traced.apparent)
+        if sigma < _WORSE_TRACE * rough_mm and abs(off) < _STRAYED_TRACE * rough_mm:
+            pull = off * _COLOUR_SHARE * fit.appearance.ball * max(1 - fit.spill / _SPOILT_SPILL, 0)
             at = Point(traced.apparent.x + pull.real, traced.apparent.y + pull.imag)
-            return Detection(t, at, math.hypot(sigma, abs(pull)), traced.heading_rad, fit)
-    return Detection(t, fit.apparent, rough, rough_heading(window, fit), fit)
+            sigma = math.hypot(sigma, abs(pull), window.view.pose_sigma_mm)
+            return replace(detection, apparent=at, sigma_mm=sigma, heading_rad=traced.heading_rad)
+    return replace(detection, heading_rad=rough_heading(window, fit))
+
+
+def _pixel_mm(window: Window, fit: Fit) -> float:
+    return max(window.view.plan.camera.mm_per_px(fit.apparent), 1.0)
+
+
+def _rough_sigma_mm(window: Window, fit: Fit) -> float:
+    showing = min(max(fit.quality, 0.2), 1.0)
+    dragged_mm = _SPILL_SIGMA_MM * fit.spill, _COVERED_SIGMA_MM * fit.crowding * (1.2 - showing)
+    return math.hypot(_ROUGH_SIGMA_PX * _pixel_mm(window, fit) / showing, *dragged_mm)

@@ -1,4 +1,4 @@
-"""A close look at a small square of the plan, to find one piece in it."""
+"""The detector: fits one kind of piece, by its colours, to a small square of the plan."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from referee.table.geometry import Point
 from referee.vision.camera.plan import Floats
 from referee.vision.detection.appearance import Appearance, colour_bins, lean_mm, paint_figure
 from referee.vision.detection.background import NEUTRAL
+from referee.vision.detection.hands import Hands
 from referee.vision.detection.illumination import View
 
 PLAIN = 0.5
@@ -82,13 +83,22 @@ class Fit:
 
 
 class Window:
-    def __init__(self, view: View, around: Point, half_mm: int, known: Iterable[Footprint] = ()) -> None:
+    def __init__(
+        self,
+        view: View,
+        around: Point,
+        half_mm: int,
+        known: Iterable[Footprint] = (),
+        hands: Hands | None = None,
+    ) -> None:
         self.view = view
         self.part = view.plan.sheet.square(around, half_mm)
         self._corner = view.plan.sheet.point(self.part[1].start, self.part[0].start)
         self.tones = view.tones(view.plan.part(*self.part))
         self.bare = view.cloth.showing(self.tones, self.part)
         self._bins = colour_bins(self.tones)
+        self._on_hands = hands.density(self._corner, self._bins) if hands else None
+        self._belonging: dict[Appearance, Floats] = {}
         self.unclaimed = np.ones_like(self.bare)
         reach = half_mm + _NEIGHBOUR_MM
         for other in known:
@@ -103,7 +113,9 @@ class Window:
         return Point(self._corner.x + column, self._corner.y - row)
 
     def belonging(self, appearance: Appearance) -> Floats:
-        return appearance.belonging(self._bins)
+        if appearance not in self._belonging:
+            self._belonging[appearance] = appearance.belonging(self._bins, self._on_hands)
+        return self._belonging[appearance]
 
     def fit_sharp(self, appearance: Appearance) -> Fit:
         zones, belongs = appearance.zones, self.belonging(appearance)

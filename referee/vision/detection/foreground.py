@@ -1,4 +1,4 @@
-"""A coarse look over the whole table, for anything that is neither cloth nor a known piece."""
+"""The foreground: coarse cells of the whole table that show neither the background nor a known piece."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import cast
 
 import cv2
 import numpy as np
 
 from referee.table.geometry import Point
-from referee.vision.camera.plan import Bytes, Floats, Plan, Taps
+from referee.table.occlusion import Occlusion
+from referee.vision.camera.plan import Bytes, Floats, Plan
 from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, colour_bins, lean_mm
-from referee.vision.detection.background import Background
 from referee.vision.detection.detector import Footprint
+from referee.vision.detection.hands import HandColours, Hands, hand_mask
 from referee.vision.detection.illumination import View
 
 CELL_MM = 4
@@ -26,7 +28,6 @@ _LONGEST_BLOB_MM = 110
 """A hard shot's streak with its striker. Anything longer is a hand."""
 _BROADEST_BLOB_MM2 = 2400
 _PIECE_CELLS, _AROUND_CELLS = (5, 5), (11, 11)
-_COVERED = 0.85
 _MOST_BULGES = 70
 """Twice the fullest table, which leaves room for fingertips."""
 _LEAST_BULGE = 0.14
@@ -45,51 +46,49 @@ class Blob:
     half_mm: int
 
 
-class Surveyor:
-    def __init__(self, plan: Plan, cloth: Background) -> None:
-        self._bounds = cloth.bounds(CELL_MM)
+class ForegroundExtractor:
+    def __init__(self, plan: Plan) -> None:
+        self._colours = HandColours()
         self.look_from(plan)
 
     def look_from(self, plan: Plan) -> None:
         self._plan = plan
         self._taps = plan.every(CELL_MM)
-        inside = cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float))
-        outside = cast(Bytes, cv2.merge([cv2.bitwise_not(inside)] * 3))
-        self._least, self._most = self._bounds[0] & ~outside, self._bounds[1] | outside
-        self._known: dict[Footprint, list[_Circle]] = {}
-        self._unclaimed = np.full(self._taps.luma.shape[:2], 255, np.uint8)
-
-    def survey(
-        self, view: View, known: Sequence[Footprint], around: Sequence[tuple[Point, float]] = ()
-    ) -> Survey:
-        """Of just enough of the table to reach that far around those points, if any are given."""
-        rows, columns = self._taps.luma.shape[:2]
-        left, top, right, bottom = 0, 0, columns, rows
-        if around:
-            centres = np.array([self._plan.sheet.pixel(at) for at, _ in around]) / CELL_MM
-            reaches = np.array([[reach_mm + _LONGEST_BLOB_MM / 3] for _, reach_mm in around]) / CELL_MM
-            left, top = np.clip((centres - reaches).min(0), 0, (columns - 1, rows - 1)).astype(int).tolist()
-            right, bottom = (
-                np.clip((centres + reaches).max(0), (left + 1, top + 1), (columns, rows)).astype(int).tolist()
-            )
-        part = slice(top, bottom), slice(left, right)
-        taps = Taps(self._taps.luma[part], self._taps.chroma[part])
-        tones = view.tones(taps, cv2.INTER_NEAREST)
-        strange = cv2.subtract(
-            self._without(known)[part], cv2.inRange(tones, self._least[part], self._most[part])
+        self._inside = cast(
+            Bytes, cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float))
         )
-        return Survey(self._plan.sheet.point(left * CELL_MM, top * CELL_MM), tones, cast(Bytes, strange))
+        inner = cv2.erode(
+            self._inside, np.ones((5, 5), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=(0,)
+        )
+        self._edge = cast(Bytes, cv2.bitwise_not(inner))
+        self._known: dict[Footprint, list[_Circle]] = {}
+        self._unclaimed = self._inside.copy()
 
-    def less(self, whole: Survey, known: Sequence[Footprint]) -> Survey:
-        """A survey of the whole table, with more pieces ruled out of it."""
-        return replace(whole, strange=cast(Bytes, cv2.bitwise_and(whole.strange, self._without(known))))
+    def extract(self, view: View, known: Sequence[Footprint]) -> Foreground:
+        tones = view.tones(self._taps, cv2.INTER_NEAREST)
+        cells = cast(
+            Bytes, cv2.subtract(self._without(known), cv2.inRange(tones, *view.cloth.bounds(CELL_MM)))
+        )
+        mask, palms = hand_mask(cells, self._edge, CELL_MM)
+        self._colours.learn(view.frame.t, tones, palms)
+        corner = self._plan.sheet.point(0, 0)
+        return Foreground(corner, tones, cells, Hands(corner, CELL_MM, mask, palms, self._colours))
+
+    def less(self, foreground: Foreground, known: Sequence[Footprint]) -> Foreground:
+        """With more pieces ruled out of it."""
+        return replace(foreground, cells=foreground.cells & self._without(known))
+
+    def occlusion(self, foreground: Foreground, found: Iterable[Footprint]) -> Occlusion:
+        """`found` are the pieces that were not known when the foreground was extracted."""
+        unclaimed = self._inside.copy()
+        _erase(unclaimed, map(self._circles, found))
+        return foreground.hands.occlusion(unclaimed)
 
     def _without(self, known: Sequence[Footprint]) -> Bytes:
         if self._known.keys() != set(known):
             self._known = {piece: self._known.get(piece) or self._circles(piece) for piece in known}
-            self._unclaimed.fill(255)
-            for middle, radius in itertools.chain(*self._known.values()):
-                cv2.circle(self._unclaimed, middle, radius, (0,), -1, shift=4)
+            self._unclaimed = self._inside.copy()
+            _erase(self._unclaimed, self._known.values())
         return self._unclaimed
 
     def _circles(self, piece: Footprint) -> list[_Circle]:
@@ -104,16 +103,19 @@ class Surveyor:
         return circles
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Survey:
+@dataclass(frozen=True, eq=False)
+class Foreground:
     corner: Point
     tones: Bytes
-    strange: Bytes
+    cells: Bytes
     """255 in each cell that nothing known explains."""
+    hands: Hands
 
+    @cached_property
     def blobs(self) -> list[Blob]:
         # A third of a neighbourhood is enough, which joins what a line has cut and drops lone specks.
-        solid = cv2.threshold(cv2.blur(self.strange, (3, 3)), 255 // 3 - 1, 255, cv2.THRESH_BINARY)[1]
+        apart = cv2.subtract(self.cells, self.hands.mask)
+        solid = cv2.threshold(cv2.blur(apart, (3, 3)), 255 // 3 - 1, 255, cv2.THRESH_BINARY)[1]
         blobs, (rows, columns) = [], solid.shape
         for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(outline)
@@ -129,7 +131,7 @@ class Survey:
 
     def bulges(self) -> list[Point]:
         """Every piece-sized thickening, whether or not it stands apart."""
-        bulge = _bulge((self.strange > 0).astype(np.float32))
+        bulge = _bulge((self.cells > 0).astype(np.float32))
         peaks = (bulge == cv2.dilate(bulge, np.ones(_PIECE_CELLS, np.uint8))) & (bulge > _LEAST_BULGE)
         strongest = np.argwhere(peaks)[np.argsort(-bulge[peaks], kind="stable")[:_MOST_BULGES]]
         return [self._point(column, row) for row, column in strongest.tolist()]
@@ -142,10 +144,12 @@ class Survey:
         reach = math.ceil(reach_mm / CELL_MM)
         top, left = max(row - reach, 0), max(column - reach, 0)
         part = slice(top, max(row + reach + 1, 0)), slice(left, max(column + reach + 1, 0))
-        if not self.strange[part].any():
+        if not self.cells[part].any():
             return None
-        belongs = appearance.belonging(colour_bins(self.tones[part]))
-        bulge = _bulge(np.maximum(belongs[..., 0], belongs[..., 1]) * (self.strange[part] > 0))
+        bins = colour_bins(self.tones[part])
+        belongs = appearance.belonging(bins, self.hands.colours.density(bins) * (self.hands.mask[part] > 0))
+        bulge = _bulge(np.maximum(belongs[..., 0], belongs[..., 1]) * (self.cells[part] > 0))
+        bulge[self.hands.palms[part] > 0] = 0
         for at in ruled_out:
             if abs(at.x - around.x) < reach_mm and abs(at.y - around.y) < reach_mm:
                 column, row = self._cell(at)
@@ -153,16 +157,17 @@ class Survey:
         _, most, _, (column, row) = cv2.minMaxLoc(bulge)
         return self._point(left + column, top + row) if most > _LEAST_BULGE / 2 else None
 
-    def covered(self, apparent: Point) -> bool:
-        """Whether something lies over all of a piece there, and well beyond it."""
-        column, row = self._cell(apparent)
-        part = self.strange[max(row - 4, 0) : row + 5, max(column - 4, 0) : column + 5]
-        return bool(np.count_nonzero(part) > _COVERED * part.size)
+    def share_in_colours(self, appearance: Appearance, blob: Blob) -> float:
+        """How much of a blob could be some part of that kind of piece."""
+        (column, row), reach = self._cell(blob.apparent), blob.half_mm // CELL_MM + 1
+        part = slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)
+        belongs = appearance.belonging(colour_bins(self.tones[part])).max(-1)[self.cells[part] > 0]
+        return float(belongs.mean()) if len(belongs) else 0.0
 
     def holds(self, apparent: Point) -> bool:
         """Whether anything unexplained lies there."""
         column, row = self._cell(apparent)
-        return bool(self.strange[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any())
+        return bool(self.cells[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].any())
 
     def _point(self, column: float, row: float) -> Point:
         return Point(self.corner.x + column * CELL_MM, self.corner.y - row * CELL_MM)
@@ -177,3 +182,8 @@ def among(place: Point, others: Iterable[Point]) -> bool:
 
 def _bulge(mask: Floats) -> Floats:
     return cast(Floats, cv2.GaussianBlur(mask, _PIECE_CELLS, 1.5) - cv2.blur(mask, _AROUND_CELLS))
+
+
+def _erase(cells: Bytes, pieces: Iterable[list[_Circle]]) -> None:
+    for middle, radius in itertools.chain(*pieces):
+        cv2.circle(cells, middle, radius, (0,), -1, shift=4)

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from referee.table.geometry import Point
+from referee.vision.camera.plan import RUN_OFF_MM
 from referee.vision.detection.appearance import Appearance
-from referee.vision.detection.detection import Detection, fix_of
+from referee.vision.detection.detection import Detection, measured
 from referee.vision.detection.detector import PLAIN, Fit, Footprint, Window
+from referee.vision.detection.hands import Hands
 from referee.vision.detection.illumination import View
 
 _WITHIN_MM = 9
@@ -19,11 +21,13 @@ _RIVAL, _MERIT_PER_SURPRISE = 0.3, 0.4
 """Kinds whose merits are this close are told apart by their exact colours, weighed so."""
 _MOST_CROWDING = 0.45
 _APART_MM = 12
+_FINGERS_REACH_MM = 40
+"""How far inside the lines a hand that rests on the table's edge, or on a goal, may reach."""
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    fix: Detection
+    detection: Detection
     lead: float
     """How much better it fits than the next kind."""
     otherwise: Detection | None
@@ -46,13 +50,13 @@ def look_at_each(
         undecided = []
         for place in places:
             window = Window(view, place, half, known)
-            (score, fit), (next_score, next_fit), *_ = _ranked(window, kinds)
+            (score, fit), (next_score, next_fit), *_ = ranked(window, kinds)
             if any(math.dist(fit.apparent, other.apparent) < _APART_MM for other in known):
                 yield None
             elif fit.merit > least and fit.crowding < _MOST_CROWDING:
                 could_be = fit.appearance.ball and next_fit.merit > PLAIN
-                otherwise = fix_of(window, next_fit, closely=True) if could_be else None
-                yield Identity(fix_of(window, fit, closely=True), score - next_score, otherwise)
+                otherwise = measured(window, next_fit) if could_be else None
+                yield Identity(measured(window, fit), score - next_score, otherwise)
                 known.append(Footprint(fit.apparent, fit.appearance))
             else:
                 if fit.quality > _CONVINCING[-1]:
@@ -61,7 +65,18 @@ def look_at_each(
         places = undecided
 
 
-def _ranked(window: Window, kinds: Sequence[Appearance]) -> list[tuple[float, Fit]]:
+def is_finger(view: View, detection: Detection, hands: Hands, known: Sequence[Footprint]) -> bool:
+    """Whether a figure found at the edge of the table is as well explained by a hand that the mask missed."""
+    rows, columns = view.plan.sheet.rows, view.plan.sheet.columns
+    x, y = detection.apparent
+    if detection.kind.ball or min(columns / 2 - abs(x), rows / 2 - abs(y)) > RUN_OFF_MM + _FINGERS_REACH_MM:
+        return False
+    window = Window(view, detection.apparent, detection.kind.zones.half + 2, known, hands.anywhere())
+    return window.fit_sharp(detection.kind).merit < PLAIN
+
+
+def ranked(window: Window, kinds: Sequence[Appearance]) -> list[tuple[float, Fit]]:
+    """Each kind that could be in that window, with its score, best first."""
     fits = sorted((window.fit_sharp(kind) for kind in kinds), key=lambda fit: -fit.merit)
     rivals = [fit for fit in fits if fit.merit > fits[0].merit - _RIVAL]
     if len(rivals) == 1:

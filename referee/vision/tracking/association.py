@@ -1,19 +1,23 @@
-"""Decide which missing piece, if any, each thing that has been found is."""
+"""Data association: assigns detections to tracks by the Hungarian method, within each track's gate.
+
+A track may go unassigned at no cost, so a fingertip is not taken for the figure that it hides.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from referee.vision.detection.detector import Fit, Footprint, Window
+from referee.vision.detection.detection import Detection
+from referee.vision.detection.detector import Footprint
+from referee.vision.tracking.motion_model import FASTEST_MM_S, FLYING_MM_S
 from referee.vision.tracking.track import Track
 
-WORTH_HAVING = 0.12
-"""What must be left of a fit's merit, once the distance to it is paid for."""
+WORTH_A_GLIMPSE = -2.7
+"""The least log-odds at which a track takes a detection. It still moves only once others bear that out."""
 ON_COURSE_MM = 4.0
 """Friction and swerve take a piece no further than this from its course in one frame."""
 JUST_LEFT_S = 0.1
@@ -21,84 +25,76 @@ JUST_LEFT_S = 0.1
 
 _SAME_THING_MM = 11.0
 """No two pieces' centres come nearer than this."""
-_FASTEST_MM_S, _SLACK_MM = 10_000, 16
-_OUT_OF_HIDING_MM = 130
+_SLACK_MM = 16.0
+_OUT_OF_HIDING_MM = 130.0
 """How far from where a hand hid it a flicked piece can first come into view."""
-
-# Costs are in merit. Those of distance grow with its logarithm, since a collision can send a piece anywhere.
-_OFF_COURSE_COST, _OFF_COURSE_MM, _OFF_COURSE_SHARE = 0.1, 6, 0.6
-_LEAP_COST, _HARD_BLOW_MM_S = 0.3, 1500
-"""For a moving piece that would have had to gain more speed than this."""
-_TRAVEL_COST, _TRAVEL_MM = 0.06, 20
-_MAY_BE_COVERED_COST = 0.1
-"""For a piece that may still be where it was."""
-_IN_THE_HAND_COST = 0.15
-"""For a thing that is joined to a hand, and may be part of it."""
+_MAY_BE_COVERED = -1.5
+"""Log-odds for a piece that may still be where it was."""
+_IN_THE_HAND = -2.25
+"""And for a thing that is joined to a hand, and may be part of it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    window: Window
-    fit: Fit
-    apart: bool
-    """It was found clear of any hand."""
-
-
-def reach_mm(track: Track, t: float) -> float:
-    """How far from its last place a piece is looked for in this frame."""
-    reach = _FASTEST_MM_S * (t - track.seen_t) + _SLACK_MM
-    far = track.sought_t == t and (track.vacant or not track.resting)
+def gate_mm(track: Track, t: float) -> float:
+    """How far from its last place a piece may be. That grows only if something could have moved it."""
+    if track.resting and not (track.vacant or track.disturbed):
+        return _SLACK_MM
+    reach = FASTEST_MM_S * (t - track.seen_t) + _SLACK_MM
+    far = track.sought_t == t and (track.vacant or track.motion.speed_mm_s > FLYING_MM_S)
     return reach if far else min(reach, _OUT_OF_HIDING_MM)
 
 
-def worth(track: Track, candidate: Candidate, t: float) -> float:
-    """A fit's merit, less what it costs to believe that this piece went there."""
-    fit, unseen_s = candidate.fit, t - track.seen_t
-    if fit.appearance is not track.appearance or math.dist(fit.apparent, track.fix.apparent) >= reach_mm(
-        track, t
-    ):
-        return 0.0
-    off_mm = math.dist(fit.apparent, track.expected(t))
-    if track.coasting(t) and not (candidate.apart and track.may_dart()):
-        usual_mm = _OFF_COURSE_MM + _OFF_COURSE_SHARE * track.speed_mm_s * unseen_s
-        leap = off_mm > _SLACK_MM + (track.speed_mm_s + _HARD_BLOW_MM_S) * unseen_s
-        return fit.merit - _OFF_COURSE_COST * math.log1p(off_mm / usual_mm) - _LEAP_COST * leap
-    if off_mm < ON_COURSE_MM and fit.sharp:
-        return fit.merit
-    free = candidate.apart or (track.vacant and unseen_s < JUST_LEFT_S)
-    if not (fit.sharp or free):
-        return 0.0
-    doubt = _MAY_BE_COVERED_COST * (not track.vacant) + _IN_THE_HAND_COST * (not free)
-    return fit.merit - doubt - _TRAVEL_COST * math.log1p(off_mm / _TRAVEL_MM)
+def log_odds(track: Track, detection: Detection) -> float:
+    """That the detection is of this track's piece."""
+    at, t, motion = detection.apparent, detection.t, track.motion
+    if detection.kind is not track.kind or math.dist(at, track.apparent) >= gate_mm(track, t):
+        return -math.inf
+    if not (detection.sharp or _may_streak_there(track, detection)):
+        return -math.inf
+    if motion.coasting(t) and not (detection.apart and track.vacant and not motion.steady):
+        return detection.log_odds + motion.log_odds_on_course(at, t)
+    if detection.sharp and math.dist(at, motion.predicted(t)) < ON_COURSE_MM:
+        return detection.log_odds
+    free = detection.apart or (track.vacant and t - track.seen_t < JUST_LEFT_S)
+    if not (detection.sharp or free):
+        return -math.inf
+    doubt = _MAY_BE_COVERED * (not track.vacant) + _IN_THE_HAND * (not free)
+    return detection.log_odds + doubt + motion.log_odds_afresh(at, t)
 
 
-def share_out(
-    tracks: Sequence[Track], candidates: Sequence[Candidate], known: Sequence[Footprint], t: float
-) -> dict[Track, Candidate]:
-    """The pairing that is worth most in all."""
-    if not (things := _things(candidates, known)):
+def associate(
+    tracks: Sequence[Track], detections: Sequence[Detection], known: Sequence[Footprint]
+) -> dict[Track, Detection]:
+    """The likeliest pairing."""
+    if not (things := _things(detections, known)):
         return {}
-    best = [[max(thing, key=lambda c: worth(track, c, t)) for thing in things] for track in tracks]
-    gains = (
-        np.array([[worth(track, c, t) for c in row] for track, row in zip(tracks, best, strict=True)])
-        - WORTH_HAVING
+    best = [[max(thing, key=lambda each: log_odds(track, each)) for thing in things] for track in tracks]
+    odds = np.array(
+        [[log_odds(track, each) for each in row] for track, row in zip(tracks, best, strict=True)]
     )
-    rows, taken = linear_sum_assignment(np.maximum(gains, 0), maximize=True)
+    rows, taken = linear_sum_assignment(np.maximum(odds - WORTH_A_GLIMPSE, 0), maximize=True)
     pairs = zip(rows.tolist(), taken.tolist(), strict=True)
-    return {tracks[row]: best[row][thing] for row, thing in pairs if gains[row, thing] > 0}
+    return {tracks[row]: best[row][thing] for row, thing in pairs if odds[row, thing] > WORTH_A_GLIMPSE}
 
 
-def _things(candidates: Sequence[Candidate], known: Sequence[Footprint]) -> list[list[Candidate]]:
-    """Fits in one place are rival accounts of one thing."""
-    things: list[list[Candidate]] = []
-    for candidate in sorted(candidates, key=lambda c: -c.fit.merit):
-        at = candidate.fit.apparent
-        if candidate.fit.merit < WORTH_HAVING:
+def _may_streak_there(track: Track, streak: Detection) -> bool:
+    """A streak has no shape, and a scrap of sleeve gives one too. So it must be where a piece just set off."""
+    if track.motion.coasting(streak.t) or streak.t - track.seen_t < JUST_LEFT_S or streak.veiled:
+        return True
+    near = math.dist(streak.apparent, track.apparent) < _OUT_OF_HIDING_MM * (1 + track.kind.ball)
+    return near and (track.kind.ball or streak.t - track.missing_since_t < JUST_LEFT_S)
+
+
+def _things(detections: Sequence[Detection], known: Sequence[Footprint]) -> list[list[Detection]]:
+    """Detections in one place are rival accounts of one thing."""
+    things: list[list[Detection]] = []
+    for detection in sorted(detections, key=lambda each: -each.log_odds):
+        at = detection.apparent
+        if detection.log_odds < WORTH_A_GLIMPSE:
             break
         if any(math.dist(at, other.apparent) < _SAME_THING_MM for other in known):
             continue
-        if same := next((t for t in things if math.dist(at, t[0].fit.apparent) < _SAME_THING_MM), None):
-            same.append(candidate)
+        if same := next((each for each in things if math.dist(at, each[0].apparent) < _SAME_THING_MM), None):
+            same.append(detection)
         else:
-            things.append([candidate])
+            things.append([detection])
     return things

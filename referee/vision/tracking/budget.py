@@ -7,7 +7,6 @@ one fit of one kind of piece in a small window: about half a millisecond on a de
 from __future__ import annotations
 
 TRACE_FITS = 2.0
-SURVEY_CELLS_PER_FIT = 15_000
 WINDOW_PIXELS_PER_FIT = 3_000
 
 _FITS_PER_S = 250.0

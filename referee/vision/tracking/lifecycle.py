@@ -1,4 +1,4 @@
-"""Find pieces that are not yet being followed: all of them at the start, and any that turn up later."""
+"""The birth and death of tracks: every piece at the start, and any that turns up or is mistaken later."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from referee.table.pieces import BALL
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint, Window
-from referee.vision.detection.foreground import Survey, Surveyor, among
-from referee.vision.detection.identify import Identity, identify
+from referee.vision.detection.foreground import Foreground, ForegroundExtractor, among
+from referee.vision.detection.identify import Identity, identify, is_finger
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.opening import Opening
 from referee.vision.tracking.roster import Roster
@@ -38,8 +38,8 @@ _T = TypeVar("_T")
 
 
 class Lifecycle:
-    def __init__(self, squad: Tracks, kinds: Sequence[Appearance], pitch: Pitch, roster: Roster) -> None:
-        self._squad, self._kinds, self._pitch, self._roster = squad, kinds, pitch, roster
+    def __init__(self, tracks: Tracks, kinds: Sequence[Appearance], pitch: Pitch, roster: Roster) -> None:
+        self._tracks, self._kinds, self._pitch, self._roster = tracks, kinds, pitch, roster
         self._team_size = min(kind.count for kind in kinds if kind.team)
         self._taken_t, self._turn = -math.inf, 0
         self._opening: Opening | None = None
@@ -48,115 +48,133 @@ class Lifecycle:
         self.fixtures: list[Point] = []
         """Small things that stay put and are no piece: a post that has been moved, a spare ball, a kicker."""
 
-    def take(self, view: View, surveyor: Surveyor) -> None:
-        t = view.frame.t
-        if self._opening is None and t - self._taken_t < _EVERY_S:
-            return
-        if not self._squad.tracks:
-            self._open(view, surveyor)
-            return
-        self._taken_t, self._turn = t, self._turn + 1
-        self._unmask_look_alikes(view)
-        self._oust_overlapped(view, [track.footprint for track in self._squad.tracks if track.standing])
-        survey = surveyor.survey(view, self._squad.in_view())
-        self._look_for_newcomers(view, survey)
-        self._look_among_clutter(view, survey)
-        self._post_keepers()
+    def is_due(self, t: float) -> bool:
+        return t - self._taken_t >= _EVERY_S
 
-    def _open(self, view: View, surveyor: Surveyor) -> None:
+    def open(self, view: View, extractor: ForegroundExtractor) -> None:
+        """Find every piece, over the first few frames."""
+        if self._opening is None and not self.is_due(view.frame.t):
+            return
         # A picture from before a knock is no use through the camera as it stands after it.
         if self._opening is None or self._opening.view.plan is not view.plan:
-            self._opening, self._taken_t = Opening(view, surveyor, self._kinds), view.frame.t
+            self._opening, self._taken_t = Opening(view, extractor, self._kinds), view.frame.t
         if self._opening.advance(view.frame.t):
             self._admit_all(self._opening.view, self._opening.found)
             self._opening = None
 
+    def take_census(self, view: View, foreground: Foreground) -> None:
+        self._taken_t, self._turn = view.frame.t, self._turn + 1
+        self._unmask_look_alikes(view)
+        self._oust_overlapped(view, [track.footprint for track in self._tracks.all if track.standing])
+        self._look_for_newcomers(view, foreground)
+        self._look_among_clutter(view, foreground)
+        self._look_at_the_fallen(view)
+        self._post_keepers()
+
     def _admit_all(self, view: View, found: Sequence[Identity]) -> None:
-        balls = [piece for piece in found if piece.fix.fit.appearance.ball]
-        balls.sort(key=lambda ball: (not self._on_pitch(ball.fix.apparent), -ball.lead))
-        bases = [piece.fix for piece in found if not piece.fix.fit.appearance.ball]
+        balls = [piece for piece in found if piece.detection.kind.ball]
+        balls.sort(key=lambda ball: (not self._on_pitch(ball.detection.apparent), -ball.lead))
+        bases = [piece.detection for piece in found if not piece.detection.kind.ball]
         bases += [
-            ball.otherwise for ball in balls[1:] if ball.otherwise and self._on_pitch(ball.fix.apparent)
+            ball.otherwise for ball in balls[1:] if ball.otherwise and self._on_pitch(ball.detection.apparent)
         ]
         self._roster.note_line_up(
-            [(team, fix.apparent) for fix in bases if (team := fix.fit.appearance.team)], self._team_size
+            [(team, detection.apparent) for detection in bases if (team := detection.kind.team)],
+            self._team_size,
         )
         # The first figure in a goal area is its keeper, and the last ones beyond the lines are spares.
-        for fix in [*(ball.fix for ball in balls[:1]), *sorted(bases, key=self._precedence)]:
-            self._admit(view, fix)
+        for detection in [*(ball.detection for ball in balls[:1]), *sorted(bases, key=self._precedence)]:
+            self._admit(view, detection)
 
     def _unmask_look_alikes(self, view: View) -> None:
         """A search for a figure can settle for an opponent or the ball, if that is all there is to find."""
-        tracks = self._squad.tracks
-        doubted = [track for track in tracks if track.unproven and track.standing and track.piece.team]
+        tracks = self._tracks.all
+        doubted = [track for track in tracks if track.unproven and track.standing]
         for track in self._in_turn(doubted, _MOST_PROOFS):
             others = [other.footprint for other in tracks if other is not track and not other.hidden]
-            for piece in identify(view, [track.fix.apparent], self._kinds, others):
-                kind = piece.fix.fit.appearance
-                if kind is track.appearance:
+            for piece in identify(view, [track.apparent], self._kinds, others):
+                kind = piece.detection.kind
+                if kind is track.kind:
                     track.unproven = False
-                elif piece.fix.plain and piece.lead > _LOOK_ALIKE_LEAD and self._has_room_for(kind):
-                    self._squad.oust(track, view.frame.t)
-                    self._account_for(view, piece.fix)
+                elif piece.detection.plain and piece.lead > _LOOK_ALIKE_LEAD and self._has_room_for(kind):
+                    self._tracks.oust(track, view.frame.t)
+                    self._account_for(view, piece.detection)
 
     def _oust_overlapped(self, view: View, standing: Sequence[Footprint]) -> None:
         """A place that another piece has taken never shows bare, yet its owner has left it."""
-        for track in self._squad.tracks:
+        for track in self._tracks.all:
             if self._long_hidden(track) and any(_overlap(track.footprint, piece) for piece in standing):
-                self._squad.oust(track, view.frame.t)
+                self._tracks.oust(track, view.frame.t)
 
-    def _look_for_newcomers(self, view: View, survey: Survey) -> None:
+    def _look_for_newcomers(self, view: View, foreground: Foreground) -> None:
         """Only what has stood unexplained since the last census is worth a close look."""
-        self.fixtures = [place for place in self.fixtures if survey.holds(place)]
+        self.fixtures = [place for place in self.fixtures if foreground.holds(place)]
         earlier = self._strangers
-        self._strangers = [b.apparent for b in survey.blobs() if not among(b.apparent, self.fixtures)]
-        if any(self._long_hidden(track) for track in self._squad.tracks):
+        self._strangers = [b.apparent for b in foreground.blobs if not among(b.apparent, self.fixtures)]
+        if any(self._long_hidden(track) for track in self._tracks.all):
             # A piece can be written off while a finger lies against it, or be put where a fixture was.
             for place in self._in_turn(self.fixtures, 1):
-                if self._is_piece(view, place):
+                if self._is_piece(view, place, foreground):
                     self.fixtures.remove(place)
         for place in self._in_turn([at for at in self._strangers if among(at, earlier)], _MOST_STRANGERS):
-            if not self._is_piece(view, place):
+            if not self._is_piece(view, place, foreground):
                 self.fixtures.append(place)
 
-    def _look_among_clutter(self, view: View, survey: Survey) -> None:
+    def _look_among_clutter(self, view: View, foreground: Foreground) -> None:
         """A missing piece may have been set down against something larger, as a front row is at a scrum."""
-        missing = [track for track in self._squad.tracks if track.vacant and self._long_hidden(track)]
-        earlier, self._bulges = self._bulges, survey.bulges() if missing else []
+        missing = [track for track in self._tracks.all if track.vacant and self._long_hidden(track)]
+        earlier, self._bulges = self._bulges, foreground.bulges() if missing else []
         apart = [*self._strangers, *self.fixtures]
         places = [at for at in self._bulges if among(at, earlier) and not among(at, apart)]
-        for piece in identify(view, self._in_turn(places, _MOST_BULGES), self._kinds, self._squad.in_view()):
-            if piece.fix.plain and any(
-                t.hidden and t.appearance is piece.fix.fit.appearance for t in missing
-            ):
-                self._account_for(view, piece.fix)
+        places = [at for at in places if not foreground.hands.touches(at)]
+        for piece in identify(view, self._in_turn(places, _MOST_BULGES), self._kinds, self._tracks.in_view()):
+            if piece.detection.plain and any(t.hidden and t.kind is piece.detection.kind for t in missing):
+                self._account_for(view, piece.detection)
 
-    def _is_piece(self, view: View, place: Point) -> bool:
-        found = identify(view, [place], self._kinds, self._squad.in_view())
-        fixes = [fix for piece in found for fix in (piece.fix, piece.otherwise) if fix and fix.plain]
-        return any(self._account_for(view, fix) for fix in fixes)
+    def _look_at_the_fallen(self, view: View) -> None:
+        """A figure that was only hard to make out stands there after all."""
+        for track in self._in_turn([track for track in self._tracks.all if track.fallen], 1):
+            others = [
+                other.footprint for other in self._tracks.all if other is not track and not other.hidden
+            ]
+            for piece in identify(view, [track.apparent], self._kinds, others):
+                if piece.detection.plain:
+                    self._tracks.oust(track, view.frame.t)
+                    self._account_for(view, piece.detection)
 
-    def _account_for(self, view: View, fix: Detection) -> bool:
+    def _is_piece(self, view: View, place: Point, foreground: Foreground) -> bool:
+        found = identify(view, [place], self._kinds, self._tracks.in_view())
+        detections = [
+            detection
+            for piece in found
+            for detection in (piece.detection, piece.otherwise)
+            if detection and detection.plain
+        ]
+        if any(is_finger(view, each, foreground.hands, self._tracks.in_view()) for each in detections):
+            return True  # It is no fixture, either.
+        return any(self._account_for(view, detection) for detection in detections)
+
+    def _account_for(self, view: View, detection: Detection) -> bool:
         """A piece that turns up is one that went missing, if any did."""
-        self._oust_overlapped(view, [Footprint(fix.apparent, fix.fit.appearance)])
-        kin = self._kin(fix.fit.appearance)
+        self._oust_overlapped(view, [detection.footprint])
+        kin = self._kin(detection.kind)
         missing = [track for track in kin if track.hidden and (track.vacant or not track.resting)]
-        if fix.fit.appearance.ball and self._on_pitch(fix.apparent):
+        if detection.kind.ball and self._on_pitch(detection.apparent):
             # It may have been lifted from where the scrummer now stands.
             missing += [track for track in kin if self._long_hidden(track)]
-            missing += [track for track in kin if track.resting and not self._on_pitch(track.fix.apparent)]
+            missing += [track for track in kin if track.resting and not self._on_pitch(track.apparent)]
         missing = missing or [track for track in kin if self._long_hidden(track) and _left(view, track)]
         if missing:
-            nearest = min(missing, key=lambda track: math.dist(track.fix.apparent, fix.apparent))
-            self._squad.found(view, nearest, fix)
+            nearest = min(missing, key=lambda track: math.dist(track.apparent, detection.apparent))
+            self._tracks.found(view, nearest, detection)
             return True
         # One that is only covered may yet prove to be missing.
-        return any(track.hidden for track in kin) or self._admit(view, fix)
+        return any(track.hidden for track in kin) or self._admit(view, detection)
 
     def _post_keepers(self) -> None:
         figures = [
-            (track.piece.team, track.fix.apparent)
-            for track in self._squad.tracks
+            (track.piece.team, track.apparent)
+            for track in self._tracks.all
             if track.piece.team and not (track.vacant and self._long_hidden(track))
         ]
         lined_up = self._roster.note_line_up(figures, self._team_size)
@@ -164,16 +182,18 @@ class Lifecycle:
             if kind.team:
                 self._roster.post_keeper(kind.team, self._kin(kind), lined_up=lined_up)
 
-    def _admit(self, view: View, fix: Detection) -> bool:
-        team, kin = fix.fit.appearance.team, self._kin(fix.fit.appearance)
-        spare = not self._on_pitch(fix.apparent) and len(kin) >= fix.fit.appearance.count
+    def _admit(self, view: View, detection: Detection) -> bool:
+        team, kin = detection.kind.team, self._kin(detection.kind)
+        spare = not self._on_pitch(detection.apparent) and len(kin) >= detection.kind.count
         if spare or (team is None and kin):
             return False
-        self._squad.add(view, BALL if team is None else self._roster.name(team, fix.apparent, kin), fix)
+        self._tracks.add(
+            view, BALL if team is None else self._roster.name(team, detection.apparent, kin), detection
+        )
         return True
 
     def _kin(self, kind: Appearance) -> list[Track]:
-        return [track for track in self._squad.tracks if track.appearance is kind]
+        return [track for track in self._tracks.all if track.kind is kind]
 
     def _has_room_for(self, kind: Appearance) -> bool:
         """There is only one ball."""
@@ -187,17 +207,17 @@ class Lifecycle:
         first = self._turn * most % len(waiting) if len(waiting) > most else 0
         return [*waiting[first:], *waiting[:first]][:most]
 
-    def _precedence(self, fix: Detection) -> tuple[bool, float]:
-        x, y = fix.apparent
-        return not self._on_pitch(fix.apparent), math.hypot(abs(x) - self._pitch.length_mm / 2, y)
+    def _precedence(self, detection: Detection) -> tuple[bool, float]:
+        x, y = detection.apparent
+        return not self._on_pitch(detection.apparent), math.hypot(abs(x) - self._pitch.length_mm / 2, y)
 
     def _on_pitch(self, at: Point) -> bool:
         return self._pitch.beyond_mm(at) < _ON_THE_LINE_MM
 
 
 def _left(view: View, track: Track) -> bool:
-    window = Window(view, track.fix.apparent, track.appearance.zones.half)
-    return window.vacancy(track.appearance, track.fix.apparent) > _MOSTLY_BARE
+    window = Window(view, track.apparent, track.kind.zones.half)
+    return window.vacancy(track.kind, track.apparent) > _MOSTLY_BARE
 
 
 def _overlap(one: Footprint, other: Footprint) -> bool:

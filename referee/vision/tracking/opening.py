@@ -11,8 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from referee.table.geometry import Point
 from referee.vision.detection.appearance import Appearance
-from referee.vision.detection.detector import Footprint
-from referee.vision.detection.foreground import Surveyor, among
+from referee.vision.detection.foreground import ForegroundExtractor, among
 from referee.vision.detection.identify import Identity, look_at_each
 from referee.vision.detection.illumination import View
 
@@ -28,10 +27,10 @@ _LONGEST_S = 0.2
 
 
 class Opening:
-    def __init__(self, view: View, surveyor: Surveyor, kinds: Sequence[Appearance]) -> None:
+    def __init__(self, view: View, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> None:
         self.view = view
         self.found: list[Identity] = []
-        self._looks, self._taken = self._look(surveyor, kinds), 0
+        self._looks, self._taken = self._look(extractor, kinds), 0
 
     def advance(self, t: float) -> bool:
         """Take the looks that are due by then, and say whether that was the last of them."""
@@ -43,12 +42,12 @@ class Opening:
             self._taken += 1
         return False
 
-    def _look(self, surveyor: Surveyor, kinds: Sequence[Appearance]) -> Iterator[bool]:
-        survey = surveyor.survey(self.view, ())
+    def _look(self, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> Iterator[bool]:
+        foreground = extractor.extract(self.view, ())
         tried: list[Point] = []
         for _ in range(_ROUNDS):
-            known = [Footprint(piece.fix.apparent, piece.fix.fit.appearance) for piece in self.found]
-            places = [at for at in surveyor.less(survey, known).bulges() if not among(at, tried)]
+            known = [piece.detection.footprint for piece in self.found]
+            places = [at for at in extractor.less(foreground, known).bulges() if not among(at, tried)]
             tried += places
             for piece in look_at_each(self.view, places, kinds, known):
                 if piece:

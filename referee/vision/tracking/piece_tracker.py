@@ -5,21 +5,24 @@ from __future__ import annotations
 from statistics import fmean
 
 from referee.table.geometry import Side
+from referee.table.occlusion import CLEAR
 from referee.table.sighting import Blindness, Sighting
 from referee.table.table import Table
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
-from referee.vision.detection.foreground import Surveyor
+from referee.vision.detection.detection import Detection
+from referee.vision.detection.foreground import ForegroundExtractor
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.lifecycle import Lifecycle
 from referee.vision.tracking.roster import Roster
+from referee.vision.tracking.toppling import Toppling
 from referee.vision.tracking.tracks import Tracks
 
 
 class PieceTracker:
     def __init__(self, table: Table, background: Background, plan: Plan, home_end: Side) -> None:
-        self._pitch, self._background = table.pitch, background
+        self._pitch = table.pitch
         looks = [*table.kits.items(), (None, table.ball)]
         self._kinds = [Appearance(look, background, table.camera, team) for team, look in looks]
         self._roster = Roster(table.pitch, home_end)
@@ -28,17 +31,26 @@ class PieceTracker:
     @property
     def clarity(self) -> float:
         """The mean merit of the pieces as they were last found, or 0 if there are none."""
-        return fmean([track.fix.fit.merit for track in self._tracks.tracks] or [0.0])
+        return fmean([track.motion.last.merit for track in self._tracks.all] or [0.0])
+
+    @property
+    def detections(self) -> list[Detection]:
+        """All that were made in the latest frame, for drawing."""
+        return self._tracks.detections
 
     def start_afresh(self, plan: Plan) -> None:
         """Forget the pieces, but not which ends the teams defend."""
-        self._tracks = Tracks()
+        self._tracks, self._toppling, self._extractor = (
+            Tracks(self._kinds),
+            Toppling(),
+            ForegroundExtractor(plan),
+        )
         self._lifecycle = Lifecycle(self._tracks, self._kinds, self._pitch, self._roster)
-        self._surveyor = Surveyor(plan, self._background)
+        self._occlusion = CLEAR
 
     def look_from(self, plan: Plan) -> None:
         """The camera has moved; the pieces have not."""
-        self._surveyor.look_from(plan)
+        self._extractor.look_from(plan)
         self._tracks.look_from(plan)
 
     def glance(self, view: View) -> int:
@@ -46,13 +58,29 @@ class PieceTracker:
         return self._tracks.glance(view)
 
     def follow(self, view: View) -> None:
-        """Account for every piece that the last glance did not."""
-        self._tracks.follow(view, self._surveyor, self._lifecycle.fixtures)
-        self._lifecycle.take(view, self._surveyor)
+        """Account for every piece that the last glance did not. If there are none, the mask can wait too."""
+        t, tracks, fixtures = view.frame.t, self._tracks, self._lifecycle.fixtures
+        tracks.detections = []
+        if not tracks.all:
+            self._lifecycle.open(view, self._extractor)
+            return
+        unsettled = tracks.unsettled(t)
+        if not (unsettled or self._lifecycle.is_due(t)):
+            return
+        foreground = self._extractor.extract(
+            view, [each.footprint for each in tracks.all if each not in unsettled]
+        )
+        tracks.follow(view, unsettled, foreground, fixtures)
+        for track, lying in self._toppling.find(t, tracks.all, foreground, fixtures).items():
+            tracks.fell(track, lying)
+        if self._lifecycle.is_due(t):
+            self._lifecycle.take_census(view, self._extractor.less(foreground, tracks.in_view()))
+        found = [track.footprint for track in unsettled if not track.hidden]
+        self._occlusion = self._extractor.occlusion(foreground, found)
 
     def covered_share(self, view: View) -> float:
         """How much of the table does not show as itself."""
-        return float(self._surveyor.survey(view, ()).strange.mean() / 255)
+        return float(self._extractor.extract(view, ()).cells.mean() / 255)
 
     def sighting(self, t: float, blind: Blindness | None) -> Sighting:
-        return Sighting(t, self._tracks.seen(t), blind)
+        return Sighting(t, self._tracks.seen(t), blind, self._occlusion)

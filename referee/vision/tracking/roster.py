@@ -51,20 +51,20 @@ class Roster:
             return
         end, areas = self._ends[team], self._pitch.penalty_areas
         keeper = next((track for track in kin if track.piece.keeper), None)
-        in_goal = [track for track in kin if track.standing and self._in_goal_area(team, track.fix.apparent)]
-        heir = max(in_goal, key=lambda track: end * track.fix.apparent.x, default=None)
+        in_goal = [track for track in kin if track.standing and self._in_goal_area(team, track.apparent)]
+        heir = max(in_goal, key=lambda track: end * track.apparent.x, default=None)
         if keeper is None:
             # In open play it would be a defender, in front of a keeper on a base of its own.
             if heir and lined_up:
                 heir.piece = _keeper(team)
             return
-        at = keeper.fix.apparent
+        at = keeper.apparent
         if heir is None:
             in_a_box = any(_within(areas[side], side, at) for side in Side)
             if lined_up and not in_a_box and all(track.standing for track in kin):
                 keeper.piece = _outfielder(team, kin)
             return
-        outranked = not self._in_goal_area(team, at) or end * (heir.fix.apparent.x - at.x) > _BEHIND_MM
+        outranked = not self._in_goal_area(team, at) or end * (heir.apparent.x - at.x) > _BEHIND_MM
         misplaced = outranked if lined_up else not _within(areas[end], end, at)
         # A name that leapt in mid-run would look like a flick.
         if misplaced and (keeper.resting or keeper.hidden):

@@ -1,4 +1,4 @@
-"""Find the pieces that are not simply where they were."""
+"""Where to run the detector in one frame, for the pieces that are not plainly as they were."""
 
 from __future__ import annotations
 
@@ -8,24 +8,21 @@ from dataclasses import replace
 
 from referee.table.geometry import Point
 from referee.vision.detection.appearance import Appearance
-from referee.vision.detection.detection import Detection, fix_of
-from referee.vision.detection.detector import PLAIN, Footprint, Window
-from referee.vision.detection.foreground import CELL_MM, Blob, Survey, Surveyor, among
+from referee.vision.detection.detection import Detection, measured, rough
+from referee.vision.detection.detector import Fit, Footprint, Window
+from referee.vision.detection.foreground import CELL_MM, Blob, Foreground, among
+from referee.vision.detection.identify import is_finger, ranked
 from referee.vision.detection.illumination import View
-from referee.vision.tracking.association import (
-    JUST_LEFT_S,
-    ON_COURSE_MM,
-    WORTH_HAVING,
-    Candidate,
-    reach_mm,
-    share_out,
-    worth,
-)
-from referee.vision.tracking.budget import SURVEY_CELLS_PER_FIT, TRACE_FITS, WINDOW_PIXELS_PER_FIT, Budget
+from referee.vision.tracking.association import JUST_LEFT_S, ON_COURSE_MM, associate, gate_mm, log_odds
+from referee.vision.tracking.budget import TRACE_FITS, WINDOW_PIXELS_PER_FIT, Budget
 from referee.vision.tracking.track import Track
 
-_GLIMPSED = 0.2
-"""The merit of a piece of which just enough shows to say that it has not gone."""
+_GLIMPSED = -1.5
+"""The log-odds of a piece of which just enough shows to say that it has not gone."""
+_FOUND = -0.9
+"""With a detection this likely in the open, a piece is not also looked for among the fingers."""
+_LOOK_ALIKE_LEAD = 0.1
+"""How much better, in merit, another kind must fit for a detection to be dropped."""
 _VACANT = 0.75
 """A place is empty when this much of where the disc should be is bare table."""
 _NEAR_MM, _FAR_MM = 6, 16
@@ -58,36 +55,49 @@ class Search:
     def __init__(
         self,
         view: View,
-        surveyor: Surveyor,
+        foreground: Foreground,
         standing: Sequence[Footprint],
         fixtures: Sequence[Point],
         budget: Budget,
+        kinds: Sequence[Appearance],
     ) -> None:
-        self._view, self._t, self._surveyor = view, view.frame.t, surveyor
+        self._view, self._t, self._foreground, self._hands = view, view.frame.t, foreground, foreground.hands
         self._budget, self._thrifty = budget, budget.overdrawn
-        self._standing, self._fixtures = standing, fixtures
+        self._standing, self._fixtures, self._kinds = standing, fixtures, kinds
         self._known = list(standing)
+        self._fits: dict[Detection, tuple[Window, Fit]] = {}
+
+    @property
+    def detections(self) -> list[Detection]:
+        """All that were made, whether or not a track took them."""
+        return list(self._fits)
 
     def find(self, tracks: Sequence[Track]) -> dict[Track, Detection]:
-        """A fix for each piece that can be found. The others are told that they were missed."""
-        fixes: dict[Track, Detection] = {}
-        candidates: list[Candidate] = []
-        for track in sorted(self._due(tracks), key=lambda track: track.hidden):
-            track.sought_t = self._t
-            appearance, expected = track.appearance, track.expected(self._t)
-            window = self._window(expected, appearance.zones.half + _NEAR_MM, fits=1)
-            found = Candidate(window, window.fit_sharp(appearance), apart=False)
+        """A detection for each piece that can be found. The others are told that they were missed."""
+        found: dict[Track, Detection] = {}
+        doubtful: list[Detection] = []
+        buried = [track for track in tracks if self._hands.buries(track.motion.predicted(self._t))]
+        for track in buried:
+            track.missed(self._t, vacant=track.vacant and not track.resting)
+            if self._t - track.sought_t >= self._interval_s(track):
+                track.sought_t = self._t
+        for track in sorted(
+            self._due([t for t in tracks if t not in buried]), key=lambda track: track.hidden
+        ):
+            track.sought_t, expected = self._t, track.motion.predicted(self._t)
+            window = self._window(expected, track.kind.zones.half + _NEAR_MM, fits=1)
+            detection = self._noted(window, window.fit_sharp(track.kind), apart=False)
             # Most pieces are plainly where they should be.
-            if found.fit.merit > PLAIN and math.dist(found.fit.apparent, expected) < ON_COURSE_MM:
-                fixes[track] = self._accept(track, found)
+            if detection.plain and math.dist(detection.apparent, expected) < ON_COURSE_MM:
+                found[track] = self._accept(track, detection)
                 continue
-            track.missed(self._t, vacant=window.vacancy(appearance, expected) > _VACANT)
-            if found.fit.merit > _GLIMPSED:
-                candidates.append(found)
-        missing = [t for t in tracks if t not in fixes and (self._sought(t) or not t.gone(self._t))]
+            track.missed(self._t, vacant=window.vacancy(track.kind, expected) > _VACANT)
+            if detection.log_odds > _GLIMPSED:
+                doubtful.append(detection)
+        missing = [t for t in tracks if t not in found and (self._sought(t) or not t.gone(self._t))]
         if any(self._sought(track) or not self._thrifty for track in missing):
-            fixes |= self._further_afield(missing, candidates)
-        return fixes
+            found |= self._further_afield(missing, doubtful)
+        return found
 
     def _due(self, tracks: Sequence[Track]) -> list[Track]:
         """Pieces that have been out of sight for a while are looked for less often, and in turn."""
@@ -103,55 +113,71 @@ class Search:
 
     def _interval_s(self, track: Track) -> float:
         if track.gone(self._t):
-            return _BALL_GONE_EVERY_S if track.appearance.ball else _GONE_EVERY_S
+            return _BALL_GONE_EVERY_S if track.kind.ball else _GONE_EVERY_S
         return _HIDDEN_EVERY_S if self._t - track.seen_t >= _UNDER_FINGER_S else -math.inf
 
     def _lying_low(self, track: Track) -> bool:
         """Out of sight, with no sign that it is on its way anywhere."""
         just_left = track.vacant and self._t - track.seen_t < JUST_LEFT_S
-        return track.hidden and not (just_left or track.coasting(self._t))
+        return track.hidden and not (just_left or track.motion.coasting(self._t))
 
     def _may_streak(self, track: Track) -> bool:
-        return not self._lying_low(track) and (track.vacant or track.speed_mm_s > _BLURRED_MM_S)
+        return not self._lying_low(track) and (track.vacant or track.motion.speed_mm_s > _BLURRED_MM_S)
 
     def _window(self, at: Point, half_mm: int, fits: int) -> Window:
         """Paid for, along with that many fits in it."""
         self._budget.spend((1 + fits) * (2 * half_mm + 1) ** 2 / WINDOW_PIXELS_PER_FIT)
-        return Window(self._view, at, half_mm, self._known)
+        return Window(self._view, at, half_mm, self._known, self._hands)
+
+    def _noted(self, window: Window, fit: Fit, *, apart: bool) -> Detection:
+        detection = rough(window, fit, apart=apart)
+        self._fits[detection] = window, fit
+        return detection
 
     def _sought(self, track: Track) -> bool:
         return track.sought_t == self._t
 
-    def _further_afield(self, tracks: Sequence[Track], candidates: list[Candidate]) -> dict[Track, Detection]:
+    def _further_afield(self, tracks: Sequence[Track], detections: list[Detection]) -> dict[Track, Detection]:
         """Share out whatever can be found among the pieces that are still missing."""
-        around = [(track.fix.apparent, reach_mm(track, self._t)) for track in tracks]
-        survey = self._surveyor.survey(self._view, self._standing, around)
-        self._budget.spend(survey.strange.size / SURVEY_CELLS_PER_FIT)
-        for blob, kinds in self._leads(survey, tracks):
+        for blob, kinds in self._leads(tracks):
             found = self._look(blob.apparent, max(blob.half_mm - CELL_MM, _NEAR_MM), kinds, apart=True)
-            candidates += [
-                c for c in found if math.dist(c.fit.apparent, blob.apparent) < blob.half_mm + _HALF_CELL_MM
-            ]
+            within_mm = blob.half_mm + _HALF_CELL_MM
+            detections += [each for each in found if math.dist(each.apparent, blob.apparent) < within_mm]
         for track in filter(self._sought, tracks):
-            if not any(c.apart and worth(track, c, self._t) > 2 * WORTH_HAVING for c in candidates):
-                candidates += self._among_hands(track, survey, candidates)
-        shares = share_out(tracks, candidates, self._known, self._t)
-        return {track: self._accept(track, found) for track, found in shares.items()}
+            if not any(each.apart and log_odds(track, each) > _FOUND for each in detections):
+                detections += self._among_hands(track, detections)
+        pairs = associate(tracks, detections, self._known)
+        genuine = (pair for pair in pairs.items() if not self._is_look_alike(*pair))
+        return {track: self._accept(track, detection) for track, detection in genuine}
 
-    def _leads(self, survey: Survey, tracks: Sequence[Track]) -> list[tuple[Blob, set[Appearance]]]:
+    def _is_look_alike(self, track: Track, detection: Detection) -> bool:
+        """A piece that is picked up afresh must look more like its own kind than any other."""
+        expected = math.dist(detection.apparent, track.motion.predicted(self._t)) < _FAR_MM
+        if not detection.sharp or (expected and (track.resting or track.motion.coasting(self._t))):
+            return False
+        if not expected and is_finger(self._view, detection, self._hands, self._known):
+            return True
+        half_mm = _HALF_CELL_MM + max(kind.zones.half for kind in self._kinds)
+        (best, fit), *others = ranked(
+            self._window(detection.apparent, half_mm, len(self._kinds)), self._kinds
+        )
+        own = next((score for score, each in others if each.appearance is track.kind), -math.inf)
+        return fit.appearance is not track.kind and best - own > _LOOK_ALIKE_LEAD
+
+    def _leads(self, tracks: Sequence[Track]) -> list[tuple[Blob, set[Appearance]]]:
         """The blobs that are most worth a look, each with the kinds of piece that could have reached it."""
         leads = []
-        for blob in filter(self._unexplained, survey.blobs()):
+        for blob in filter(self._unexplained, self._foreground.blobs):
             near = [
                 track
                 for track in tracks
-                if math.dist(blob.apparent, track.fix.apparent) < reach_mm(track, self._t) + blob.half_mm
+                if math.dist(blob.apparent, track.apparent) < gate_mm(track, self._t) + blob.half_mm
             ]
             if self._thrifty and blob.half_mm > _STREAKY_HALF_MM:
                 near = [track for track in near if self._may_streak(track)]
             if near:
-                off_mm = min(math.dist(blob.apparent, track.expected(self._t)) for track in near)
-                leads.append((off_mm, blob, {track.appearance for track in near}))
+                off_mm = min(math.dist(blob.apparent, track.motion.predicted(self._t)) for track in near)
+                leads.append((off_mm, blob, {track.kind for track in near}))
         leads.sort(key=lambda lead: lead[0])
         return [lead[1:] for lead in leads[: _MOST_BLOBS_THRIFTY if self._thrifty else _MOST_BLOBS]]
 
@@ -164,58 +190,54 @@ class Search:
             for piece in self._known[len(self._standing) :]
         )
 
-    def _among_hands(self, track: Track, survey: Survey, so_far: Sequence[Candidate]) -> list[Candidate]:
-        unseen_s, expected = self._t - track.seen_t, track.expected(self._t)
-        just_covered = unseen_s < _UNDER_FINGER_S and not survey.covered(expected)
-        if not (track.coasting(self._t) or track.vacant or just_covered):
+    def _among_hands(self, track: Track, so_far: Sequence[Detection]) -> list[Detection]:
+        unseen_s, expected = self._t - track.seen_t, track.motion.predicted(self._t)
+        coasting, buried = track.motion.coasting(self._t), self._hands.buries(expected)
+        if not (
+            coasting or track.vacant or track.struck_something or (unseen_s < _UNDER_FINGER_S and not buried)
+        ):
             return []
-        reach = _SHORT_FLICK_MM
+        reach = _SHORT_FLICK_MM * (1 + track.struck_something)
         if track.vacant or not track.resting:
-            reach += (_CARRIED_MM_S + track.speed_mm_s) * unseen_s
+            reach += (_CARRIED_MM_S + track.motion.speed_mm_s) * unseen_s
         ruled_out = [*self._fixtures, *(piece.apparent for piece in self._known)]
-        at = survey.likeliest(track.appearance, track.fix.apparent, reach, ruled_out)
-        places = [(expected, _FAR_MM)] if track.coasting(self._t) else []
-        looked = [(c.fit.apparent, _NEAR_MM) for c in so_far if c.fit.appearance is track.appearance]
+        at = self._foreground.likeliest(track.kind, track.apparent, reach, ruled_out)
+        places = [(expected, _FAR_MM)] if coasting and not buried else []
+        looked = [(each.apparent, _NEAR_MM) for each in so_far if each.kind is track.kind]
         if at and not any(math.dist(at, place) < within_mm for place, within_mm in places + looked):
             places.append((at, _NEAR_MM + _HALF_CELL_MM))
-        blurred = track.coasting(self._t) or unseen_s < JUST_LEFT_S
+        blurred = coasting or unseen_s < JUST_LEFT_S
         return [
             found
             for place, within_mm in places
-            for found in self._look(place, within_mm, [track.appearance], apart=False, blurred=blurred)
+            for found in self._look(place, within_mm, [track.kind], apart=False, blurred=blurred)
         ]
 
     def _look(
         self, at: Point, within_mm: int, kinds: Iterable[Appearance], *, apart: bool, blurred: bool = True
-    ) -> list[Candidate]:
-        if not (kinds := sorted(kinds, key=lambda appearance: appearance.team or "")):
+    ) -> list[Detection]:
+        if not (kinds := sorted(kinds, key=lambda kind: kind.team or "")):
             return []
         window = self._window(at, within_mm + max(kind.zones.half for kind in kinds), fits=len(kinds))
         found = []
         for kind in kinds:
-            fit = window.fit_sharp(kind)
-            found.append(Candidate(window, fit, apart))
-            if blurred and fit.merit < PLAIN:
-                found.append(Candidate(window, window.fit_streak(kind), apart))
+            found.append(self._noted(window, window.fit_sharp(kind), apart=apart))
+            if blurred and not found[-1].plain:
+                found.append(self._noted(window, window.fit_streak(kind), apart=apart))
         return found
 
-    def _accept(self, track: Track, found: Candidate) -> Detection:
-        fit, unseen_s = found.fit, max(self._t - track.seen_t, 1e-3)
-        moved_mm = math.dist(fit.apparent, track.fix.apparent)
+    def _accept(self, track: Track, detection: Detection) -> Detection:
+        """Measure it as closely as its speed makes worth while."""
+        (window, fit), unseen_s = self._fits[detection], max(self._t - track.seen_t, 1e-3)
+        stride = complex(*fit.apparent) - complex(*track.apparent)
         nearly_mm = ON_COURSE_MM if track.resting else _ROUGH_MM + _CAREFUL_BELOW_MM_S * unseen_s
-        slow = moved_mm < nearly_mm and not track.piece.keeper
-        velocity = (complex(*fit.apparent) - complex(*track.fix.apparent)) / unseen_s
-        if (
-            fit.appearance.ball
-            and unseen_s < JUST_LEFT_S
-            and abs(velocity) > _BLURRED_MM_S
-            and not fit.veiled
-        ):
+        slow, velocity = abs(stride) < nearly_mm and not track.piece.keeper, stride / unseen_s
+        if track.kind.ball and unseen_s < JUST_LEFT_S and abs(velocity) > _BLURRED_MM_S and not fit.veiled:
             # An outline fits anywhere along a streak; the ball's place is the streak's middle.
             half_blur = velocity * _LONGEST_EXPOSURE_S / 2
-            half_mm = min(fit.appearance.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)
-            window = self._window(fit.apparent, half_mm, fits=0)
-            fit = replace(fit, apparent=window.streak_middle(fit.appearance, fit.apparent, half_blur))
+            half_mm = min(track.kind.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)
+            wide = self._window(fit.apparent, half_mm, fits=0)
+            fit = replace(fit, apparent=wide.streak_middle(track.kind, fit.apparent, half_blur))
         self._budget.spend(TRACE_FITS * slow)
-        self._known.append(Footprint(fit.apparent, fit.appearance))
-        return replace(fix_of(found.window, fit, closely=slow), apart=found.apart)
+        self._known.append(Footprint(fit.apparent, track.kind))
+        return measured(window, fit, closely=slow, apart=detection.apart)

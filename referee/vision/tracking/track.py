@@ -3,66 +3,77 @@
 from __future__ import annotations
 
 import math
-import statistics
-from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.pieces import Piece, Position
 from referee.table.sighting import Motion, Seen
 from referee.vision.detection.detection import Detection
-from referee.vision.detection.detector import Footprint
+from referee.vision.tracking.motion_model import FLYING_MM_S, MotionModel, State, averaged
 
-_LEAST_MOVE_MM = 1.0
-_MOVE_SIGMAS = 3.0
-_SHARPER = 0.85
-_STILLNESS = ((0.075, 0.6), (0.24, 2.5))
-"""A piece has stopped when it stays for that many seconds within that many millimetres. Even a ball has
-under 0.1 mm left to roll by then. The second is for a piece whose fixes wobble, as they do under the net."""
+_MOVE_SIGMAS, _MOVE_MM = 3.0, (1.0, 4.0)
+"""A piece has left its place once it is so many deviations from it, within these bounds."""
+_READINGS = 3
+"""A resting place is the mean of so many, since a passing figure or shadow can shift one or two."""
+_SAME_PLACE_SIGMAS, _NO_WORSE = 2.0, 1.3
+"""New readings replace the old unless they are rougher by that much, and agree with it anyway."""
 _GLIMPSE_LASTS_S = 0.25
 _DETOUR = 1.45
 """A path with one square corner is this much longer than the straight one."""
 _COURSE_MM, _COURSE_SHARE = 3.0, 0.25
-"""How far off its course a piece may be: a fixed amount, and a share of the way that it has come."""
-_LIKELY = 0.3
-_FLYING_MM_S = 250
+"""How far off its course a faint detection may be: a fixed amount, and a share of its stride."""
 _BLUR_S = 0.0008
 """Blur and the rolling shutter misplace a moving piece by about this much of its travel."""
 _GONE_AFTER_S = 2.5
 """How long a piece's place stands empty, and it is nowhere else, before it has left the table."""
-_COAST_S = 0.2
-"""How long an unseen piece is expected to carry on as it was going."""
 _SWAPPABLE_S = 0.4
 """A hand needs this long to put one figure down in place of another."""
 _TOUCHED_CROWDING = 0.13
 """A fingertip against a base fills about a fifth of the ring around it."""
 
 
+@dataclass(frozen=True, slots=True)
+class Rest:
+    """A resting place, and when the piece came to it."""
+
+    detection: Detection
+    since_t: float
+
+
 class Track:
-    def __init__(self, piece: Piece, fix: Detection, camera: Camera) -> None:
-        self.piece, self.appearance, self.camera = piece, fix.fit.appearance, camera
-        self.fix = fix
-        self.footprint = Footprint(fix.apparent, self.appearance)
-        self.resting = True
-        self.seen_t = self.sought_t = fix.t
-        self._vacant_since_t: float | None = None
-        """Since when the bare table has shown where the piece should be."""
-        self._ousted = False
-        """Another piece has been seen where this one should be, so that place is as good as bare."""
+    def __init__(self, piece: Piece, first: Detection, camera: Camera) -> None:
+        self.piece, self.kind, self.camera = piece, first.kind, camera
+        self.motion = MotionModel(first)
+        self.footprint = first.footprint
+        self.seen_t = self.sought_t = self.measured_t = first.t
+        self.left: Rest | None = None
+        """The place that it seems to have left, until that shows bare. It may yet prove to be there."""
+        self.disturbed = False
+        """Something that could move it has been near since it was last seen."""
+        self.struck_something = False
+        """Since it was last seen, a piece near it has set off. It may be what hit that piece."""
+        self.stale = False
+        """It is at rest, and due to be measured again."""
         self.unproven = False
         """It was picked up again after going missing, and so may be a look-alike."""
-        self._heading_rad = fix.heading_rad or 0.0
-        self._recent: deque[Detection] = deque(maxlen=40)
-        self._velocity = (0.0, 0.0)
+        self._vacant_since_t: float | None = None
+        self._ousted = False
+        """Another piece has been seen where this one should be, so that place is as good as bare."""
+        self._heading_rad = first.heading_rad or 0.0
+        self._readings: list[Detection] = []
         self._glimpses: list[Detection] = []
-        """Faint fixes where the piece was not expected. A sleeve or a fingertip can give those too."""
-        self.seen = Seen(self._position(), Motion.STILL, fix.t)
-        self._stopped_t = fix.t
+        """Faint detections where the piece was not expected. A sleeve or a fingertip can give those too."""
+        self._stopped_t = first.t
+        self.seen = Seen(self._position(first), Motion.STILL, first.t)
 
     @property
-    def speed_mm_s(self) -> float:
-        return math.hypot(*self._velocity)
+    def apparent(self) -> Point:
+        return self.motion.last.apparent
+
+    @property
+    def resting(self) -> bool:
+        return self.motion.state is State.RESTING
 
     @property
     def hidden(self) -> bool:
@@ -74,27 +85,23 @@ class Track:
         return self.seen.motion is Motion.STILL
 
     @property
+    def fallen(self) -> bool:
+        return self.seen.motion is Motion.FALLEN
+
+    @property
     def vacant(self) -> bool:
+        """The bare table has shown where the piece should be."""
         return self._vacant_since_t is not None
+
+    @property
+    def missing_since_t(self) -> float:
+        """When it was found not to be where it should. Infinite while it may still be there."""
+        if self.motion.state is State.MOVING:
+            return self.seen_t
+        return math.inf if self._vacant_since_t is None else self._vacant_since_t
 
     def gone(self, t: float) -> bool:
         return self._vacant_since_t is not None and t - self._vacant_since_t > _GONE_AFTER_S
-
-    def coasting(self, t: float) -> bool:
-        return not self.resting and t - self.seen_t <= _COAST_S
-
-    def may_dart(self) -> bool:
-        """Its speed so far is no guide if it is slow, or if one glimpse of a blow is all there has been."""
-        return self.vacant and (self.speed_mm_s < _FLYING_MM_S or len(self._recent) < 2)
-
-    def expected(self, t: float) -> Point:
-        ahead_s = t - self.seen_t if self.coasting(t) else 0.0
-        (x, y), (vx, vy) = self.fix.apparent, self._velocity
-        return Point(x + vx * ahead_s, y + vy * ahead_s)
-
-    def is_unmoved(self, fix: Detection) -> bool:
-        doubt = _MOVE_SIGMAS * math.hypot(fix.sigma_mm, self.fix.sigma_mm)
-        return self.resting and math.dist(fix.apparent, self.fix.apparent) < max(_LEAST_MOVE_MM, doubt)
 
     def stay(self, t: float) -> None:
         """It has been seen, unmoved."""
@@ -103,26 +110,34 @@ class Track:
         if self.seen.motion is not Motion.STILL:
             self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
 
-    def found(self, fix: Detection) -> None:
-        if self.is_unmoved(fix):
-            self.stay(fix.t)
-            astray = fix.plain and math.dist(fix.apparent, self.fix.apparent) > _LEAST_MOVE_MM
-            if astray or fix.sigma_mm < _SHARPER * self.fix.sigma_mm:
-                self._take(fix)
-                self.seen = Seen(self._position(), Motion.STILL, self._stopped_t)
+    def found(self, detection: Detection) -> None:
+        if self._is_unmoved(detection):
+            self.stay(detection.t)
+            self._read(detection)
             return
-        glimpses = [glimpse for glimpse in self._glimpses if self._on_the_way(glimpse, fix)]
-        if not (fix.plain or self._follows_on(fix) or self._bears_out(glimpses, fix)):
-            self._glimpses = [*glimpses, fix]
-            self.missed(fix.t, vacant=self.vacant)
+        glimpses = [glimpse for glimpse in self._glimpses if self._on_the_way(glimpse, detection)]
+        if not (detection.plain or self._follows_on(detection) or self._bears_out(glimpses, detection)):
+            self._glimpses = [*glimpses, detection]
+            self.missed(detection.t, vacant=self.vacant)
             return
+        if self.resting and not self.vacant:
+            self.left = Rest(self.motion.last, self._stopped_t)
         self._glimpses.clear()
-        if self.resting:
-            self._recent.clear()
         earlier = tuple(self._move(glimpse) for glimpse in glimpses)
-        self.seen = replace(self._move(fix), glimpses=earlier)
-        if still := self._still_fixes():
-            self._rest(still)
+        self.seen = replace(self._move(detection), glimpses=earlier)
+        if still := self.motion.stillness():
+            self.rest(Rest(averaged(still[: (len(still) + 1) // 2]), still[-1].t))
+            self.stale = True
+
+    def rest(self, rest: Rest) -> None:
+        self._stopped_t = rest.since_t
+        self._halt(rest.detection, State.RESTING)
+        self.seen = Seen(self._position(rest.detection), Motion.STILL, rest.since_t, self.seen.touched)
+
+    def fall(self, lying: Detection) -> None:
+        self._halt(lying, State.FALLEN)
+        self._sighted(lying.t)
+        self.seen = Seen(self._position(lying), Motion.FALLEN, lying.t)
 
     def missed(self, t: float, *, vacant: bool) -> None:
         if self._glimpses and t - self._glimpses[-1].t > _GLIMPSE_LASTS_S:
@@ -131,8 +146,9 @@ class Track:
             self._vacant_since_t = None
         elif self._vacant_since_t is None:
             self._vacant_since_t = t
-        if not self.hidden:
-            self.seen = Seen(self.seen.position, Motion.HIDDEN, self.seen_t)
+        self._readings.clear()
+        if not self.hidden or (self.vacant and not self.seen.vacated):
+            self.seen = Seen(self.seen.position, Motion.HIDDEN, self.seen_t, vacated=self.vacant)
 
     def oust(self, t: float) -> None:
         """What stands in its place is some other piece."""
@@ -141,100 +157,94 @@ class Track:
 
     def look_from(self, camera: Camera) -> None:
         """The camera has moved; the piece has not."""
-        self.camera = camera
-        apparent = camera.against_cloth(self.seen.position.at, self.appearance.height_mm)
-        self._take(replace(self.fix, apparent=apparent))
+        self.camera, self.left = camera, None
+        apparent = camera.against_cloth(self.seen.position.at, self.kind.height_mm)
+        self.motion.last = replace(self.motion.last, apparent=apparent)
+        self.footprint = self.motion.last.footprint
+        self._readings.clear()
+
+    def _is_unmoved(self, detection: Detection) -> bool:
+        doubt = _MOVE_SIGMAS * math.hypot(detection.sigma_mm, self.motion.last.sigma_mm)
+        least, most = _MOVE_MM
+        return self.resting and math.dist(detection.apparent, self.apparent) < min(max(least, doubt), most)
+
+    def _read(self, detection: Detection) -> None:
+        """Take one more reading of its resting place."""
+        self._readings.append(detection)
+        self.stale = len(self._readings) < _READINGS
+        if self.stale:
+            return
+        new, old = averaged(self._readings), self.motion.last
+        self._readings, self.measured_t = [], detection.t
+        moved = math.dist(new.apparent, old.apparent) > _SAME_PLACE_SIGMAS * math.hypot(
+            new.sigma_mm, old.sigma_mm
+        )
+        if (moved and new.plain) or new.sigma_mm < _NO_WORSE * old.sigma_mm:
+            self._halt(new, State.RESTING)
+            self.seen = Seen(self._position(new), Motion.STILL, self._stopped_t)
 
     def _sighted(self, t: float) -> None:
         self.unproven |= self.vacant or t - self.seen_t > _SWAPPABLE_S
         self.seen_t, self._vacant_since_t, self._ousted = t, None, False
+        self.disturbed = self.struck_something = False
 
-    def _follows_on(self, fix: Detection) -> bool:
-        """Whether a faint fix is what the piece's motion foretold. Only a fast piece leaves a streak."""
-        if self.resting:
+    def _follows_on(self, faint: Detection) -> bool:
+        """Whether it is what the piece's motion foretold. Only a fast piece leaves a streak."""
+        motion = self.motion
+        if motion.state is not State.MOVING:
             return False
-        stride_mm = self.speed_mm_s * (fix.t - self.seen_t) * self.coasting(fix.t)
-        on_course = math.dist(fix.apparent, self.expected(fix.t)) < _COURSE_MM + _COURSE_SHARE * stride_mm
-        if fix.fit.sharp:
+        stride_mm = motion.speed_mm_s * (faint.t - self.seen_t) * motion.coasting(faint.t)
+        on_course = (
+            math.dist(faint.apparent, motion.predicted(faint.t)) < _COURSE_MM + _COURSE_SHARE * stride_mm
+        )
+        if faint.sharp:
             return on_course
-        fast = self.coasting(fix.t) and self.speed_mm_s > _FLYING_MM_S
-        return (fast and (on_course or fix.apart)) or (fix.fit.veiled and on_course)
+        fast = motion.coasting(faint.t) and motion.speed_mm_s > FLYING_MM_S
+        return (fast and (on_course or faint.apart)) or (faint.veiled and on_course)
 
-    def _on_the_way(self, glimpse: Detection, fix: Detection) -> bool:
-        start, middle, end = self.fix.apparent, glimpse.apparent, fix.apparent
-        direct = math.dist(start, end)
-        roundabout = math.dist(start, middle) + math.dist(middle, end)
-        return fix.t - glimpse.t < _GLIMPSE_LASTS_S and roundabout < _DETOUR * direct + 2 * glimpse.sigma_mm
+    def _on_the_way(self, glimpse: Detection, later: Detection) -> bool:
+        start, middle, end = self.apparent, glimpse.apparent, later.apparent
+        direct, roundabout = math.dist(start, end), math.dist(start, middle) + math.dist(middle, end)
+        return later.t - glimpse.t < _GLIMPSE_LASTS_S and roundabout < _DETOUR * direct + 2 * glimpse.sigma_mm
 
-    def _bears_out(self, glimpses: list[Detection], fix: Detection) -> bool:
-        """Faint fixes are believed if they keep a piece's shape, end in the net or fly clear of hands."""
+    def _bears_out(self, glimpses: list[Detection], faint: Detection) -> bool:
+        """Faint ones are believed if they keep a piece's shape, end in the net or fly clear of hands."""
         if not glimpses:
             return False
-        if fix.fit.sharp and sum(glimpse.fit.sharp for glimpse in glimpses) >= 2:
-            return fix.fit.merit > _LIKELY
-        if fix.fit.veiled and not self.resting and sum(glimpse.fit.veiled for glimpse in glimpses) >= 2:
+        if faint.sharp and sum(glimpse.sharp for glimpse in glimpses) >= 2:
+            # Half of a piece, seen between two fingers, fits best a little to one side of it.
+            itself = (
+                self.resting and math.dist(faint.apparent, self.apparent) < self.kind.outline.short_mm / 2
+            )
+            return faint.log_odds > 0 and (faint.apart or self.vacant or not itself)
+        if faint.veiled and not self.resting and sum(glimpse.veiled for glimpse in glimpses) >= 2:
             return True
-        if self.resting and not (self.vacant or self.appearance.ball):
+        if self.resting and not (self.vacant or self.kind.ball):
             # A sleeve's edge gives streaks too, and the figure may well be under that sleeve.
             return False
-        gained = math.dist(self.fix.apparent, fix.apparent) - math.dist(
-            self.fix.apparent, glimpses[-1].apparent
-        )
-        return fix.apart and gained > _FLYING_MM_S * (fix.t - glimpses[-1].t)
+        gained_mm = math.dist(self.apparent, faint.apparent) - math.dist(self.apparent, glimpses[-1].apparent)
+        return faint.apart and gained_mm > FLYING_MM_S * (faint.t - glimpses[-1].t)
 
-    def _move(self, fix: Detection) -> Seen:
-        since_s = max(fix.t - self.seen_t, 1e-3)
-        (x, y), (last_x, last_y) = fix.apparent, self.fix.apparent
-        self._velocity = ((x - last_x) / since_s, (y - last_y) / since_s)
-        self._recent.append(fix)
-        self._take(replace(fix, sigma_mm=math.hypot(fix.sigma_mm, _BLUR_S * self.speed_mm_s)))
-        self.resting = False
-        self._sighted(fix.t)
+    def _move(self, detection: Detection) -> Seen:
+        self.motion.advance(detection, self.seen_t)
+        self._sighted(detection.t)
+        self._take(detection)
+        speed = self.motion.speed_mm_s
         # At speed the ring holds the ball's own blur.
-        own = (
-            fix.fit.spill
-            if fix.fit.sharp and self.appearance.ball and self.speed_mm_s > _FLYING_MM_S
-            else 0.0
-        )
-        return Seen(
-            self._position(),
-            Motion.MOVING,
-            fix.t,
-            not fix.apart and fix.fit.crowding - own > _TOUCHED_CROWDING,
-        )
+        own = detection.spill if detection.sharp and self.kind.ball and speed > FLYING_MM_S else 0.0
+        blurred = replace(detection, sigma_mm=math.hypot(detection.sigma_mm, _BLUR_S * speed))
+        touched = not detection.apart and detection.crowding - own > _TOUCHED_CROWDING
+        return Seen(self._position(blurred), Motion.MOVING, detection.t, touched)
 
-    def _still_fixes(self) -> list[Detection]:
-        """The latest fixes, newest first, if they have agreed for long enough."""
-        latest = self._recent[-1]
-        for for_s, within_mm in _STILLNESS:
-            still = []
-            for fix in reversed(self._recent):
-                if math.dist(fix.apparent, latest.apparent) > within_mm + min(fix.sigma_mm, latest.sigma_mm):
-                    break
-                still.append(fix)
-                if latest.t - fix.t >= for_s and len(still) >= 3:
-                    return still
-        return []
+    def _halt(self, detection: Detection, state: State) -> None:
+        self.motion.halt(detection, state)
+        self._take(detection)
 
-    def _rest(self, still: list[Detection]) -> None:
-        newest = still[: (len(still) + 1) // 2]
-        weights = [fix.sigma_mm**-2 for fix in newest]
-        middle = Point(
-            *(statistics.fmean([fix.apparent[axis] for fix in newest], weights) for axis in (0, 1))
-        )
-        scatter = math.sqrt(
-            statistics.fmean([math.dist(fix.apparent, middle) ** 2 for fix in newest], weights)
-        )
-        best = min(newest, key=lambda fix: fix.sigma_mm)
-        self._take(replace(best, apparent=middle, sigma_mm=math.hypot(best.sigma_mm, scatter)))
-        self.resting, self._velocity, self._stopped_t = True, (0.0, 0.0), still[-1].t
-        self.seen = Seen(self._position(), Motion.STILL, self._stopped_t, self.seen.touched)
+    def _take(self, detection: Detection) -> None:
+        self.footprint, self._readings = detection.footprint, []
+        if detection.heading_rad is not None:
+            self._heading_rad = detection.heading_rad
 
-    def _take(self, fix: Detection) -> None:
-        self.fix, self.footprint = fix, Footprint(fix.apparent, self.appearance)
-        if fix.heading_rad is not None:
-            self._heading_rad = fix.heading_rad
-
-    def _position(self) -> Position:
-        at = self.camera.beneath(self.fix.apparent, self.appearance.height_mm)
-        return Position(at, self.appearance.outline, self.fix.sigma_mm, self._heading_rad)
+    def _position(self, detection: Detection) -> Position:
+        at = self.camera.beneath(detection.apparent, self.kind.height_mm)
+        return Position(at, self.kind.outline, detection.sigma_mm, self._heading_rad)

@@ -11,14 +11,16 @@ from collections.abc import Mapping, Sequence
 
 from referee.table.geometry import Point
 from referee.table.pieces import Piece
-from referee.table.sighting import Motion, Seen
+from referee.table.sighting import Seen
 from referee.vision.camera.plan import Plan
+from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.change_detection import ChangeDetector
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint
-from referee.vision.detection.foreground import Surveyor
+from referee.vision.detection.foreground import Foreground
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.budget import Budget
+from referee.vision.tracking.motion_model import State
 from referee.vision.tracking.search import Search
 from referee.vision.tracking.track import Track
 
@@ -27,18 +29,29 @@ _AGREEING_MM, _PULLED_MM = 1.0, 6.0
 _KEEPER_EVERY_S = 0.15
 _KEEPER_ALERT_MM = 220
 """A keeper is never still, so it is followed in every frame only while some piece moves this near."""
+_BRUSHED_MM, _STRIDE_S = 6.0, 0.035
+"""A piece is measured again if another comes within this gap, or could have between two frames."""
+_STRIKES_FROM_MM = 100.0
+"""A hidden figure this near a moving ball may have played it, and be showing between the fingers."""
+_ROUGH_MM, _ROUGH_EVERY_S = 0.45, 0.6
+"""A resting place known no better than this is measured again, since what was in the way may have gone."""
+_SAME_PLACE_MM = 2.0
+"""No figure comes to rest this near to where a team-mate stood, except by chance."""
 
 
 class Tracks:
-    def __init__(self) -> None:
-        self.tracks: list[Track] = []
-        self._watch, self._budget = ChangeDetector(), Budget()
+    def __init__(self, kinds: Sequence[Appearance]) -> None:
+        self._kinds = kinds
+        self.all: list[Track] = []
+        self.detections: list[Detection] = []
+        """Of the latest frame."""
+        self._changes, self._budget = ChangeDetector(), Budget()
         self._unchanged: list[bool] = []
         self._seen: dict[Piece, Seen] = {}
 
     def seen(self, t: float) -> Mapping[Piece, Seen]:
         """The same mapping as last time, if there is no news."""
-        present = [track for track in self.tracks if not track.gone(t)]
+        present = [track for track in self.all if not track.gone(t)]
         same = len(present) == len(self._seen) and all(
             track.seen is seen and track.piece is piece
             for track, (piece, seen) in zip(present, self._seen.items(), strict=True)
@@ -48,67 +61,139 @@ class Tracks:
         return self._seen
 
     def in_view(self) -> list[Footprint]:
-        return [track.footprint for track in self.tracks if not track.hidden]
+        return [track.footprint for track in self.all if not track.hidden]
 
     def glance(self, view: View) -> int:
         """Look at the resting pieces, and count those that have just changed."""
-        self._unchanged = self._watch.look(view)
-        pairs = zip(self.tracks, self._unchanged, strict=True)
-        return sum(not same and track.seen.motion is Motion.STILL for track, same in pairs)
+        self._unchanged = self._changes.look(view)
+        return sum(not same and track.standing for track, same in zip(self.all, self._unchanged, strict=True))
 
-    def follow(self, view: View, surveyor: Surveyor, fixtures: Sequence[Point]) -> None:
-        """Account for every piece that the last glance did not."""
-        t = view.frame.t
+    def unsettled(self, t: float) -> list[Track]:
+        """Those that need more than the last glance."""
         self._budget.advance(t)
-        standing, disturbed = [], []
-        for track, same in zip(self.tracks, self._unchanged, strict=True):
+        unsettled = []
+        for track, same in zip(self.all, self._unchanged, strict=True):
             if same:
                 track.stay(t)
-            if same or self._can_wait(track, t):
-                standing.append(track.footprint)
-            else:
-                disturbed.append(track)
-        if disturbed:
-            search = Search(view, surveyor, standing, fixtures, self._budget)
-            for track, fix in search.find(disturbed).items():
-                self.found(view, track, fix)
+            if self._is_due(track, t) if same else not self._can_wait(track, t):
+                unsettled.append(track)
+        return unsettled
 
-    def add(self, view: View, piece: Piece, fix: Detection) -> None:
-        self.tracks.append(Track(piece, fix, view.plan.camera))
-        self._remember(view, self.tracks[-1])
+    def follow(
+        self, view: View, tracks: Sequence[Track], foreground: Foreground, fixtures: Sequence[Point]
+    ) -> None:
+        t = view.frame.t
+        steady = {track for track, same in zip(self.all, self._unchanged, strict=True) if same}
+        lying = [track for track in tracks if track.fallen and _still_lies(track, foreground)]
+        standing = [track.footprint for track in self.all if track not in tracks or track in lying]
+        search = Search(view, foreground, standing, fixtures, self._budget, self._kinds)
+        found = search.find([track for track in tracks if track not in lying])
+        self.detections = search.detections
+        for track in tracks:
+            if track in found:
+                self.found(view, track, found[track])
+            if track in steady and track.hidden:  # It could not be measured, but its edge is as it was.
+                track.stay(t)
+                track.stale, track.measured_t = False, t
+        self._note_neighbours(foreground)
 
-    def found(self, view: View, track: Track, fix: Detection) -> None:
-        slot = self.tracks.index(track)
-        off_mm = math.dist(fix.apparent, track.fix.apparent)
-        if track.resting and _AGREEING_MM < off_mm < _PULLED_MM and self._watch.anchored(slot):
-            track.stay(fix.t)
+    def add(self, view: View, piece: Piece, detection: Detection) -> None:
+        self.all.append(Track(piece, detection, view.plan.camera))
+        self._remember(view, self.all[-1])
+
+    def found(self, view: View, track: Track, detection: Detection) -> None:
+        slot, off_mm = self.all.index(track), math.dist(detection.apparent, track.apparent)
+        if (
+            track.resting
+            and detection.sigma_mm > _ROUGH_MM
+            and _AGREEING_MM < off_mm < _PULLED_MM
+            and self._changes.anchored(slot)
+        ):
+            track.stay(detection.t)
+            track.measured_t = detection.t
             return
-        track.found(fix)
-        if track.seen.motion is Motion.STILL and fix.plain:
+        self._mend_names(track, detection)
+        track.found(detection)
+        if (
+            track.standing
+            and detection.plain
+            and math.dist(detection.apparent, track.apparent) < _AGREEING_MM
+        ):
             self._remember(view, track)
         elif not track.resting:
-            self._watch.forget(slot)
+            self._changes.forget(slot)
+
+    def fell(self, track: Track, lying: Detection) -> None:
+        track.fall(lying)
+        self._changes.forget(self.all.index(track))
 
     def oust(self, track: Track, t: float) -> None:
         """What stands in its place is some other piece."""
         track.oust(t)
-        self._watch.forget(self.tracks.index(track))
+        self._changes.forget(self.all.index(track))
 
     def look_from(self, plan: Plan) -> None:
         """The camera has moved; the pieces have not."""
-        for slot, track in enumerate(self.tracks):
+        for slot, track in enumerate(self.all):
             track.look_from(plan.camera)
-            self._watch.aim(slot, plan, track.fix.apparent, track.appearance.outline.mean_radius_mm)
+            self._changes.aim(slot, plan, track.apparent, track.kind.outline.mean_radius_mm)
+
+    def _mend_names(self, track: Track, detection: Detection) -> None:
+        """Of two team-mates under a hand, the wrong one may have been taken for the one that came out.
+
+        That shows when the other turns up just where the first had stood. So it was the other that moved.
+        """
+        if (
+            not (detection.plain and track.resting)
+            or math.dist(detection.apparent, track.apparent) < _PULLED_MM
+        ):
+            return
+        for mate in self.all:
+            left = mate.left if mate.kind is track.kind and mate is not track else None
+            if left and math.dist(left.detection.apparent, detection.apparent) < _SAME_PLACE_MM:
+                mate.piece, track.piece, mate.left = track.piece, mate.piece, None
+                track.rest(left)
+                return
+
+    def _note_neighbours(self, foreground: Foreground) -> None:
+        """What the hands and the moving pieces may have done to the rest."""
+        moving = [track for track in self.all if track.motion.state is State.MOVING and not track.hidden]
+        for track in self.all:
+            if track.left and not foreground.holds(track.left.detection.apparent):
+                track.left = None
+            if not track.resting:
+                continue
+            brushed = any(_brushes(mover, track) for mover in moving)
+            track.stale |= brushed
+            track.struck_something |= track.hidden and any(
+                mover.kind.ball and math.dist(mover.apparent, track.apparent) < _STRIKES_FROM_MM
+                for mover in moving
+            )
+            track.disturbed |= track.hidden and (brushed or foreground.hands.touches(track.apparent))
 
     def _remember(self, view: View, track: Track) -> None:
-        slot = self.tracks.index(track)
-        self._watch.aim(slot, view.plan, track.fix.apparent, track.appearance.outline.mean_radius_mm)
-        self._watch.remember(slot, view)
+        slot = self.all.index(track)
+        self._changes.aim(slot, view.plan, track.apparent, track.kind.outline.mean_radius_mm)
+        self._changes.remember(slot, view)
+
+    def _is_due(self, track: Track, t: float) -> bool:
+        rough = track.motion.last.sigma_mm > _ROUGH_MM and t - track.measured_t > _ROUGH_EVERY_S
+        return (track.stale or rough) and not (track.piece.keeper or self._budget.overdrawn)
 
     def _can_wait(self, track: Track, t: float) -> bool:
         if not track.piece.keeper or track.hidden or t - track.seen_t >= _KEEPER_EVERY_S:
             return False
-        moving = (other for other in self.tracks if not other.resting and other is not track)
-        return not any(
-            math.dist(other.fix.apparent, track.fix.apparent) < _KEEPER_ALERT_MM for other in moving
-        )
+        moving = (other for other in self.all if not other.resting and other is not track)
+        return not any(math.dist(other.apparent, track.apparent) < _KEEPER_ALERT_MM for other in moving)
+
+
+def _brushes(mover: Track, track: Track) -> bool:
+    touching_mm = (mover.kind.outline.long_mm + track.kind.outline.long_mm) / 2
+    return (
+        math.dist(mover.apparent, track.apparent)
+        < touching_mm + _BRUSHED_MM + _STRIDE_S * mover.motion.speed_mm_s / 2
+    )
+
+
+def _still_lies(track: Track, foreground: Foreground) -> bool:
+    return foreground.holds(track.apparent) and not foreground.hands.touches(track.apparent)

@@ -1,0 +1,125 @@
+"""Finds the hands, arms and heads in the foreground, and learns their colours.
+
+No colour is assumed for skin or sleeves. An arm is known by its size, and by coming in from the edge.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.table.geometry import Point
+from referee.table.occlusion import Occlusion
+from referee.vision.camera.plan import Bytes, Floats
+from referee.vision.detection.appearance import COLOURS, colour_bins
+
+_HAND_MM2 = 5000
+"""A fist covers more, and the tightest scrum less. So much is a hand even if its sleeve matches the cloth."""
+_FINGERS_MM2 = 900
+"""So much is a hand if it comes in from the edge. A piece that stands there covers half of this."""
+_PALM_MM = 36
+"""A piece in the middle of a covered square this wide shows none of its edge. No finger is as broad."""
+_FINGER_MM = 12
+"""Anything thinner is a rod, or paint that is out of register."""
+_UNMASKED = 50
+"""Of 255: how far a hand's colours count against a piece where no hand was found, but one may well be."""
+_SAMPLES_PER_LESSON = 600
+_LESSON_EVERY_S = 0.06
+_REMEMBERED_SAMPLES = 200_000
+"""About twenty seconds of hands, so that the colours follow a change of players or of light."""
+_COLOUR_JITTER = np.array([5.0, 2.5, 2.5], np.float32)
+"""In levels of tone. It spreads each sample over its neighbours, as smoothing the histogram would."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Hands:
+    """The mask of one frame, in the foreground's cells."""
+
+    corner: Point
+    cell_mm: int
+    mask: Bytes
+    """255 on a hand, and on any piece that appears to touch one and has not been found yet."""
+    palms: Bytes
+    """255 so deep in the mask that nothing there could show."""
+    colours: HandColours
+
+    def anywhere(self) -> Hands:
+        """For the edge of the table, where fingers come in that are too few, or too like the wood, to mask."""
+        return replace(self, mask=np.maximum(self.mask, _UNMASKED))
+
+    def buries(self, apparent: Point) -> bool:
+        return self._holds(self.palms, apparent)
+
+    def touches(self, apparent: Point) -> bool:
+        return self._holds(self.mask, apparent)
+
+    def density(self, corner: Point, bins: NDArray[np.intp]) -> Floats | None:
+        """For each pixel of a square of the plan, how common its colour is on hands, if it may be on one."""
+        left, top = (corner.x - self.corner.x) / self.cell_mm, (self.corner.y - corner.y) / self.cell_mm
+        to_cells = np.array([[1 / self.cell_mm, 0, left], [0, 1 / self.cell_mm, top]])
+        mask = cv2.warpAffine(self.mask, to_cells, bins.shape, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
+        return (
+            self.colours.density(bins) * np.minimum(mask / np.float32(255 / 2), 1)
+            if cv2.countNonZero(mask)
+            else None
+        )
+
+    def occlusion(self, unclaimed: Bytes) -> Occlusion:
+        """Without the pieces that were found against a hand, and in cells of twice the size."""
+        halved = cv2.resize(self.mask & unclaimed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        corner = Point(self.corner.x + self.cell_mm / 2, self.corner.y - self.cell_mm / 2)
+        return Occlusion(np.asarray(halved > 255 // 2), corner, 2 * self.cell_mm)
+
+    def _holds(self, cells: Bytes, at: Point) -> bool:
+        column, row = (
+            round((at.x - self.corner.x) / self.cell_mm),
+            round((self.corner.y - at.y) / self.cell_mm),
+        )
+        return 0 <= row < cells.shape[0] and 0 <= column < cells.shape[1] and bool(cells[row, column])
+
+
+class HandColours:
+    """A histogram of the tones seen lately on palms, sleeves and hair."""
+
+    def __init__(self) -> None:
+        self._counts, self._total = np.zeros(COLOURS, np.float32), 0.0
+        self._jitter = np.random.default_rng(0).standard_normal((_SAMPLES_PER_LESSON, 3), np.float32)
+        self._learnt_t = -np.inf
+
+    def density(self, bins: NDArray[np.intp]) -> Floats:
+        return self._counts.take(bins) / np.float32(self._total + _SAMPLES_PER_LESSON)
+
+    def learn(self, t: float, tones: Bytes, palms: Bytes) -> None:
+        if abs(t - self._learnt_t) < _LESSON_EVERY_S or not len(cells := np.flatnonzero(palms > 0)):
+            return
+        self._learnt_t = t
+        picked = tones.reshape(-1, 3)[
+            cells[np.arange(_SAMPLES_PER_LESSON) * len(cells) // _SAMPLES_PER_LESSON]
+        ]
+        self._jitter = np.roll(self._jitter, 1, axis=0)
+        spread = np.clip(picked + self._jitter * _COLOUR_JITTER, 0, 255).astype(np.uint8)
+        np.add.at(self._counts, colour_bins(spread[None]).ravel(), np.float32(1))
+        self._total += _SAMPLES_PER_LESSON
+        if self._total > _REMEMBERED_SAMPLES:
+            self._counts, self._total = self._counts / 2, self._total / 2
+
+
+def hand_mask(foreground: Bytes, edge: Bytes, cell_mm: int) -> tuple[Bytes, Bytes]:
+    """The hands, and their palms. `edge` marks the cells at the limit of what the camera sees."""
+    finger, palm = (
+        np.ones((round(width_mm / cell_mm),) * 2, np.uint8) for width_mm in (_FINGER_MM, _PALM_MM)
+    )
+    solid = cv2.threshold(cv2.blur(foreground, finger.shape), 255 // 2, 255, cv2.THRESH_BINARY)[1]
+    mask = np.zeros_like(foreground)
+    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        area_mm2 = cv2.contourArea(outline) * cell_mm**2
+        if area_mm2 > _HAND_MM2 or (
+            area_mm2 > _FINGERS_MM2 and edge[outline[:, 0, 1], outline[:, 0, 0]].any()
+        ):
+            cv2.drawContours(mask, [outline], 0, (255,), cv2.FILLED)
+    mask &= cast(Bytes, solid)
+    return mask, cast(Bytes, cv2.erode(mask, palm))
