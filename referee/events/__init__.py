@@ -119,7 +119,7 @@ class Doubt:
     t: float
     flick: int
     probability: float
-    """Of the best explanation against the runner-up: from a half, to 1."""
+    """Of the best explanation against all others, or a half if it is less."""
     best: int
     """How many events the best explanation is."""
     runner_up: tuple[Play, ...]

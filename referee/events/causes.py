@@ -1,136 +1,254 @@
-"""Why a piece began to move."""
+"""What could have set a piece moving, and how well each of those fits what was seen.
+
+Every weight is the logarithm of a density over where the piece went, so causes of any kind can be compared.
+"""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
-from referee.events.contact import NUDGE_MM, Contact, knock
-from referee.events.handling import cause_of, ever_free, turned_up, wanders
-from referee.events.motion import History
-from referee.events.path import Path
-from referee.events.run import Cause, Run
-from referee.table.pieces import BALL
+from referee.events.contacts import Contact, Target, blow, reaches, unmoved
+from referee.events.course import Course
+from referee.events.kinematics import Friction, timing
+from referee.events.parameters import Parameters, Spread
+from referee.events.path import Step, as_complex, as_point, dot, unit
+from referee.events.trajectories import Move, Trajectories
+from referee.table.geometry import Measured
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL, Piece
 
-_CONFIRM_S = 0.06
-"""A nudge must last this long; a passing figure or shadow can shift a fit for a frame or two."""
-_NUDGE_SIGMAS = 3.0
-_LEAST_NUDGE_MM = 1.0
-_AWAIT_STRIKER_S = 0.25
-_STRIKER_WITHIN_MM = 70.0
-_KEEPER_WITHIN_MM = 15.0
-_JOG_MM = 12.0
-"""A finger that settles against a base may shift it, or the fit of it, by about half its width."""
-_TAKING_AIM_S = 0.6
-"""How long after such a shift the flick that it led up to is waited for."""
-
-
-@dataclass(frozen=True, slots=True)
-class Knocked:
-    by: Run
-    contact: Contact
+_TOO_SOON = -8.0
+"""Log-odds of a flick that the same figure's next move follows at once."""
+_FALSE_START_MM = 25.0
+_FROM_THE_ARM = 1.0
+"""How strongly a flick goes away from the arm that makes it, as the concentration of a von Mises."""
+_STRIKES_FROM_MM = 90.0
+"""How far a figure usually comes to play the ball."""
+_KEEPER_PUSH = 0.3
+_SLIGHT_MM = 6.0
+"""A shorter move says nothing of how it unfolded."""
 
 
-def explain(history: History, run: Run, *, final: bool) -> Knocked | Cause:
-    """`Cause.UNKNOWN` means that it is too soon to say."""
-    path = run.path
-    age_s = history.t - path.steps[1].t
-    if not _really_moved(path):
-        return Cause.HAND if run.ended else Cause.UNKNOWN
-    needed_s = _CONFIRM_S if path.displacement_mm < NUDGE_MM else 1e-3
-    if not run.ended and path.last.t - path.steps[1].t < needed_s and age_s < 2 * _CONFIRM_S:
-        return Cause.UNKNOWN
-    if knocked := knocker(history, run):
-        return knocked
-    if run.piece.keeper:
-        return Cause.HAND
-    cause = Cause.FLICK if run.let_go else cause_of(path, ended=run.ended)
-    if run.piece != BALL and path.displacement_mm < _JOG_MM:
-        return _short_move(history, run, cause, final=final)
-    if run.piece == BALL and cause is Cause.FLICK:
-        if knocked := _unseen_striker(history, run):
-            return knocked
-        cause = _unaided_ball(history, run, patient=age_s < _AWAIT_STRIKER_S and not final)
-    # Whatever knocked it may still be under the hand.
-    return Cause.UNKNOWN if cause is Cause.HAND and age_s < _AWAIT_STRIKER_S and not final else cause
+class Kind(StrEnum):
+    NOTHING = "nothing"
+    """It only seemed to move, or was jogged by a finger."""
+    FLICKED = "flicked"
+    """Or, of the ball, sent off by no figure."""
+    CARRIED = "carried"
+    KNOCKED = "knocked"
 
 
-def knocker(history: History, run: Run, never: Run | None = None) -> Knocked | None:
-    suspects = []
-    for other in history.runs:
-        if other.piece == run.piece or other is never or not _could_knock(other, run):
-            continue
-        if other.flick is None:
-            other.path.guess_start()
-        if contact := knock(other.path, run.path):
-            suspects.append(Knocked(other, contact))
-    return min(suspects, key=lambda suspect: suspect.contact.misfit, default=None)
+@dataclass(frozen=True, slots=True, eq=False)
+class Cause:
+    kind: Kind
+    log_weight: float
+    contact: Contact | None = None
+    by: Move | None = None
+    """What knocked it. None, with a contact, if that figure is still hidden."""
+
+    @property
+    def unseen(self) -> bool:
+        return self.contact is not None and (self.by is None or not self.contact.covered_mm.sigma)
 
 
-def _unaided_ball(history: History, run: Run, *, patient: bool) -> Cause:
-    """With nothing to have hit it, it must get away from the hand: a fingertip can pass for the ball."""
-    if patient and any(history.hidden(piece) for piece in history.seen if piece != BALL):
-        return Cause.UNKNOWN
-    if history.carried(run) and not run.ended:
-        return Cause.UNKNOWN  # where it left the hand is not known until it is seen to run free
-    if ever_free(run.path):
-        return Cause.FLICK
-    if run.lost or wanders(run.path):
-        return Cause.HAND
-    return Cause.FLICK if run.ended else Cause.UNKNOWN
+class Causes:
+    """Each fit is kept until there is more to go on."""
 
+    def __init__(self, history: Trajectories, pitch: Pitch, parameters: Parameters) -> None:
+        self._history, self._pitch, self._parameters = history, pitch, parameters
+        self.friction = Friction(parameters)
+        self.setting_out = False
+        """The ball has gone out, or been carried, since a figure last played it."""
+        self._courses: dict[Move, tuple[object, Course]] = {}
+        self._blows: dict[tuple[Move, Move], tuple[object, Contact | None]] = {}
+        self._hands: dict[Move, tuple[float, complex]] = {}
 
-def _short_move(history: History, run: Run, seeming: Cause, *, final: bool) -> Cause:
-    """A figure that goes so short a way was flicked only if it left the finger, and was then left alone."""
-    if not run.ended:
-        return Cause.UNKNOWN
-    if history.following(run):
-        return Cause.JOG if seeming is Cause.FLICK else seeming
-    sightings = run.path.sightings
-    if seeming is Cause.FLICK and sum(step.touched for step in sightings) > len(sightings) / 2:
-        return Cause.JOG
-    patience_s = _TAKING_AIM_S if seeming is Cause.FLICK else _AWAIT_STRIKER_S
-    return seeming if final or history.t - run.path.last.t > patience_s else Cause.UNKNOWN
+    def forget_old(self) -> None:
+        moves = set(self._history.moves)
+        self._courses = {move: kept for move, kept in self._courses.items() if move in moves}
+        self._hands = {move: kept for move, kept in self._hands.items() if move in moves}
+        self._blows = {pair: kept for pair, kept in self._blows.items() if moves.issuperset(pair)}
 
+    def course(self, move: Move) -> Course:
+        if move not in self._courses or self._courses[move][0] != move.version:
+            friction = self.friction.mm_s2(move.piece)
+            fitted = timing(move, self._history, friction, self._parameters)
+            self._courses[move] = move.version, Course.of(move, fitted, friction)
+        return self._courses[move][1]
 
-def _could_knock(other: Run, run: Run) -> bool:
-    if other.piece.keeper:
-        return run.piece == BALL and run.path.displacement_mm >= NUDGE_MM
-    if run.piece.keeper:
-        return False  # it is on a rod, and always moving
-    if other.cause is not Cause.UNKNOWN:
-        return other.cause is Cause.FLICK
-    if not _really_moved(other.path):
+    def of(self, move: Move) -> list[Cause]:
+        """Likeliest first."""
+        if move.piece.keeper:
+            return [
+                Cause(Kind.NOTHING, math.log(_KEEPER_PUSH)),
+                Cause(Kind.FLICKED, math.log(_KEEPER_PUSH / 50)),
+            ]
+        causes = [*self._by_hand(move), *self._by_pieces(move)]
+        return sorted(causes, key=lambda cause: -cause.log_weight)
+
+    def _by_hand(self, move: Move) -> list[Cause]:
+        parameters, fitted, target = self._parameters, self.course(move).timing, self._target(move)
+        length_mm = max(move.path.displacement_mm, 0.1)
+        at_hand, arm = self._hand(move)
+        carried = at_hand + _sent(parameters.carry_chance, parameters.carry_mm, length_mm) + fitted.carried
+        carried += math.log(parameters.setting_out_factor) * (
+            self.setting_out or self._pitch.beyond_mm(move.path.origin.at) > 0
+        )
+        jogged = math.exp(at_hand + _sent(parameters.jog_chance, parameters.jog_mm, length_mm))
+        nothing = math.log(unmoved(length_mm, target.shift_sigma_mm) + jogged)
+        if move.piece == BALL:
+            flicked = _sent(1.0 if move.let_go else parameters.unaided_chance, parameters.ball_mm, length_mm)
+        else:
+            flicked = at_hand + _sent(parameters.flick_chance, parameters.flick_mm, length_mm)
+            flicked -= _FROM_THE_ARM * dot(unit(move.path.leaving()), arm)
+            if self._was_false_start(move):
+                nothing, flicked = max(nothing, flicked), flicked + _TOO_SOON
+        if move.lay_fallen:  # It may have been stood up out of sight, but then a hand has been at it.
+            carried, flicked = carried - _TOO_SOON / 2, flicked + _TOO_SOON / 2
+        return [
+            Cause(Kind.NOTHING, nothing),
+            Cause(Kind.FLICKED, flicked + fitted.sent),
+            Cause(Kind.CARRIED, carried),
+        ]
+
+    def _by_pieces(self, move: Move) -> list[Cause]:
+        history, target = self._history, self._target(move)
+        sent = self.course(move).timing.sent if move.path.displacement_mm > _SLIGHT_MM else 0.0
+        causes = []
+        for other in history.moves:
+            pushes = move.piece == BALL or not other.piece.keeper
+            if other.piece != move.piece and pushes and (contact := self._blow(other, move, target)):
+                causes.append(
+                    Cause(
+                        Kind.KNOCKED,
+                        contact.log_weight + sent + self._coincidence(other, move),
+                        contact,
+                        other,
+                    )
+                )
+        if move.piece == BALL and not move.let_go:
+            hidden = (
+                piece for piece in history.seen if piece != BALL and history.last_seen_t(piece) < move.left_t
+            )
+            causes += [
+                replace(cause, log_weight=cause.log_weight + sent)
+                for piece in hidden
+                if (cause := self._unseen_striker(move, piece))
+            ]
+        return causes
+
+    def may_have_been_hit(self, move: Move) -> bool:
+        """Whether a figure that seems to have set off alone could have been hit by something that is still hidden."""
+        history, parameters, origin = self._history, self._parameters, move.path.origin
+        away, length_mm = unit(move.path.leaving()), max(move.path.displacement_mm, 0.1)
+        knocked = _sent(parameters.flick_chance, parameters.knocked_mm, length_mm)
+        for piece in history.seen:
+            if piece != move.piece and history.last_seen_t(piece) < move.left_t + parameters.unnoticed_s:
+                way = as_complex(origin.at) - as_complex(history.last_known(piece).position.at)
+                weight = knocked + math.log(max(dot(unit(way), away), 1e-9)) - abs(way) / _STRIKES_FROM_MM
+                if weight > self.of(move)[0].log_weight + math.log(1 - parameters.firm):
+                    return True
         return False
-    if ever_free(other.path):
-        return True
-    # Nor does a flick come of what has been in a hand all along.
-    return not wanders(other.path) if other.piece == BALL else run.piece == BALL or not turned_up(other.path)
+
+    def _coincidence(self, by: Move, move: Move) -> float:
+        """The log-odds against a hand's having moved it at the very moment when something else reached it."""
+        known_s = move.left_t - move.path.rested_t + 2 * self.course(by).timing.start.sigma
+        return max(math.log(self._parameters.lingers_s / (known_s + self._parameters.unnoticed_s)), 0.0)
+
+    def _blow(self, by: Move, move: Move, target: Target) -> Contact | None:
+        if (
+            by.path.rested_t > move.left_t + self._parameters.hold_s
+            or by.path.last.t < move.path.rested_t - 1
+        ):
+            return None
+        # Only the start of either move bears on a contact there, but the end says how hard it was.
+        version = by.version, move.ended, min(move.version[0], 8)
+        if (by, move) not in self._blows or self._blows[by, move][0] != version:
+            course = self.course(by)
+            touching_mm = (by.path.origin.outline.long_mm + target.position.outline.long_mm) / 2
+            near = reaches(course, as_complex(target.position.at), touching_mm)
+            self._blows[by, move] = version, blow(course, target, self._parameters) if near else None
+        return self._blows[by, move][1]
+
+    def _unseen_striker(self, ball: Move, piece: Piece) -> Cause | None:
+        """A figure that has not been seen since the ball set off may have been behind it."""
+        parameters, seen, under_way = (
+            self._parameters,
+            self._history.last_known(piece),
+            self._history.unfinished(piece),
+        )
+        away, origin = unit(ball.path.leaving()), ball.path.origin
+        touching = as_complex(origin.at) - away * (
+            origin.outline.mean_radius_mm + seen.position.outline.mean_radius_mm
+        )
+        way = touching - as_complex(seen.position.at)
+        aim = (
+            dot(unit(way + away * (_SLIGHT_MM + 2 * seen.position.sigma_mm)), away)
+            + parameters.oval_throw_rad * origin.outline.oval
+        )
+        if aim <= 0:
+            return None
+        chance = 1.0 if under_way or seen.vacated else parameters.flick_chance
+        weight = _sent(chance * math.pi * aim, parameters.ball_mm, max(ball.path.displacement_mm, 0.1))
+        step = Step(
+            self.course(ball).timing.start.value,
+            replace(seen.position, at=as_point(touching), sigma_mm=_SLIGHT_MM),
+            seen=False,
+        )
+        speed = math.sqrt(2 * self.friction.mm_s2(piece) * (abs(way) + _SLIGHT_MM))
+        covered_mm = abs(way) + (float(self.course(under_way).covered_mm[-1]) if under_way else 0)
+        contact = Contact(piece, BALL, step, Measured(covered_mm), speed, weight)
+        return Cause(Kind.KNOCKED, weight - abs(way) / _STRIKES_FROM_MM, contact, under_way)
+
+    def _target(self, move: Move) -> Target:
+        path, course = move.path, self.course(move)
+        leaving = path.leaving()
+        first = next((step for step in path.steps[1:] if step.z - path.steps[0].z == leaving), path.last)
+        sigma_mm = math.hypot(path.origin.sigma_mm, first.position.sigma_mm)
+        return Target(
+            move.piece,
+            path.origin,
+            path.rested_t,
+            move.left_t,
+            leaving,
+            sigma_mm,
+            path.displacement_mm,
+            course.timing.start,
+            course.friction_mm_s2,
+        )
+
+    def _hand(self, move: Move) -> tuple[float, complex]:
+        """The log of the chance that a hand was at the piece as it left, and the side that its arm came from."""
+        if move not in self._hands:
+            parameters, at = self._parameters, move.path.origin.at
+            masks = self._history.masks_between(move.path.rested_t - parameters.hold_s, move.left_t)
+            latest = masks[:: -max(len(masks) // 8, 1)]
+            near = next((mask for _, mask in latest if mask.distance_mm(at) < parameters.at_hand_mm), None)
+            unseen = math.log(parameters.hand_unseen_chance) if masks else 0.0
+            self._hands[move] = (0.0, near.arm_side(at)) if near else (unseen, 0j)
+        return self._hands[move]
+
+    def _was_false_start(self, move: Move) -> bool:
+        after = self._history.following(move)
+        if (
+            after is None
+            or move.path.displacement_mm > _FALSE_START_MM
+            or after.path.displacement_mm < _SLIGHT_MM
+        ):
+            return False
+        stayed = bool(self._history.masks) and self._hand_stayed(move, after)
+        return stayed or after.left_t - move.path.last.t < self._parameters.next_flick_s
+
+    def _hand_stayed(self, move: Move, after: Move) -> bool:
+        masks = self._history.masks_between(move.path.last.t, after.path.rested_t)
+        at = move.path.last.position.at
+        return all(
+            mask.distance_mm(at) < self._parameters.at_hand_mm for _, mask in masks[:: len(masks) // 8 + 1]
+        )
 
 
-def _really_moved(path: Path) -> bool:
-    sigma = math.hypot(path.origin.sigma_mm, path.last.position.sigma_mm)
-    return path.displacement_mm > max(_LEAST_NUDGE_MM, _NUDGE_SIGMAS * sigma)
-
-
-def _unseen_striker(history: History, ball: Run) -> Knocked | None:
-    """A ball that sets off freely was played by the figure that came out from under the hand behind it."""
-    origin, start_t = ball.path.steps[0], ball.path.steps[1].t
-    suspects = []
-    for other in history.runs:
-        if other.piece == BALL or (other.flick and other.flick.settled):
-            continue
-        if other.path.rested_t > start_t and not other.piece.keeper:
-            continue  # it was still standing when the ball had gone
-        reach = _KEEPER_WITHIN_MM if other.piece.keeper else _STRIKER_WITHIN_MM
-        for step in other.path.steps:
-            gap = step.position.gap(origin.position).value
-            if abs(step.t - start_t) < _AWAIT_STRIKER_S and gap < reach:
-                suspects.append((gap, other, step))
-    if not suspects:
-        return None
-    _, striker, step = min(suspects, key=lambda suspect: suspect[0])
-    ball.path.guess_start()
-    one_side = len({run.piece.team for _, run, _ in suspects}) == 1
-    step = replace(step, t=ball.path.start_t, seen=False)
-    return Knocked(striker, Contact(step, misfit=1.0, sigma_s=_CONFIRM_S, sure=one_side))
+def _sent(chance: float, lengths_mm: Spread, length_mm: float) -> float:
+    """The log-density of a move that long, in any one direction."""
+    return math.log(chance / (math.tau * length_mm)) + lengths_mm.log_density(length_mm)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 
 from referee.events import Event, Settled, Tick, ViewBack, ViewLost
-from referee.events.flicks import Story
-from referee.events.motion import History
+from referee.events.flicks import Flicks, Weighing
+from referee.events.parameters import USUAL, Parameters
+from referee.events.trajectories import Trajectories
 from referee.table.geometry import Side
 from referee.table.pieces import BALL, Position, Team
 from referee.table.sighting import Blindness, Sighting
@@ -21,19 +22,26 @@ _TICK_S = 0.25
 
 
 class EventDetector:
-    def __init__(self, table: Table, home_end: Side = Team.HOME.starting_end) -> None:
-        self._history = History()
-        self._story = Story(self._history, table.pitch, table.camera, home_end)
+    def __init__(
+        self, table: Table, home_end: Side = Team.HOME.starting_end, parameters: Parameters = USUAL
+    ) -> None:
+        self._history = Trajectories(parameters)
+        self._flicks = Flicks(self._history, table, home_end, parameters)
         self._last_view_t = 0.0
         self._blind_until_t: float | None = None
         self._ball_before: Position | None = None
         self._tick_t = -math.inf
 
+    @property
+    def weighings(self) -> list[Weighing]:
+        """The explanations that were last weighed, for drawing."""
+        return self._flicks.weighings
+
     def follow(self, sighting: Sighting) -> list[Event]:
         events = self._events(sighting)
         # With no view there is nothing to wait for, and the match clock runs on.
         unseeing = self._blind_until_t is not None or not self._history.seen
-        told_t = sighting.t if unseeing else self._story.told_until_t
+        told_t = sighting.t if unseeing else self._flicks.told_until_t
         if told_t - self._tick_t >= _TICK_S:
             self._tick_t = told_t
             events.append(Tick(told_t))
@@ -41,7 +49,7 @@ class EventDetector:
 
     def finish(self) -> list[Event]:
         """Whatever can be said of flicks still under way when the pictures end."""
-        return self._story.conclude()
+        return self._flicks.advance(final=True)
 
     def _events(self, sighting: Sighting) -> list[Event]:
         if self._blind_until_t is not None:
@@ -54,12 +62,12 @@ class EventDetector:
             return self._lose_view(sighting.t, sighting.blind)
         self._last_view_t = sighting.t
         self._history.add(sighting)
-        return self._story.advance()
+        return self._flicks.advance()
 
     def _lose_view(self, t: float, cause: Blindness) -> list[Event]:
         ball = self._history.seen.get(BALL)
         self._ball_before, self._blind_until_t = ball.position if ball else None, t + _REFOCUS_S
-        events = self._story.conclude()
+        events = self._flicks.advance(final=True)
         cut_short = [event for event in events if isinstance(event, Settled) and not event.seen]
         known = [event for event in events if event not in cut_short]
         return [*known, ViewLost(self._last_view_t, cause), *cut_short]

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from referee.events.boundary import short_of_the_fence
 from referee.events.flight import CONVINCING, PROBABLE, SUGGESTIVE, Flight, fit_flight
-from referee.events.run import Run
+from referee.events.trajectories import Move
 from referee.table.camera import Camera
 from referee.table.markings import Pitch
 
@@ -20,17 +20,17 @@ class TooSoon(Enum):
     TO_TELL = auto()
 
 
-def kick(run: Run, pitch: Pitch, camera: Camera, t: float, reached_t: float) -> Flight | TooSoon | None:
+def kick(move: Move, pitch: Pitch, camera: Camera, t: float, reached_t: float) -> Flight | TooSoon | None:
     """A ball sent off by no figure is taken for a place kick. One flicked up the wedge has to show that it
     flew, which it does best by landing."""
-    clear = short_of_the_fence(run.path, pitch)
-    place_kick = run.unaided and not run.let_go
-    flight = fit_flight(run.path, camera, clear[-1].t, proof=0 if place_kick else SUGGESTIVE)
+    clear = short_of_the_fence(move.path, pitch)
+    place_kick = move.unaided and not move.let_go
+    flight = fit_flight(move.path, camera, clear[-1].t, proof=0 if place_kick else SUGGESTIVE)
     if flight and (place_kick or flight.evidence >= CONVINCING):
         return flight
-    if flight is None and t - run.path.start_t > _ARC_SHOWS_S:
+    if flight is None and t - move.path.start_t > _ARC_SHOWS_S:
         return None
-    rebounded = len(clear) < len(run.path.steps) - 1
-    if not (run.ended or rebounded or t - reached_t > _AWAIT_LANDING_S):
+    rebounded = len(clear) < len(move.path.steps) - 1
+    if not (move.ended or rebounded or t - reached_t > _AWAIT_LANDING_S):
         return TooSoon.TO_TELL
     return flight if flight and flight.evidence >= PROBABLE else None

@@ -1,4 +1,4 @@
-"""Watch one run of the ball against the boundary lines, on the cloth or in the air."""
+"""Watch one move of the ball against the boundary lines, on the cloth or in the air."""
 
 from __future__ import annotations
 
@@ -8,18 +8,18 @@ from dataclasses import replace
 
 from referee.events import AtPosts, Crossing
 from referee.events.boundary import first_crossing, short_of_the_fence, wholly_out
-from referee.events.contact import closest_pass
+from referee.events.contacts import closest_pass
 from referee.events.flight import REFIT_S, Flight, fit_flight
 from referee.events.kicks import TooSoon, kick
-from referee.events.motion import History
-from referee.events.path import Path, Step, as_point, velocity
+from referee.events.path import Step, as_complex, as_point, velocity
 from referee.events.posts import PostsWatch
-from referee.events.run import Run
+from referee.events.trajectories import Move, Trajectories
 from referee.table.camera import Camera
 from referee.table.geometry import Axis
 from referee.table.markings import Pitch, RugbyPitch
 from referee.table.pieces import BALL
 
+_NO_FLICK = 0
 _HINDSIGHT_S = 0.07
 """Two more frames, in which a deflection just before the line shows itself."""
 _VANISHED_S = 0.12
@@ -35,24 +35,26 @@ _DEEPEST_NET_MM = 75.0
 
 
 class Linesman:
-    def __init__(self, run: Run, history: History, pitch: Pitch, camera: Camera) -> None:
+    def __init__(self, move: Move, history: Trajectories, pitch: Pitch, camera: Camera) -> None:
         self._history = history
-        self.run, self._pitch, self._camera = run, pitch, camera
-        self._posts = PostsWatch(run, pitch, camera) if isinstance(pitch, RugbyPitch) else None
+        self.move, self._pitch, self._camera = move, pitch, camera
+        self._posts = PostsWatch(move, pitch, camera) if isinstance(pitch, RugbyPitch) else None
         self._out = False
         self._next_t = -math.inf
+        self.events: list[Crossing | AtPosts] = []
+        """So far. Whose flick they belong to is not for the linesman to say."""
 
-    def watch(self, t: float, flick: int) -> list[Crossing | AtPosts]:
+    def watch(self, t: float) -> None:
         if self._out:
-            return []
-        at_posts = self._posts.watch(t, flick) if self._posts else None
-        ready = (t >= self._next_t or self.run.ended) and not (self._posts and self._posts.waiting)
-        crossing = self._crossing(t, flick) if ready else None
+            return
+        at_posts = self._posts.watch(t, _NO_FLICK) if self._posts else None
+        ready = (t >= self._next_t or self.move.ended) and not (self._posts and self._posts.waiting)
+        crossing = self._crossing(t, _NO_FLICK) if ready else None
         self._out = crossing is not None
-        return [event for event in (at_posts, crossing) if event]
+        self.events += [event for event in (at_posts, crossing) if event]
 
     def _crossing(self, t: float, flick: int) -> Crossing | None:
-        steps, ended = self._steps(t), self.run.ended
+        steps, ended = self._steps(t), self.move.ended
         crossing = first_crossing(steps, self._pitch, flick, ended=ended)
         if crossing is None or not (
             ended or (t - crossing.t >= _HINDSIGHT_S and not self._taking_off(t, crossing))
@@ -70,9 +72,9 @@ class Linesman:
         return crossing
 
     def _steps(self, t: float) -> list[Step]:
-        steps = self.run.path.steps
+        steps = self.move.path.steps
         last = steps[-1]
-        if t - last.t < _VANISHED_S or (self.run.ended and not self.run.lost):
+        if t - last.t < _VANISHED_S or (self.move.ended and not self.move.lost):
             return steps
         onward = velocity(steps[-2], last) * _CARRY_ON_S
         sigma = last.position.sigma_mm + _CARRY_ON_DOUBT * abs(onward)
@@ -82,19 +84,21 @@ class Linesman:
             return [*steps, beyond]
         # It may have been stopped out of sight: wait to see it again, and failing that, doubt it.
         doubted = replace(beyond, position=replace(guess, sigma_mm=abs(onward)))
-        return [*steps, doubted] if self.run.ended else steps
+        return [*steps, doubted] if self.move.ended else steps
 
     def _in_the_way(self, start: Step, end: Step) -> bool:
-        stretch = Path(start.position, start.t)
-        stretch.steps.append(end)
-        figures = (at for piece, at in self._history.layout(start.t).items() if piece != BALL)
-        passes = filter(None, (closest_pass(stretch, figure) for figure in figures))
-        return any(gap < _BRUSH_MM and not wholly_out(step, self._pitch) for gap, step in passes)
+        for piece, figure in self._history.layout(start.t).items():
+            nearest = closest_pass([start.z, end.z], as_complex(figure.at))
+            step = replace(start, position=replace(start.position, at=as_point(nearest)))
+            meets = piece != BALL and nearest != start.z and step.position.gap(figure).value < _BRUSH_MM
+            if meets and not wholly_out(step, self._pitch):
+                return True
+        return False
 
     def _flight(self, t: float, crossing: Crossing) -> Flight | TooSoon | None:
         if self._posts:
-            return kick(self.run, self._pitch, self._camera, t, crossing.t)
-        path = self.run.path
+            return kick(self.move, self._pitch, self._camera, t, crossing.t)
+        path = self.move.path
         if self._cleared_the_net(crossing):
             return fit_flight(path, self._camera, t, proof=0)
         arcing = _arcing(path.sightings, crossing)
@@ -102,13 +106,13 @@ class Linesman:
         return fit_flight(path, self._camera, until_t)
 
     def _taking_off(self, t: float, crossing: Crossing) -> bool:
-        path = self.run.path
+        path = self.move.path
         clear = len(short_of_the_fence(path, self._pitch)) == len(path.steps)
         return t - path.start_t < _TAKE_OFF_S and clear and _arcing(path.sightings, crossing)
 
     def _cleared_the_net(self, crossing: Crossing) -> bool:
         """A football seen behind the goal, having passed between the posts, is not likely to have rolled."""
-        behind_mm = abs(self.run.path.last.position.at.x) - self._pitch.length_mm / 2
+        behind_mm = abs(self.move.path.last.position.at.x) - self._pitch.length_mm / 2
         between_posts = crossing.axis is Axis.X and abs(crossing.ball.at.y) < self._pitch.goal_width_mm / 2
         return between_posts and behind_mm > _DEEPEST_NET_MM
 

@@ -57,8 +57,6 @@ class Path:
     origin: Position
     rested_t: float
     """The last time that the piece was seen at its origin."""
-    crept: bool = False
-    """It was already edging away then, too faintly seen to count as moving."""
     steps: list[Step] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -82,13 +80,6 @@ class Path:
 
     def begin_at(self, t: float) -> None:
         self.steps[0] = replace(self.steps[0], t=min(t, self.steps[1].t - 1e-3))
-
-    def guess_start(self) -> None:
-        """Run the first two sightings backwards to the origin."""
-        origin, first, *rest = self.steps
-        speed = abs(velocity(first, rest[0])) if rest else 0.0
-        lead_s = abs(first.z - origin.z) / speed if speed else (first.t - self.rested_t) / 2
-        self.begin_at(max(first.t - lead_s, self.rested_t))
 
     def bend(self, step: Step) -> None:
         """Add a corner that fell between two frames."""

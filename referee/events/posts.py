@@ -1,4 +1,4 @@
-"""Watch one run of a rugby ball against the posts."""
+"""Watch one move of a rugby ball against the posts."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from referee.events import AtPosts
 from referee.events.flight import REFIT_S
 from referee.events.kicks import TooSoon, kick
 from referee.events.path import Step, between
-from referee.events.run import Run
+from referee.events.trajectories import Move
 from referee.table.camera import Camera
 from referee.table.geometry import Measured, Side
 from referee.table.markings import RugbyPitch
@@ -20,25 +20,25 @@ _FOLLOW_KICK_S = 0.14
 
 
 class PostsWatch:
-    def __init__(self, run: Run, pitch: RugbyPitch, camera: Camera) -> None:
-        self._run, self._pitch, self._camera = run, pitch, camera
+    def __init__(self, move: Move, pitch: RugbyPitch, camera: Camera) -> None:
+        self._move, self._pitch, self._camera = move, pitch, camera
         self._judged = False
         self._next_t = -math.inf
         self.waiting = False
         """The ball appears to have reached the posts, and more of its flight is wanted."""
 
     def watch(self, t: float, flick: int) -> AtPosts | None:
-        run = self._run
-        if self._judged or not (reached := self._reaching(run.path.steps)):
+        move = self._move
+        if self._judged or not (reached := self._reaching(move.path.steps)):
             return None
-        self.waiting = not run.ended
+        self.waiting = not move.ended
         if self.waiting and t < max(reached.t + _FOLLOW_KICK_S, self._next_t):
             return None
-        flight = kick(run, self._pitch, self._camera, t, reached.t)
+        flight = kick(move, self._pitch, self._camera, t, reached.t)
         self._next_t = t + REFIT_S
         if flight is TooSoon.TO_TELL:
             return None
-        if flight and not (reached := self._reaching([flight.grounded(step) for step in run.path.steps])):
+        if flight and not (reached := self._reaching([flight.grounded(step) for step in move.path.steps])):
             return None
         self._judged, self.waiting = True, False
         if not flight:

@@ -18,6 +18,7 @@ PATIENCE_S = 120.0
 
 _NEVER_SEEN = {
     Blindness.DARK: "the picture is too dark",
+    Blindness.COVERED: "something hides it, or this is another table",
     None: "there are no pieces on it that match the table file",
 }
 _ANOTHER_TABLE = (

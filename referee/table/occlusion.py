@@ -24,6 +24,14 @@ class Occlusion:
     """The middle of the first cell."""
     cell_mm: float
 
+    def covers(self, places: NDArray[np.complex128]) -> NDArray[np.bool_]:
+        """For many places at once, each given as x + iy."""
+        rows = np.rint((self.corner.y - places.imag) / self.cell_mm).astype(int)
+        columns = np.rint((places.real - self.corner.x) / self.cell_mm).astype(int)
+        return np.asarray(
+            self.cells.take(np.ravel_multi_index((rows, columns), self.cells.shape, mode="clip"))
+        )
+
     def distance_mm(self, at: Point) -> float:
         """To the nearest covered cell, or `FAR_MM`."""
         return float(np.abs(self._covered_around(at, FAR_MM)).min(initial=FAR_MM))

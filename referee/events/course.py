@@ -1,0 +1,95 @@
+"""A move's path as arrays, with its times put right for the stretches that were hidden."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.events.kinematics import Array, Timing
+from referee.events.trajectories import Move
+from referee.table.geometry import Measured
+
+_KINK_WINDOW_S = 0.25
+_AT_REST_S = 0.08
+"""A piece that is reported at rest has been watched there for this long."""
+_SKID_S, _SKID_SHARE = 0.1, 0.2
+"""A struck ball skids before it rolls, and loses about that share of its speed in doing so."""
+_LEAST_KINK_MM_S, _KINK_SHARE = 12.0, 0.07
+"""The error in a change of speed that no number of sightings removes."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Course:
+    move: Move
+    timing: Timing
+    z: NDArray[np.complex128]
+    t: Array
+    sigma_mm: Array
+    sigma_s: Array
+    earliest_t: Array
+    latest_t: Array
+    """The bounds on when it was at each point."""
+    friction_mm_s2: float
+
+    @classmethod
+    def of(cls, move: Move, timing: Timing, friction_mm_s2: float) -> Course:
+        steps = [move.path.steps[0], *(move.path.sightings or [move.path.last])]
+        latest_t = np.array([step.t for step in steps])
+        latest_t[0], ticks = move.left_t, 1e-3 * np.arange(len(steps) - 1)
+        t, earliest_t, sigma_s = latest_t.copy(), latest_t.copy(), np.zeros(len(steps))
+        t[1:] = np.maximum.accumulate(t[1:] - ticks) + ticks
+        t[0], earliest_t[0] = min(timing.start.value, t[1] - 1e-3), move.path.rested_t
+        sigma_s[0] = timing.start.sigma
+        if move.ended and timing.stop.value < t[-1]:
+            t[-1], sigma_s[-1] = max(timing.stop.value, t[-2] + 1e-3), timing.stop.sigma
+        z, sigma_mm = (
+            np.array([step.z for step in steps]),
+            np.array([step.position.sigma_mm for step in steps]),
+        )
+        return cls(move, timing, z, t, sigma_mm, sigma_s, earliest_t, latest_t, friction_mm_s2)
+
+    @property
+    def covered_mm(self) -> Array:
+        """How far it had come at each point."""
+        return np.concatenate([[0.0], np.cumsum(np.abs(np.diff(self.z)))])
+
+    def at(self, times: Array) -> NDArray[np.complex128]:
+        return np.asarray(np.interp(times, self.t, self.z))
+
+    def speed_mm_s(self, segment: int) -> float:
+        """As it came into that stretch. One with a collision in it may be much slower on the whole."""
+        first = max(segment - 1, 0)
+        strides = np.abs(np.diff(self.z[first : segment + 2]))
+        gaps_s = np.diff(self.t[first : segment + 2])
+        return float(max(*(strides / gaps_s), math.sqrt(self.friction_mm_s2 * strides[-1]), _LEAST_KINK_MM_S))
+
+    def kink(self, t: float, normal: complex, swerve_mm_s2: float, since_t: float) -> Measured | None:
+        """How much speed towards `normal` it lost at once, at about that time. None if that was not seen."""
+        times, z, sigma = self.t, self.z, self.sigma_mm
+        if self.move.ended and not self.move.lost:
+            times, z, sigma = (
+                np.append(times, times[-1] + _AT_REST_S),
+                np.append(z, z[-1]),
+                np.append(sigma, sigma[-1]),
+            )
+        near = (np.abs(times - t) < _KINK_WINDOW_S) & (times > since_t)
+        near[: len(self.t)] &= self.sigma_s < _AT_REST_S / 2
+        near[0] = False
+        after_s, z, sigma = times[near] - t, z[near], sigma[near]
+        if (after_s < 0).sum() < 2 or not (after_s > 0).any():
+            return None
+        onward = (z[(after_s < 0).sum() - 1] - z[0]) / (after_s[(after_s < 0).sum() - 1] - after_s[0])
+        slowing = self.friction_mm_s2 * (onward / normal).real / max(abs(onward), 1.0)
+        along = (z / normal).real + slowing * after_s**2 / 2
+        terms = (
+            np.stack([np.ones_like(after_s), after_s, after_s**2 / 2, -np.maximum(after_s, 0)], -1)
+            / sigma[:, None]
+        )
+        covariance = np.linalg.inv(terms.T @ terms + np.diag([1e-9, 1e-9, swerve_mm_s2**-2, 1e-9]))
+        lost = float((covariance @ terms.T @ (along / sigma))[3])
+        skid = _SKID_SHARE * math.exp((self.t[0] - t) / _SKID_S)
+        error = math.hypot(math.sqrt(covariance[3, 3]), _LEAST_KINK_MM_S, (_KINK_SHARE + skid) * abs(onward))
+        return Measured(lost, error * max(swerve_mm_s2 / 1000, 1))
