@@ -2,20 +2,11 @@
 
 from dataclasses import replace
 
-from referee.events import Doubt, Play, Settled, Tick
+from referee.events import Doubt, Play, Settled, Struck, Tick
 from referee.match.readings import Reading, continued, normalised
-from referee.rules import (
-    Call,
-    CallKind,
-    Docket,
-    Ended,
-    Happening,
-    Matter,
-    Reopened,
-    State,
-    is_ruling,
-)
-from referee.rules.stakes import WORTH_ASKING, needed_for, question, stops_play
+from referee.rules import Call, CallKind, Docket, Ended, Happening, Matter, Reopened, State, is_ruling
+from referee.rules.likelihood import is_out_of_turn
+from referee.rules.stakes import SURE_IN_HINDSIGHT, WORTH_ASKING, needed_for, question, stops_play
 
 PATIENCE_S = 8.0
 """Players who have not flicked for this long are waiting to be told, so a call held back is asked."""
@@ -96,24 +87,31 @@ class Deliberation:
         self.held = set()
         for place, passage in enumerate(self._leader.passages):
             for call in filter(is_ruling, passage.calls):
-                # A close measurement is asked about in any case.
-                asks = not call.sure and place == self._news_from
-                if asks or self._probability(call, place) >= needed_for(call):
+                if self._probability(call, place) >= self._needed_for(call, place):
                     self._made.add(call.docket)
                 elif call.docket not in self._made:
                     self.held.add(call.docket)
 
+    def _needed_for(self, call: Call, place: int) -> float:
+        if place < self._news_from:
+            return SURE_IN_HINDSIGHT
+        # A whistle that turns on a close measurement is a question already.
+        return 0.0 if _is_urgent(call) and not call.sure else needed_for(call)
+
     def _ask_about_a_whistle(self) -> None:
-        """One that is too unsure to blow, or too likely to pass over. Play cannot be stopped later."""
+        """One that is too unsure to blow, or too likely to pass over. Play cannot be stopped later.
+
+        An offence against the turn is left to the players, who know whose turn it was.
+        """
         place, passage = self._news_from, self._leader.passages[-1]
-        if not all(call.sure for call in passage.calls):
+        if any(not call.sure and call.docket not in self.held for call in passage.calls):
             return
         held = [call for call in passage.calls if call.docket in self.held]
-        if whistles := list(filter(stops_play, held)):
+        if whistles := list(filter(_is_urgent, held)):
             self._ask(place, whistles[-1], self._rival_to(whistles[-1], place))
         elif isinstance(passage.happenings[0], Doubt) and not any(map(stops_play, passage.calls)):
             for rival in self._readings[1:]:
-                theirs = filter(stops_play, rival.passages[place].calls)
+                theirs = filter(_is_urgent, rival.passages[place].calls)
                 if any(self._probability(call, place) >= WORTH_ASKING for call in theirs):
                     self._ask(place, held[-1] if held else None, rival)
                     return
@@ -127,7 +125,7 @@ class Deliberation:
                     self._ask(place, held[-1], self._rival_to(held[-1], place))
                     self._news_from = place
                 return
-            if any(isinstance(each, Settled) for each in passage.happenings):
+            if any(isinstance(each, Struck) for each in passage.happenings):
                 return
 
     def _rival_to(self, call: Call, place: int) -> Reading:
@@ -144,3 +142,7 @@ class Deliberation:
         if call:
             self.held.remove(call.docket)
             self._made.add(call.docket)
+
+
+def _is_urgent(call: Call) -> bool:
+    return stops_play(call) and not is_out_of_turn(call)

@@ -12,10 +12,11 @@ from typing import Self
 from referee.events import Doubt, Play, Struck
 from referee.rules import Call, Happening, Matter, Question, State, step
 from referee.rules.handover import Handover, excuse_for, odds_of_a_lapse
-from referee.rules.likelihood import likelihood
+from referee.rules.likelihood import BLUNDER, likelihood
+from referee.table.pieces import Piece
 
-MOST_READINGS = 4
-"""Two doubts at a time, each taken either way."""
+MOST_READINGS = 8
+"""Three doubts at a time, each taken either way."""
 SLIGHTEST = 0.008
 """A reading this much lighter than the leader is dropped. The slightest doubt that is sent is just above."""
 SAME_CALL_S = 0.2
@@ -39,11 +40,11 @@ class Passage:
     def judged(
         cls, before: State, happenings: tuple[Happening, ...], handover: Handover | None = None
     ) -> Self:
-        state, chance = before, odds_of_a_lapse(before) if handover else 1.0
-        calls: tuple[Call, ...] = ()
-        for matter in (handover, *happenings) if handover else happenings:
-            was, (state, made) = state, step(state, matter)
-            calls, chance = calls + made, chance * likelihood(was, matter, state, made)
+        state, calls = step(before, handover) if handover else (before, ())
+        chance = 1.0
+        for happening in happenings:
+            was, (state, made) = state, step(state, happening)
+            calls, chance = calls + made, chance * likelihood(was, happening, state, made)
         return cls(happenings, before, state, calls, chance, handover)
 
     @property
@@ -79,27 +80,23 @@ class Reading:
 def continued(readings: Sequence[Reading], happening: Happening, best: tuple[Play, ...]) -> list[Reading]:
     """The readings after one more happening, heaviest first. `best` are the events that a doubt is about."""
     if not isinstance(happening, Doubt):
-        return _pruned(_explained(readings, (happening,), 1.0, counts_faults=True))
+        return _pruned(_explained(readings, (happening,), 1.0, allowed=1.0))
     # The runner-up is written as a doubt the other way round, so either reading can be judged again.
     doubt, other = happening, happening.runner_up
     swapped = replace(doubt, probability=1 - doubt.probability, best=len(other), runner_up=best)
-    counts_faults = _is_about_who_flicked(best, other)
+    allowed = _allowance(best, other)
     return _pruned(
-        _explained(readings, (doubt, *best), doubt.probability, counts_faults)
-        + _explained(readings, (swapped, *other), swapped.probability, counts_faults)
+        _explained(readings, (doubt, *best), doubt.probability, allowed)
+        + _explained(readings, (swapped, *other), swapped.probability, allowed)
     )
 
 
 def _explained(
-    readings: Sequence[Reading], happenings: tuple[Happening, ...], probability: float, counts_faults: bool
+    readings: Sequence[Reading], happenings: tuple[Happening, ...], probability: float, allowed: float
 ) -> list[Reading]:
-    """Each reading, followed by one explanation.
-
-    How often a flick fouls or misses is in an explanation's probability already. So unless `counts_faults`,
-    a reading is charged only for making it less likely than another reading does.
-    """
+    """The readings, followed by one explanation. They share its probability by how likely each makes it."""
     ways = [(reading, passage) for reading in readings for passage in _passages(reading.state, happenings)]
-    unit = 1.0 if counts_faults else max(passage.likelihood for _, passage in ways)
+    unit = max(allowed, sum(reading.probability * passage.likelihood for reading, passage in ways))
     return [
         reading.followed_by(passage, probability * passage.likelihood / unit) for reading, passage in ways
     ]
@@ -110,13 +107,23 @@ def _passages(state: State, happenings: tuple[Happening, ...]) -> Iterator[Passa
     yield (plain := Passage.judged(state, happenings))
     is_play = isinstance(happenings[-1], Play)
     if is_play and (handover := excuse_for(happenings[0].t, state, plain.calls)):
-        yield Passage.judged(state, happenings, handover)
+        excused = Passage.judged(state, happenings, handover)
+        yield replace(excused, likelihood=excused.likelihood * plain.likelihood * odds_of_a_lapse(state))
 
 
-def _is_about_who_flicked(*explanations: Sequence[Play]) -> bool:
-    """Only the rules know whose turn it is, so they can tell one figure's flick from another's."""
-    one, other = ({each.piece for each in events if isinstance(each, Struck)} for events in explanations)
-    return bool(one and other) and one != other
+def _allowance(best: Sequence[Play], other: Sequence[Play]) -> float:
+    """The likelihood below which the rules count against an explanation.
+
+    How often a flick fouls or misses is in its probability already, and must not count twice. But only the
+    rules know who was to flick, or what was to be moved by hand.
+    """
+    if _flicked(best) == _flicked(other):
+        return 0.0
+    return 1.0 if best and other else BLUNDER
+
+
+def _flicked(events: Sequence[Play]) -> set[Piece]:
+    return {each.piece for each in events if isinstance(each, Struck)}
 
 
 def _pruned(readings: list[Reading]) -> list[Reading]:

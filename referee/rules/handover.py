@@ -39,7 +39,8 @@ def excuse_for(t: float, before: State, calls: Sequence[Call]) -> Handover | Non
 
 
 def odds_of_a_lapse(before: State) -> float:
-    return ODDS_IF_GUESSED if before.is_guessing else ODDS_IF_SEEN
+    """Players who have not put back what they were asked to may not agree with how the match stands."""
+    return ODDS_IF_GUESSED if before.is_guessing or before.ledger.to_put_back else ODDS_IF_SEEN
 
 
 def hand_over(state: State, handover: Handover) -> Outcome:

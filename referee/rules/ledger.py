@@ -60,6 +60,9 @@ class Ledger:
         declaration = self.declaration if self.declaration and self.declaration.team is to else None
         return replace(self.counting_from(t), declaration=declaration, onside_flicks=0, tackles=0)
 
+    def put_back(self, piece: Piece) -> Ledger:
+        return replace(self, to_put_back={each: at for each, at in self.to_put_back.items() if each != piece})
+
     def expecting(self, places: Mapping[Piece, Point | None]) -> Ledger:
         """A piece that is knocked twice still goes back to where it first stood."""
         return replace(self, to_put_back={**places, **self.to_put_back})

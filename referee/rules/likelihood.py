@@ -11,22 +11,21 @@ from collections.abc import Iterator, Sequence
 from referee.events import Placed, Settled
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick
-from referee.rules.inputs import Input, InputKind
-from referee.rules.machine import Matter
+from referee.rules.inputs import Happening, Input, InputKind
 from referee.rules.misses import AIMED_MM, was_aimed
-from referee.rules.phases import OutOfStep, Restart, is_waiting
+from referee.rules.phases import Holding, OutOfStep, Restart, is_waiting
 from referee.rules.state import State
 from referee.table.pieces import BALL
 
 OUT_OF_TURN = 0.005
-"""An offence against the turn or a count, or playing on through a stoppage. It is so low that no doubt is
-too slight to stop a whistle for it."""
-INTERRUPTION = 0.02
-"""Picking up a live ball, or telling the referee that the other side has it."""
+"""An offence against the turn or a count, or playing on through a stoppage. Players hardly ever do these."""
+BLUNDER = 0.02
+"""A block that hits something, a wild miss, picking up a live ball, or having to say who has it."""
 FAULT = 0.1
-"""A foul, a knock-on or a wild miss: about one attempt in ten. So is a word that makes no sense."""
+"""A near miss, a foul or a knock-on: about one attempt in ten. So is a block that was not earned, a piece
+moved by hand for no reason, or a word that makes no sense."""
 UNUSUAL = 0.3
-"""A near miss, a block that passes close to the ball, or a piece moved by hand in open play."""
+"""A block that passes close to the ball, or playing on with a piece not seen to be put back."""
 
 _RESTS_ON_THE_TURN = frozenset(
     {
@@ -42,7 +41,7 @@ _PUNISHMENTS = frozenset({CallKind.FREE_KICK, CallKind.PENALTY, CallKind.SCRUM})
 _CONTESTED = frozenset({CallKind.SCRUM, CallKind.LINE_OUT})
 
 
-def likelihood(before: State, happening: Matter, after: State, calls: Sequence[Call]) -> float:
+def likelihood(before: State, happening: Happening, after: State, calls: Sequence[Call]) -> float:
     """Of one step of the match."""
     if isinstance(happening, Input):
         return _of_word(before, happening, calls)
@@ -50,7 +49,7 @@ def likelihood(before: State, happening: Matter, after: State, calls: Sequence[C
     return math.prod((*map(_of_call, calls), *plays, _of_movement(before, happening, after)))
 
 
-def _is_out_of_turn(call: Call) -> bool:
+def is_out_of_turn(call: Call) -> bool:
     """Whether it finds fault with a flick for when it was played, or by whom."""
     if call.kind is CallKind.PLAY_ON and not call.sure:
         return False
@@ -58,16 +57,16 @@ def _is_out_of_turn(call: Call) -> bool:
 
 
 def _of_call(call: Call) -> float:
-    if _is_out_of_turn(call):
-        return OUT_OF_TURN
+    if is_out_of_turn(call):
+        return BLUNDER if call.reason is Reason.INTERFERENCE else OUT_OF_TURN
     if call.reason is Reason.MISSED:
-        return FAULT if (call.margin_mm or 0.0) > AIMED_MM else UNUSUAL
+        return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM else FAULT
     return FAULT if call.kind in _PUNISHMENTS else 1.0
 
 
 def _of_word(before: State, said: Input, calls: Sequence[Call]) -> float:
     if said.kind is InputKind.HAS_BALL:
-        return 1.0 if said.team is before.phase.team else INTERRUPTION
+        return 1.0 if said.team is before.phase.team else BLUNDER
     return FAULT if any(call.reason in (Reason.NOT_ALLOWED, Reason.PLAYED_ON) for call in calls) else 1.0
 
 
@@ -80,21 +79,24 @@ def _of_play(before: State, play: Flick) -> float:
     """Whether what the referee asked for was done first."""
     restart = play.found
     if not isinstance(restart, Restart):
-        return FAULT if before.ledger.to_put_back else 1.0
+        return UNUSUAL if before.ledger.to_put_back else 1.0
     set_out = play.takes is not None or BALL in before.ledger.placed or play.played_from(restart.at)
     return 1.0 if set_out and (play.team is restart.team or restart.kind in _CONTESTED) else OUT_OF_TURN
 
 
-def _of_movement(before: State, event: Matter, after: State) -> float:
+def _of_movement(before: State, event: Happening, after: State) -> float:
     """Of a piece that was moved and drew no call, while the ball was live."""
     if is_waiting(before.phase):
         return 1.0
     if isinstance(event, Placed):
         if isinstance(after.phase, OutOfStep):
-            return INTERRUPTION
+            return BLUNDER
         expected = event.piece in before.ledger.to_put_back or after.ledger.declaration is not None
-        return 1.0 if expected or event.piece.keeper else UNUSUAL
+        is_offside = isinstance(before.phase, Holding) and event.piece == before.phase.offside
+        return 1.0 if expected or is_offside or event.piece.keeper else FAULT
     if isinstance(event, Settled) and (flick := before.flick(event.flick)):
         is_block = flick.team is not before.phase.team and not flick.moved_ball
+        if is_block and flick.team is before.ruled_against and flick.in_turn:
+            return FAULT
         return UNUSUAL if is_block and was_aimed(event) else 1.0
     return 1.0

@@ -220,8 +220,7 @@ def _placed(state: State, placed: Placed) -> Outcome:
     piece, hand = placed.piece, state.stand_in(placed.t, piece=placed.piece)
     state = (_share_ball(state, None) if piece == BALL else state).seeing(placed.t, placed.after)
     if piece in state.ledger.to_put_back:
-        others = {each: at for each, at in state.ledger.to_put_back.items() if each != piece}
-        return replace(state, ledger=replace(state.ledger, to_put_back=others)), ()
+        return replace(state, ledger=state.ledger.put_back(piece)), ()
     state, calls = hear(state, hand, judges(state).placed, placed)
     return replace(state, ledger=replace(state.ledger, placed=state.ledger.placed | {piece})), calls
 

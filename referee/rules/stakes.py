@@ -13,6 +13,8 @@ SURE_OF_TURN = 0.8
 """The probability from which it says who plays next. Players put a mistake right just by playing on."""
 SURE_OF_WHISTLE = 0.95
 """The probability from which it punishes or gives a score. One false whistle outweighs many questions."""
+SURE_IN_HINDSIGHT = 0.99
+"""The probability from which it records a call on earlier play. Nobody is waiting for it, so it can wait."""
 WORTH_ASKING = 0.3
 """The probability from which it asks about a whistle that it has not blown. Less would be nagging."""
 

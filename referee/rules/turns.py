@@ -207,6 +207,9 @@ def _overtake_if_won(state: State, flick: Flick, touch: Touch) -> Outcome:
 def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
     calls: tuple[Call, ...] = ()
     if flick.role is Role.OPEN:
+        if _was_slid_back(state, flick, rest):
+            state = replace(state, ledger=state.ledger.put_back(flick.piece))
+            return state.with_flick(replace(flick, role=Role.VOID)), ()
         if _was_fetched(state, flick, rest):
             return state.with_flick(replace(flick, role=Role.VOID)), ()
         if _is_block(state, flick):
@@ -234,6 +237,15 @@ def _was_fetched(state: State, flick: Flick, rest: Settled) -> bool:
         return False
     stirred = ball_stirred(flick, rest)
     return not is_on_pitch(state.pitch, stood) and not (stirred and holds(stirred))
+
+
+def _was_slid_back(state: State, flick: Flick, rest: Settled) -> bool:
+    """A figure that is to be put back, and goes more than half of the way there, was not flicked either."""
+    place = state.ledger.to_put_back.get(flick.piece)
+    stood, stands = flick.before.get(flick.piece), rest.after.get(flick.piece)
+    if not (state.is_wary and place and stood and stands) or flick.moved_ball:
+        return False
+    return math.dist(stands.at, place) < math.dist(stood.at, place) / 2
 
 
 def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:

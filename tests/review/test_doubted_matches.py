@@ -7,6 +7,7 @@ import pytest
 from referee.match.account import Account
 from referee.match.rejudging import rejudged
 from referee.review.disputes.stretch import Stretch
+from referee.review.exports import EXPORTS, export, text
 from referee.review.stats import statistics
 from referee.review.stats.margins import margin_of
 from referee.review.stats.moves import moves
@@ -33,15 +34,27 @@ def judged_again(account):
     [(KEPT, INTERCEPTED, "a4"), (INTERCEPTED, KEPT, "h7"), (nothing, MISS, "a4")],
 )
 def test_the_calls_and_statistics_are_those_of_the_match_as_it_was_played(best, truth, next_up):
-    doubted, plain = plays(football().either(0.9, best, truth), next_up), plays(truth(football()), next_up)
+    doubted, plain = football().either(0.9, best, truth), truth(football())
+    for match in (doubted, plain):
+        plays(plays(match, next_up), next_up)
     account = account_of(doubted)
     assert account.replayed.differs_from is None
     assert counts(doubted) == counts(plain)
     assert standing(account) == standing(account_of(plain)) == standing(judged_again(account))
 
 
+def test_a_call_that_was_recorded_quietly_is_exported_and_can_be_disputed(tmp_path):
+    match = plays(plays(football().tick(3).either(0.9, KEPT, INTERCEPTED), "a4"), "a5")
+    account = account_of(match)
+    for name in ("page", "zip"):
+        export(name, tmp_path, account, tmp_path / EXPORTS[name].file_name)
+    assert "Blue to play" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    found = Stretch.of_call(account, account.calls[0].call).found
+    assert [(each.call, each.team, each.sure) for each in found.calls] == [("possession", "away", True)]
+
+
 def test_a_call_from_a_runner_up_has_its_margin():
-    account = account_of(plays(football().either(0.9, nothing, MISS), "a4"))
+    account = account_of(plays(football().either(0.9, nothing, MISS), "a4").end())
     assert margin_of(account, account.calls[0].call) == Measured(8, 1)
 
 
@@ -67,6 +80,8 @@ def test_an_unruly_match_full_of_doubts_is_stored_whole(seed):
     assert all(("?" in in_words(call, NAMES)) is not call.sure for call in calls)
     assert statistics(account).rows
     assert moves(account)
+    assert text.calls_csv(account)
+    assert text.subtitles_srt(account)
     assert added_up(players.end()) in (None, players.state.score)
 
 

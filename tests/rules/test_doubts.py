@@ -58,7 +58,7 @@ def test_it_calls_asks_or_stays_silent_by_what_a_mistake_would_cost(probability,
 def test_a_doubt_may_be_about_only_the_rest_of_a_flick():
     match = football().strike("h9").touch("ball")
     match.either(0.9, lambda m: m.settle(ball=(80, 40)), lambda m: m.touch("ball>a4").settle(ball=(80, 40)))
-    assert (plays(match, "a4").calls, match.standing) == ([], [LOST])
+    assert (plays(plays(match, "a4"), "a5").calls, match.standing) == ([], [LOST])
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,8 @@ def test_a_knock_on_that_may_have_been_a_miss_is_asked():
 @pytest.mark.parametrize("probability", [0.55, 0.9])
 def test_when_the_other_side_plays_on_the_missing_call_is_recorded_quietly(probability):
     match = plays(football().either(probability, KEPT, INTERCEPTED), "a4")
-    assert (match.standing, match.phase) == ([LOST], "OpenPlay away")
+    assert (match.calls, match.phase) == ([], "OpenPlay away")
+    assert (plays(match, "a5").calls, match.standing) == ([], [LOST])
     assert on_record(match) == on_record(INTERCEPTED(football()))
 
 
@@ -212,7 +213,7 @@ def test_players_who_do_not_play_on_are_asked(wait):
 
 def test_a_doubt_outlasts_a_pause_which_can_still_be_undone():
     match = football().either(0.7, KEPT, INTERCEPTED).say("pause").tick(60).say("resume")
-    assert plays(match, "a4").standing == [LOST, "noted", "noted"]
+    assert plays(plays(match, "a4"), "a5").standing == [LOST, "noted", "noted"]
     assert match.say("undo").state.paused
 
 
@@ -279,6 +280,29 @@ def test_after_a_plain_play_a_fourth_touch_is_whistled_and_stands():
 def test_a_touch_that_was_missed_altogether_costs_one_wrong_call():
     match = plays(blocks(plays(KEPT(wary()), "a4"), "h7"), "a5")
     assert (match.calls, match.standing) == (["F19 back home"], ["F13 play_on away"])
+
+
+def test_a_figure_that_is_slid_back_to_its_place_has_not_blocked_again():
+    match = KEPT(wary()).flick("a4", "ball", a4=(0, 150), ball=(0, 0)).flick("a4", nearest_mm=30, a4=(95, 52))
+    assert (match.calls, set(match.places)) == (["F19 back home"], {"ball"})
+
+
+def test_no_count_is_whistled_on_top_of_a_call_that_the_players_ignored():
+    match = plays(plays(KEPT(wary()), "h9"), "h9").flick("a4", "h9")
+    assert "F38 free_kick away" not in plays(match, "h9").calls
+
+
+def test_a_block_that_may_have_touched_the_ball_is_left_to_the_players_unless_they_wait():
+    match = KEPT(football()).either(0.8, flick("a4", "ball"), flick("a4", nearest_mm=1))
+    assert match.calls == []
+    assert match.tick(9).words == "Illegal block? Best guess: put the pieces back, red to play."
+    assert (match.say("no").standing, match.say("yes").standing) == (["F19 play_on home"], ["F19 back home"])
+
+
+def test_a_hand_is_likelier_than_a_flick_where_a_passer_is_set_beside_the_ball():
+    match = rugby().flick("h9", "ball", ball=(40, 0), h9=(10, 0)).say("passing", "home")
+    match.either(0.7, flick("h9", nearest_mm=3, h9=(62, 0)), place(h9=(62, 0)))
+    assert (match.calls, match.phase) == ([], "Holding home")
 
 
 def test_a_match_with_no_doubt_in_it_is_judged_as_it_was_when_it_was_stored():
