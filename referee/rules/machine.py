@@ -29,7 +29,7 @@ from referee.rules.misses import was_flicked
 from referee.rules.periods import keep_time, new_result
 from referee.rules.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
 from referee.rules.questions import Question
-from referee.rules.rulings import ask, ball_spot
+from referee.rules.rulings import ball_spot
 from referee.rules.shoot_out import is_shoot_out
 from referee.rules.state import Outcome, State
 from referee.rules.told import hear_input
@@ -77,7 +77,7 @@ def _leaves_a_guess(happening: _News, calls: tuple[Call, ...]) -> bool:
 def _raise(state: State, question: Question) -> Outcome:
     if question.docket:
         return replace(state, question=question), ()
-    asked = ask(question.otherwise, state.phase.team)
+    asked = question.playing_on(state.phase.team)
     return hear(state, state.stand_in(question.t), [lambda scene, question: asked], question)
 
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from referee.rules.calls import Docket, Reason
-from referee.rules.rulings import Ruling
+from referee.rules.rulings import Ruling, ask
+from referee.table.pieces import Team
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,11 @@ class Question:
     otherwise: Ruling
     """What follows from the other explanation."""
     yes_is_otherwise: bool
+
+    def playing_on(self, team: Team) -> Ruling:
+        """The question as a ruling of its own, which scores nothing unless the answer is yes."""
+        asked = ask(self.otherwise, team)
+        return replace(asked, call=asked.call and replace(asked.call, points=None))
 
     def put(self, ruling: Ruling) -> Ruling:
         """The ruling as this question, if it is the one meant. Otherwise it is left as it is."""

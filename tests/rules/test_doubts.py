@@ -108,6 +108,12 @@ def test_a_goal_that_may_have_come_of_a_foul_is_asked_and_can_be_answered_late()
     assert match.say("no", call=match.umpire.minutes.standing[0].number).state.score == Score(1, 0)
 
 
+def test_a_goal_that_is_only_the_runner_up_counts_only_if_the_players_say_so():
+    match = in_range().either(0.6, flick("h9", "ball", ball=(590, 0)), GOAL)
+    assert (match.words[:11], match.last.points, match.state.score) == ("In the net?", None, Score())
+    assert (match.say("yes").state.score, match.phase) == (Score(1, 0), "kick_off away")
+
+
 def test_a_knock_on_that_may_have_been_a_miss_is_asked():
     knock_on, miss = (flick("h9", *touch, h9=(-100, 0)) for touch in (["ball"], []))
     match = rugby("loose:home").either(0.8, knock_on, miss)
