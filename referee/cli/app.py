@@ -20,6 +20,7 @@ from referee.cli.flags import (
     Ball,
     Base,
     Corners,
+    Fps,
     HomeFolder,
     LevelWord,
     Mains,
@@ -27,6 +28,7 @@ from referee.cli.flags import (
     Posts,
     Rules,
     Setup,
+    Slowed,
     Source,
     Speaker,
     Start,
@@ -34,7 +36,7 @@ from referee.cli.flags import (
     home_in,
 )
 from referee.cli.matches import matches
-from referee.cli.sizes import parse_ball, parse_corners, parse_posts
+from referee.cli.sizes import parse_ball, parse_corners, parse_posts, parse_time
 from referee.errors import InputError
 from referee.table.markings import Game
 
@@ -159,13 +161,8 @@ def review(
         tuple[str, str] | None,
         Option(metavar="HOME AWAY", help="The teams' names, the one that lines up on the left first."),
     ] = None,
-    fps: Annotated[
-        float | None,
-        Option(metavar="N", help="Frames a second, for a file with no timestamps or wrong ones."),
-    ] = None,
-    slowed: Annotated[
-        float | None, Option(metavar="N", help="How many times slower than life a slow-motion file plays.")
-    ] = None,
+    fps: Fps = None,
+    slowed: Slowed = None,
     no_report: Annotated[
         bool, Option("--no-report", help="Skip the report, with its pictures and clips.")
     ] = False,
@@ -187,16 +184,9 @@ def review(
     from referee.table.pieces import Team
     from referee.video.footage import Reading
 
-    sizes = {"--game": game, "--length": length, "--width": width, "--camera-height": camera_height}
-    pieces = {"--base": base, "--ball": ball, "--posts": posts, "--corners": corners}
-    measured = [flag for flag, value in (sizes | pieces).items() if value is not None]
-    if measured and resume:
-        raise InputError(f"Leave out {', '.join(measured)}: with --resume, the record holds the table.")
-    if measured and table:
-        raise InputError("Give either --table or the measurements, not both: the table file holds them.")
-    measures = None
-    if not (game is None or length is None or width is None or camera_height is None):
-        measures = _measures(game, length, width, camera_height, base, ball, posts)
+    measures = _measures_if_given(
+        game, length, width, camera_height, base, ball, posts, corners, table, resume
+    )
     with nullcontext(out) if out else Library(home_in(home).matches).reserving() as folder:
         request = Request(
             videos=tuple(videos),
@@ -212,6 +202,37 @@ def review(
             resume=resume,
         )
         run_review(request)
+
+
+@app.command()
+def debug(
+    video: Annotated[Path, Argument(metavar="VIDEO", help="A recording of play.", show_default=False)],
+    time: Annotated[
+        str, Argument(metavar="TIME", help="The moment, such as 73.0 or 1:13.", show_default=False)
+    ],
+    out: Annotated[Path, Option(metavar="PICTURE", help="The PNG file to write.", show_default=False)],
+    table: Annotated[Path | None, TABLE] = None,
+    fps: Fps = None,
+    slowed: Slowed = None,
+    game: Annotated[Game | None, GAME] = None,
+    length: Annotated[float | None, LENGTH] = None,
+    width: Annotated[float | None, WIDTH] = None,
+    camera_height: Annotated[float | None, CAMERA_HEIGHT] = None,
+    base: Base = None,
+    ball: Ball = None,
+    posts: Posts = None,
+    corners: Corners = None,
+) -> None:
+    """Draw a moment of a video: the hand mask, detections, tracks, and the explanations weighed."""
+    from referee.cli.debug import run_debug
+    from referee.review.request import NO_TABLE
+    from referee.video.footage import Reading
+
+    given = _measures_if_given(game, length, width, camera_height, base, ball, posts, corners, table) or table
+    if given is None:
+        raise InputError(NO_TABLE)
+    pixels = None if corners is None else parse_corners(corners)
+    run_debug(video, parse_time(time, "TIME"), given, pixels, Reading(fps, slowed), out)
 
 
 @app.command()
@@ -319,6 +340,31 @@ def say_name(
     from referee.cli.naming import run_say_name
 
     run_say_name(name, voice, home_in(home))
+
+
+def _measures_if_given(
+    game: Game | None,
+    length: float | None,
+    width: float | None,
+    camera_height: float | None,
+    base: float | None,
+    ball: str | None,
+    posts: str | None,
+    corners: str | None,
+    table: Path | None,
+    resume: Path | None = None,
+) -> Measures | None:
+    """None unless there are enough to calibrate with. A table file or a record leaves no room for any."""
+    sizes = {"--game": game, "--length": length, "--width": width, "--camera-height": camera_height}
+    pieces = {"--base": base, "--ball": ball, "--posts": posts, "--corners": corners}
+    measured = [flag for flag, value in (sizes | pieces).items() if value is not None]
+    if measured and resume:
+        raise InputError(f"Leave out {', '.join(measured)}: with --resume, the record holds the table.")
+    if measured and table:
+        raise InputError("Give either --table or the measurements, not both: the table file holds them.")
+    if game is None or length is None or width is None or camera_height is None:
+        return None
+    return _measures(game, length, width, camera_height, base, ball, posts)
 
 
 def _measures(

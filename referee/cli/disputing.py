@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from referee.cli.finding import is_a_folder
+from referee.cli.sizes import parse_time
 from referee.cli.terminal import progress, say, say_json, warn
 from referee.errors import InputError
 from referee.library.records import account_of
@@ -33,7 +34,6 @@ from referee.table.pieces import Team
 RIGHT = "right"
 UNUSABLE = "unusable"
 
-_TIME = re.compile(r"(?:(?:(\d{1,2}):)?(\d{1,4}):)?(\d{1,6}(?:\.\d*)?)")
 _STYLES = {Mark.RIGHT: "green", Mark.ASKED: "yellow", Mark.WRONG: "red", UNUSABLE: "red"}
 
 
@@ -44,7 +44,7 @@ def run_save(
         raise InputError("Give either the number of a call, or --at TIME for something that drew no call.")
     if len(note) > LONGEST_NOTE:
         raise InputError(f"--note has {len(note)} letters, and the limit is {LONGEST_NOTE}.")
-    t = _seconds(at or "") if number is None else 0.0
+    t = parse_time(at or "", "--at") if number is None else 0.0
     path = _bundle_path(out, f"dispute-at-{t:.0f}s" if number is None else f"dispute-call-{number}")
     account = account_of(folder, warn)
     # An argument may hold bytes that are not letters.
@@ -83,13 +83,6 @@ def run_score(folder: Path, as_json: bool) -> bool:
     if counts[UNUSABLE] == len(results):
         raise InputError(f"Nothing in {folder} could be scored.")
     return not counts[Mark.WRONG]
-
-
-def _seconds(text: str) -> float:
-    if (time := _TIME.fullmatch(text.strip())) is None:
-        raise InputError(f"--at must be a time as the report shows it, such as 12:03.5, not '{text}'.")
-    hours, minutes, seconds = map(float, time.groups("0"))
-    return 3600 * hours + 60 * minutes + seconds
 
 
 def _bundle_path(out: Path, stem: str) -> Path:

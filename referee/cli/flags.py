@@ -73,6 +73,12 @@ HomeFolder = Annotated[
         help="Keeps the table, settings and matches; by default ~/.local/share/subbuteo-referee.",
     ),
 ]
+Fps = Annotated[
+    float | None, Option(metavar="N", help="Frames a second, for a file with no timestamps or wrong ones.")
+]
+Slowed = Annotated[
+    float | None, Option(metavar="N", help="How many times slower than life a slow-motion file plays.")
+]
 Speaker = Annotated[str | None, Option(metavar="NAME", help="Part of the sound device's name.")]
 Strip = Annotated[int, Option(metavar="LEDS", help="The length of a WS2812 strip, if any.")]
 Mains = Annotated[int, Option(metavar="50|60", help="The mains frequency, against flicker.")]

@@ -1,4 +1,4 @@
-"""Sizes and pixel positions as people type them."""
+"""Sizes, times and pixel positions as people type them."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from referee.errors import InputError
 from referee.table.pieces import Outline
 
 _TIMES = re.compile(r"[x*\N{MULTIPLICATION SIGN}]", re.IGNORECASE)
+_CLOCK = re.compile(r"(?:(?:(\d{1,2}):)?(\d{1,4}):)?(\d{1,6}(?:\.\d*)?)")
 
 
 def parse_ball(text: str) -> Outline:
@@ -28,6 +29,14 @@ def parse_corners(text: str) -> list[tuple[float, float]]:
     if [len(pair) for pair in pairs] != [2] * 4:
         raise InputError(f'--corners takes four pixel positions, as in "X,Y X,Y X,Y X,Y", not {text!r}.')
     return [(x, y) for x, y in pairs]
+
+
+def parse_time(text: str, name: str) -> float:
+    """In seconds. `name` is the flag or argument that it was given as."""
+    if (time := _CLOCK.fullmatch(text.strip())) is None:
+        raise InputError(f"{name} must be a time as the report shows it, such as 12:03.5, not '{text}'.")
+    hours, minutes, seconds = map(float, time.groups("0"))
+    return 3600 * hours + 60 * minutes + seconds
 
 
 def _numbers(words: list[str]) -> list[float]:

@@ -18,6 +18,7 @@ from referee.video.footage import Reading
 
 LONGEST_NAME = 24
 """Letters. It fits beside a score on a phone."""
+NO_TABLE = "Give --table, or else all of --game, --length, --width and --camera-height."
 
 Progress = Callable[[float], None]
 """Is given the share of a job that is done, from 0 to 1."""

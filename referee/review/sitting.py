@@ -19,7 +19,7 @@ from referee.review.clock import clock
 from referee.review.footage import fitted, learn_table, setting_up_s
 from referee.review.inputs import read_inputs
 from referee.review.laws import check_agrees, chosen_rules
-from referee.review.request import Listener, Progress, Request
+from referee.review.request import NO_TABLE, Listener, Progress, Request
 from referee.review.writer import writing_review
 from referee.rules import CallKind, Input, begin
 from referee.rules.inputs import OVERRULES
@@ -153,7 +153,7 @@ def _table(request: Request, listener: Listener) -> tuple[Table, bytes, float | 
             listener.calibrated(found)
             return found.table, table_content(found.table), found.frame.t
         case _:
-            raise InputError("Give --table, or else all of --game, --length, --width and --camera-height.")
+            raise InputError(NO_TABLE)
 
 
 def _resumed(

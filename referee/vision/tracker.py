@@ -16,6 +16,7 @@ from referee.vision.camera.plan import Plan
 from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 from referee.vision.camera.symmetry import facing
 from referee.vision.detection.background import Background
+from referee.vision.detection.detection import Detection
 from referee.vision.detection.illumination import LightMeter
 from referee.vision.tracking.piece_tracker import PieceTracker
 
@@ -53,6 +54,11 @@ class Tracker:
     def clarity(self) -> float:
         """The mean merit of the pieces as they were last found, or 0 if there are none."""
         return self._pieces.clarity
+
+    @property
+    def detections(self) -> list[Detection]:
+        """All that were made in the latest frame, for drawing."""
+        return self._pieces.detections
 
     def see(self, frame: Frame) -> Sighting:
         if frame.size_px != self.camera.size_px:

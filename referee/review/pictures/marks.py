@@ -75,7 +75,7 @@ def draw_marks(canvas: Canvas, call: Call, layout: Layout, pitch: Pitch, camera:
     ringed = {piece: layout[piece] for piece in subjects(call.evidence) if piece in layout}
     beneath = is_drawn_beneath(mark)
     for piece, position in ringed.items():
-        height_mm = 0.0 if beneath else _widest_at_mm(piece, position)
+        height_mm = 0.0 if beneath else widest_at_mm(piece, position)
         canvas.line(_as_seen(_outline(position), height_mm, camera), WHITE, 2, dashed=beneath)
     if isinstance(mark, Gap) and len(ringed) == 2:
         _draw_gap(canvas, layout[mark.piece], layout[BALL], call.gap_mm, camera)
@@ -87,7 +87,7 @@ def _as_seen(path: Path, height_mm: float, camera: Camera | None) -> Path:
     return np.array([camera.against_cloth(Point(*at), height_mm) for at in path]) if camera else path
 
 
-def _widest_at_mm(piece: Piece, position: Position) -> float:
+def widest_at_mm(piece: Piece, position: Position) -> float:
     return position.outline.short_mm / 2 if piece == BALL else RIM_HEIGHT_MM
 
 
