@@ -126,7 +126,7 @@ class Brushes:
         elif rest.until_t < math.inf and not piece.keeper:
             return  # It set off at about that moment, so this is for its own move to account for.
         awaited = seen_t < contact.t + _REFITTED_S and rest.until_t == math.inf and not piece.keeper
-        brush = Brush(move, contact, awaited=awaited)
+        brush = Brush(move, self._felt(contact), awaited=awaited)
         if brush.probability > _NEGLIGIBLE and not self._flew_over(move, contact):
             yield brush
 
@@ -137,7 +137,7 @@ class Brushes:
         version = move.version, other.version
         if self._weighed.get((move, other), (None,))[0] != version:
             found = (
-                Brush(move, each, other)
+                Brush(move, self._felt(each), other)
                 for each in collisions(course, self._causes.course(other), self._parameters)
             )
             self._weighed[move, other] = (
@@ -145,6 +145,9 @@ class Brushes:
                 [brush for brush in found if brush.probability > _NEGLIGIBLE],
             )
         return self._weighed[move, other][1]
+
+    def _felt(self, contact: Contact) -> Contact:
+        return replace(contact, log_weight=contact.log_weight + math.log(self._parameters.felt_chance))
 
     def _flew_over(self, move: Move, contact: Contact) -> bool:
         fast = move.piece == BALL and contact.speed_mm_s > 2 * _LEAST_SAVE_MM_S

@@ -22,10 +22,16 @@ from referee.table.pieces import BALL, Piece
 _TOO_SOON = -8.0
 """Log-odds of a flick that the same figure's next move follows at once."""
 _FALSE_START_MM = 25.0
+_SURE_BLOW = -8.0
+_SLID_ON = 0.5
+"""The chance that a piece lost from sight on its way had some distance still to go."""
+_MISLAID_S = 8.0
+"""No hand hides a piece for so long. It was mislaid, and moved at some time before it was found."""
 _FROM_THE_ARM = 1.0
 """How strongly a flick goes away from the arm that makes it, as the concentration of a von Mises."""
 _STRIKES_FROM_MM = 90.0
 """How far a figure usually comes to play the ball."""
+_SLIDES_AT_MOST_S = 1.0
 _KEEPER_PUSH = 0.3
 _SLIGHT_MM = 6.0
 """A shorter move says nothing of how it unfolded."""
@@ -97,14 +103,18 @@ class Causes:
             self.setting_out or self._pitch.beyond_mm(move.path.origin.at) > 0
         )
         jogged = math.exp(at_hand + _sent(parameters.jog_chance, parameters.jog_mm, length_mm))
-        nothing = math.log(unmoved(length_mm, target.shift_sigma_mm) + jogged)
+        slid_on = math.exp(_sent(_SLID_ON, parameters.flick_mm, length_mm)) * move.guessed
+        nothing = math.log(unmoved(length_mm, target.shift_sigma_mm) + jogged + slid_on)
         if move.piece == BALL:
             flicked = _sent(1.0 if move.let_go else parameters.unaided_chance, parameters.ball_mm, length_mm)
         else:
             flicked = at_hand + _sent(parameters.flick_chance, parameters.flick_mm, length_mm)
             flicked -= _FROM_THE_ARM * dot(unit(move.path.leaving()), arm)
             if self._was_false_start(move):
-                nothing, flicked = max(nothing, flicked), flicked + _TOO_SOON
+                nothing = max(nothing, flicked) if length_mm < _FALSE_START_MM else nothing
+                flicked += _TOO_SOON
+            if move.left_t - move.path.rested_t > _MISLAID_S:
+                flicked += _TOO_SOON / 2
         if move.lay_fallen:  # It may have been stood up out of sight, but then a hand has been at it.
             carried, flicked = carried - _TOO_SOON / 2, flicked + _TOO_SOON / 2
         return [
@@ -164,6 +174,8 @@ class Causes:
         ):
             return None
         # Only the start of either move bears on a contact there, but the end says how hard it was.
+        if by.piece != BALL and not by.piece.keeper and move.path.rested_t > by.left_t + _SLIDES_AT_MOST_S:
+            return None
         version = by.version, move.ended, min(move.version[0], 8)
         if (by, move) not in self._blows or self._blows[by, move][0] != version:
             course = self.course(by)
@@ -226,20 +238,26 @@ class Causes:
             masks = self._history.masks_between(move.path.rested_t - parameters.hold_s, move.left_t)
             latest = masks[:: -max(len(masks) // 8, 1)]
             near = next((mask for _, mask in latest if mask.distance_mm(at) < parameters.at_hand_mm), None)
-            unseen = math.log(parameters.hand_unseen_chance) if masks else 0.0
+            shown = bool(masks) and self._pitch.beyond_mm(at) < 0 and not move.path.steps[1].touched
+            unseen = math.log(parameters.hand_unseen_chance) * shown
             self._hands[move] = (0.0, near.arm_side(at)) if near else (unseen, 0j)
         return self._hands[move]
 
     def _was_false_start(self, move: Move) -> bool:
         after = self._history.following(move)
-        if (
-            after is None
-            or move.path.displacement_mm > _FALSE_START_MM
-            or after.path.displacement_mm < _SLIGHT_MM
-        ):
+        if after is None or after.path.displacement_mm < _SLIGHT_MM or after.guessed:
             return False
         stayed = bool(self._history.masks) and self._hand_stayed(move, after)
-        return stayed or after.left_t - move.path.last.t < self._parameters.next_flick_s
+        soon = after.left_t - move.path.last.t < self._parameters.next_flick_s
+        return (stayed or soon) and (
+            move.path.displacement_mm < _FALSE_START_MM or (stayed and not self._hit_something(move))
+        )
+
+    def _hit_something(self, move: Move) -> bool:
+        return any(
+            by is move and contact and contact.log_weight > _SURE_BLOW
+            for (by, _), (_, contact) in self._blows.items()
+        )
 
     def _hand_stayed(self, move: Move, after: Move) -> bool:
         masks = self._history.masks_between(move.path.last.t, after.path.rested_t)

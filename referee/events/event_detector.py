@@ -6,7 +6,7 @@ import math
 
 from referee.events import Event, Settled, Tick, ViewBack, ViewLost
 from referee.events.flicks import Flicks, Weighing
-from referee.events.parameters import USUAL, Parameters
+from referee.events.parameters import Parameters, usual_for
 from referee.events.trajectories import Trajectories
 from referee.table.geometry import Side
 from referee.table.pieces import BALL, Position, Team
@@ -23,8 +23,9 @@ _TICK_S = 0.25
 
 class EventDetector:
     def __init__(
-        self, table: Table, home_end: Side = Team.HOME.starting_end, parameters: Parameters = USUAL
+        self, table: Table, home_end: Side = Team.HOME.starting_end, parameters: Parameters | None = None
     ) -> None:
+        parameters = parameters or usual_for(table.game)
         self._history = Trajectories(parameters)
         self._flicks = Flicks(self._history, table, home_end, parameters)
         self._last_view_t = 0.0

@@ -232,7 +232,7 @@ class Flicks:
             if story.kind is Kind.FLICKED and not self._is_told(story, each.contact)
         ]
         brushes = [each for each in brushes if each.contact.mover.team is not each.contact.other.team]
-        awaited |= any(brush.awaited for brush in brushes)
+        awaited |= any(brush.awaited and brush.probability > 1 - self._parameters.firm for brush in brushes)
         doubtful = sorted(brushes, key=lambda brush: abs(brush.contact.log_weight))[:_MOST_BRUSHES]
         for count in range(1, len(doubtful) + 1):
             for flipped in itertools.combinations(doubtful, count):

@@ -9,6 +9,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from referee.table.markings import Game
+
 
 class Spread(NamedTuple):
     """A log-normal distribution: its median, and the factor that is one standard deviation."""
@@ -59,6 +61,8 @@ class Parameters:
     figure_to_figure: float = 0.75
     figure_to_ball: float = 0.9
     """The speed with which a piece leaves, as a share of the speed at which it was hit."""
+    felt_chance: float = 0.3
+    """That a touch which sets nothing moving is more than two outlines seeming to meet."""
     throw_rad: float = 0.2
     oval_throw_rad: float = 0.55
     """How far from straight away from the blow a piece leaves."""
@@ -77,7 +81,7 @@ class Parameters:
     """That any one measurement is simply wrong."""
 
     # When to speak.
-    firm: float = 0.985
+    firm: float = 0.98
     """An explanation as probable as this is told without its runner-up."""
     hold_s: float = 0.12
     """Long enough for a nudge or a deflection to show, and take its place in the order."""
@@ -85,4 +89,6 @@ class Parameters:
     """How long to wait for a hand to uncover what would settle a flick."""
 
 
-USUAL = Parameters()
+def usual_for(game: Game) -> Parameters:
+    """In rugby, figures are lawfully placed by hand in open play: to pass, and to come back onside."""
+    return Parameters() if game is Game.FOOTBALL else Parameters(carry_chance=0.05, setting_out_factor=4.0)

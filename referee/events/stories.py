@@ -24,6 +24,7 @@ INSTANT_S = 1e-3
 _LEAST_PLACING_MM = 4.0
 """A smaller move is a piece being steadied."""
 _BEARING_OVER_MM = 20.0
+_WATCHED_S = 0.2
 
 
 @dataclass(slots=True, eq=False)
@@ -167,6 +168,8 @@ class Narrator:
         )
         if ball is None or not isinstance(self._table.pitch, RugbyPitch):
             return False
+        if ball.left_t - ball.path.rested_t > _WATCHED_S:
+            return False  # A flight is known by its timing, from a start that was seen.
         clear_t = short_of_the_fence(ball.path, self._table.pitch)[-1].t
         return fit_flight(ball.path, self._table.camera, min(until_t, clear_t), PROBABLE) is not None
 

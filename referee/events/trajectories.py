@@ -42,6 +42,8 @@ class Move:
     """It was last seen on its way, so where it stopped is not known."""
     found_t: float = math.inf
     """When it was first seen at rest, at the end."""
+    guessed: bool = False
+    """It begins where the piece was only supposed to have stopped, so it may be the rest of that move."""
     let_go: bool = False
     """It is a ball that ran free from a hand, without first coming to rest."""
     unaided: bool = False
@@ -90,6 +92,7 @@ class Trajectories:
             for piece, seen in sighting.pieces.items():
                 if seen is not (before := self.seen.get(piece)):
                     self._note(piece, before, seen, sighting)
+            self._part_at_the_play()
         self.t, self.seen = sighting.t, sighting.pieces
         for move in list(self._latest.values()):
             if self.t - move.path.last.t > self._parameters.patience_s or self._overtaken(move):
@@ -219,8 +222,10 @@ class Trajectories:
         rests = self._rests.get(piece)
         if rests and rests[-1].until_t == math.inf:
             rests[-1].until_t = rested_t
-        fallen = piece in self._fallen
-        move = self._latest[piece] = Move(piece, Path(origin.position, rested_t), left_t, fallen)
+        fallen, guessed = piece in self._fallen, origin.position.sigma_mm >= _THEREABOUTS_MM
+        move = self._latest[piece] = Move(
+            piece, Path(origin.position, rested_t), left_t, fallen, guessed=guessed
+        )
         self.moves.append(move)
         return move
 
@@ -233,11 +238,53 @@ class Trajectories:
         self._thereabouts[move.piece] = Seen(place, Motion.HIDDEN, last.t + _ONWARD_S)
         self._vacated_t.pop(move.piece, None)
 
+    def _part_at_the_play(self) -> None:
+        """A figure that was glimpsed, and hidden again until the ball was played, had stopped in between."""
+        ball = next(reversed(list(self.moves_of(BALL))), None)
+        if (
+            ball is None
+            or ball.found_t < self.t - _SLIDES_FOR_S
+            or ball.path.displacement_mm < _SAME_REST_MM / 2
+        ):
+            return
+        for move in [
+            move for move in self.moves if move.piece != BALL and move.path.last.t > ball.path.rested_t
+        ]:
+            steps = move.path.steps
+            for n in range(1, len(steps) - 1):
+                glimpse, later = steps[n : n + 2]
+                hidden_s = later.t - glimpse.t
+                unplayed = glimpse.t + _SLIDES_FOR_S / 2 < ball.path.rested_t < later.t + _LONGEST_STEP_S
+                during = unplayed or (
+                    hidden_s > 3 * _SLIDES_FOR_S and ball.path.rested_t < later.t and glimpse.t < ball.left_t
+                )
+                if (
+                    hidden_s > _SLIDES_FOR_S
+                    and during
+                    and abs(later.z - glimpse.z) > _SAME_REST_MM
+                    and not move.piece.keeper
+                ):
+                    self._part(move, n)
+                    break
+
+    def _part(self, move: Move, place: int) -> None:
+        steps = move.path.steps
+        path = Path(steps[place].position, steps[place].t)
+        path.steps += steps[place + 1 :]
+        after = Move(
+            move.piece, path, path.steps[1].t, ended=move.ended, lost=move.lost, found_t=move.found_t
+        )
+        del steps[place + 1 :]
+        move.ended, move.lost, move.found_t = True, False, steps[-1].t
+        self.moves.append(after)
+        if self._latest.get(move.piece) is move:
+            self._latest[move.piece] = after
+
     def _overtaken(self, move: Move) -> bool:
         """A figure that went out of sight before the ball was next played has stopped, and may have played it."""
         ball = self._latest.get(BALL)
         played = ball is not None and ball is not move and ball.path.displacement_mm > 2 * _SAME_REST_MM
-        return ball is not None and played and ball.left_t > move.path.last.t + 2 * _SLIDES_FOR_S
+        return ball is not None and played and ball.path.rested_t > move.path.last.t + 2 * _SLIDES_FOR_S
 
     def _rolling_on(self, piece: Piece, step: Step) -> Move | None:
         """The move that only seemed to be over: an oval ball stalls, and then topples."""

@@ -57,6 +57,18 @@ class Hands:
     def touches(self, apparent: Point) -> bool:
         return self._holds(self.mask, apparent)
 
+    def near(self, apparent: Point, within_mm: float) -> bool:
+        column, row, reach = (
+            round(mm / self.cell_mm)
+            for mm in (apparent.x - self.corner.x, self.corner.y - apparent.y, within_mm)
+        )
+        return bool(
+            self.mask[
+                max(row - reach, 0) : max(row + reach + 1, 0),
+                max(column - reach, 0) : max(column + reach + 1, 0),
+            ].any()
+        )
+
     def density(self, corner: Point, bins: NDArray[np.intp]) -> Floats | None:
         """For each pixel of a square of the plan, how common its colour is on hands, if it may be on one."""
         left, top = (corner.x - self.corner.x) / self.cell_mm, (self.corner.y - corner.y) / self.cell_mm

@@ -66,10 +66,10 @@ def look_at_each(
 
 
 def is_finger(view: View, detection: Detection, hands: Hands, known: Sequence[Footprint]) -> bool:
-    """Whether a figure found at the edge of the table is as well explained by a hand that the mask missed."""
+    """Whether a piece found at the edge of the table is as well explained by a hand that the mask missed."""
     rows, columns = view.plan.sheet.rows, view.plan.sheet.columns
     x, y = detection.apparent
-    if detection.kind.ball or min(columns / 2 - abs(x), rows / 2 - abs(y)) > RUN_OFF_MM + _FINGERS_REACH_MM:
+    if min(columns / 2 - abs(x), rows / 2 - abs(y)) > RUN_OFF_MM + _FINGERS_REACH_MM:
         return False
     window = Window(view, detection.apparent, detection.kind.zones.half + 2, known, hands.anywhere())
     return window.fit_sharp(detection.kind).merit < PLAIN

@@ -78,9 +78,12 @@ def associate(
 
 def _may_streak_there(track: Track, streak: Detection) -> bool:
     """A streak has no shape, and a scrap of sleeve gives one too. So it must be where a piece just set off."""
-    if track.motion.coasting(streak.t) or streak.t - track.seen_t < JUST_LEFT_S or streak.veiled:
+    reach_mm = _OUT_OF_HIDING_MM if not track.kind.ball else math.inf
+    if track.motion.coasting(streak.t) or streak.t - track.seen_t < JUST_LEFT_S:
+        return math.dist(streak.apparent, track.motion.predicted(streak.t)) < reach_mm
+    if streak.veiled and not track.resting:
         return True
-    near = math.dist(streak.apparent, track.apparent) < _OUT_OF_HIDING_MM * (1 + track.kind.ball)
+    near = math.dist(streak.apparent, track.apparent) < _OUT_OF_HIDING_MM * (1 + track.kind.ball / 2)
     return near and (track.kind.ball or streak.t - track.missing_since_t < JUST_LEFT_S)
 
 

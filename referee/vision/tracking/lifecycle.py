@@ -13,6 +13,7 @@ from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint, Window
 from referee.vision.detection.foreground import Foreground, ForegroundExtractor, among
+from referee.vision.detection.hands import Hands
 from referee.vision.detection.identify import Identity, identify, is_finger
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.opening import Opening
@@ -31,6 +32,8 @@ _LONG_HIDDEN_S = 1.0
 """Longer than a hand that is flicking hides anything."""
 _LOOK_ALIKE_LEAD = 0.15
 """How much better, in merit, another kind must fit a figure for it to be taken as that instead."""
+_IN_ITS_SHADOW_MM = 70.0
+"""Kits that differ only in a dark disc cannot be told apart this near a hand."""
 _MOSTLY_BARE = 0.5
 """Paint that a piece hid at set-up is not known as table, so a place on it never shows wholly bare."""
 
@@ -64,7 +67,7 @@ class Lifecycle:
 
     def take_census(self, view: View, foreground: Foreground) -> None:
         self._taken_t, self._turn = view.frame.t, self._turn + 1
-        self._unmask_look_alikes(view)
+        self._unmask_look_alikes(view, foreground.hands)
         self._oust_overlapped(view, [track.footprint for track in self._tracks.all if track.standing])
         self._look_for_newcomers(view, foreground)
         self._look_among_clutter(view, foreground)
@@ -86,10 +89,11 @@ class Lifecycle:
         for detection in [*(ball.detection for ball in balls[:1]), *sorted(bases, key=self._precedence)]:
             self._admit(view, detection)
 
-    def _unmask_look_alikes(self, view: View) -> None:
+    def _unmask_look_alikes(self, view: View, hands: Hands) -> None:
         """A search for a figure can settle for an opponent or the ball, if that is all there is to find."""
         tracks = self._tracks.all
         doubted = [track for track in tracks if track.unproven and track.standing]
+        doubted = [track for track in doubted if not hands.near(track.apparent, _IN_ITS_SHADOW_MM)]
         for track in self._in_turn(doubted, _MOST_PROOFS):
             others = [other.footprint for other in tracks if other is not track and not other.hidden]
             for piece in identify(view, [track.apparent], self._kinds, others):

@@ -23,6 +23,8 @@ _FOUND = -0.9
 """With a detection this likely in the open, a piece is not also looked for among the fingers."""
 _LOOK_ALIKE_LEAD = 0.1
 """How much better, in merit, another kind must fit for a detection to be dropped."""
+_LEAP_MM, _CLEAR_OF_HANDS_MM = 170.0, 28.0
+"""A piece that turns up so far away is believed only once it is plain, and so far from any hand."""
 _VACANT = 0.75
 """A place is empty when this much of where the disc should be is bare table."""
 _NEAR_MM, _FAR_MM = 6, 16
@@ -152,10 +154,22 @@ class Search:
 
     def _is_look_alike(self, track: Track, detection: Detection) -> bool:
         """A piece that is picked up afresh must look more like its own kind than any other."""
-        expected = math.dist(detection.apparent, track.motion.predicted(self._t)) < _FAR_MM
+        off_mm, coasting = (
+            math.dist(detection.apparent, track.motion.predicted(self._t)),
+            track.motion.coasting(self._t),
+        )
+        expected = off_mm < _FAR_MM
+        if (
+            off_mm > _LEAP_MM
+            and not (coasting and track.motion.speed_mm_s > _BLURRED_MM_S)
+            and not self._is_alone(detection)
+        ):
+            return True
         if not detection.sharp or (expected and (track.resting or track.motion.coasting(self._t))):
             return False
-        if not expected and is_finger(self._view, detection, self._hands, self._known):
+        if not (expected or (coasting and track.kind.ball)) and is_finger(
+            self._view, detection, self._hands, self._known
+        ):
             return True
         half_mm = _HALF_CELL_MM + max(kind.zones.half for kind in self._kinds)
         (best, fit), *others = ranked(
@@ -163,6 +177,11 @@ class Search:
         )
         own = next((score for score, each in others if each.appearance is track.kind), -math.inf)
         return fit.appearance is not track.kind and best - own > _LOOK_ALIKE_LEAD
+
+    def _is_alone(self, detection: Detection) -> bool:
+        return (detection.plain or not detection.sharp) and not self._hands.near(
+            detection.apparent, _CLEAR_OF_HANDS_MM
+        )
 
     def _leads(self, tracks: Sequence[Track]) -> list[tuple[Blob, set[Appearance]]]:
         """The blobs that are most worth a look, each with the kinds of piece that could have reached it."""
