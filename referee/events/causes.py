@@ -140,7 +140,11 @@ class Causes:
                 )
         if move.piece == BALL and not move.let_go:
             hidden = (
-                piece for piece in history.seen if piece != BALL and history.last_seen_t(piece) < move.left_t
+                piece
+                for piece in history.seen
+                if piece != BALL
+                and history.hidden(piece)
+                and history.last_seen_t(piece) < move.left_t + self._parameters.hold_s
             )
             causes += [
                 replace(cause, log_weight=cause.log_weight + sent)
@@ -238,7 +242,7 @@ class Causes:
             masks = self._history.masks_between(move.path.rested_t - parameters.hold_s, move.left_t)
             latest = masks[:: -max(len(masks) // 8, 1)]
             near = next((mask for _, mask in latest if mask.distance_mm(at) < parameters.at_hand_mm), None)
-            shown = bool(masks) and self._pitch.beyond_mm(at) < 0 and not move.path.steps[1].touched
+            shown = bool(masks) and self._pitch.beyond_mm(at) < 0
             unseen = math.log(parameters.hand_unseen_chance) * shown
             self._hands[move] = (0.0, near.arm_side(at)) if near else (unseen, 0j)
         return self._hands[move]

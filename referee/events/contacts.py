@@ -134,12 +134,18 @@ def collisions(course: Course, other: Course, parameters: Parameters) -> list[Co
         t, normal = float(times[n]), unit(complex(apart[n]))
         if gaps[n] > _STRAY_MM or any(abs(t - each.t) < 3 * _OFF_TIME_S for each in contacts):
             continue
-        sigma_mm = math.hypot(parameters.outline_mm, *(_blur_mm(each, t) for each in (course, other)))
         earlier = max(n - 15, 0)
         closing = max(float(gaps[earlier] - gaps[n]) / (t - times[earlier]), _CLOSING_MM_S[0])
+        corner_mm = closing * min(float(np.diff(course.t)[_segment_at(course, t)]), _OFF_TIME_S) / 3
+        sigma_mm = math.hypot(
+            parameters.outline_mm, corner_mm, *(_blur_mm(each, t) for each in (course, other))
+        )
         target = Target(other.move.piece, other.move.path.origin, t, t)
         kink = course.kink(t, normal, _swerve(course, parameters), -math.inf)
-        odds = math.exp(-((max(gaps[n], 0) / sigma_mm) ** 2) / 2) / (ndtr(gaps[n] / sigma_mm) + 0.2)
+        meets = math.exp(-((max(gaps[n], 0) / sigma_mm) ** 2) / 2) + parameters.blunder_chance * math.exp(
+            -3 * max(gaps[n], 0) / _STRAY_MM
+        )
+        odds = meets / (ndtr(gaps[n] / sigma_mm) + 0.2)
         odds *= _effects(course.move.piece, target, normal, closing, kink, parameters) if kink else 0.3
         step = Step(
             t, replace(mover, at=as_point(complex(course.at(times[n]))), sigma_mm=sigma_mm), seen=False
@@ -260,7 +266,7 @@ def _effects(
     chances = np.exp(-(spread**2) / 2) + parameters.blunder_chance * np.exp(-(spread**2) / 18)
     chances /= chances.sum()
     if kink:
-        still = 0.9 * _bell(kink.value, kink.sigma) + 0.1 * _bell(kink.value, 3 * kink.sigma) + 1e-7
+        still = 0.9 * _bell(kink.value, kink.sigma) + 0.1 * _bell(kink.value, 3 * kink.sigma) + 1e-8
         chances *= (
             _bell(kink.value - _CLOSING_MM_S, np.hypot(kink.sigma, 0.45 * _CLOSING_MM_S)) / still
             + parameters.blunder_chance / 4

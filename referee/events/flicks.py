@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from referee.events import AtPosts, Crossing, Doubt, Event, Play
 from referee.events.brushes import Brush, Brushes
 from referee.events.causes import Cause, Causes, Kind
@@ -16,6 +18,7 @@ from referee.events.explanations import Explanation, explain, root_of
 from referee.events.kinematics import runs_free, since_the_hand
 from referee.events.linesman import Linesman
 from referee.events.parameters import Parameters
+from referee.events.path import Step, as_complex, as_point, unit
 from referee.events.stories import INSTANT_S, Narrator, Story
 from referee.events.trajectories import Move, Trajectories
 from referee.table.geometry import Side
@@ -124,6 +127,8 @@ class Flicks:
         if self._let_go(causes):
             return self._weigh()
         stories = self._stories(causes)
+        if any(self._send_vanished_ball(story) for story in stories):
+            return self._weigh()
         for story in stories:
             self._watch_lines(story)
         return [self._weighing(story, causes, groups) for story in stories]
@@ -151,6 +156,31 @@ class Flicks:
                 return True
         return False
 
+    def _send_vanished_ball(self, story: Story) -> bool:
+        """A ball that a figure ran into, and that is nowhere to be seen, has left the table or is in the net."""
+        history, ball = self._history, self._history.seen.get(BALL)
+        if (
+            ball is None
+            or not ball.vacated
+            or story.kind is not Kind.FLICKED
+            or any(move.path.last.t >= ball.since_t for move in history.moves_of(BALL))
+        ):
+            return False
+        met = next((each.contact for each in self._brushes_of(story) if each.contact.other == BALL), None)
+        if met is None or history.t - ball.since_t < self._parameters.patience_s * 0.8:
+            return False
+        origin, pitch = as_complex(ball.position.at), self._table.pitch
+        way = origin + unit(origin - met.step.z) * np.arange(0, pitch.length_mm * 1.5, _FEEBLE_MM)
+        way = way[
+            : next(n for n, z in enumerate([*way, math.inf]) if pitch.beyond_mm(as_point(z)) > 2 * _FEEBLE_MM)
+            + 1
+        ]
+        if history.masks and history.masks[-1][1].covers(way[:-4]).any():
+            return False
+        out = replace(ball.position, at=as_point(complex(way[-1])), sigma_mm=abs(way[-1] - origin) / 3)
+        history.suppose(BALL, Step(max(met.t, ball.since_t) + self._parameters.hold_s, out, seen=False))
+        return True
+
     def _stories(self, causes: Mapping[Move, Cause], flipped: Sequence[Brush] = ()) -> list[Story]:
         """Of everything still to be told, if those are the causes and those brushes go the less likely way."""
         stories: dict[Move, Story] = {}
@@ -167,8 +197,8 @@ class Flicks:
             if story.piece.keeper and story.contacts:
                 story.kind = Kind.FLICKED
         flicks = [story for story in stories.values() if story.kind is Kind.FLICKED]
-        for story in flicks:
-            for brush in self._brushes_of(story):
+        for story, brushes in [(story, list(self._brushes_of(story))) for story in flicks]:
+            for brush in brushes:
                 if (brush.probability > 0.5) != any(brush.contact == each.contact for each in flipped):
                     _add_brush(story, brush, flicks)
         for story in flicks:
@@ -186,8 +216,8 @@ class Flicks:
 
     def _brushes_of(self, story: Story) -> Iterator[Brush]:
         for move in story.moves:
-            if move.left_t >= story.start_t - self._parameters.hold_s:
-                yield from self._brushes.of(move, self._home_end)
+            brushes = self._brushes.of(move, self._home_end)
+            yield from (each for each in brushes if story.start_t - self._parameters.hold_s < each.contact.t)
 
     def _watch_lines(self, story: Story) -> None:
         for move in story.moves if story.kind is Kind.FLICKED else ():
@@ -204,7 +234,11 @@ class Flicks:
         seen = (
             event for move in story.moves if move in self._linesmen for event in self._linesmen[move].events
         )
-        story.lines = [event for event in seen if event.t < story.cut_t] if story.kind is Kind.FLICKED else []
+        story.lines = (
+            [event for event in seen if story.start_t < event.t < story.cut_t]
+            if story.kind is Kind.FLICKED
+            else []
+        )
 
     def _weighing(
         self, story: Story, causes: Mapping[Move, Cause], groups: Sequence[Sequence[Explanation]]
@@ -280,11 +314,14 @@ class Flicks:
 
     def _may_be_a_jog(self, story: Story) -> bool:
         path = story.root.path
+        if story.piece == BALL:  # What hit it may be slow to show that it has moved.
+            return self._history.t - story.root.left_t < 2 * self._parameters.hold_s
         if story.kind is not Kind.FLICKED or story.contacts or self._history.following(story.root):
             return False
-        return (
-            path.displacement_mm < _FEEBLE_MM
-            and self._history.t - path.last.t < self._parameters.next_flick_s
+        masks = self._history.masks
+        aiming = bool(masks) and masks[-1][1].distance_mm(path.last.position.at) < self._parameters.at_hand_mm
+        return path.displacement_mm < _FEEBLE_MM and (
+            aiming or self._history.t - path.last.t < self._parameters.next_flick_s
         )
 
     # Telling
@@ -464,6 +501,9 @@ class Flicks:
             causes.setting_out = False
         for move in story.moves:
             self._known.setdefault(move, Cause(kind, 0.0))
+            if story.taken_by and move.piece == BALL:
+                later, contact = story.taken_by
+                self._known[move] = Cause(Kind.KNOCKED, 0.0, contact, later)
             if kind is Kind.FLICKED and move.ended:
                 self._causes.friction.learn(move)
         if self._is_unseen(story):
@@ -477,7 +517,7 @@ def _add_brush(story: Story, brush: Brush, flicks: Sequence[Story]) -> None:
     later.contacts.append(brush.contact)
     if later is not story and brush.move.piece == BALL and brush.move not in later.moves:
         later.moves.append(brush.move)
-        earlier.cut_t = brush.contact.t - INSTANT_S
+        earlier.cut_t, earlier.taken_by = brush.contact.t - INSTANT_S, (later.root, brush.contact)
 
 
 def _by_gist(

@@ -43,6 +43,10 @@ _LEAST_LIKELIHOOD = 0.002
 """Neither account of a move is so exact that the other can be ruled out further."""
 _ANY_BOUNCE, _ANY_HANDLING = 3e-4, 1.5e-3
 """The likelihood of a move that keeps to no timetable, where a good fit has about 1. Hands are less regular."""
+_BLURRED_SHARE = 0.85
+_FASTEST_LIFT_MM_S, _PROMPT_S, _SNATCHED = 450.0, 0.11, -4.0
+"""The log-odds of a hand having a piece going so fast, so soon after it was seen at rest. Those of a sent
+piece gathering speed are as low."""
 _LINGERS = 0.08
 """The share of hands that stay on for any length of time."""
 _AROUND = np.array([0, *np.exp(1j * np.arange(6) * math.tau / 6)])
@@ -107,7 +111,7 @@ def timing(move: Move, history: Trajectories, friction_mm_s2: float, parameters:
     slid = evidence.of(1 - (1 - _shares(evidence.times, starts, slides_s)) ** 2, held=False)
     slid *= _withdrawal(move.left_t - starts, parameters)
     if len(path.sightings) < _FEWEST_STEPS:
-        slid *= evidence.hand_was_ahead(starts)
+        slid *= np.where(move.found_t - starts - slides_s > 3 * _FRAME_S, evidence.hand_was_ahead(starts), 1)
 
     carries_s = (parameters.carry_s + path.displacement_mm / parameters.carry_mm_s) * _DURATIONS
     early = starts - carries_s / 5  # It is lifted before it goes anywhere.
@@ -162,7 +166,7 @@ class _Evidence:
         self._reached = np.array([0, *(abs(step.z - origin) for step in steps)])
         masks = history.masks_between(from_t, move.found_t)
         frames = _thinned(masks, _MOST_FRAMES)
-        seen_ts = np.array([step.t for step in path.sightings])
+        seen_ts = np.array([step.t for step in path.steps[1:]])
         self.times = np.array(
             [path.rested_t - parameters.unnoticed_s / 2, *(s.t for s in steps), *(t for t, _ in frames)]
         )
@@ -209,7 +213,8 @@ class _Evidence:
         log = -2.5 * np.log1p(off**2 / 4).sum(-1) * min(_INDEPENDENT_STEPS / steps, 1)
         shares = shares[..., steps:]
         where = np.arange(shares.shape[-1]), np.rint(shares * (_PLACES - 1)).astype(int)
-        aloft = (shares > 0) & (shares < 1) & held  # and so is not where it appears, nor as it usually looks
+        # A piece that is lifted is not where it appears, and one that is fast is a blur.
+        aloft = (shares > 0) & (shares < (1 if held else _BLURRED_SHARE))
         log += (
             self._weight
             * math.log(_UNSEEN_IN_THE_OPEN)
@@ -235,7 +240,15 @@ def _hand_evidence(path: Path) -> tuple[float, float]:
         held = (
             min(path.displacement_mm / _UNDER_A_HAND_MM - 1, 2) / 2
         )  # or it would have been seen on the way
-    return _HELD_IN_A_FLICK * held, _FREE_OF_A_CARRY * free
+    prompt = [step for step in steps if step.t - path.rested_t < _PROMPT_S]
+    snatched = any(
+        abs(step.z - path.steps[0].z) > _FASTEST_LIFT_MM_S * (step.t - path.rested_t) for step in prompt[1:]
+    )
+    outset = [step for step in steps if step.t - path.rested_t < 3 * _PROMPT_S]
+    gain, doubt = _speeding(outset) if len(outset) > _FEWEST_STEPS else (0.0, 0.0)
+    return _HELD_IN_A_FLICK * held + _SNATCHED * (
+        gain > doubt and all(step.touched for step in outset)
+    ), _FREE_OF_A_CARRY * free + _SNATCHED * snatched
 
 
 def _start_by_first_steps(move: Move, friction_mm_s2: float) -> Measured:

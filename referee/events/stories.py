@@ -40,6 +40,8 @@ class Story:
     lines: list[Crossing | AtPosts] = field(default_factory=list)
     cut_t: float = math.inf
     """When a later flick took the ball over."""
+    taken_by: tuple[Move, Contact] | None = None
+    """The move that began that flick, and its touch."""
     stopped_t: float = 0.0
 
     @property
@@ -152,7 +154,10 @@ class Narrator:
     def _nearest_to_ball(self, story: Story) -> Measured | None:
         """How near the flicked figure came, if it missed and was seen to go by."""
         met_ball = any(BALL in (each.mover, each.other) for each in story.contacts)
-        if BALL not in self._history.seen or met_ball or story.root.piece == BALL:
+        adrift = self._history.hidden(BALL) and any(
+            move.lost or not move.ended for move in self._history.moves_of(BALL)
+        )
+        if BALL not in self._history.seen or adrift or met_ball or story.root.piece == BALL:
             return None
         path, ball = story.root.path, self._history.position(BALL, story.start_t)
         nearest = closest_pass([step.z for step in path.steps], as_complex(ball.at))

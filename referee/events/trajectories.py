@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from referee.events.parameters import Parameters
-from referee.events.path import Path, Step, as_point, velocity
+from referee.events.path import Path, Step, as_point, dot, velocity
 from referee.table.occlusion import Occlusion
 from referee.table.pieces import BALL, Layout, Piece, Position
 from referee.table.sighting import Motion, Seen, Sighting
@@ -204,6 +204,8 @@ class Trajectories:
                 steps[-1] = replace(steps[-1], t=max(steps[-1].t, rested_t + 1e-3))
             move = self._begin(piece, before, min(rested_t, steps[0].t - 1e-3), steps[0].t)
         move.ended = move.lost = False
+        if len(move.path.steps) == 2 and self._was_mistaken(move, steps[0]):
+            del move.path.steps[1]
         if seen.motion is Motion.MOVING:
             move.path.steps += steps
             return
@@ -212,6 +214,19 @@ class Trajectories:
         move.path.steps[1:] = [*(step for step in move.path.steps[1:] if step.t < last.t), last]
         move.found_t = last.t
         self._end(move)
+
+    def _was_mistaken(self, move: Move, step: Step) -> bool:
+        """Whether its one sighting so far was of something else: it has doubled back, with nothing to hit."""
+        origin, first = move.path.steps
+        out, back = first.z - origin.z, step.z - first.z
+        if min(abs(out), abs(back)) < 2 * _SAME_REST_MM or dot(out, back) > 0:
+            return False
+        others = (
+            seen
+            for piece, seen in self.seen.items()
+            if piece != move.piece and seen.motion is not Motion.HIDDEN
+        )
+        return all(seen.position.gap(first.position).value > abs(out) for seen in others)
 
     def _step(self, seen: Seen, sighting: Sighting) -> Step:
         at_hand = sighting.occlusion.distance_mm(seen.position.at) < self._parameters.at_hand_mm
@@ -259,7 +274,9 @@ class Trajectories:
                     hidden_s > 3 * _SLIDES_FOR_S and ball.path.rested_t < later.t and glimpse.t < ball.left_t
                 )
                 if (
-                    hidden_s > _SLIDES_FOR_S
+                    glimpse.seen
+                    and later.seen
+                    and hidden_s > _SLIDES_FOR_S
                     and during
                     and abs(later.z - glimpse.z) > _SAME_REST_MM
                     and not move.piece.keeper

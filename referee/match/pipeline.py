@@ -53,7 +53,7 @@ class Pipeline:
         if self.sighting is None:
             return []
         t = self.sighting.t
-        return self._umpire.hear(self._follower.finish(), t) + self._umpire.hear_inputs(t, t)
+        return self._umpire.hear(self._follower.finish(), t) + self._umpire.finish(t)
 
 
 def run_match(

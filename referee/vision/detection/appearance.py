@@ -45,6 +45,9 @@ _THINNEST_STREAK = 0.25
 """A piece smeared over four times its width."""
 _BESIDE_MM = 35
 _SURROUND_MM = (2.0, 5.0)
+_SHARP_MM_PER_PX, _BLEED_PX = 1.4, 3.0
+"""In a coarser picture than this, colour bleeds into the ring around a piece, so the ring is moved out."""
+_PORTRAIT_HALF_MM = 24
 _SURROUND_WEIGHT = 0.5
 """How much it counts that a piece ends where it should. Without it, a tan ball fits anywhere on a hand."""
 
@@ -52,14 +55,17 @@ _SURROUND_WEIGHT = 0.5
 class Zones:
     """Masks over a square centred on a piece, and the kernels that look for it."""
 
-    def __init__(self, outline: Outline, disc_share: float) -> None:
-        self.half = half = math.ceil(outline.long_mm / 2 + _SURROUND_MM[1])
+    def __init__(self, outline: Outline, disc_share: float, mm_per_px: float) -> None:
+        near, far = (
+            outline.long_mm / 2 + gap + _BLEED_PX * max(mm_per_px - _SHARP_MM_PER_PX, 0)
+            for gap in _SURROUND_MM
+        )
+        self.half = half = min(math.ceil(far), _PORTRAIT_HALF_MM)
         radius = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1]).astype(np.float32)
 
         def within(limit_mm: float) -> Floats:
             return cast(Floats, np.clip(limit_mm - radius + 0.5, 0, 1))
 
-        near, far = (outline.long_mm / 2 + gap for gap in _SURROUND_MM)
         self.body = within(outline.mean_radius_mm)
         self.disc = within(outline.mean_radius_mm * disc_share)
         self.rim = self.body - self.disc
@@ -98,7 +104,7 @@ class Appearance:
         edge = _EDGE_MM / look.outline.mean_radius_mm
         on_piece = clear & (radius < 1 - edge)
         disc_share = _USUAL_DISC_SHARE if ball else _disc_share(tones[on_piece], radius[on_piece])
-        self.zones = Zones(look.outline, disc_share)
+        self.zones = Zones(look.outline, disc_share, camera.mm_per_px(Point(0, 0)))
 
         # A ball rolls, so any of its colours may turn up anywhere on it.
         rim = tones[on_piece if ball else on_piece & (radius > disc_share + edge / 2)]

@@ -25,6 +25,8 @@ JUST_LEFT_S = 0.1
 
 _SAME_THING_MM = 11.0
 """No two pieces' centres come nearer than this."""
+_SHOT_S = 0.3
+"""A shot crosses half the table in this time, and a slow shutter may show only one frame of it."""
 _SLACK_MM = 16.0
 _OUT_OF_HIDING_MM = 130.0
 """How far from where a hand hid it a flicked piece can first come into view."""
@@ -81,7 +83,9 @@ def _may_streak_there(track: Track, streak: Detection) -> bool:
     reach_mm = _OUT_OF_HIDING_MM if not track.kind.ball else math.inf
     if track.motion.coasting(streak.t) or streak.t - track.seen_t < JUST_LEFT_S:
         return math.dist(streak.apparent, track.motion.predicted(streak.t)) < reach_mm
-    if streak.veiled and not track.resting:
+    if (streak.veiled and not track.resting) or (
+        track.kind.ball and track.vacant and streak.t - track.seen_t < _SHOT_S
+    ):
         return True
     near = math.dist(streak.apparent, track.apparent) < _OUT_OF_HIDING_MM * (1 + track.kind.ball / 2)
     return near and (track.kind.ball or streak.t - track.missing_since_t < JUST_LEFT_S)

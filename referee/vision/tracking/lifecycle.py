@@ -30,7 +30,7 @@ _OVERLAPPING = 0.7
 """Two pieces cannot both stand within this share of the distance at which they would touch."""
 _LONG_HIDDEN_S = 1.0
 """Longer than a hand that is flicking hides anything."""
-_LOOK_ALIKE_LEAD = 0.15
+_LOOK_ALIKE_LEAD, _UNMISTAKABLE_LEAD = 0.15, 0.45
 """How much better, in merit, another kind must fit a figure for it to be taken as that instead."""
 _IN_ITS_SHADOW_MM = 70.0
 """Kits that differ only in a dark disc cannot be told apart this near a hand."""
@@ -46,6 +46,7 @@ class Lifecycle:
         self._team_size = min(kind.count for kind in kinds if kind.team)
         self._taken_t, self._turn = -math.inf, 0
         self._opening: Opening | None = None
+        self._hands: Hands | None = None
         self._strangers: list[Point] = []
         self._bulges: list[Point] = []
         self.fixtures: list[Point] = []
@@ -66,7 +67,7 @@ class Lifecycle:
             self._opening = None
 
     def take_census(self, view: View, foreground: Foreground) -> None:
-        self._taken_t, self._turn = view.frame.t, self._turn + 1
+        self._taken_t, self._turn, self._hands = view.frame.t, self._turn + 1, foreground.hands
         self._unmask_look_alikes(view, foreground.hands)
         self._oust_overlapped(view, [track.footprint for track in self._tracks.all if track.standing])
         self._look_for_newcomers(view, foreground)
@@ -100,7 +101,7 @@ class Lifecycle:
                 kind = piece.detection.kind
                 if kind is track.kind:
                     track.unproven = False
-                elif piece.detection.plain and piece.lead > _LOOK_ALIKE_LEAD and self._has_room_for(kind):
+                elif piece.detection.plain and self._may_replace(kind, piece.lead):
                     self._tracks.oust(track, view.frame.t)
                     self._account_for(view, piece.detection)
 
@@ -165,7 +166,12 @@ class Lifecycle:
         missing = [track for track in kin if track.hidden and (track.vacant or not track.resting)]
         if detection.kind.ball and self._on_pitch(detection.apparent):
             # It may have been lifted from where the scrummer now stands.
-            missing += [track for track in kin if self._long_hidden(track)]
+            missing += [track for track in kin if self._long_hidden(track) and not self._under_a_hand(track)]
+            missing += [
+                track
+                for track in kin
+                if track.motion.last.merit < detection.merit - _LOOK_ALIKE_LEAD and not track.hidden
+            ]
             missing += [track for track in kin if track.resting and not self._on_pitch(track.apparent)]
         missing = missing or [track for track in kin if self._long_hidden(track) and _left(view, track)]
         if missing:
@@ -199,9 +205,13 @@ class Lifecycle:
     def _kin(self, kind: Appearance) -> list[Track]:
         return [track for track in self._tracks.all if track.kind is kind]
 
-    def _has_room_for(self, kind: Appearance) -> bool:
-        """There is only one ball."""
-        return not kind.ball or all(track.hidden for track in self._kin(kind))
+    def _may_replace(self, kind: Appearance, lead: float) -> bool:
+        """One of that kind must be missing, unless it is beyond doubt that the teams have changed places."""
+        missing = any(track.hidden and (track.vacant or kind.ball) for track in self._kin(kind))
+        return lead > _LOOK_ALIKE_LEAD if missing else lead > _UNMISTAKABLE_LEAD and not kind.ball
+
+    def _under_a_hand(self, track: Track) -> bool:
+        return self._hands is not None and self._hands.touches(track.apparent)
 
     def _long_hidden(self, track: Track) -> bool:
         return track.hidden and self._taken_t - track.seen_t > _LONG_HIDDEN_S
