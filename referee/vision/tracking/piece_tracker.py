@@ -14,6 +14,7 @@ from referee.vision.detection.background import Background
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.foreground import ForegroundExtractor
 from referee.vision.detection.illumination import View
+from referee.vision.tracking.keepers import Keepers
 from referee.vision.tracking.lifecycle import Lifecycle
 from referee.vision.tracking.roster import Roster
 from referee.vision.tracking.toppling import Toppling
@@ -46,6 +47,7 @@ class PieceTracker:
             ForegroundExtractor(plan),
         )
         self._lifecycle = Lifecycle(self._tracks, self._kinds, self._pitch, self._roster)
+        self._keepers = Keepers(self._pitch, self._roster)
         self._occlusion = CLEAR
 
     def look_from(self, plan: Plan) -> None:
@@ -58,7 +60,20 @@ class PieceTracker:
         return self._tracks.glance(view)
 
     def follow(self, view: View) -> None:
-        """Account for every piece that the last glance did not. If there are none, the mask can wait too."""
+        """Account for every piece that the last glance did not."""
+        self._follow_tracks(view)
+        if self._tracks.all:
+            self._keepers.follow(view, self._tracks.all, self._occlusion)
+
+    def covered_share(self, view: View) -> float:
+        """How much of the table does not show as itself."""
+        return float(self._extractor.extract(view, ()).cells.mean() / 255)
+
+    def sighting(self, t: float, blind: Blindness | None) -> Sighting:
+        return Sighting(t, self._keepers.added_to(self._tracks.seen(t)), blind, self._occlusion)
+
+    def _follow_tracks(self, view: View) -> None:
+        """If all are settled, the mask can wait too."""
         t, tracks, fixtures = view.frame.t, self._tracks, self._lifecycle.fixtures
         tracks.detections = []
         if not tracks.all:
@@ -77,10 +92,3 @@ class PieceTracker:
             self._lifecycle.take_census(view, self._extractor.less(foreground, tracks.in_view()))
         found = [track.footprint for track in unsettled if not track.hidden]
         self._occlusion = self._extractor.occlusion(foreground, found)
-
-    def covered_share(self, view: View) -> float:
-        """How much of the table does not show as itself."""
-        return float(self._extractor.extract(view, ()).cells.mean() / 255)
-
-    def sighting(self, t: float, blind: Blindness | None) -> Sighting:
-        return Sighting(t, self._tracks.seen(t), blind, self._occlusion)
