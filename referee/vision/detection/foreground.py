@@ -19,6 +19,7 @@ from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, co
 from referee.vision.detection.detector import Footprint
 from referee.vision.detection.hands import HandColours, Hands, hand_mask
 from referee.vision.detection.illumination import View
+from referee.vision.detection.tint import TintTest, could_pass_for_skin
 
 CELL_MM = 4
 """The least that may show of a base, its inner disc, still spans three cells."""
@@ -49,6 +50,7 @@ class Blob:
 class ForegroundExtractor:
     def __init__(self, plan: Plan) -> None:
         self._colours = HandColours()
+        self._tint: TintTest | None = None
         self.look_from(plan)
 
     def look_from(self, plan: Plan) -> None:
@@ -69,7 +71,11 @@ class ForegroundExtractor:
         cells = cast(
             Bytes, cv2.subtract(self._without(known), cv2.inRange(tones, *view.cloth.bounds(CELL_MM)))
         )
-        mask, palms = hand_mask(cells, self._edge, CELL_MM)
+        covered = cells
+        if could_pass_for_skin(view.cloth):
+            self._tint = self._tint or TintTest(view.cloth, CELL_MM)
+            covered = cells | (self._tint.pinker(tones) & self._without(known))
+        mask, palms = hand_mask(covered, self._edge, CELL_MM)
         self._colours.learn(view.frame.t, tones, palms)
         corner = self._plan.sheet.point(0, 0)
         return Foreground(corner, tones, cells, Hands(corner, CELL_MM, mask, palms, self._colours))
