@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -56,8 +56,8 @@ class Brushes:
         self._history, self._causes, self._table, self._parameters = history, causes, table, parameters
         self._weighed: dict[tuple[Move, Rest | Move], tuple[object, list[Brush]]] = {}
 
-    def forget_old(self) -> None:
-        self._weighed = {pair: kept for pair, kept in self._weighed.items() if pair[0] in self._history.moves}
+    def keep_only(self, moves: Collection[Move]) -> None:
+        self._weighed = {pair: kept for pair, kept in self._weighed.items() if pair[0] in moves}
 
     def of(self, move: Move, home_end: Side) -> list[Brush]:
         """Those that are at all likely."""

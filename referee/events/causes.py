@@ -6,6 +6,7 @@ Every weight is the logarithm of a density over where the piece went, so causes 
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -71,11 +72,12 @@ class Causes:
         self._blows: dict[tuple[Move, Move], tuple[object, Contact | None]] = {}
         self._hands: dict[Move, tuple[float, complex]] = {}
 
-    def forget_old(self) -> None:
-        moves = set(self._history.moves)
+    def keep_only(self, moves: Collection[Move]) -> None:
         self._courses = {move: kept for move, kept in self._courses.items() if move in moves}
         self._hands = {move: kept for move, kept in self._hands.items() if move in moves}
-        self._blows = {pair: kept for pair, kept in self._blows.items() if moves.issuperset(pair)}
+        self._blows = {
+            pair: kept for pair, kept in self._blows.items() if all(each in moves for each in pair)
+        }
 
     def course(self, move: Move) -> Course:
         if move not in self._courses or self._courses[move][0] != move.version:

@@ -75,6 +75,15 @@ class Contact:
     def t(self) -> float:
         return self.step.t
 
+    @property
+    def pair(self) -> frozenset[Piece]:
+        return frozenset((self.mover, self.other))
+
+    @property
+    def between_sides(self) -> bool:
+        """Or with the ball. No call turns on team-mates jostling one another."""
+        return self.mover.team is not self.other.team
+
 
 def reaches(course: Course, at: complex, touching_mm: float) -> bool:
     """A cheap test that a contact is worth weighing."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 
 from referee.events import Event, Settled, Tick, ViewBack, ViewLost
-from referee.events.flicks import Flicks, Weighing
+from referee.events.flicks import Flicks
 from referee.events.parameters import Parameters, usual_for
 from referee.events.trajectories import Trajectories
+from referee.events.weighing import Weighing
 from referee.table.geometry import Side
 from referee.table.pieces import BALL, Position, Team
 from referee.table.sighting import Blindness, Sighting

@@ -92,7 +92,7 @@ class Friction:
     def learn(self, move: Move) -> None:
         last = move.path.last
         stopping = [step for step in move.path.sightings if last.t - step.t < 0.4]
-        if not move.lost and len(stopping) > _FEWEST_STEPS:
+        if move.ended and not move.lost and len(stopping) > _FEWEST_STEPS:
             gain, doubt = _speeding(stopping)
             if -gain > 2 * doubt:
                 self._seen[move.piece == BALL].append(-gain)

@@ -131,7 +131,7 @@ class Trajectories:
     def last_known(self, piece: Piece) -> Seen:
         return self._thereabouts.get(piece) or self.seen[piece]
 
-    def split(self, carry: Move, stretch: Path) -> None:
+    def let_go(self, carry: Move, stretch: Path) -> None:
         """The ball has been let go, and `stretch` is its way since."""
         steps = carry.path.steps
         steps[1:] = [step for step in steps[1:] if step.t <= stretch.start_t]

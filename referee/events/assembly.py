@@ -1,0 +1,108 @@
+"""Puts stories together from an explanation: who began each, what it went on to touch, and the lines crossed."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+
+from referee.events.brushes import Brush, Brushes
+from referee.events.causes import Cause, Causes, Kind
+from referee.events.explanations import root_of
+from referee.events.linesman import Linesman
+from referee.events.parameters import Parameters
+from referee.events.progress import Progress
+from referee.events.stories import INSTANT_S, Story
+from referee.events.trajectories import Move, Trajectories
+from referee.table.geometry import Side
+from referee.table.pieces import BALL
+from referee.table.table import Table
+
+
+class Assembler:
+    def __init__(
+        self,
+        history: Trajectories,
+        causes: Causes,
+        progress: Progress,
+        table: Table,
+        home_end: Side,
+        parameters: Parameters,
+    ) -> None:
+        self._history, self._causes, self._progress = history, causes, progress
+        self._table, self._hold_s = table, parameters.hold_s
+        self._brushes = Brushes(history, causes, table, parameters)
+        self._linesmen: dict[Move, Linesman] = {}
+        self.home_end = home_end
+        """The end that home defends, which says whose a keeper is."""
+
+    def keep_only(self, moves: Collection[Move]) -> None:
+        self._linesmen = {move: linesman for move, linesman in self._linesmen.items() if move in moves}
+        self._brushes.keep_only(moves)
+
+    def stories(self, causes: Mapping[Move, Cause], flipped: Sequence[Brush] = ()) -> list[Story]:
+        """All that are still to be told, given those causes, and with those brushes the less likely way."""
+        stories = self._chains(causes)
+        flicks = [story for story in stories if story.kind is Kind.FLICKED]
+        for story, brushes in [(story, self.brushes(story)) for story in flicks]:
+            for brush in brushes:
+                if (brush.probability > 0.5) != any(brush.contact == each.contact for each in flipped):
+                    _add_brush(story, brush, flicks)
+        for story in flicks:
+            story.put_in_order(causes)
+            stops_t = (float(self._causes.course(move).t[-1]) for move in story.moves)
+            story.stopped_t = min(max(stops_t), story.cut_t)
+            self._add_lines(story)
+        return stories
+
+    def brushes(self, story: Story) -> list[Brush]:
+        if story.kind is not Kind.FLICKED:
+            return []
+        every = (brush for move in story.moves for brush in self._brushes.of(move, self.home_end))
+        return [brush for brush in every if brush.contact.t > story.start_t - self._hold_s]
+
+    def watch_lines(self, story: Story) -> None:
+        """Only for the best story, since a linesman says each thing once."""
+        for ball in (move for move in story.moves if move.piece == BALL and story.kind is Kind.FLICKED):
+            if ball not in self._linesmen:
+                self._linesmen[ball] = Linesman(ball, self._history, self._table.pitch, self._table.camera)
+            ball.unaided = story.piece == BALL
+            ball.path.begin_at(self._causes.course(ball).timing.start.value)
+            self._linesmen[ball].watch(self._history.t)
+            self._add_lines(story)
+
+    def _chains(self, causes: Mapping[Move, Cause]) -> list[Story]:
+        """Each move that nothing knocked, with all that it went on to knock."""
+        told, stories = self._progress, dict[Move, Story]()
+        for move in sorted(causes, key=lambda move: causes[move].by is not None):
+            root, cause = root_of(move, causes), causes[move]
+            if root is move and (move in told.flicks or move not in told.causes):
+                stories[move] = self._begun(move, cause)
+            elif root is not None and root in stories:
+                stories[root].moves.append(move)
+                stories[root].contacts += [cause.contact] if cause.contact else []
+                if root.piece.keeper:  # He is always moving, and that is a flick only if he plays the ball.
+                    stories[root].kind = Kind.FLICKED
+            elif move not in told.causes:  # What knocked it has been told, so there is nothing to add.
+                stories[move] = Story(move, Kind.NOTHING, move.piece, move.left_t, [move])
+        return list(stories.values())
+
+    def _begun(self, move: Move, cause: Cause) -> Story:
+        if contact := cause.contact:
+            start_t = contact.t - contact.covered_mm.value / contact.speed_mm_s
+            return Story(move, Kind.FLICKED, contact.mover, start_t, [move], [contact])
+        return Story(move, cause.kind, move.piece, float(self._causes.course(move).t[0]), [move])
+
+    def _add_lines(self, story: Story) -> None:
+        watched = (self._linesmen[move] for move in story.moves if move in self._linesmen)
+        story.lines = [
+            each for linesman in watched for each in linesman.events if story.start_t < each.t < story.cut_t
+        ]
+
+
+def _add_brush(story: Story, brush: Brush, flicks: Sequence[Story]) -> None:
+    """Between two flicks' pieces it belongs to the later flick, which takes over the ball if that is one."""
+    other = next((each for each in flicks if brush.other_move in each.moves), story)
+    earlier, later = sorted((story, other), key=lambda each: each.start_t)
+    later.contacts.append(brush.contact)
+    if later is not story and brush.move.piece == BALL and brush.move not in later.moves:
+        later.moves.append(brush.move)
+        earlier.cut_t, earlier.taken_by = brush.contact.t - INSTANT_S, (later.root, brush.contact)
