@@ -1,4 +1,4 @@
-"""Puts stories together from an explanation: who began each, what it went on to touch, and the lines crossed."""
+"""Puts stories together from an explanation: who began each, what it touched, and the lines crossed."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from referee.events.brushes import Brush, Brushes
 from referee.events.causes import Cause, Causes, Kind
 from referee.events.explanations import root_of
 from referee.events.linesman import Linesman
+from referee.events.moves import Move
 from referee.events.parameters import Parameters
 from referee.events.progress import Progress
 from referee.events.stories import INSTANT_S, Story
-from referee.events.trajectories import Move, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.table.geometry import Side
 from referee.table.pieces import BALL
 from referee.table.table import Table
@@ -58,6 +59,12 @@ class Assembler:
             return []
         every = (brush for move in story.moves for brush in self._brushes.of(move, self.home_end))
         return [brush for brush in every if brush.contact.t > story.start_t - self._hold_s]
+
+    def keep_watch(self) -> None:
+        """Let the linesmen see every frame, though stories are weighed less often."""
+        for ball, linesman in self._linesmen.items():
+            if not ball.ended:
+                linesman.watch(self._history.t)
 
     def watch_lines(self, story: Story) -> None:
         """Only for the best story, since a linesman says each thing once."""

@@ -13,9 +13,10 @@ from referee.events.causes import Causes
 from referee.events.contacts import Contact, Target, blow, collisions, reaches, unmoved
 from referee.events.course import Course
 from referee.events.flight import fit_flight
+from referee.events.moves import Move, Rest
 from referee.events.parameters import Parameters
 from referee.events.path import Step, as_complex, as_point
-from referee.events.trajectories import Move, Rest, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured, Side
 from referee.table.markings import FootballPitch
 from referee.table.pieces import BALL, Piece, Team
@@ -157,18 +158,13 @@ class Brushes:
     def _unseen_keeper(
         self, course: Course, pitch: FootballPitch, home_end: Side, known: list[Brush]
     ) -> list[Brush]:
-        """A ball that turns in the mouth of a goal, where no keeper is being followed, has met one."""
+        """A ball that turns in the mouth of a goal has met the keeper, whether or not he was seen."""
         goal = Side.of(float(course.z[np.abs(course.z.real).argmax()].real))
         team, line_mm, mouth_mm = (
             Team.HOME if goal is home_end else Team.AWAY,
             pitch.length_mm / 2,
             pitch.goal_width_mm / 2,
         )
-        if any(
-            piece.keeper and piece.team is team and not self._history.hidden(piece)
-            for piece in self._history.seen
-        ):
-            return []
         velocities, ball = np.diff(course.z) / np.diff(course.t), course.move.path.origin
         for n in range(1, len(velocities)):
             start, end, incoming = complex(course.z[n]), complex(course.z[n + 1]), complex(velocities[n - 1])

@@ -13,9 +13,10 @@ from enum import StrEnum
 from referee.events.contacts import Contact, Target, blow, reaches, unmoved
 from referee.events.course import Course
 from referee.events.kinematics import Friction, timing
+from referee.events.moves import Move
 from referee.events.parameters import Parameters, Spread
 from referee.events.path import Step, as_complex, as_point, dot, unit
-from referee.events.trajectories import Move, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Piece
@@ -33,7 +34,6 @@ _FROM_THE_ARM = 1.0
 _STRIKES_FROM_MM = 90.0
 """How far a figure usually comes to play the ball."""
 _SLIDES_AT_MOST_S = 1.0
-_KEEPER_PUSH = 0.3
 _SLIGHT_MM = 6.0
 """A shorter move says nothing of how it unfolded."""
 
@@ -89,10 +89,7 @@ class Causes:
     def of(self, move: Move) -> list[Cause]:
         """Likeliest first."""
         if move.piece.keeper:
-            return [
-                Cause(Kind.NOTHING, math.log(_KEEPER_PUSH)),
-                Cause(Kind.FLICKED, math.log(_KEEPER_PUSH / 50)),
-            ]
+            return [Cause(Kind.NOTHING, 0.0)]  # He is on a rod, and never still.
         causes = [*self._by_hand(move), *self._by_pieces(move)]
         return sorted(causes, key=lambda cause: -cause.log_weight)
 
@@ -156,7 +153,7 @@ class Causes:
         return causes
 
     def may_have_been_hit(self, move: Move) -> bool:
-        """Whether a figure that seems to have set off alone could have been hit by something that is still hidden."""
+        """Whether a figure that seems to have set off alone could have been hit by something still hidden."""
         history, parameters, origin = self._history, self._parameters, move.path.origin
         away, length_mm = unit(move.path.leaving()), max(move.path.displacement_mm, 0.1)
         knocked = _sent(parameters.flick_chance, parameters.knocked_mm, length_mm)
@@ -179,9 +176,9 @@ class Causes:
             or by.path.last.t < move.path.rested_t - 1
         ):
             return None
-        # Only the start of either move bears on a contact there, but the end says how hard it was.
         if by.piece != BALL and not by.piece.keeper and move.path.rested_t > by.left_t + _SLIDES_AT_MOST_S:
             return None
+        # Only the start of the move bears on the contact, until its end says how hard that was.
         version = by.version, move.ended, min(move.version[0], 8)
         if (by, move) not in self._blows or self._blows[by, move][0] != version:
             course = self.course(by)
@@ -238,7 +235,7 @@ class Causes:
         )
 
     def _hand(self, move: Move) -> tuple[float, complex]:
-        """The log of the chance that a hand was at the piece as it left, and the side that its arm came from."""
+        """The log of the chance that a hand was at the piece as it left, and the side of its arm."""
         if move not in self._hands:
             parameters, at = self._parameters, move.path.origin.at
             masks = self._history.masks_between(move.path.rested_t - parameters.hold_s, move.left_t)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import cmath
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import ndtr
@@ -92,12 +93,10 @@ def reaches(course: Course, at: complex, touching_mm: float) -> bool:
     return bool((ends[:-1] + ends[1:] < 1.45 * strides + 2 * (touching_mm + _NEAR_MM)).any())
 
 
-def blow(
-    course: Course, target: Target, parameters: Parameters, since_t: float = -math.inf
-) -> Contact | None:
-    """The likeliest way for a moving piece to have hit one at rest, summed over every point of its outline."""
+def blow(course: Course, target: Target, parameters: Parameters) -> Contact | None:
+    """How a moving piece may have hit one at rest, weighed over every point of its outline."""
     mover, centre = course.move.path.origin, as_complex(target.position.at)
-    segments = _segments_near(course, target, since_t)
+    segments = _segments_near(course, target)
     if not len(segments):
         return None
     reach = _reach_mm(target.position) + mover.outline.mean_radius_mm
@@ -119,7 +118,7 @@ def blow(
     t = _when(course, segment, float(shares[row, column]), target.left)
     speed = course.speed_mm_s(segment)
     bounces = course.move.piece == BALL or target.piece.keeper
-    kink = course.kink(t, normal, _swerve(course, parameters), since_t) if bounces else None
+    kink = course.kink(t, normal, _swerve(course, parameters)) if bounces else None
     closing = speed * max(float((weights * cosines).sum() / weights.sum()), _GRAZE)
     total *= _effects(course.move.piece, target, normal, closing, kink, parameters)
     total /= _clear_chance(course, segments, target, noise_mm, speed, parameters)
@@ -150,7 +149,7 @@ def collisions(course: Course, other: Course, parameters: Parameters) -> list[Co
             parameters.outline_mm, corner_mm, *(_blur_mm(each, t) for each in (course, other))
         )
         target = Target(other.move.piece, other.move.path.origin, t, t)
-        kink = course.kink(t, normal, _swerve(course, parameters), -math.inf)
+        kink = course.kink(t, normal, _swerve(course, parameters))
         meets = math.exp(-((max(gaps[n], 0) / sigma_mm) ** 2) / 2) + parameters.blunder_chance * math.exp(
             -3 * max(gaps[n], 0) / _STRAY_MM
         )
@@ -178,14 +177,14 @@ def unmoved(shift_mm: float, sigma_mm: float) -> float:
 def closest_pass(z: list[complex], at: complex) -> complex:
     """The point of a path that comes nearest to `at`."""
     nearest = z[0]
-    for earlier, later in zip(z, z[1:], strict=False):
+    for earlier, later in pairwise(z):
         chord = later - earlier
         point = earlier + chord * min(max(((at - earlier) / chord).real, 0), 1) if chord else earlier
         nearest = min(nearest, point, key=lambda each: abs(each - at))
     return nearest
 
 
-def _segments_near(course: Course, target: Target, since_t: float) -> np.ndarray:
+def _segments_near(course: Course, target: Target) -> np.ndarray:
     touching_mm = (target.position.outline.long_mm + course.move.path.origin.outline.long_mm) / 2
     ends, strides = np.abs(course.z - as_complex(target.position.at)), np.abs(np.diff(course.z))
     incoming = np.concatenate([[0], strides[:-1]])
@@ -193,7 +192,7 @@ def _segments_near(course: Course, target: Target, since_t: float) -> np.ndarray
     timely = (course.latest_t[1:] > target.from_t - 1) & (
         course.earliest_t[:-1] < target.until_t + 3 * _OFF_TIME_S
     )
-    return np.flatnonzero(near & timely & (course.t[1:] > since_t))
+    return np.flatnonzero(near & timely)
 
 
 def _reach_mm(position: Position) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.events.kinematics import Array, Timing
-from referee.events.trajectories import Move
+from referee.events.moves import Move
 from referee.table.geometry import Measured
 
 _KINK_WINDOW_S = 0.25
@@ -66,30 +66,33 @@ class Course:
         gaps_s = np.diff(self.t[first : segment + 2])
         return float(max(*(strides / gaps_s), math.sqrt(self.friction_mm_s2 * strides[-1]), _LEAST_KINK_MM_S))
 
-    def kink(self, t: float, normal: complex, swerve_mm_s2: float, since_t: float) -> Measured | None:
+    def kink(self, t: float, normal: complex, swerve_mm_s2: float) -> Measured | None:
         """How much speed towards `normal` it lost at once, at about that time. None if that was not seen."""
-        times, z, sigma = self.t, self.z, self.sigma_mm
-        if self.move.ended and not self.move.lost:
-            times, z, sigma = (
-                np.append(times, times[-1] + _AT_REST_S),
+        seen = (np.abs(self.t - t) < _KINK_WINDOW_S) & (self.sigma_s < _AT_REST_S / 2)
+        seen[0] = False
+        after_s, z, sigma = self.t[seen] - t, self.z[seen], self.sigma_mm[seen]
+        stop_s = float(after_s[-1]) if seen[-1] and self.move.ended and not self.move.lost else math.inf
+        if stop_s < math.inf:
+            after_s, z, sigma = (
+                np.append(after_s, stop_s + _AT_REST_S),
                 np.append(z, z[-1]),
                 np.append(sigma, sigma[-1]),
             )
-        near = (np.abs(times - t) < _KINK_WINDOW_S) & (times > since_t)
-        near[: len(self.t)] &= self.sigma_s < _AT_REST_S / 2
-        near[0] = False
-        after_s, z, sigma = times[near] - t, z[near], sigma[near]
-        if (after_s < 0).sum() < 2 or not (after_s > 0).any():
+        if (before := int((after_s < 0).sum())) < 2 or before == len(after_s):
             return None
-        onward = (z[(after_s < 0).sum() - 1] - z[0]) / (after_s[(after_s < 0).sum() - 1] - after_s[0])
+        onward = (z[before - 1] - z[0]) / (after_s[before - 1] - after_s[0])
+        curve = (after_s**2 - np.maximum(after_s - stop_s, 0) ** 2) / 2
         slowing = self.friction_mm_s2 * (onward / normal).real / max(abs(onward), 1.0)
-        along = (z / normal).real + slowing * after_s**2 / 2
         terms = (
-            np.stack([np.ones_like(after_s), after_s, after_s**2 / 2, -np.maximum(after_s, 0)], -1)
-            / sigma[:, None]
+            np.stack([np.ones_like(after_s), after_s, curve, -np.maximum(after_s, 0)], -1) / sigma[:, None]
         )
         covariance = np.linalg.inv(terms.T @ terms + np.diag([1e-9, 1e-9, swerve_mm_s2**-2, 1e-9]))
-        lost = float((covariance @ terms.T @ (along / sigma))[3])
-        skid = _SKID_SHARE * math.exp((self.t[0] - t) / _SKID_S)
-        error = math.hypot(math.sqrt(covariance[3, 3]), _LEAST_KINK_MM_S, (_KINK_SHARE + skid) * abs(onward))
-        return Measured(lost, error * max(swerve_mm_s2 / 1000, 1))
+        lost = float((covariance @ terms.T @ (((z / normal).real + slowing * curve) / sigma))[3])
+        share = _KINK_SHARE + _SKID_SHARE * math.exp((self.t[0] - t) / _SKID_S)
+        creep = _LEAST_KINK_MM_S * (
+            1 + (stop_s < _AT_REST_S)
+        )  # It is said to have stopped while it still creeps.
+        return Measured(
+            lost,
+            math.hypot(math.sqrt(covariance[3, 3]), creep, share * abs(onward)) * max(swerve_mm_s2 / 1000, 1),
+        )

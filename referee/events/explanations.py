@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.events.causes import Cause, Kind
-from referee.events.trajectories import Move
+from referee.events.moves import Move
 
 _HOPELESS = 16.0
 """A cause this far behind a move's best, in log-odds, is not tried."""

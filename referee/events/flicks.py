@@ -11,11 +11,12 @@ from referee.events.assembly import Assembler
 from referee.events.causes import Cause, Causes, Kind
 from referee.events.contacts import Contact
 from referee.events.ends import home_end
+from referee.events.moves import Move
 from referee.events.narrator import Narrator
 from referee.events.parameters import Parameters
 from referee.events.progress import OpenFlick, Progress
 from referee.events.stories import Story
-from referee.events.trajectories import Move, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weigher, Weighing
 from referee.table.geometry import Side
 from referee.table.pieces import BALL, Piece
@@ -56,11 +57,14 @@ class Flicks:
         if final:
             history.end_all()
         elif history.t - self._weighed_t < _WEIGH_EVERY_S:
+            self._assembler.keep_watch()
             return []
         if not set(history.moves).issuperset(self._told.causes):
             self._told.keep_only(history.moves)
             for cache in (self._causes, self._assembler):
                 cache.keep_only({*history.moves, *self._told.causes})
+        if any(move.left_t > self._weighed_t and move.piece == BALL for move in history.moves):
+            self._assembler.home_end = home_end(history.layout(self._weighed_t)) or self._assembler.home_end
         self._weighed_t, self.weighings = history.t, []
         events: list[Event] = []
         while weighings := self._weigher.weigh():
@@ -74,7 +78,8 @@ class Flicks:
         """The earliest thing that is still to be told, unless it has to wait."""
         for weighing in sorted(weighings, key=self._next_t):
             story, t = weighing.best, self._next_t(weighing)
-            if t < weighing.doubted_t and (firm := self._tell_firm(story, final=final)):
+            met = any(story.piece in each.pair for other in weighings for each in other.best.contacts)
+            if t < weighing.doubted_t and (firm := self._tell_firm(story, met=met, final=final)):
                 return firm
             if final or self._is_ripe(weighing):
                 return self._tell_the_rest(weighing, final=final)
@@ -103,22 +108,21 @@ class Flicks:
         )
         # Once the ball has been played again, what comes into view may be that play's doing.
         played_on = any(move.path.displacement_mm > _PLAYED_MM for move in later)
-        if weighing.awaited and quiet_s < parameters.patience_s and not played_on:
+        if weighing.awaited and quiet_s < parameters.patience_s * (1 + weighing.aiming) and not played_on:
             return False
         out = any(isinstance(each, Crossing) and each.margin_mm.sure for each in story.lines)
         over = not story.under_way and (quiet_s > parameters.hold_s / 2 or story.cut_t < math.inf)
         return over or (out and weighing.doubted_t < math.inf)
 
-    def _tell_firm(self, story: Story, *, final: bool) -> list[Event]:
-        """The next event of a flick that is under way. A flick that has touched nothing can wait."""
-        if story.kind is not Kind.FLICKED or not (untold := self._told.untold(story)):
-            return []
-        fresh = self._history.t - untold[0].t < self._parameters.hold_s and not final
-        if fresh and isinstance(untold[0], Contact):
+    def _tell_firm(self, story: Story, *, met: bool, final: bool) -> list[Event]:
+        """The next event of a flick that is under way. One that has `met` nothing and crossed nothing can wait."""
+        first = next(iter(self._told.untold(story)), None)
+        fresh = isinstance(first, Contact) and self._history.t - first.t < self._parameters.hold_s
+        if story.kind is not Kind.FLICKED or (fresh and not final):
             return []
         if story.root not in self._told.flicks:
-            return [*self._set_down(story), self._strike(story)]
-        return [self._tell(story, untold[0])]
+            return [*self._set_down(story), self._strike(story)] if first or met else []
+        return [self._tell(story, first)] if first else []
 
     def _strike(self, story: Story) -> Play:
         flick = self._told.flicks[story.root] = OpenFlick(next(self._numbers), story.start_t)
@@ -220,8 +224,5 @@ class Flicks:
         elif story.contacts and with_ball:
             self._causes.setting_out = False
         if story.kind is Kind.FLICKED:
-            self._assembler.home_end = (
-                home_end(self._history.layout(story.start_t)) or self._assembler.home_end
-            )
             for move in story.moves:
                 self._causes.friction.learn(move)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from referee.events.boundary import short_of_the_fence
 from referee.events.flight import CONVINCING, PROBABLE, SUGGESTIVE, Flight, fit_flight
-from referee.events.trajectories import Move
+from referee.events.moves import Move
 from referee.table.camera import Camera
 from referee.table.markings import Pitch
 

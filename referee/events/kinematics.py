@@ -12,14 +12,16 @@ import statistics
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.events.moves import Move
 from referee.events.parameters import Parameters
 from referee.events.path import Path, Step, velocity
-from referee.events.trajectories import Move, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured
 from referee.table.pieces import BALL, Piece
 
@@ -42,7 +44,7 @@ _UNSEEN_IN_THE_OPEN, _HELD_BY_NO_HAND = 0.55, 0.35
 _LEAST_LIKELIHOOD = 0.002
 """Neither account of a move is so exact that the other can be ruled out further."""
 _ANY_BOUNCE, _ANY_HANDLING = 3e-4, 1.5e-3
-"""The likelihood of a move that keeps to no timetable, where a good fit has about 1. Hands are less regular."""
+"""The likelihood of a move that keeps to no timetable, where a good fit has about 1. Hands keep worse."""
 _BLURRED_SHARE = 0.85
 _FASTEST_LIFT_MM_S, _PROMPT_S, _SNATCHED = 450.0, 0.11, -4.0
 """The log-odds of a hand having a piece going so fast, so soon after it was seen at rest. Those of a sent
@@ -177,7 +179,7 @@ class _Evidence:
         radius_mm = path.origin.outline.mean_radius_mm
         rings = places[:, None, None] + _AROUND * np.array([[radius_mm], [1.5 * parameters.at_hand_mm]])
         covered = np.array([mask.covers(rings) for _, mask in frames], bool).reshape(-1, *rings.shape)
-        self._hides, self._near = covered[:, :, 0].any(-1), covered.any((-1, -2))
+        self._hides, self._near = np.asarray(covered[:, :, 0].any(-1)), np.asarray(covered.any((-1, -2)))
         self._frame_ts = frame_ts
         patches = np.array(
             [mask.covers(places[[0, -1], None] + _HAND_PATCH) for _, mask in frames], np.float32
@@ -232,7 +234,7 @@ class _Evidence:
 def _hand_evidence(path: Path) -> tuple[float, float]:
     """For being sent and for being carried, from whether a hand was seen to keep with the piece."""
     steps = path.sightings
-    moving = [b for a, b in zip(steps, steps[1:], strict=False) if abs(velocity(a, b)) > _MOVING_MM_S]
+    moving = [b for a, b in pairwise(steps) if abs(velocity(a, b)) > _MOVING_MM_S]
     far = [step for step in moving if abs(step.z - path.steps[0].z) > _UNDER_A_HAND_MM]
     held = sum(step.touched for step in far) / max(len(far), _FEWEST_STEPS)
     free = (sum(not step.touched for step in moving) / max(len(moving), _FEWEST_STEPS)) ** 1.5

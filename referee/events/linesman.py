@@ -11,9 +11,10 @@ from referee.events.boundary import first_crossing, short_of_the_fence, wholly_o
 from referee.events.contacts import closest_pass
 from referee.events.flight import REFIT_S, Flight, fit_flight
 from referee.events.kicks import TooSoon, kick
+from referee.events.moves import Move
 from referee.events.path import Step, as_complex, as_point, velocity
 from referee.events.posts import PostsWatch
-from referee.events.trajectories import Move, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.table.camera import Camera
 from referee.table.geometry import Axis
 from referee.table.markings import Pitch, RugbyPitch

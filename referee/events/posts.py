@@ -9,8 +9,8 @@ from itertools import pairwise
 from referee.events import AtPosts
 from referee.events.flight import REFIT_S
 from referee.events.kicks import TooSoon, kick
+from referee.events.moves import Move
 from referee.events.path import Step, between
-from referee.events.trajectories import Move
 from referee.table.camera import Camera
 from referee.table.geometry import Measured, Side
 from referee.table.markings import RugbyPitch

@@ -9,8 +9,8 @@ from referee.events import AtPosts, Crossing
 from referee.events.causes import Cause
 from referee.events.contacts import Contact
 from referee.events.explanations import root_of
+from referee.events.moves import Move
 from referee.events.stories import Story
-from referee.events.trajectories import Move
 
 _SAME_TOUCH_S = 0.03
 

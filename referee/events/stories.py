@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from referee.events import AtPosts, Crossing
 from referee.events.causes import Cause, Kind
 from referee.events.contacts import Contact
-from referee.events.trajectories import Move
+from referee.events.moves import Move
 from referee.table.pieces import BALL, Piece
 
 INSTANT_S = 1e-3
@@ -46,7 +46,7 @@ class Story:
 
     @property
     def upshot(self) -> tuple[object, ...]:
-        """What nearly every call turns on: who was flicked, what it met first, and who touched the ball last."""
+        """What most calls turn on: whose flick, what it met first, and who touched the ball last."""
         if self.kind is not Kind.FLICKED:
             return (self.kind,)
         ball = [

@@ -5,10 +5,13 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
+from referee.events import segmentation
+from referee.events.moves import Move, Rest
 from referee.events.parameters import Parameters
-from referee.events.path import Path, Step, as_point, dot, velocity
+from referee.events.path import Path, Step
+from referee.events.segmentation import SAME_REST_MM, SLIDES_FOR_S, THEREABOUTS_MM
 from referee.table.occlusion import Occlusion
 from referee.table.pieces import BALL, Layout, Piece, Position
 from referee.table.sighting import Motion, Seen, Sighting
@@ -16,56 +19,6 @@ from referee.table.sighting import Motion, Seen, Sighting
 _MEMORY_S = 5.0
 _LONGEST_MOVE_S = 5.0
 """Nothing flicked moves for so long. A keeper may, and is cut short to keep its history bounded."""
-_SLIDES_FOR_S = 0.35
-"""A figure that is on the move after being hidden for longer has been moved afresh."""
-_STALLS_FOR_S = 0.3
-_ONWARD_S, _THEREABOUTS_MM = 0.1, 15.0
-"""A piece that is lost on its way stops about that much further on, give or take as much again and this."""
-_SAME_REST_MM = 4.0
-"""A piece that is said to be at rest further than this from where it was has moved, and was not refitted."""
-_STRIDE_S, _LONGEST_STEP_S = 0.03, 0.1
-_STOPPING_MM_S, _LAUNCH_MM_S = 120.0, 300.0
-"""A piece that goes from under the first speed to over the second has been hit again."""
-
-
-@dataclass(slots=True, eq=False)
-class Move:
-    """One piece's way from one resting place to the next."""
-
-    piece: Piece
-    path: Path
-    left_t: float
-    """By when it had gone: it was seen elsewhere, or its place was seen bare."""
-    lay_fallen: bool = False
-    ended: bool = False
-    lost: bool = False
-    """It was last seen on its way, so where it stopped is not known."""
-    found_t: float = math.inf
-    """When it was first seen at rest, at the end."""
-    guessed: bool = False
-    """It begins where the piece was only supposed to have stopped, so it may be the rest of that move."""
-    let_go: bool = False
-    """It is a ball that ran free from a hand, without first coming to rest."""
-    unaided: bool = False
-    """It seems to have set off with nothing to hit it, as a ball does from the rugby kicker."""
-
-    @property
-    def version(self) -> tuple[int, bool, bool]:
-        """Changes whenever there is more to go on."""
-        return len(self.path.sightings), self.ended, self.lost
-
-
-@dataclass(slots=True, eq=False)
-class Rest:
-    """A spell in one place, with each measurement that was made of it."""
-
-    from_t: float
-    readings: list[tuple[float, Position]] = field(default_factory=list)
-    until_t: float = math.inf
-    """The last time that it was seen there, once it has left."""
-
-    def before(self, t: float) -> Position:
-        return next((at for when, at in reversed(self.readings) if when < t), self.readings[0][1])
 
 
 class Trajectories:
@@ -95,7 +48,9 @@ class Trajectories:
             self._part_at_the_play()
         self.t, self.seen = sighting.t, sighting.pieces
         for move in list(self._latest.values()):
-            if self.t - move.path.last.t > self._parameters.patience_s or self._overtaken(move):
+            if self.t - move.path.last.t > self._parameters.patience_s or segmentation.is_overtaken(
+                move, self._latest.get(BALL)
+            ):
                 self._lose(move)
             elif self.t - move.left_t > _LONGEST_MOVE_S:
                 self._end(move, lost=True)
@@ -104,15 +59,8 @@ class Trajectories:
 
     def restart(self, sighting: Sighting) -> None:
         """Take the table as it is, with no story of how it came to be so."""
-        for known in (
-            self.moves,
-            self._latest,
-            self._rests,
-            self._vacated_t,
-            self._fallen,
-            self._thereabouts,
-        ):
-            known.clear()
+        self.moves, self._latest, self._rests = [], {}, {}
+        self._vacated_t, self._fallen, self._thereabouts = {}, set(), {}
         self.seen = {}
         self.add(sighting)
 
@@ -191,12 +139,16 @@ class Trajectories:
         move, steps = self._latest.get(piece), [self._step(each, sighting) for each in (*seen.glimpses, seen)]
         if seen.motion is Motion.STILL and self._unmade(piece, seen):
             return
-        if move and seen.motion is Motion.MOVING and self._moved_afresh(move, steps[0]):
+        if (
+            move
+            and seen.motion is Motion.MOVING
+            and segmentation.is_off_again(move, steps[0], self._parameters)
+        ):
             move = self._resumed(move, steps[0])
         if move is None and seen.motion is Motion.MOVING:
             move = self._rolling_on(piece, steps[0])
         if move is None:
-            refitted = math.dist(before.position.at, seen.position.at) < _SAME_REST_MM
+            refitted = math.dist(before.position.at, seen.position.at) < SAME_REST_MM
             if seen.motion is not Motion.MOVING and refitted:
                 return
             rested_t = before.since_t if before.motion in (Motion.HIDDEN, Motion.MOVING) else self.t
@@ -204,7 +156,7 @@ class Trajectories:
                 steps[-1] = replace(steps[-1], t=max(steps[-1].t, rested_t + 1e-3))
             move = self._begin(piece, before, min(rested_t, steps[0].t - 1e-3), steps[0].t)
         move.ended = move.lost = False
-        if len(move.path.steps) == 2 and self._was_mistaken(move, steps[0]):
+        if segmentation.was_mistaken(move, steps[0], self.seen):
             del move.path.steps[1]
         if seen.motion is Motion.MOVING:
             move.path.steps += steps
@@ -215,19 +167,6 @@ class Trajectories:
         move.found_t = last.t
         self._end(move)
 
-    def _was_mistaken(self, move: Move, step: Step) -> bool:
-        """Whether its one sighting so far was of something else: it has doubled back, with nothing to hit."""
-        origin, first = move.path.steps
-        out, back = first.z - origin.z, step.z - first.z
-        if min(abs(out), abs(back)) < 2 * _SAME_REST_MM or dot(out, back) > 0:
-            return False
-        others = (
-            seen
-            for piece, seen in self.seen.items()
-            if piece != move.piece and seen.motion is not Motion.HIDDEN
-        )
-        return all(seen.position.gap(first.position).value > abs(out) for seen in others)
-
     def _step(self, seen: Seen, sighting: Sighting) -> Step:
         at_hand = sighting.occlusion.distance_mm(seen.position.at) < self._parameters.at_hand_mm
         return Step(seen.since_t, seen.position, seen.touched or at_hand)
@@ -237,84 +176,11 @@ class Trajectories:
         rests = self._rests.get(piece)
         if rests and rests[-1].until_t == math.inf:
             rests[-1].until_t = rested_t
-        fallen, guessed = piece in self._fallen, origin.position.sigma_mm >= _THEREABOUTS_MM
+        fallen, guessed = piece in self._fallen, origin.position.sigma_mm >= THEREABOUTS_MM
         move = self._latest[piece] = Move(
             piece, Path(origin.position, rested_t), left_t, fallen, guessed=guessed
         )
         self.moves.append(move)
-        return move
-
-    def _lose(self, move: Move) -> None:
-        self._end(move, lost=True)
-        *_, before, last = move.path.steps
-        onward = velocity(before, last) * _ONWARD_S * (last.seen and last.t - before.t < _LONGEST_STEP_S)
-        sigma_mm = _THEREABOUTS_MM + abs(onward)
-        place = replace(last.position, at=as_point(last.z + onward), sigma_mm=sigma_mm)
-        self._thereabouts[move.piece] = Seen(place, Motion.HIDDEN, last.t + _ONWARD_S)
-        self._vacated_t.pop(move.piece, None)
-
-    def _part_at_the_play(self) -> None:
-        """A figure that was glimpsed, and hidden again until the ball was played, had stopped in between."""
-        ball = next(reversed(list(self.moves_of(BALL))), None)
-        if (
-            ball is None
-            or ball.found_t < self.t - _SLIDES_FOR_S
-            or ball.path.displacement_mm < _SAME_REST_MM / 2
-        ):
-            return
-        for move in [
-            move for move in self.moves if move.piece != BALL and move.path.last.t > ball.path.rested_t
-        ]:
-            steps = move.path.steps
-            for n in range(1, len(steps) - 1):
-                glimpse, later = steps[n : n + 2]
-                hidden_s = later.t - glimpse.t
-                unplayed = glimpse.t + _SLIDES_FOR_S / 2 < ball.path.rested_t < later.t + _LONGEST_STEP_S
-                during = unplayed or (
-                    hidden_s > 3 * _SLIDES_FOR_S and ball.path.rested_t < later.t and glimpse.t < ball.left_t
-                )
-                if (
-                    glimpse.seen
-                    and later.seen
-                    and hidden_s > _SLIDES_FOR_S
-                    and during
-                    and abs(later.z - glimpse.z) > _SAME_REST_MM
-                    and not move.piece.keeper
-                ):
-                    self._part(move, n)
-                    break
-
-    def _part(self, move: Move, place: int) -> None:
-        steps = move.path.steps
-        path = Path(steps[place].position, steps[place].t)
-        path.steps += steps[place + 1 :]
-        after = Move(
-            move.piece, path, path.steps[1].t, ended=move.ended, lost=move.lost, found_t=move.found_t
-        )
-        del steps[place + 1 :]
-        move.ended, move.lost, move.found_t = True, False, steps[-1].t
-        self.moves.append(after)
-        if self._latest.get(move.piece) is move:
-            self._latest[move.piece] = after
-
-    def _overtaken(self, move: Move) -> bool:
-        """A figure that went out of sight before the ball was next played has stopped, and may have played it."""
-        ball = self._latest.get(BALL)
-        played = ball is not None and ball is not move and ball.path.displacement_mm > 2 * _SAME_REST_MM
-        return ball is not None and played and ball.path.rested_t > move.path.last.t + 2 * _SLIDES_FOR_S
-
-    def _rolling_on(self, piece: Piece, step: Step) -> Move | None:
-        """The move that only seemed to be over: an oval ball stalls, and then topples."""
-        move = next(reversed(list(self.moves_of(piece))), None)
-        if move is None or move.lost or step.t - move.found_t > _STALLS_FOR_S or step.touched:
-            return None
-        if not step.position.outline.oval or move.path.displacement_mm < _SAME_REST_MM:
-            return None
-        if abs(step.z - move.path.last.z) - 2 * step.position.sigma_mm > _STOPPING_MM_S * _STRIDE_S:
-            return None
-        if (rests := self._rests.get(piece)) and rests[-1].until_t == math.inf:
-            rests.pop()
-        self._latest[piece], move.found_t = move, math.inf
         return move
 
     def _end(self, move: Move, *, lost: bool = False) -> None:
@@ -324,7 +190,7 @@ class Trajectories:
     def _unmade(self, piece: Piece, seen: Seen) -> bool:
         """Forget the moves of a piece that proves to have stood where it was all along."""
         mistaken = [move for move in self.moves_of(piece) if seen.since_t < move.path.rested_t]
-        if not mistaken or math.dist(mistaken[0].path.origin.at, seen.position.at) > _SAME_REST_MM:
+        if not mistaken or math.dist(mistaken[0].path.origin.at, seen.position.at) > SAME_REST_MM:
             return False
         self.moves = [move for move in self.moves if move not in mistaken]
         self._latest.pop(piece, None)
@@ -335,41 +201,44 @@ class Trajectories:
             rests[-1].until_t = math.inf
         return True
 
-    def _moved_afresh(self, move: Move, step: Step) -> bool:
-        """Whether it had stopped, in sight or out of it, and is off again."""
-        *earlier, last = move.path.steps
-        stride_mm = abs(step.z - last.z) - 2 * (last.position.sigma_mm + step.position.sigma_mm)
-        before = next((other for other in reversed(earlier) if last.t - other.t >= _STRIDE_S), earlier[0])
-        watched = last.t - before.t <= _LONGEST_STEP_S
-        speed = abs(velocity(before, last))
-        if all(abs(each.z - earlier[0].z) < _SAME_REST_MM for each in move.path.steps):
-            # It has hardly left its place, and a finger over its edge can make it seem to do that.
-            return step.t - move.left_t > _LONGEST_STEP_S and abs(step.z - earlier[0].z) > _SAME_REST_MM
-        if step.t - last.t > _LONGEST_STEP_S:
-            # It may be lying at the end of its way. But a ball cannot have rolled further than its speed allows.
-            rolls_mm = speed**2 / self._parameters.rolling_mm_s2 + _THEREABOUTS_MM / 2
-            return move.piece == BALL and watched and before.seen and stride_mm > rolls_mm
-        onward = stride_mm / max(step.t - last.t, 1e-3)
-        if watched:
-            return (
-                onward > (_LAUNCH_MM_S if speed < _STOPPING_MM_S else math.inf)
-                or onward > _STOPPING_MM_S > 4 * speed
-            )
-        slides = move.piece != BALL and len(earlier) > 1 and last.t - earlier[-1].t > _SLIDES_FOR_S
-        return slides and onward > _STOPPING_MM_S / 2
+    def _lose(self, move: Move) -> None:
+        self._end(move, lost=True)
+        self._thereabouts[move.piece] = segmentation.thereabouts(move)
+        self._vacated_t.pop(move.piece, None)
+
+    def _last_move(self, piece: Piece) -> Move | None:
+        return next((move for move in reversed(self.moves) if move.piece == piece), None)
+
+    def _rolling_on(self, piece: Piece, step: Step) -> Move | None:
+        """Open again a move that only seemed to be over."""
+        move = self._last_move(piece)
+        if move is None or not segmentation.rolls_on(move, step):
+            return None
+        if (rests := self._rests.get(piece)) and rests[-1].until_t == math.inf:
+            rests.pop()
+        self._latest[piece], move.found_t = move, math.inf
+        return move
 
     def _resumed(self, move: Move, step: Step) -> Move:
         """End that move where it was last seen to be part of it, and begin the next from there."""
-        steps = move.path.steps
-        unseen = move.piece != BALL and len(steps) > 2 and steps[-1].t - steps[-2].t > _SLIDES_FOR_S
-        unseen = unseen and move.path.displacement_mm > _SAME_REST_MM
+        steps, unmoved = move.path.steps, move.path.displacement_mm < SAME_REST_MM
+        unseen = not unmoved and segmentation.came_out_afresh(move)
         onward = [steps.pop()] if unseen else []
         self._end(move, lost=unseen)
-        last, unmoved = move.path.last, move.path.displacement_mm < _SAME_REST_MM
-        if unmoved and last.position.sigma_mm > 2 * move.path.origin.sigma_mm:
-            steps[-1] = last = replace(last, position=move.path.origin)
-        path = Path(last.position, min(last.t, step.t - 1e-3))
+        if unmoved and steps[-1].position.sigma_mm > 2 * move.path.origin.sigma_mm:
+            steps[-1] = replace(steps[-1], position=move.path.origin)
+        path = Path(steps[-1].position, min(steps[-1].t, step.t - 1e-3))
         path.steps += onward
         after = self._latest[move.piece] = Move(move.piece, path, (onward or [step])[0].t)
         self.moves.append(after)
         return after
+
+    def _part_at_the_play(self) -> None:
+        ball = self._last_move(BALL)
+        if ball is None or ball.found_t < self.t - SLIDES_FOR_S:
+            return
+        for move in list(self.moves):
+            if (place := segmentation.pause_before_play(move, ball)) is not None:
+                self.moves.append(after := move.parted_at(place))
+                if self._latest.get(move.piece) is move:
+                    self._latest[move.piece] = after

@@ -9,15 +9,18 @@ from dataclasses import replace
 import numpy as np
 
 from referee.events.brushes import Brush
-from referee.events.causes import Cause
+from referee.events.causes import Cause, Kind
 from referee.events.kinematics import runs_free, since_the_hand
+from referee.events.moves import Move
 from referee.events.path import Step, as_complex, as_point, unit
-from referee.events.trajectories import Move, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL
 
 _IN_HAND_S = 0.3
 """A ball that has been off its place for this long, and has only now run free, was in a hand."""
+_CARRIED_FOR_S, _UNNOTICED_FINGERS = 1.1, 4
+"""Not if it is sooner than this and a hidden figure may have played it, nor if seen free so often before."""
 _VANISHED_S = 1.25
 """A ball that is anywhere in view has been found again by then."""
 _SHOT_S, _STRIDE_MM, _WELL_OUT_MM = 0.12, 14.0, 28.0
@@ -31,6 +34,10 @@ def let_go(move: Move, causes: Mapping[Move, Cause], history: Trajectories) -> b
         return False
     stretch = since_the_hand(move.path)
     if stretch is None or stretch.start_t - move.left_t < _IN_HAND_S:
+        return False
+    free_before = sum(not step.touched for step in move.path.sightings if step.t < stretch.start_t)
+    soon = stretch.start_t - move.left_t < _CARRIED_FOR_S
+    if free_before > _UNNOTICED_FINGERS * (1 + (not soon)) or (soon and causes[move].kind is Kind.KNOCKED):
         return False
     if is_free := runs_free(stretch) or any(cause.by is move for cause in causes.values()):
         history.let_go(move, stretch)

@@ -12,10 +12,11 @@ from referee.events.assembly import Assembler
 from referee.events.brushes import Brush
 from referee.events.causes import Cause, Causes, Kind
 from referee.events.explanations import Explanation, explain
+from referee.events.moves import Move
 from referee.events.parameters import Parameters
 from referee.events.progress import Progress
 from referee.events.stories import Story
-from referee.events.trajectories import Move, Trajectories
+from referee.events.trajectories import Trajectories
 from referee.events.unseen_ball import let_go, send_off_the_pitch
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL
@@ -39,6 +40,8 @@ class Weighing:
     """The first moment of which it is too soon to speak."""
     awaited: bool
     """Something that is hidden would help to choose."""
+    aiming: bool = False
+    """It is only a finger taking aim, which is worth waiting longer for."""
 
     @property
     def best(self) -> Story:
@@ -98,7 +101,7 @@ class Weigher:
         ]
         ranked, doubted_t = _pooled([_Variant([story], 1.0, math.inf), *variants], self._parameters.firm)
         if self._is_too_soon(story, causes):
-            return Weighing(ranked, story.start_t, awaited=True)
+            return Weighing(ranked, story.start_t, awaited=True, aiming=self._may_be_a_jog(story))
         hidden = any(cause.unseen for changes, _ in others for cause in changes.values())
         passed = any(brush.awaited and brush.probability > 1 - self._parameters.firm for brush in brushes)
         return Weighing(ranked, doubted_t, hidden or passed)
@@ -132,8 +135,10 @@ class Weigher:
         if story.root.piece == BALL:  # What hit it may be slow to show that it has moved.
             return self._history.t - story.root.left_t < 2 * self._parameters.hold_s
         alone = not story.contacts and story.root.path.displacement_mm > _KNOCKED_MM
-        return self._may_be_a_mate(story) or (
-            alone and (self._may_be_a_jog(story) or self._causes.may_have_been_hit(story.root))
+        return (
+            self._may_be_a_mate(story)
+            or self._may_be_a_jog(story)
+            or (alone and self._causes.may_have_been_hit(story.root))
         )
 
     def _may_be_a_mate(self, story: Story) -> bool:
@@ -151,11 +156,8 @@ class Weigher:
 
     def _may_be_a_jog(self, story: Story) -> bool:
         history, path = self._history, story.root.path
-        if (
-            story.kind is not Kind.FLICKED
-            or path.displacement_mm > _FEEBLE_MM
-            or history.following(story.root)
-        ):
+        feeble = story.kind is Kind.FLICKED and not story.contacts and path.displacement_mm < _FEEBLE_MM
+        if not feeble or story.piece == BALL or history.following(story.root):
             return False
         aiming = any(
             mask.distance_mm(path.last.position.at) < self._parameters.at_hand_mm
@@ -183,7 +185,7 @@ def _in_place_of(story: Story, stories: Iterable[Story]) -> list[Story]:
 
 
 def _pooled(variants: Sequence[_Variant], firm: float) -> tuple[list[tuple[Sequence[Story], float]], float]:
-    """Pool the variants that come to the same thing, and say when the first of the others departs from the best.
+    """Pool the variants that come to the same thing, and say when the first departs from the best.
 
     The rules are given one runner-up, so variants with another upshot hide those that differ only in detail.
     """

@@ -5,9 +5,12 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from referee.events import Event
 from referee.events.event_detector import EventDetector
 from referee.table.geometry import Point
+from referee.table.occlusion import CLEAR, Occlusion
 from referee.table.pieces import RIM_HEIGHT_MM, Position
 from referee.table.sighting import Motion, Seen, Sighting
 from referee.table.table import Table
@@ -18,6 +21,22 @@ FOOTBALL_TABLE = plain_table()
 _RESTING_SIGMA_MM, _MOVING_SIGMA_MM = 0.25, 0.5
 _LEAST_MOVE_MM = 1.0
 _STOPPED_AFTER_S = 0.075
+
+
+@dataclass(frozen=True)
+class Cover:
+    """An arm that lies across the table between two values of x, for a while."""
+
+    from_t: float
+    until_t: float
+    span_mm: tuple[float, float]
+
+    def hides(self, t: float, x_mm: float) -> bool:
+        return self.from_t < t < self.until_t and self.span_mm[0] < x_mm < self.span_mm[1]
+
+    def occlusion(self, t: float) -> Occlusion:
+        row = [self.hides(t, x_mm) for x_mm in range(-720, 721, 8)]
+        return Occlusion(np.tile(row, (131, 1)), Point(-720, 520), 8.0)
 
 
 @dataclass
@@ -41,21 +60,26 @@ class Eye:
         script: Script,
         hidden: Mapping[str, tuple[float, float]] | None = None,
         dropped: Callable[[float], bool] = lambda t: False,
+        cover: Cover | None = None,
     ) -> Iterator[Sighting]:
         """`hidden` gives the times between which a piece is out of sight."""
         times = [t for t in script.times(self.fps) if not dropped(t)]
         tracks = {
-            piece(name): self._track(script, name, times, (hidden or {}).get(name, (0, 0)))
+            piece(name): self._track(script, name, times, (hidden or {}).get(name, (0, 0)), cover)
             for name in script.now
         }
-        return (Sighting(t, {known: next(track) for known, track in tracks.items()}) for t in times)
+        for t in times:
+            pieces = {known: next(track) for known, track in tracks.items()}
+            yield Sighting(t, pieces, occlusion=cover.occlusion(t) if cover else CLEAR)
 
-    def _track(self, script: Script, name: str, times: list[float], hidden: tuple[float, float]):
+    def _track(
+        self, script: Script, name: str, times: list[float], hidden: tuple[float, float], cover: Cover | None
+    ):
         rest_z, stopped_t, seen_t = script.poses(0)[name].z, 0.0, 0.0
         seen = Seen(self._measure(script, name, 0, _RESTING_SIGMA_MM), Motion.STILL, 0.0)
         for t in times:
             pose = script.poses(t)[name]
-            if hidden[0] < t < hidden[1]:
+            if hidden[0] < t < hidden[1] or (cover and cover.hides(t, pose.z.real)):
                 if seen.motion is not Motion.HIDDEN:
                     seen = Seen(seen.position, Motion.HIDDEN, seen_t)
                 yield seen

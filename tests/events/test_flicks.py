@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from referee.events import Placed, Settled, Struck, Tick, Touch
+from referee.events import Doubt, Placed, Settled, Struck, Tick, Touch
 from referee.events.event_detector import EventDetector
 from referee.table.geometry import Point
 from referee.table.pieces import BALL
@@ -118,7 +118,9 @@ def test_a_figure_that_comes_out_from_under_the_hand_after_its_touch_still_playe
 
 def test_a_flick_that_brushes_a_hidden_figure_may_have_touched_it(eye):
     script = Script({"h9": (-80, 22.5), "a4": (0, 0), "ball": (0, 200)}).flick("h9", to=(90, 22.5)).rest(1.5)
-    assert story(eye.events(script, hidden={"a4": (0.3, 99)})) == ["struck h9", "settled?"]
+    events = eye.events(script, hidden={"a4": (0.3, 99)})
+    assert story(events) == ["struck h9", "settled"]
+    assert story(only(Doubt, events).runner_up) == ["struck h9", "h9>a4", "settled"]
 
 
 @pytest.mark.parametrize("name", ["h9", "ball"])
@@ -181,7 +183,7 @@ def test_a_keeper_that_is_not_in_sight_belongs_to_the_side_lined_up_at_that_end(
         replace(sighting, pieces={known: seen for known, seen in sighting.pieces.items() if not known.keeper})
         for sighting in eye.sightings(script)
     )
-    assert story(follow(unseen)) == ["struck ball", f"ball>{keeper}?", "settled"]
+    assert story(follow(unseen)) == ["struck ball", f"ball>{keeper}", "settled"]
 
 
 def test_an_arm_that_passes_for_the_figure_it_hides_is_no_flick(eye):

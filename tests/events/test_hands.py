@@ -8,7 +8,7 @@ from referee.events import Placed, Settled, Struck
 from referee.table.geometry import Point
 from referee.table.pieces import BALL
 from referee.table.sighting import Motion
-from tests.events.sightings import follow
+from tests.events.sightings import Cover, follow
 from tests.staging.script import Script, piece
 from tests.staging.telling import only, story
 
@@ -100,7 +100,8 @@ def test_a_jog_from_the_finger_is_no_flick_of_its_own(eye, jog_mm, aiming_s):
 
 def test_a_figure_shoved_by_a_finger_that_stays_against_it_is_not_flicked_however_long_the_aim(eye):
     script = Script({"h9": (-90, 0), "ball": (0, 0)}).carry("h9", (-82, 0), over_s=0.12).wait(2)
-    assert story(eye.events(script.flick("h9", to=(30, 0)).rest())) == PASS
+    finger = Cover(0, script.t, (-140, -95))
+    assert story(eye.events(script.flick("h9", to=(30, 0)).rest(), cover=finger)) == PASS
 
 
 def test_a_false_start_and_the_flick_after_it_are_one_miss(eye):

@@ -9,7 +9,7 @@ from referee.errors import InputError
 from referee.events import Event, Tick
 from referee.events.causes import Kind
 from referee.events.event_detector import EventDetector
-from referee.events.flicks import Weighing
+from referee.events.weighing import Weighing
 from referee.match.ports import Moment
 from referee.review.clock import clock
 from referee.table.table import Table

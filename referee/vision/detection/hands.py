@@ -48,7 +48,7 @@ class Hands:
     colours: HandColours
 
     def anywhere(self) -> Hands:
-        """For the edge of the table, where fingers come in that are too few, or too like the wood, to mask."""
+        """For the edge of the table, where fingers come in too few, or too like the wood, to mask."""
         return replace(self, mask=np.maximum(self.mask, _UNMASKED))
 
     def buries(self, apparent: Point) -> bool:
@@ -117,7 +117,8 @@ class HandColours:
         np.add.at(self._counts, colour_bins(spread[None]).ravel(), np.float32(1))
         self._total += _SAMPLES_PER_LESSON
         if self._total > _REMEMBERED_SAMPLES:
-            self._counts, self._total = self._counts / 2, self._total / 2
+            self._counts /= 2
+            self._total /= 2
 
 
 def hand_mask(foreground: Bytes, edge: Bytes, cell_mm: int) -> tuple[Bytes, Bytes]:
@@ -128,10 +129,9 @@ def hand_mask(foreground: Bytes, edge: Bytes, cell_mm: int) -> tuple[Bytes, Byte
     solid = cv2.threshold(cv2.blur(foreground, finger.shape), 255 // 2, 255, cv2.THRESH_BINARY)[1]
     mask = np.zeros_like(foreground)
     for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        columns, rows = outline.reshape(-1, 2).astype(np.intp).T
         area_mm2 = cv2.contourArea(outline) * cell_mm**2
-        if area_mm2 > _HAND_MM2 or (
-            area_mm2 > _FINGERS_MM2 and edge[outline[:, 0, 1], outline[:, 0, 0]].any()
-        ):
+        if area_mm2 > _HAND_MM2 or (area_mm2 > _FINGERS_MM2 and edge[rows, columns].any()):
             cv2.drawContours(mask, [outline], 0, (255,), cv2.FILLED)
     mask &= cast(Bytes, solid)
     return mask, cast(Bytes, cv2.erode(mask, palm))

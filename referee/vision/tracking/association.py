@@ -79,7 +79,7 @@ def associate(
 
 
 def _may_streak_there(track: Track, streak: Detection) -> bool:
-    """A streak has no shape, and a scrap of sleeve gives one too. So it must be where a piece just set off."""
+    """A streak has no shape, and a scrap of sleeve gives one too. So a piece must just have set off."""
     reach_mm = _OUT_OF_HIDING_MM if not track.kind.ball else math.inf
     if track.motion.coasting(streak.t) or streak.t - track.seen_t < JUST_LEFT_S:
         return math.dist(streak.apparent, track.motion.predicted(streak.t)) < reach_mm

@@ -1,0 +1,113 @@
+"""Where one move of a piece ends and the next begins, when no rest was seen between them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+from referee.events.moves import Move
+from referee.events.parameters import Parameters
+from referee.events.path import Step, as_point, dot, velocity
+from referee.table.pieces import BALL, Piece
+from referee.table.sighting import Motion, Seen
+
+SAME_REST_MM = 4.0
+"""A finger over a piece's edge can make it seem to shift this far."""
+SLIDES_FOR_S = 0.35
+"""A figure that has been hidden for longer has stopped."""
+THEREABOUTS_MM, _ONWARD_S = 15.0, 0.1
+"""A piece that is lost on its way goes on for about so long, give or take as far again and this."""
+_STALLS_FOR_S = 0.3
+_STRIDE_S, _LONGEST_STEP_S = 0.03, 0.1
+"""A speed is measured over at least the first, and means little over more than the second."""
+_CREEPING_MM_S, _STOPPING_MM_S, _LAUNCH_MM_S = 30.0, 120.0, 300.0
+"""A piece that goes from under one of these speeds to over the next has been hit again."""
+
+
+def is_off_again(move: Move, step: Step, parameters: Parameters) -> bool:
+    """Whether the piece had stopped, in sight or out of it, before that step."""
+    *earlier, last = move.path.steps
+    origin = earlier[0].z
+    if all(abs(each.z - origin) < SAME_REST_MM for each in move.path.steps):
+        return step.t - move.left_t > _LONGEST_STEP_S and abs(step.z - origin) > SAME_REST_MM
+    before = next((other for other in reversed(earlier) if last.t - other.t >= _STRIDE_S), earlier[0])
+    watched, speed = last.t - before.t <= _LONGEST_STEP_S, abs(velocity(before, last))
+    stride_mm = abs(step.z - last.z) - 2 * (last.position.sigma_mm + step.position.sigma_mm)
+    if step.t - last.t > _LONGEST_STEP_S:
+        # It may lie at the end of its way. But a ball cannot roll further than its speed allows.
+        rolls_mm = speed**2 / parameters.rolling_mm_s2 + THEREABOUTS_MM / 2
+        return move.piece == BALL and watched and before.seen and stride_mm > rolls_mm
+    onward = stride_mm / max(step.t - last.t, 1e-3)
+    if not watched:
+        return came_out_afresh(move) and onward > _STOPPING_MM_S / 2
+    leaps = pairwise((_CREEPING_MM_S, _STOPPING_MM_S, _LAUNCH_MM_S))
+    return any(speed < slow and onward > fast for slow, fast in leaps)
+
+
+def came_out_afresh(move: Move) -> bool:
+    """Whether a figure's latest sighting came too long after the one before to be of the same slide."""
+    steps = move.path.steps
+    return move.piece != BALL and len(steps) > 2 and steps[-1].t - steps[-2].t > SLIDES_FOR_S
+
+
+def rolls_on(move: Move, step: Step) -> bool:
+    """Whether an oval ball that seemed to have stopped had only stalled, and now topples on."""
+    if move.lost or step.touched or step.t - move.found_t > _STALLS_FOR_S or not step.position.outline.oval:
+        return False
+    stride_mm = abs(step.z - move.path.last.z) - 2 * step.position.sigma_mm
+    return move.path.displacement_mm >= SAME_REST_MM and stride_mm <= _STOPPING_MM_S * _STRIDE_S
+
+
+def is_overtaken(move: Move, ball: Move | None) -> bool:
+    """A figure that went out of sight well before the ball was next played had stopped by then."""
+    if ball is None or ball is move or ball.path.displacement_mm < 2 * SAME_REST_MM:
+        return False
+    return ball.path.rested_t > move.path.last.t + 2 * SLIDES_FOR_S
+
+
+def pause_before_play(move: Move, ball: Move) -> int | None:
+    """The step at which a figure was glimpsed, if it was then hidden until it had played the ball."""
+    rested_t = ball.path.rested_t
+    if (
+        move.piece == BALL
+        or move.piece.keeper
+        or move.path.last.t <= rested_t
+        or ball.path.displacement_mm < SAME_REST_MM / 2
+    ):
+        return None
+    for place, (glimpse, later) in enumerate(pairwise(move.path.steps)):
+        hidden_s = later.t - glimpse.t
+        moved = (
+            glimpse.seen
+            and later.seen
+            and hidden_s > SLIDES_FOR_S
+            and abs(later.z - glimpse.z) > SAME_REST_MM
+        )
+        seen_unplayed = glimpse.t + SLIDES_FOR_S / 2 < rested_t < later.t + _LONGEST_STEP_S
+        long_hidden = hidden_s > 3 * SLIDES_FOR_S and rested_t < later.t and glimpse.t < ball.left_t
+        if moved and (seen_unplayed or long_hidden):
+            return place
+    return None
+
+
+def was_mistaken(move: Move, step: Step, pieces: Mapping[Piece, Seen]) -> bool:
+    """Whether its one sighting so far was of something else: it has doubled back, with nothing to hit."""
+    if len(move.path.steps) != 2:
+        return False
+    origin, first = move.path.steps
+    out, back = first.z - origin.z, step.z - first.z
+    if min(abs(out), abs(back)) < 2 * SAME_REST_MM or dot(out, back) > 0:
+        return False
+    others = (
+        seen for piece, seen in pieces.items() if piece != move.piece and seen.motion is not Motion.HIDDEN
+    )
+    return all(seen.position.gap(first.position).value > abs(out) for seen in others)
+
+
+def thereabouts(move: Move) -> Seen:
+    """Where a piece that was lost on its way has probably stopped."""
+    *_, before, last = move.path.steps
+    onward = velocity(before, last) * _ONWARD_S * (last.seen and last.t - before.t < _LONGEST_STEP_S)
+    place = replace(last.position, at=as_point(last.z + onward), sigma_mm=THEREABOUTS_MM + abs(onward))
+    return Seen(place, Motion.HIDDEN, last.t + _ONWARD_S)

@@ -1,0 +1,105 @@
+"""Flicks that a hand hides in part or altogether, and the doubts that are left."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from referee.events import Crossing, Doubt, Settled, Struck
+from referee.events.event_detector import EventDetector
+from referee.table.pieces import BALL
+from referee.table.sighting import Motion, Seen
+from tests.events.sightings import Cover, follow
+from tests.staging.script import Script, piece
+from tests.staging.telling import only, story
+
+
+def test_a_flick_and_its_touch_that_are_wholly_hidden_are_told_from_where_the_pieces_end(eye):
+    script = Script({"h9": (-40, 4), "ball": (0, 0)}, opening_s=1).flick("h9", to=(-10, 4)).rest(1.5)
+    events = eye.events(script, cover=Cover(0.3, 1.6, (-150, 100)))
+    assert story(events) == ["struck h9", "h9>ball", "settled"]
+    assert only(Struck, events).t == pytest.approx(1, abs=0.4)
+
+
+def test_a_hidden_miss_is_a_flick_that_may_have_been_a_carry(eye):
+    script = Script({"h9": (-60, 30), "ball": (0, 0)}, opening_s=1).flick("h9", to=(-15, 30)).rest(1.5)
+    events = eye.events(script, cover=Cover(0.3, 1.5, (-150, 100)))
+    assert story(events) == ["struck h9", "settled"]
+    doubt = only(Doubt, events)
+    assert (doubt.best, story(doubt.runner_up)) == (2, ["placed h9"])
+    assert 0.7 < doubt.probability < 0.99
+
+
+def test_a_feint_does_not_date_the_flick(eye):
+    script = Script({"h9": (-60, 0), "ball": (0, 0)}, opening_s=2.4).flick("h9", to=(20, 0)).rest()
+    events = eye.events(script, cover=Cover(0.3, 2.7, (-150, -15)))
+    assert only(Struck, events).t == pytest.approx(2.4, abs=0.1)
+
+
+def test_a_figure_that_stays_hidden_is_taken_to_have_played_the_ball_in_front_of_it(eye):
+    script = Script({"h9": (-40, 0), "a4": (90, 60), "ball": (0, 0)}).flick("h9", to=(0, 0)).rest(2.5)
+    events = eye.events(script, hidden={"h9": (0.2, 99), "a4": (0.2, 99)})
+    assert story(events) == ["struck h9", "h9>ball", "settled?"]
+
+
+def test_and_when_it_comes_into_view_that_is_no_second_flick(eye):
+    script = Script({"h9": (-40, 0), "ball": (0, 0)}).flick("h9", to=(0, 0)).rest(4)
+    assert story(eye.events(script, hidden={"h9": (0.2, 3.5)})) == ["struck h9", "h9>ball", "settled?"]
+
+
+def test_a_ball_that_stops_short_at_a_figure_touched_it_though_the_figure_stayed_put(eye):
+    script = Script({"h9": (-60, 0), "ball": (0, 0), "a4": (75, 4)}).flick("h9", to=(0, 0)).rest()
+    assert [contact.names for contact in script.contacts][:2] == [{"h9", "ball"}, {"ball", "a4"}]
+    a4, sightings = piece("a4"), list(eye.sightings(script))
+    unmoved = (replace(each, pieces={**each.pieces, a4: sightings[0].pieces[a4]}) for each in sightings)
+    assert "ball>a4" in story(follow(unmoved))
+
+
+def test_a_base_that_seems_to_shift_sideways_as_a_figure_passes_is_no_touch(eye):
+    script = Script({"h9": (-80, 27), "a4": (0, 0), "ball": (0, 200)}).flick("h9", to=(90, 27)).rest()
+    a4, sightings = piece("a4"), list(eye.sightings(script))
+    stood = sightings[0].pieces[a4]
+    pulled = replace(
+        stood, position=replace(stood.position, at=stood.position.at._replace(y=1.5), sigma_mm=0.6)
+    )
+    shifted = (
+        replace(each, pieces={**each.pieces, a4: pulled if each.t > 0.5 else stood}) for each in sightings
+    )
+    assert story(follow(shifted)) == ["struck h9", "settled"]
+
+
+def test_a_figure_that_topples_made_its_flick_and_is_then_placed_not_flicked(eye):
+    script = Script({"h9": (-60, 0), "ball": (0, 0)}).flick("h9", to=(30, 0)).rest(1)
+    h9, lifted_t = piece("h9"), script.t
+    script.carry("h9", (-40, 20)).rest()
+
+    def toppled(sightings):
+        lying = None
+        for each in sightings:
+            seen = each.pieces[h9]
+            if 0.5 < each.t < lifted_t and seen.motion is Motion.STILL:
+                lying = lying or Seen(replace(seen.position, sigma_mm=6), Motion.FALLEN, seen.since_t)
+                each = replace(each, pieces={**each.pieces, h9: lying})
+            yield each
+
+    events = follow(toppled(eye.sightings(script, hidden={"h9": (lifted_t, lifted_t + 0.9)})))
+    assert story(events) == ["struck h9", "h9>ball", "settled", "placed h9"]
+
+
+def test_a_shot_that_is_never_seen_again_is_asked_about(eye):
+    script = Script({"h9": (310, 0), "ball": (350, 0)}).flick("h9", to=(1600, 0)).wait(0.1).stop("h9").wait(3)
+    sightings = list(eye.sightings(script, hidden={"ball": (0.4, 99)}))
+    gone = replace(sightings[-1].pieces[BALL], vacated=True)
+    events = follow(replace(s, pieces={**s.pieces, BALL: gone}) if s.t > 0.45 else s for s in sightings)
+    assert not only(Crossing, events).margin_mm.sure
+    assert not only(Settled, events).seen
+
+
+def test_the_probabilities_that_are_weighed_add_up(eye):
+    script = Script({"h9": (-60, 30), "ball": (0, 0)}, opening_s=1).flick("h9", to=(-15, 30)).rest(1.5)
+    detector, totals = EventDetector(eye.table), []
+    for sighting in eye.sightings(script, cover=Cover(0.3, 1.5, (-150, 100))):
+        detector.follow(sighting)
+        totals += [math.fsum(share for _, share in each.stories) for each in detector.weighings]
+    assert totals
+    assert all(0.95 < total < 1.001 for total in totals)
