@@ -55,13 +55,22 @@ class Brush:
 class Brushes:
     def __init__(self, history: Trajectories, causes: Causes, table: Table, parameters: Parameters) -> None:
         self._history, self._causes, self._table, self._parameters = history, causes, table, parameters
+        self._latest: dict[Move, tuple[object, list[Brush]]] = {}
         self._weighed: dict[tuple[Move, Rest | Move], tuple[object, list[Brush]]] = {}
 
     def keep_only(self, moves: Collection[Move]) -> None:
+        self._latest = {}
         self._weighed = {pair: kept for pair, kept in self._weighed.items() if pair[0] in moves}
 
     def of(self, move: Move, home_end: Side) -> list[Brush]:
-        """Those that are at all likely."""
+        """Those that are at all likely. Each explanation asks, so they are kept until the next frame."""
+        if self._latest.get(move, (None,))[0] != (
+            version := (self._history.t, len(self._history.moves), move.version)
+        ):
+            self._latest[move] = version, self._find(move, home_end)
+        return self._latest[move][1]
+
+    def _find(self, move: Move, home_end: Side) -> list[Brush]:
         history, course = self._history, self._causes.course(move)
         if move.piece.keeper:
             return []

@@ -23,6 +23,8 @@ from referee.table.pieces import BALL, Piece
 
 _TOO_SOON = -8.0
 """Log-odds of a flick that the same figure's next move follows at once."""
+_HANDLED = 4.0
+"""Log-odds of a carry, for a figure that lay fallen or turns up behind the ball."""
 _FALSE_START_MM = 25.0
 _SURE_BLOW = -8.0
 _SLID_ON = 0.5
@@ -106,6 +108,9 @@ class Causes:
         nothing = math.log(unmoved(length_mm, target.shift_sigma_mm) + jogged + slid_on)
         if move.piece == BALL:
             flicked = _sent(1.0 if move.let_go else parameters.unaided_chance, parameters.ball_mm, length_mm)
+            flicked += (
+                fitted.sent
+            )  # Twice, since with nothing seen to hit it that is all the evidence there is.
         else:
             flicked = at_hand + _sent(parameters.flick_chance, parameters.flick_mm, length_mm)
             flicked -= _FROM_THE_ARM * dot(unit(move.path.leaving()), arm)
@@ -114,8 +119,8 @@ class Causes:
                 flicked += _TOO_SOON
             if move.left_t - move.path.rested_t > _MISLAID_S:
                 flicked += _TOO_SOON / 2
-        if move.lay_fallen:  # It may have been stood up out of sight, but then a hand has been at it.
-            carried, flicked = carried - _TOO_SOON / 2, flicked + _TOO_SOON / 2
+        if move.lay_fallen or move.set_down:
+            carried, flicked = carried + _HANDLED, flicked - _HANDLED
         return [
             Cause(Kind.NOTHING, nothing),
             Cause(Kind.FLICKED, flicked + fitted.sent),

@@ -115,7 +115,7 @@ class Flicks:
         return over or (out and weighing.doubted_t < math.inf)
 
     def _tell_firm(self, story: Story, *, met: bool, final: bool) -> list[Event]:
-        """The next event of a flick that is under way. One that has `met` nothing and crossed nothing can wait."""
+        """The next event of a flick that is under way. One that has `met` nothing can wait."""
         first = next(iter(self._told.untold(story)), None)
         fresh = isinstance(first, Contact) and self._history.t - first.t < self._parameters.hold_s
         if story.kind is not Kind.FLICKED or (fresh and not final):

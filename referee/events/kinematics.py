@@ -47,8 +47,8 @@ _ANY_BOUNCE, _ANY_HANDLING = 3e-4, 1.5e-3
 """The likelihood of a move that keeps to no timetable, where a good fit has about 1. Hands keep worse."""
 _BLURRED_SHARE = 0.85
 _FASTEST_LIFT_MM_S, _PROMPT_S, _SNATCHED = 450.0, 0.11, -4.0
-"""The log-odds of a hand having a piece going so fast, so soon after it was seen at rest. Those of a sent
-piece gathering speed are as low."""
+"""The log-odds of a hand having a piece going so fast, so soon after it was seen at rest, and as much
+again at twice the speed. Those of a sent piece gathering speed are as low."""
 _LINGERS = 0.08
 """The share of hands that stay on for any length of time."""
 _AROUND = np.array([0, *np.exp(1j * np.arange(6) * math.tau / 6)])
@@ -243,9 +243,10 @@ def _hand_evidence(path: Path) -> tuple[float, float]:
             min(path.displacement_mm / _UNDER_A_HAND_MM - 1, 2) / 2
         )  # or it would have been seen on the way
     prompt = [step for step in steps if step.t - path.rested_t < _PROMPT_S]
-    snatched = any(
-        abs(step.z - path.steps[0].z) > _FASTEST_LIFT_MM_S * (step.t - path.rested_t) for step in prompt[1:]
+    speed = max(
+        (abs(step.z - path.steps[0].z) / (step.t - path.rested_t) for step in prompt[1:]), default=0.0
     )
+    snatched = min(speed // _FASTEST_LIFT_MM_S, 2)
     outset = [step for step in steps if step.t - path.rested_t < 3 * _PROMPT_S]
     gain, doubt = _speeding(outset) if len(outset) > _FEWEST_STEPS else (0.0, 0.0)
     return _HELD_IN_A_FLICK * held + _SNATCHED * (

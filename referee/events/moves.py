@@ -25,6 +25,8 @@ class Move:
     """When it was first seen at rest, at the end."""
     guessed: bool = False
     """It begins where the piece was only supposed to have stopped, so it may be the rest of that move."""
+    set_down: bool = False
+    """It ends where the piece must have been put, out of sight, to play the ball from."""
     let_go: bool = False
     """It is a ball that ran free from a hand, without first coming to rest."""
     unaided: bool = False

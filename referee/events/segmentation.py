@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from referee.events.moves import Move
 from referee.events.parameters import Parameters
-from referee.events.path import Step, as_point, dot, velocity
+from referee.events.path import Step, as_complex, as_point, dot, unit, velocity
 from referee.table.pieces import BALL, Piece
 from referee.table.sighting import Motion, Seen
 
@@ -89,6 +89,23 @@ def pause_before_play(move: Move, ball: Move) -> int | None:
         if moved and (seen_unplayed or long_hidden):
             return place
     return None
+
+
+def taking_aim(move: Move, ball: Move) -> Step | None:
+    """Where a figure stood to play the ball, if it had left its place well before and was not seen between."""
+    first, origin = move.path.steps[1], ball.path.origin
+    waited = move.left_t + 1.3 * SLIDES_FOR_S < ball.path.rested_t < first.t
+    if not waited or move.piece == BALL or move.piece.keeper or ball.path.displacement_mm < 2 * SAME_REST_MM:
+        return None
+    if first.position.gap(origin).value > 2 * THEREABOUTS_MM:
+        return None
+    behind_mm = origin.outline.mean_radius_mm + first.position.outline.mean_radius_mm + THEREABOUTS_MM / 2
+    at = as_point(as_complex(origin.at) - unit(ball.path.leaving()) * behind_mm)
+    return Step(
+        ball.path.rested_t - _LONGEST_STEP_S,
+        replace(first.position, at=at, sigma_mm=THEREABOUTS_MM / 3),
+        True,
+    )
 
 
 def was_mistaken(move: Move, step: Step, pieces: Mapping[Piece, Seen]) -> bool:

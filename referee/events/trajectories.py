@@ -11,7 +11,7 @@ from referee.events import segmentation
 from referee.events.moves import Move, Rest
 from referee.events.parameters import Parameters
 from referee.events.path import Path, Step
-from referee.events.segmentation import SAME_REST_MM, SLIDES_FOR_S, THEREABOUTS_MM
+from referee.events.segmentation import SAME_REST_MM, THEREABOUTS_MM
 from referee.table.occlusion import Occlusion
 from referee.table.pieces import BALL, Layout, Piece, Position
 from referee.table.sighting import Motion, Seen, Sighting
@@ -235,10 +235,13 @@ class Trajectories:
 
     def _part_at_the_play(self) -> None:
         ball = self._last_move(BALL)
-        if ball is None or ball.found_t < self.t - SLIDES_FOR_S:
+        if ball is None or ball.found_t < self.t - self._parameters.patience_s:
             return
         for move in list(self.moves):
-            if (place := segmentation.pause_before_play(move, ball)) is not None:
+            if aiming := segmentation.taking_aim(move, ball):
+                move.path.steps.insert(1, aiming)
+                move.set_down = True
+            if (place := 1 if aiming else segmentation.pause_before_play(move, ball)) is not None:
                 self.moves.append(after := move.parted_at(place))
                 if self._latest.get(move.piece) is move:
                     self._latest[move.piece] = after

@@ -23,6 +23,8 @@ from referee.vision.detection.tint import TintTest, could_pass_for_skin
 
 CELL_MM = 4
 """The least that may show of a base, its inner disc, still spans three cells."""
+_EDGE_MM = 44
+"""Fingers that come over a fence, or wood of their own colour, first show this far in from the edge."""
 _BLEED_MM = 2.5
 """Blur and coarse colour spread a piece this far beyond its edge."""
 _LONGEST_BLOB_MM = 110
@@ -60,7 +62,10 @@ class ForegroundExtractor:
             Bytes, cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float))
         )
         inner = cv2.erode(
-            self._inside, np.ones((5, 5), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=(0,)
+            self._inside,
+            np.ones((2 * _EDGE_MM // CELL_MM + 1,) * 2, np.uint8),
+            borderType=cv2.BORDER_CONSTANT,
+            borderValue=(0,),
         )
         self._edge = cast(Bytes, cv2.bitwise_not(inner))
         self._known: dict[Footprint, list[_Circle]] = {}

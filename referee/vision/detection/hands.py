@@ -19,8 +19,8 @@ from referee.vision.detection.appearance import COLOURS, colour_bins
 
 _HAND_MM2 = 5000
 """A fist covers more, and the tightest scrum less. So much is a hand even if its sleeve matches the cloth."""
-_FINGERS_MM2 = 900
-"""So much is a hand if it comes in from the edge. A piece that stands there covers half of this."""
+_FINGERS_MM2 = 700
+"""So much is a hand if it comes in from the edge. A piece that stands there covers much less."""
 _PALM_MM = 36
 """A piece in the middle of a covered square this wide shows none of its edge. No finger is as broad."""
 _FINGER_MM = 12

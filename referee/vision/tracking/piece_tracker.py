@@ -42,7 +42,7 @@ class PieceTracker:
     def start_afresh(self, plan: Plan) -> None:
         """Forget the pieces, but not which ends the teams defend."""
         self._tracks, self._toppling, self._extractor = (
-            Tracks(self._kinds),
+            Tracks(),
             Toppling(),
             ForegroundExtractor(plan),
         )

@@ -25,6 +25,8 @@ _LOOK_ALIKE_LEAD = 0.1
 """How much better, in merit, another kind must fit for a detection to be dropped."""
 _LEAP_MM, _CLEAR_OF_HANDS_MM = 170.0, 28.0
 """A piece that turns up so far away is believed only once it is plain, and so far from any hand."""
+_UNCROWDED = 0.15
+"""A stretch of finger can look like a ball, but more finger fills this much of the ring around it."""
 _VACANT = 0.75
 """A place is empty when this much of where the disc should be is bare table."""
 _NEAR_MM, _FAR_MM = 6, 16
@@ -61,11 +63,10 @@ class Search:
         standing: Sequence[Footprint],
         fixtures: Sequence[Point],
         budget: Budget,
-        kinds: Sequence[Appearance],
     ) -> None:
         self._view, self._t, self._foreground, self._hands = view, view.frame.t, foreground, foreground.hands
         self._budget, self._thrifty = budget, budget.overdrawn
-        self._standing, self._fixtures, self._kinds = standing, fixtures, kinds
+        self._standing, self._fixtures = standing, fixtures
         self._known = list(standing)
         self._fits: dict[Detection, tuple[Window, Fit]] = {}
 
@@ -149,11 +150,12 @@ class Search:
             if not any(each.apart and log_odds(track, each) > _FOUND for each in detections):
                 detections += self._among_hands(track, detections)
         pairs = associate(tracks, detections, self._known)
-        genuine = (pair for pair in pairs.items() if not self._is_look_alike(*pair))
+        wanted = {track.kind for track in tracks if track not in pairs}
+        genuine = (pair for pair in pairs.items() if not self._is_look_alike(*pair, wanted))
         return {track: self._accept(track, detection) for track, detection in genuine}
 
-    def _is_look_alike(self, track: Track, detection: Detection) -> bool:
-        """A piece that is picked up afresh must look more like its own kind than any other."""
+    def _is_look_alike(self, track: Track, detection: Detection, wanted: set[Appearance]) -> bool:
+        """A piece that is picked up afresh must look more like its own kind than any other that is missing."""
         off_mm, coasting = (
             math.dist(detection.apparent, track.motion.predicted(self._t)),
             track.motion.coasting(self._t),
@@ -171,17 +173,18 @@ class Search:
             self._view, detection, self._hands, self._known
         ):
             return True
-        half_mm = _HALF_CELL_MM + max(kind.zones.half for kind in self._kinds)
-        (best, fit), *others = ranked(
-            self._window(detection.apparent, half_mm, len(self._kinds)), self._kinds
-        )
+        if not wanted - {track.kind}:
+            return False
+        kinds = sorted({track.kind, *wanted}, key=lambda kind: kind.team or "")
+        half_mm = _HALF_CELL_MM + max(kind.zones.half for kind in kinds)
+        (best, fit), *others = ranked(self._window(detection.apparent, half_mm, len(kinds)), kinds)
         own = next((score for score, each in others if each.appearance is track.kind), -math.inf)
         return fit.appearance is not track.kind and best - own > _LOOK_ALIKE_LEAD
 
     def _is_alone(self, detection: Detection) -> bool:
-        return (detection.plain or not detection.sharp) and not self._hands.near(
-            detection.apparent, _CLEAR_OF_HANDS_MM
-        )
+        return (
+            (detection.plain and detection.crowding < _UNCROWDED) or not detection.sharp
+        ) and not self._hands.near(detection.apparent, _CLEAR_OF_HANDS_MM)
 
     def _leads(self, tracks: Sequence[Track]) -> list[tuple[Blob, set[Appearance]]]:
         """The blobs that are most worth a look, each with the kinds of piece that could have reached it."""

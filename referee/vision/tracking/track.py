@@ -23,7 +23,7 @@ _DETOUR = 1.45
 """A path with one square corner is this much longer than the straight one."""
 _COURSE_MM, _COURSE_SHARE = 3.0, 0.25
 """How far off its course a faint detection may be: a fixed amount, and a share of its stride."""
-_BLUR_S = 0.0008
+_BLUR_S, _MOST_BLUR_MM = 0.0008, 6.0
 """Blur and the rolling shutter misplace a moving piece by about this much of its travel."""
 _GONE_AFTER_S = 2.5
 """How long a piece's place stands empty, and it is nowhere else, before it has left the table."""
@@ -232,7 +232,9 @@ class Track:
         speed = self.motion.speed_mm_s
         # At speed the ring holds the ball's own blur.
         own = detection.spill if detection.sharp and self.kind.ball and speed > FLYING_MM_S else 0.0
-        blurred = replace(detection, sigma_mm=math.hypot(detection.sigma_mm, _BLUR_S * speed))
+        blurred = replace(
+            detection, sigma_mm=math.hypot(detection.sigma_mm, min(_BLUR_S * speed, _MOST_BLUR_MM))
+        )
         touched = not detection.apart and detection.crowding - own > _TOUCHED_CROWDING
         return Seen(self._position(blurred), Motion.MOVING, detection.t, touched)
 

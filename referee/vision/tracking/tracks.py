@@ -13,7 +13,6 @@ from referee.table.geometry import Point
 from referee.table.pieces import Piece
 from referee.table.sighting import Seen
 from referee.vision.camera.plan import Plan
-from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.change_detection import ChangeDetector
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint
@@ -40,8 +39,7 @@ _SAME_PLACE_MM = 2.0
 
 
 class Tracks:
-    def __init__(self, kinds: Sequence[Appearance]) -> None:
-        self._kinds = kinds
+    def __init__(self) -> None:
         self.all: list[Track] = []
         self.detections: list[Detection] = []
         """Of the latest frame."""
@@ -86,7 +84,7 @@ class Tracks:
         steady = {track for track, same in zip(self.all, self._unchanged, strict=True) if same}
         lying = [track for track in tracks if track.fallen and _still_lies(track, foreground)]
         standing = [track.footprint for track in self.all if track not in tracks or track in lying]
-        search = Search(view, foreground, standing, fixtures, self._budget, self._kinds)
+        search = Search(view, foreground, standing, fixtures, self._budget)
         found = search.find([track for track in tracks if track not in lying])
         self.detections = search.detections
         for track in tracks:
