@@ -92,7 +92,7 @@ def pause_before_play(move: Move, ball: Move) -> int | None:
 
 
 def taking_aim(move: Move, ball: Move) -> Step | None:
-    """Where a figure stood to play the ball, if it had left its place well before and was not seen between."""
+    """Where a figure stood to play the ball, if it left its place well before and was not seen between."""
     first, origin = move.path.steps[1], ball.path.origin
     waited = move.left_t + 1.3 * SLIDES_FOR_S < ball.path.rested_t < first.t
     if not waited or move.piece == BALL or move.piece.keeper or ball.path.displacement_mm < 2 * SAME_REST_MM:

@@ -155,7 +155,7 @@ class Search:
         return {track: self._accept(track, detection) for track, detection in genuine}
 
     def _is_look_alike(self, track: Track, detection: Detection, wanted: set[Appearance]) -> bool:
-        """A piece that is picked up afresh must look more like its own kind than any other that is missing."""
+        """A piece picked up afresh must look more like its own kind than any other that is missing."""
         off_mm, coasting = (
             math.dist(detection.apparent, track.motion.predicted(self._t)),
             track.motion.coasting(self._t),

@@ -205,6 +205,8 @@ class Track:
     def _on_the_way(self, glimpse: Detection, later: Detection) -> bool:
         start, middle, end = self.apparent, glimpse.apparent, later.apparent
         direct, roundabout = math.dist(start, end), math.dist(start, middle) + math.dist(middle, end)
+        if self.resting and math.dist(start, middle) < self.kind.outline.short_mm / 3:
+            return False  # It is as likely the finger that has taken its place.
         return later.t - glimpse.t < _GLIMPSE_LASTS_S and roundabout < _DETOUR * direct + 2 * glimpse.sigma_mm
 
     def _bears_out(self, glimpses: list[Detection], faint: Detection) -> bool:
