@@ -9,7 +9,8 @@ from referee.table.pieces import BALL, Team
 from referee.table.sighting import Motion
 from referee.vision.tracker import Tracker
 from tests.staging import props
-from tests.staging.script import piece
+from tests.staging.painter import Stroke, Thing, disc
+from tests.staging.script import BASE, piece
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
 from tests.staging.studio import RUGBY_STUDIO, first_sighting, review, turned
 
@@ -86,6 +87,49 @@ def test_a_figure_that_slides_under_a_hand_is_not_taken_for_the_team_mate_hidden
     script = STUDIO.script(ball=(-200, -200), h1=(0, 130), h2=(130, 95)).flick("h1", to=(260, 130)).rest(0.9)
     seen = watch(script, lambda t: [props.palm((130, 125))] if 0.2 < t < 1.2 else [])
     assert max(seen.errors_mm(script).values()) < 1
+    assert len(seen.everyone) == 3
+
+
+@pytest.mark.parametrize("stays", [(100, 80), (140, 80)], ids=["the nearer", "the further"])
+def test_team_mates_under_a_hand_keep_their_names_when_one_comes_out(stays):
+    """Both films are the same until the hand lifts, so in one of them the first guess is wrong."""
+    before, out = [(100, 80), (140, 80)], (20, 60)
+
+    def table(t):
+        places = before if t < 0.6 else [stays] if t < 0.8 else [stays, out]
+        hand = [props.palm((120, 95))] if 0.4 < t < 1.6 else []
+        return [*(props.figure(complex(*at), props.REDS) for at in places), *hand]
+
+    seen = watch(STUDIO.script(ball=(-200, -200)).wait(2.2), table, fps=25)
+    for at in before:
+        assert seen.last_seen(at).position.at == pytest.approx(at if at == stays else out, abs=1)
+    assert len(seen.everyone) == 3
+
+
+def test_a_finger_in_the_colour_of_a_base_is_not_taken_for_the_figure_that_it_hides():
+    tip = 108 + 100j
+    fingertip = disc(tip, BASE.long_mm, props.BLUE, 31.0)
+    finger = Stroke(tip, tip - 80, 14.0, props.BLUE, (31.0, 40.0))
+    glove = Thing((fingertip, finger, Stroke(tip - 90, tip - 200, 70.0, props.BLUE, (45.0, 60.0))))
+    script = STUDIO.script(ball=(-200, -200), a1=(100, 100)).wait(0.8)
+    seen = watch(script, lambda t: [glove] * (0.3 < t < 0.9), fps=25)
+    under = [each.pieces[seen.who((100, 100))] for each in seen.sightings if 0.3 < each.t < 0.9]
+    assert {report.motion for report in under} == {Motion.HIDDEN}
+    assert seen.last_seen((100, 100)).motion is Motion.STILL
+    assert max(seen.errors_mm(script).values()) < 1
+    assert (len(seen.everyone), seen.story(script)) == (2, [])
+
+
+def test_a_toppled_figure_is_reported_fallen_and_is_itself_again_when_stood_up():
+    def table(t):
+        if 0.4 < t < 1.2:
+            return [props.fallen_figure((130, 110), props.REDS)]
+        return [props.figure(100 + 100j if t < 1.2 else 160 + 70j, props.REDS)]
+
+    seen = watch(STUDIO.script(ball=(-200, -200), h2=(200, 160)).wait(1.8), table, fps=25)
+    lying, stood = seen.sightings[28].pieces[seen.who((100, 100))], seen.last_seen((100, 100))
+    assert (lying.motion, lying.position.at) == (Motion.FALLEN, pytest.approx((140, 110), abs=10))
+    assert (stood.motion, stood.position.at) == (Motion.STILL, pytest.approx((160, 70), abs=1))
     assert len(seen.everyone) == 3
 
 
