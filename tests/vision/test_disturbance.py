@@ -5,6 +5,7 @@ import pytest
 from referee.rules import Reason
 from referee.table.pieces import BALL
 from referee.table.sighting import Motion
+from referee.vision.tracking.opening import OPENING_S
 from tests.staging import props
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
 from tests.staging.studio import LINE_UP, RUGBY_STUDIO, dimmed, noisy, review
@@ -126,7 +127,7 @@ def test_the_lamp_going_off_is_owned_up_to_and_play_then_goes_on():
 
 def test_what_moved_in_the_dark_is_found_again_and_not_called():
     script = STUDIO.script(**PLACES).flick("h2", to=(-20, 160)).rest(1.8)
-    frames = (dimmed(frame, 0.03) if 0.1 < frame.t < 1.1 else frame for frame in STUDIO.film(script, fps=30))
+    frames = (dimmed(f, 0.03) if OPENING_S < f.t < 1.1 else f for f in STUDIO.film(script, fps=30))
     seen = review(frames, STUDIO.table)
     assert seen.said == ["cannot_see", "can_see"]
     assert max(seen.errors_mm(script).values()) < 1

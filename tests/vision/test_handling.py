@@ -116,7 +116,8 @@ def test_a_ball_that_was_off_the_table_for_a_minute_is_found_at_once():
 @pytest.mark.parametrize(("out_at", "within_s"), [((170, 0), 0.2), ((330, -60), 0.6)], ids=["near", "far"])
 def test_a_ball_is_found_when_it_comes_out_of_a_scrummer_that_stands_where_it_lay(out_at, within_s):
     scrummer = props.scrummer((110, 50))
-    spells = [(rugby_photo(leather((100, 50))), 0.4), (rugby_photo(scrummer), 4)]
+    setting_down = rugby_photo(scrummer, props.palm((110, 70)))
+    spells = [(rugby_photo(leather((100, 50))), 0.4), (setting_down, 0.4), (rugby_photo(scrummer), 4)]
     assert ball_found_after_s([*spells, (rugby_photo(scrummer, leather(out_at)), 1)], out_at) <= within_s
 
 

@@ -21,10 +21,8 @@ def test_streaks_alone_do_not_move_a_figure_whose_place_is_still_covered(name, v
     appearance = SimpleNamespace(ball=name == "ball", height_mm=6.0, outline=Outline.circle(20))
 
     def fix(t: float, x: float, sharp: bool = False) -> Detection:
-        fit = SimpleNamespace(
-            appearance=appearance, sharp=sharp, merit=0.9 if sharp else 0.3, veiled=False, crowding=0.2
-        )
-        return Detection(t, Point(x, 0), 0.3 if sharp else 2.5, None, fit, apart=True)
+        sigma_mm, merit = (0.3, 0.9) if sharp else (2.5, 0.3)
+        return Detection(t, appearance, Point(x, 0), sigma_mm, merit, sharp, crowding=0.2, apart=True)
 
     track = Track(piece(name), fix(0, 0, sharp=True), CAMERA)
     track.missed(0.02, vacant=vacant)
