@@ -92,7 +92,7 @@ class Causes:
         """Likeliest first."""
         if move.piece.keeper:
             return [Cause(Kind.NOTHING, 0.0)]  # He is on a rod, and never still.
-        causes = [*self._by_hand(move), *self._by_pieces(move)]
+        causes = self._by_hand(move) + ([] if move.lay_fallen else self._by_pieces(move))
         return sorted(causes, key=lambda cause: -cause.log_weight)
 
     def _by_hand(self, move: Move) -> list[Cause]:

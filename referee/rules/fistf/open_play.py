@@ -22,7 +22,7 @@ TIME_TO_BLOCK_S = 3.0
 
 
 def intercepted(scene: Play, rest: Settled) -> Ruling | None:
-    """S4: a defender that was moving wins nothing. A fallen one is not followed, so it is never reported."""
+    """S4: a defender that was moving wins nothing. Touches of a fallen one are never reported."""
     flick = scene.flick
     counted = tuple(
         touch

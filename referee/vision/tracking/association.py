@@ -26,12 +26,15 @@ JUST_LEFT_S = 0.1
 _SAME_THING_MM = 11.0
 """No two pieces' centres come nearer than this."""
 _SHOT_S = 0.3
-"""A shot crosses half the table in this time, and a slow shutter may show only one frame of it."""
+"""A shot crosses half the table in this time, and a slow shutter may show only one frame of it. No figure
+is a streak for longer."""
 _SLACK_MM = 16.0
 _OUT_OF_HIDING_MM = 130.0
 """How far from where a hand hid it a flicked piece can first come into view."""
 _MAY_BE_COVERED = -1.5
 """Log-odds for a piece that may still be where it was."""
+_LONG_GONE = -2.0
+"""For one that left the table a while ago, so that a piece which has just gone missing comes first."""
 _IN_THE_HAND = -2.25
 """And for a thing that is joined to a hand, and may be part of it."""
 
@@ -59,7 +62,7 @@ def log_odds(track: Track, detection: Detection) -> float:
     free = detection.apart or (track.vacant and t - track.seen_t < JUST_LEFT_S)
     if not (detection.sharp or free):
         return -math.inf
-    doubt = _MAY_BE_COVERED * (not track.vacant) + _IN_THE_HAND * (not free)
+    doubt = _MAY_BE_COVERED * (not track.vacant) + _IN_THE_HAND * (not free) + _LONG_GONE * track.gone(t)
     return detection.log_odds + doubt + motion.log_odds_afresh(at, t)
 
 
@@ -80,7 +83,9 @@ def associate(
 
 def _may_streak_there(track: Track, streak: Detection) -> bool:
     """A streak has no shape, and a scrap of sleeve gives one too. So a piece must just have set off."""
-    reach_mm = _OUT_OF_HIDING_MM if not track.kind.ball else math.inf
+    if not (track.kind.ball or track.resting) and streak.t - track.plain_t > _SHOT_S:
+        return False
+    reach_mm = math.inf if track.kind.ball else _OUT_OF_HIDING_MM
     if track.motion.coasting(streak.t) or streak.t - track.seen_t < JUST_LEFT_S:
         return math.dist(streak.apparent, track.motion.predicted(streak.t)) < reach_mm
     if (streak.veiled and not track.resting) or (

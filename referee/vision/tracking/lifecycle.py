@@ -161,6 +161,8 @@ class Lifecycle:
 
     def _account_for(self, view: View, detection: Detection) -> bool:
         """A piece that turns up is one that went missing, if any did."""
+        if self._tracks.come_home(view, detection):
+            return True
         self._oust_overlapped(view, [detection.footprint])
         kin = self._kin(detection.kind)
         missing = [track for track in kin if track.hidden and (track.vacant or not track.resting)]

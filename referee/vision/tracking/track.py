@@ -19,6 +19,8 @@ _READINGS = 3
 _SAME_PLACE_SIGMAS, _NO_WORSE = 2.0, 1.3
 """New readings replace the old unless they are rougher by that much, and agree with it anyway."""
 _GLIMPSE_LASTS_S = 0.25
+_SHORT_FLICK_MM = 80.0
+"""A figure that goes further is out in the open, and seen plainly."""
 _DETOUR = 1.45
 """A path with one square corner is this much longer than the straight one."""
 _COURSE_MM, _COURSE_SHARE = 3.0, 0.25
@@ -47,6 +49,8 @@ class Track:
         self.motion = MotionModel(first)
         self.footprint = first.footprint
         self.seen_t = self.sought_t = self.measured_t = first.t
+        self.plain_t = first.t
+        """When it was last seen beyond doubt."""
         self.left: Rest | None = None
         """The place that it seems to have left, until that shows bare. It may yet prove to be there."""
         self.disturbed = False
@@ -106,6 +110,7 @@ class Track:
     def stay(self, t: float) -> None:
         """It has been seen, unmoved."""
         self._sighted(t)
+        self.plain_t = t
         self._glimpses.clear()
         if self.seen.motion is not Motion.STILL:
             self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
@@ -120,8 +125,9 @@ class Track:
             self._glimpses = [*glimpses, detection]
             self.missed(detection.t, vacant=self.vacant)
             return
-        if self.resting and not self.vacant:
+        if self.resting and not (self.vacant and detection.plain):
             self.left = Rest(self.motion.last, self._stopped_t)
+        self.plain_t = detection.t if detection.plain or self.resting else self.plain_t
         self._glimpses.clear()
         earlier = tuple(self._move(glimpse) for glimpse in glimpses)
         self.seen = replace(self._move(detection), glimpses=earlier)
@@ -133,6 +139,12 @@ class Track:
         self._stopped_t = rest.since_t
         self._halt(rest.detection, State.RESTING)
         self.seen = Seen(self._position(rest.detection), Motion.STILL, rest.since_t, self.seen.touched)
+
+    def go_back(self, left: Rest, t: float) -> None:
+        """It was there all along."""
+        self.left = None
+        self.rest(left)
+        self.stay(t)
 
     def fall(self, lying: Detection) -> None:
         self._halt(lying, State.FALLEN)
@@ -215,10 +227,9 @@ class Track:
             return False
         if faint.sharp and sum(glimpse.sharp for glimpse in glimpses) >= 2:
             # Half of a piece, seen between two fingers, fits best a little to one side of it.
-            itself = (
-                self.resting and math.dist(faint.apparent, self.apparent) < self.kind.outline.short_mm / 2
-            )
-            return faint.log_odds > 0 and (faint.apart or self.vacant or not itself)
+            off_mm = math.dist(faint.apparent, self.apparent)
+            flicked = self.kind.outline.short_mm / 2 < off_mm < _SHORT_FLICK_MM
+            return faint.log_odds > 0 and (self.vacant or not self.resting or flicked)
         if faint.veiled and not self.resting and sum(glimpse.veiled for glimpse in glimpses) >= 2:
             return True
         if self.resting and not (self.vacant or self.kind.ball):

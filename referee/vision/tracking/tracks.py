@@ -121,6 +121,20 @@ class Tracks:
         elif not track.resting:
             self._changes.forget(slot)
 
+    def come_home(self, view: View, detection: Detection) -> bool:
+        """Whether that is a piece which was only thought to have left, and has not been seen plainly since."""
+        for track in self.all:
+            left = (
+                track.left
+                if track.kind is detection.kind and (track.hidden or not track.motion.last.plain)
+                else None
+            )
+            if left and math.dist(left.detection.apparent, detection.apparent) < _SAME_PLACE_MM:
+                track.go_back(left, detection.t)
+                self._remember(view, track)
+                return True
+        return False
+
     def fell(self, track: Track, lying: Detection) -> None:
         track.fall(lying)
         self._changes.forget(self.all.index(track))
@@ -157,7 +171,7 @@ class Tracks:
         """What the hands and the moving pieces may have done to the rest."""
         moving = [track for track in self.all if track.motion.state is State.MOVING and not track.hidden]
         for track in self.all:
-            if track.left and not foreground.holds(track.left.detection.apparent):
+            if track.left and track.motion.last.plain and not foreground.holds(track.left.detection.apparent):
                 track.left = None
             if not track.resting:
                 continue
