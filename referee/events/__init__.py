@@ -1,4 +1,4 @@
-"""The facts that play reports to the rules, each as soon as it is certain.
+"""What the event stage reports to the rules, each as soon as it is firm or no more will be learnt.
 
 A flick gives one `Struck`, then its touches and crossings, then one `Settled`; all carry its number.
 Flicks overlap, so the events of two may interleave. Events come in order of `t` unless a hand hid the
@@ -46,7 +46,8 @@ class Touch:
     """The uncertainty of `t` against the flick's other touches."""
     other_was_moving: bool = False
     sure: bool = True
-    """False when the evidence for the touch itself is thin."""
+    """False when the evidence for it is thin. The event stage says that with a `Doubt`; the rules and stored
+    matches say it here."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +143,8 @@ class ViewBack:
 
 @dataclass(frozen=True, slots=True)
 class Tick:
-    """Time passes. Sent a few times a second, view or no view, and never ahead of an event still being
-    worked out."""
+    """Time passes. Sent a few times a second, view or no view. It waits a few seconds for a flick that is
+    being worked out, but cannot wait for one that is still hidden."""
 
     t: float
 

@@ -58,7 +58,11 @@ class Assembler:
         if story.kind is not Kind.FLICKED:
             return []
         every = (brush for move in story.moves for brush in self._brushes.of(move, self.home_end))
-        return [brush for brush in every if brush.contact.t > story.start_t - self._hold_s]
+        return [
+            brush
+            for brush in every
+            if brush.contact.t > story.start_t - self._hold_s and not self._is_past(story, brush)
+        ]
 
     def keep_watch(self) -> None:
         """Let the linesmen see every frame, though stories are weighed less often."""
@@ -75,6 +79,13 @@ class Assembler:
             ball.path.begin_at(self._causes.course(ball).timing.start.value)
             self._linesmen[ball].watch(self._history.t)
             self._add_lines(story)
+
+    def _is_past(self, story: Story, brush: Brush) -> bool:
+        """Whether it was with a later flick, which has settled and so has told it."""
+        told, other = self._progress, brush.other_move
+        if other is None or other not in told.causes or other.piece.keeper or other.left_t < story.start_t:
+            return False
+        return root_of(other, told.causes) not in told.flicks and other not in story.moves
 
     def _chains(self, causes: Mapping[Move, Cause]) -> list[Story]:
         """Each move that nothing knocked, with all that it went on to knock."""

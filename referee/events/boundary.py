@@ -9,6 +9,8 @@ from referee.events.path import Path, Step, between
 from referee.table.geometry import SURE_SIGMAS, Side
 from referee.table.markings import Line, Pitch
 
+NO_FLICK = 0
+"""Whose flick a crossing belongs to is filled in when it is told."""
 _WELL_OVER_MM = 10.0
 """A ball that goes less far is left to stop, so that the call can say by how much it was out."""
 _LINGER_S = 0.2
@@ -31,12 +33,12 @@ def short_of_the_fence(path: Path, pitch: Pitch) -> list[Step]:
     return path.steps
 
 
-def first_crossing(steps: Sequence[Step], pitch: Pitch, flick: int, *, ended: bool) -> Crossing | None:
+def first_crossing(steps: Sequence[Step], pitch: Pitch, *, ended: bool) -> Crossing | None:
     """None while the ball is in, and while it is too soon to say."""
     if not _near_a_line(steps, pitch):
         return None
     crossings = [
-        _crossing(steps, line, side, flick, ended=ended)
+        _crossing(steps, line, side, ended=ended)
         for lines in (pitch.touchlines, pitch.end_lines)
         for side, line in lines.items()
     ]
@@ -49,11 +51,10 @@ def _near_a_line(steps: Sequence[Step], pitch: Pitch) -> bool:
 
 
 def _centre_beyond_mm(step: Step, pitch: Pitch) -> float:
-    x, y = step.position.at
-    return max(abs(x) - pitch.length_mm / 2, abs(y) - pitch.width_mm / 2)
+    return pitch.beyond_mm(step.position.at)
 
 
-def _crossing(steps: Sequence[Step], line: Line, side: Side, flick: int, *, ended: bool) -> Crossing | None:
+def _crossing(steps: Sequence[Step], line: Line, side: Side, *, ended: bool) -> Crossing | None:
     if max(side * step.position.at[line.axis] for step in steps) < side * line.middle_mm:
         return None
     margins = [line.cleared_by(step.position, side) for step in steps]
@@ -72,7 +73,7 @@ def _crossing(steps: Sequence[Step], line: Line, side: Side, flick: int, *, ende
     if not (plainly or (finished and (margin.value > 0 or not margin.sure))):
         return None
     if over is None:
-        return Crossing(steps[furthest].t, flick, line.axis, side, steps[furthest].position, margin)
+        return Crossing(steps[furthest].t, NO_FLICK, line.axis, side, steps[furthest].position, margin)
     before, after = margins[over - 1].value, margins[over].value
     step = between(steps[over - 1], steps[over], before / (before - after))
-    return Crossing(step.t, flick, line.axis, side, step.position, margin)
+    return Crossing(step.t, NO_FLICK, line.axis, side, step.position, margin)

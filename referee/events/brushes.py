@@ -123,6 +123,8 @@ class Brushes:
         contact = blow(course, target, parameters)
         if contact is None or contact.log_weight < math.log(_NEGLIGIBLE / 50):
             return
+        if contact.t < rest.from_t - parameters.unnoticed_s:
+            return  # It was still on its way there, so this is a meeting of two moves.
         if seen_t > contact.t + parameters.unnoticed_s and not piece.keeper:
             shift = as_complex(after.at) - as_complex(before.at)
             sigma_mm = math.hypot(before.sigma_mm, after.sigma_mm, _UNREFITTED_MM * (before is after))

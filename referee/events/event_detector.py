@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from referee.events import Event, Settled, Tick, ViewBack, ViewLost
+from referee.events import Doubt, Event, Settled, Tick, ViewBack, ViewLost
 from referee.events.flicks import Flicks
 from referee.events.parameters import Parameters, usual_for
 from referee.events.trajectories import Trajectories
@@ -70,7 +70,13 @@ class EventDetector:
         ball = self._history.seen.get(BALL)
         self._ball_before, self._blind_until_t = ball.position if ball else None, t + _REFOCUS_S
         events = self._flicks.advance(final=True)
-        cut_short = [event for event in events if isinstance(event, Settled) and not event.seen]
+        doubts = ((n, event) for n, event in enumerate(events) if isinstance(event, Doubt))
+        counted = {n + place for n, doubt in doubts for place in range(1, doubt.best + 1)}
+        cut_short = [
+            event
+            for n, event in enumerate(events)
+            if isinstance(event, Settled) and not event.seen and n not in counted
+        ]
         known = [event for event in events if event not in cut_short]
         return [*known, ViewLost(self._last_view_t, cause), *cut_short]
 

@@ -41,8 +41,12 @@ def root_of(move: Move, causes: Mapping[Move, Cause]) -> Move | None:
     return None
 
 
+def _by_hand(causes: Sequence[Cause]) -> Cause:
+    return next(cause for cause in causes if cause.kind is not Kind.KNOCKED)
+
+
 def _worth_trying(causes: Sequence[Cause]) -> list[Cause]:
-    by_hand = next(cause for cause in causes if cause.kind is not Kind.KNOCKED)
+    by_hand = _by_hand(causes)
     return [
         cause for cause in causes if cause.log_weight > causes[0].log_weight - _HOPELESS or cause is by_hand
     ]
@@ -68,6 +72,8 @@ def _ranked(options: dict[Move, list[Cause]], known: Mapping[Move, Cause]) -> li
         )
         partial = sorted((each for each in grown if _is_possible(each[1], known)), key=lambda each: -each[0])
         del partial[_MOST_TRIED // len(options) :]
+    # In a great tangle, all that were kept may prove impossible. Hands alone never are.
+    partial = partial or [(0.0, {move: _by_hand(causes) for move, causes in options.items()})]
     best = partial[0][0]
     total = sum(math.exp(weight - best) for weight, _ in partial)
     return [Explanation(causes, math.exp(weight - best) / total) for weight, causes in partial]

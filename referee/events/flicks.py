@@ -63,8 +63,9 @@ class Flicks:
             self._told.keep_only(history.moves)
             for cache in (self._causes, self._assembler):
                 cache.keep_only({*history.moves, *self._told.causes})
-        if any(move.left_t > self._weighed_t and move.piece == BALL for move in history.moves):
-            self._assembler.home_end = home_end(history.layout(self._weighed_t)) or self._assembler.home_end
+        if (ball := history.unfinished(BALL)) and ball not in self._told.causes:
+            lined_up = home_end(history.layout(ball.path.rested_t))
+            self._assembler.home_end = lined_up or self._assembler.home_end
         self._weighed_t, self.weighings = history.t, []
         events: list[Event] = []
         while weighings := self._weigher.weigh():
@@ -72,6 +73,8 @@ class Flicks:
             if (told := self._tell_next(weighings, final=final)) is None:
                 break
             events += told
+        if final:
+            self._in_hand.clear()
         return events
 
     def _tell_next(self, weighings: Sequence[Weighing], *, final: bool) -> list[Event] | None:
@@ -151,7 +154,7 @@ class Flicks:
     def _tell_the_rest(self, weighing: Weighing, *, final: bool) -> list[Event]:
         (_, probability), *rivals = weighing.stories
         story = weighing.best
-        if story.kind is Kind.CARRIED and story.root.lost and not final:
+        if story.kind is Kind.CARRIED and story.root.found_t == math.inf and not final:
             # It may still be in the hand. What it does next will show.
             self._in_hand[story.piece] = self._lifted_from(story), story.root
             self._settle(story)
@@ -174,11 +177,12 @@ class Flicks:
         """All that is still to be told of those stories. The one that stands for `best` takes its number."""
         events: list[Play] = []
         flicks = [story for story in stories if story.kind is Kind.FLICKED]
-        heir = next((story for story in flicks if story.root is best.root), flicks[0] if flicks else None)
+        fresh = [story for story in flicks if story.root not in self._told.flicks]
+        heir = next((story for story in flicks if story.root is best.root), fresh[0] if fresh else None)
         for story in sorted(stories, key=lambda story: story.start_t):
             if story.kind is Kind.CARRIED:
                 events += self._narrator.placed(story.root, self._lifted_from(story))
-            elif story is heir or (story in flicks and story.root not in self._told.flicks):
+            elif story is heir or story in fresh:
                 events += self._drafted_flick(
                     story, number if story is heir else next(self._numbers), seen=seen
                 )
@@ -196,8 +200,8 @@ class Flicks:
         return self._in_hand[story.piece][0] if story.piece in self._in_hand else story.root.path.steps[0].z
 
     def _set_down(self, story: Story) -> list[Play]:
-        """A piece that was last seen in a hand was set down there, unless this is more of that carry."""
-        if story.kind is Kind.CARRIED or story.root.let_go or story.piece not in self._in_hand:
+        """A piece that was last seen in a hand was set down there, unless it is carried on, or tossed."""
+        if story.kind is Kind.CARRIED or story.root.unaided or story.piece not in self._in_hand:
             return []
         lifted_from, carry = self._in_hand.pop(story.piece)
         return self._narrator.placed(carry, lifted_from)

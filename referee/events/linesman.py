@@ -20,7 +20,6 @@ from referee.table.geometry import Axis
 from referee.table.markings import Pitch, RugbyPitch
 from referee.table.pieces import BALL
 
-_NO_FLICK = 0
 _HINDSIGHT_S = 0.07
 """Two more frames, in which a deflection just before the line shows itself."""
 _VANISHED_S = 0.12
@@ -48,15 +47,15 @@ class Linesman:
     def watch(self, t: float) -> None:
         if self._out:
             return
-        at_posts = self._posts.watch(t, _NO_FLICK) if self._posts else None
+        at_posts = self._posts.watch(t) if self._posts else None
         ready = (t >= self._next_t or self.move.ended) and not (self._posts and self._posts.waiting)
-        crossing = self._crossing(t, _NO_FLICK) if ready else None
+        crossing = self._crossing(t) if ready else None
         self._out = crossing is not None
         self.events += [event for event in (at_posts, crossing) if event]
 
-    def _crossing(self, t: float, flick: int) -> Crossing | None:
+    def _crossing(self, t: float) -> Crossing | None:
         steps, ended = self._steps(t), self.move.ended
-        crossing = first_crossing(steps, self._pitch, flick, ended=ended)
+        crossing = first_crossing(steps, self._pitch, ended=ended)
         if crossing is None or not (
             ended or (t - crossing.t >= _HINDSIGHT_S and not self._taking_off(t, crossing))
         ):
@@ -66,9 +65,7 @@ class Linesman:
             self._next_t = t + REFIT_S
             if flight is TooSoon.TO_TELL:
                 return None
-            crossing = first_crossing(
-                [flight.grounded(step) for step in steps], self._pitch, flick, ended=ended
-            )
+            crossing = first_crossing([flight.grounded(step) for step in steps], self._pitch, ended=ended)
             return replace(crossing, height_mm=flight.height_mm(crossing.t)) if crossing else None
         return crossing
 

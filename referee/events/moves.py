@@ -33,9 +33,9 @@ class Move:
     """It seems to have set off with nothing to hit it, as a ball does from the rugby kicker."""
 
     @property
-    def version(self) -> tuple[int, bool, bool]:
+    def version(self) -> tuple[int, float, bool, bool]:
         """Changes whenever there is more to go on."""
-        return len(self.path.sightings), self.ended, self.lost
+        return len(self.path.sightings), self.path.last.t, self.ended, self.lost
 
     def parted_at(self, place: int) -> Move:
         """End it at that step, and give the rest as a move of its own."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from referee.events import AtPosts
+from referee.events.boundary import NO_FLICK
 from referee.events.flight import REFIT_S
 from referee.events.kicks import TooSoon, kick
 from referee.events.moves import Move
@@ -27,7 +28,7 @@ class PostsWatch:
         self.waiting = False
         """The ball appears to have reached the posts, and more of its flight is wanted."""
 
-    def watch(self, t: float, flick: int) -> AtPosts | None:
+    def watch(self, t: float) -> AtPosts | None:
         move = self._move
         if self._judged or not (reached := self._reaching(move.path.steps)):
             return None
@@ -46,7 +47,7 @@ class PostsWatch:
         ball = reached.position
         inside = Measured(self._pitch.goal_width_mm / 2 - abs(ball.at.y), ball.sigma_mm)
         above = flight.height_mm(reached.t) + ball.outline.short_mm / 2 - self._pitch.bar_height_mm
-        return AtPosts(reached.t, flick, Side.of(ball.at.x), ball.at, inside, above)
+        return AtPosts(reached.t, NO_FLICK, Side.of(ball.at.x), ball.at, inside, above)
 
     def _reaching(self, steps: Sequence[Step]) -> Step | None:
         end = Side.of(steps[-1].position.at.x)

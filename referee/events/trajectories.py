@@ -46,6 +46,9 @@ class Trajectories:
                 if seen is not (before := self.seen.get(piece)):
                     self._note(piece, before, seen, sighting)
             self._part_at_the_play()
+            # One that has left the table comes back by hand, from where it was last seen.
+            gone = (piece for piece in self.seen.keys() - sighting.pieces.keys() if self.seen[piece].vacated)
+            self._thereabouts = {piece: self.seen[piece] for piece in gone} | self._thereabouts
         self.t, self.seen = sighting.t, sighting.pieces
         for move in list(self._latest.values()):
             if self.t - move.path.last.t > self._parameters.patience_s or segmentation.is_overtaken(
@@ -83,7 +86,15 @@ class Trajectories:
         """The ball has been let go, and `stretch` is its way since."""
         steps = carry.path.steps
         steps[1:] = [step for step in steps[1:] if step.t <= stretch.start_t]
-        free = Move(BALL, stretch, stretch.steps[1].t, ended=carry.ended, found_t=carry.found_t, let_go=True)
+        free = Move(
+            BALL,
+            stretch,
+            stretch.steps[1].t,
+            ended=carry.ended,
+            lost=carry.lost,
+            found_t=carry.found_t,
+            let_go=True,
+        )
         self.moves.append(free)
         if self._latest.get(BALL) is carry:
             self._latest[BALL] = free
@@ -193,7 +204,8 @@ class Trajectories:
         if not mistaken or math.dist(mistaken[0].path.origin.at, seen.position.at) > SAME_REST_MM:
             return False
         self.moves = [move for move in self.moves if move not in mistaken]
-        self._latest.pop(piece, None)
+        if move := self._latest.get(piece):
+            self._end(move, lost=True)
         rests = self._rests.get(piece, deque())
         while rests and rests[-1].from_t > seen.since_t:
             rests.pop()

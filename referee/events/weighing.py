@@ -28,6 +28,8 @@ _FEEBLE_MM = 14.0
 """A shorter move that touches nothing may be a finger settling, so the real flick is waited for."""
 _KNOCKED_MM = 3.5
 """A figure that goes less far makes no flick, whether or not something hidden hit it."""
+_FAINT_MM = 2.0
+"""A sighting as rough as this showed no shape."""
 _MATE_WITHIN_MM = 110.0
 """A hidden team-mate this near to where a figure came into view may be the one that came."""
 
@@ -136,20 +138,21 @@ class Weigher:
             return self._history.t - story.root.left_t < 2 * self._parameters.hold_s
         alone = not story.contacts and story.root.path.displacement_mm > _KNOCKED_MM
         return (
-            self._may_be_a_mate(story)
+            self._may_be_mistaken(story)
             or self._may_be_a_jog(story)
             or (alone and self._causes.may_have_been_hit(story.root))
         )
 
-    def _may_be_a_mate(self, story: Story) -> bool:
-        """Whether the figure's place is still covered, with a team-mate hidden close by."""
+    def _may_be_mistaken(self, story: Story) -> bool:
+        """Whether the figure's place is still covered, and what came out may be a team-mate or a sleeve."""
         history, move = self._history, story.root
         origin, first = move.path.origin, move.path.steps[1]
         if story.kind is Kind.NOTHING or move.left_t < first.t:
             return False
         mates = (piece for piece in history.seen if piece.team is move.piece.team and piece != move.piece)
         hidden = (history.seen[mate].position for mate in mates if history.last_seen_t(mate) < move.left_t)
-        if not any(math.dist(mate.at, first.position.at) < _MATE_WITHIN_MM for mate in hidden):
+        faint = not story.contacts and first.position.sigma_mm > _FAINT_MM
+        if not (faint or any(math.dist(mate.at, first.position.at) < _MATE_WITHIN_MM for mate in hidden)):
             return False
         masks = history.masks_between(move.left_t, history.t - self._parameters.hold_s)
         return all(mask.visible_share(origin.at, origin.outline.mean_radius_mm) < 0.5 for _, mask in masks)

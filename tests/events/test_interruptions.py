@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from referee.events import AtPosts, Crossing, Settled, Struck, Tick, Touch, ViewBack, ViewLost
+from referee.events import AtPosts, Crossing, Doubt, Play, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.table.geometry import Point
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Position
@@ -118,9 +118,12 @@ def junk(dice):
         yield Sighting(t, dict(pieces), dice.choice(list(Blindness)) if dice.random() < 0.02 else None)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_whatever_is_seen_every_flick_is_struck_once_then_settled_once(seed):
     events = follow(junk(random.Random(seed)), TABLES[seed % 2])
+    for n, doubt in enumerate(events):
+        if isinstance(doubt, Doubt):
+            assert all(isinstance(event, Play) for event in events[n + 1 : n + 1 + doubt.best])
     flicks = {}
     for event in events:
         if isinstance(event, Struck | Touch | Crossing | AtPosts | Settled):

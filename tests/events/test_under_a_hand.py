@@ -103,3 +103,26 @@ def test_the_probabilities_that_are_weighed_add_up(eye):
         totals += [math.fsum(share for _, share in each.stories) for each in detector.weighings]
     assert totals
     assert all(0.95 < total < 1.001 for total in totals)
+
+
+def test_a_flick_is_settled_though_its_figure_proves_never_to_have_moved(eye):
+    script = Script({"h9": (-80, 0), "ball": (0, 0)}).flick("h9", to=(200, 0)).rest(3)
+    h9, sightings = piece("h9"), list(eye.sightings(script))
+    stood, detector = sightings[0].pieces[h9], EventDetector(eye.table)
+    mended = (
+        replace(each, pieces={**each.pieces, h9: stood}) if each.t > 0.68 else each for each in sightings
+    )
+    told = [event for sighting in mended for event in detector.follow(sighting)]
+    assert only(Struck, told).flick == only(Settled, told).flick
+
+
+def test_a_ball_that_was_off_the_table_for_a_while_is_placed_when_it_comes_back(eye):
+    script = Script({"ball": (0, 0), "h9": (-200, 0)}).wait(4).carry("ball", (200, 100)).rest(1)
+    sightings = list(eye.sightings(script, hidden={"ball": (0.3, 5.3)}))
+    lifted = replace(sightings[len(sightings) // 2].pieces[BALL], vacated=True)
+
+    def away(each):
+        others = {known: seen for known, seen in each.pieces.items() if known != BALL}
+        return replace(each, pieces=others if each.t > 3 else others | {BALL: lifted})
+
+    assert story(follow(away(each) if 0.5 < each.t < 5.3 else each for each in sightings)) == ["placed ball"]

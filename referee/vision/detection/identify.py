@@ -21,6 +21,8 @@ _RIVAL, _MERIT_PER_SURPRISE = 0.3, 0.4
 """Kinds whose merits are this close are told apart by their exact colours, weighed so."""
 _MOST_CROWDING = 0.45
 _APART_MM = 12
+_MORE_FINGER = 0.08
+"""The share of the ring around a stretch of finger that is, at the least, more of the same."""
 _FINGERS_REACH_MM = 40
 """How far inside the lines a hand that rests on the table's edge, or on a goal, may reach."""
 
@@ -71,6 +73,8 @@ def is_finger(view: View, detection: Detection, hands: Hands, known: Sequence[Fo
     x, y = detection.apparent
     if min(columns / 2 - abs(x), rows / 2 - abs(y)) > RUN_OFF_MM + _FINGERS_REACH_MM:
         return False
+    if detection.spill > _MORE_FINGER:
+        return True
     window = Window(view, detection.apparent, detection.kind.zones.half + 2, known, hands.anywhere())
     return window.fit_sharp(detection.kind).merit < PLAIN
 

@@ -1,4 +1,4 @@
-"""The birth and death of tracks: every piece at the start, and any that turns up or is mistaken later."""
+"""Where tracks come from: every piece at the start, and any that turns up or is mistaken later."""
 
 from __future__ import annotations
 

@@ -33,7 +33,11 @@ class Toppling:
     def find(
         self, t: float, tracks: Sequence[Track], foreground: Foreground, fixtures: Sequence[Point]
     ) -> dict[Track, Detection]:
-        missing = [track for track in tracks if track.hidden and track.vacant and track.piece.team]
+        missing = [
+            track
+            for track in tracks
+            if track.hidden and track.vacant and track.piece.team and not track.gone(t)
+        ]
         earlier, self._lying, fallen = self._lying, {}, {}
         taken = [track.apparent for track in tracks if not track.hidden]
         blobs = [blob for blob in foreground.blobs if _is_loose(blob, taken, fixtures)] if missing else []

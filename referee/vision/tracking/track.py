@@ -151,10 +151,16 @@ class Track:
         self._sighted(lying.t)
         self.seen = Seen(self._position(lying), Motion.FALLEN, lying.t)
 
+    def lie(self, t: float) -> None:
+        """It has been seen where it fell."""
+        self._sighted(t)
+        if self.hidden:
+            self.seen = Seen(self.seen.position, Motion.FALLEN, self.motion.last.t)
+
     def missed(self, t: float, *, vacant: bool) -> None:
         if self._glimpses and t - self._glimpses[-1].t > _GLIMPSE_LASTS_S:
             self._glimpses.clear()
-        if not (vacant or self._ousted):
+        if not (vacant or self._ousted or self.gone(t)):
             self._vacant_since_t = None
         elif self._vacant_since_t is None:
             self._vacant_since_t = t

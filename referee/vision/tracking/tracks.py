@@ -82,7 +82,9 @@ class Tracks:
     ) -> None:
         t = view.frame.t
         steady = {track for track, same in zip(self.all, self._unchanged, strict=True) if same}
-        lying = [track for track in tracks if track.fallen and _still_lies(track, foreground)]
+        lying = [track for track in tracks if _still_lies(track, foreground)]
+        for track in lying:
+            track.lie(t)
         standing = [track.footprint for track in self.all if track not in tracks or track in lying]
         search = Search(view, foreground, standing, fixtures, self._budget)
         found = search.find([track for track in tracks if track not in lying])
@@ -122,7 +124,7 @@ class Tracks:
             self._changes.forget(slot)
 
     def come_home(self, view: View, detection: Detection) -> bool:
-        """Whether that is a piece which was only thought to have left, and has not been seen plainly since."""
+        """Whether that is a piece which was only thought to have left its place."""
         for track in self.all:
             left = (
                 track.left
@@ -208,4 +210,5 @@ def _brushes(mover: Track, track: Track) -> bool:
 
 
 def _still_lies(track: Track, foreground: Foreground) -> bool:
-    return foreground.holds(track.apparent) and not foreground.hands.touches(track.apparent)
+    fallen = track.motion.state is State.FALLEN and not track.vacant
+    return fallen and foreground.holds(track.apparent) and not foreground.hands.touches(track.apparent)
