@@ -41,7 +41,7 @@ _IN_THE_HAND = -2.25
 
 def gate_mm(track: Track, t: float) -> float:
     """How far from its last place a piece may be. That grows only if something could have moved it."""
-    if track.resting and not (track.vacant or track.disturbed):
+    if track.resting and not (track.vacant or track.disturbed or track.suspect):
         return _SLACK_MM
     reach = FASTEST_MM_S * (t - track.seen_t) + _SLACK_MM
     far = track.sought_t == t and (track.vacant or track.motion.speed_mm_s > FLYING_MM_S)
