@@ -48,6 +48,7 @@ def play(monkeypatch):
         echo = SimpleNamespace(
             add=lambda heard, now_t: [Decision(heard, now_t, 1)],
             state=SimpleNamespace(home_attacks=Side.PLUS),
+            is_holding_back=False,
         )
         monkeypatch.setattr(umpire, "Minutes", lambda state: echo)
         run_match(source, plain_table(), Umpire(None, inputs), [SimpleNamespace(announce=run.made.append)])
