@@ -9,9 +9,10 @@ from referee.events.flicks import Flicks
 from referee.events.parameters import Parameters, usual_for
 from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weighing
+from referee.table.blindness import Blindness
 from referee.table.geometry import Side
 from referee.table.pieces import BALL, Position, Team
-from referee.table.sighting import Blindness, Sighting
+from referee.table.sighting import Sighting
 from referee.table.table import Table
 
 _BLINK_S = 0.3

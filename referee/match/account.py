@@ -12,8 +12,8 @@ from referee.match.ports import Decision
 from referee.match.replay import replay
 from referee.match.transcript import Entry, Rows, Transcript
 from referee.rules import Call, CallKind, InputKind, Reason, Reopened, Score, State, is_ruling
+from referee.table.blindness import Blindness
 from referee.table.pieces import Team
-from referee.table.sighting import Blindness
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,10 +31,10 @@ from referee.rules import (
     Reason,
     Reopened,
 )
+from referee.table.blindness import Blindness
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Line
 from referee.table.pieces import Outline, Piece, Position, Team
-from referee.table.sighting import Blindness
 
 
 class Codec(NamedTuple):

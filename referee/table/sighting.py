@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from referee.table.blindness import Blindness
 from referee.table.occlusion import CLEAR, Occlusion
 from referee.table.pieces import Piece, Position
 
@@ -17,15 +18,6 @@ class Motion(StrEnum):
     """A figure that lies on its side. Its place is rough, and only a hand will move it."""
     HIDDEN = "hidden"
     """Not seen just now. It keeps the place where it was last seen."""
-
-
-class Blindness(StrEnum):
-    """Why the table cannot be followed."""
-
-    DARK = "dark"
-    COVERED = "covered"
-    CAMERA_MOVED = "camera_moved"
-    FRAMES_LOST = "frames_lost"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,11 @@ from itertools import pairwise
 import pytest
 
 from referee.events import AtPosts, Crossing, Doubt, Play, Settled, Struck, Tick, Touch, ViewBack, ViewLost
+from referee.table.blindness import Blindness
 from referee.table.geometry import Point
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Position
-from referee.table.sighting import Blindness, Motion, Seen, Sighting
+from referee.table.sighting import Motion, Seen, Sighting
 from tests.events.sightings import follow
 from tests.scenery import plain_table
 from tests.staging.script import BASE, Script, piece

@@ -1,7 +1,8 @@
 import pytest
 
 from referee.match import pipeline
-from referee.table.sighting import Blindness, Sighting
+from referee.table.blindness import Blindness
+from referee.table.sighting import Sighting
 
 
 class _InTheDark:

@@ -26,10 +26,10 @@ from referee.rules import (
     Reason,
     Reopened,
 )
+from referee.table.blindness import Blindness
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Line
 from referee.table.pieces import BALL, Outline, Piece, Position, Team
-from referee.table.sighting import Blindness
 
 CHOICES = Choices("football", ("strict-offside",), Level.STRICT, {"half_minutes": 7.5})
 NINE, KEEPER = Piece("home-9", Team.HOME), Piece("away-1", Team.AWAY, keeper=True)

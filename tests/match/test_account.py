@@ -8,7 +8,7 @@ from referee.events import ViewBack, ViewLost
 from referee.match.account import Account, Unseen
 from referee.match.rejudging import rejudged
 from referee.rules import NOTICES, Choices, Level, Reopened, Score
-from referee.table.sighting import Blindness
+from referee.table.blindness import Blindness
 from tests.match.script import FOOTBALL, new_transcript, new_umpire, play, stream
 from tests.rules.notation import brief, football
 

@@ -13,9 +13,10 @@ from referee.match.pipeline import PATIENCE_S, run_match
 from referee.match.ports import Decision
 from referee.match.umpire import Umpire
 from referee.rules import Input, InputKind
+from referee.table.blindness import Blindness
 from referee.table.geometry import Side
 from referee.table.pieces import BALL, Team
-from referee.table.sighting import Blindness, Sighting
+from referee.table.sighting import Sighting
 from referee.video.frame import Frame
 from tests.scenery import CAMERA, line_up, plain_table
 

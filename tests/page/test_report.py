@@ -12,8 +12,8 @@ from referee.events import ViewBack, ViewLost
 from referee.review.reel import Reel, read_reel
 from referee.review.report import POLICY, REPORT, Served, report_page
 from referee.review.stored import read_account
+from referee.table.blindness import Blindness
 from referee.table.pieces import Team
-from referee.table.sighting import Blindness
 from tests.page.rig import PHONE, press
 from tests.review.recorded import account_of, football
 

@@ -16,10 +16,11 @@ from referee.review.pictures.exhibit import shows_something
 from referee.review.pictures.recent import RecentMoments
 from referee.review.reel import making_reel
 from referee.rules import CallKind, Choices, Input, InputKind, begin
+from referee.table.blindness import Blindness
 from referee.table.file import table_content
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Piece, Position, Team
-from referee.table.sighting import Blindness, Motion, Sighting
+from referee.table.sighting import Motion, Sighting
 from referee.video.convert import Treatment, to_frame
 from tests.scenery import BASE, CAMERA, RED_NINE, knocked, moment, plain_table, still
 

@@ -8,8 +8,8 @@ import pytest
 from referee.events import Placed, ViewBack, ViewLost
 from referee.review.stats.moves import PLACING_S, moves
 from referee.rules import Reopened
+from referee.table.blindness import Blindness
 from referee.table.pieces import BALL, Outline
-from referee.table.sighting import Blindness
 from tests.review.recorded import account_of, football, rugby, simulated
 
 

@@ -17,9 +17,9 @@ from referee.review.report.entries import entries_of
 from referee.rulebook import all_clauses
 from referee.rules import CallKind, Input, InputKind, Score
 from referee.rules.shoot_out import Shot
+from referee.table.blindness import Blindness
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.pieces import BALL, Team
-from referee.table.sighting import Blindness
 from tests.review.recorded import account_of, football, rugby, simulated
 from tests.rules.line_ups import kick_at_goal
 

@@ -3,9 +3,9 @@ import pytest
 from referee.events import ViewBack, ViewLost
 from referee.review.stats import Outcome, statistics
 from referee.rules.rule_sets import RULE_SETS
+from referee.table.blindness import Blindness
 from referee.table.geometry import Measured
 from referee.table.pieces import Team
-from referee.table.sighting import Blindness
 from tests.review.recorded import account_of, counts, figures, football, simulated
 from tests.rules.line_ups import kick_off
 

@@ -11,8 +11,8 @@ from referee.events import ViewBack, ViewLost
 from referee.review.exports import text
 from referee.review.stats import statistics
 from referee.rulebook import all_clauses
+from referee.table.blindness import Blindness
 from referee.table.pieces import Team
-from referee.table.sighting import Blindness
 from tests.review.recorded import account_of, football, simulated
 
 SUBTITLES = [("srt", text.subtitles_srt), ("webvtt", text.subtitles_vtt)]

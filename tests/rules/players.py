@@ -9,9 +9,9 @@ from referee.rules import CallKind, Happening, Input, InputKind, Level, Reopened
 from referee.rules.options import OPTIONS
 from referee.rules.phases import Carrying, Interval, Loose, Restart
 from referee.rules.rule_sets import RULE_SETS
+from referee.table.blindness import Blindness
 from referee.table.geometry import Measured, Point
 from referee.table.pieces import BALL, Team
-from referee.table.sighting import Blindness
 from tests.rules.line_ups import FIGURES, forward, kick_at_goal, kick_off, line_up, shoot_out_shot
 from tests.rules.notation import Match, piece
 from tests.rules.pitches import football_pitch, rugby_pitch

@@ -8,9 +8,9 @@ import pytest
 from referee import events
 from referee.rules import NOTICES, CallKind, Input, InputKind, Score, begin, in_words, rule_set, step
 from referee.rules.rule_sets import RULE_SETS
+from referee.table.blindness import Blindness
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Layout, Outline, Position, Team
-from referee.table.sighting import Blindness
 from tests.rules.notation import NAMES, piece
 from tests.rules.pitches import football_pitch, rugby_pitch
 

@@ -4,8 +4,8 @@ import pytest
 
 from referee.events import ViewLost
 from referee.rules import Score
+from referee.table.blindness import Blindness
 from referee.table.geometry import Side
-from referee.table.sighting import Blindness
 from tests.rules.line_ups import gather, goal, kick_at_goal, kick_off, line_up, score_try, shoot_out_shot
 from tests.rules.notation import Match, football, rugby
 

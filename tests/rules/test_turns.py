@@ -2,7 +2,7 @@
 
 from referee.events import ViewBack, ViewLost
 from referee.rules import Reason
-from referee.table.sighting import Blindness
+from referee.table.blindness import Blindness
 from tests.rules.notation import Match, football, rugby
 
 

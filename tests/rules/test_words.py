@@ -1,8 +1,8 @@
 import pytest
 
 from referee.rules import Call, CallKind, Evidence, Reason, in_words
+from referee.table.blindness import Blindness
 from referee.table.pieces import Team
-from referee.table.sighting import Blindness
 from tests.rules.notation import NAMES, football
 
 

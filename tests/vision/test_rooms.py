@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from referee.calibration.looks import learn_line_up
+from referee.table.blindness import Blindness
 from referee.table.geometry import Point
-from referee.table.sighting import Blindness, Motion
+from referee.table.sighting import Motion
 from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan, Sheet
 from referee.vision.camera.pose_tracker import PoseTracker

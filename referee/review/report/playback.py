@@ -8,7 +8,7 @@ from typing import Any
 from referee.match.account import Account, Unseen
 from referee.review.reel import Clip, Film
 from referee.review.stats.moves import Track, moves
-from referee.table.sighting import Blindness
+from referee.table.blindness import Blindness
 
 _CAUSES = {
     Blindness.DARK: "it was too dark",

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from statistics import fmean
 
+from referee.table.blindness import Blindness
 from referee.table.geometry import Side
 from referee.table.occlusion import CLEAR
-from referee.table.sighting import Blindness, Sighting
+from referee.table.sighting import Sighting
 from referee.table.table import Table
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
