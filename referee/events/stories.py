@@ -83,6 +83,8 @@ class Story:
             for contact in own:
                 least_s = max((contact.covered_mm.value - covered_mm) / contact.speed_mm_s / 2, INSTANT_S)
                 if first and contact is own[0]:
+                    if mover == self.root.piece:  # It cannot have set off before it was last seen at rest.
+                        least_s = min(least_s, max(contact.t - self.root.path.rested_t, INSTANT_S))
                     self.start_t = after_t = min(after_t, contact.t - least_s)
                 after_t, covered_mm = max(contact.t, after_t + least_s), contact.covered_mm.value
                 ordered.append(replace(contact, step=replace(contact.step, t=after_t)))
