@@ -11,6 +11,7 @@ from referee.table.sighting import Motion
 from referee.vision.detection.detector import Window
 from referee.vision.tracker import Tracker
 from tests.staging import props
+from tests.staging.painter import Stroke, Thing
 from tests.staging.script import piece
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
 from tests.staging.studio import LINE_UP, RUGBY_STUDIO, first_sighting, review
@@ -68,6 +69,18 @@ def test_teams_that_are_cleared_off_and_set_out_again_are_followed_with_their_ke
     assert set(seen.sightings[85].pieces) == {BALL}
     assert_stands_as(LOOSELY, seen.sightings[-1])
     assert seen.everyone == set(seen.opening)
+
+
+def test_a_figure_that_leaves_print_which_it_hid_at_set_up_is_not_left_behind():
+    letter = Thing((Stroke(100 + 44j, 100 + 56j, 6.0, (150, 165, 140), (0.0, 0.0)),))
+    spells = [drawn({"h1": (100, 50)}), [props.palm((100, 70))], drawn({"h1": (290, 90)})]
+    photos = [
+        next(STUDIO.film(STUDIO.script(ball=(0, 0)), lambda t, now=now: [letter, *now])) for now in spells
+    ]
+    tracker = Tracker(STUDIO.table)
+    for t in (frame / 25 for frame in range(42)):
+        sighting = tracker.see(replace(photos[(t > 0.5) + (t > 0.8)], t=t))
+    assert_stands_as({"ball": (0, 0), "h1": (290, 90)}, sighting)
 
 
 def test_a_figure_carried_in_view_to_the_other_end_keeps_its_name():

@@ -37,6 +37,9 @@ _IN_ITS_SHADOW_MM = 70.0
 _MOSTLY_BARE = 0.5
 """Paint that a piece hid at set-up is not known as table, so a place on it never shows wholly bare."""
 
+_ABSENT, _CLEAR_MM, _SHIFTED_MM = -0.25, 30.0, 4
+"""A figure has gone if, with no hand this near, the best fit within a nudge of its place is as poor."""
+
 _T = TypeVar("_T")
 
 
@@ -68,6 +71,7 @@ class Lifecycle:
 
     def take_census(self, view: View, foreground: Foreground) -> None:
         self._taken_t, self._turn, self._hands = view.frame.t, self._turn + 1, foreground.hands
+        self._oust_departed(view, foreground.hands)
         self._unmask_look_alikes(view, foreground.hands)
         self._oust_overlapped(view, [track.footprint for track in self._tracks.all if track.standing])
         self._look_for_newcomers(view, foreground)
@@ -90,6 +94,18 @@ class Lifecycle:
         for detection in [*(ball.detection for ball in balls[:1]), *sorted(bases, key=self._precedence)]:
             self._admit(view, detection)
 
+    def _oust_departed(self, view: View, hands: Hands) -> None:
+        """Print that a piece hid at set-up can pass for the edge of a base, or for something over it."""
+        tracks = self._tracks.all
+        doubted = [t for t in tracks if t.resting and not t.vacant and (t.hidden or t.unproven)]
+        figures = [t for t in doubted if t.piece.team and not t.piece.keeper]
+        for track in self._in_turn(
+            [t for t in figures if not hands.near(t.apparent, _CLEAR_MM)], _MOST_PROOFS
+        ):
+            window = Window(view, track.apparent, track.kind.zones.half + _SHIFTED_MM)
+            if window.fit_sharp(track.kind).quality < _ABSENT:
+                self._tracks.oust(track, view.frame.t)
+
     def _unmask_look_alikes(self, view: View, hands: Hands) -> None:
         """A search for a figure can settle for an opponent or the ball, if that is all there is to find."""
         tracks = self._tracks.all
@@ -97,7 +113,10 @@ class Lifecycle:
         doubted = [track for track in doubted if not hands.near(track.apparent, _IN_ITS_SHADOW_MM)]
         for track in self._in_turn(doubted, _MOST_PROOFS):
             others = [other.footprint for other in tracks if other is not track and not other.hidden]
-            for piece in identify(view, [track.apparent], self._kinds, others):
+            # The only ball cannot be here too, and must not outrank the kit that is.
+            ball_elsewhere = any(other.appearance.ball for other in others)
+            kinds = [kind for kind in self._kinds if not (kind.ball and ball_elsewhere)]
+            for piece in identify(view, [track.apparent], kinds, others):
                 kind = piece.detection.kind
                 if kind is track.kind:
                     track.unproven = False
