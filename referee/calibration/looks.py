@@ -31,6 +31,7 @@ _PORTRAIT_MM = 49
 _BALL_OFF_SPOT_MM = 15
 _BASE_RADII_MM = (8.0, 12.5)
 _BALL_RADII_MM = (8.0, 13.5)
+_FOOTBALLS = [Outline.circle(2 * radius) for radius in np.arange(*_BALL_RADII_MM, 0.5).tolist()]
 _USUAL_BASE_MM = 20
 _USUAL_FOOTBALL = Outline.circle(22)
 _USUAL_RUGBY_BALL = Outline(22, 14)
@@ -56,8 +57,7 @@ def learn_line_up(
     frame: Frame, plan: Plan, pitch: Pitch, base_mm: float | None, ball: Outline | None
 ) -> LineUp:
     picture = without_glare(plan.rgb(frame))
-    covered = pieces.cover(picture)
-    blots = pieces.find_blots(covered, pitch)
+    blots = pieces.find_blots(pieces.cover(picture), pitch)
     ball_at = _ball_among(blots, plan)
     figures = without_lettering([blot for blot in blots if blot.apparent != ball_at], picture)
     places = {team: _in_half(team, figures) for team in Team}
@@ -76,11 +76,11 @@ def learn_line_up(
     sitting.tell_apart(kits)
 
     outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else _USUAL_FOOTBALL)
-    ball_look = sitting.ball(ball_at, outline, pieces.heading_of(covered, ball_at, outline))
-    if ball is None and not outline.oval:
-        outline = pieces.outline_of(picture, _centres(ball_look), _BALL_RADII_MM)
-        ball_look = sitting.ball(ball_look.portraits[0].at, outline, 0.0)
-    return LineUp(cloth.picture, _named(kits, cloth), ball_look)
+    unmeasured = ball is None and not outline.oval
+    ball_at, heading_rad = pieces.pose_of(picture, ball_at, _FOOTBALLS if unmeasured else [outline])
+    if unmeasured:
+        outline = pieces.outline_of(picture, [ball_at], _BALL_RADII_MM)
+    return LineUp(cloth.picture, _named(kits, cloth), sitting.ball(ball_at, outline, heading_rad))
 
 
 def _in_half(team: Team, blots: Sequence[pieces.Blot]) -> list[Point]:
@@ -122,11 +122,7 @@ class _Sitting:
         return self._look([self._portrait(at) for at in places], outline)
 
     def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
-        for _ in range(_ROUNDS):
-            appearance = self._appearance(self._look([self._portrait(at, heading_rad)], outline), None)
-            window = self._window(at, appearance)
-            traced = trace(window, window.fit_sharp(appearance))
-            at, heading_rad = traced.apparent, traced.heading_rad
+        """One portrait is too few to trace against: the print around it would be learnt as its edge."""
         return self._look([self._portrait(at, heading_rad)], outline)
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -15,6 +16,7 @@ from referee.table.pieces import Outline
 from referee.table.table import Picture
 from referee.vision.camera.plan import Floats, Sheet
 from referee.vision.detection.background import Background
+from referee.vision.detection.edge import BEARINGS, Array, outline_radii
 
 PLAIN_CLOTH_MM = 61
 """A median this wide sees past any piece."""
@@ -28,6 +30,11 @@ _SPOT_FILL = 0.4
 """A penalty spot, blurred, fills a third."""
 _HOLLOW_WEIGHT = 0.8
 _NEAREST_MM = 15
+_CENTRING_MM = np.arange(-6, 6.01, 0.25)
+"""Print pulls a blot aside by up to half a ball's radius."""
+_HEADINGS_RAD = [math.radians(degrees) for degrees in range(0, 180, 5)]
+_EDGE_HALF_MM = 1.0
+"""An edge is blurred over about a pixel each way."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,14 +117,26 @@ def outline_of(
     return Outline.circle(round(2 * float(np.clip(radii[last + 2], *radii_mm)), 1))
 
 
-def heading_of(covered: Floats, at: Point, outline: Outline) -> float:
-    """Which way an oval lies, from the spread of what it covers."""
-    half = math.ceil(outline.long_mm / 2) + 1
-    down, right = np.mgrid[-half : half + 1, -half : half + 1]
-    patch = covered[Sheet(*covered.shape).square(at, half)] * (np.hypot(down, right) <= half)
-    patch = cv2.morphologyEx(patch, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))  # the halfway line cuts it
-    moments = cv2.moments(patch)
-    return -0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])
+def pose_of(plan: Picture, near: Point, outlines: Sequence[Outline]) -> tuple[Point, float]:
+    """The place and heading at which one of those outlines runs along an edge on the most bearings.
+
+    Print beside a piece pulls its blot aside, and colours learnt there would confirm the wrong place.
+    """
+    column, row = Sheet(*plan.shape[:2]).pixel(near)
+    shifts = (_CENTRING_MM + 1j * _CENTRING_MM[:, None]).ravel()
+
+    def colours(radii_mm: Array) -> Floats:
+        points = (shifts[:, None] + radii_mm * np.exp(1j * BEARINGS)).astype(np.complex64)
+        return cv2.remap(plan, column + points.real, row - points.imag, cv2.INTER_LINEAR).astype(np.float32)
+
+    def edginess(outline: Outline, heading_rad: float) -> Floats:
+        radii_mm = outline_radii(outline, heading_rad)
+        steps = np.linalg.norm(colours(radii_mm + _EDGE_HALF_MM) - colours(radii_mm - _EDGE_HALF_MM), axis=-1)
+        return cast(Floats, np.sqrt(steps).sum(1))  # The root keeps one bright line from outvoting the rest.
+
+    shapes = [(outline, turn) for outline in outlines for turn in (_HEADINGS_RAD if outline.oval else [0.0])]
+    shape, shift = divmod(int(np.argmax([edginess(*each) for each in shapes])), len(shifts))
+    return Point(near.x + float(shifts[shift].real), near.y + float(shifts[shift].imag)), shapes[shape][1]
 
 
 def _along_rows(plan: Picture) -> Picture:

@@ -27,7 +27,11 @@ _BASE_SPAN_MM = np.arange(-4.9, 3.0, 0.7)
 """Far enough in to take in the edge of the inner disc, which no shadow on the cloth can disturb."""
 _BALL_SPAN_MM = np.arange(-3.5, 3.0, 0.7)
 _BLEED_MM = 3.5
+_BALL_CORE_MM = (-5, -2)
+"""Inside the edge, and clear of its blur."""
 _BLUR_PX = 0.9
+_TONE_BLURS = np.array([1, 1.5, 1.5])
+"""Video keeps colour more coarsely than brightness."""
 _NOISE_LEVELS = 3.0
 
 
@@ -42,7 +46,12 @@ class Edge:
         self.span_mm = _BALL_SPAN_MM if ball else _BASE_SPAN_MM
         profile = np.median(spokes, 0)
         outside = ndtr(_LEARNT_MM / (_BLUR_PX * mm_per_px))[:, None] * [profile[-4:, 0].mean(), 0, 0]
-        inside = (profile - outside) * (_LEARNT_MM < _BLEED_MM)[:, None]
+        if ball:
+            # Its one portrait shows the print around it on every spoke, so only its colour is taken.
+            colour = profile[(_LEARNT_MM > _BALL_CORE_MM[0]) & (_LEARNT_MM < _BALL_CORE_MM[1])].mean(0)
+            inside = ndtr(-_LEARNT_MM[:, None] / (_TONE_BLURS * _BLUR_PX * mm_per_px)) * colour
+        else:
+            inside = (profile - outside) * (_LEARNT_MM < _BLEED_MM)[:, None]
         slopes = [inside * _LEARNT_MM[:, None], outside * _LEARNT_MM[:, None]] if ball else []
         parts = np.concatenate([inside, outside, *slopes], 1)
         bases = []
