@@ -20,8 +20,11 @@ _SHADOW = (0.5, 1.8)
 """How much a spoke may darken or lighten, as a whole, without having changed."""
 _LEAST_UNCHANGED = 7
 """A nudge of a millimetre changes half the spokes; a finger beside the base, three or four."""
-_ANCHOR_SPOKES = 4
-"""Across a quarter of the edge, one spoke or another faces the way of any move."""
+_FACING, _ANCHOR_SPOKES = 0.7, 3
+"""A move would change every spoke that is within 45 degrees of its line. So many unchanged rule it out."""
+_EDGE_TO_NOISE = 6.0
+"""A spoke with less contrast, such as a white ball's along a line, looks the same wherever the piece is."""
+_OUTWARDS = np.exp(1j * np.arange(_SPOKES) * math.tau / _SPOKES)
 
 
 class ChangeDetector:
@@ -32,11 +35,11 @@ class ChangeDetector:
         self._luma, self._chroma = np.zeros((2, 0, samples, 2), np.float32)
         self._before = np.zeros((0, _SPOKES, 3 * len(_FROM_EDGE_MM)), np.float32)
         self._power, self._allowed = np.zeros((2, 0, _SPOKES), np.float32)
-        self._unchanged = np.zeros((0, _SPOKES), bool)
+        self._unchanged, self._edged = np.zeros((2, 0, _SPOKES), bool)
 
     def aim(self, slot: int, plan: Plan, apparent: Point, radius_mm: float) -> None:
         self._make_room(slot + 1)
-        spokes = np.exp(1j * np.arange(_SPOKES) * math.tau / _SPOKES)[:, None] * (radius_mm + _FROM_EDGE_MM)
+        spokes = _OUTWARDS[:, None] * (radius_mm + _FROM_EDGE_MM)
         taps = plan.taps(np.stack([spokes.real, spokes.imag], -1).reshape(1, -1, 2) + apparent)
         self._luma[slot], self._chroma[slot] = taps.luma[0], taps.chroma[0]
 
@@ -46,7 +49,9 @@ class ChangeDetector:
         contrast = np.square(tones - tones.mean(1, keepdims=True)).sum((1, 2))
         self._before[slot] = tones.reshape(_SPOKES, -1)
         self._power[slot] = np.square(tones).sum((1, 2)) + 1
-        self._allowed[slot] = _CHANGE_SHARE**2 * contrast + len(_FROM_EDGE_MM) * view.cloth.noise**2 / 2
+        noise = len(_FROM_EDGE_MM) * view.cloth.noise**2 / 2
+        self._allowed[slot] = _CHANGE_SHARE**2 * contrast + noise
+        self._edged[slot] = contrast > _EDGE_TO_NOISE * noise
 
     def forget(self, slot: int) -> None:
         self._allowed[slot] = -np.inf
@@ -62,12 +67,12 @@ class ChangeDetector:
         self._unchanged = change < self._allowed * np.minimum(shade, 1)
         return cast(list[bool], (self._unchanged.sum(1) >= _LEAST_UNCHANGED).tolist())
 
-    def anchored(self, slot: int) -> bool:
-        """Whether a stretch of its edge was unchanged at the last look, so that it was not nudged."""
+    def rules_out(self, slot: int, shift_mm: complex) -> bool:
+        """Whether, at the last look, its edge was unchanged where that shift would have shown most."""
         if slot >= len(self._unchanged):
             return False
-        spokes = self._unchanged[slot]
-        return bool(np.all([np.roll(spokes, turn) for turn in range(_ANCHOR_SPOKES)], 0).any())
+        facing = np.abs((_OUTWARDS / shift_mm).real) * abs(shift_mm) > _FACING
+        return bool((self._unchanged[slot] & facing & self._edged[slot]).sum() >= _ANCHOR_SPOKES)
 
     def _make_room(self, slots: int) -> None:
         def padded(array: Floats, value: float) -> Floats:
@@ -77,3 +82,4 @@ class ChangeDetector:
             self._luma, self._chroma = padded(self._luma, 0), padded(self._chroma, 0)
             self._before, self._power = padded(self._before, 0), padded(self._power, 1)
             self._allowed = padded(self._allowed, -np.inf)
+            self._edged = np.pad(self._edged, ((0, extra), (0, 0)))

@@ -25,6 +25,8 @@ from referee.vision.tracking.track import Track
 
 _AGREEING_MM, _PULLED_MM = 1.0, 6.0
 """A fit this far from a piece whose edge has not changed was pulled there by a finger or a shadow."""
+_SHARPER = 1.5
+"""Unless it is this much sharper than the fit that gave the place, which was then the one that was pulled."""
 _KEEPER_EVERY_S = 0.15
 _KEEPER_ALERT_MM = 220
 """A keeper is never still, so it is followed in every frame only while some piece moves this near."""
@@ -102,16 +104,13 @@ class Tracks:
         self._remember(view, self.all[-1])
 
     def found(self, view: View, track: Track, detection: Detection) -> None:
-        slot, off_mm = self.all.index(track), math.dist(detection.apparent, track.apparent)
-        if (
-            track.resting
-            and detection.sigma_mm > _ROUGH_MM
-            and _AGREEING_MM < off_mm < _PULLED_MM
-            and self._changes.anchored(slot)
-        ):
-            track.stay(detection.t)
-            track.measured_t = detection.t
-            return
+        slot, shift = self.all.index(track), complex(*detection.apparent) - complex(*track.apparent)
+        pulled = track.resting and _AGREEING_MM < abs(shift) < _PULLED_MM
+        if pulled and detection.sigma_mm > track.motion.last.sigma_mm / _SHARPER:
+            if self._changes.rules_out(slot, shift):
+                track.stay(detection.t)
+                track.stale, track.measured_t = False, detection.t
+                return
         self._mend_names(track, detection)
         track.found(detection)
         if (
