@@ -23,6 +23,7 @@ from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
 from referee.vision.detection.detector import Window
+from referee.vision.detection.identify import close_score
 from referee.vision.detection.illumination import LightMeter, View
 from referee.vision.detection.local_light import without_glare
 from referee.vision.detection.subpixel import trace
@@ -132,7 +133,7 @@ class _Sitting:
             for at in _centres(kit):
                 window = self._window(at, appearances[team])
                 own, other = (window.fit_sharp(appearances[side]) for side in (team, team.opponents))
-                leads.append((own.quality - own.discord) - (other.quality - other.discord))
+                leads.append(close_score(window, own) - close_score(window, other))
             if np.quantile(leads, 0.25) < _LEAST_LEAD:
                 raise InputError(
                     "The two teams' bases cannot be told apart. Use teams whose bases differ in colour, "

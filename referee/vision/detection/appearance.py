@@ -8,7 +8,6 @@ from typing import cast
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import gaussian_filter
 
 from referee.table.camera import Camera
 from referee.table.geometry import Point
@@ -16,22 +15,13 @@ from referee.table.pieces import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Team
 from referee.table.table import Look, Portrait
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.background import NEUTRAL, Background
+from referee.vision.detection.colours import colour_bins, density_of, other_finishes, streak_density
 from referee.vision.detection.correlate import Kernel
 from referee.vision.detection.edge import Array, Edge, outline_radii, spokes_to_learn
 
 FIGURE_RADIUS_MM = 4.0
 """Half the width of a figure, averaged over the ways it can face."""
 
-_BIN_LEVELS = 4
-_BINS = 256 // _BIN_LEVELS
-COLOURS = _BINS**3
-_BIN_STRIDES = np.array([[_BINS**2, _BINS, 1]], np.float32)
-_SAMPLES = 30_000
-_SHADES = (0.45, 1.25)
-"""From under a hand to directly under the lamp, against the set-up picture."""
-_RAREST_SHARE = 0.04
-"""The colours that make up this last share of a zone count as half belonging to it."""
-_SMOOTHING_BINS = (2.0, 1.2, 1.2)
 _STRAY_DENSITY = 1e-5
 """The chance of any one colour on a pixel that is not the piece's own: a figure, a shadow, a neighbour."""
 _HAND_ODDS = 3.0
@@ -41,8 +31,6 @@ _EDGE_MM = 0.7
 _DISC_SHARES, _USUAL_DISC_SHARE = np.arange(0.6, 0.81, 0.02), 0.7
 """An inner disc's width, as a share of its base's."""
 _BLED_RADII = 1.2
-_THINNEST_STREAK = 0.25
-"""A piece smeared over four times its width."""
 _BESIDE_MM = 35
 _SURROUND_MM = (2.0, 5.0)
 _SHARP_MM_PER_PX, _BLEED_PX = 1.4, 3.0
@@ -110,20 +98,19 @@ class Appearance:
         rim = tones[on_piece if ball else on_piece & (radius > disc_share + edge / 2)]
         disc = tones[on_piece if ball else on_piece & (radius < disc_share - edge / 2)]
         dice = np.random.default_rng(0)
-        samples = (
-            dice.choice(rim, _SAMPLES),
-            dice.choice(disc, _SAMPLES),
-            _smeared(tones[radius < 1], cloth.level, dice),
+        *zones, (figure, _) = (
+            density_of(zone, cloth, dice) for zone in (rim, disc, disc if ball else tones[~clear])
         )
-        densities, rare = zip(*(_density(zone, dice) for zone in samples), strict=True)
+        densities, rare = zip(*zones, streak_density(tones[radius < 1], cloth, dice), strict=True)
         density = np.stack(densities, -1)
         self._belonging: Floats = density / (density + np.array(rare, np.float32) / 2)
-        self._rivalry: Floats = _HAND_ODDS * _SAMPLES / (density + np.array(rare, np.float32) / 2)
-        self._surprise: Floats = -np.log(density[:, :2] / _SAMPLES + _STRAY_DENSITY)
+        self._rivalry: Floats = _HAND_ODDS / (density + np.array(rare, np.float32) / 2)
+        self._surprise: Floats = -np.log(np.column_stack([density[:, :2], figure]) + _STRAY_DENSITY)
         self.signature = np.concatenate(
             [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
         )
         """The mean tones of disc and rim."""
+        self.other_signatures = [each.ravel() for each in other_finishes(self.signature.reshape(2, 3), cloth)]
         self.tint = tones[radius < _BLED_RADII, 1:].sum(0) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
         self.full_evidence = float(np.median([self._evidence(p, cloth) for p in look.portraits]))
@@ -154,13 +141,16 @@ class Appearance:
             belonging /= 1 + self._rivalry.take(bins, axis=0) * on_hands[..., None]
         return belonging
 
-    def surprise(self, bins: NDArray[np.intp]) -> float:
-        """The mean of minus the log probability of a square of colours, were this piece in its middle."""
-        surprises, inner = self._surprise.take(bins, axis=0), self.zones.inner
-        total = np.vdot(surprises[..., 0], inner * self.zones.rim) + np.vdot(
-            surprises[..., 1], inner * self.zones.disc
-        )
-        return float(total / inner.sum())
+    def surprise(self, bins: NDArray[np.intp], lean: Point) -> float:
+        """The mean of minus the log probability of a square of colours, were this piece in its middle.
+
+        The figure counts too, since shirts tell apart two teams whose bases are much alike.
+        """
+        zones, clear = self.zones, np.ones_like(self.zones.inner)
+        if not self.ball:
+            paint_figure(clear, (zones.half, zones.half), lean)
+        weights = np.stack([zones.inner * clear * zones.rim, zones.inner * clear * zones.disc, 1 - clear], -1)
+        return float(np.vdot(self._surprise.take(bins, axis=0), weights) / weights.sum())
 
     def _clear_of_figure(self, portrait: Portrait, camera: Camera) -> NDArray[np.bool_]:
         mask = np.ones(portrait.picture.shape[:2], np.uint8)
@@ -184,10 +174,6 @@ class Appearance:
             belongs[..., 1] - bare, self.zones.disc
         )
         return max(float(total), 1.0)
-
-
-def colour_bins(tones: Bytes) -> NDArray[np.intp]:
-    return cv2.transform((tones // _BIN_LEVELS).astype(np.float32), _BIN_STRIDES).astype(np.intp)
 
 
 def lean_mm(camera: Camera, apparent: Point) -> Point:
@@ -221,19 +207,3 @@ def _disc_share(tones: Floats, radius: NDArray[np.float64]) -> float:
         )
 
     return float(min(_DISC_SHARES, key=scatter))
-
-
-def _smeared(tones: Floats, cloth_level: float, dice: np.random.Generator) -> Floats:
-    """Colours of a piece in motion: averages of a few of its own, thinned with cloth."""
-    mixed = (dice.choice(tones, (_SAMPLES, 4)) * dice.dirichlet(np.ones(4), _SAMPLES)[..., None]).sum(1)
-    cover = dice.uniform(_THINNEST_STREAK, 1, (_SAMPLES, 1))
-    return cast(Floats, cover * mixed + (1 - cover) * [cloth_level, 0, 0])
-
-
-def _density(samples: Floats, dice: np.random.Generator) -> tuple[Floats, float]:
-    """How often each colour occurs under any shade, and how seldom the rarest of them do."""
-    shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
-    bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
-    counts = np.bincount(bins, minlength=COLOURS).astype(np.float32).reshape((_BINS,) * 3)
-    density = gaussian_filter(counts, _SMOOTHING_BINS, truncate=3).ravel()
-    return density, float(np.quantile(density[bins], _RAREST_SHARE))

@@ -12,8 +12,9 @@ import numpy as np
 
 from referee.table.geometry import Point
 from referee.vision.camera.plan import Floats
-from referee.vision.detection.appearance import Appearance, colour_bins, lean_mm, paint_figure
+from referee.vision.detection.appearance import Appearance, lean_mm, paint_figure
 from referee.vision.detection.background import NEUTRAL
+from referee.vision.detection.colours import colour_bins
 from referee.vision.detection.hands import Hands
 from referee.vision.detection.illumination import View
 
@@ -28,6 +29,10 @@ _STREAK_SPILL = 0.4
 _STREAK_SPILL_COST, _STREAK_DISCORD_COST, _CROWDING_COST = 0.4, 0.5, 0.3
 _LIGHTING = (0.55, 1.25)
 """From under a hand to directly under the lamp."""
+_GLOSS_DISCORD = 0.1
+"""What it costs to put a difference of colour down to gloss."""
+_LEAST_TELLING = 0.6
+"""Two lines that meet cover no more than the rest of a piece. A net, which covers more, is not excused."""
 _NEIGHBOUR_MM = 30
 """A figure can lean into a window from this far outside it."""
 _LEAST_DETAIL = 0.6
@@ -130,9 +135,11 @@ class Window:
         around = self._surround(appearance, at, under)
         crowding, spill = float(around.sum()), float(np.vdot(around, belongs[under][..., 0]))
         discord = _discord(seen.ravel(), appearance.signature)
-        return Fit(
-            appearance, at, True, evidence / appearance.full_evidence, crowding, spill, discord, blankness
-        )
+        if discord > _GLOSS_DISCORD:
+            glossed = min(_discord(seen.ravel(), other) for other in appearance.other_signatures)
+            discord = min(discord, glossed + _GLOSS_DISCORD)
+        quality = evidence / self._most_evidence(appearance, under)
+        return Fit(appearance, at, True, quality, crowding, spill, discord, blankness)
 
     def fit_streak(self, appearance: Appearance) -> Fit:
         zones = appearance.zones
@@ -172,15 +179,26 @@ class Window:
         column, row = map(round, self.pixel(fit.apparent))
         half = fit.appearance.zones.half
         under = slice(row - half, row + half + 1), slice(column - half, column + half + 1)
+        lean = lean_mm(self.view.plan.camera, fit.apparent)
         detail = fit.appearance.zones.detail(self.tones[under].reshape(-1, 3) - NEUTRAL)
         mismatch = math.log((detail + _NOISY_DETAIL) / (fit.appearance.detail + _NOISY_DETAIL))
-        return fit.appearance.surprise(self._bins[under]) + mismatch**2
+        return fit.appearance.surprise(self._bins[under], lean) + mismatch**2
 
     def vacancy(self, appearance: Appearance, at: Point) -> float:
         """The share of a piece's disc, were it there, through which the table shows."""
         zones, (column, row) = appearance.zones, self.pixel(at)
         bare = cv2.getRectSubPix(self.bare, zones.disc.shape, (column, row))
         return float(zones.means[0] @ bare.ravel())
+
+    def _most_evidence(self, appearance: Appearance, under: tuple[slice, slice]) -> float:
+        """Where a piece is the colour of the paint beneath it, nothing can show either way."""
+        painted = self.view.cloth.painted[self.part][under]
+        if not painted.any():
+            return appearance.full_evidence
+        zones, belongs = appearance.zones, self.belonging(appearance)[under]
+        own = belongs[..., 0] * zones.rim + belongs[..., 1] * zones.disc
+        mute = float(np.vdot(own, self.bare[under] * painted))
+        return max(appearance.full_evidence - mute, _LEAST_TELLING * appearance.full_evidence)
 
     def _claim(self, other: Footprint) -> None:
         column, row = self.pixel(other.apparent)

@@ -48,7 +48,7 @@ class Edge:
         outside = ndtr(_LEARNT_MM / (_BLUR_PX * mm_per_px))[:, None] * [profile[-4:, 0].mean(), 0, 0]
         if ball:
             # Its one portrait shows the print around it on every spoke, so only its colour is taken.
-            colour = profile[(_LEARNT_MM > _BALL_CORE_MM[0]) & (_LEARNT_MM < _BALL_CORE_MM[1])].mean(0)
+            colour = profile[(_BALL_CORE_MM[0] < _LEARNT_MM) & (_BALL_CORE_MM[1] > _LEARNT_MM)].mean(0)
             inside = ndtr(-_LEARNT_MM[:, None] / (_TONE_BLURS * _BLUR_PX * mm_per_px)) * colour
         else:
             inside = (profile - outside) * (_LEARNT_MM < _BLEED_MM)[:, None]

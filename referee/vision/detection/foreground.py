@@ -15,7 +15,8 @@ import numpy as np
 from referee.table.geometry import Point
 from referee.table.occlusion import Occlusion
 from referee.vision.camera.plan import Bytes, Floats, Plan
-from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, colour_bins, lean_mm
+from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, lean_mm
+from referee.vision.detection.colours import colour_bins
 from referee.vision.detection.detector import Footprint
 from referee.vision.detection.hands import HandColours, Hands, hand_mask
 from referee.vision.detection.illumination import View

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from referee.table.geometry import Point
 from referee.table.occlusion import Occlusion
 from referee.vision.camera.plan import Bytes, Floats
-from referee.vision.detection.appearance import COLOURS, colour_bins
+from referee.vision.detection.colours import COLOURS, colour_bins
 
 _HAND_MM2 = 5000
 """A fist covers more, and the tightest scrum less. So much is a hand even if its sleeve matches the cloth."""

@@ -33,7 +33,7 @@ class Identity:
     lead: float
     """How much better it fits than the next kind."""
     otherwise: Detection | None
-    """The base that a ball could also be. There is only one ball, but a kit may be its colour."""
+    """The next kind, if it could be that too: a kit may be the ball's colour, or much like the other."""
 
 
 def identify(
@@ -56,7 +56,7 @@ def look_at_each(
             if any(math.dist(fit.apparent, other.apparent) < _APART_MM for other in known):
                 yield None
             elif fit.merit > least and fit.crowding < _MOST_CROWDING:
-                could_be = fit.appearance.ball and next_fit.merit > PLAIN
+                could_be = next_fit.merit > (PLAIN if fit.appearance.ball else fit.merit - _RIVAL / 2)
                 otherwise = measured(window, next_fit) if could_be else None
                 yield Identity(measured(window, fit), score - next_score, otherwise)
                 known.append(Footprint(fit.apparent, fit.appearance))
@@ -85,5 +85,9 @@ def ranked(window: Window, kinds: Sequence[Appearance]) -> list[tuple[float, Fit
     rivals = [fit for fit in fits if fit.merit > fits[0].merit - _RIVAL]
     if len(rivals) == 1:
         return [(fit.merit, fit) for fit in fits]
-    scored = [(fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit), fit) for fit in rivals]
-    return sorted(scored, key=lambda pair: -pair[0])
+    return sorted(((close_score(window, fit), fit) for fit in rivals), key=lambda pair: -pair[0])
+
+
+def close_score(window: Window, fit: Fit) -> float:
+    """Merit, less how surprising the exact colours are. Only the difference between two means anything."""
+    return fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -82,7 +83,7 @@ class Lifecycle:
     def _admit_all(self, view: View, found: Sequence[Identity]) -> None:
         balls = [piece for piece in found if piece.detection.kind.ball]
         balls.sort(key=lambda ball: (not self._on_pitch(ball.detection.apparent), -ball.lead))
-        bases = [piece.detection for piece in found if not piece.detection.kind.ball]
+        bases = self._shared_out([piece for piece in found if not piece.detection.kind.ball])
         bases += [
             ball.otherwise for ball in balls[1:] if ball.otherwise and self._on_pitch(ball.detection.apparent)
         ]
@@ -93,6 +94,16 @@ class Lifecycle:
         # The first figure in a goal area is its keeper, and the last ones beyond the lines are spares.
         for detection in [*(ball.detection for ball in balls[:1]), *sorted(bases, key=self._precedence)]:
             self._admit(view, detection)
+
+    def _shared_out(self, figures: Sequence[Identity]) -> list[Detection]:
+        """A figure that could be either side's goes to the side that is short, if the other has too many."""
+        bases = {figure: figure.detection for figure in figures}
+        for figure in sorted(figures, key=lambda figure: figure.lead):
+            own, other = figure.detection, figure.otherwise
+            counts = Counter(base.kind for base in bases.values() if self._on_pitch(base.apparent))
+            if other and other.kind.team and counts[own.kind] > own.kind.count:
+                bases[figure] = other if counts[other.kind] < other.kind.count else own
+        return list(bases.values())
 
     def _oust_departed(self, view: View, hands: Hands) -> None:
         """Print that a piece hid at set-up can pass for the edge of a base, or for something over it."""

@@ -106,11 +106,11 @@ class Tracks:
     def found(self, view: View, track: Track, detection: Detection) -> None:
         slot, shift = self.all.index(track), complex(*detection.apparent) - complex(*track.apparent)
         pulled = track.resting and _AGREEING_MM < abs(shift) < _PULLED_MM
-        if pulled and detection.sigma_mm > track.motion.last.sigma_mm / _SHARPER:
-            if self._changes.rules_out(slot, shift):
-                track.stay(detection.t)
-                track.stale, track.measured_t = False, detection.t
-                return
+        no_sharper = detection.sigma_mm > track.motion.last.sigma_mm / _SHARPER
+        if pulled and no_sharper and self._changes.rules_out(slot, shift):
+            track.stay(detection.t)
+            track.stale, track.measured_t = False, detection.t
+            return
         self._mend_names(track, detection)
         track.found(detection)
         if (

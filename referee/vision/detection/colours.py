@@ -1,0 +1,86 @@
+"""Colour histograms: how often each tone occurs on one part of a piece, under any light.
+
+The set-up picture shows a piece in one light. Shade, gloss and blur are added to its colours by sampling.
+"""
+
+from __future__ import annotations
+
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter
+
+from referee.vision.camera.plan import Bytes, Floats
+from referee.vision.detection.background import NEUTRAL, Background
+
+_BIN_LEVELS = 4
+_BINS = 256 // _BIN_LEVELS
+COLOURS = _BINS**3
+_BIN_STRIDES = np.array([[_BINS**2, _BINS, 1]], np.float32)
+_SMOOTHING_BINS = (2.0, 1.2, 1.2)
+_SAMPLES = 30_000
+_RAREST_SHARE = 0.04
+"""The colours that make up this last share of a zone count as half belonging to it."""
+_SHADES = (0.45, 1.25)
+"""From under a hand to directly under the lamp, against the set-up picture."""
+_GLOSS_LEVELS = (-150, 190)
+"""The white that plastic adds where it mirrors the lamp, less what it added in the set-up picture."""
+_USUAL_GLOSS = 120
+_USUAL_LOSS, _MOST_LOSS = 0.7, 0.9
+"""Of a colour's darkest channel, which is all that can have been gloss."""
+_GLOSSY_WEIGHT = 0.5
+"""Against the colours as they were seen. Most of the table mirrors no lamp."""
+_WHITE_BALANCE = 0.12
+"""How far each channel's light strays from what the cloth's colour says of it."""
+_GAMMA = 2.2
+_THINNEST_STREAK = 0.25
+"""A piece smeared over four times its width."""
+
+
+def colour_bins(tones: Bytes) -> NDArray[np.intp]:
+    return cv2.transform((tones // _BIN_LEVELS).astype(np.float32), _BIN_STRIDES).astype(np.intp)
+
+
+def density_of(tones: Floats, cloth: Background, dice: np.random.Generator) -> tuple[Floats, float]:
+    """The share of a zone that has each colour, and how small that is for its rarest colours."""
+    samples = dice.choice(tones, _SAMPLES)
+    density, rare = _histogram(samples, dice)
+    return density + _GLOSSY_WEIGHT * _histogram(_glossed(samples, cloth, dice), dice)[0], rare
+
+
+def streak_density(tones: Floats, cloth: Background, dice: np.random.Generator) -> tuple[Floats, float]:
+    """The same for a piece in motion, whose colours are averages of a few of its own, thinned with cloth."""
+    mixed = (dice.choice(tones, (_SAMPLES, 4)) * dice.dirichlet(np.ones(4), _SAMPLES)[..., None]).sum(1)
+    cover = dice.uniform(_THINNEST_STREAK, 1, (_SAMPLES, 1))
+    return _histogram(cover * mixed + (1 - cover) * [cloth.level, 0, 0], dice)
+
+
+def other_finishes(tones: Floats, cloth: Background) -> list[Floats]:
+    """Those few tones as they would all be with more gloss, and with none."""
+    light = _as_light(tones, cloth)
+    return [_as_tones(light + more, cloth) for more in (_USUAL_GLOSS**_GAMMA, -_USUAL_LOSS * light.min())]
+
+
+def _glossed(tones: Floats, cloth: Background, dice: np.random.Generator) -> Floats:
+    light, gloss = _as_light(tones, cloth), dice.uniform(*_GLOSS_LEVELS, (len(tones), 1))
+    light += np.maximum(np.sign(gloss) * np.abs(gloss) ** _GAMMA, -_MOST_LOSS * light.min(1, keepdims=True))
+    return _as_tones(light * np.exp(_WHITE_BALANCE * dice.standard_normal(light.shape)), cloth)
+
+
+def _as_light(tones: Floats, cloth: Background) -> Floats:
+    """Red, green and blue without gamma, in which gloss simply adds."""
+    return cast(Floats, np.maximum(tones @ np.linalg.inv(cloth.from_rgb[:, :3]).T, 0) ** _GAMMA)
+
+
+def _as_tones(light: Floats, cloth: Background) -> Floats:
+    return cast(Floats, np.minimum(light ** (1 / _GAMMA), 255) @ cloth.from_rgb[:, :3].T)
+
+
+def _histogram(samples: Floats, dice: np.random.Generator) -> tuple[Floats, float]:
+    shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
+    bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
+    shares = np.bincount(bins, minlength=COLOURS).astype(np.float32).reshape((_BINS,) * 3) / len(bins)
+    density = gaussian_filter(shares, _SMOOTHING_BINS, truncate=3).ravel()
+    return density, float(np.quantile(density[bins], _RAREST_SHARE))
