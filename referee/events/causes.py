@@ -12,7 +12,7 @@ from enum import StrEnum
 
 from referee.events.contacts import Contact, Target, blow, reaches, unmoved
 from referee.events.course import Course
-from referee.events.kinematics import Friction, timing
+from referee.events.kinematics import Friction, set_off_by_t, timing
 from referee.events.moves import Move
 from referee.events.parameters import Parameters, Spread
 from referee.events.path import Step, as_complex, as_point, dot, unit
@@ -148,7 +148,7 @@ class Causes:
                 for piece in history.seen
                 if piece != BALL
                 and history.hidden(piece)
-                and history.last_seen_t(piece) < move.left_t + self._parameters.hold_s
+                and history.last_seen_t(piece) < target.until_t + self._parameters.hold_s
             )
             causes += [
                 replace(cause, log_weight=cause.log_weight + sent)
@@ -177,7 +177,7 @@ class Causes:
 
     def _blow(self, by: Move, move: Move, target: Target) -> Contact | None:
         if (
-            by.path.rested_t > move.left_t + self._parameters.hold_s
+            by.path.rested_t > target.until_t + self._parameters.hold_s
             or by.path.last.t < move.path.rested_t - 1
         ):
             return None
@@ -231,7 +231,7 @@ class Causes:
             move.piece,
             path.origin,
             path.rested_t,
-            move.left_t,
+            set_off_by_t(move, course.friction_mm_s2),
             leaving,
             sigma_mm,
             path.displacement_mm,

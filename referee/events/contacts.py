@@ -115,7 +115,7 @@ def blow(course: Course, target: Target, parameters: Parameters) -> Contact | No
     covered = course.covered_mm
     progress = covered[segments, None] + shares * np.diff(covered)[segments, None]
     spread = math.sqrt(float((weights * (progress - progress[row, column]) ** 2).sum()) / total)
-    t = _when(course, segment, float(shares[row, column]), target.left)
+    t = _when(course, segment, float(shares[row, column]), target)
     speed = course.speed_mm_s(segment)
     bounces = course.move.piece == BALL or target.piece.keeper
     kink = course.kink(t, normal, _swerve(course, parameters)) if bounces else None
@@ -312,13 +312,14 @@ def _clear_chance(
     )
 
 
-def _when(course: Course, segment: int, share: float, left: Measured | None) -> float:
+def _when(course: Course, segment: int, share: float, target: Target) -> float:
     """The time of a contact, from the mover's timetable and from when the target set off."""
     start_t, end_t = course.t[segment : segment + 2].tolist()
     t = start_t + share * (end_t - start_t)
     sigma_s = math.hypot(*course.sigma_s[segment : segment + 2], (end_t - start_t) / 5)
-    if left:
+    if left := target.left:
         t += (left.value - t) * sigma_s**2 / (sigma_s**2 + (2 * left.sigma) ** 2)
+        t = min(t, target.until_t)
     return min(max(t, float(course.earliest_t[segment])), float(course.latest_t[segment + 1]))
 
 

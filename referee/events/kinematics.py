@@ -254,13 +254,25 @@ def _hand_evidence(path: Path) -> tuple[float, float]:
     ), _FREE_OF_A_CARRY * free + _SNATCHED * snatched
 
 
-def _start_by_first_steps(move: Move, friction_mm_s2: float) -> Measured:
-    """Run the first two sightings backwards to the origin."""
-    origin, (first, *rest) = move.path.steps[0], move.path.sightings or [move.path.last]
-    way_mm, window_s = abs(first.z - origin.z), move.left_t - move.path.rested_t
+def set_off_by_t(move: Move, friction_mm_s2: float) -> float:
+    """The latest that it can have started. One that is first seen slow and far away left well before."""
+    first, _, lead_s = _first_steps(move, friction_mm_s2)
+    alone = len(move.path.sightings) < 2 and not move.ended  # Its speed is not known yet.
+    return move.left_t if alone else max(min(move.left_t, first.t - lead_s / 2), move.path.rested_t + 1e-3)
+
+
+def _first_steps(move: Move, friction_mm_s2: float) -> tuple[Step, float, float]:
+    """The first sighting, the speed there, and how long a slide would have taken to reach it."""
+    first, *rest = move.path.sightings or [move.path.last]
+    way_mm = abs(first.z - move.path.steps[0].z)
     watched = bool(rest) and rest[0].t - first.t < 3 * _FRAME_S
     speed = abs(velocity(first, rest[0])) if watched else 0.0
-    lead_s = 2 * way_mm / (speed + math.sqrt(speed**2 + 2 * friction_mm_s2 * way_mm) + 1)
+    return first, speed, 2 * way_mm / (speed + math.sqrt(speed**2 + 2 * friction_mm_s2 * way_mm) + 1)
+
+
+def _start_by_first_steps(move: Move, friction_mm_s2: float) -> Measured:
+    """Run the first two sightings backwards to the origin."""
+    (first, speed, lead_s), window_s = _first_steps(move, friction_mm_s2), move.left_t - move.path.rested_t
     start_t = min(max(first.t - lead_s, move.path.rested_t), move.left_t - 1e-3)
     doubt_s = 0.005 + 0.3 * lead_s + (0 if speed > _MOVING_MM_S else 0.25)
     return Measured(start_t, min(doubt_s, 0.005 + window_s / 3))

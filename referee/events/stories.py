@@ -14,6 +14,8 @@ from referee.table.pieces import BALL, Piece
 
 INSTANT_S = 1e-3
 """Keeps a cause strictly before its effect."""
+_SLOWEST, _SLACK_S = 1.5, 0.05
+"""A figure only slows, so it took little longer to reach its first contact than at the speed it had there."""
 
 
 @dataclass(slots=True, eq=False)
@@ -85,7 +87,8 @@ class Story:
                 if first and contact is own[0]:
                     if mover == self.root.piece:  # It cannot have set off before it was last seen at rest.
                         least_s = min(least_s, max(contact.t - self.root.path.rested_t, INSTANT_S))
-                    self.start_t = after_t = min(after_t, contact.t - least_s)
+                    most_s = _SLOWEST * contact.covered_mm.value / contact.speed_mm_s + _SLACK_S
+                    self.start_t = after_t = min(max(after_t, contact.t - most_s), contact.t - least_s)
                 after_t, covered_mm = max(contact.t, after_t + least_s), contact.covered_mm.value
                 ordered.append(replace(contact, step=replace(contact.step, t=after_t)))
                 if contact in sent:

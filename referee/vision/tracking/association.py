@@ -37,6 +37,8 @@ _LONG_GONE = -2.0
 """For one that left the table a while ago, so that a piece which has just gone missing comes first."""
 _IN_THE_HAND = -2.25
 """And for a thing that is joined to a hand, and may be part of it."""
+_NEAR_CLAIM, _FRESH_CLAIM, _CLAIMS_WITHIN_MM = 2.5, 2.5, 50.0
+"""Log-odds for being near, and for having only just gone, which fade over the length of a usual flick."""
 
 
 def gate_mm(track: Track, t: float) -> float:
@@ -76,9 +78,21 @@ def associate(
     odds = np.array(
         [[log_odds(track, each) for each in row] for track, row in zip(tracks, best, strict=True)]
     )
-    rows, taken = linear_sum_assignment(np.maximum(odds - WORTH_A_GLIMPSE, 0), maximize=True)
+    claims = np.array([[_claim(track, thing[0]) for thing in things] for track in tracks])
+    worth = np.where(odds > WORTH_A_GLIMPSE, odds - WORTH_A_GLIMPSE + claims, 0)
+    rows, taken = linear_sum_assignment(worth, maximize=True)
     pairs = zip(rows.tolist(), taken.tolist(), strict=True)
     return {tracks[row]: best[row][thing] for row, thing in pairs if odds[row, thing] > WORTH_A_GLIMPSE}
+
+
+def _claim(track: Track, thing: Detection) -> float:
+    """Log-odds between rival tracks: a piece that was just seen beside the thing has the best right to it.
+
+    Blur can make one kit look more like the other, so the picture alone must not settle that.
+    """
+    off_mm = math.dist(thing.apparent, track.motion.predicted(thing.t))
+    just_seen = thing.t - track.seen_t < JUST_LEFT_S
+    return (_NEAR_CLAIM + _FRESH_CLAIM * just_seen) * math.exp(-off_mm / _CLAIMS_WITHIN_MM)
 
 
 def _may_streak_there(track: Track, streak: Detection) -> bool:
