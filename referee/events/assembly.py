@@ -8,7 +8,7 @@ from referee.events.brushes import Brush, Brushes
 from referee.events.causes import Cause, Causes, Kind
 from referee.events.explanations import root_of
 from referee.events.linesman import Linesman
-from referee.events.moves import Move
+from referee.events.moves import PLAYED_MM, Move
 from referee.events.parameters import Parameters
 from referee.events.progress import Progress
 from referee.events.stories import INSTANT_S, Story
@@ -99,8 +99,10 @@ class Assembler:
                 stories[root].contacts += [cause.contact] if cause.contact else []
                 if root.piece.keeper:  # He is always moving, and that is a flick only if he plays the ball.
                     stories[root].kind = Kind.FLICKED
-            elif move not in told.causes:  # What knocked it has been told, so there is nothing to add.
-                stories[move] = Story(move, Kind.NOTHING, move.piece, move.left_t, [move])
+            elif move not in told.causes:
+                # What knocked it has been told, so there is nothing to add, unless the ball has far to go.
+                played = move.piece == BALL and move.path.displacement_mm > PLAYED_MM
+                stories[move] = self._begun(move, Cause(Kind.FLICKED if played else Kind.NOTHING, 0.0))
         return list(stories.values())
 
     def _begun(self, move: Move, cause: Cause) -> Story:

@@ -11,7 +11,7 @@ from referee.events.assembly import Assembler
 from referee.events.causes import Cause, Causes, Kind
 from referee.events.contacts import Contact
 from referee.events.ends import home_end
-from referee.events.moves import Move
+from referee.events.moves import PLAYED_MM, Move
 from referee.events.narrator import Narrator
 from referee.events.parameters import Parameters
 from referee.events.progress import OpenFlick, Progress
@@ -23,8 +23,6 @@ from referee.table.pieces import BALL, Piece
 from referee.table.table import Table
 
 _WEIGH_EVERY_S = 0.05
-_PLAYED_MM = 7.0
-"""A ball that has gone further has been played, and has not just been refitted or jogged."""
 
 
 class Flicks:
@@ -110,7 +108,7 @@ class Flicks:
             if move.left_t > story.last_seen_t + parameters.hold_s
         )
         # Once the ball has been played again, what comes into view may be that play's doing.
-        played_on = any(move.path.displacement_mm > _PLAYED_MM for move in later)
+        played_on = any(move.path.displacement_mm > PLAYED_MM for move in later)
         if weighing.awaited and quiet_s < parameters.patience_s * (1 + weighing.aiming) and not played_on:
             return False
         out = any(isinstance(each, Crossing) and each.margin_mm.sure for each in story.lines)

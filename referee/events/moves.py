@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from referee.events.path import Path
 from referee.table.pieces import Piece, Position
 
+PLAYED_MM = 7.0
+"""A ball that has gone further has been played, and has not just been refitted or jogged."""
+
 
 @dataclass(slots=True, eq=False)
 class Move:

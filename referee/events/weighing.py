@@ -150,7 +150,7 @@ class Weigher:
         if story.kind is Kind.NOTHING or move.left_t < first.t:
             return False
         mates = (piece for piece in history.seen if piece.team is move.piece.team and piece != move.piece)
-        hidden = (history.seen[mate].position for mate in mates if history.last_seen_t(mate) < move.left_t)
+        hidden = (history.last_known(mate).position for mate in mates if history.last_seen_t(mate) < first.t)
         faint = not story.contacts and first.position.sigma_mm > _FAINT_MM
         if not (faint or any(math.dist(mate.at, first.position.at) < _MATE_WITHIN_MM for mate in hidden)):
             return False

@@ -26,6 +26,8 @@ REACTION_S = 0.25
 """Nobody reacts faster, so a flick struck sooner after the ball changed sides was meant as a block."""
 LATE_BLOCK_S = 1.0
 """F17: how long after the ball changes sides a flick can still be the block."""
+ONE_FLICK_S = 0.35
+"""No hand gets from one figure to another so soon."""
 
 
 def touched(state: State, touch: Touch) -> Outcome:
@@ -80,7 +82,9 @@ def take_up(state: State, flick: Flick) -> Outcome:
             ledger.counting_from(flick.t) if team is state.phase.team else ledger.turned_over(flick.t, team)
         )
     state = replace(state.with_flick(flick), phase=opening.phase, ruled_against=None, ledger=ledger)
-    return replace(state, is_guessing=False), calls
+    # Whatever moved the ball unseen may have been a play, which would upset any count.
+    earlier = [each for each in state.settled if each.moved_ball]
+    return replace(state, is_guessing=bool(earlier) and earlier[-1].piece == BALL), calls
 
 
 def ball_sent(state: State, flick: Flick) -> Outcome:
@@ -210,7 +214,7 @@ def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
         if _was_slid_back(state, flick, rest):
             state = replace(state, ledger=state.ledger.put_back(flick.piece))
             return state.with_flick(replace(flick, role=Role.VOID)), ()
-        if _was_fetched(state, flick, rest):
+        if _was_fetched(state, flick, rest) or _is_echo(state, flick):
             return state.with_flick(replace(flick, role=Role.VOID)), ()
         if _is_block(state, flick):
             # A flick struck before its side knew that it had lost the ball is no extra block.
@@ -237,6 +241,14 @@ def _was_fetched(state: State, flick: Flick, rest: Settled) -> bool:
         return False
     stirred = ball_stirred(flick, rest)
     return not is_on_pitch(state.pitch, stood) and not (stirred and holds(stirred))
+
+
+def _is_echo(state: State, flick: Flick) -> bool:
+    """A player flicks one figure at a time, so this one was only knocked, or was taken for a team-mate."""
+    others = (each for each in (*state.settled, *state.flicks) if each.number != flick.number)
+    together = (each for each in others if each.team is flick.team and abs(each.t - flick.t) < ONE_FLICK_S)
+    real = (each for each in together if each.role is not Role.VOID and not each.piece.keeper)
+    return state.is_wary and not flick.moved_ball and any(each.moved_ball or each.t < flick.t for each in real)
 
 
 def _was_slid_back(state: State, flick: Flick, rest: Settled) -> bool:

@@ -32,6 +32,8 @@ _VACANT = 0.75
 _NEAR_MM, _FAR_MM = 6, 16
 """How far from where it is expected a piece is looked for: at first, and then."""
 _HALF_CELL_MM = CELL_MM // 2
+_FINGERTIP_MM = 8.0
+"""A hand this near the middle of a piece that cannot be found may have just flicked it."""
 _SHORT_FLICK_MM, _UNDER_FINGER_S = 50.0, 0.4
 """After a short flick the finger follows through over both the figure and the place that it left."""
 _CARRIED_MM_S = 900
@@ -95,6 +97,7 @@ class Search:
                 found[track] = self._accept(track, detection)
                 continue
             track.missed(self._t, vacant=window.vacancy(track.kind, expected) > _VACANT)
+            track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
             if detection.log_odds > _GLIMPSED:
                 doubtful.append(detection)
         missing = [t for t in tracks if t not in found and (self._sought(t) or not t.gone(self._t))]
