@@ -11,7 +11,7 @@ from referee.events import segmentation
 from referee.events.moves import Move, Rest
 from referee.events.parameters import Parameters
 from referee.events.path import Path, Step
-from referee.events.segmentation import SAME_REST_MM, THEREABOUTS_MM
+from referee.events.segmentation import SAME_REST_MM, SLIDES_FOR_S, THEREABOUTS_MM
 from referee.table.occlusion import Occlusion
 from referee.table.pieces import BALL, Layout, Piece, Position
 from referee.table.sighting import Motion, Seen, Sighting
@@ -102,7 +102,11 @@ class Trajectories:
 
     def position(self, piece: Piece, t: float) -> Position:
         move = next((move for move in self.moves_of(piece) if not move.ended or move.path.last.t >= t), None)
-        return move.path.at(t) if move else self.seen[piece].position
+        if move is None:
+            return self.seen[piece].position
+        # One that left at some time under a hand did not drift away through all of that time.
+        undated = move.path.start_t == move.path.rested_t and t < move.left_t - SLIDES_FOR_S
+        return move.path.origin if undated else move.path.at(t)
 
     def layout(self, t: float) -> Layout:
         return {piece: self.position(piece, t) for piece in self.seen}

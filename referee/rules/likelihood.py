@@ -13,7 +13,7 @@ from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.flick import Flick
 from referee.rules.inputs import Happening, Input, InputKind
 from referee.rules.misses import AIMED_MM, was_aimed
-from referee.rules.phases import Holding, OutOfStep, Restart, is_waiting
+from referee.rules.phases import Holding, OpenPlay, OutOfStep, Restart, is_waiting
 from referee.rules.state import State
 from referee.table.pieces import BALL
 
@@ -80,6 +80,8 @@ def _new_plays(before: State, after: State) -> Iterator[Flick]:
 def _of_play(before: State, play: Flick) -> float:
     """Whether what the referee asked for was done first."""
     restart = play.found
+    if isinstance(restart, OpenPlay) and play.piece == BALL:
+        return FAULT  # A round ball does not set off by itself.
     if not isinstance(restart, Restart):
         return UNUSUAL if before.ledger.to_put_back else 1.0
     set_out = play.takes is not None or BALL in before.ledger.placed or play.played_from(restart.at)

@@ -31,6 +31,8 @@ _EDGE_MM = 0.7
 _DISC_SHARES, _USUAL_DISC_SHARE = np.arange(0.6, 0.81, 0.02), 0.7
 """An inner disc's width, as a share of its base's."""
 _BLED_RADII = 1.2
+_TIPS_MM = (1.0, 1.5)
+"""Beyond an oval's waist and beyond its ends, allowing for blur: between them, only its tips show."""
 _BESIDE_MM = 35
 _SURROUND_MM = (2.0, 5.0)
 _SHARP_MM_PER_PX, _BLEED_PX = 1.4, 3.0
@@ -64,11 +66,21 @@ class Zones:
         self.means = np.stack([zone.ravel() / zone.sum() for zone in (self.disc, self.rim)])
         """Times a list of pixels, the mean of the disc and of the rim."""
 
+        down, right = np.mgrid[-half : half + 1, -half : half + 1]
+        tips = (radius > outline.short_mm / 2 + _TIPS_MM[0]) & (radius <= outline.long_mm / 2 + _TIPS_MM[1])
+        self._second_harmonic = (tips * np.exp(2j * np.arctan2(down, right)) / tips.sum()).astype(
+            np.complex64
+        )
+
         self.disc_kernel = Kernel(self.disc)
         self.rim_kernel = Kernel(self.rim - _SURROUND_WEIGHT * surround)
         # Softened, so that the peak is the middle of a long streak rather than anywhere along it.
         soft = cv2.GaussianBlur(self.body, (0, 0), outline.mean_radius_mm / 2.5)
         self.streak_kernel = Kernel(cast(Floats, soft - _SURROUND_WEIGHT * surround))
+
+    def ovality(self, shape: Floats) -> float:
+        """How much further a shape reaches one way than across. Anything round has none."""
+        return float(abs(np.vdot(self._second_harmonic, shape)))
 
     def detail(self, tones: Floats) -> float:
         """How much the brightness varies over the disc, as a share of that brightness."""

@@ -37,6 +37,8 @@ _NEIGHBOUR_MM = 30
 """A figure can lean into a window from this far outside it."""
 _LEAST_DETAIL = 0.6
 """Of the usual: a figure facing another way, or in shadow, still shows this much."""
+_LEAST_OVALITY = 0.25
+"""For each unit of an oval's flattening. A base in a rugby ball's colours seldom has a third of this."""
 _NOISY_DETAIL = 0.04
 """What noise and a highlight give a plain ball."""
 _VEILED = 0.3
@@ -70,7 +72,7 @@ class Fit:
     discord: float
     """How far its overall colour is from this kind's, as a share of that colour."""
     blankness: float = 0.0
-    """From 0 to 1, how much of the detail that a figure gives a base is missing, as it is on a finger."""
+    """From 0 to 1, how much is missing of the detail that a figure gives a base, or of an oval's shape."""
     veiled: bool = False
     """It is a ball, and much of it is behind the net."""
 
@@ -129,9 +131,11 @@ class Window:
         evidence = float(np.vdot(rim[under], zones.rim) + np.vdot(disc[under], zones.disc))
         tones = self.tones[under].reshape(-1, 3) - NEUTRAL
         seen = zones.means @ tones
-        blankness = (
-            0.0 if appearance.ball else max(1 - zones.detail(tones) / (_LEAST_DETAIL * appearance.detail), 0)
-        )
+        if appearance.outline.oval:
+            least = _LEAST_OVALITY * (1 - appearance.outline.short_mm / appearance.outline.long_mm)
+            character = zones.ovality(belongs[under][..., 0] * self._covered[under]) / least
+        else:
+            character = 1.0 if appearance.ball else zones.detail(tones) / (_LEAST_DETAIL * appearance.detail)
         around = self._surround(appearance, at, under)
         crowding, spill = float(around.sum()), float(np.vdot(around, belongs[under][..., 0]))
         discord = _discord(seen.ravel(), appearance.signature)
@@ -139,7 +143,7 @@ class Window:
             glossed = min(_discord(seen.ravel(), other) for other in appearance.other_signatures)
             discord = min(discord, glossed + _GLOSS_DISCORD)
         quality = evidence / self._most_evidence(appearance, under)
-        return Fit(appearance, at, True, quality, crowding, spill, discord, blankness)
+        return Fit(appearance, at, True, quality, crowding, spill, discord, max(1 - character, 0))
 
     def fit_streak(self, appearance: Appearance) -> Fit:
         zones = appearance.zones
