@@ -35,7 +35,8 @@ _FROM_THE_ARM = 1.0
 """How strongly a flick goes away from the arm that makes it, as the concentration of a von Mises."""
 _STRIKES_FROM_MM = 90.0
 """How far a figure usually comes to play the ball."""
-_SLIDES_AT_MOST_S = 1.0
+SLIDES_AT_MOST_S = 1.0
+"""No figure slides for longer: it would have left the table."""
 _SLIGHT_MM = 6.0
 """A shorter move says nothing of how it unfolded."""
 
@@ -181,7 +182,7 @@ class Causes:
             or by.path.last.t < move.path.rested_t - 1
         ):
             return None
-        if by.piece != BALL and not by.piece.keeper and move.path.rested_t > by.left_t + _SLIDES_AT_MOST_S:
+        if by.piece != BALL and not by.piece.keeper and move.path.rested_t > by.left_t + SLIDES_AT_MOST_S:
             return None
         # Only the start of the move bears on the contact, until its end says how hard that was.
         version = by.version, move.ended, min(move.version[0], 8)

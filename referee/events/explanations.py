@@ -11,8 +11,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.events.causes import Cause, Kind
+from referee.events.causes import SLIDES_AT_MOST_S, Cause, Kind
 from referee.events.moves import Move
+from referee.table.pieces import BALL
 
 _HOPELESS = 16.0
 """A cause this far behind a move's best, in log-odds, is not tried."""
@@ -81,14 +82,18 @@ def _ranked(options: dict[Move, list[Cause]], known: Mapping[Move, Cause]) -> li
 
 def _is_possible(causes: Mapping[Move, Cause], known: Mapping[Move, Cause]) -> bool:
     for move, cause in causes.items():
-        knocker = (causes.get(cause.by) or known.get(cause.by)) if cause.by else None
-        if (
-            knocker
-            and cause.by
-            and not cause.by.piece.keeper
-            and knocker.kind in (Kind.NOTHING, Kind.CARRIED)
-        ):
-            return False
-        if cause.by and root_of(move, causes) is None:
+        if (by := cause.by) is None:
+            continue
+        knocker = causes.get(by) or known.get(by)
+        if root_of(move, causes) is None or (knocker and not _could_pass_on(by, knocker, cause)):
             return False
     return True
+
+
+def _could_pass_on(move: Move, cause: Cause, effect: Cause) -> bool:
+    """Whether a move with that cause could have had that effect: it was sliding, and had not stopped."""
+    if move.piece.keeper:
+        return True
+    if cause.contact and effect.contact and move.piece != BALL:
+        return effect.contact.t - cause.contact.t < SLIDES_AT_MOST_S
+    return cause.kind not in (Kind.NOTHING, Kind.CARRIED)

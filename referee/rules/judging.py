@@ -49,6 +49,8 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
     earlier: tuple[Flick, ...]
     """The last few other flicks, latest first, whether they have settled or not."""
     shots: tuple[Shot, ...]
+    is_wary: bool
+    """As `State.is_wary`."""
 
     def end_attacked_by(self, team: Team) -> Side:
         return self.home_attacks if team is Team.HOME else self.home_attacks.opposite

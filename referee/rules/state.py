@@ -157,6 +157,7 @@ class State:
             self.ledger,
             earlier,
             self.shots,
+            self.is_wary,
         )
 
     def notice(

@@ -48,6 +48,7 @@ _RUGBY = RuleSet(
                 running.tackled,
                 running.missed,
                 kicks.wedge_misused,
+                passing.undeclared,
                 running.ran_on,
                 in_goal.played_in,
                 kicks.lofted_run,

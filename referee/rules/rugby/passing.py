@@ -5,13 +5,14 @@ from dataclasses import replace
 from referee.events import Placed, Settled, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.evidence import Evidence, LineAcross
+from referee.rules.flick import partner
 from referee.rules.handling import CARRIED_MM
 from referee.rules.judging import Scene
 from referee.rules.margins import holds
 from referee.rules.misses import played_again
 from referee.rules.phases import Holding, Loose, Passing, Release
 from referee.rules.rugby.doubts import whether
-from referee.rules.rugby.measures import Run
+from referee.rules.rugby.measures import Rugby, Run
 from referee.rules.rugby.running import stopped
 from referee.rules.rulings import Ruling, award, size_mm
 from referee.rules.set_ups import BY_EYE_MM
@@ -21,13 +22,26 @@ from referee.table.pieces import BALL, TWO_INCHES_MM
 
 Pass = Scene[RugbyPitch, Passing]
 
+BACKWARDS_MM = 20.0
+"""An oval ball that is flicked sideways, or that topples, loses less ground than its own length."""
+
+
+def undeclared(scene: Rugby, rest: Settled) -> Ruling | None:
+    """R9: nobody runs or kicks backwards, so the passer was set beside the ball under a hand."""
+    flick, end = scene.flick, rest.after.get(BALL)
+    if not scene.is_wary or flick.declared or flick.ball is None or end is None:
+        return None
+    lost_mm = scene.forward * (flick.ball.at.x - end.at.x)
+    came_back = any(partner(touch, BALL).team is not flick.team for touch in flick.ball_touches)
+    return thrown(scene, rest) if lost_mm > BACKWARDS_MM and not came_back else None
+
 
 def cut_out(scene: Pass, rest: Settled) -> Ruling | None:
     """R13: the pass hits a stationary opponent."""
     return stopped(scene.flick, BALL, "R13", Reason.INTERCEPTED)
 
 
-def thrown(scene: Pass, rest: Settled) -> Ruling:
+def thrown(scene: Rugby, rest: Settled) -> Ruling:
     """R11, R12: forward if the ball's centre stops ahead of where it started. Otherwise it is gathered."""
     flick, start, end = scene.flick, scene.flick.ball, rest.after.get(BALL)
     release = None if flick.piece == BALL else Release(flick.t, flick.team, flick.before, flick.piece, "R12")

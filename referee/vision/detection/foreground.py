@@ -24,8 +24,6 @@ from referee.vision.detection.tint import TintTest, could_pass_for_skin
 
 CELL_MM = 4
 """The least that may show of a base, its inner disc, still spans three cells."""
-_EDGE_MM = 44
-"""Fingers that come over a fence, or wood of their own colour, first show this far in from the edge."""
 _BLEED_MM = 2.5
 """Blur and coarse colour spread a piece this far beyond its edge."""
 _LONGEST_BLOB_MM = 110
@@ -62,13 +60,8 @@ class ForegroundExtractor:
         self._inside = cast(
             Bytes, cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float))
         )
-        inner = cv2.erode(
-            self._inside,
-            np.ones((2 * _EDGE_MM // CELL_MM + 1,) * 2, np.uint8),
-            borderType=cv2.BORDER_CONSTANT,
-            borderValue=(0,),
-        )
-        self._edge = cast(Bytes, cv2.bitwise_not(inner))
+        inset = cv2.distanceTransform(np.pad(self._inside, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
+        self._inset_mm = cast(Floats, (inset - 1) * CELL_MM)
         self._known: dict[Footprint, list[_Circle]] = {}
         self._unclaimed = self._inside.copy()
 
@@ -81,7 +74,7 @@ class ForegroundExtractor:
         if could_pass_for_skin(view.cloth):
             self._tint = self._tint or TintTest(view.cloth, CELL_MM)
             covered = cells | (self._tint.pinker(tones) & self._without(known))
-        mask, palms = hand_mask(covered, self._edge, CELL_MM)
+        mask, palms = hand_mask(covered, self._inset_mm, CELL_MM)
         self._colours.learn(view.frame.t, tones, palms)
         corner = self._plan.sheet.point(0, 0)
         return Foreground(corner, tones, cells, Hands(corner, CELL_MM, mask, palms, self._colours))

@@ -21,6 +21,10 @@ _HAND_MM2 = 5000
 """A fist covers more, and the tightest scrum less. So much is a hand even if its sleeve matches the cloth."""
 _FINGERS_MM2 = 700
 """So much is a hand if it comes in from the edge. A piece that stands there covers much less."""
+_EDGE_MM = 44
+"""Fingers that come over a fence, or wood of their own colour, first show this far in from the edge."""
+_FINGERS_REACH_MM = 32
+"""What reaches further in from the very edge is longer than any piece, so is a finger of an unseen hand."""
 _PALM_MM = 36
 """A piece in the middle of a covered square this wide shows none of its edge. No finger is as broad."""
 _FINGER_MM = 12
@@ -121,8 +125,8 @@ class HandColours:
             self._total /= 2
 
 
-def hand_mask(foreground: Bytes, edge: Bytes, cell_mm: int) -> tuple[Bytes, Bytes]:
-    """The hands, and their palms. `edge` marks the cells at the limit of what the camera sees."""
+def hand_mask(foreground: Bytes, inset_mm: Floats, cell_mm: int) -> tuple[Bytes, Bytes]:
+    """The hands, and their palms. `inset_mm` is how far each cell is inside what the camera sees."""
     finger, palm = (
         np.ones((round(width_mm / cell_mm),) * 2, np.uint8) for width_mm in (_FINGER_MM, _PALM_MM)
     )
@@ -131,7 +135,10 @@ def hand_mask(foreground: Bytes, edge: Bytes, cell_mm: int) -> tuple[Bytes, Byte
     for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         columns, rows = outline.reshape(-1, 2).astype(np.intp).T
         area_mm2 = cv2.contourArea(outline) * cell_mm**2
-        if area_mm2 > _HAND_MM2 or (area_mm2 > _FINGERS_MM2 and edge[rows, columns].any()):
+        insets_mm = inset_mm[rows, columns]
+        from_the_edge = area_mm2 > _FINGERS_MM2 and insets_mm.min() < _EDGE_MM
+        one_finger = insets_mm.min() < _FINGER_MM and np.ptp(insets_mm) > _FINGERS_REACH_MM
+        if area_mm2 > _HAND_MM2 or from_the_edge or one_finger:
             cv2.drawContours(mask, [outline], 0, (255,), cv2.FILLED)
     mask &= cast(Bytes, solid)
     return mask, cast(Bytes, cv2.erode(mask, palm))

@@ -70,7 +70,7 @@ class MotionModel:
 
     def log_odds_afresh(self, at: Point, t: float) -> float:
         """The same, for a piece that has set off unseen."""
-        return -_TRAVEL_TAIL * math.log1p(math.dist(at, self.predicted(t)) / _TRAVEL_MM)
+        return travel_log_odds(self.predicted(t), at)
 
     def advance(self, detection: Detection, since_t: float) -> None:
         """It has come there from where it was at `since_t`."""
@@ -98,6 +98,11 @@ class MotionModel:
                 if latest.t - each.t >= for_s and len(still) >= 3:
                     return still
         return []
+
+
+def travel_log_odds(start: Point, end: Point) -> float:
+    """Of an unseen move being so long, against its going nowhere."""
+    return -_TRAVEL_TAIL * math.log1p(math.dist(start, end) / _TRAVEL_MM)
 
 
 def averaged(detections: Sequence[Detection]) -> Detection:

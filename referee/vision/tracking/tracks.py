@@ -19,7 +19,7 @@ from referee.vision.detection.detector import Footprint
 from referee.vision.detection.foreground import Foreground
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.budget import Budget
-from referee.vision.tracking.motion_model import State
+from referee.vision.tracking.motion_model import State, travel_log_odds
 from referee.vision.tracking.search import Search
 from referee.vision.tracking.track import Track
 
@@ -38,6 +38,8 @@ _ROUGH_MM, _ROUGH_EVERY_S = 0.45, 0.6
 """A resting place known no better than this is measured again, since what was in the way may have gone."""
 _SAME_PLACE_MM = 2.0
 """No figure comes to rest this near to where a team-mate stood, except by chance."""
+_NUDGED_MM, _SWAP_LOG_ODDS = 25.0, 0.5
+"""One that turns up this near is that team-mate too, if both moves are then shorter by these odds."""
 
 
 class Tracks:
@@ -111,7 +113,11 @@ class Tracks:
             track.stay(detection.t)
             track.stale, track.measured_t = False, detection.t
             return
-        self._mend_names(track, detection)
+        renamed = self._mend_names(track, detection)
+        if renamed and math.dist(detection.apparent, track.apparent) > _SAME_PLACE_MM:
+            track.stay(detection.t)  # It is reported in its own place, before it is seen to have left it.
+            self._changes.forget(slot)
+            return
         track.found(detection)
         if (
             track.standing
@@ -151,22 +157,26 @@ class Tracks:
             track.look_from(plan.camera)
             self._changes.aim(slot, plan, track.apparent, track.kind.outline.mean_radius_mm)
 
-    def _mend_names(self, track: Track, detection: Detection) -> None:
+    def _mend_names(self, track: Track, detection: Detection) -> bool:
         """Of two team-mates under a hand, the wrong one may have been taken for the one that came out.
 
-        That shows when the other turns up just where the first had stood. So it was the other that moved.
+        That shows when the other turns up by where the first had stood. So it was the other that moved.
         """
-        if (
-            not (detection.plain and track.resting)
-            or math.dist(detection.apparent, track.apparent) < _PULLED_MM
-        ):
-            return
+        at = detection.apparent
+        if not (detection.plain and track.resting) or math.dist(at, track.apparent) < _PULLED_MM:
+            return False
         for mate in self.all:
-            left = mate.left if mate.kind is track.kind and mate is not track else None
-            if left and math.dist(left.detection.apparent, detection.apparent) < _SAME_PLACE_MM:
+            if (left := mate.left) is None or mate.kind is not track.kind or mate is track:
+                continue
+            was, mates = track.apparent, left.detection.apparent
+            as_named = travel_log_odds(was, at) + travel_log_odds(mates, mate.apparent)
+            swapped = travel_log_odds(was, mate.apparent) + travel_log_odds(mates, at)
+            off_mm = math.dist(mates, at)
+            if off_mm < _SAME_PLACE_MM or (off_mm < _NUDGED_MM and swapped > as_named + _SWAP_LOG_ODDS):
                 mate.piece, track.piece, mate.left = track.piece, mate.piece, None
                 track.rest(left)
-                return
+                return True
+        return False
 
     def _note_neighbours(self, foreground: Foreground) -> None:
         """What the hands and the moving pieces may have done to the rest."""
