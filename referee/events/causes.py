@@ -70,7 +70,7 @@ class Causes:
         self._history, self._pitch, self._parameters = history, pitch, parameters
         self.friction = Friction(parameters)
         self.setting_out = False
-        """The ball has gone out, or been carried, since a figure last played it."""
+        """The ball has gone out, or a piece has been carried, since a figure last played it."""
         self._courses: dict[Move, tuple[object, Course]] = {}
         self._blows: dict[tuple[Move, Move], tuple[object, Contact | None]] = {}
         self._hands: dict[Move, tuple[float, complex]] = {}

@@ -221,7 +221,7 @@ class Flicks:
 
     def _learn_from(self, story: Story) -> None:
         with_ball = any(move.piece == BALL for move in story.moves)
-        if story.lines or (story.kind is Kind.CARRIED and with_ball):
+        if story.lines or (story.kind is Kind.CARRIED and not story.root.lay_fallen):
             self._causes.setting_out = True
         elif story.contacts and with_ball:
             self._causes.setting_out = False

@@ -28,9 +28,9 @@ class Parameters:
     # What hands do. A chance is that of its happening to a piece that a hand has come to.
     flick_chance: float = 0.1
     flick_mm: Spread = Spread(55.0, 2.6)
-    carry_chance: float = 0.015
+    carry_chance: float = 0.03
     carry_mm: Spread = Spread(85.0, 3.5)
-    setting_out_factor: float = 8.0
+    setting_out_factor: float = 6.0
     """How much likelier a carry is while the players are setting something out."""
     jog_chance: float = 0.03
     jog_mm: Spread = Spread(1.8, 2.4)
@@ -94,5 +94,5 @@ def usual_for(game: Game) -> Parameters:
     return (
         Parameters()
         if game is Game.FOOTBALL
-        else Parameters(carry_chance=0.05, setting_out_factor=4.0, unaided_chance=0.01)
+        else Parameters(carry_chance=0.15, setting_out_factor=4.0, unaided_chance=0.01)
     )
