@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 
 from referee.calibration import colour_names
+from referee.calibration.looks import learn_line_up
 from referee.calibration.setup import change_kits
 from referee.errors import InputError
 from referee.table.geometry import Point
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Outline, Team
+from referee.vision.camera.plan import Plan, Sheet
 from tests.scenery import CLOTH_RGB, knocked
+from tests.staging.painter import Stroke, Thing
 from tests.staging.props import BLACK, BLUE, ORANGE, RED, REDS, WHITE, YELLOW, Kit
 from tests.staging.script import piece
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
@@ -111,3 +114,13 @@ def test_colours_have_the_names_that_players_use(rgb, name):
 )
 def test_the_two_teams_never_share_a_name(home, away, called):
     assert colour_names.team_names(home, away) == called
+
+
+def test_print_beside_the_centre_spot_does_not_pull_the_ball_s_portrait_aside():
+    letters = [
+        Thing((Stroke(x - 14j, x + 2j, 7.0, (150, 165, 140), (0.0, 0.0)),)) for x in (-22, -11, 11, 22)
+    ]
+    frame = next(STUDIO.film(STUDIO.script(**LINE_UP), lambda t: letters))
+    plan = Plan(STUDIO.camera, Sheet.around(STUDIO.pitch), (0.0, 0.0))
+    (portrait,) = learn_line_up(frame, plan, STUDIO.pitch, STUDIO.base_mm, STUDIO.ball).ball.portraits
+    assert math.dist(portrait.at, STUDIO.camera.against_cloth(Point(0, 0), 11)) < 0.5

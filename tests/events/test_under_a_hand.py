@@ -126,3 +126,18 @@ def test_a_ball_that_was_off_the_table_for_a_while_is_placed_when_it_comes_back(
         return replace(each, pieces=others if each.t > 3 else others | {BALL: lifted})
 
     assert story(follow(away(each) if 0.5 < each.t < 5.3 else each for each in sightings)) == ["placed ball"]
+
+
+def test_a_touch_is_dated_before_the_ball_was_seen_to_have_moved_though_the_figure_shows_much_later(eye):
+    script = Script({"h9": (-28, 6), "ball": (0, 0)}, opening_s=1).flick("h9", to=(-14, 6)).rest(2)
+    events = eye.events(script, hidden={"ball": (0.95, 1.15), "h9": (0.95, 1.7)})
+    assert story(events) == ["struck h9", "h9>ball", "settled"]
+    assert only(Struck, events).t < 1.15
+
+
+def test_a_figure_that_was_seen_in_its_place_after_the_ball_had_stopped_did_not_play_it(eye):
+    script = Script({"h9": (-90, 0), "ball": (-30, 0)}).carry("ball", to=(0, 0)).rest(3)
+    events = eye.events(
+        script, hidden={"ball": (0.1, 1.6), "h9": (1.7, 99)}, cover=Cover(0.1, 1.6, (-60, 60))
+    )
+    assert "h9>ball" not in story(events)

@@ -313,3 +313,31 @@ def test_a_hand_is_likelier_than_a_flick_where_a_passer_is_set_beside_the_ball()
 
 def test_a_match_with_no_doubt_in_it_is_judged_as_it_was_when_it_was_stored():
     assert plays(football().flick("h9", "ball", seen=False), "a4").calls == ["F19 back home"]
+
+
+def test_two_figures_of_one_side_that_set_off_together_are_one_flick():
+    match = wary().strike("h10").strike("h9", pause_s=0.05).touch("ball").settle(ball=(80, 40))
+    assert (match.settle("h10", nearest_mm=60).calls, match.phase) == ([], "OpenPlay home")
+
+
+def test_two_blocks_that_set_off_together_are_not_one_too_many():
+    match = KEPT(wary()).strike("a4").strike("a5", pause_s=0.05).settle("a4", nearest_mm=90, a4=(200, 90))
+    assert match.settle(nearest_mm=90, a5=(250, -100)).calls == []
+
+
+def test_a_figure_is_not_the_taker_of_a_restart_that_may_have_been_taken_unseen():
+    match = (
+        wary(start="kick_off:home").flick("ball", ball=(20, 0)).flick("h9", "ball", ball=(80, 40)).forget()
+    )
+    assert plays(match, "h9").calls == ["F13 play_on home"]
+
+
+def test_a_round_ball_is_likelier_to_have_been_played_than_to_have_set_off_by_itself():
+    match = in_range().either(0.7, flick("h9", "ball", ball=(620, 0)), flick("ball", ball=(620, 0)))
+    assert match.calls == ["F21 goal home"]
+
+
+def test_a_rugby_ball_that_is_flicked_backwards_was_passed_though_no_hand_was_seen_to_say_so():
+    match = wary(rugby, h9=(30, 0)).flick("h9", "ball", ball=(-70, 60), h9=(10, 0))
+    assert match.calls == ["R12 loose_ball home"]
+    assert match.flick("h10", "ball", ball=(-60, 55), h10=(-85, 70)).calls[-1] == "R7 possession home"

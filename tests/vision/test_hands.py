@@ -14,7 +14,7 @@ from referee.vision.detection.foreground import ForegroundExtractor
 from referee.vision.detection.illumination import LightMeter
 from tests.scenery import camera_over
 from tests.staging import props
-from tests.staging.painter import Painter
+from tests.staging.painter import Painter, Stroke, Thing
 from tests.staging.studio import noisy
 
 CAMERA = camera_over((640, 480), position_mm=(0.0, 0.0, 1150.0), barrel=0.0)
@@ -81,3 +81,9 @@ def test_a_huddle_of_figures_is_no_hand(cloth):
     rows = ((0, props.REDS), (26, props.BLUES))
     huddle = [props.figure(complex(x, y), kit) for x, kit in rows for y in (-26, 0, 26)]
     assert not mask_of(painted([*huddle, props.ball(50 + 0j)], cloth), cloth).cells.any()
+
+
+def test_one_finger_that_comes_in_from_the_edge_is_masked_and_a_figure_there_is_not():
+    finger = Thing((Stroke(100 - 300j, 100 - 238j, 13.0, props.SKIN, (5.0, 5.0)),))
+    mask = mask_of(painted([finger, props.figure(-100 - 268j, props.REDS)]))
+    assert mask.covers(np.array([100 - 255j, -100 - 268j])).tolist() == [True, False]

@@ -30,8 +30,8 @@ _GLOSS_LEVELS = (-150, 190)
 _USUAL_GLOSS = 120
 _USUAL_LOSS, _MOST_LOSS = 0.7, 0.9
 """Of a colour's darkest channel, which is all that can have been gloss."""
-_GLOSSY_WEIGHT = 0.5
-"""Against the colours as they were seen. Most of the table mirrors no lamp."""
+_GLOSSY_OVER_RARE = 2.5
+"""A usual glossy colour is taken to be this much commoner than the rarest that were seen, so it belongs."""
 _WHITE_BALANCE = 0.12
 """How far each channel's light strays from what the cloth's colour says of it."""
 _GAMMA = 2.2
@@ -46,15 +46,16 @@ def colour_bins(tones: Bytes) -> NDArray[np.intp]:
 def density_of(tones: Floats, cloth: Background, dice: np.random.Generator) -> tuple[Floats, float]:
     """The share of a zone that has each colour, and how small that is for its rarest colours."""
     samples = dice.choice(tones, _SAMPLES)
-    density, rare = _histogram(samples, dice)
-    return density + _GLOSSY_WEIGHT * _histogram(_glossed(samples, cloth, dice), dice)[0], rare
+    density, rare = _histogram(samples, dice, _RAREST_SHARE)
+    glossy, usual = _histogram(_glossed(samples, cloth, dice), dice, 0.5)
+    return density + _GLOSSY_OVER_RARE * rare / usual * glossy, rare
 
 
 def streak_density(tones: Floats, cloth: Background, dice: np.random.Generator) -> tuple[Floats, float]:
     """The same for a piece in motion, whose colours are averages of a few of its own, thinned with cloth."""
     mixed = (dice.choice(tones, (_SAMPLES, 4)) * dice.dirichlet(np.ones(4), _SAMPLES)[..., None]).sum(1)
     cover = dice.uniform(_THINNEST_STREAK, 1, (_SAMPLES, 1))
-    return _histogram(cover * mixed + (1 - cover) * [cloth.level, 0, 0], dice)
+    return _histogram(cover * mixed + (1 - cover) * [cloth.level, 0, 0], dice, _RAREST_SHARE)
 
 
 def other_finishes(tones: Floats, cloth: Background) -> list[Floats]:
@@ -78,9 +79,10 @@ def _as_tones(light: Floats, cloth: Background) -> Floats:
     return cast(Floats, np.minimum(light ** (1 / _GAMMA), 255) @ cloth.from_rgb[:, :3].T)
 
 
-def _histogram(samples: Floats, dice: np.random.Generator) -> tuple[Floats, float]:
+def _histogram(samples: Floats, dice: np.random.Generator, share: float) -> tuple[Floats, float]:
+    """Under any shade, and with the density below which that share of the samples lie."""
     shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
     bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
     shares = np.bincount(bins, minlength=COLOURS).astype(np.float32).reshape((_BINS,) * 3) / len(bins)
     density = gaussian_filter(shares, _SMOOTHING_BINS, truncate=3).ravel()
-    return density, float(np.quantile(density[bins], _RAREST_SHARE))
+    return density, float(np.quantile(density[bins], share))

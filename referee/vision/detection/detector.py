@@ -22,6 +22,8 @@ PLAIN = 0.5
 """The merit of a fit that needs no second opinion."""
 _SPILL_COST, _DISCORD_COST, _BLANK_COST = 1.2, 0.7, 0.4
 """So that a finger in a base's colours, which spills by a third and has no detail, is far from plain."""
+_ROUND_COST = 0.6
+"""So that a base in a rugby ball's colours is not plainly that ball."""
 _BEST_STREAK = 0.65
 """A streak shows no shape, so it ranks below any good sharp fit."""
 _STREAK_SPILL = 0.4
@@ -80,7 +82,8 @@ class Fit:
     def merit(self) -> float:
         """About 1 for a piece in plain view, and 0 or less for anything else."""
         if self.sharp:
-            faults = _SPILL_COST * self.spill + _DISCORD_COST * self.discord + _BLANK_COST * self.blankness
+            blank = (_ROUND_COST if self.appearance.outline.oval else _BLANK_COST) * self.blankness
+            faults = _SPILL_COST * self.spill + _DISCORD_COST * self.discord + blank
             return min(self.quality, 1.0) - faults
         spill = max(self.spill - _STREAK_SPILL, 0)
         faults = (

@@ -19,8 +19,6 @@ _CONVINCING = (0.6, 0.35)
 """The plainest pieces are taken first, so that they do not count against those standing beside them."""
 _RIVAL, _MERIT_PER_SURPRISE = 0.3, 0.4
 """Kinds whose merits are this close are told apart by their exact colours, weighed so."""
-_ROUNDNESS_COST = 0.5
-"""At rest and in view, shape says more than colour of whether a thing is an oval ball."""
 _MOST_CROWDING = 0.45
 _APART_MM = 12
 _MORE_FINGER = 0.08
@@ -92,5 +90,4 @@ def ranked(window: Window, kinds: Sequence[Appearance]) -> list[tuple[float, Fit
 
 def close_score(window: Window, fit: Fit) -> float:
     """Merit, less how surprising the exact colours are. Only the difference between two means anything."""
-    misshapen = _ROUNDNESS_COST * fit.blankness * fit.appearance.outline.oval
-    return fit.merit - misshapen - _MERIT_PER_SURPRISE * window.surprise(fit)
+    return fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit)
