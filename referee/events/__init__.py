@@ -91,7 +91,7 @@ class Settled:
     """How near the flicked figure came to the ball, if it did not touch it."""
     seen: bool = True
     """False when something that may have been touched stayed hidden, so the touches may be incomplete,
-    or when a hidden ball may be what set the figure going."""
+    or when a hidden ball may have set the figure going, or been played just before."""
     flew: bool = False
     """True only when a rugby ball surely left the cloth, as from the wedge or the kicker."""
 

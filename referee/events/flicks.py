@@ -19,7 +19,7 @@ from referee.events.stories import Story
 from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weigher, Weighing
 from referee.table.geometry import Side
-from referee.table.pieces import BALL, Piece
+from referee.table.pieces import BALL, Piece, Team
 from referee.table.table import Table
 
 _WEIGH_EVERY_S = 0.05
@@ -38,6 +38,7 @@ class Flicks:
         self._in_hand: dict[Piece, tuple[complex, Move]] = {}
         """For each carry that went out of sight: where it began, and its latest part."""
         self._weighed_t = -math.inf
+        self._flicked_last: Team | None = None
         self.weighings: list[Weighing] = []
         """Of all that is under way, or was told in the latest frame."""
 
@@ -159,7 +160,9 @@ class Flicks:
             return []
         placed = self._set_down(story)
         cut_short = final and any(move.lost for move in story.moves)
-        seen = not cut_short and (bool(rivals) or not weighing.awaited)
+        seen = not (cut_short or self._may_follow_a_hidden_play(story)) and (
+            bool(rivals) or not weighing.awaited
+        )
         flick = self._told.flicks.get(story.root)
         number = flick.number if flick else next(self._numbers) if rivals or story.kind is Kind.FLICKED else 0
         runner_up = self._drafted(rivals[0][0], story, number, seen=seen) if rivals else []
@@ -170,6 +173,13 @@ class Flicks:
             return [*placed, *best]
         t = min(event.t for event in (*best, *runner_up))
         return [*placed, Doubt(t, number, max(probability, 0.5), len(best), tuple(runner_up)), *best]
+
+    def _may_follow_a_hidden_play(self, story: Story) -> bool:
+        """Sides take turns. If one seems to go twice while the ball is hidden, the other may have played."""
+        twice = story.piece.team is self._flicked_last and not any(
+            BALL in each.pair for each in story.contacts
+        )
+        return twice and BALL in self._history.seen and self._history.last_seen_t(BALL) < story.start_t
 
     def _drafted(self, stories: Sequence[Story], best: Story, number: int, *, seen: bool) -> list[Play]:
         """All that is still to be told of those stories. The one that stands for `best` takes its number."""
@@ -226,5 +236,6 @@ class Flicks:
         elif story.contacts and with_ball:
             self._causes.setting_out = False
         if story.kind is Kind.FLICKED:
+            self._flicked_last = story.piece.team
             for move in story.moves:
                 self._causes.friction.learn(move)

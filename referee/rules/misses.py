@@ -57,7 +57,7 @@ def miss_call(flick: Flick, rest: Settled, kind: CallKind, rule: str) -> Call:
 
 def extra_block(scene: Scene[Pitch, Phase], rest: Settled, rule: str) -> Ruling | None:
     """Each attacking flick earns one block, and an unused one lapses: a second in a row is put back."""
-    if scene.flick.in_turn or not was_flicked(scene.flick, rest):
+    if scene.flick.in_turn or not was_flicked(scene.flick, rest) or (scene.is_wary and not rest.seen):
         return None
     return put_back(scene, rest, rule, Reason.EXTRA_BLOCK)
 

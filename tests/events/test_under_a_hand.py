@@ -141,3 +141,10 @@ def test_a_figure_that_was_seen_in_its_place_after_the_ball_had_stopped_did_not_
         script, hidden={"ball": (0.1, 1.6), "h9": (1.7, 99)}, cover=Cover(0.1, 1.6, (-60, 60))
     )
     assert "h9>ball" not in story(events)
+
+
+@pytest.mark.parametrize(("hidden", "last"), [({}, "settled"), ({"ball": (0.9, 99)}, "settled?")])
+def test_one_side_s_second_flick_running_is_in_doubt_while_the_ball_is_hidden(eye, hidden, last):
+    script = Script({"a4": (200, 100), "a5": (200, -100), "ball": (0, 0)})
+    script.flick("a4", to=(130, 100)).rest(1).flick("a5", to=(130, -100)).rest(1)
+    assert story(eye.events(script, hidden=hidden)) == ["struck a4", "settled", "struck a5", last]

@@ -341,3 +341,8 @@ def test_a_rugby_ball_that_is_flicked_backwards_was_passed_though_no_hand_was_se
     match = wary(rugby, h9=(30, 0)).flick("h9", "ball", ball=(-70, 60), h9=(10, 0))
     assert match.calls == ["R12 loose_ball home"]
     assert match.flick("h10", "ball", ball=(-60, 55), h10=(-85, 70)).calls[-1] == "R7 possession home"
+
+
+@pytest.mark.parametrize(("seen", "calls"), [(True, ["F18 back home"]), (False, [])])
+def test_a_second_block_is_whistled_only_if_no_play_can_have_been_hidden_before_it(seen, calls):
+    assert blocks(KEPT(wary()), "a4").flick("a5", nearest_mm=90, seen=seen, a5=(250, -100)).calls == calls

@@ -111,7 +111,8 @@ class Appearance:
         disc = tones[on_piece if ball else on_piece & (radius < disc_share - edge / 2)]
         dice = np.random.default_rng(0)
         *zones, (figure, _) = (
-            density_of(zone, cloth, dice) for zone in (rim, disc, disc if ball else tones[~clear])
+            density_of(zone, cloth, dice, flat=not ball)
+            for zone in (rim, disc, disc if ball else tones[~clear])
         )
         densities, rare = zip(*zones, streak_density(tones[radius < 1], cloth, dice), strict=True)
         density = np.stack(densities, -1)

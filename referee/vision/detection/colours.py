@@ -43,11 +43,16 @@ def colour_bins(tones: Bytes) -> NDArray[np.intp]:
     return cv2.transform((tones // _BIN_LEVELS).astype(np.float32), _BIN_STRIDES).astype(np.intp)
 
 
-def density_of(tones: Floats, cloth: Background, dice: np.random.Generator) -> tuple[Floats, float]:
-    """The share of a zone that has each colour, and how small that is for its rarest colours."""
+def density_of(
+    tones: Floats, cloth: Background, dice: np.random.Generator, *, flat: bool
+) -> tuple[Floats, float]:
+    """The share of a zone that has each colour, and how small that is for its rarest colours.
+
+    Only what is `flat` is washed by gloss. A ball has the same small highlight wherever it lies.
+    """
     samples = dice.choice(tones, _SAMPLES)
     density, rare = _histogram(samples, dice, _RAREST_SHARE)
-    glossy, usual = _histogram(_glossed(samples, cloth, dice), dice, 0.5)
+    glossy, usual = _histogram(_relit(samples, cloth, dice, flat), dice, 0.5)
     return density + _GLOSSY_OVER_RARE * rare / usual * glossy, rare
 
 
@@ -64,8 +69,8 @@ def other_finishes(tones: Floats, cloth: Background) -> list[Floats]:
     return [_as_tones(light + more, cloth) for more in (_USUAL_GLOSS**_GAMMA, -_USUAL_LOSS * light.min())]
 
 
-def _glossed(tones: Floats, cloth: Background, dice: np.random.Generator) -> Floats:
-    light, gloss = _as_light(tones, cloth), dice.uniform(*_GLOSS_LEVELS, (len(tones), 1))
+def _relit(tones: Floats, cloth: Background, dice: np.random.Generator, flat: bool) -> Floats:
+    light, gloss = _as_light(tones, cloth), dice.uniform(*_GLOSS_LEVELS, (len(tones), 1)) * flat
     light += np.maximum(np.sign(gloss) * np.abs(gloss) ** _GAMMA, -_MOST_LOSS * light.min(1, keepdims=True))
     return _as_tones(light * np.exp(_WHITE_BALANCE * dice.standard_normal(light.shape)), cloth)
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from referee.table.geometry import Point
 from referee.table.occlusion import Occlusion
 from referee.vision.camera.plan import Bytes, Floats
+from referee.vision.detection.background import NEUTRAL
 from referee.vision.detection.colours import COLOURS, colour_bins
 
 _HAND_MM2 = 5000
@@ -37,6 +38,8 @@ _REMEMBERED_SAMPLES = 200_000
 """About twenty seconds of hands, so that the colours follow a change of players or of light."""
 _COLOUR_JITTER = np.array([5.0, 2.5, 2.5], np.float32)
 """In levels of tone. It spreads each sample over its neighbours, as smoothing the histogram would."""
+_SHADES = np.resize([1, 0.85, 1, 0.7, 1, 0.55], _SAMPLES_PER_LESSON)
+"""A palm is lit from above. The sides of fingers, which are what lie against a piece, are darker."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -117,7 +120,8 @@ class HandColours:
             cells[np.arange(_SAMPLES_PER_LESSON) * len(cells) // _SAMPLES_PER_LESSON]
         ]
         self._jitter = np.roll(self._jitter, 1, axis=0)
-        spread = np.clip(picked + self._jitter * _COLOUR_JITTER, 0, 255).astype(np.uint8)
+        shaded = (picked - NEUTRAL) * _SHADES[:, None] + NEUTRAL
+        spread = np.clip(shaded + self._jitter * _COLOUR_JITTER, 0, 255).astype(np.uint8)
         np.add.at(self._counts, colour_bins(spread[None]).ravel(), np.float32(1))
         self._total += _SAMPLES_PER_LESSON
         if self._total > _REMEMBERED_SAMPLES:

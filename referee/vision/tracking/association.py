@@ -53,7 +53,7 @@ def gate_mm(track: Track, t: float) -> float:
 def log_odds(track: Track, detection: Detection) -> float:
     """That the detection is of this track's piece."""
     at, t, motion = detection.apparent, detection.t, track.motion
-    # A piece that is known to be missing has a claim to any plain one, even if it is not its turn to be sought.
+    # One that is known to be missing may claim any plain piece, even out of its turn to be sought.
     anywhere = track.vacant and detection.plain and not motion.coasting(t) and t - track.seen_t > _SHOT_S
     if detection.kind is not track.kind or not (
         anywhere or math.dist(at, track.apparent) < gate_mm(track, t)
