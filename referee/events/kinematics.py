@@ -49,6 +49,8 @@ _BLURRED_SHARE = 0.85
 _FASTEST_LIFT_MM_S, _PROMPT_S, _SNATCHED = 450.0, 0.11, -4.0
 """The log-odds of a hand having a piece going so fast, so soon after it was seen at rest, and as much
 again at twice the speed. Those of a sent piece gathering speed are as low."""
+_FASTEST_HAND_MM_S2 = 6000.0
+"""The same goes for one that must have gathered speed so quickly, whenever it left."""
 _LINGERS = 0.08
 """The share of hands that stay on for any length of time."""
 _AROUND = np.array([0, *np.exp(1j * np.arange(6) * math.tau / 6)])
@@ -246,12 +248,23 @@ def _hand_evidence(path: Path) -> tuple[float, float]:
     speed = max(
         (abs(step.z - path.steps[0].z) / (step.t - path.rested_t) for step in prompt[1:]), default=0.0
     )
-    snatched = min(speed // _FASTEST_LIFT_MM_S, 2)
+    snatched = min(
+        max(speed // _FASTEST_LIFT_MM_S, _least_acceleration_mm_s2(path) // _FASTEST_HAND_MM_S2), 2
+    )
     outset = [step for step in steps if step.t - path.rested_t < 3 * _PROMPT_S]
     gain, doubt = _speeding(outset) if len(outset) > _FEWEST_STEPS else (0.0, 0.0)
     return _HELD_IN_A_FLICK * held + _SNATCHED * (
         gain > doubt and all(step.touched for step in outset)
     ), _FREE_OF_A_CARRY * free + _SNATCHED * snatched
+
+
+def _least_acceleration_mm_s2(path: Path) -> float:
+    """What it took to be going so fast, so near its origin, when it was first seen."""
+    steps = path.sightings[:_FEWEST_STEPS]
+    if len(steps) < _FEWEST_STEPS or steps[-1].t - steps[0].t > _FEWEST_STEPS * _FRAME_S:
+        return 0.0
+    speed = min(abs(velocity(*pair)) for pair in pairwise(steps))
+    return speed**2 / (2 * max(abs(steps[1].z - path.steps[0].z), _UNDER_A_HAND_MM))
 
 
 def set_off_by_t(move: Move, friction_mm_s2: float) -> float:
