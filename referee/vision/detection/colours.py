@@ -89,5 +89,5 @@ def _histogram(samples: Floats, dice: np.random.Generator, share: float) -> tupl
     shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
     bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
     shares = np.bincount(bins, minlength=COLOURS).astype(np.float32).reshape((_BINS,) * 3) / len(bins)
-    density = gaussian_filter(shares, _SMOOTHING_BINS, truncate=3).ravel()
+    density = cast(Floats, gaussian_filter(shares, _SMOOTHING_BINS, truncate=3).ravel())
     return density, float(np.quantile(density[bins], share))
