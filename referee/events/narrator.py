@@ -9,7 +9,7 @@ from dataclasses import replace
 from referee.events import AtPosts, Crossing, Placed, Play, Settled, Struck, Touch
 from referee.events.boundary import short_of_the_fence
 from referee.events.contacts import Contact, closest_pass
-from referee.events.flight import PROBABLE, fit_flight
+from referee.events.flight import CONVINCING, PROBABLE, fit_flight
 from referee.events.moves import Move
 from referee.events.path import as_complex, as_point, unit
 from referee.events.stories import Story
@@ -21,6 +21,8 @@ from referee.table.table import Table
 
 _LEAST_PLACING_MM = 4.0
 """A smaller move is a piece being steadied."""
+_ANYWHERE_MM = 60.0
+"""The error in the place of a figure that has left it and not been found: a usual flick or carry."""
 _BEARING_OVER_MM = 20.0
 _WATCHED_S = 0.2
 """A ball that was out of sight for longer, as it set off, was not seen to start."""
@@ -42,7 +44,13 @@ class Narrator:
         origins = {
             move.piece: move.path.origin for move in reversed(story.moves) if move.left_t > story.start_t
         }
-        return Struck(story.start_t, flick, story.piece, {**self._history.layout(story.start_t), **origins})
+        layout = self._history.layout(story.start_t)
+        lifted = {
+            piece: replace(at, sigma_mm=_ANYWHERE_MM)
+            for piece, at in layout.items()
+            if piece not in (BALL, story.piece) and self._history.was_astray(piece, story.start_t)
+        }
+        return Struck(story.start_t, flick, story.piece, {**layout, **lifted, **origins})
 
     def incident(self, story: Story, incident: Contact | Crossing | AtPosts, flick: int) -> Play:
         return (
@@ -108,4 +116,6 @@ class Narrator:
         if ball.left_t - ball.path.rested_t > _WATCHED_S:
             return False  # A flight is known by its timing, from a start that was seen.
         clear_t = short_of_the_fence(ball.path, self._table.pitch)[-1].t
-        return fit_flight(ball.path, self._table.camera, min(until_t, clear_t), PROBABLE) is not None
+        # The kicker nearly always lofts the ball. A figure seldom does, and an oval's wobble looks alike.
+        proof = PROBABLE if story.piece == BALL else CONVINCING
+        return fit_flight(ball.path, self._table.camera, min(until_t, clear_t), proof) is not None

@@ -127,6 +127,12 @@ class Trajectories:
     def hidden(self, piece: Piece) -> bool:
         return piece not in self.seen or self.seen[piece].motion is Motion.HIDDEN
 
+    def was_astray(self, piece: Piece, t: float) -> bool:
+        """Whether it had left its place by then, and has yet to be seen anywhere."""
+        move = self._latest.get(piece)
+        lost = piece in self._thereabouts or (move is not None and move.left_t < t)
+        return self.hidden(piece) and (lost or self._vacated_t.get(piece, math.inf) < t)
+
     def last_seen_t(self, piece: Piece) -> float:
         seen = self.seen.get(piece)
         return -math.inf if seen is None else seen.since_t if seen.motion is Motion.HIDDEN else self.t

@@ -25,6 +25,13 @@ def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
     return travel.value > CARRIED_MM
 
 
+def set_out(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
+    """The ball and a figure are both placed, however little: the players have given a free kick."""
+    moved = scene.ledger.placed | {placed.piece}
+    stopped = scene.is_wary and BALL in moved and any(piece.team and not piece.keeper for piece in moved)
+    return Ruling(phase=OutOfStep(scene.phase.team), stops_play=True) if stopped else None
+
+
 def rearranged(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
     """The players have stopped play themselves, so it begins again with whoever next plays the ball."""
     travel = travel_mm(placed.piece, scene.flick.before, placed.after)

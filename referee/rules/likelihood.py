@@ -22,8 +22,8 @@ OUT_OF_TURN = 0.005
 BLUNDER = 0.02
 """A block that hits something, a wild miss, picking up a live ball, or having to say who has it."""
 FAULT = 0.1
-"""A near miss, one that ran into a figure, a foul or a knock-on: about one attempt in ten. So is a block that
-was not earned, a piece moved by hand for no reason, or a word that makes no sense."""
+"""A near miss, a foul or a knock-on: about one attempt in ten. So is a block that was not earned, a piece
+moved by hand for no reason, or a word that makes no sense."""
 UNUSUAL = 0.3
 """A block that passes close to the ball, or playing on with a piece not seen to be put back."""
 
@@ -46,8 +46,7 @@ def likelihood(before: State, happening: Happening, after: State, calls: Sequenc
     if isinstance(happening, Input):
         return _of_word(before, happening, calls)
     plays = (_of_play(before, flick) for flick in _new_plays(before, after))
-    rulings = (_of_call(call, after) for call in calls)
-    return math.prod((*rulings, *plays, _of_movement(before, happening, after)))
+    return math.prod((*map(_of_call, calls), *plays, _of_movement(before, happening, after)))
 
 
 def is_out_of_turn(call: Call) -> bool:
@@ -57,12 +56,11 @@ def is_out_of_turn(call: Call) -> bool:
     return call.kind is CallKind.BACK or call.reason in _RESTS_ON_THE_TURN
 
 
-def _of_call(call: Call, after: State) -> float:
+def _of_call(call: Call) -> float:
     if is_out_of_turn(call):
         return BLUNDER if call.reason is Reason.INTERFERENCE else OUT_OF_TURN
     if call.reason is Reason.MISSED:
-        stopped = any(flick.touches for flick in (*after.settled, *after.flicks) if flick.t == call.t)
-        return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM and not stopped else FAULT
+        return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM else FAULT
     return FAULT if call.kind in _PUNISHMENTS else 1.0
 
 

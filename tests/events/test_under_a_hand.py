@@ -148,3 +148,16 @@ def test_one_side_s_second_flick_running_is_in_doubt_while_the_ball_is_hidden(ey
     script = Script({"a4": (200, 100), "a5": (200, -100), "ball": (0, 0)})
     script.flick("a4", to=(130, 100)).rest(1).flick("a5", to=(130, -100)).rest(1)
     assert story(eye.events(script, hidden=hidden)) == ["struck a4", "settled", "struck a5", last]
+
+
+def test_a_figure_that_has_left_its_place_and_is_not_yet_found_may_be_anywhere(eye):
+    script = (
+        Script({"h9": (-40, 0), "h7": (100, 100), "ball": (0, 0)}, opening_s=1).flick("h9", to=(0, 0)).rest()
+    )
+    h7 = piece("h7")
+    lifted = (
+        replace(each, pieces={**each.pieces, h7: replace(each.pieces[h7], vacated=each.t > 0.4)})
+        for each in eye.sightings(script, hidden={"h7": (0.3, 99)})
+    )
+    before = only(Struck, follow(lifted)).before
+    assert before[h7].sigma_mm > 50 > 1 > before[BALL].sigma_mm

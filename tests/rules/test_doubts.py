@@ -346,3 +346,8 @@ def test_a_rugby_ball_that_is_flicked_backwards_was_passed_though_no_hand_was_se
 @pytest.mark.parametrize(("seen", "calls"), [(True, ["F18 back home"]), (False, [])])
 def test_a_second_block_is_whistled_only_if_no_play_can_have_been_hidden_before_it(seen, calls):
     assert blocks(KEPT(wary()), "a4").flick("a5", nearest_mm=90, seen=seen, a5=(250, -100)).calls == calls
+
+
+def test_positioning_flicks_at_a_free_kick_that_the_players_gave_are_not_misses():
+    match = KEPT(wary()).place(ball=(60, 20)).place(a4=(85, 25))
+    assert blocks(blocks(match, "a5"), "h7").calls == []

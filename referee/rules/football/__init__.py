@@ -53,7 +53,7 @@ FOOTBALL = RuleSet(
             ),
             block_touch=(possession.illegal_block,),
             block_rest=(possession.second_block,),
-            placed=(fouls.moved_by_hand, fouls.ball_handled, handling.rearranged),
+            placed=(fouls.moved_by_hand, fouls.ball_handled, handling.set_out, handling.rearranged),
         ),
         Restart: Judges[FootballPitch, Restart](
             block_rest=(penalties.shot_misses_the_ball, set_ups.extra_positioning_flick),

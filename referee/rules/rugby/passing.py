@@ -74,7 +74,8 @@ def onside_spot(scene: Run) -> Point | None:
     if passer is None or receiver is None:
         return None
     short_mm = TWO_INCHES_MM - (receiver.edge(Axis.X, forward) - passer.edge(Axis.X, forward)).value
-    return Point(passer.at.x - forward * short_mm, passer.at.y) if short_mm > BY_EYE_MM else None
+    is_short = short_mm > BY_EYE_MM and not (scene.is_wary and short_mm < 2 * passer.sigma_mm)
+    return Point(passer.at.x - forward * short_mm, passer.at.y) if is_short else None
 
 
 def early_advance(scene: Run, touch: Touch) -> Ruling | None:

@@ -37,6 +37,8 @@ _LONG_GONE = -2.0
 """For one that left the table a while ago, so that a piece which has just gone missing comes first."""
 _IN_THE_HAND = -2.25
 """And for a thing that is joined to a hand, and may be part of it."""
+_NEARER = 0.7
+"""Plainly nearer, as a share of the other distance."""
 _NEAR_CLAIM, _FRESH_CLAIM, _CLAIMS_WITHIN_MM = 2.5, 2.5, 50.0
 """Log-odds for being near, and for having only just gone, which fade over the length of a usual flick."""
 
@@ -82,6 +84,7 @@ def associate(
     odds = np.array(
         [[log_odds(track, each) for each in row] for track, row in zip(tracks, best, strict=True)]
     )
+    odds[np.array([[_is_another_s(track, each[0], tracks) for each in things] for track in tracks])] = -np.inf
     claims = np.array([[_claim(track, thing[0]) for thing in things] for track in tracks])
     worth = np.where(odds > WORTH_A_GLIMPSE, odds - WORTH_A_GLIMPSE + claims, 0)
     rows, taken = linear_sum_assignment(worth, maximize=True)
@@ -97,6 +100,23 @@ def _claim(track: Track, thing: Detection) -> float:
     off_mm = math.dist(thing.apparent, track.motion.predicted(thing.t))
     just_seen = thing.t - track.seen_t < JUST_LEFT_S
     return (_NEAR_CLAIM + _FRESH_CLAIM * just_seen) * math.exp(-off_mm / _CLAIMS_WITHIN_MM)
+
+
+def _is_another_s(track: Track, thing: Detection, tracks: Sequence[Track]) -> bool:
+    """A figure that may well be under the hand cannot take what is beside an opponent who has just set off.
+
+    That opponent may be too blurred to fit its own kit at all.
+    """
+    if track.kind.ball or not track.resting or track.vacant:
+        return False
+    off_mm = math.dist(thing.apparent, track.apparent)
+    return off_mm > _SLACK_MM and any(
+        other.kind.team not in (None, track.kind.team)
+        and other.hidden
+        and thing.t - other.seen_t < _SHOT_S
+        and math.dist(thing.apparent, other.apparent) < _NEARER * off_mm
+        for other in tracks
+    )
 
 
 def _may_streak_there(track: Track, streak: Detection) -> bool:
