@@ -83,6 +83,20 @@ def test_pieces_under_a_hand_keep_their_names_and_places():
     assert (len(seen.everyone), seen.story(script)) == (4, [])
 
 
+def test_a_piece_that_sets_off_in_a_lull_is_seen_in_the_very_next_frame():
+    """A figure under a hand keeps the search going, but only in every other frame."""
+    for opening_s in (1.0, 1.02):
+        script = STUDIO.script(ball=(-200, -200), h1=(-300, 100), h2=(128, 96)).wait(opening_s)
+        start_t = script.t
+        script.flick("h1", to=(-240, 100)).rest()
+        seen = watch(script, lambda t: [props.palm((125, 95))] if t > 0.3 else [])
+        h1 = seen.who((-300, 100))
+        noticed_t = next(each.t for each in seen.sightings[10:] if each.pieces[h1].motion is not Motion.STILL)
+        assert noticed_t == next(
+            each.t for each in seen.sightings if each.t > start_t and script.poses(each.t)["h1"].at.x > -297
+        )
+
+
 def test_a_figure_that_slides_under_a_hand_is_not_taken_for_the_team_mate_hidden_there():
     script = STUDIO.script(ball=(-200, -200), h1=(0, 130), h2=(130, 95)).flick("h1", to=(260, 130)).rest(0.9)
     seen = watch(script, lambda t: [props.palm((130, 125))] if 0.2 < t < 1.2 else [])

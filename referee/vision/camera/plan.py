@@ -17,7 +17,7 @@ from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import Pitch
 from referee.video.frame import Frame
-from referee.vision.camera.warp import Warp
+from referee.vision.camera.warp import NO_WARP, Warp
 
 Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
@@ -26,6 +26,8 @@ RUN_OFF_MM = 110
 """How far beyond the lines pieces are followed: cloths run on for 40 to 100 mm."""
 _MESH_MM = 16
 """The camera is evaluated this far apart and interpolated between, which errs by under 0.03 mm."""
+_UNFELT_PX = 0.5
+"""A smaller change of warp hardly changes which pixel is the nearest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,19 @@ class Taps:
             for plane, where in planes
         ]
         return cast(Bytes, cv2.merge(read))
+
+
+class CoarseTaps:
+    """Taps that are read from their nearest pixels, and so need moving only now and then."""
+
+    def __init__(self, taps: Taps) -> None:
+        self.taps = self._warped = taps
+        self._warp = NO_WARP
+
+    def read(self, frame: Frame, warp: Warp) -> Bytes:
+        if warp.distance_px(self._warp) > _UNFELT_PX:
+            self._warped, self._warp = self.taps.warped(warp), warp
+        return self._warped.read(frame, cv2.INTER_NEAREST)
 
 
 class Plan:

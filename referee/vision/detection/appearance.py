@@ -151,7 +151,7 @@ class Appearance:
         """
         belonging = self._belonging.take(bins, axis=0)
         if on_hands is not None:
-            belonging /= 1 + self._rivalry.take(bins, axis=0) * on_hands[..., None]
+            belonging /= 1 + self._rivalry.take(bins, axis=0) * cv2.merge([on_hands] * belonging.shape[-1])
         return belonging
 
     def surprise(self, bins: NDArray[np.intp], lean: Point) -> float:

@@ -17,6 +17,7 @@ from referee.vision.camera.plan import Bytes, Floats, Sheet
 
 NEUTRAL = np.array([0, 128, 128], np.float32)
 """The tone of black."""
+_NEUTRAL_SCALAR = np.append(NEUTRAL, 0).astype(np.float64)
 
 DEEPEST_SHADE = 0.36
 """Cloth that only the room lights, with about a ninth of the full light, after gamma."""
@@ -99,6 +100,11 @@ class Background:
         most = np.stack([brightest, white[1] + slack, hue.max(0) + slack], -1)
         least, most = (np.clip(side + NEUTRAL, 0, 255).astype(np.uint8) for side in (least, most))
         return least, most
+
+
+def from_black(tones: Bytes) -> Floats:
+    """Tones as vectors that shade only scales. Broadcasting `tones - NEUTRAL` takes three times as long."""
+    return cast(Floats, cv2.subtract(tones, _NEUTRAL_SCALAR, dtype=cv2.CV_32F))
 
 
 def _tone_matrix(cloth_rgb: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.table.geometry import Point
 from referee.vision.camera.plan import Floats, Plan, Taps
-from referee.vision.detection.background import NEUTRAL
+from referee.vision.detection.background import from_black
 from referee.vision.detection.illumination import View
 
 _SPOKES = 12
@@ -45,7 +45,7 @@ class ChangeDetector:
 
     def remember(self, slot: int, view: View) -> None:
         taps = Taps(self._luma[slot : slot + 1], self._chroma[slot : slot + 1])
-        tones = (view.tones(taps) - NEUTRAL).reshape(_SPOKES, -1, 3)
+        tones = from_black(view.tones(taps)).reshape(_SPOKES, -1, 3)
         contrast = np.square(tones - tones.mean(1, keepdims=True)).sum((1, 2))
         self._before[slot] = tones.reshape(_SPOKES, -1)
         self._power[slot] = np.square(tones).sum((1, 2)) + 1
@@ -60,7 +60,7 @@ class ChangeDetector:
         """For each slot, whether enough of its edge looks as it did, in any shade."""
         if not len(self._luma):
             return []
-        now = (view.tones(Taps(self._luma, self._chroma)) - NEUTRAL).reshape(self._before.shape)
+        now = from_black(view.tones(Taps(self._luma, self._chroma))).reshape(self._before.shape)
         shared = np.einsum("psc,psc->ps", now, self._before)
         shade = np.clip(shared / self._power, *_SHADOW)
         change = np.einsum("psc,psc->ps", now, now) - 2 * shade * shared + shade * shade * self._power

@@ -13,7 +13,7 @@ import numpy as np
 from referee.table.geometry import Point
 from referee.vision.camera.plan import Floats
 from referee.vision.detection.appearance import Appearance, lean_mm, paint_figure
-from referee.vision.detection.background import NEUTRAL
+from referee.vision.detection.background import from_black
 from referee.vision.detection.colours import colour_bins
 from referee.vision.detection.hands import Hands
 from referee.vision.detection.illumination import View
@@ -132,7 +132,7 @@ class Window:
         rim, disc = ((belongs[..., zone] - self.bare) * self.unclaimed for zone in (0, 1))
         at, under = self._peak(zones.rim_kernel.over(rim) + zones.disc_kernel.over(disc), zones.half)
         evidence = float(np.vdot(rim[under], zones.rim) + np.vdot(disc[under], zones.disc))
-        tones = self.tones[under].reshape(-1, 3) - NEUTRAL
+        tones = from_black(self.tones[under]).reshape(-1, 3)
         seen = zones.means @ tones
         if appearance.outline.oval:
             least = _LEAST_OVALITY * (1 - appearance.outline.short_mm / appearance.outline.long_mm)
@@ -155,7 +155,7 @@ class Window:
         painted = float(np.vdot(self.view.cloth.painted[self.part][under], zones.body) / zones.body.sum())
         showing = max(1 - painted, _LEAST_SHOWING)
         quality = float(np.vdot(streak[under], zones.body)) / (appearance.full_evidence * showing)
-        colours = (self.tones[under].reshape(-1, 3) - NEUTRAL)[:, 1:]
+        colours = from_black(self.tones[under]).reshape(-1, 3)[:, 1:]
         discord = _discord(
             (self._covered[under] * zones.within_surround).ravel() @ colours, appearance.tint * showing
         )
@@ -187,7 +187,7 @@ class Window:
         half = fit.appearance.zones.half
         under = slice(row - half, row + half + 1), slice(column - half, column + half + 1)
         lean = lean_mm(self.view.plan.camera, fit.apparent)
-        detail = fit.appearance.zones.detail(self.tones[under].reshape(-1, 3) - NEUTRAL)
+        detail = fit.appearance.zones.detail(from_black(self.tones[under]).reshape(-1, 3))
         mismatch = math.log((detail + _NOISY_DETAIL) / (fit.appearance.detail + _NOISY_DETAIL))
         return fit.appearance.surprise(self._bins[under], lean) + mismatch**2
 

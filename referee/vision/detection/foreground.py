@@ -14,7 +14,7 @@ import numpy as np
 
 from referee.table.geometry import Point
 from referee.table.occlusion import Occlusion
-from referee.vision.camera.plan import Bytes, Floats, Plan
+from referee.vision.camera.plan import Bytes, CoarseTaps, Floats, Plan
 from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, lean_mm
 from referee.vision.detection.colours import colour_bins
 from referee.vision.detection.detector import Footprint
@@ -56,9 +56,9 @@ class ForegroundExtractor:
 
     def look_from(self, plan: Plan) -> None:
         self._plan = plan
-        self._taps = plan.every(CELL_MM)
+        self._grid = CoarseTaps(plan.every(CELL_MM))
         self._inside = cast(
-            Bytes, cv2.inRange(self._taps.luma, np.zeros(2), np.array(plan.camera.size_px, float))
+            Bytes, cv2.inRange(self._grid.taps.luma, np.zeros(2), np.array(plan.camera.size_px, float))
         )
         inset = cv2.distanceTransform(np.pad(self._inside, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
         self._inset_mm = cast(Floats, (inset - 1) * CELL_MM)
@@ -66,7 +66,7 @@ class ForegroundExtractor:
         self._unclaimed = self._inside.copy()
 
     def extract(self, view: View, known: Sequence[Footprint]) -> Foreground:
-        tones = view.tones(self._taps, cv2.INTER_NEAREST)
+        tones = view.coarse_tones(self._grid)
         cells = cast(
             Bytes, cv2.subtract(self._without(known), cv2.inRange(tones, *view.cloth.bounds(CELL_MM)))
         )

@@ -137,6 +137,8 @@ def hand_mask(foreground: Bytes, inset_mm: Floats, cell_mm: int) -> tuple[Bytes,
     solid = cv2.threshold(cv2.blur(foreground, finger.shape), 255 // 2, 255, cv2.THRESH_BINARY)[1]
     mask = np.zeros_like(foreground)
     for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        if len(outline) * cell_mm < _FINGERS_REACH_MM:
+            continue  # A speck, of which there are dozens.
         columns, rows = outline.reshape(-1, 2).astype(np.intp).T
         area_mm2 = cv2.contourArea(outline) * cell_mm**2
         insets_mm = inset_mm[rows, columns]

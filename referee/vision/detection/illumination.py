@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from referee.video.frame import Frame
-from referee.vision.camera.plan import RUN_OFF_MM, Bytes, Floats, Plan, Taps
+from referee.vision.camera.plan import RUN_OFF_MM, Bytes, CoarseTaps, Floats, Plan, Taps
 from referee.vision.camera.stabiliser import AS_CALIBRATED, Pose
 from referee.vision.camera.warp import NO_WARP, Warp
 from referee.vision.detection.background import Background
@@ -33,8 +33,6 @@ _UNEVENNESS, _DEEPEST_BROAD_SHADOW = 1.03, 1.25
 """How much brighter than the usual those are by chance, and at most because the usual is in shadow."""
 _FEWEST_LIT = 5
 """The edges of pieces and lines pass for glare at a point or two."""
-_UNFELT_PX = 0.5
-"""A smaller warp hardly changes which pixel is the nearest."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,10 +60,16 @@ class View:
     """The light in its strongest channel over that in its weakest, each as a share of what it was."""
     patches: Patches | None = None
 
-    def tones(self, taps: Taps, interpolation: int = cv2.INTER_LINEAR) -> Bytes:
+    def tones(self, taps: Taps) -> Bytes:
         """What the plan's camera would show at those taps, were it still and the light unchanged."""
-        moved = self.warp.largest_px > (_UNFELT_PX if interpolation == cv2.INTER_NEAREST else 0)
-        read = (taps.warped(self.warp) if moved else taps).read(self.frame, interpolation)
+        read = (taps.warped(self.warp) if self.warp.largest_px else taps).read(self.frame)
+        return self._as_tones(read, taps, cv2.INTER_LINEAR)
+
+    def coarse_tones(self, grid: CoarseTaps) -> Bytes:
+        """The same from the nearest pixels, which is quick enough for the whole table."""
+        return self._as_tones(grid.read(self.frame, self.warp), grid.taps, cv2.INTER_NEAREST)
+
+    def _as_tones(self, read: Bytes, taps: Taps, interpolation: int) -> Bytes:
         if self.patches is None:
             return cast(Bytes, cv2.transform(read, self.to_tones))
         # In floats, since sunlit colours may pass white once the exposure has been undone.

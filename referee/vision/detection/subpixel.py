@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.table.geometry import Point
-from referee.vision.detection.background import NEUTRAL
+from referee.vision.detection.background import from_black
 from referee.vision.detection.detector import Fit, Window
 from referee.vision.detection.edge import BEARINGS, COS, SIN, along_spokes
 
@@ -35,7 +35,7 @@ class Trace:
 def trace(window: Window, fit: Fit) -> Trace:
     """Find the edge along spokes from the centre, and fit the outline that this camera would see."""
     appearance, camera, centre = fit.appearance, window.view.plan.camera, fit.apparent
-    heading, sigma, tones = rough_heading(window, fit), math.inf, window.tones - NEUTRAL
+    heading, sigma, tones = rough_heading(window, fit), math.inf, from_black(window.tones)
     painted = window.view.cloth.painted[window.part]
     for _ in range(3):
         radii = appearance.radii(camera, centre, heading)

@@ -13,15 +13,13 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint
-from referee.vision.tracking.motion_model import FASTEST_MM_S, FLYING_MM_S
+from referee.vision.tracking.motion_model import FASTEST_MM_S, FLYING_MM_S, JUST_LEFT_S
 from referee.vision.tracking.track import Track
 
 WORTH_A_GLIMPSE = -2.7
 """The least log-odds at which a track takes a detection. It still moves only once others bear that out."""
 ON_COURSE_MM = 4.0
 """Friction and swerve take a piece no further than this from its course in one frame."""
-JUST_LEFT_S = 0.1
-"""Three frames of the slowest camera."""
 
 _SAME_THING_MM = 11.0
 """No two pieces' centres come nearer than this."""

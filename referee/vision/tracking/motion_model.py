@@ -14,6 +14,8 @@ from referee.vision.detection.detection import Detection
 
 FLYING_MM_S = 250.0
 """Faster than this, a piece leaves a streak and keeps its course."""
+JUST_LEFT_S = 0.1
+"""Three frames of the slowest camera."""
 FASTEST_MM_S = 10_000.0
 
 _COAST_S = 0.2

@@ -81,7 +81,7 @@ class PieceTracker:
             self._lifecycle.open(view, self._extractor)
             return
         unsettled = tracks.unsettled(t)
-        if not (unsettled or self._lifecycle.is_due(t)):
+        if not (unsettled or self._lifecycle.is_due(t)) or tracks.in_a_lull(t, unsettled):
             return
         foreground = self._extractor.extract(
             view, [each.footprint for each in tracks.all if each not in unsettled]

@@ -13,8 +13,9 @@ from referee.vision.detection.detector import Fit, Footprint, Window
 from referee.vision.detection.foreground import CELL_MM, Blob, Foreground, among
 from referee.vision.detection.identify import is_finger, ranked
 from referee.vision.detection.illumination import View
-from referee.vision.tracking.association import JUST_LEFT_S, ON_COURSE_MM, associate, gate_mm, log_odds
+from referee.vision.tracking.association import ON_COURSE_MM, associate, gate_mm, log_odds
 from referee.vision.tracking.budget import TRACE_FITS, WINDOW_PIXELS_PER_FIT, Budget
+from referee.vision.tracking.motion_model import JUST_LEFT_S
 from referee.vision.tracking.track import Track
 
 _GLIMPSED = -1.5
@@ -109,7 +110,7 @@ class Search:
         """Pieces that have been out of sight for a while are looked for less often, and in turn."""
         due = [track for track in tracks if self._t - track.sought_t >= self._interval_s(track)]
         if self._thrifty:
-            lying_low = [track for track in tracks if self._lying_low(track)]
+            lying_low = [track for track in tracks if track.lying_low(self._t)]
             if any(self._t - track.sought_t < _THRIFTY_EVERY_S for track in lying_low):
                 return [track for track in due if track not in lying_low]
         waiting = [track for track in due if self._t - track.seen_t >= _UNDER_FINGER_S]
@@ -122,13 +123,8 @@ class Search:
             return _BALL_GONE_EVERY_S if track.kind.ball else _GONE_EVERY_S
         return _HIDDEN_EVERY_S if self._t - track.seen_t >= _UNDER_FINGER_S else -math.inf
 
-    def _lying_low(self, track: Track) -> bool:
-        """Out of sight, with no sign that it is on its way anywhere."""
-        just_left = track.vacant and self._t - track.seen_t < JUST_LEFT_S
-        return track.hidden and not (just_left or track.motion.coasting(self._t))
-
     def _may_streak(self, track: Track) -> bool:
-        return not self._lying_low(track) and (track.vacant or track.motion.speed_mm_s > _BLURRED_MM_S)
+        return not track.lying_low(self._t) and (track.vacant or track.motion.speed_mm_s > _BLURRED_MM_S)
 
     def _window(self, at: Point, half_mm: int, fits: int) -> Window:
         """Paid for, along with that many fits in it."""

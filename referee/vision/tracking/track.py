@@ -10,7 +10,7 @@ from referee.table.geometry import Point
 from referee.table.pieces import Piece, Position
 from referee.table.sighting import Motion, Seen
 from referee.vision.detection.detection import Detection
-from referee.vision.tracking.motion_model import FLYING_MM_S, MotionModel, State, averaged
+from referee.vision.tracking.motion_model import FLYING_MM_S, JUST_LEFT_S, MotionModel, State, averaged
 
 _MOVE_SIGMAS, _MOVE_MM = 3.0, (1.0, 4.0)
 """A piece has left its place once it is so many deviations from it, within these bounds."""
@@ -113,6 +113,11 @@ class Track:
 
     def gone(self, t: float) -> bool:
         return self._vacant_since_t is not None and t - self._vacant_since_t > _GONE_AFTER_S
+
+    def lying_low(self, t: float) -> bool:
+        """Out of sight, with no sign that it is on its way anywhere."""
+        just_left = self.vacant and t - self.seen_t < JUST_LEFT_S
+        return self.hidden and not (just_left or self.motion.coasting(t))
 
     def stay(self, t: float) -> None:
         """It has been seen, unmoved."""

@@ -27,6 +27,8 @@ _AGREEING_MM, _PULLED_MM = 1.0, 6.0
 """A fit this far from a piece whose edge has not changed was pulled there by a finger or a shadow."""
 _SHARPER = 1.5
 """Unless it is this much sharper than the fit that gave the place, which was then the one that was pulled."""
+_LULL_S = 0.03
+"""While nothing moves, a fast camera's frames are searched only as often as a slow camera's."""
 _KEEPER_EVERY_S = 0.15
 _KEEPER_ALERT_MM = 220
 """A keeper is never still, so it is followed in every frame only while some piece moves this near."""
@@ -50,6 +52,7 @@ class Tracks:
         self._changes, self._budget = ChangeDetector(), Budget()
         self._unchanged: list[bool] = []
         self._seen: dict[Piece, Seen] = {}
+        self._followed_t = -math.inf
 
     def seen(self, t: float) -> Mapping[Piece, Seen]:
         """The same mapping as last time, if there is no news."""
@@ -81,11 +84,18 @@ class Tracks:
                 unsettled.append(track)
         return unsettled
 
+    def in_a_lull(self, t: float, unsettled: Sequence[Track]) -> bool:
+        """Whether they can all wait a frame: none is moving, and none in view has changed."""
+        steady = self._steady()
+        return t - self._followed_t < _LULL_S and all(
+            track in steady or track.lying_low(t) for track in unsettled
+        )
+
     def follow(
         self, view: View, tracks: Sequence[Track], foreground: Foreground, fixtures: Sequence[Point]
     ) -> None:
-        t = view.frame.t
-        steady = {track for track, same in zip(self.all, self._unchanged, strict=True) if same}
+        self._followed_t = t = view.frame.t
+        steady = self._steady()
         lying = [track for track in tracks if _still_lies(track, foreground)]
         for track in lying:
             track.lie(t)
@@ -156,6 +166,9 @@ class Tracks:
         for slot, track in enumerate(self.all):
             track.look_from(plan.camera)
             self._changes.aim(slot, plan, track.apparent, track.kind.outline.mean_radius_mm)
+
+    def _steady(self) -> set[Track]:
+        return {track for track, same in zip(self.all, self._unchanged, strict=True) if same}
 
     def _mend_names(self, track: Track, detection: Detection) -> bool:
         """Of two team-mates under a hand, the wrong one may have been taken for the one that came out.
