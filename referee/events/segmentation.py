@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.events.moves import Move
+from referee.events.moves import PLAYED_MM, Move
 from referee.events.parameters import Parameters
 from referee.events.path import Step, as_complex, as_point, dot, unit, velocity
 from referee.table.pieces import BALL, Piece
@@ -106,6 +107,33 @@ def taking_aim(move: Move, ball: Move) -> Step | None:
         replace(first.position, at=at, sigma_mm=THEREABOUTS_MM / 3),
         True,
     )
+
+
+def between_flicks(figure: Move, touch: Step, ball: Move, replayed_t: float) -> tuple[Step, float] | None:
+    """Where a hidden figure waited after that touch, and until when, if its move is too long for one slide.
+
+    It shows by hitting the ball afresh at `replayed_t`, or by coming out too fast to have been sliding since.
+    """
+    touch_t = max(touch.t, figure.path.start_t + 1e-3)
+    later = [step for step in figure.path.steps if step.t >= touch_t]
+    supposed = figure.path.origin.sigma_mm >= THEREABOUTS_MM  # So no move is parted again and again.
+    if not later or figure.piece.keeper or supposed or ball.path.displacement_mm < PLAYED_MM:
+        return None
+    again_t = max(replayed_t, _sliding_since_t(touch, later))
+    if not ball.left_t + SLIDES_FOR_S < again_t < later[0].t + _LONGEST_STEP_S:
+        return None
+    pause = Step(touch_t, replace(touch.position, sigma_mm=THEREABOUTS_MM), seen=False)
+    return pause, max(again_t - SLIDES_FOR_S, touch_t)
+
+
+def _sliding_since_t(origin: Step, steps: Sequence[Step]) -> float:
+    """The earliest that a figure can have left there, since it only slows. Any time, unless it is fast."""
+    if len(steps) < 2 or (elapsed_s := steps[1].t - steps[0].t) > _LONGEST_STEP_S:
+        return -math.inf
+    first, second = steps[:2]
+    stride_mm = abs(second.z - first.z) - 2 * (first.position.sigma_mm + second.position.sigma_mm)
+    speed = stride_mm / max(elapsed_s, 1e-3)
+    return first.t - abs(first.z - origin.z) / speed if speed > _LAUNCH_MM_S else -math.inf
 
 
 def was_mistaken(move: Move, step: Step, pieces: Mapping[Piece, Seen]) -> bool:

@@ -100,6 +100,15 @@ class Trajectories:
             self._latest[BALL] = free
         carry.ended = carry.lost = True
 
+    def part(self, move: Move, pause: Step, until_t: float) -> None:
+        """A figure's move was two. It waited out of sight, at about that step, until then."""
+        place = sum(step.t < pause.t for step in move.path.steps)
+        move.path.steps.insert(place, pause)
+        after = self._part_at(move, place)
+        move.left_t, move.lost = min(move.left_t, pause.t), True
+        after.path.begin_at(until_t)
+        after.path.rested_t = after.path.start_t
+
     def position(self, piece: Piece, t: float) -> Position:
         move = next((move for move in self.moves_of(piece) if not move.ended or move.path.last.t >= t), None)
         if move is None:
@@ -264,6 +273,10 @@ class Trajectories:
                 move.path.steps.insert(1, aiming)
                 move.set_down = True
             if (place := 1 if aiming else segmentation.pause_before_play(move, ball)) is not None:
-                self.moves.append(after := move.parted_at(place))
-                if self._latest.get(move.piece) is move:
-                    self._latest[move.piece] = after
+                self._part_at(move, place)
+
+    def _part_at(self, move: Move, place: int) -> Move:
+        self.moves.append(after := move.parted_at(place))
+        if self._latest.get(move.piece) is move:
+            self._latest[move.piece] = after
+        return after

@@ -15,6 +15,7 @@ from referee.events.explanations import Explanation, explain
 from referee.events.moves import Move
 from referee.events.parameters import Parameters
 from referee.events.progress import Progress
+from referee.events.segmentation import between_flicks
 from referee.events.stories import Story
 from referee.events.trajectories import Trajectories
 from referee.events.unseen_ball import let_go, send_off_the_pitch
@@ -81,12 +82,28 @@ class Weigher:
         if carry := next((move for move in pending if let_go(move, causes, history)), None):
             told.causes[carry] = Cause(Kind.CARRIED, 0.0)
             return self.weigh()
+        if self._part_two_flicks(pending, causes):
+            return self.weigh()
         stories = assembler.stories(causes)
         if any(send_off_the_pitch(assembler.brushes(story), history, self._pitch) for story in stories):
             return self.weigh()
         for story in stories:
             assembler.watch_lines(story)
         return [self._weighing(story, causes, groups) for story in stories]
+
+    def _part_two_flicks(self, pending: Sequence[Move], causes: Mapping[Move, Cause]) -> bool:
+        """Part a figure's move that played the ball out of sight, and was then flicked again."""
+        balls = [move for move in pending if move.piece == BALL]
+        for ball, after in itertools.zip_longest(balls, balls[1:]):
+            by, contact = causes[ball].by, causes[ball].contact
+            if by is None or contact is None or by not in pending:
+                continue
+            replayed = after is not None and causes[after].by is by
+            replayed_t = self._causes.course(after).timing.start.value if replayed else -math.inf
+            if pause := between_flicks(by, contact.step, ball, replayed_t):
+                self._history.part(by, *pause)
+                return True
+        return False
 
     def _weighing(
         self, story: Story, causes: Mapping[Move, Cause], groups: Sequence[Sequence[Explanation]]

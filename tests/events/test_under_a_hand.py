@@ -161,3 +161,16 @@ def test_a_figure_that_has_left_its_place_and_is_not_yet_found_may_be_anywhere(e
     )
     before = only(Struck, follow(lifted)).before
     assert before[h7].sigma_mm > 50 > 1 > before[BALL].sigma_mm
+
+
+@pytest.mark.parametrize(("to", "touches"), [((160, 70), 2), ((500, 300), 1)])
+def test_a_figure_that_plays_the_ball_and_is_flicked_again_before_it_is_seen_made_two_flicks(
+    eye, to, touches
+):
+    script = Script({"h9": (-40, 0), "ball": (0, 0)}, opening_s=1).flick("h9", to=(-14, 0)).rest(0.5)
+    again_t, nudged = script.t, script.poses(script.t)["ball"].z
+    script.flick("h9", to=to).rest(1)
+    events = eye.events(script, hidden={"h9": (0.5, again_t + 0.06)})
+    played_from = [event.before[BALL].at.x for event in events if isinstance(event, Struck)]
+    assert played_from == pytest.approx([0, nudged.real], abs=2)
+    assert story(events).count("h9>ball") == len(script.contacts) == touches
