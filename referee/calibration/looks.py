@@ -127,13 +127,14 @@ class _Sitting:
         return self._look([self._portrait(at, heading_rad)], outline)
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:
+        """By their bases alone, since a moving figure shows no shirt."""
         appearances = {team: self._appearance(kit, team) for team, kit in kits.items()}
         for team, kit in kits.items():
             leads = []
             for at in _centres(kit):
                 window = self._window(at, appearances[team])
                 own, other = (window.fit_sharp(appearances[side]) for side in (team, team.opponents))
-                leads.append(close_score(window, own) - close_score(window, other))
+                leads.append(close_score(window, own, shirt=False) - close_score(window, other, shirt=False))
             if np.quantile(leads, 0.25) < _LEAST_LEAD:
                 raise InputError(
                     "The two teams' bases cannot be told apart. Use teams whose bases differ in colour, "

@@ -154,15 +154,16 @@ class Appearance:
             belonging /= 1 + self._rivalry.take(bins, axis=0) * cv2.merge([on_hands] * belonging.shape[-1])
         return belonging
 
-    def surprise(self, bins: NDArray[np.intp], lean: Point) -> float:
+    def surprise(self, bins: NDArray[np.intp], lean: Point, *, shirt: bool) -> float:
         """The mean of minus the log probability of a square of colours, were this piece in its middle.
 
-        The figure counts too, since shirts tell apart two teams whose bases are much alike.
+        With `shirt` the figure counts too, which helps to tell apart two teams whose bases are much alike.
         """
         zones, clear = self.zones, np.ones_like(self.zones.inner)
         if not self.ball:
             paint_figure(clear, (zones.half, zones.half), lean)
-        weights = np.stack([zones.inner * clear * zones.rim, zones.inner * clear * zones.disc, 1 - clear], -1)
+        base = zones.inner * clear
+        weights = np.stack([base * zones.rim, base * zones.disc, shirt * (1 - clear)], -1)
         return float(np.vdot(self._surprise.take(bins, axis=0), weights) / weights.sum())
 
     def _clear_of_figure(self, portrait: Portrait, camera: Camera) -> NDArray[np.bool_]:

@@ -17,7 +17,7 @@ from referee.vision.camera.plan import Bytes, Floats, Sheet
 
 NEUTRAL = np.array([0, 128, 128], np.float32)
 """The tone of black."""
-_NEUTRAL_SCALAR = np.append(NEUTRAL, 0).astype(np.float64)
+_NEUTRAL_SCALAR = np.array([*NEUTRAL.tolist(), 0.0])
 
 DEEPEST_SHADE = 0.36
 """Cloth that only the room lights, with about a ninth of the full light, after gamma."""

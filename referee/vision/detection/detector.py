@@ -181,7 +181,7 @@ class Window:
             middle = complex(moments["m10"], moments["m01"]) / moments["m00"]
         return self.point(middle.real, middle.imag)
 
-    def surprise(self, fit: Fit) -> float:
+    def surprise(self, fit: Fit, *, shirt: bool) -> float:
         """Slower than merit, and spoilt by anything in the way, but better at telling look-alikes apart."""
         column, row = map(round, self.pixel(fit.apparent))
         half = fit.appearance.zones.half
@@ -189,7 +189,7 @@ class Window:
         lean = lean_mm(self.view.plan.camera, fit.apparent)
         detail = fit.appearance.zones.detail(from_black(self.tones[under]).reshape(-1, 3))
         mismatch = math.log((detail + _NOISY_DETAIL) / (fit.appearance.detail + _NOISY_DETAIL))
-        return fit.appearance.surprise(self._bins[under], lean) + mismatch**2
+        return fit.appearance.surprise(self._bins[under], lean, shirt=shirt) + mismatch**2
 
     def vacancy(self, appearance: Appearance, at: Point) -> float:
         """The share of a piece's disc, were it there, through which the table shows."""

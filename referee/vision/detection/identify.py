@@ -88,6 +88,6 @@ def ranked(window: Window, kinds: Sequence[Appearance]) -> list[tuple[float, Fit
     return sorted(((close_score(window, fit), fit) for fit in rivals), key=lambda pair: -pair[0])
 
 
-def close_score(window: Window, fit: Fit) -> float:
+def close_score(window: Window, fit: Fit, *, shirt: bool = True) -> float:
     """Merit, less how surprising the exact colours are. Only the difference between two means anything."""
-    return fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit)
+    return fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit, shirt=shirt)
