@@ -169,12 +169,12 @@ def test_the_check_card_is_measured(referee, tmp_path, span_mm, advice):
     assert advice in ran.out
 
 
-def test_the_demo_referees_both_games_from_an_empty_folder(referee, tmp_path, monkeypatch):
+def test_the_demo_referees_from_an_empty_folder(referee, tmp_path, monkeypatch):
+    """Its long passage is marked by the baseline, in tests/benchmarks, and `.ci/newest` runs the whole."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("referee.cli.demo.SCENES", SCENES[1:])
     assert referee("demo").status == 0
-    # How rightly the passage is refereed is for the baseline, in tests/benchmarks.
-    assert calls_in(Path("referee-demo/football"))
-    assert Path("referee-demo/football/index.html").exists()
+    assert Path("referee-demo/rugby/index.html").exists()
     assert [call["call"] for call in calls_in(Path("referee-demo/rugby"))] == ["scrum"]
 
 
