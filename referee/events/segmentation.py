@@ -34,7 +34,7 @@ def is_off_again(move: Move, step: Step, parameters: Parameters) -> bool:
         return step.t - move.left_t > _LONGEST_STEP_S and abs(step.z - origin) > SAME_REST_MM
     before = next((other for other in reversed(earlier) if last.t - other.t >= _STRIDE_S), earlier[0])
     watched, speed = last.t - before.t <= _LONGEST_STEP_S, abs(velocity(before, last))
-    stride_mm = abs(step.z - last.z) - 2 * (last.position.sigma_mm + step.position.sigma_mm)
+    stride_mm = _sure_stride_mm(last, step)
     if step.t - last.t > _LONGEST_STEP_S:
         # It may lie at the end of its way. But a ball cannot roll further than its speed allows.
         rolls_mm = speed**2 / parameters.rolling_mm_s2 + THEREABOUTS_MM / 2
@@ -131,9 +131,13 @@ def _sliding_since_t(origin: Step, steps: Sequence[Step]) -> float:
     if len(steps) < 2 or (elapsed_s := steps[1].t - steps[0].t) > _LONGEST_STEP_S:
         return -math.inf
     first, second = steps[:2]
-    stride_mm = abs(second.z - first.z) - 2 * (first.position.sigma_mm + second.position.sigma_mm)
-    speed = stride_mm / max(elapsed_s, 1e-3)
+    speed = _sure_stride_mm(first, second) / max(elapsed_s, 1e-3)
     return first.t - abs(first.z - origin.z) / speed if speed > _LAUNCH_MM_S else -math.inf
+
+
+def _sure_stride_mm(earlier: Step, later: Step) -> float:
+    """How far a piece went between two steps, less what their errors could account for."""
+    return abs(later.z - earlier.z) - 2 * (earlier.position.sigma_mm + later.position.sigma_mm)
 
 
 def was_mistaken(move: Move, step: Step, pieces: Mapping[Piece, Seen]) -> bool:

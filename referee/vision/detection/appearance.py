@@ -14,7 +14,7 @@ from referee.table.geometry import Point
 from referee.table.pieces import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Team
 from referee.table.table import Look, Portrait
 from referee.vision.camera.plan import Bytes, Floats
-from referee.vision.detection.background import NEUTRAL, Background
+from referee.vision.detection.background import Background, from_black
 from referee.vision.detection.colours import colour_bins, density_of, other_finishes, streak_density
 from referee.vision.detection.correlate import Kernel
 from referee.vision.detection.edge import Array, Edge, outline_radii, spokes_to_learn
@@ -98,7 +98,7 @@ class Appearance:
         self.count = len(look.portraits)
         """How many lined up. Any more, beyond the lines, are spares."""
         self.height_mm = look.outline.short_mm / 2 if ball else RIM_HEIGHT_MM
-        tones = np.concatenate([cloth.tones(p.picture).reshape(-1, 3) for p in look.portraits]) - NEUTRAL
+        tones = np.concatenate([from_black(cloth.tones(p.picture)).reshape(-1, 3) for p in look.portraits])
         radius = np.concatenate([_radii(p, look.outline).ravel() for p in look.portraits])
         clear = np.concatenate([self._clear_of_figure(p, camera).ravel() for p in look.portraits])
         edge = _EDGE_MM / look.outline.mean_radius_mm
@@ -129,7 +129,7 @@ class Appearance:
         self.full_evidence = float(np.median([self._evidence(p, cloth) for p in look.portraits]))
         self.detail = float(
             np.median(
-                [self.zones.detail(self._square(p, cloth).reshape(-1, 3) - NEUTRAL) for p in look.portraits]
+                [self.zones.detail(from_black(self._square(p, cloth)).reshape(-1, 3)) for p in look.portraits]
             )
         )
         spokes = [

@@ -13,7 +13,7 @@ from scipy.special import ndtr
 
 from referee.table.pieces import Outline
 from referee.vision.camera.plan import Bytes, Floats
-from referee.vision.detection.background import NEUTRAL
+from referee.vision.detection.background import from_black
 
 Array = NDArray[np.float64]
 
@@ -100,4 +100,4 @@ def along_spokes(picture: Bytes | Floats, centre_px: tuple[float, float], reach_
 
 def spokes_to_learn(tones: Bytes, radii: Array) -> Floats:
     middle = len(tones) // 2
-    return along_spokes(tones - NEUTRAL, (middle, middle), radii[:, None] + _LEARNT_MM)
+    return along_spokes(from_black(tones), (middle, middle), radii[:, None] + _LEARNT_MM)

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 TRACE_FITS = 2.0
 WINDOW_PIXELS_PER_FIT = 3_000
+UNHURRIED_S = 0.03
+"""In a lull, or over budget, a piece that is lying low is looked for only as often as a slow camera would."""
 
 _FITS_PER_S = 250.0
 """About half of one core of a computer four times slower than a desktop."""

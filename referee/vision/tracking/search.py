@@ -14,7 +14,7 @@ from referee.vision.detection.foreground import CELL_MM, Blob, Foreground, among
 from referee.vision.detection.identify import is_finger, ranked
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.association import ON_COURSE_MM, associate, gate_mm, log_odds
-from referee.vision.tracking.budget import TRACE_FITS, WINDOW_PIXELS_PER_FIT, Budget
+from referee.vision.tracking.budget import TRACE_FITS, UNHURRIED_S, WINDOW_PIXELS_PER_FIT, Budget
 from referee.vision.tracking.motion_model import JUST_LEFT_S
 from referee.vision.tracking.track import Track
 
@@ -41,8 +41,6 @@ _CARRIED_MM_S = 900
 _HIDDEN_EVERY_S, _GONE_EVERY_S = 0.075, 0.5
 _BALL_GONE_EVERY_S = 0.15
 """Play starts again the moment that the ball is back, as when it rolls out of the scrummer."""
-_THRIFTY_EVERY_S = 0.03
-"""Over budget, pieces that are not in mid-flight are looked for only as often as a slow camera would."""
 _MOST_HIDDEN, _MOST_HIDDEN_THRIFTY = 4, 2
 """How many long-hidden pieces one frame looks for: within budget, and over it."""
 _MOST_BLOBS, _MOST_BLOBS_THRIFTY = 8, 3
@@ -111,7 +109,7 @@ class Search:
         due = [track for track in tracks if self._t - track.sought_t >= self._interval_s(track)]
         if self._thrifty:
             lying_low = [track for track in tracks if track.lying_low(self._t)]
-            if any(self._t - track.sought_t < _THRIFTY_EVERY_S for track in lying_low):
+            if any(self._t - track.sought_t < UNHURRIED_S for track in lying_low):
                 return [track for track in due if track not in lying_low]
         waiting = [track for track in due if self._t - track.seen_t >= _UNDER_FINGER_S]
         waiting.sort(key=lambda track: track.sought_t + self._interval_s(track))

@@ -18,7 +18,7 @@ from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint
 from referee.vision.detection.foreground import Foreground
 from referee.vision.detection.illumination import View
-from referee.vision.tracking.budget import Budget
+from referee.vision.tracking.budget import UNHURRIED_S, Budget
 from referee.vision.tracking.motion_model import State, travel_log_odds
 from referee.vision.tracking.search import Search
 from referee.vision.tracking.track import Track
@@ -27,8 +27,6 @@ _AGREEING_MM, _PULLED_MM = 1.0, 6.0
 """A fit this far from a piece whose edge has not changed was pulled there by a finger or a shadow."""
 _SHARPER = 1.5
 """Unless it is this much sharper than the fit that gave the place, which was then the one that was pulled."""
-_LULL_S = 0.03
-"""While nothing moves, a fast camera's frames are searched only as often as a slow camera's."""
 _KEEPER_EVERY_S = 0.15
 _KEEPER_ALERT_MM = 220
 """A keeper is never still, so it is followed in every frame only while some piece moves this near."""
@@ -87,7 +85,7 @@ class Tracks:
     def in_a_lull(self, t: float, unsettled: Sequence[Track]) -> bool:
         """Whether they can all wait a frame: none is moving, and none in view has changed."""
         steady = self._steady()
-        return t - self._followed_t < _LULL_S and all(
+        return t - self._followed_t < UNHURRIED_S and all(
             track in steady or track.lying_low(t) for track in unsettled
         )
 
