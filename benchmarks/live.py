@@ -34,28 +34,29 @@ from gpiozero.pins.mock import MockFactory
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from referee.app.library import Library
+from referee.app.live.board import Board
+from referee.app.live.session import Session
+from referee.app.live.signals import Signals, Warnings
 from referee.errors import InputError
 from referee.files import read_start
 from referee.hardware.lights import Lights
-from referee.hardware.voice import RATE_HZ, Fill, TeamName, Voice
-from referee.hardware.voice.output import BLOCK, LATENCY_S
-from referee.live.board import Board
-from referee.live.home import Home
-from referee.live.session import Session
-from referee.live.shelf import Shelf
-from referee.live.signals import Signals, Warnings
+from referee.hardware.voice import RATE_HZ, Fill, Voice
+from referee.hardware.voice.speaker import BLOCK, LATENCY_S
 from referee.match.ports import Decision
-from referee.match.record import Record, read_record
-from referee.match.transcript import Worded
-from referee.review.folder import RECORD
+from referee.output.speech.utterance import TeamName
 from referee.rules import Happening, State
-from referee.rules.state import USUAL_START
+from referee.rules.engine.state import USUAL_START
+from referee.store.home import Home
+from referee.store.layout import RECORD
+from referee.store.record import Record, read_record
+from referee.store.transcript import Worded
 from referee.table.file import LARGEST_BYTES, parse_table
 from referee.table.pieces import Team
 from referee.video.feed import Feed
 from referee.video.frame import Frame
-from referee.video.playback import Playback
 from referee.video.recording import Recording
+from referee.video.sources import Playback
 from referee.web import serving
 from referee.web.guard import COOKIE
 
@@ -215,11 +216,11 @@ def play(video: Path, table_path: Path, start: str, home: Home) -> list[Worded]:
         lights = held.enter_context(closing(Lights(warn, STRIP_LEDS, pin_factory=MockFactory(), spi=spi)))
         signals = TimedSignals(voice, lights)
         session = Session(home, feed, signals)
-        shelf = held.enter_context(closing(Shelf(home, warn, session)))
+        library = held.enter_context(closing(Library(home, warn, session)))
         held.callback(session.close)
         session.wait_for(session.use_table(parse_table(file, table_path), file=file))
         session.wait_for(session.start_match(start=start))
-        served = held.enter_context(serving(shelf, "127.0.0.1", 0))
+        served = held.enter_context(serving(library, "127.0.0.1", 0))
         pages = multiprocessing.get_context("spawn").Process(
             target=open_pages, args=(served.port, served.invitation().key, theirs), daemon=True
         )

@@ -23,10 +23,10 @@ from referee.errors import InputError
 from referee.events import Event
 from referee.events.event_detector import EventDetector
 from referee.match.ports import Decision
-from referee.match.record import Record
-from referee.match.transcript import Heading, Transcript
 from referee.match.umpire import Umpire
 from referee.rules import NOTICES, Choices, Input, InputKind, begin, default_rules
+from referee.store.record import Record
+from referee.store.transcript import Heading, Transcript
 from referee.table.file import load_table, table_content
 from referee.table.pieces import Team
 from referee.table.table import Table
@@ -38,11 +38,11 @@ START = "kick_off:home"
 
 
 def events_in(video: Path, table: Table) -> list[Event]:
-    tracker, follower = Tracker(table), EventDetector(table)
+    tracker, event_detector = Tracker(table), EventDetector(table)
     with Recording(video) as recording:
         return [
-            event for frame in recording for event in follower.follow(tracker.see(frame))
-        ] + follower.finish()
+            event for frame in recording for event in event_detector.follow(tracker.see(frame))
+        ] + event_detector.finish()
 
 
 def repeated(events: Sequence[Event], seconds: float) -> Iterator[Event]:
@@ -52,7 +52,7 @@ def repeated(events: Sequence[Event], seconds: float) -> Iterator[Event]:
 
 
 def rulings(umpire: Umpire) -> list[Decision]:
-    return [decision for decision in umpire.minutes.standing if decision.call.kind not in NOTICES]
+    return [decision for decision in umpire.log.standing if decision.call.kind not in NOTICES]
 
 
 def overrule_s(umpire: Umpire, calls_back: int, t: float) -> float:
@@ -77,7 +77,7 @@ def measure(video: Path, table: Table, minutes: float, scratch: Path) -> None:
     Umpire(opening).hear(events, 0.0)
     whole_s = time.perf_counter() - started
     with Record.create(scratch / "match.db", transcript, print) as record:
-        umpire = Umpire(opening, scribe=record)
+        umpire = Umpire(opening, writer=record)
         for event in events:
             umpire.hear([event], event.t)
         if not (count := len(rulings(umpire))):

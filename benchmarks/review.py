@@ -17,7 +17,7 @@ from pathlib import Path
 import av
 
 from referee.errors import InputError
-from referee.review.folder import CALLS
+from referee.store.layout import CALLS
 
 _REVIEW = "from referee.cli import main; main()"
 _RESET_S = 360

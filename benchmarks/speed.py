@@ -28,7 +28,7 @@ from referee.errors import InputError
 from referee.match.pipeline import run_match
 from referee.match.ports import Moment
 from referee.match.umpire import Umpire
-from referee.review.tracks import TrackLog
+from referee.output.logs import TrackLog
 from referee.rules import begin, default_rules, rule_set
 from referee.table.file import load_table
 from referee.table.table import Table

@@ -9,23 +9,23 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
+from referee.app import stored
+from referee.app.footage import learn_table
+from referee.app.review import Listener, Request, review
+from referee.app.tasks import write_export
 from referee.calibration.measures import Measures
 from referee.errors import InputError
-from referee.library.tasks import write_export
-from referee.match.account import Account, Listed
-from referee.review import stored
-from referee.review.calls import rounded_mm
-from referee.review.exports import export_called, text
-from referee.review.folder import RECORD
-from referee.review.footage import learn_table
-from referee.review.laws import Laws, chosen_rules
-from referee.review.request import Listener, Request
-from referee.review.run import review
+from referee.match.history import History, Listed
+from referee.output.exports import export_called, text
+from referee.output.logs import rounded_mm
+from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Input, InputKind
+from referee.store.layout import RECORD
 from referee.table.file import save_table
 from referee.table.markings import Game
 from referee.table.pieces import Outline, Team
-from referee.video.footage import Footage, Reading
+from referee.video.footage import Footage
+from referee.video.timing import ReadOptions
 
 AnyPath = str | os.PathLike[str]
 _Word = TypeVar("_Word", bound=StrEnum)
@@ -54,27 +54,27 @@ class Call:
 class Match:
     """A match folder. Get one from `review_video` or `open_match`."""
 
-    def __init__(self, folder: Path, account: Account) -> None:
-        self.folder, self._account = folder, account
+    def __init__(self, folder: Path, history: History) -> None:
+        self.folder, self._history = folder, history
 
     @property
     def names(self) -> tuple[str, str]:
         """Home first."""
-        return self._account.names[Team.HOME], self._account.names[Team.AWAY]
+        return self._history.names[Team.HOME], self._history.names[Team.AWAY]
 
     @property
     def score(self) -> tuple[int, int]:
         """Home first."""
-        return self._account.state.score.home, self._account.state.score.away
+        return self._history.state.score.home, self._history.state.score.away
 
     @property
     def calls(self) -> tuple[Call, ...]:
         """In the order of play, with those that were overruled."""
-        return tuple(map(_call, self._account.calls))
+        return tuple(map(_call, self._history.calls))
 
     def statistics(self) -> dict[str, Any]:
         """The content of the `statistics-json` export."""
-        document: dict[str, Any] = json.loads(text.statistics_json(self._account))
+        document: dict[str, Any] = json.loads(text.statistics_json(self._history))
         return document
 
     def correct(self, number: int, verdict: str) -> None:
@@ -93,21 +93,21 @@ class Match:
         level: str | None = None,
     ) -> "Match":
         """The same play under other rules, chosen as for `review_video`. No video is needed."""
-        old = self._account.rules.choices
+        old = self._history.rules.choices
         laws = (
             _laws(rules, options, level)
             if rules
             else replace(_laws(old.rules, options, level), settings=old.settings)
         )
-        choices = chosen_rules(laws, self._account.table.game).choices
-        return Match(Path(out), stored.judge_again(self.folder, self._account, choices, Path(out), _warn))
+        choices = chosen_rules(laws, self._history.table.game).choices
+        return Match(Path(out), stored.judge_again(self.folder, self._history, choices, Path(out), _warn))
 
     def export(self, kind: str, out: AnyPath) -> None:
         """As `referee matches export` does. A match's own files and recordings are never replaced."""
-        write_export(self.folder, self._account, export_called(kind).name, Path(out), _Warner())
+        write_export(self.folder, self._history, export_called(kind).name, Path(out), _Warner())
 
     def _tell(self, said: Input) -> None:
-        self._account = stored.correct(self.folder, said, _warn)
+        self._history = stored.correct(self.folder, said, _warn)
 
 
 def calibrate_table(
@@ -157,7 +157,7 @@ def review_video(
         table=Path(table),
         laws=replace(_laws(rules, options, level), start=start),
         inputs=None if inputs is None else Path(inputs),
-        reading=Reading(fps, slowed),
+        reading=ReadOptions(fps, slowed),
         names=dict(zip(Team, names or (), strict=False)),
         report=report,
     )
@@ -168,7 +168,7 @@ def open_match(folder: AnyPath) -> Match:
     """A review's folder, or a match in the library."""
     path = Path(folder)
     path = path.parent if path.name == RECORD else path
-    return Match(path, stored.read_account(path, _warn))
+    return Match(path, stored.read_history(path, _warn))
 
 
 class _Warner(Listener):
@@ -180,10 +180,10 @@ def _warn(words: str) -> None:
     warnings.warn(words, stacklevel=2)
 
 
-def _laws(rules: AnyPath | None, options: Sequence[str], level: str | None) -> Laws:
+def _laws(rules: AnyPath | None, options: Sequence[str], level: str | None) -> RuleFlags:
     # A string is a sequence too, but of letters.
     named = (options,) if isinstance(options, str) else tuple(options)
-    return Laws(None if rules is None else os.fspath(rules), named, level)
+    return RuleFlags(None if rules is None else os.fspath(rules), named, level)
 
 
 def _word(words: type[_Word], word: str, meaning: str) -> _Word:

@@ -23,7 +23,7 @@ def pytest_configure(config):
 @pytest.fixture(autouse=True, scope="session")
 def prompt_jobs():
     """A library job that a test is waiting for must not itself wait for all the other tests."""
-    with patch("referee.library.jobs.NICENESS", os.nice(0) + 1):
+    with patch("referee.store.jobs.NICENESS", os.nice(0) + 1):
         yield
 
 

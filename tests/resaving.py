@@ -14,15 +14,16 @@ import cv2
 import numpy as np
 import pytest
 
+from referee.app.footage import fitted, setting_up_s
+from referee.match.inputs_file import read_inputs
 from referee.match.pipeline import run_match
 from referee.match.umpire import Umpire
-from referee.review.footage import fitted, setting_up_s
-from referee.review.inputs import read_inputs
 from referee.rules import begin, rule_set
 from referee.table.file import load_table
-from referee.video.footage import Footage, Reading
+from referee.video.footage import Footage
 from referee.video.frame import Encoding, Frame
 from referee.video.recording import Recording
+from referee.video.timing import ReadOptions
 from tests.samples import table_file
 
 BT709, BT2020 = Encoding(0.2126, 0.0722), Encoding(0.2627, 0.0593)
@@ -77,7 +78,7 @@ class Clip:
     def calls(self, *paths, table=None, start=None, **reading):
         """Of files that were made from this clip, as `referee review` would judge them."""
         start = start or self._truth["start"]
-        with Footage(paths, Reading(**reading)) as footage:
+        with Footage(paths, ReadOptions(**reading)) as footage:
             table = fitted(table or self.table, footage)
             from_t = setting_up_s(table, footage, kicks_off=start.startswith("kick_off"))
             return self.judge(footage.between(from_t, math.inf), table, start)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation
 from scipy.special import ndtr
 
-from referee.calibration.layout import redrawn
+from referee.calibration.markings import redrawn
 from referee.match.ports import Moment
 from referee.table.camera import Camera
 from referee.table.geometry import Axis, Point, Side

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.files import write_whole
-from referee.table.occlusion import CLEAR
 from referee.table.pieces import BALL
+from referee.table.sighting import CLEAR
 
 Output = TypeVar("Output")
 

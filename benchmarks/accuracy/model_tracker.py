@@ -10,9 +10,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from referee.table.geometry import Point
-from referee.table.occlusion import Occlusion
 from referee.table.pieces import Outline, Position
-from referee.table.sighting import Motion, Seen
+from referee.table.sighting import Motion, Occlusion, Seen
 
 _STILL_SIGMA_MM, _MOVING_SIGMA_MM, _FALLEN_SIGMA_MM = 0.25, 0.6, 6.0
 """Along each axis."""

@@ -13,9 +13,8 @@ from benchmarks.matchsim.log import Entry
 from referee.events import Event
 from referee.events.event_detector import EventDetector
 from referee.match.umpire import Umpire
-from referee.review.calls import call_line
-from referee.review.laws import Laws, chosen_rules
-from referee.review.tracks import TrackLog
+from referee.output.logs import TrackLog, call_line
+from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import begin
 from referee.table.table import Table
 
@@ -59,7 +58,7 @@ def events_of(subject: Subject) -> Followed:
 def calls_of(subject: Subject, followed: Followed) -> list[Entry]:
     """The lines of `calls.jsonl`, less their words."""
     truth, table = subject.truth(), followed.table
-    rules = chosen_rules(Laws(truth["rules"], tuple(truth["with"])), table.game)
+    rules = chosen_rules(RuleFlags(truth["rules"], tuple(truth["with"])), table.game)
     umpire = Umpire(begin(rules, table.pitch, truth["start"]), subject.inputs())
     decisions = [decision for t, events in followed.events for decision in umpire.hear(events, t)]
     decisions += umpire.finish(followed.seconds)

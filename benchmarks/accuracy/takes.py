@@ -21,9 +21,8 @@ from benchmarks.matchsim.take import RATE, Take, has_fallen
 from benchmarks.matchsim.truth import truth_of
 from referee.table.geometry import Point
 from referee.table.markings import Game
-from referee.table.occlusion import Occlusion
 from referee.table.pieces import BALL, RIM_HEIGHT_MM, Piece, Team
-from referee.table.sighting import Sighting
+from referee.table.sighting import Occlusion, Sighting
 from referee.table.table import Table
 
 _FEEDING = __name__, "benchmarks.accuracy.model_tracker", "benchmarks.accuracy.true_table", "referee.table"

@@ -14,9 +14,9 @@ from referee.table.camera import Camera
 from referee.table.table import Table
 from referee.video.convert import MIRRORED
 from referee.video.frame import Frame
-from referee.video.shape import same_shape
+from referee.video.limits import same_shape
 from referee.vision.camera import realign
-from referee.vision.camera.landmarks import Landmarks
+from referee.vision.camera.lines import Landmarks
 from referee.vision.camera.plan import Plan, Sheet
 from referee.vision.camera.symmetry import Facing, facing
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from referee.calibration.measures import Measures
-from referee.calibration.tracing import Trace, scatter
+from referee.calibration.tracing import LineTrace, scatter
 from referee.table.camera import Camera
 from referee.vision.camera.lines import Floats, Indices, spread
 
@@ -82,7 +82,7 @@ def camera_from_corners(
 
 
 def fit_camera(
-    camera: Camera, traces: Sequence[Trace], measures: Measures, paint_mm: Floats, shape_sigma: float
+    camera: Camera, traces: Sequence[LineTrace], measures: Measures, paint_mm: Floats, shape_sigma: float
 ) -> Camera:
     """Refine everything about `camera`.
 

@@ -9,14 +9,12 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from referee.calibration import lens, refusals
-from referee.calibration.layout import boundary, lay_out, redrawn
+from referee.calibration import failures, lens
+from referee.calibration.corners import find_corners
+from referee.calibration.line_profile import USUAL_PAINT_MM, as_drawn, measure_widths, strays
+from referee.calibration.markings import MarkingSweep, boundary, lay_out, redrawn
 from referee.calibration.measures import Measures
-from referee.calibration.search import find_corners
-from referee.calibration.survey import Survey
-from referee.calibration.tracing import Grey, Trace, to_grey, trace
-from referee.calibration.waver import as_drawn, strays
-from referee.calibration.widths import USUAL_PAINT_MM, measure_widths
+from referee.calibration.tracing import Grey, LineTrace, to_grey, trace
 from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.geometry import Point
@@ -65,21 +63,21 @@ def fit_pitch(
     Raises `InputError`, naming the cause, when the picture and the measures do not give a pitch.
     """
     if min(picture.shape[:2]) < _LEAST_SIDE_PX:
-        raise refusals.no_pitch()
+        raise failures.no_pitch()
     grey = to_grey(picture)
     size_px = grey.shape[1], grey.shape[0]
     if corners is not None:
         return _fit(
-            grey, _in_order(_checked(corners), size_px, measures), measures, refusals.no_lines_at_corners()
+            grey, _in_order(_checked(corners), size_px, measures), measures, failures.no_lines_at_corners()
         )
     found = find_corners(picture)
     outline = _in_order(found.corners, size_px, measures)
-    if_no_lines = refusals.fisheye() if found.bend > _FISHEYE_BEND else refusals.hidden_line()
+    if_no_lines = failures.fisheye() if found.bend > _FISHEYE_BEND else failures.hidden_line()
     try:
         return _fit(grey, outline, measures, if_no_lines)
     except InputError as error:
         if found.runs_off:  # so an inner line was taken for the boundary
-            raise refusals.out_of_view() from error
+            raise failures.out_of_view() from error
         raise
 
 
@@ -95,23 +93,23 @@ def _fit(grey: Grey, corners: Floats, measures: Measures, if_no_lines: InputErro
     # Lens distortion can bow a line out of the picture between two corners that are in it.
     _check_in_view(camera.project(Stations.on(boundary(half_mm, 0.0), _IN_VIEW_STEP_MM).at), camera.size_px)
     contrast = float(np.median([found.contrast for found in traces]))
-    rough = lay_out(Survey(grey, camera, paint, contrast, half_mm, _waver_mm(camera, traces)), measures)
+    rough = lay_out(MarkingSweep(grey, camera, paint, contrast, half_mm, _waver_mm(camera, traces)), measures)
     return _fit_markings(grey, camera, paint, rough, measures, shape_sigma)
 
 
 def _checked(corners: Sequence[tuple[float, float]]) -> Floats:
     points = np.array(corners, np.float32)
     if points.shape != (4, 2) or not np.isfinite(points).all():
-        raise refusals.bad_corners()
+        raise failures.bad_corners()
     hull = np.asarray(cv2.convexHull(points), np.float64).reshape(-1, 2)
     if len(hull) != 4 or np.linalg.norm(hull - np.roll(hull, 1, 0), axis=1).min() < _LEAST_SIDE_PX / 2:
-        raise refusals.bad_corners()
+        raise failures.bad_corners()
     return hull
 
 
 def _check_in_view(pixels: Floats, size_px: tuple[int, int]) -> None:
     if (pixels < 0).any() or (pixels > np.subtract(size_px, 1)).any():
-        raise refusals.out_of_view()
+        raise failures.out_of_view()
 
 
 def _in_order(corners: Floats, size_px: tuple[int, int], measures: Measures) -> Floats:
@@ -128,7 +126,7 @@ def _in_order(corners: Floats, size_px: tuple[int, int], measures: Measures) -> 
     best = int(np.argmin(misfits))
     corners, tilt = orders[best], math.degrees(lens.tilt_rad(cameras[best]))
     if tilt > _MOST_TILT_DEGREES:
-        raise refusals.too_oblique(tilt)
+        raise failures.too_oblique(tilt)
     dx, dy = corners[1] + corners[2] - corners[0] - corners[3]
     forwards = dx > 0 if abs(dx) >= abs(dy) else dy < 0
     return corners if forwards else np.roll(corners, 2, 0)
@@ -136,7 +134,7 @@ def _in_order(corners: Floats, size_px: tuple[int, int], measures: Measures) -> 
 
 def _fit_boundary(
     grey: Grey, corners: Floats, measures: Measures
-) -> tuple[Camera, Paint, list[Trace]] | None:
+) -> tuple[Camera, Paint, list[LineTrace]] | None:
     """The camera from the boundary and the halfway line, or None if they cannot be followed."""
     size_px = grey.shape[1], grey.shape[0]
     starts = []
@@ -168,21 +166,21 @@ def _fit_boundary(
     return camera, replace(paint, width_mm=width.value), traces
 
 
-def _evidence(traces: Sequence[Trace]) -> float:
+def _evidence(traces: Sequence[LineTrace]) -> float:
     """Mostly how much line was followed. Contrast tells paint from the halo that sharpening puts round it."""
     return sum(found.cover**2 * max(found.contrast, 0) ** 0.5 for found in traces)
 
 
-def _waver_mm(camera: Camera, traces: Sequence[Trace]) -> float:
+def _waver_mm(camera: Camera, traces: Sequence[LineTrace]) -> float:
     return max(float(found.on_cloth(camera)[1].std()) for found in traces)
 
 
-def _half_size(camera: Camera, traces: Sequence[Trace], paint: Paint) -> Point:
+def _half_size(camera: Camera, traces: Sequence[LineTrace], paint: Paint) -> Point:
     bottom, top, left, right = (float(np.median(found.on_cloth(camera)[1])) for found in traces[:4])
     return Point((right - left + paint.width_mm) / 2, (top - bottom + paint.width_mm) / 2)
 
 
-def _trust_in_tape(camera: Camera, traces: Sequence[Trace], paint: Paint, measures: Measures) -> float:
+def _trust_in_tape(camera: Camera, traces: Sequence[LineTrace], paint: Paint, measures: Measures) -> float:
     """How far the typed proportions may be wrong, given a camera that was fitted without them.
 
     A tape that is a little out must not bend the lens to suit it. One that is far out is refused.
@@ -193,7 +191,7 @@ def _trust_in_tape(camera: Camera, traces: Sequence[Trace], paint: Paint, measur
     waver = _waver_mm(camera, traces) / measures.width_mm
     doubt = 3 * math.hypot(lens.shape_doubt(camera), waver)
     if error > _MOST_SHAPE_ERROR + doubt:
-        raise refusals.wrong_size(measures, width_mm)
+        raise failures.wrong_size(measures, width_mm)
     return _TAPE_SIGMA if error < _TAPE_SIGMA + doubt else _ANY_SHAPE
 
 
@@ -204,7 +202,7 @@ def _check_height(camera: Camera, measures: Measures) -> None:
     )
     too_high = camera.position_mm[2] / measures.camera_height_mm - 1
     if math.hypot(lopsided / lens.CENTRE_SIGMA, too_high / lens.HEIGHT_SIGMA) > _MOST_DOUBT_SIGMAS:
-        raise refusals.wrong_height(measures)
+        raise failures.wrong_height(measures)
 
 
 def _fit_markings(
@@ -223,7 +221,7 @@ def _fit_markings(
         for index, line in enumerate([*touchlines, *end_lines, rough.halfway, *inner])
     ]
     if min(len(found.pixels) for found in traces[:5]) < _LEAST_READINGS:
-        raise refusals.no_pitch()
+        raise failures.no_pitch()
     traces = [found for found in traces if len(found.pixels) >= _LEAST_READINGS]
     widths = measure_widths(grey, camera, paint, traces)
     camera = lens.fit_camera(

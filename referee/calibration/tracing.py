@@ -31,7 +31,7 @@ _LEAST_STRAY_MM = 0.4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Trace:
+class LineTrace:
     """The places where the middle of one line was seen."""
 
     line: Line
@@ -48,7 +48,7 @@ class Trace:
         return points[:, self.line.axis.other], points[:, self.line.axis]
 
 
-def trace(grey: Grey, camera: Camera, paint: Paint, line: Line, reach_mm: float) -> Trace:
+def trace(grey: Grey, camera: Camera, paint: Paint, line: Line, reach_mm: float) -> LineTrace:
     """Follow the paint within `reach_mm` of `line`, leaving out gaps and whatever stands on it."""
     stations, offsets = Stations.on([line], STATION_MM), paint.offsets(reach_mm)
     profiles = read_profiles(grey, stations.pixels(camera, offsets, STATION_MM, samples=10))
@@ -68,7 +68,9 @@ def trace(grey: Grey, camera: Camera, paint: Paint, line: Line, reach_mm: float)
         half = _NEIGHBOURS // 2
         limits[:half] = limits[-half:] = limits[0] + half * spread(np.diff(middles[seen]))
         seen = seen[np.abs(strays) < limits]
-    return Trace(line, camera.project(stations[seen].shifted(middles[seen])), len(seen) / len(path), usual)
+    return LineTrace(
+        line, camera.project(stations[seen].shifted(middles[seen])), len(seen) / len(path), usual
+    )
 
 
 def scatter(across_mm: Floats) -> float:

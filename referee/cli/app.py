@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from referee import __version__
-from referee.cli.disputes import dispute
+from referee.cli.arguments import parse_ball, parse_corners, parse_posts, parse_time
 from referee.cli.flags import (
     CAMERA_HEIGHT,
     GAME,
@@ -35,10 +35,12 @@ from referee.cli.flags import (
     Strip,
     home_in,
 )
-from referee.cli.matches import matches
-from referee.cli.sizes import parse_ball, parse_corners, parse_posts, parse_time
+from referee.cli.matches_app import Json, Match, matches
 from referee.errors import InputError
 from referee.table.markings import Game
+
+dispute = typer.Typer(help="Save a disputed call as a test, and score such tests.", no_args_is_help=True)
+
 
 if TYPE_CHECKING:
     from referee.calibration.measures import Measures
@@ -94,7 +96,7 @@ def calibrate(
     corners: Corners = None,
 ) -> None:
     """Learn a table from its set-up picture and a tape measure."""
-    from referee.cli.calibrating import run_calibrate
+    from referee.cli.calibrate import run_calibrate
 
     measures = _measures(game, length, width, camera_height, base, ball, posts)
     run_calibrate(setup, measures, None if corners is None else parse_corners(corners), out)
@@ -111,7 +113,7 @@ def kits(
     ] = None,
 ) -> None:
     """Learn other teams or another ball on a table that is already calibrated."""
-    from referee.cli.calibrating import run_kits
+    from referee.cli.calibrate import run_kits
 
     run_kits(setup, table, base, None if ball is None else parse_ball(ball), out or table)
 
@@ -125,7 +127,7 @@ def check(
     table: Annotated[Path, TABLE],
 ) -> None:
     """Measure the printed two-inch card, to see how true a calibration is."""
-    from referee.cli.checking import run_check
+    from referee.cli.check import run_check
 
     run_check(picture, table)
 
@@ -177,24 +179,24 @@ def review(
     corners: Corners = None,
 ) -> None:
     """Referee a recording. Give either --table, or the measurements to calibrate from its line-up."""
-    from referee.cli.reviewing import run_review
-    from referee.library import Library
-    from referee.review.laws import Laws
-    from referee.review.request import Request
+    from referee.app.review import Request
+    from referee.cli.review import run_review
+    from referee.rulebook.choosing import RuleFlags
+    from referee.store.repository import MatchRepository
     from referee.table.pieces import Team
-    from referee.video.footage import Reading
+    from referee.video.timing import ReadOptions
 
     measures = _measures_if_given(
         game, length, width, camera_height, base, ball, posts, corners, table, resume
     )
-    with nullcontext(out) if out else Library(home_in(home).matches).reserving() as folder:
+    with nullcontext(out) if out else MatchRepository(home_in(home).matches).reserving() as folder:
         request = Request(
             videos=tuple(videos),
             out=folder,
             table=table or measures,
-            laws=Laws(rules, tuple(options or ()), level, start),
+            laws=RuleFlags(rules, tuple(options or ()), level, start),
             inputs=inputs,
-            reading=Reading(fps, slowed),
+            reading=ReadOptions(fps, slowed),
             names=dict(zip(Team, names or (), strict=False)),
             report=not no_report,
             corners=None if corners is None else parse_corners(corners),
@@ -224,15 +226,15 @@ def debug(
     corners: Corners = None,
 ) -> None:
     """Draw a moment of a video: the hand mask, detections, tracks, and the explanations weighed."""
+    from referee.app.review import NO_TABLE
     from referee.cli.debug import run_debug
-    from referee.review.request import NO_TABLE
-    from referee.video.footage import Reading
+    from referee.video.timing import ReadOptions
 
     given = _measures_if_given(game, length, width, camera_height, base, ball, posts, corners, table) or table
     if given is None:
         raise InputError(NO_TABLE)
     pixels = None if corners is None else parse_corners(corners)
-    run_debug(video, parse_time(time, "TIME"), given, pixels, Reading(fps, slowed), out)
+    run_debug(video, parse_time(time, "TIME"), given, pixels, ReadOptions(fps, slowed), out)
 
 
 @app.command()
@@ -243,7 +245,7 @@ def replay(
     out: Annotated[Path | None, Option(metavar="DIR", help="Where to write calls.jsonl.")] = None,
 ) -> None:
     """Show a stored match's calls, its score and clock, and what happens next."""
-    from referee.cli.replaying import run_replay
+    from referee.cli.replay import run_replay
 
     run_replay(record, out)
 
@@ -256,7 +258,7 @@ def explain(
     ] = None,
 ) -> None:
     """List the rule sets and options, or explain one of them or a clause."""
-    from referee.cli.explaining import run_rules
+    from referee.cli.rules import run_rules
 
     run_rules(" ".join(topic) if topic else None)
 
@@ -287,12 +289,12 @@ def live(
 ) -> None:
     """Referee at the table, with voice, lights, buttons and a page for phones."""
     from referee.cli.live import Rig, run_live
-    from referee.review.laws import Laws
+    from referee.rulebook.choosing import RuleFlags
 
     rig = Rig(
         source, demo, hold, home, None if no_page else (host, port), speaker, strip, mains, usb_keyboard
     )
-    run_live(rig, table, Laws(rules, tuple(options or ()), level, start))
+    run_live(rig, table, RuleFlags(rules, tuple(options or ()), level, start))
 
 
 @app.command()
@@ -302,7 +304,7 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, metavar="NUMBER", help="The page's port.")] = 8301,
 ) -> None:
     """Serve the library with no camera: send a video from a phone, then read and correct its report."""
-    from referee.cli.serving import run_serve
+    from referee.cli.serve import run_serve
 
     run_serve(home_in(home), host, port)
 
@@ -337,7 +339,7 @@ def say_name(
     home: HomeFolder = None,
 ) -> None:
     """Record a team's name for the referee to say, with your own copy of Piper."""
-    from referee.cli.naming import run_say_name
+    from referee.cli.say_name import run_say_name
 
     run_say_name(name, voice, home_in(home))
 
@@ -381,3 +383,50 @@ def _measures(
     outline = None if ball is None else parse_ball(ball)
     posts_mm = None if posts is None else parse_posts(posts)
     return Measures(game, length_mm, width_mm, camera_height_mm, base_mm, outline, posts_mm)
+
+
+@dispute.command()
+def save(
+    match: Match,
+    call: Annotated[
+        int | None, Argument(metavar="CALL", help="The call's number.", show_default=False)
+    ] = None,
+    at: Annotated[
+        str | None,
+        Option(metavar="TIME", help="In place of CALL, when the referee missed something, such as 12:03.5."),
+    ] = None,
+    verdict: Annotated[
+        str | None,
+        Option(
+            metavar="KIND:TEAM",
+            help="What it should have been: such as corner:home or corner; nothing; or right, if the referee "
+            "was. By default, what the players corrected it to.",
+        ),
+    ] = None,
+    note: Annotated[
+        str, Option(metavar="TEXT", help="What happened, in your words.", show_default=False)
+    ] = "",
+    out: Annotated[
+        Path, Option(metavar="FILE", help="The zip to write, or a folder for it.", show_default=False)
+    ] = Path(),
+    home: HomeFolder = None,
+) -> None:
+    """Save a call's clip, the table and your verdict as one small zip, with no sound, names or location."""
+    from referee.cli.arguments import find_match
+    from referee.cli.dispute import run_save
+
+    run_save(find_match(home_in(home), match), call, at, verdict, note, out)
+
+
+@dispute.command()
+def score(
+    folder: Annotated[
+        Path, Argument(metavar="FOLDER", help="A folder of bundles, or one bundle.", show_default=False)
+    ],
+    as_json: Json = False,
+) -> None:
+    """Referee each bundle's clip afresh, and mark it against the players' verdict. Exit 1 if any is wrong."""
+    from referee.cli.dispute import run_score
+
+    if not run_score(folder, as_json):
+        raise typer.Exit(1)

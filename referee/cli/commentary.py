@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from referee.cli.terminal import say, warn
+from referee.match.history import Replayed
 from referee.match.ports import Decision
-from referee.match.replay import Replayed
-from referee.review.clock import clock
+from referee.output.wording import clock
 from referee.rules import State, prompt
-from referee.rules.shoot_out import goals
+from referee.rules.engine.shoot_out import goals
 from referee.table.pieces import Team
 
 

@@ -7,26 +7,27 @@ from pathlib import Path
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from referee.calibration.line_up import Corners
+from referee.app.debug.inspection import frame_time, inspect
+from referee.app.debug.picture import draw_inspection
+from referee.app.debug.words import events_told, explanations, summary
+from referee.app.footage import fitted, learn_table
+from referee.calibration.line_up_search import Corners
 from referee.calibration.measures import Measures
-from referee.cli.calibrating import describe
+from referee.cli.calibrate import describe
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
 from referee.files import writing_whole
-from referee.review.debug.inspection import frame_time, inspect
-from referee.review.debug.picture import draw_inspection
-from referee.review.debug.words import events_told, explanations, summary
-from referee.review.footage import fitted, learn_table
 from referee.table.file import load_table
 from referee.table.table import Table
-from referee.video.footage import Footage, Reading
+from referee.video.footage import Footage
+from referee.video.timing import ReadOptions
 
 _MAKER_KEY, _MAKER = "Software", "referee debug"
 """Written into each picture, so that a later one may replace it and no other file."""
 
 
 def run_debug(
-    video: Path, t: float, table: Path | Measures, corners: Corners | None, reading: Reading, out: Path
+    video: Path, t: float, table: Path | Measures, corners: Corners | None, reading: ReadOptions, out: Path
 ) -> None:
     _check_destination(out, video)
     with Footage([video], reading) as footage:

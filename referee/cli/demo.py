@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from referee.app.review import Request
 from referee.calibration.measures import Measures
-from referee.cli.calibrating import run_calibrate
-from referee.cli.reviewing import run_review
+from referee.cli.calibrate import run_calibrate
+from referee.cli.review import run_review
 from referee.cli.terminal import say
-from referee.review.laws import Laws
-from referee.review.request import Request
+from referee.rulebook.choosing import RuleFlags
 from referee.table.markings import Game
 from referee.table.pieces import Outline
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class DemoClip:
     """What a player would have typed for a clip. pyproject.toml puts these files in the wheel."""
 
     title: str
@@ -26,14 +26,14 @@ class Scene:
 
 
 SCENES = (
-    Scene(
+    DemoClip(
         "Football: 43 seconds of play, with hands in the way",
         "football-club",
         Measures(Game.FOOTBALL, 1140, 740, 1244, 21, Outline.circle(22)),
         "passage.mp4",
         "kick_off:home",
     ),
-    Scene(
+    DemoClip(
         "Rugby: is the pass gathered within two inches?",
         "rugby-pi",
         Measures(Game.RUGBY, 1220, 790, 1310, 18, Outline(22, 14), (85, 60)),
@@ -53,7 +53,7 @@ def run_demo(out: Path) -> None:
         table = out / f"{game}.table"
         run_calibrate(clips / "setup.mp4", scene.measures, None, table)
         inputs = clips / scene.inputs if scene.inputs else None
-        run_review(Request((clips / scene.video,), out / game, table, Laws(start=scene.start), inputs))
+        run_review(Request((clips / scene.video,), out / game, table, RuleFlags(start=scene.start), inputs))
 
 
 def footage() -> Path:

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from referee.live.home import Home
+    from referee.store.home import Home
 
 
 def _measure(about: str, form: str = "MM") -> typer.models.OptionInfo:
@@ -86,6 +86,6 @@ TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote
 
 
 def home_in(folder: Path | None) -> Home:
-    from referee.live.home import Home
+    from referee.store.home import Home
 
     return Home(folder) if folder else Home.usual()

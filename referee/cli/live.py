@@ -7,27 +7,26 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from referee.app.library import Library
+from referee.app.live.rehearsal import Rehearsal
+from referee.app.live.session import Session
+from referee.app.live.signals import Signals, Warnings
 from referee.calibration.setup import calibrate
 from referee.cli.commentary import say_call, say_score
 from referee.cli.demo import SCENES, footage
-from referee.cli.inviting import TerminalNotices
+from referee.cli.serve import TerminalNotices
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
 from referee.files import read_start
+from referee.hardware.camera import MAINS_HZ, source_for
 from referee.hardware.controls import Buttons, Keyboard, Press, UsbKeyboard
 from referee.hardware.lights import FEWEST_LEDS, MOST_LEDS, Lights
-from referee.hardware.sources import MAINS_HZ, source_for
 from referee.hardware.voice import Voice
-from referee.live.home import Home
-from referee.live.kept import Calibrated
-from referee.live.rehearsal import Rehearsal
-from referee.live.session import Session
-from referee.live.settings import Tape, load_settings
-from referee.live.shelf import Shelf
-from referee.live.signals import Signals, Warnings
-from referee.match.transcript import Worded
-from referee.review.laws import Laws, chosen_rules
+from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, begin
+from referee.store.home import Home
+from referee.store.settings import Calibrated, Tape, load_settings
+from referee.store.transcript import Worded
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.video.feed import Feed
 from referee.video.photo import opening_frames
@@ -59,7 +58,7 @@ class _Terminal:
         say((words, "bold"))
 
 
-def run_live(rig: Rig, table_path: Path | None, laws: Laws) -> None:
+def run_live(rig: Rig, table_path: Path | None, laws: RuleFlags) -> None:
     _check(rig, table_path, laws)
     feed, cue = _feed(rig)
     with ExitStack() as held:
@@ -71,11 +70,11 @@ def run_live(rig: Rig, table_path: Path | None, laws: Laws) -> None:
         voice = held.enter_context(closing(Voice(warnings, rig.speaker, names_folder=home.spoken_names)))
         lights = held.enter_context(closing(Lights(warnings, rig.strip_leds)))
         session = Session(home, feed, Signals(voice, lights, warnings, _Terminal()), cue, resume)
-        shelf = held.enter_context(closing(Shelf(home, warnings, session)))
+        library = held.enter_context(closing(Library(home, warnings, session)))
         held.callback(session.close)
         # Before any match is begun, so that a referee which finds the port taken begins none.
         notices = TerminalNotices()
-        served = held.enter_context(serving(shelf, *rig.page, notices)) if rig.page else None
+        served = held.enter_context(serving(library, *rig.page, notices)) if rig.page else None
         if given and choices and (session.board.match is None or session.board.match.over):
             tape = Tape.of(DEMO.measures) if rig.demo else None
             session.wait_for(session.use_table(given.table, tape, given.file))
@@ -95,10 +94,10 @@ def run_live(rig: Rig, table_path: Path | None, laws: Laws) -> None:
             _sum_up(session, is_kept=rig.home is not None or not rig.demo)
 
 
-def _check(rig: Rig, table_path: Path | None, laws: Laws) -> None:
+def _check(rig: Rig, table_path: Path | None, laws: RuleFlags) -> None:
     if rig.demo and (rig.source or table_path):
         raise InputError("--demo brings its own clip and table, so leave out --source and --table.")
-    if laws != Laws() and not (rig.demo or table_path):
+    if laws != RuleFlags() and not (rig.demo or table_path):
         raise InputError("Rules are chosen on the page. To give them here, give --table too.")
     if rig.hold and not _is_a_film(rig):
         raise InputError("--hold holds a video's first picture, so --source must be a video file.")
@@ -153,7 +152,7 @@ def _read_table(path: Path) -> Calibrated:
     return Calibrated(parse_table(file, path), file)
 
 
-def _choices(given: Calibrated, laws: Laws) -> Choices:
+def _choices(given: Calibrated, laws: RuleFlags) -> Choices:
     rules = chosen_rules(laws, given.table.game)
     # Flags that cannot be played by must not replace the kept table.
     begin(rules, given.table.pitch, laws.opening)

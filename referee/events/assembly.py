@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from referee.events.brushes import Brush, Brushes
-from referee.events.causes import Cause, Causes, Kind
+from referee.events.causes import Cause, CauseKind, Causes
 from referee.events.explanations import root_of
 from referee.events.linesman import Linesman
 from referee.events.moves import PLAYED_MM, Move
 from referee.events.parameters import Parameters
-from referee.events.progress import Progress
-from referee.events.stories import INSTANT_S, Story
+from referee.events.stories import INSTANT_S, Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.table.geometry import Side
 from referee.table.pieces import BALL
@@ -42,7 +41,7 @@ class Assembler:
     def stories(self, causes: Mapping[Move, Cause], flipped: Sequence[Brush] = ()) -> list[Story]:
         """All that are still to be told, given those causes, and with those brushes the less likely way."""
         stories = self._chains(causes)
-        flicks = [story for story in stories if story.kind is Kind.FLICKED]
+        flicks = [story for story in stories if story.kind is CauseKind.FLICKED]
         for story, brushes in [(story, self.brushes(story)) for story in flicks]:
             for brush in brushes:
                 if (brush.probability > 0.5) != any(brush.contact == each.contact for each in flipped):
@@ -55,7 +54,7 @@ class Assembler:
         return stories
 
     def brushes(self, story: Story) -> list[Brush]:
-        if story.kind is not Kind.FLICKED:
+        if story.kind is not CauseKind.FLICKED:
             return []
         every = (brush for move in story.moves for brush in self._brushes.of(move, self.home_end))
         return [
@@ -72,7 +71,7 @@ class Assembler:
 
     def watch_lines(self, story: Story) -> None:
         """Only for the best story, since a linesman says each thing once."""
-        for ball in (move for move in story.moves if move.piece == BALL and story.kind is Kind.FLICKED):
+        for ball in (move for move in story.moves if move.piece == BALL and story.kind is CauseKind.FLICKED):
             if ball not in self._linesmen:
                 self._linesmen[ball] = Linesman(ball, self._history, self._table.pitch, self._table.camera)
             ball.unaided = story.piece == BALL
@@ -98,17 +97,19 @@ class Assembler:
                 stories[root].moves.append(move)
                 stories[root].contacts += [cause.contact] if cause.contact else []
                 if root.piece.keeper:  # He is always moving, and that is a flick only if he plays the ball.
-                    stories[root].kind = Kind.FLICKED
+                    stories[root].kind = CauseKind.FLICKED
             elif move not in told.causes:
                 # What knocked it has been told, so there is nothing to add, unless the ball has far to go.
                 played = move.piece == BALL and move.path.displacement_mm > PLAYED_MM
-                stories[move] = self._begun(move, Cause(Kind.FLICKED if played else Kind.NOTHING, 0.0))
+                stories[move] = self._begun(
+                    move, Cause(CauseKind.FLICKED if played else CauseKind.NOTHING, 0.0)
+                )
         return list(stories.values())
 
     def _begun(self, move: Move, cause: Cause) -> Story:
         if contact := cause.contact:
             start_t = contact.t - contact.covered_mm.value / contact.speed_mm_s
-            return Story(move, Kind.FLICKED, contact.mover, start_t, [move], [contact])
+            return Story(move, CauseKind.FLICKED, contact.mover, start_t, [move], [contact])
         return Story(move, cause.kind, move.piece, float(self._causes.course(move).t[0]), [move])
 
     def _add_lines(self, story: Story) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from referee.events import Crossing
-from referee.events.path import Path, Step, between
+from referee.events.moves import Path, PathPoint, between
 from referee.table.geometry import SURE_SIGMAS, Side
 from referee.table.markings import Line, Pitch
 
@@ -19,11 +19,11 @@ _CLEAR_OF_FENCE_MM = 60.0
 """A cloth runs on for about this far beyond its lines."""
 
 
-def wholly_out(step: Step, pitch: Pitch) -> bool:
+def wholly_out(step: PathPoint, pitch: Pitch) -> bool:
     return _centre_beyond_mm(step, pitch) > step.position.outline.long_mm / 2
 
 
-def short_of_the_fence(path: Path, pitch: Pitch) -> list[Step]:
+def short_of_the_fence(path: Path, pitch: Pitch) -> list[PathPoint]:
     """The steps before any that may be a rebound from around the table."""
     beyond = [_centre_beyond_mm(step, pitch) for step in path.steps]
     for n in range(1, len(beyond)):
@@ -33,7 +33,7 @@ def short_of_the_fence(path: Path, pitch: Pitch) -> list[Step]:
     return path.steps
 
 
-def first_crossing(steps: Sequence[Step], pitch: Pitch, *, ended: bool) -> Crossing | None:
+def first_crossing(steps: Sequence[PathPoint], pitch: Pitch, *, ended: bool) -> Crossing | None:
     """None while the ball is in, and while it is too soon to say."""
     if not _near_a_line(steps, pitch):
         return None
@@ -45,16 +45,16 @@ def first_crossing(steps: Sequence[Step], pitch: Pitch, *, ended: bool) -> Cross
     return min(filter(None, crossings), key=lambda crossing: crossing.t, default=None)
 
 
-def _near_a_line(steps: Sequence[Step], pitch: Pitch) -> bool:
+def _near_a_line(steps: Sequence[PathPoint], pitch: Pitch) -> bool:
     """Few runs come near one, and this costs far less than measuring against each line as drawn."""
     return any(_centre_beyond_mm(step, pitch) > -_WELL_OVER_MM for step in steps)
 
 
-def _centre_beyond_mm(step: Step, pitch: Pitch) -> float:
+def _centre_beyond_mm(step: PathPoint, pitch: Pitch) -> float:
     return pitch.beyond_mm(step.position.at)
 
 
-def _crossing(steps: Sequence[Step], line: Line, side: Side, *, ended: bool) -> Crossing | None:
+def _crossing(steps: Sequence[PathPoint], line: Line, side: Side, *, ended: bool) -> Crossing | None:
     if max(side * step.position.at[line.axis] for step in steps) < side * line.middle_mm:
         return None
     margins = [line.cleared_by(step.position, side) for step in steps]

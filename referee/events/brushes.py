@@ -13,9 +13,8 @@ from referee.events.causes import Causes
 from referee.events.contacts import Contact, Target, blow, collisions, reaches, unmoved
 from referee.events.course import Course
 from referee.events.flight import fit_flight
-from referee.events.moves import Move, Rest
+from referee.events.moves import Move, PathPoint, Rest, as_complex, as_point
 from referee.events.parameters import Parameters
-from referee.events.path import Step, as_complex, as_point
 from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured, Side
 from referee.table.markings import FootballPitch
@@ -195,7 +194,7 @@ class Brushes:
                 each.probability > 0.5 and abs(each.contact.t - t) < 2 * stride_s for each in known
             ):
                 return []
-            step = Step(t, replace(ball, at=as_point(at), sigma_mm=_UNREFITTED_MM * 10), seen=False)
+            step = PathPoint(t, replace(ball, at=as_point(at), sigma_mm=_UNREFITTED_MM * 10), seen=False)
             covered_mm = Measured(float(course.covered_mm[n]) + abs(at - start), abs(onward - start) / 4)
             keeper, log_odds = (
                 Piece(f"{team}-keeper", team, keeper=True),

@@ -13,9 +13,8 @@ from enum import StrEnum
 from referee.events.contacts import Contact, Target, blow, reaches, unmoved
 from referee.events.course import Course
 from referee.events.kinematics import Friction, set_off_by_t, timing
-from referee.events.moves import Move
+from referee.events.moves import Move, PathPoint, as_complex, as_point, dot, unit
 from referee.events.parameters import Parameters, Spread
-from referee.events.path import Step, as_complex, as_point, dot, unit
 from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured
 from referee.table.markings import Pitch
@@ -41,7 +40,7 @@ _SLIGHT_MM = 6.0
 """A shorter move says nothing of how it unfolded."""
 
 
-class Kind(StrEnum):
+class CauseKind(StrEnum):
     NOTHING = "nothing"
     """It only seemed to move, or was jogged by a finger."""
     FLICKED = "flicked"
@@ -52,7 +51,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Cause:
-    kind: Kind
+    kind: CauseKind
     log_weight: float
     contact: Contact | None = None
     by: Move | None = None
@@ -92,7 +91,7 @@ class Causes:
     def of(self, move: Move) -> list[Cause]:
         """Likeliest first."""
         if move.piece.keeper:
-            return [Cause(Kind.NOTHING, 0.0)]  # He is on a rod, and never still.
+            return [Cause(CauseKind.NOTHING, 0.0)]  # He is on a rod, and never still.
         causes = self._by_hand(move) + ([] if move.lay_fallen else self._by_pieces(move))
         return sorted(causes, key=lambda cause: -cause.log_weight)
 
@@ -123,9 +122,9 @@ class Causes:
         if move.lay_fallen or move.set_down:
             carried, flicked = carried + _HANDLED, flicked - _HANDLED
         return [
-            Cause(Kind.NOTHING, nothing),
-            Cause(Kind.FLICKED, flicked + fitted.sent),
-            Cause(Kind.CARRIED, carried),
+            Cause(CauseKind.NOTHING, nothing),
+            Cause(CauseKind.FLICKED, flicked + fitted.sent),
+            Cause(CauseKind.CARRIED, carried),
         ]
 
     def _by_pieces(self, move: Move) -> list[Cause]:
@@ -137,7 +136,7 @@ class Causes:
             if other.piece != move.piece and pushes and (contact := self._blow(other, move, target)):
                 causes.append(
                     Cause(
-                        Kind.KNOCKED,
+                        CauseKind.KNOCKED,
                         contact.log_weight + sent + self._coincidence(other, move),
                         contact,
                         other,
@@ -213,7 +212,7 @@ class Causes:
             return None
         chance = 1.0 if under_way or seen.vacated else parameters.flick_chance
         weight = _sent(chance * math.pi * aim, parameters.ball_mm, max(ball.path.displacement_mm, 0.1))
-        step = Step(
+        step = PathPoint(
             self.course(ball).timing.start.value,
             replace(seen.position, at=as_point(touching), sigma_mm=_SLIGHT_MM),
             seen=False,
@@ -221,7 +220,7 @@ class Causes:
         speed = math.sqrt(2 * self.friction.mm_s2(piece) * (abs(way) + _SLIGHT_MM))
         covered_mm = abs(way) + (float(self.course(under_way).covered_mm[-1]) if under_way else 0)
         contact = Contact(piece, BALL, step, Measured(covered_mm), speed, weight)
-        return Cause(Kind.KNOCKED, weight - abs(way) / _STRIKES_FROM_MM, contact, under_way)
+        return Cause(CauseKind.KNOCKED, weight - abs(way) / _STRIKES_FROM_MM, contact, under_way)
 
     def _target(self, move: Move) -> Target:
         path, course = move.path, self.course(move)

@@ -16,8 +16,8 @@ from scipy.special import ndtr
 
 from referee.events.course import Course
 from referee.events.kinematics import Array
+from referee.events.moves import PathPoint, as_complex, as_point, unit
 from referee.events.parameters import Parameters
-from referee.events.path import Step, as_complex, as_point, unit
 from referee.table.geometry import Measured
 from referee.table.pieces import BALL, Piece, Position
 
@@ -63,7 +63,7 @@ class Target:
 class Contact:
     mover: Piece
     other: Piece
-    step: Step
+    step: PathPoint
     """The mover as they touched."""
     covered_mm: Measured
     """How far it had come, which puts its contacts in order even if none was seen."""
@@ -122,7 +122,7 @@ def blow(course: Course, target: Target, parameters: Parameters) -> Contact | No
     closing = speed * max(float((weights * cosines).sum() / weights.sum()), _GRAZE)
     total *= _effects(course.move.piece, target, normal, closing, kink, parameters)
     total /= _clear_chance(course, segments, target, noise_mm, speed, parameters)
-    step = Step(t, replace(mover, at=as_point(complex(points[column])), sigma_mm=noise_mm), seen=False)
+    step = PathPoint(t, replace(mover, at=as_point(complex(points[column])), sigma_mm=noise_mm), seen=False)
     covered_mm = Measured(float(progress[row, column]), math.hypot(spread, parameters.outline_mm))
     return Contact(course.move.piece, target.piece, step, covered_mm, speed, math.log(total + 1e-300))
 
@@ -155,7 +155,7 @@ def collisions(course: Course, other: Course, parameters: Parameters) -> list[Co
         )
         odds = meets / (ndtr(gaps[n] / sigma_mm) + 0.2)
         odds *= _effects(course.move.piece, target, normal, closing, kink, parameters) if kink else 0.3
-        step = Step(
+        step = PathPoint(
             t, replace(mover, at=as_point(complex(course.at(times[n]))), sigma_mm=sigma_mm), seen=False
         )
         covered_mm = Measured(float(np.interp(t, course.t, course.covered_mm)), sigma_mm)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.events.kinematics import Array, Timing
+from referee.events.kinematics import Array, MoveTiming
 from referee.events.moves import Move
 from referee.table.geometry import Measured
 
@@ -24,7 +24,7 @@ _LEAST_KINK_MM_S, _KINK_SHARE = 12.0, 0.07
 @dataclass(frozen=True, slots=True, eq=False)
 class Course:
     move: Move
-    timing: Timing
+    timing: MoveTiming
     z: NDArray[np.complex128]
     t: Array
     sigma_mm: Array
@@ -35,7 +35,7 @@ class Course:
     friction_mm_s2: float
 
     @classmethod
-    def of(cls, move: Move, timing: Timing, friction_mm_s2: float) -> Course:
+    def of(cls, move: Move, timing: MoveTiming, friction_mm_s2: float) -> Course:
         steps = [move.path.steps[0], *(move.path.sightings or [move.path.last])]
         latest_t = np.array([step.t for step in steps])
         latest_t[0], ticks = move.left_t, 1e-3 * np.arange(len(steps) - 1)

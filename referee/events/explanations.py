@@ -11,7 +11,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from referee.events.causes import SLIDES_AT_MOST_S, Cause, Kind
+from referee.events.causes import SLIDES_AT_MOST_S, Cause, CauseKind
 from referee.events.moves import Move
 from referee.table.pieces import BALL
 
@@ -43,7 +43,7 @@ def root_of(move: Move, causes: Mapping[Move, Cause]) -> Move | None:
 
 
 def _by_hand(causes: Sequence[Cause]) -> Cause:
-    return next(cause for cause in causes if cause.kind is not Kind.KNOCKED)
+    return next(cause for cause in causes if cause.kind is not CauseKind.KNOCKED)
 
 
 def _worth_trying(causes: Sequence[Cause]) -> list[Cause]:
@@ -96,4 +96,4 @@ def _could_pass_on(move: Move, cause: Cause, effect: Cause) -> bool:
         return True
     if cause.contact and effect.contact and move.piece != BALL:
         return effect.contact.t - cause.contact.t < SLIDES_AT_MOST_S
-    return cause.kind not in (Kind.NOTHING, Kind.CARRIED)
+    return cause.kind not in (CauseKind.NOTHING, CauseKind.CARRIED)

@@ -8,14 +8,13 @@ from collections.abc import Sequence
 
 from referee.events import AtPosts, Crossing, Doubt, Event, Play
 from referee.events.assembly import Assembler
-from referee.events.causes import Cause, Causes, Kind
+from referee.events.causes import Cause, CauseKind, Causes
 from referee.events.contacts import Contact
 from referee.events.ends import home_end
 from referee.events.moves import PLAYED_MM, Move
 from referee.events.narrator import Narrator
 from referee.events.parameters import Parameters
-from referee.events.progress import OpenFlick, Progress
-from referee.events.stories import Story
+from referee.events.stories import OpenFlick, Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weigher, Weighing
 from referee.table.geometry import Side
@@ -85,13 +84,13 @@ class Flicks:
                 return firm
             if final or self._is_ripe(weighing):
                 return self._tell_the_rest(weighing, final=final)
-            if (story.kind is Kind.FLICKED and t < math.inf) or weighing.doubted_t < math.inf:
+            if (story.kind is CauseKind.FLICKED and t < math.inf) or weighing.doubted_t < math.inf:
                 return None
         return None
 
     def _next_t(self, weighing: Weighing) -> float:
         story = weighing.best
-        if story.kind is Kind.CARRIED:
+        if story.kind is CauseKind.CARRIED:
             return story.root.path.last.t if story.root.ended else math.inf
         if story.root not in self._told.flicks:
             return story.start_t
@@ -120,7 +119,7 @@ class Flicks:
         """The next event of a flick that is under way. One that has `met` nothing can wait."""
         first = next(iter(self._told.untold(story)), None)
         fresh = isinstance(first, Contact) and self._history.t - first.t < self._parameters.hold_s
-        if story.kind is not Kind.FLICKED or (fresh and not final):
+        if story.kind is not CauseKind.FLICKED or (fresh and not final):
             return []
         if story.root not in self._told.flicks:
             return [*self._set_down(story), self._strike(story)] if first or met else []
@@ -128,7 +127,7 @@ class Flicks:
 
     def _strike(self, story: Story) -> Play:
         flick = self._told.flicks[story.root] = OpenFlick(next(self._numbers), story.start_t)
-        self._told.causes[story.root] = Cause(Kind.FLICKED, 0.0)
+        self._told.causes[story.root] = Cause(CauseKind.FLICKED, 0.0)
         story.root.path.begin_at(story.start_t)
         return self._narrator.struck(story, flick.number)
 
@@ -146,14 +145,14 @@ class Flicks:
             move for move in story.moves if move.piece == incident.other and move not in self._told.causes
         )
         if not incident.other_was_moving and (move := next(sent, None)):
-            self._told.causes[move] = Cause(Kind.KNOCKED, 0.0, incident, mover)
+            self._told.causes[move] = Cause(CauseKind.KNOCKED, 0.0, incident, mover)
             move.path.begin_at(incident.t)
         return event
 
     def _tell_the_rest(self, weighing: Weighing, *, final: bool) -> list[Event]:
         (_, probability), *rivals = weighing.stories
         story = weighing.best
-        if story.kind is Kind.CARRIED and story.root.found_t == math.inf and not final:
+        if story.kind is CauseKind.CARRIED and story.root.found_t == math.inf and not final:
             # It may still be in the hand. What it does next will show.
             self._in_hand[story.piece] = self._lifted_from(story), story.root
             self._settle(story)
@@ -164,7 +163,9 @@ class Flicks:
             bool(rivals) or not weighing.awaited
         )
         flick = self._told.flicks.get(story.root)
-        number = flick.number if flick else next(self._numbers) if rivals or story.kind is Kind.FLICKED else 0
+        number = (
+            flick.number if flick else next(self._numbers) if rivals or story.kind is CauseKind.FLICKED else 0
+        )
         runner_up = self._drafted(rivals[0][0], story, number, seen=seen) if rivals else []
         best = self._drafted([story], story, number, seen=seen)
         self._in_hand.pop(story.piece, None)
@@ -184,11 +185,11 @@ class Flicks:
     def _drafted(self, stories: Sequence[Story], best: Story, number: int, *, seen: bool) -> list[Play]:
         """All that is still to be told of those stories. The one that stands for `best` takes its number."""
         events: list[Play] = []
-        flicks = [story for story in stories if story.kind is Kind.FLICKED]
+        flicks = [story for story in stories if story.kind is CauseKind.FLICKED]
         fresh = [story for story in flicks if story.root not in self._told.flicks]
         heir = next((story for story in flicks if story.root is best.root), fresh[0] if fresh else None)
         for story in sorted(stories, key=lambda story: story.start_t):
-            if story.kind is Kind.CARRIED:
+            if story.kind is CauseKind.CARRIED:
                 events += self._narrator.placed(story.root, self._lifted_from(story))
             elif story is heir or story in fresh:
                 events += self._drafted_flick(
@@ -209,7 +210,7 @@ class Flicks:
 
     def _set_down(self, story: Story) -> list[Play]:
         """A piece that was last seen in a hand was set down there, unless it is carried on, or tossed."""
-        if story.kind is Kind.CARRIED or story.root.unaided or story.piece not in self._in_hand:
+        if story.kind is CauseKind.CARRIED or story.root.unaided or story.piece not in self._in_hand:
             return []
         lifted_from, carry = self._in_hand.pop(story.piece)
         return self._narrator.placed(carry, lifted_from)
@@ -221,7 +222,7 @@ class Flicks:
             told.causes.setdefault(move, Cause(story.kind, 0.0))
             if story.taken_by and move.piece == BALL:
                 later, contact = story.taken_by
-                told.causes[move] = Cause(Kind.KNOCKED, 0.0, contact, later)
+                told.causes[move] = Cause(CauseKind.KNOCKED, 0.0, contact, later)
         unseen = (
             story.piece != story.root.piece and story.piece in history.seen and history.hidden(story.piece)
         )
@@ -231,11 +232,11 @@ class Flicks:
 
     def _learn_from(self, story: Story) -> None:
         with_ball = any(move.piece == BALL for move in story.moves)
-        if story.lines or (story.kind is Kind.CARRIED and not story.root.lay_fallen):
+        if story.lines or (story.kind is CauseKind.CARRIED and not story.root.lay_fallen):
             self._causes.setting_out = True
         elif story.contacts and with_ball:
             self._causes.setting_out = False
-        if story.kind is Kind.FLICKED:
+        if story.kind is CauseKind.FLICKED:
             self._flicked_last = story.piece.team
             for move in story.moves:
                 self._causes.friction.learn(move)

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.events.path import Path, Step, as_complex, as_point, unit, velocity
+from referee.events.moves import Path, PathPoint, as_complex, as_point, unit, velocity
 from referee.table.camera import Camera
 from referee.table.geometry import Measured
 
@@ -68,7 +68,7 @@ class Flight:
         spread = math.sqrt(float(self.weights @ (heights - mean) ** 2))
         return Measured(mean, math.hypot(spread, _HEIGHT_DOUBT * mean))
 
-    def grounded(self, step: Step) -> Step:
+    def grounded(self, step: PathPoint) -> PathPoint:
         """A sighting, moved to the point of the cloth that the ball was really over."""
         x, y, z = self.camera.position_mm
         height, outwards = self.height_mm(step.t), step.z - complex(x, y)
@@ -112,7 +112,7 @@ def _heights(since_s: Array, lifts: Array, rebounds: Array) -> Array:
 
 
 def _misfits(
-    steps: Sequence[Step], origin: complex, camera: Camera, starts: Array, lifts: Array, rebounds: Array
+    steps: Sequence[PathPoint], origin: complex, camera: Camera, starts: Array, lifts: Array, rebounds: Array
 ) -> Array:
     """Chi-squared for each guess: steady until it lands, then slowing on a gentle curve."""
     under, above = (

@@ -18,9 +18,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.events.moves import Move
+from referee.events.moves import Move, Path, PathPoint, velocity
 from referee.events.parameters import Parameters
-from referee.events.path import Path, Step, velocity
 from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured
 from referee.table.pieces import BALL, Piece
@@ -74,7 +73,7 @@ _LEAST_FRICTION_MM_S2, _JITTER_MM = 200.0, 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Timing:
+class MoveTiming:
     sent: float
     carried: float
     """Log-likelihoods, of which only the difference means anything."""
@@ -102,11 +101,11 @@ class Friction:
                 self._seen[move.piece == BALL].append(-gain)
 
 
-def timing(move: Move, history: Trajectories, friction_mm_s2: float, parameters: Parameters) -> Timing:
+def timing(move: Move, history: Trajectories, friction_mm_s2: float, parameters: Parameters) -> MoveTiming:
     path = move.path
     sent, carried = _hand_evidence(path)
     if not move.ended or move.lost or path.displacement_mm < _LEAST_ROLL_MM / 2:
-        return Timing(sent, carried, _start_by_first_steps(move, friction_mm_s2), Measured(path.last.t))
+        return MoveTiming(sent, carried, _start_by_first_steps(move, friction_mm_s2), Measured(path.last.t))
     earliest_t = max(path.rested_t - parameters.unnoticed_s, move.left_t - _LONGEST_WAIT_S)
     starts = np.arange(move.left_t, earliest_t - _START_STEP_S, -_START_STEP_S)[:, None]
     evidence = _Evidence(move, history, parameters, earliest_t)
@@ -132,12 +131,12 @@ def timing(move: Move, history: Trajectories, friction_mm_s2: float, parameters:
     start, stop = _mean(starts + 0 * slides_s, slid), _mean(np.minimum(starts + slides_s, path.last.t), slid)
     if path.steps[1].t - path.rested_t < 2 * _FRAME_S:
         start = _start_by_first_steps(move, friction_mm_s2)
-    return Timing(sent, carried, start, stop)
+    return MoveTiming(sent, carried, start, stop)
 
 
 def since_the_hand(path: Path) -> Path | None:
     """The latest stretch of a move, if no finger has been seen against it for some way."""
-    free: list[Step] = []
+    free: list[PathPoint] = []
     for step in reversed(path.sightings):
         if step.touched or (free and free[0].t - step.t > _FREE_FLIGHT_S):
             break
@@ -274,7 +273,7 @@ def set_off_by_t(move: Move, friction_mm_s2: float) -> float:
     return move.left_t if alone else max(min(move.left_t, first.t - lead_s / 2), move.path.rested_t + 1e-3)
 
 
-def _first_steps(move: Move, friction_mm_s2: float) -> tuple[Step, float, float]:
+def _first_steps(move: Move, friction_mm_s2: float) -> tuple[PathPoint, float, float]:
     """The first sighting, the speed there, and how long a slide would have taken to reach it."""
     first, *rest = move.path.sightings or [move.path.last]
     way_mm = abs(first.z - move.path.steps[0].z)
@@ -310,7 +309,7 @@ def _thinned(items: Sequence[_T], most: int) -> list[_T]:
     return [items[round(place)] for place in np.linspace(0, len(items) - 1, min(len(items), most))]
 
 
-def _speeding(steps: Sequence[Step]) -> tuple[float, float]:
+def _speeding(steps: Sequence[PathPoint]) -> tuple[float, float]:
     """The steady gain in speed along those steps, and how far out it could be."""
     since_s = np.array([step.t - steps[0].t for step in steps])
     covered_mm = np.cumsum([0, *np.abs(np.diff([step.z for step in steps]))])

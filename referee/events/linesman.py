@@ -1,24 +1,31 @@
-"""Watch one move of the ball against the boundary lines, on the cloth or in the air."""
+"""Watches one move of the ball against the boundary lines and the posts, on the cloth or in the air."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
+from itertools import pairwise
 
 from referee.events import AtPosts, Crossing
-from referee.events.boundary import first_crossing, short_of_the_fence, wholly_out
+from referee.events.boundary import NO_FLICK, first_crossing, short_of_the_fence, wholly_out
 from referee.events.contacts import closest_pass
-from referee.events.flight import REFIT_S, Flight, fit_flight
-from referee.events.kicks import TooSoon, kick
-from referee.events.moves import Move
-from referee.events.path import Step, as_complex, as_point, velocity
-from referee.events.posts import PostsWatch
+from referee.events.flight import CONVINCING, PROBABLE, REFIT_S, SUGGESTIVE, Flight, fit_flight
+from referee.events.moves import Move, PathPoint, as_complex, as_point, between, velocity
 from referee.events.trajectories import Trajectories
 from referee.table.camera import Camera
-from referee.table.geometry import Axis
+from referee.table.geometry import Axis, Measured, Side
 from referee.table.markings import Pitch, RugbyPitch
 from referee.table.pieces import BALL
+
+_ARC_SHOWS_S = 0.25
+"""A shorter stretch of a flight looks like a roll."""
+_AWAIT_LANDING_S = 0.35
+"""The fall from 600 mm, which is higher than any kick goes."""
+
+_FOLLOW_KICK_S = 0.14
+"""Following a kick beyond the posts, towards its landing, fixes its height far better."""
 
 _HINDSIGHT_S = 0.07
 """Two more frames, in which a deflection just before the line shows itself."""
@@ -32,6 +39,65 @@ _TAKE_OFF_S = 0.45
 _ARCING_MM_S2 = 1800.0
 """Gravity seems to pull a ball in from a touchline at about 3000; the cloth slows one by under 1000."""
 _DEEPEST_NET_MM = 75.0
+
+
+class TooSoon(Enum):
+    TO_TELL = auto()
+
+
+def kick(move: Move, pitch: Pitch, camera: Camera, t: float, reached_t: float) -> Flight | TooSoon | None:
+    """A ball sent off by no figure is taken for a place kick. One flicked up the wedge has to show that it
+    flew, which it does best by landing."""
+    clear = short_of_the_fence(move.path, pitch)
+    place_kick = move.unaided and not move.let_go
+    flight = fit_flight(move.path, camera, clear[-1].t, proof=0 if place_kick else SUGGESTIVE)
+    if flight and (place_kick or flight.evidence >= CONVINCING):
+        return flight
+    if flight is None and t - move.path.start_t > _ARC_SHOWS_S:
+        return None
+    rebounded = len(clear) < len(move.path.steps) - 1
+    if not (move.ended or rebounded or t - reached_t > _AWAIT_LANDING_S):
+        return TooSoon.TO_TELL
+    return flight if flight and flight.evidence >= PROBABLE else None
+
+
+class PostsWatch:
+    def __init__(self, move: Move, pitch: RugbyPitch, camera: Camera) -> None:
+        self._move, self._pitch, self._camera = move, pitch, camera
+        self._judged = False
+        self._next_t = -math.inf
+        self.waiting = False
+        """The ball appears to have reached the posts, and more of its flight is wanted."""
+
+    def watch(self, t: float) -> AtPosts | None:
+        move = self._move
+        if self._judged or not (reached := self._reaching(move.path.steps)):
+            return None
+        self.waiting = not move.ended
+        if self.waiting and t < max(reached.t + _FOLLOW_KICK_S, self._next_t):
+            return None
+        flight = kick(move, self._pitch, self._camera, t, reached.t)
+        self._next_t = t + REFIT_S
+        if flight is TooSoon.TO_TELL:
+            return None
+        if flight and not (reached := self._reaching([flight.grounded(step) for step in move.path.steps])):
+            return None
+        self._judged, self.waiting = True, False
+        if not flight:
+            return None
+        ball = reached.position
+        inside = Measured(self._pitch.goal_width_mm / 2 - abs(ball.at.y), ball.sigma_mm)
+        above = flight.height_mm(reached.t) + ball.outline.short_mm / 2 - self._pitch.bar_height_mm
+        return AtPosts(reached.t, NO_FLICK, Side.of(ball.at.x), ball.at, inside, above)
+
+    def _reaching(self, steps: Sequence[PathPoint]) -> PathPoint | None:
+        end = Side.of(steps[-1].position.at.x)
+        line_mm = end * self._pitch.goal_lines[end].middle_mm
+        for earlier, later in pairwise(steps):
+            before, after = end * earlier.position.at.x - line_mm, end * later.position.at.x - line_mm
+            if before < 0 <= after:
+                return between(earlier, later, before / (before - after))
+        return None
 
 
 class Linesman:
@@ -69,7 +135,7 @@ class Linesman:
             return replace(crossing, height_mm=flight.height_mm(crossing.t)) if crossing else None
         return crossing
 
-    def _steps(self, t: float) -> list[Step]:
+    def _steps(self, t: float) -> list[PathPoint]:
         steps = self.move.path.steps
         last = steps[-1]
         if t - last.t < _VANISHED_S or (self.move.ended and not self.move.lost):
@@ -77,14 +143,14 @@ class Linesman:
         onward = velocity(steps[-2], last) * _CARRY_ON_S
         sigma = last.position.sigma_mm + _CARRY_ON_DOUBT * abs(onward)
         guess = replace(last.position, at=as_point(last.z + onward), sigma_mm=sigma)
-        beyond = Step(last.t + _CARRY_ON_S, guess, seen=False)
+        beyond = PathPoint(last.t + _CARRY_ON_S, guess, seen=False)
         if not self._in_the_way(last, beyond):
             return [*steps, beyond]
         # It may have been stopped out of sight: wait to see it again, and failing that, doubt it.
         doubted = replace(beyond, position=replace(guess, sigma_mm=abs(onward)))
         return [*steps, doubted] if self.move.ended else steps
 
-    def _in_the_way(self, start: Step, end: Step) -> bool:
+    def _in_the_way(self, start: PathPoint, end: PathPoint) -> bool:
         for piece, figure in self._history.layout(start.t).items():
             nearest = closest_pass([start.z, end.z], as_complex(figure.at))
             step = replace(start, position=replace(start.position, at=as_point(nearest)))
@@ -115,7 +181,7 @@ class Linesman:
         return between_posts and behind_mm > _DEEPEST_NET_MM
 
 
-def _arcing(steps: Sequence[Step], crossing: Crossing) -> bool:
+def _arcing(steps: Sequence[PathPoint], crossing: Crossing) -> bool:
     """Whether the ball sets off on a curve back from that touchline, as one in the air appears to."""
     early = [step for step in steps if step.t - steps[0].t < _TAKE_OFF_S / 2]
     if crossing.axis is not Axis.Y or len(early) < 3:

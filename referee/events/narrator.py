@@ -10,8 +10,7 @@ from referee.events import AtPosts, Crossing, Placed, Play, Settled, Struck, Tou
 from referee.events.boundary import short_of_the_fence
 from referee.events.contacts import Contact, closest_pass
 from referee.events.flight import CONVINCING, PROBABLE, fit_flight
-from referee.events.moves import Move
-from referee.events.path import as_complex, as_point, unit
+from referee.events.moves import Move, as_complex, as_point, unit
 from referee.events.stories import Story
 from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured

@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.events.moves import PLAYED_MM, Move
+from referee.events.moves import PLAYED_MM, Move, PathPoint, as_complex, as_point, dot, unit, velocity
 from referee.events.parameters import Parameters
-from referee.events.path import Step, as_complex, as_point, dot, unit, velocity
 from referee.table.pieces import BALL, Piece
 from referee.table.sighting import Motion, Seen
 
@@ -26,7 +25,7 @@ _CREEPING_MM_S, _STOPPING_MM_S, _LAUNCH_MM_S = 30.0, 120.0, 300.0
 """A piece that goes from under one of these speeds to over the next has been hit again."""
 
 
-def is_off_again(move: Move, step: Step, parameters: Parameters) -> bool:
+def is_off_again(move: Move, step: PathPoint, parameters: Parameters) -> bool:
     """Whether the piece had stopped, in sight or out of it, before that step."""
     *earlier, last = move.path.steps
     origin = earlier[0].z
@@ -52,7 +51,7 @@ def came_out_afresh(move: Move) -> bool:
     return move.piece != BALL and len(steps) > 2 and steps[-1].t - steps[-2].t > SLIDES_FOR_S
 
 
-def rolls_on(move: Move, step: Step) -> bool:
+def rolls_on(move: Move, step: PathPoint) -> bool:
     """Whether an oval ball that seemed to have stopped had only stalled, and now topples on."""
     if move.lost or step.touched or step.t - move.found_t > _STALLS_FOR_S or not step.position.outline.oval:
         return False
@@ -92,7 +91,7 @@ def pause_before_play(move: Move, ball: Move) -> int | None:
     return None
 
 
-def taking_aim(move: Move, ball: Move) -> Step | None:
+def taking_aim(move: Move, ball: Move) -> PathPoint | None:
     """Where a figure stood to play the ball, if it left its place well before and was not seen between."""
     first, origin = move.path.steps[1], ball.path.origin
     waited = move.left_t + 1.3 * SLIDES_FOR_S < ball.path.rested_t < first.t
@@ -102,14 +101,16 @@ def taking_aim(move: Move, ball: Move) -> Step | None:
         return None
     behind_mm = origin.outline.mean_radius_mm + first.position.outline.mean_radius_mm + THEREABOUTS_MM / 2
     at = as_point(as_complex(origin.at) - unit(ball.path.leaving()) * behind_mm)
-    return Step(
+    return PathPoint(
         ball.path.rested_t - _LONGEST_STEP_S,
         replace(first.position, at=at, sigma_mm=THEREABOUTS_MM / 3),
         True,
     )
 
 
-def between_flicks(figure: Move, touch: Step, ball: Move, replayed_t: float) -> tuple[Step, float] | None:
+def between_flicks(
+    figure: Move, touch: PathPoint, ball: Move, replayed_t: float
+) -> tuple[PathPoint, float] | None:
     """Where a hidden figure waited after that touch, and until when, if its move is too long for one slide.
 
     It shows by hitting the ball afresh at `replayed_t`, or by coming out too fast to have been sliding since.
@@ -122,11 +123,11 @@ def between_flicks(figure: Move, touch: Step, ball: Move, replayed_t: float) -> 
     again_t = max(replayed_t, _sliding_since_t(touch, later))
     if not ball.left_t + SLIDES_FOR_S < again_t < later[0].t + _LONGEST_STEP_S:
         return None
-    pause = Step(touch_t, replace(touch.position, sigma_mm=THEREABOUTS_MM), seen=False)
+    pause = PathPoint(touch_t, replace(touch.position, sigma_mm=THEREABOUTS_MM), seen=False)
     return pause, max(again_t - SLIDES_FOR_S, touch_t)
 
 
-def _sliding_since_t(origin: Step, steps: Sequence[Step]) -> float:
+def _sliding_since_t(origin: PathPoint, steps: Sequence[PathPoint]) -> float:
     """The earliest that a figure can have left there, since it only slows. Any time, unless it is fast."""
     if len(steps) < 2 or (elapsed_s := steps[1].t - steps[0].t) > _LONGEST_STEP_S:
         return -math.inf
@@ -135,12 +136,12 @@ def _sliding_since_t(origin: Step, steps: Sequence[Step]) -> float:
     return first.t - abs(first.z - origin.z) / speed if speed > _LAUNCH_MM_S else -math.inf
 
 
-def _sure_stride_mm(earlier: Step, later: Step) -> float:
+def _sure_stride_mm(earlier: PathPoint, later: PathPoint) -> float:
     """How far a piece went between two steps, less what their errors could account for."""
     return abs(later.z - earlier.z) - 2 * (earlier.position.sigma_mm + later.position.sigma_mm)
 
 
-def was_mistaken(move: Move, step: Step, pieces: Mapping[Piece, Seen]) -> bool:
+def was_mistaken(move: Move, step: PathPoint, pieces: Mapping[Piece, Seen]) -> bool:
     """Whether its one sighting so far was of something else: it has doubled back, with nothing to hit."""
     if len(move.path.steps) != 2:
         return False

@@ -1,14 +1,15 @@
-"""A story: one flick or carry, as one explanation has it."""
+"""A story is one flick or carry as one explanation has it. What has been told is never explained again."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from referee.events import AtPosts, Crossing
-from referee.events.causes import Cause, Kind
+from referee.events.causes import Cause, CauseKind
 from referee.events.contacts import Contact
+from referee.events.explanations import root_of
 from referee.events.moves import Move
 from referee.table.pieces import BALL, Piece
 
@@ -17,11 +18,13 @@ INSTANT_S = 1e-3
 _SLOWEST, _SLACK_S = 1.5, 0.05
 """A figure only slows, so it took little longer to reach its first contact than at the speed it had there."""
 
+_SAME_TOUCH_S = 0.03
+
 
 @dataclass(slots=True, eq=False)
 class Story:
     root: Move
-    kind: Kind
+    kind: CauseKind
     piece: Piece
     """What was flicked or carried. It is not the root's own piece if a hidden figure played the ball."""
     start_t: float
@@ -49,7 +52,7 @@ class Story:
     @property
     def upshot(self) -> tuple[object, ...]:
         """What most calls turn on: whose flick, what it met first, and who touched the ball last."""
-        if self.kind is not Kind.FLICKED:
+        if self.kind is not CauseKind.FLICKED:
             return (self.kind,)
         ball = [
             each.other if each.mover == BALL else each.mover
@@ -108,3 +111,42 @@ def _without_repeats(contacts: Iterable[Contact]) -> Iterable[Contact]:
             partners[BALL] = other if mover == BALL else mover
         else:
             partners |= {mover: other, other: mover}
+
+
+@dataclass(slots=True)
+class OpenFlick:
+    """One that has been struck, and has not yet settled."""
+
+    number: int
+    t: float
+    """Of its latest event."""
+    touches: list[Contact] = field(default_factory=list)
+    lines: int = 0
+
+
+@dataclass(slots=True)
+class Progress:
+    causes: dict[Move, Cause] = field(default_factory=dict)
+    flicks: dict[Move, OpenFlick] = field(default_factory=dict)
+    """By the move that began each."""
+
+    def keep_only(self, moves: Collection[Move]) -> None:
+        """And the moves of open flicks, however old."""
+        self.causes = {
+            move: cause
+            for move, cause in self.causes.items()
+            if move in moves or root_of(move, self.causes) in self.flicks
+        }
+
+    def untold(self, story: Story) -> list[Contact | Crossing | AtPosts]:
+        flick = self.flicks.get(story.root)
+        contacts = (each for each in story.contacts if not self.is_told(story, each))
+        return sorted([*contacts, *story.lines[flick.lines if flick else 0 :]], key=lambda each: each.t)
+
+    def is_told(self, story: Story, contact: Contact) -> bool:
+        """Its time shifts as more is seen, so it is known by who touched, and how often they had before."""
+        flick = self.flicks.get(story.root)
+        told = sum(each.pair == contact.pair for each in flick.touches) if flick else 0
+        return told > sum(
+            each.pair == contact.pair and each.t < contact.t - _SAME_TOUCH_S for each in story.contacts
+        )

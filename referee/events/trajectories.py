@@ -8,13 +8,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from referee.events import segmentation
-from referee.events.moves import Move, Rest
+from referee.events.moves import Move, Path, PathPoint, Rest
 from referee.events.parameters import Parameters
-from referee.events.path import Path, Step
 from referee.events.segmentation import SAME_REST_MM, SLIDES_FOR_S, THEREABOUTS_MM
-from referee.table.occlusion import Occlusion
 from referee.table.pieces import BALL, Layout, Piece, Position
-from referee.table.sighting import Motion, Seen, Sighting
+from referee.table.sighting import Motion, Occlusion, Seen, Sighting
 
 _MEMORY_S = 5.0
 _LONGEST_MOVE_S = 5.0
@@ -71,7 +69,7 @@ class Trajectories:
         for move in list(self._latest.values()):
             self._end(move, lost=True)
 
-    def suppose(self, piece: Piece, step: Step) -> Move:
+    def suppose(self, piece: Piece, step: PathPoint) -> Move:
         """A move as far as that step, for a hidden piece that must have made one."""
         seen = self.last_known(piece)
         move = self._begin(piece, seen, min(seen.since_t, step.t - 1e-3), step.t)
@@ -100,7 +98,7 @@ class Trajectories:
             self._latest[BALL] = free
         carry.ended = carry.lost = True
 
-    def part(self, move: Move, pause: Step, until_t: float) -> None:
+    def part(self, move: Move, pause: PathPoint, until_t: float) -> None:
         """A figure's move was two. It waited out of sight, at about that step, until then."""
         place = sum(step.t < pause.t for step in move.path.steps)
         move.path.steps.insert(place, pause)
@@ -197,9 +195,9 @@ class Trajectories:
         move.found_t = last.t
         self._end(move)
 
-    def _step(self, seen: Seen, sighting: Sighting) -> Step:
+    def _step(self, seen: Seen, sighting: Sighting) -> PathPoint:
         at_hand = sighting.occlusion.distance_mm(seen.position.at) < self._parameters.at_hand_mm
-        return Step(seen.since_t, seen.position, seen.touched or at_hand)
+        return PathPoint(seen.since_t, seen.position, seen.touched or at_hand)
 
     def _begin(self, piece: Piece, origin: Seen, rested_t: float, by_t: float) -> Move:
         left_t = max(min(self._vacated_t.get(piece, by_t), by_t), rested_t + 1e-3)
@@ -240,7 +238,7 @@ class Trajectories:
     def _last_move(self, piece: Piece) -> Move | None:
         return next((move for move in reversed(self.moves) if move.piece == piece), None)
 
-    def _rolling_on(self, piece: Piece, step: Step) -> Move | None:
+    def _rolling_on(self, piece: Piece, step: PathPoint) -> Move | None:
         """Open again a move that only seemed to be over."""
         move = self._last_move(piece)
         if move is None or not segmentation.rolls_on(move, step):
@@ -250,7 +248,7 @@ class Trajectories:
         self._latest[piece], move.found_t = move, math.inf
         return move
 
-    def _resumed(self, move: Move, step: Step) -> Move:
+    def _resumed(self, move: Move, step: PathPoint) -> Move:
         """End that move where it was last seen to be part of it, and begin the next from there."""
         steps, unmoved = move.path.steps, move.path.displacement_mm < SAME_REST_MM
         unseen = not unmoved and segmentation.came_out_afresh(move)

@@ -9,10 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from referee.events.brushes import Brush
-from referee.events.causes import Cause, Kind
+from referee.events.causes import Cause, CauseKind
 from referee.events.kinematics import runs_free, since_the_hand
-from referee.events.moves import Move
-from referee.events.path import Step, as_complex, as_point, unit
+from referee.events.moves import Move, PathPoint, as_complex, as_point, unit
 from referee.events.trajectories import Trajectories
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL
@@ -37,7 +36,9 @@ def let_go(move: Move, causes: Mapping[Move, Cause], history: Trajectories) -> b
         return False
     free_before = sum(not step.touched for step in move.path.sightings if step.t < stretch.start_t)
     soon = stretch.start_t - move.left_t < _CARRIED_FOR_S
-    if free_before > _UNNOTICED_FINGERS * (1 + (not soon)) or (soon and causes[move].kind is Kind.KNOCKED):
+    if free_before > _UNNOTICED_FINGERS * (1 + (not soon)) or (
+        soon and causes[move].kind is CauseKind.KNOCKED
+    ):
         return False
     if is_free := runs_free(stretch) or any(cause.by is move for cause in causes.values()):
         history.let_go(move, stretch)
@@ -64,5 +65,5 @@ def send_off_the_pitch(brushes: Sequence[Brush], history: Trajectories, pitch: P
         return False
     end = complex(way[np.argmax(beyond_mm > _WELL_OUT_MM)])
     out = replace(ball.position, at=as_point(end), sigma_mm=_AIM_RAD * abs(end - origin) + _WELL_OUT_MM)
-    history.suppose(BALL, Step(max(met.t, ball.since_t) + _SHOT_S, out, seen=False))
+    history.suppose(BALL, PathPoint(max(met.t, ball.since_t) + _SHOT_S, out, seen=False))
     return True

@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 from referee.events.assembly import Assembler
 from referee.events.brushes import Brush
-from referee.events.causes import Cause, Causes, Kind
+from referee.events.causes import Cause, CauseKind, Causes
 from referee.events.explanations import Explanation, explain
 from referee.events.moves import Move
 from referee.events.parameters import Parameters
-from referee.events.progress import Progress
 from referee.events.segmentation import between_flicks
-from referee.events.stories import Story
+from referee.events.stories import Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.events.unseen_ball import let_go, send_off_the_pitch
 from referee.table.markings import Pitch
@@ -80,7 +79,7 @@ class Weigher:
         groups = explain({move: self._causes.of(move) for move in pending}, told.causes)
         causes = told.causes | {move: cause for best, *_ in groups for move, cause in best.causes.items()}
         if carry := next((move for move in pending if let_go(move, causes, history)), None):
-            told.causes[carry] = Cause(Kind.CARRIED, 0.0)
+            told.causes[carry] = Cause(CauseKind.CARRIED, 0.0)
             return self.weigh()
         if self._part_two_flicks(pending, causes):
             return self.weigh()
@@ -164,7 +163,7 @@ class Weigher:
         """Whether the figure's place is still covered, and what came out may be a team-mate or a sleeve."""
         history, move = self._history, story.root
         origin, first = move.path.origin, move.path.steps[1]
-        if story.kind is Kind.NOTHING or move.left_t < first.t:
+        if story.kind is CauseKind.NOTHING or move.left_t < first.t:
             return False
         mates = (piece for piece in history.seen if piece.team is move.piece.team and piece != move.piece)
         hidden = (history.last_known(mate).position for mate in mates if history.last_seen_t(mate) < first.t)
@@ -176,7 +175,7 @@ class Weigher:
 
     def _may_be_a_jog(self, story: Story) -> bool:
         history, path = self._history, story.root.path
-        feeble = story.kind is Kind.FLICKED and not story.contacts and path.displacement_mm < _FEEBLE_MM
+        feeble = story.kind is CauseKind.FLICKED and not story.contacts and path.displacement_mm < _FEEBLE_MM
         if not feeble or story.piece == BALL or history.following(story.root):
             return False
         aiming = any(
@@ -214,7 +213,7 @@ def _pooled(variants: Sequence[_Variant], firm: float) -> tuple[list[tuple[Seque
         pools: dict[tuple[object, ...], list[_Variant]] = {}
         for variant in variants:
             key = tuple(
-                getattr(story, feature) for story in variant.stories if story.kind is not Kind.NOTHING
+                getattr(story, feature) for story in variant.stories if story.kind is not CauseKind.NOTHING
             )
             pools.setdefault(key, []).append(variant)
         best, *others = (

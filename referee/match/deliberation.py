@@ -3,10 +3,16 @@
 from dataclasses import replace
 
 from referee.events import Doubt, Play, Settled, Struck, Tick
-from referee.match.readings import Reading, continued, normalised
-from referee.rules import Call, CallKind, Docket, Ended, Happening, Matter, Reopened, State, is_ruling
-from referee.rules.likelihood import is_out_of_turn
-from referee.rules.stakes import SURE_IN_HINDSIGHT, WORTH_ASKING, needed_for, question, stops_play
+from referee.match.hypotheses import Hypothesis, continued, normalised
+from referee.rules import Call, CallKind, Ended, Happening, Matter, Reopened, RulingId, State, is_ruling
+from referee.rules.engine.doubt import (
+    SURE_IN_HINDSIGHT,
+    WORTH_ASKING,
+    is_out_of_turn,
+    needed_for,
+    question,
+    stops_play,
+)
 
 PATIENCE_S = 8.0
 """Players who have not flicked for this long are waiting to be told, so a call held back is asked."""
@@ -22,16 +28,16 @@ class Deliberation:
     """Lasts from a doubt until only one reading is left."""
 
     def __init__(self, state: State) -> None:
-        self._readings = [Reading(1.0, state)]
-        self._made: set[Docket] = set()
+        self._hypotheses = [Hypothesis(1.0, state)]
+        self._made: set[RulingId] = set()
         """A call that has been made is not held back again if it comes to look less likely."""
-        self.held: set[Docket] = set()
+        self.held: set[RulingId] = set()
         """The leading reading's calls that are waiting for the players' next flick to bear them out."""
         self._news_from = 0
 
     @property
     def is_over(self) -> bool:
-        return len(self._readings) == 1
+        return len(self._hypotheses) == 1
 
     @property
     def script(self) -> list[Matter]:
@@ -44,11 +50,11 @@ class Deliberation:
         return sum(len(passage.script) for passage in self._leader.passages[self._news_from :])
 
     def forget_what_is_agreed(self) -> None:
-        start = min(map(self._parts_at, self._readings))
-        self._readings = [replace(each, passages=each.passages[start:]) for each in self._readings]
+        start = min(map(self._parts_at, self._hypotheses))
+        self._hypotheses = [replace(each, passages=each.passages[start:]) for each in self._hypotheses]
 
     def hear(self, happening: Happening, best: tuple[Play, ...] = ()) -> None:
-        self._readings = continued(self._readings, happening, best)
+        self._hypotheses = continued(self._hypotheses, happening, best)
         self._news_from = len(self._leader.passages) - 1
         self._drop_the_stale(happening.t)
         self._hold_back()
@@ -57,40 +63,42 @@ class Deliberation:
             self._ask_about_the_turn(happening)
         time_is_up = any(call.kind in _WHISTLES_FOR_TIME for call in self._leader.passages[-1].calls)
         if time_is_up or isinstance(happening, Ended | Reopened):
-            self._readings, self.held = self._readings[:1], set()
+            self._hypotheses, self.held = self._hypotheses[:1], set()
 
     def close(self) -> None:
         """The leading reading stands, with all its calls, and none of them is news."""
-        self._readings, self.held = self._readings[:1], set()
+        self._hypotheses, self.held = self._hypotheses[:1], set()
         self._news_from = len(self._leader.passages)
 
     @property
-    def _leader(self) -> Reading:
-        return self._readings[0]
+    def _leader(self) -> Hypothesis:
+        return self._hypotheses[0]
 
-    def _parts_at(self, reading: Reading) -> int:
-        pairs = enumerate(zip(reading.passages, self._leader.passages, strict=True))
-        return next((n for n, (one, other) in pairs if one is not other), len(reading.passages))
+    def _parts_at(self, hypothesis: Hypothesis) -> int:
+        pairs = enumerate(zip(hypothesis.passages, self._leader.passages, strict=True))
+        return next((n for n, (one, other) in pairs if one is not other), len(hypothesis.passages))
 
     def _drop_the_stale(self, now_t: float) -> None:
-        def is_fresh(reading: Reading) -> bool:
-            since = [each for p in self._leader.passages[self._parts_at(reading) :] for each in p.happenings]
+        def is_fresh(hypothesis: Hypothesis) -> bool:
+            since = [
+                each for p in self._leader.passages[self._parts_at(hypothesis) :] for each in p.happenings
+            ]
             flicks = sum(isinstance(each, Settled) for each in since)
             return flicks <= MEMORY_FLICKS and now_t - since[0].t <= MEMORY_S
 
-        self._readings = normalised([self._leader, *filter(is_fresh, self._readings[1:])])
+        self._hypotheses = normalised([self._leader, *filter(is_fresh, self._hypotheses[1:])])
 
     def _probability(self, call: Call, place: int) -> float:
-        return sum(each.probability for each in self._readings if each.makes(call, place))
+        return sum(each.probability for each in self._hypotheses if each.makes(call, place))
 
     def _hold_back(self) -> None:
         self.held = set()
         for place, passage in enumerate(self._leader.passages):
             for call in filter(is_ruling, passage.calls):
                 if self._probability(call, place) >= self._needed_for(call, place):
-                    self._made.add(call.docket)
-                elif call.docket not in self._made:
-                    self.held.add(call.docket)
+                    self._made.add(call.ruling_id)
+                elif call.ruling_id not in self._made:
+                    self.held.add(call.ruling_id)
 
     def _needed_for(self, call: Call, place: int) -> float:
         if place < self._news_from:
@@ -104,13 +112,13 @@ class Deliberation:
         An offence against the turn is left to the players, who know whose turn it was.
         """
         place, passage = self._news_from, self._leader.passages[-1]
-        if any(not call.sure and call.docket not in self.held for call in passage.calls):
+        if any(not call.sure and call.ruling_id not in self.held for call in passage.calls):
             return
-        held = [call for call in passage.calls if call.docket in self.held]
+        held = [call for call in passage.calls if call.ruling_id in self.held]
         if whistles := list(filter(_is_urgent, held)):
             self._ask(place, whistles[-1], self._rival_to(whistles[-1], place))
         elif isinstance(passage.happenings[0], Doubt) and not any(map(stops_play, passage.calls)):
-            for rival in self._readings[1:]:
+            for rival in self._hypotheses[1:]:
                 theirs = filter(_is_urgent, rival.passages[place].calls)
                 if any(self._probability(call, place) >= WORTH_ASKING for call in theirs):
                     self._ask(place, held[-1] if held else None, rival)
@@ -119,7 +127,7 @@ class Deliberation:
     def _ask_about_the_turn(self, now: Tick | Ended) -> None:
         """If the last flick's call is held back, and no other flick is coming to settle it."""
         for place, passage in reversed(list(enumerate(self._leader.passages))):
-            if held := [call for call in passage.calls if call.docket in self.held]:
+            if held := [call for call in passage.calls if call.ruling_id in self.held]:
                 is_waiting = now.t - passage.happenings[-1].t >= PATIENCE_S and not self._leader.state.paused
                 if (is_waiting or isinstance(now, Ended)) and passage.question is None:
                     self._ask(place, held[-1], self._rival_to(held[-1], place))
@@ -128,20 +136,20 @@ class Deliberation:
             if any(isinstance(each, Struck) for each in passage.happenings):
                 return
 
-    def _rival_to(self, call: Call, place: int) -> Reading:
-        return next(each for each in self._readings if not each.makes(call, place))
+    def _rival_to(self, call: Call, place: int) -> Hypothesis:
+        return next(each for each in self._hypotheses if not each.makes(call, place))
 
-    def _ask(self, place: int, call: Call | None, rival: Reading) -> None:
+    def _ask(self, place: int, call: Call | None, rival: Hypothesis) -> None:
         ours, other = self._leader.passages[place], rival.passages[place]
         asked = question(ours.happenings[0].t, ours.before, call, other.after, other.calls)
         put = replace(ours, question=asked)
-        self._readings = [
-            replace(reading, passages=tuple(put if each is ours else each for each in reading.passages))
-            for reading in self._readings
+        self._hypotheses = [
+            replace(hypothesis, passages=tuple(put if each is ours else each for each in hypothesis.passages))
+            for hypothesis in self._hypotheses
         ]
         if call:
-            self.held.remove(call.docket)
-            self._made.add(call.docket)
+            self.held.remove(call.ruling_id)
+            self._made.add(call.ruling_id)
 
 
 def _is_urgent(call: Call) -> bool:

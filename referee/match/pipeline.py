@@ -12,7 +12,7 @@ from referee.table.sighting import Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.vision.tracker import Tracker
-from referee.vision.tracking.opening import OPENING_S
+from referee.vision.tracking.lifecycle import OPENING_S
 
 PATIENCE_S = 120.0
 """Time enough to switch on the lamp and step back. After it, the recording is of some other table."""
@@ -34,7 +34,7 @@ class Pipeline:
     def __init__(self, table: Table, umpire: Umpire, watchers: Sequence[Watcher] = ()) -> None:
         # A keeper is known by its end, and a match may be taken up in its second half.
         home_end = umpire.state.home_attacks.opposite
-        self._tracker, self._follower = Tracker(table, home_end), EventDetector(table, home_end)
+        self._tracker, self._event_detector = Tracker(table, home_end), EventDetector(table, home_end)
         self._umpire, self._watchers = umpire, watchers
         self.sighting: Sighting | None = None
         """Of the latest frame."""
@@ -47,14 +47,14 @@ class Pipeline:
         moment = Moment(frame, sighting, self._tracker.camera)
         for watcher in self._watchers:
             watcher.watch(moment)
-        return self._umpire.hear(self._follower.follow(sighting), frame.t)
+        return self._umpire.hear(self._event_detector.follow(sighting), frame.t)
 
     def finish(self) -> list[Decision]:
         """The frames have run out."""
         if self.sighting is None:
             return []
         t = self.sighting.t
-        return self._umpire.hear(self._follower.finish(), t) + self._umpire.finish(t)
+        return self._umpire.hear(self._event_detector.finish(), t) + self._umpire.finish(t)
 
 
 def run_match(

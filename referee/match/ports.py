@@ -47,6 +47,6 @@ class Announcer(Protocol):
         """Called once for each call, in order, as soon as it is made."""
 
 
-class Scribe(Protocol):
+class RecordWriter(Protocol):
     def write(self, happening: Happening, heard_t: float, decisions: Sequence[Decision]) -> None:
         """Keep what the umpire heard and decided. Nothing is announced until this returns."""

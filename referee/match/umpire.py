@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterable
 
 from referee.events import Doubt, Event, Tick
-from referee.match.minutes import Minutes
-from referee.match.ports import Decision, Scribe
+from referee.match.event_log import EventLog
+from referee.match.ports import Decision, RecordWriter
 from referee.rules import Ended, Happening, Input, State
 
 TICK_S = 1.0
@@ -14,16 +14,18 @@ TICK_S = 1.0
 
 
 class Umpire:
-    def __init__(self, state: State, inputs: Iterable[Input] = (), scribe: Scribe | None = None) -> None:
-        self.minutes = Minutes(state)
-        self.scribe = scribe
+    def __init__(
+        self, state: State, inputs: Iterable[Input] = (), writer: RecordWriter | None = None
+    ) -> None:
+        self.log = EventLog(state)
+        self.writer = writer
         self.unheard = deque(sorted(inputs, key=lambda said: said.t))
         """The inputs whose time has not come."""
         self._last_t = -math.inf
 
     @property
     def state(self) -> State:
-        return self.minutes.state
+        return self.log.state
 
     def hear(self, events: Iterable[Event], now_t: float) -> list[Decision]:
         """Events come late, so an input waits for the first one that follows it, not for the clock."""
@@ -44,12 +46,12 @@ class Umpire:
     def finish(self, now_t: float) -> list[Decision]:
         """No more events will come. What was said is heard, and a call that was held back is asked."""
         decisions = self.hear_inputs(now_t, now_t)
-        return decisions + (self.take(Ended(now_t), now_t) if self.minutes.is_holding_back else [])
+        return decisions + (self.take(Ended(now_t), now_t) if self.log.is_holding_back else [])
 
     def take(self, happening: Happening, now_t: float) -> list[Decision]:
         """Judge one thing at once. Taking a record's entries in turn gives its calls again."""
-        decisions = self.minutes.add(happening, now_t)
+        decisions = self.log.add(happening, now_t)
         self._last_t = max(self._last_t, happening.t)
-        if self.scribe:
-            self.scribe.write(happening, now_t, decisions)
+        if self.writer:
+            self.writer.write(happening, now_t, decisions)
         return decisions

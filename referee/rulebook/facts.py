@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from referee.rulebook.clauses import Clause, all_clauses
 from referee.rules import Level, RuleSet
-from referee.rules.clock import Period, TieBreak
+from referee.rules.engine.clock import Period, TieBreak
 from referee.rules.options import FOOTBALLS, OPTIONS, RUGBIES, Option, Setting
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.markings import Game

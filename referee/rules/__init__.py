@@ -1,19 +1,31 @@
 """The laws of both games, as a pure state machine: `step(state, happening)` gives a state and calls."""
 
-from referee.rules.calls import NOTICES, Call, CallKind, Docket, Reason, is_ruling
-from referee.rules.choices import Choices, Level
-from referee.rules.evidence import BallAndLine, Contact, Evidence, Flight, Gap, LineAcross, Mark, Miss
-from referee.rules.heeding import is_too_late
+from referee.rules.calls import (
+    NOTICES,
+    BallAndLine,
+    Call,
+    CallKind,
+    ContactPoint,
+    Evidence,
+    FlightPath,
+    Gap,
+    LineAcross,
+    Mark,
+    Miss,
+    Reason,
+    RulingId,
+    is_ruling,
+)
+from referee.rules.engine.judging import Choices, Level, RuleSet
+from referee.rules.engine.late_overrule import is_too_late
+from referee.rules.engine.machine import Matter, step
+from referee.rules.engine.player_inputs import is_overrule
+from referee.rules.engine.state import Question, Score, State, begin
+from referee.rules.engine.verdicts import Verdict
 from referee.rules.inputs import Ended, Happening, Input, InputKind, Reopened, needed_fields
-from referee.rules.judging import RuleSet
-from referee.rules.machine import Matter, step
 from referee.rules.prompts import Prompt, prompt
-from referee.rules.questions import Question
 from referee.rules.rule_sets import default_rules, rule_set
-from referee.rules.state import Score, State, begin
-from referee.rules.told import is_overrule
-from referee.rules.verdicts import Verdict
-from referee.rules.words import in_words
+from referee.rules.wording import in_words
 
 __all__ = [
     "NOTICES",
@@ -21,11 +33,10 @@ __all__ = [
     "Call",
     "CallKind",
     "Choices",
-    "Contact",
-    "Docket",
+    "ContactPoint",
     "Ended",
     "Evidence",
-    "Flight",
+    "FlightPath",
     "Gap",
     "Happening",
     "Input",
@@ -40,6 +51,7 @@ __all__ = [
     "Reason",
     "Reopened",
     "RuleSet",
+    "RulingId",
     "Score",
     "State",
     "Verdict",

@@ -1,12 +1,69 @@
-"""What the referee says."""
+"""What the referee says, and what it shows the players so that they can check it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from referee.rules.evidence import Evidence
 from referee.table.geometry import Point
-from referee.table.pieces import Team
+from referee.table.markings import Line
+from referee.table.pieces import Layout, Piece, Team
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """The gap between a base and the ball, and the most that it may be."""
+
+    piece: Piece
+    limit_mm: float
+
+
+@dataclass(frozen=True, slots=True)
+class BallAndLine:
+    """The ball against a painted line."""
+
+    line: Line
+
+
+@dataclass(frozen=True, slots=True)
+class LineAcross:
+    """An offside or pass line across the pitch, and the piece that was measured against it."""
+
+    x_mm: float
+    piece: Piece
+
+
+@dataclass(frozen=True, slots=True)
+class ContactPoint:
+    at: Point
+    pieces: tuple[Piece, Piece]
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """A figure that was flicked from `start` and did not touch the ball."""
+
+    piece: Piece
+    start: Point
+
+
+@dataclass(frozen=True, slots=True)
+class FlightPath:
+    """A kick, from where it was taken to where it reached the posts or gave out."""
+
+    start: Point
+    end: Point
+
+
+Mark = Gap | BallAndLine | LineAcross | ContactPoint | Miss | FlightPath
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    frame_t: float
+    """The moment of the video that shows the call best. It can be an earlier flick's."""
+    layout: Layout
+    """The pieces at that moment. Any that were not found are absent, even the ball."""
+    mark: Mark | None = None
 
 
 class CallKind(StrEnum):
@@ -162,7 +219,7 @@ class Reason(StrEnum):
     FRAMES_LOST = "frames_lost"
 
 
-class Docket(NamedTuple):
+class RulingId(NamedTuple):
     """Names a ruling, so that it is known again when the match is judged afresh."""
 
     t: float
@@ -190,12 +247,12 @@ class Call:
     direct: bool | None = None
     points: int | None = None
     """What it adds to the side's score."""
-    amends: Docket | None = None
+    amends: RulingId | None = None
     """The ruling that the players changed into this one."""
 
     @property
-    def docket(self) -> Docket:
-        return self.amends or Docket(self.t, self.rule, self.kind)
+    def ruling_id(self) -> RulingId:
+        return self.amends or RulingId(self.t, self.rule, self.kind)
 
 
 def is_ruling(call: Call) -> bool:

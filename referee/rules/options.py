@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from referee.rules.amending import AnyJudge, Change, adding, heading, swapping
 from referee.rules.calls import CallKind
-from referee.rules.clock import TieBreak
+from referee.rules.engine.clock import TieBreak
+from referee.rules.engine.judging import AnyJudge, Change, RuleSet, Scene, SetUp, adding, heading, swapping
+from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing, Phase
+from referee.rules.engine.rulings import Ruling
 from referee.rules.football import offside
 from referee.rules.inputs import InputKind
-from referee.rules.judging import RuleSet, Scene, SetUp
-from referee.rules.phases import Carrying, Holding, Kicking, Loose, Passing, Phase
 from referee.rules.rugby import carrying, house, kicks, league, running, scrum
-from referee.rules.rulings import Ruling
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import TWO_INCHES_MM
 

@@ -5,19 +5,28 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from referee.rules import periods, set_ups
 from referee.rules.calls import CallKind
+from referee.rules.engine import periods, shared_judges
+from referee.rules.engine.judging import Scene
+from referee.rules.engine.phases import (
+    CENTRE_SPOT,
+    Carrying,
+    Holding,
+    Interval,
+    Loose,
+    OpenPlay,
+    OutOfStep,
+    Restart,
+)
+from referee.rules.engine.rulings import holds
+from referee.rules.engine.shoot_out import goals
+from referee.rules.engine.state import State
 from referee.rules.football import setting_up
 from referee.rules.football.fouls import TOUCHES_RUNNING
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Scene
-from referee.rules.margins import holds
-from referee.rules.phases import CENTRE_SPOT, Carrying, Holding, Interval, Loose, OpenPlay, OutOfStep, Restart
 from referee.rules.rugby.league import TACKLES
 from referee.rules.rugby.passing import onside_spot
-from referee.rules.shoot_out import goals
-from referee.rules.state import State
-from referee.rules.words import RESTART_NAMES, capitalised
+from referee.rules.wording import RESTART_NAMES, capitalised
 from referee.table.geometry import Point
 from referee.table.pieces import BALL, Piece, Team
 
@@ -88,9 +97,9 @@ def _at_restart(scene: Scene[Any, Restart], names: Mapping[Team, str]) -> tuple[
     takers, opponents = restart.team, restart.team.opponents
     done = scene.ledger.moves or restart.told & {InputKind.READY, InputKind.TAKER}
     steps = [set_up.first] if set_up and set_up.first and not done else []
-    if (left := set_ups.flicks_left(scene, takers) or 0) > 0:
+    if (left := shared_judges.flicks_left(scene, takers) or 0) > 0:
         steps.append(_FLICKS[left])
-    elif (left := set_ups.flicks_left(scene, opponents) or 0) > 0:
+    elif (left := shared_judges.flicks_left(scene, opponents) or 0) > 0:
         wall = restart.kind is CallKind.FREE_KICK and setting_up.allows_a_wall(scene)
         return opponents, f"{_FLICKS[left]}{' and a wall of four' * wall}, then the {name} to {names[takers]}"
     choice = ""
@@ -130,12 +139,12 @@ def _places(scene: Scene[Any, Any]) -> Iterator[Place]:
         if phase.at:
             wanted[BALL] = _kicking_tee(scene, phase.at) if phase.kind is CallKind.CONVERSION else phase.at
         wanted |= {
-            fault.piece: fault.goes_to for fault in reversed(set_ups.misplaced(scene)) if fault.goes_to
+            fault.piece: fault.goes_to for fault in reversed(shared_judges.misplaced(scene)) if fault.goes_to
         }
     elif isinstance(phase, Holding) and phase.offside and (spot := onside_spot(scene)):
         wanted[phase.offside] = spot
     for piece, at in wanted.items():
-        if piece not in scene.layout or math.dist(scene.layout[piece].at, at) > set_ups.BY_EYE_MM:
+        if piece not in scene.layout or math.dist(scene.layout[piece].at, at) > shared_judges.BY_EYE_MM:
             yield Place(piece, at)
 
 

@@ -1,4 +1,4 @@
-"""What vision reports of each frame."""
+"""What vision reports of each frame: the pieces, and the mask of hands, arms and heads."""
 
 from __future__ import annotations
 
@@ -6,9 +6,66 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+from numpy.typing import NDArray
+
 from referee.table.blindness import Blindness
-from referee.table.occlusion import CLEAR, Occlusion
+from referee.table.geometry import Point
 from referee.table.pieces import Piece, Position
+
+FAR_MM = 60.0
+"""A hand further than this from a piece has nothing to do with it, so distances stop here."""
+_ARM_MM = 160.0
+"""About a hand's length: what is covered this near a fingertip shows which way its arm lies."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Occlusion:
+    """Coarse cells of the cloth, true where it cannot be seen. Rows run down the picture, against y."""
+
+    cells: NDArray[np.bool_]
+    corner: Point
+    """The middle of the first cell."""
+    cell_mm: float
+
+    def covers(self, places: NDArray[np.complex128]) -> NDArray[np.bool_]:
+        """For many places at once, each given as x + iy."""
+        rows = np.rint((self.corner.y - places.imag) / self.cell_mm).astype(int)
+        columns = np.rint((places.real - self.corner.x) / self.cell_mm).astype(int)
+        return np.asarray(
+            self.cells.take(np.ravel_multi_index((rows, columns), self.cells.shape, mode="clip"))
+        )
+
+    def distance_mm(self, at: Point) -> float:
+        """To the nearest covered cell, or `FAR_MM`."""
+        return float(np.abs(self._covered_around(at, FAR_MM)).min(initial=FAR_MM))
+
+    def visible_share(self, at: Point, radius_mm: float) -> float:
+        """Of a disc, from 0 to 1."""
+        offsets, covered = self._around(at, radius_mm)
+        inside = np.abs(offsets) <= radius_mm
+        return 1 - float(covered[inside].mean()) if inside.any() else 1.0
+
+    def arm_side(self, at: Point) -> complex:
+        """A unit step towards the arm that reaches there. It is shorter if all sides are covered, or none."""
+        offsets = self._covered_around(at, _ARM_MM)
+        offsets = offsets[np.abs(offsets) < _ARM_MM]
+        return complex(offsets.sum() / (np.abs(offsets).sum() + self.cell_mm))
+
+    def _covered_around(self, at: Point, reach_mm: float) -> NDArray[np.complex128]:
+        offsets, covered = self._around(at, reach_mm)
+        return offsets[covered]
+
+    def _around(self, at: Point, reach_mm: float) -> tuple[NDArray[np.complex128], NDArray[np.bool_]]:
+        column, row = (at.x - self.corner.x) / self.cell_mm, (self.corner.y - at.y) / self.cell_mm
+        reach = reach_mm / self.cell_mm + 1
+        top, left = max(int(row - reach), 0), max(int(column - reach), 0)
+        covered = self.cells[top : max(int(row + reach) + 1, 0), left : max(int(column + reach) + 1, 0)]
+        down, right = np.arange(covered.shape[0]) + (top - row), np.arange(covered.shape[1]) + (left - column)
+        return (right - 1j * down[:, None]) * self.cell_mm, covered
+
+
+CLEAR = Occlusion(np.zeros((0, 0), bool), Point(0, 0), 1.0)
 
 
 class Motion(StrEnum):

@@ -1,4 +1,4 @@
-"""From what a decoder delivers to an upright `Frame`."""
+"""Between what a codec takes or delivers and an upright `Frame`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import cast
 
+import av
 import cv2
 import numpy as np
 from av import VideoFrame
@@ -23,6 +24,11 @@ _FULL_RANGE = 2
 _BT601 = (0.299, 0.114)
 _WEIGHTS = {1: (0.2126, 0.0722), 7: (0.212, 0.087), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
 """Red and blue weights by FFmpeg's AVColorSpace: BT.709, SMPTE 240M and the two BT.2020s."""
+
+_COLOUR_SPACES = {0.2126: 1, 0.212: 7, 0.2627: 9}
+"""FFmpeg's AVColorSpace by the weight of red: BT.709, SMPTE 240M and BT.2020."""
+_BT601_TAG = 6
+_LIMITED_RANGE, _FULL_RANGE = 1, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,3 +132,13 @@ def _planes(picture: VideoFrame, level: type[Level]) -> list[NDArray[Level]]:
 def _encoding(colour_space: int, full_range: bool) -> Encoding:
     """Untagged video is taken for BT.601, as FFmpeg takes it."""
     return Encoding(*_WEIGHTS.get(colour_space, _BT601), full_range)
+
+
+def to_picture(frame: Frame, into: av.VideoFrame | None = None) -> av.VideoFrame:
+    """Tagged with its colours. An encoder copies what it is given, so one picture can be filled again."""
+    picture = into or av.VideoFrame(*frame.size_px, "yuv420p")
+    for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
+        np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
+    picture.colorspace = _COLOUR_SPACES.get(frame.encoding.red_weight, _BT601_TAG)
+    picture.color_range = _FULL_RANGE if frame.encoding.full_range else _LIMITED_RANGE
+    return picture

@@ -12,16 +12,16 @@ from typing import Self
 from weakref import WeakSet
 
 from referee.errors import InputError
-from referee.video.ahead import ahead
+from referee.video.buffers import ahead
 from referee.video.convert import MIRRORED, Colouring
 from referee.video.frame import Frame
 from referee.video.limits import check_duration
 from referee.video.parts import Part, join, opened
 from referee.video.photo import OPENING_S, Photo, opening_of
 from referee.video.recording import Recording
-from referee.video.timing import AS_STAMPED, Reading
+from referee.video.timing import AS_STAMPED, ReadOptions
 
-__all__ = ["Footage", "Reading"]
+__all__ = ["Footage", "ReadOptions"]
 
 ENOUGH_HZ = 60.0
 """Any faster, and a piece moves less between frames than the error in finding it."""
@@ -32,7 +32,7 @@ Frames = Generator[Frame, None, None]
 class Footage:
     """Frames of one size, in real seconds from the first file's first: `with Footage(paths) as frames`."""
 
-    def __init__(self, paths: Sequence[Path], reading: Reading = AS_STAMPED) -> None:
+    def __init__(self, paths: Sequence[Path], reading: ReadOptions = AS_STAMPED) -> None:
         if not paths:
             raise InputError("Name a video.")
         self.paths, self._reading = tuple(paths), reading

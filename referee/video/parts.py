@@ -1,4 +1,4 @@
-"""The files of one match, checked and laid end to end."""
+"""The files of one match, checked and laid end to end by the pictures on either side of each cut."""
 
 from __future__ import annotations
 
@@ -7,17 +7,66 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
+
+import cv2
+import numpy as np
 
 from referee.errors import InputError
 from referee.video.convert import AS_STORED, Colouring, Orientation
-from referee.video.cuts import FRAMES_EACH_SIDE, is_break, turn_to_match
-from referee.video.limits import check_duration
+from referee.video.frame import Frame
+from referee.video.limits import (
+    ENOUGH_PHOTO_PX,
+    ENOUGH_VIDEO_PX,
+    check_duration,
+    reduced,
+    same_shape,
+    squared,
+)
 from referee.video.photo import Photo, is_photo
 from referee.video.recording import Recording
-from referee.video.shape import ENOUGH_PHOTO_PX, ENOUGH_VIDEO_PX, reduced, squared
-from referee.video.timing import Reading
+from referee.video.stillness import STRAY_CELLS, Thumbnail
+from referee.video.timing import ReadOptions
+
+FRAMES_EACH_SIDE = 4
+"""Enough to show what was moving, even if a frame is repeated."""
+
+_TURNS = (
+    AS_STORED,
+    Orientation(reversed_x=True, reversed_y=True),
+    Orientation(transposed=True, reversed_x=True),
+    Orientation(transposed=True, reversed_y=True),
+)
+_CLEARLY_BETTER = 0.5
+"""A pitch looks much the same either way round, so a file's own tag is overruled only by this much."""
+_REACH_CELLS = 25
+"""How far the fastest ball goes from one frame to the next: about an eighth of the pitch."""
+
+
+def turn_to_match(before: Frame, after: Frame) -> Orientation | None:
+    """What lays `after` the same way as `before`, or None if their shapes differ.
+
+    A phone that points straight down cannot tell which way is up, so its files may be tagged differently.
+    """
+    turns = [turn for turn in _TURNS if same_shape(turn.turned(after.size_px), before.size_px)]
+    seen = Thumbnail.of(before)
+
+    def misfit(turn: Orientation) -> float:
+        turned = Thumbnail.of(turn.upright(after).resized(before.size_px))
+        return float(np.abs(turned.yuv - seen.yuv).mean()) * (_CLEARLY_BETTER if turn == AS_STORED else 1)
+
+    return min(turns, key=misfit, default=None)
+
+
+def is_break(before: Sequence[Frame], after: Sequence[Frame]) -> bool:
+    """Whether something changed at the cut that was not on the move on either side of it."""
+    ending, beginning = ([Thumbnail.of(frame) for frame in side] for side in (before, after))
+    moving = np.zeros(ending[0].yuv.shape[:2], np.uint8)
+    for one, other in (*pairwise(ending), *pairwise(beginning)):
+        moving |= one.changed(other)
+    within_reach = cv2.dilate(moving, np.ones((2 * _REACH_CELLS + 1,) * 2, np.uint8)) > 0
+    return int(np.count_nonzero(ending[-1].changed(beginning[0]) & ~within_reach)) > STRAY_CELLS
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +85,7 @@ class Part:
     after_break: bool = False
 
 
-def join(paths: Sequence[Path], reading: Reading) -> list[Part]:
+def join(paths: Sequence[Path], reading: ReadOptions) -> list[Part]:
     """Raises `InputError` for any file that cannot be used, before the time is spent on the others."""
     parts = [_alone(path, reading) for path in paths]
     check_duration("The video", sum(part.duration_s or 0.0 for part in parts))
@@ -48,7 +97,7 @@ def join(paths: Sequence[Path], reading: Reading) -> list[Part]:
 @contextmanager
 def opened(
     path: Path,
-    reading: Reading,
+    reading: ReadOptions,
     size_px: tuple[int, int] | None = None,
     colouring: Colouring = Colouring.AS_TAGGED,
 ) -> Iterator[Recording | Photo]:
@@ -59,7 +108,7 @@ def opened(
             yield recording
 
 
-def _alone(path: Path, reading: Reading) -> Part:
+def _alone(path: Path, reading: ReadOptions) -> Part:
     with opened(path, reading) as file:
         width, height = stored_px = next(file.since(0.0)).size_px
         shape, enough_px = file.pixel_shape, ENOUGH_PHOTO_PX if isinstance(file, Photo) else ENOUGH_VIDEO_PX
@@ -68,7 +117,7 @@ def _alone(path: Path, reading: Reading) -> Part:
         return Part(path, filmed_px, size_px, file.duration_s, file.is_hdr, tuple(file.warnings))
 
 
-def _following(earlier: Part, part: Part, reading: Reading) -> Part:
+def _following(earlier: Part, part: Part, reading: ReadOptions) -> Part:
     """The earlier part's own last frames say when it ends, since its header may not."""
     with opened(earlier.path, reading, earlier.size_px) as file:
         ending = [earlier.turn.upright(frame) for frame in deque(file.since(math.inf), FRAMES_EACH_SIDE)]

@@ -21,9 +21,8 @@ from referee.video.convert import Colouring, Orientation, Treatment, to_frame
 from referee.video.fields import deinterlaced
 from referee.video.frame import Frame
 from referee.video.hdr import Transfer
-from referee.video.limits import check_duration, check_size
-from referee.video.shape import same_shape
-from referee.video.timing import AS_STAMPED, Clock, Pace, Reading
+from referee.video.limits import check_duration, check_size, same_shape
+from referee.video.timing import AS_STAMPED, FrameClock, Pace, ReadOptions
 
 SHORTFALL_S = 0.5
 """A file whose frames end this long before its stated end was cut short. Less is rounding, or sound."""
@@ -43,7 +42,7 @@ class _Key:
     number: int
     """How many packets come before it."""
     packet: av.Packet[VideoStream]
-    clock: Clock
+    clock: FrameClock
     """As it stands just before this frame."""
 
     @property
@@ -57,7 +56,7 @@ class Recording:
     def __init__(
         self,
         path: Path,
-        reading: Reading = AS_STAMPED,
+        reading: ReadOptions = AS_STAMPED,
         size_px: tuple[int, int] | None = None,
         colouring: Colouring = Colouring.AS_TAGGED,
     ) -> None:
@@ -144,7 +143,7 @@ class Recording:
             self._container, self._stream = open_video(self.path)
         return self._packets()
 
-    def _ways_in(self, t: float) -> Iterator[tuple[Iterator[av.Packet[VideoStream]], Clock]]:
+    def _ways_in(self, t: float) -> Iterator[tuple[Iterator[av.Packet[VideoStream]], FrameClock]]:
         """The quickest first. In a file that was cut short, it may lead to nothing."""
         if t > _SHOWN_LATE_S:
             if clock := self._seek(t):
@@ -155,9 +154,9 @@ class Recording:
                     deque(takewhile(lambda key: key.t <= t - _SHOWN_LATE_S, self._keys()), 2)
                 ):
                     yield islice(self._from_the_start(), key.number, None), key.clock
-        yield self._from_the_start(), Clock(self._pace)
+        yield self._from_the_start(), FrameClock(self._pace)
 
-    def _seek(self, t: float) -> Clock | None:
+    def _seek(self, t: float) -> FrameClock | None:
         tick_s = self._pace.tick_s
         if not (tick_s and self.duration_s and self._container.format.name.split(",")[0] in _INDEXED):
             return None
@@ -170,11 +169,11 @@ class Recording:
             self._container.seek(origin + math.floor(early_s / tick_s), stream=self._stream)
         except av.FFmpegError:
             return None
-        return Clock(self._pace, origin)
+        return FrameClock(self._pace, origin)
 
     def _keys(self) -> Iterator[_Key]:
         """Found by running the clock over the stamps, in the order that the pictures would be shown."""
-        clock = Clock(self._pace)
+        clock = FrameClock(self._pace)
         for number, key, stamps in _groups(self._from_the_start()):
             stamps.sort(key=lambda stamp: math.inf if stamp is None else stamp)
             earlier = stamps.index(key.pts) if key.pts in stamps else 0

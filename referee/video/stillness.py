@@ -1,4 +1,4 @@
-"""Telling when nothing moves, from small copies of a few frames a second."""
+"""Telling when nothing moves, and when a picture was only saved twice."""
 
 from __future__ import annotations
 
@@ -41,6 +41,15 @@ STRAY_CELLS = 2
 """Fewer than one piece changes by arriving or leaving."""
 _MARGIN = 0.2
 """The share of each side of the picture where players may stand, while the table's place is unknown."""
+
+_SAMPLES = 240
+"""Along the picture's longer side, which puts several on any piece."""
+_RECODING_LEVELS = 12
+"""Encoding a picture a second time changes no pixel by more."""
+_SUDDEN = 4
+"""Nothing that moves slows so many times over between two frames, unless it has stopped."""
+_LONGEST_S = 0.11
+"""A picture that lasts longer is of a table that has come to rest."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -129,3 +138,24 @@ def sampled(frames: Iterable[Frame]) -> Iterator[Frame]:
             # Timestamps are rounded, so one that is due may be a hair early.
             due_t = frame.t + SAMPLE_S - 1e-3
             yield frame
+
+
+class RepeatDetector:
+    """A camera or recorder that falls behind fills the gaps with copies, in which a rolling ball stops.
+
+    The frames of a still table are alike too, and are not repeats: their news is that nothing has moved.
+    """
+
+    def __init__(self) -> None:
+        self._samples: cv2.typing.MatLike | None = None
+        self._t, self._change = -math.inf, 0.0
+
+    def is_repeat(self, frame: Frame) -> bool:
+        """Frames must be of one size, and in order."""
+        stride = max(max(frame.size_px) // _SAMPLES, 1)
+        samples = frame.y[::stride, ::stride].copy()
+        change = 0.0 if self._samples is None else cv2.norm(samples, self._samples, cv2.NORM_INF)
+        if change <= _RECODING_LEVELS and _SUDDEN * change < self._change and frame.t - self._t < _LONGEST_S:
+            return True
+        self._samples, self._t, self._change = samples, frame.t, change
+        return False

@@ -39,7 +39,7 @@ _LEAST_STEP_S = 0.001
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadOptions:
     """What the user knows of a file's timing, where the file does not say or is wrong."""
 
     fps: float | None = None
@@ -58,7 +58,7 @@ class Reading:
                 raise InputError(f"{flag} must be between {least:g} and {most:g}, not {value:g}.")
 
 
-AS_STAMPED = Reading()
+AS_STAMPED = ReadOptions()
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Pace:
         path: Path,
         container: InputContainer,
         stream: VideoStream,
-        reading: Reading,
+        reading: ReadOptions,
         stamps: Iterable[int],
     ) -> Pace:
         """A few of the file's `stamps` are read if its stated rate is in doubt."""
@@ -102,7 +102,7 @@ class Pace:
         return cls(interval_s, stream.time_base and stream.time_base / Fraction(slowed), duration_s, doubt)
 
 
-class Clock:
+class FrameClock:
     """Seconds since the first frame, always advancing, even over stamps that are missing or start again."""
 
     def __init__(self, pace: Pace, origin: int | None = None) -> None:

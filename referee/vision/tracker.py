@@ -10,11 +10,10 @@ from referee.table.pieces import Team
 from referee.table.sighting import Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
-from referee.video.repeats import RepeatDetector
+from referee.video.stillness import RepeatDetector
 from referee.vision.camera.chroma_offset import colour_shift_px
-from referee.vision.camera.cover import featureless
 from referee.vision.camera.plan import Plan
-from referee.vision.camera.pose_tracker import Alignment, PoseTracker
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker, featureless
 from referee.vision.camera.symmetry import facing
 from referee.vision.detection.background import Background
 from referee.vision.detection.detection import Detection

@@ -1,6 +1,6 @@
 """The page: an HTTP server on the players' own network, which shows the match and takes their word."""
 
 from referee.web.pairing import Noticeboard
-from referee.web.server import Served, serving
+from referee.web.server import RunningServer, serving
 
-__all__ = ["Noticeboard", "Served", "serving"]
+__all__ = ["Noticeboard", "RunningServer", "serving"]

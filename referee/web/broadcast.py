@@ -9,8 +9,8 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from referee.live.board import Board
-from referee.live.session import Session
+from referee.app.live.board import Board
+from referee.app.live.session import Session
 from referee.web.guard import address_of
 
 LEAST_GAP_S = 0.08

@@ -7,17 +7,17 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from referee.app.review import Request as Review
+from referee.disputes import PlayersVerdict
 from referee.errors import InputError
-from referee.live.settings import Fixture, Share, Tape
-from referee.review.disputes import Verdict
-from referee.review.laws import Laws
-from referee.review.request import Request as Review
+from referee.rulebook.choosing import RuleFlags
 from referee.rules import CallKind, Choices, Input, InputKind, Level, needed_fields, rule_set
+from referee.rules.engine.state import USUAL_START
 from referee.rules.options import SETTINGS
-from referee.rules.state import USUAL_START
+from referee.store.settings import Fixture, Share, Tape
 from referee.table.geometry import Point
 from referee.table.pieces import Team
-from referee.video.footage import Reading
+from referee.video.timing import ReadOptions
 
 FURTHEST_MM = 5000.0
 """From the centre spot: twice the length of the longest pitch."""
@@ -105,9 +105,9 @@ class Judging(_Message):
         return Choices(self.rules, options, self.level, numbers)
 
 
-class Dispute(_Message):
+class NewDispute(_Message):
     number: Count
-    verdict: Verdict
+    verdict: PlayersVerdict
 
 
 class NewUpload(_Message):
@@ -128,9 +128,11 @@ class Reviewing(_Message):
         if fixture.rules:
             # Only a rule set's name gets past this. A review would take any other for a file to read.
             rule_set(fixture.rules, fixture.options, fixture.level, fixture.numbers)
-        laws = Laws(fixture.rules or None, fixture.options, fixture.level, self.start, fixture.numbers)
+        laws = RuleFlags(fixture.rules or None, fixture.options, fixture.level, self.start, fixture.numbers)
         table = self.tape.measures() if self.tape else kept_table
-        return Review(videos, out, table, laws, reading=Reading(self.fps, self.slowed), names=fixture.names)
+        return Review(
+            videos, out, table, laws, reading=ReadOptions(self.fps, self.slowed), names=fixture.names
+        )
 
 
 def needed_keys(kind: InputKind) -> list[str]:

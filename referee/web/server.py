@@ -1,22 +1,36 @@
-"""Runs the app on a thread of its own, so that refereeing never waits on a browser."""
+"""The routes and the page's files, served on a thread of their own so that refereeing never waits."""
 
 import errno
 import logging
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.staticfiles import StaticFiles
 
+from referee.app.library import Library
 from referee.errors import InputError
-from referee.live.shelf import Shelf
-from referee.web.addresses import site_for
-from referee.web.app import make_app
+from referee.web.guard import Guard, site_for
 from referee.web.pairing import LINK, Invitation, Noticeboard, Pairing
+from referee.web.responses import refusal, refuse
+from referee.web.routes.jobs import job_routes, upload_routes
+from referee.web.routes.matches import correcting_routes, keeping_routes, list_routes, report_routes
+from referee.web.routes.pairing import pairing_routes
+from referee.web.routes.playing import playing_routes
+from referee.web.routes.setting_up import setting_up_routes
+from referee.web.routes.watching import board_routes, detail_routes, rule_routes
+
+STATIC = Path(__file__).with_name("static")
+_PAGES = {"/": "pair.html", "/pair": "pair.html", "/matches": "library.html"}
+_LIVE_PAGES = {"/": "index.html", "/tv": "tv.html"}
 
 MOST_CONNECTIONS = 200
 """A browser opens about six. This is well short of the files that a process may hold open."""
@@ -28,8 +42,58 @@ GRACE_S = 1
 """What a request is given to finish as the server stops."""
 
 
+def make_app(library: Library, pairing: Pairing) -> FastAPI:
+    session = library.session
+    routers = [
+        _page_routes(_PAGES | _LIVE_PAGES if session else _PAGES),
+        pairing_routes(pairing, session),
+        rule_routes(),
+        report_routes(library),
+        list_routes(library),
+        keeping_routes(library),
+        correcting_routes(library),
+        upload_routes(library),
+        job_routes(library),
+    ]
+    if session:
+        routers += [
+            board_routes(session, pairing.phones),
+            detail_routes(session),
+            playing_routes(session),
+            setting_up_routes(session),
+        ]
+    # Without a schema there are no documentation pages either.
+    app = FastAPI(openapi_url=None, routes=[route for router in routers for route in router.routes])
+    app.add_middleware(Guard, phones=pairing.phones)
+    for error in (InputError, HTTPException, TimeoutError):
+        app.add_exception_handler(error, refuse)
+    app.add_exception_handler(RequestValidationError, _refuse_address)
+    return app
+
+
+def _page_routes(pages: Mapping[str, str]) -> APIRouter:
+    routes, files = APIRouter(), StaticFiles(directory=STATIC, check_dir=False)
+
+    async def page(request: Request) -> Response:
+        return await files.get_response(pages[request.scope["path"]], request.scope)
+
+    for path in pages:
+        routes.get(path)(page)
+
+    @routes.get("/static/{name:path}")
+    async def file(name: str, request: Request) -> Response:
+        return await files.get_response(name, request.scope)
+
+    return routes
+
+
+async def _refuse_address(request: Request, error: Exception) -> Response:
+    """Bodies are read by `messages.body`, so what FastAPI finds fault with is in the address."""
+    return refusal(InputError("Part of this address is not what it should be."))
+
+
 @dataclass(frozen=True, slots=True)
-class Served:
+class RunningServer:
     port: int
     pairing: Pairing
     app: FastAPI
@@ -40,26 +104,26 @@ class Served:
 
 @contextmanager
 def serving(
-    shelf: Shelf, host: str, port: int, noticeboard: Noticeboard | None = None, page: str | None = None
-) -> Iterator[Served]:
+    library: Library, host: str, port: int, noticeboard: Noticeboard | None = None, page: str | None = None
+) -> Iterator[RunningServer]:
     """Port 0 is any that is free. Browsers may connect as soon as this is entered.
 
     The link that is left in the home folder leads to `page`, if there is one.
     """
     with ExitStack() as held:
         listener = held.enter_context(_listen(host, port))
-        port, session = listener.getsockname()[1], shelf.session
+        port, session = listener.getsockname()[1], library.session
         # A home has one live referee, but any number of servers without one.
         link_name = LINK if session else f"link-{port}.txt"
         site = partial(site_for, host, port)
-        pairing = Pairing(shelf.home.path, site, shelf.warn, noticeboard, link_name, page)
+        pairing = Pairing(library.home.path, site, library.warn, noticeboard, link_name, page)
         held.callback(pairing.close)
         if session:
             session.pairing_code = pairing.code_for_the_table
             held.callback(setattr, session, "pairing_code", None)
-        app = make_app(shelf, pairing)
+        app = make_app(library, pairing)
         held.enter_context(_running(app, listener))
-        yield Served(port, pairing, app)
+        yield RunningServer(port, pairing, app)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -9,12 +9,12 @@ from typing import Generic, TypeVar, cast
 
 import cv2
 
+from referee.app.live.advice import Advice, advise
+from referee.app.live.session import Session
 from referee.calibration.overlay import draw_overlay
-from referee.live.advice import Advice, advise
-from referee.live.session import Session
 from referee.table.table import Picture
 from referee.video.frame import Frame, Plane
-from referee.web.refusals import RefusedError
+from referee.web.responses import RefusedError
 
 WIDEST_PX = 960
 """About what a phone has across its screen."""

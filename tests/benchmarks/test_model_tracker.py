@@ -7,8 +7,7 @@ import pytest
 
 from benchmarks.accuracy.model_tracker import Glimpse, ModelTrack
 from referee.table.geometry import Point
-from referee.table.occlusion import CLEAR, Occlusion
-from referee.table.sighting import Motion
+from referee.table.sighting import CLEAR, Motion, Occlusion
 from tests.scenery import BASE
 
 FPS = 50

@@ -15,7 +15,7 @@ from referee.table.table import Table
 from referee.video.convert import MIRRORED, Orientation
 from referee.video.frame import Frame
 from referee.vision.camera import realign
-from referee.vision.camera.landmarks import Landmarks
+from referee.vision.camera.lines import Landmarks
 from referee.vision.tracker import Tracker
 from tests.scenery import Scene, knocked, plan_camera, worst_error_mm
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO

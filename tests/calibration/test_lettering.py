@@ -1,8 +1,7 @@
 import cv2
 
-from referee.calibration.lettering import without_lettering
-from referee.calibration.looks import learn_line_up
-from referee.calibration.pieces import cover, find_blots
+from referee.calibration.kits import learn_line_up
+from referee.calibration.pieces import cover, find_blots, without_lettering
 from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan, Sheet
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO

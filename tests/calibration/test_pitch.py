@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from referee.calibration.corners import find_corners
 from referee.calibration.measures import Measures
 from referee.calibration.pitch import PitchFit, fit_pitch
-from referee.calibration.search import find_corners
 from referee.errors import InputError
 from referee.table.camera import Camera
 from referee.table.geometry import Point, Side

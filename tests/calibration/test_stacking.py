@@ -1,6 +1,6 @@
 import numpy as np
 
-from referee.calibration.stacking import stacked
+from referee.calibration.setup import stacked
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
 from tests.staging.studio import noisy, shifted
 

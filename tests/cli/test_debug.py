@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from referee.review.debug.drawing import DETECTION, MASK, PATH
-from referee.review.debug.picture import TABLE_PX
+from referee.app.debug.picture import DETECTION, MASK, PATH, TABLE_PX
 from referee.table.file import save_table
 from tests.scenery import write_video
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO

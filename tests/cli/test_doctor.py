@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from referee.hardware.lights import board
-from referee.hardware.voice import SpeakerError, output, studio
+from referee.app.doctor import computer
+from referee.hardware import gpio
+from referee.hardware.voice import SpeakerError, speaker, studio
 from referee.hardware.voice.clips import name_file
-from referee.live.checks import computer
-from tests.live.spoiling import FOOTAGE, stills
+from tests.app.spoiling import FOOTAGE, stills
 from tests.scenery import write_video
 
 
@@ -18,8 +18,8 @@ def doctor(referee, monkeypatch, tmp_path):
     def no_speaker(*_):
         raise SpeakerError("no speaker was found")
 
-    monkeypatch.setattr(output.SoundCard, "open", no_speaker)
-    monkeypatch.setattr(board, "MODEL", tmp_path / "model")
+    monkeypatch.setattr(speaker.SoundCard, "open", no_speaker)
+    monkeypatch.setattr(gpio, "MODEL", tmp_path / "model")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(computer, "ROOM_BYTES", 0)
 

@@ -9,14 +9,14 @@ from unittest.mock import Mock
 
 import pytest
 
-from referee.cli import serving
-from referee.cli.rechoosing import Changes, rechosen
-from referee.review.sources import Source, save_sources
-from referee.review.stored import read_account
+from referee.app.stored import read_history
+from referee.cli import serve
+from referee.cli.matches import Changes, rechosen
 from referee.rules import Choices, InputKind, Level, Score
+from referee.store.recordings import SourceRecording, save_sources
 from referee.table.markings import Game
-from referee.video.footage import Reading
-from tests.library.stock import files_in, filmed, held_elsewhere, stored
+from referee.video.timing import ReadOptions
+from tests.store.stock import files_in, filmed, held_elsewhere, stored
 
 OLD, NEW = "2025-03-01-1930", "2025-03-08-2000"
 
@@ -81,13 +81,13 @@ def test_a_match_is_found_by_name_or_by_path(matches, kept):
 
 
 def test_opening_makes_a_live_matchs_film_and_serves_it(matches, kept, monkeypatch):
-    monkeypatch.setattr(serving, "run_serve", Mock())
+    monkeypatch.setattr(serve, "run_serve", Mock())
     folder = filmed(kept / OLD)
     assert matches("open", OLD, "--no-film").status == 0
     assert ((folder / "index.html").exists(), list(folder.glob("media/*.mp4"))) == (True, [])
     assert matches("open", OLD) == (0, "", "")
     assert list(folder.glob("media/*.mp4"))
-    _, host, _, served = serving.run_serve.call_args.args
+    _, host, _, served = serve.run_serve.call_args.args
     assert (host, served.resolve()) == ("127.0.0.1", folder)
 
 
@@ -99,16 +99,16 @@ def test_opening_offline_needs_no_server(matches, kept, browser):
 
 def test_a_correction_is_kept_and_shown(matches, kept):
     listed = next(
-        each for each in read_account(kept / NEW, print).calls if InputKind.PLAY_ON in each.corrections
+        each for each in read_history(kept / NEW, print).calls if InputKind.PLAY_ON in each.corrections
     )
     ran = matches("correct", NEW, listed.number, "PLAY_ON")
     assert any(line.startswith("- ") and listed.words in line for line in ran.out.splitlines())
-    assert not read_account(kept / NEW, print).call(listed.number).stands
+    assert not read_history(kept / NEW, print).call(listed.number).stands
 
 
 def test_the_score_can_be_set(matches, kept):
     assert matches("score", OLD, 0, 2).out == "Score: Rovers 0, United 2  (it was Rovers 3, United 1)\n"
-    assert read_account(kept / OLD, print).state.score == Score(0, 2)
+    assert read_history(kept / OLD, print).state.score == Score(0, 2)
 
 
 def test_judging_again_makes_a_match_that_does_not_count_twice(matches, kept):
@@ -125,7 +125,7 @@ def test_a_match_can_be_judged_outside_the_library_and_added(matches, kept, tmp_
     assert matches("judge", OLD, "--level", "friendly", "--out", "gentle").status == 0
     assert len(list(kept.iterdir())) == 2
     name = matches("add", "gentle/match.db").out.split()[-1]
-    assert read_account(kept / name, print).rules.choices.level is Level.FRIENDLY
+    assert read_history(kept / name, print).rules.choices.level is Level.FRIENDLY
 
 
 def test_judging_again_keeps_what_the_flags_do_not_change(tmp_path):
@@ -168,7 +168,7 @@ def test_an_export_never_replaces_the_matchs_own_files(matches, kept, tmp_path, 
     folder = kept / NEW
     (tmp_path / "phone.mp4").write_bytes(b"video")
     (folder / "link").symlink_to("match.db")
-    save_sources([Source((tmp_path / "phone.mp4",), Reading(), 0.0)], folder, folder)
+    save_sources([SourceRecording((tmp_path / "phone.mp4",), ReadOptions(), 0.0)], folder, folder)
     before = files_in(tmp_path)
     assert "own files" in matches("export", NEW, "calls-json", "--out", folder / out).err
     assert files_in(tmp_path) == before

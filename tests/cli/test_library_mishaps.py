@@ -5,11 +5,11 @@ from unittest.mock import Mock
 
 import pytest
 
-from referee.cli import keeping
-from referee.review.stored import correct
+from referee.app.stored import correct
+from referee.cli import matches
 from referee.rules import Input, InputKind
 from referee.table.pieces import Team
-from tests.library.stock import files_in, filmed, held_elsewhere, stored
+from tests.store.stock import files_in, filmed, held_elsewhere, stored
 
 NAME = "2025-03-01-1930"
 
@@ -73,13 +73,13 @@ def test_a_review_that_is_refused_leaves_nothing_in_the_library(run, kept, flags
 
 @pytest.mark.parametrize("command", [f"open {NAME} --offline", f"export {NAME} zip"])
 def test_a_correction_made_while_the_film_is_made_reaches_the_report(run, kept, monkeypatch, command):
-    def illustrate(folder, account, progress):
+    def illustrate(folder, history, progress):
         correct(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=7), pytest.fail)
-        keeping.publish(folder, account)
+        matches.publish(folder, history)
 
     monkeypatch.chdir(filmed(kept).parents[1])
     monkeypatch.setattr(webbrowser, "open", Mock())
-    monkeypatch.setattr(keeping, "illustrate", illustrate)
-    monkeypatch.setattr("referee.library.tasks.illustrate", illustrate)
+    monkeypatch.setattr(matches, "illustrate", illustrate)
+    monkeypatch.setattr("referee.app.tasks.illustrate", illustrate)
     assert run("matches", *command.split()).status == 0
     assert "won by United" in (kept / "calls.jsonl").read_text()

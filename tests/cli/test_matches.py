@@ -9,10 +9,10 @@ import pytest
 
 from referee.cli.commentary import say_call, say_score
 from referee.match.ports import Decision
-from referee.match.record import Record, read_record, save_record
-from referee.review.laws import Laws, chosen_rules
+from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Call, CallKind, Choices, Evidence, Input, InputKind, Level
-from referee.rules.shoot_out import Shot
+from referee.rules.engine.shoot_out import Shot
+from referee.store.record import Record, read_record, save_record
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from tests.match.script import NAMES, new_transcript, new_umpire
@@ -119,7 +119,7 @@ def test_a_replay_shows_the_clock_and_uses_the_rule_sets_own_terms(referee, tmp_
 
 
 def test_a_replay_says_when_todays_rules_would_judge_otherwise(referee, tmp_path):
-    shutil.copy(Path(__file__).parents[1] / "match" / "format-1.db", tmp_path)
+    shutil.copy(Path(__file__).parents[1] / "store" / "format-1.db", tmp_path)
     ran = referee("replay", tmp_path / "format-1.db", "--out", tmp_path)
     assert ran.status == 0
     assert "judge this match differently, from call #1 on" in ran.err
@@ -141,7 +141,7 @@ def test_the_score_includes_a_shoot_out(capsys):
 def test_flags_add_to_a_clubs_file_or_override_it(tmp_path):
     club = tmp_path / "club.toml"
     club.write_text('rules = "football"\nlevel = "friendly"\nhalf_minutes = 5\n')
-    laws = Laws(str(club), ("Strict-Offside",))
+    laws = RuleFlags(str(club), ("Strict-Offside",))
     wanted = Choices("football", ("strict-offside",), Level.FRIENDLY, {"half_minutes": 5})
     assert chosen_rules(laws, Game.FOOTBALL).choices == wanted
     assert chosen_rules(replace(laws, level="strict"), Game.FOOTBALL).choices.level is Level.STRICT

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from referee import __version__
-from referee.match.record import save_record
+from referee.store.record import save_record
 from referee.table.file import save_table
 from tests.match.script import new_transcript
 from tests.scenery import plain_table, write_video

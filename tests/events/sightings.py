@@ -10,9 +10,8 @@ import numpy as np
 from referee.events import Event
 from referee.events.event_detector import EventDetector
 from referee.table.geometry import Point
-from referee.table.occlusion import CLEAR, Occlusion
 from referee.table.pieces import RIM_HEIGHT_MM, Position
-from referee.table.sighting import Motion, Seen, Sighting
+from referee.table.sighting import CLEAR, Motion, Occlusion, Seen, Sighting
 from referee.table.table import Table
 from tests.scenery import plain_table
 from tests.staging.script import Script, piece
@@ -107,5 +106,7 @@ class Eye:
 
 
 def follow(sightings: Iterable[Sighting], table: Table = FOOTBALL_TABLE) -> list[Event]:
-    follower = EventDetector(table)
-    return [event for sighting in sightings for event in follower.follow(sighting)] + follower.finish()
+    event_detector = EventDetector(table)
+    return [
+        event for sighting in sightings for event in event_detector.follow(sighting)
+    ] + event_detector.finish()

@@ -42,8 +42,8 @@ def test_a_flick_plays_the_ball(eye):
 
 
 def test_events_are_told_promptly_and_in_order_of_time(eye):
-    follower = EventDetector(eye.table)
-    told = [(event, seen.t) for seen in eye.sightings(a_pass()) for event in follower.follow(seen)]
+    event_detector = EventDetector(eye.table)
+    told = [(event, seen.t) for seen in eye.sightings(a_pass()) for event in event_detector.follow(seen)]
     assert story(event for event, _ in told) == ["struck h9", "h9>ball", "settled"]
     for n, (event, now) in enumerate(told):
         if not isinstance(event, Tick):

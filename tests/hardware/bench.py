@@ -4,7 +4,7 @@ import errno
 import time
 from collections.abc import Callable
 
-from referee.hardware.lights.colours import Colour
+from referee.hardware.lights.strip import Colour
 
 PATIENCE_S = 30.0
 

@@ -8,11 +8,9 @@ from gpiozero.pins.mock import MockFactory
 
 from referee.hardware.controls import KEYS, Button, Press
 from referee.hardware.controls.buttons import BUTTON_PINS
-from referee.hardware.lights.colours import OFF, WHITE
 from referee.hardware.lights.leds import LAMP_PINS
-from referee.hardware.lights.patterns import pixels
-from referee.hardware.lights.situation import Mode, Situation
-from referee.hardware.lights.strip import DATA_PIN
+from referee.hardware.lights.patterns import LightMode, Situation, pixels
+from referee.hardware.lights.strip import DATA_PIN, OFF, WHITE
 from referee.table.pieces import Team
 
 FOLDER = Path(__file__).parents[2] / "hardware"
@@ -65,20 +63,20 @@ def test_the_key_table_matches_the_code():
 def test_the_patterns_are_drawn_as_they_are_shown():
     home = Team.HOME
     situations = [
-        Situation(Mode.NO_MATCH),
-        Situation(Mode.HAS_BALL, home),
-        Situation(Mode.HAS_BALL, home, 2),
-        Situation(Mode.LOOSE, home),
-        Situation(Mode.LOOSE),
-        Situation(Mode.RESTART, home),
-        Situation(Mode.RESTART, home, 3, home),
-        Situation(Mode.HAS_BALL, home, question=True),
-        Situation(Mode.INTERVAL),
-        Situation(Mode.OVER, home),
-        Situation(Mode.PAUSED),
-        Situation(Mode.WHISTLE),
-        Situation(Mode.SCORE, home),
-        Situation(Mode.CANNOT_SEE),
+        Situation(LightMode.NO_MATCH),
+        Situation(LightMode.HAS_BALL, home),
+        Situation(LightMode.HAS_BALL, home, 2),
+        Situation(LightMode.LOOSE, home),
+        Situation(LightMode.LOOSE),
+        Situation(LightMode.RESTART, home),
+        Situation(LightMode.RESTART, home, 3, home),
+        Situation(LightMode.HAS_BALL, home, question=True),
+        Situation(LightMode.INTERVAL),
+        Situation(LightMode.OVER, home),
+        Situation(LightMode.PAUSED),
+        Situation(LightMode.WHISTLE),
+        Situation(LightMode.SCORE, home),
+        Situation(LightMode.CANNOT_SEE),
     ]
     frames = (pixels(now, 0.0, 30, dict.fromkeys(Team, WHITE)) for now in situations)
     shapes = ["".join(".#"[pixel != OFF] for pixel in frame) for frame in frames]

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from referee.events import Crossing, Settled, Struck, Tick, Touch
-from referee.match.transcript import Heading, Transcript
 from referee.match.umpire import Umpire
 from referee.rules import CallKind, Choices, Happening, Input, InputKind, begin
+from referee.store.transcript import Heading, Transcript
 from referee.table.file import table_content
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Outline, Piece, Position, Team
@@ -29,8 +29,8 @@ def new_transcript(choices: Choices = FOOTBALL) -> Transcript:
     return Transcript.begin(Heading(_table_file(), choices, "kick_off:home", NAMES))
 
 
-def new_umpire(transcript: Transcript, scribe=None) -> Umpire:
-    return Umpire(begin(transcript.rules, plain_table().pitch), scribe=scribe or transcript)
+def new_umpire(transcript: Transcript, writer=None) -> Umpire:
+    return Umpire(begin(transcript.rules, plain_table().pitch), writer=writer or transcript)
 
 
 def stream(seed: int, from_t: float = 0.0, a_side: int = 11) -> Iterator[Happening]:

@@ -4,13 +4,14 @@ import random
 
 import pytest
 
-from referee.rules import NOTICES, Call, CallKind, InputKind, Score, periods
+from referee.rules import NOTICES, Call, CallKind, InputKind, Score
+from referee.rules.engine import periods
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.pieces import Team
+from tests.rules.engine.test_periods import drawn, second_half, shoot_out, shots
 from tests.rules.line_ups import gather, goal, kick_at_goal, kick_off, score_try
 from tests.rules.notation import Match, football, rugby
 from tests.rules.players import Players
-from tests.rules.test_periods import drawn, second_half, shoot_out, shots
 
 FOOTBALLS = ("football", "fistf")
 RUGBIES = ("rugby-union", "rugby-sevens", "rugby-league")
@@ -19,7 +20,7 @@ RUGBIES = ("rugby-union", "rugby-sevens", "rugby-league")
 def correct(match: Match, kind: str, brief: str) -> Match:
     """The first call that stands and begins so, at the time that the recording ended."""
     place = next(place for place, call in enumerate(match.standing) if call.startswith(brief))
-    return say_of(match, kind, match.umpire.minutes.standing[place].number)
+    return say_of(match, kind, match.umpire.log.standing[place].number)
 
 
 def say_of(match: Match, kind: str, number: int) -> Match:
@@ -28,7 +29,7 @@ def say_of(match: Match, kind: str, number: int) -> Match:
 
 
 def calls(match: Match) -> list[Call]:
-    return [decision.call for decision in match.umpire.minutes.standing]
+    return [decision.call for decision in match.umpire.log.standing]
 
 
 def winner(match: Match) -> Team | None:
@@ -77,7 +78,7 @@ def test_a_try_takes_its_conversion_with_it_and_brings_it_back(rules, kind):
     assert match.state.score == Score(0, points if kind == "other_team" else 0)
     assert winner(match) == ("away" if kind == "other_team" else None)
     assert len(match.standing) == len(first) - 1
-    say_of(match, "yes", next(each.number for each in match.umpire.minutes.standing if each.call.amends))
+    say_of(match, "yes", next(each.number for each in match.umpire.log.standing if each.call.amends))
     assert (match.state.score, match.standing) == (Score(points + 2, 0), first)
 
 
@@ -203,8 +204,8 @@ def test_a_missed_goal_that_has_been_put_on_the_score_is_not_asked_about():
 
 def test_other_team_on_an_appeal_leaves_the_restart_that_was_due():
     match = football().flick("h9", "ball", ball=(0, 430)).say("appeal", "away")
-    assert match.umpire.minutes.question
-    assert (match.say("other_team").phase, match.umpire.minutes.question) == ("throw_in away", None)
+    assert match.umpire.log.question
+    assert (match.say("other_team").phase, match.umpire.log.question) == ("throw_in away", None)
 
 
 def test_a_clock_that_is_set_before_the_kick_off_does_not_make_the_other_way_round_a_second_half():
@@ -231,13 +232,13 @@ def test_in_a_simulated_match_a_correction_changes_only_its_own_flick(seed):
     scores = [call for call in rulings if call.points]
     for call in scores[:3] + dice.sample(rulings, 3):
 
-        def say(kind: InputKind, docket=call.docket) -> None:
-            standing = match.umpire.minutes.standing
-            say_of(match, kind, next(each.number for each in standing if each.call.docket == docket))
+        def say(kind: InputKind, ruling_id=call.ruling_id) -> None:
+            standing = match.umpire.log.standing
+            say_of(match, kind, next(each.number for each in standing if each.call.ruling_id == ruling_id))
 
         say(dice.choice([InputKind.OTHER_TEAM, InputKind.PLAY_ON]))
         now = calls(match)
-        changed = {each.docket for each in now} ^ {each.docket for each in first}
+        changed = {each.ruling_id for each in now} ^ {each.ruling_id for each in first}
         others = [each for each in changed if not 0 <= each.t - call.t < 1]
         assert [each.kind for each in others] in ([], [CallKind.CONVERSION], [CallKind.KICK_MISSED])
         assert call.kind is CallKind.TRY or not others

@@ -117,15 +117,15 @@ def test_a_late_overrule_corrects_the_score_without_calling_out_stale_rulings():
 def test_an_unanswered_question_never_blocks_play():
     match = football().flick("h9", "ball", "ball>a4?").flick("a4", "ball").flick("a4")
     assert match.calls == ["F14 possession away?", "F13 possession home"]
-    assert match.umpire.minutes.question is None
+    assert match.umpire.log.question is None
 
 
 def test_an_answer_settles_the_question():
     def asked() -> Match:
         return football().flick("h9", "ball", "ball>a4?")
 
-    assert asked().umpire.minutes.question.number == 1
-    assert (asked().say("yes").words, asked().say("yes").umpire.minutes.question) == (
+    assert asked().umpire.log.question.number == 1
+    assert (asked().say("yes").words, asked().say("yes").umpire.log.question) == (
         "Intercepted. Blue to play.",
         None,
     )
@@ -264,8 +264,8 @@ def test_a_new_recording_keeps_the_score_clock_and_phase_but_no_names():
 def test_a_question_stays_open_through_the_rest_of_its_flick():
     match = football(rules="fistf", ak=(548, 0)).flick("h9", "ball", "ball>ak")
     assert match.calls == ["S18 play_on home?", "S4 possession away"]
-    assert match.umpire.minutes.question.call.rule == "S18"
-    assert match.flick("a4").umpire.minutes.question is None
+    assert match.umpire.log.question.call.rule == "S18"
+    assert match.flick("a4").umpire.log.question is None
 
 
 def narrow_goal_not_given() -> Match:

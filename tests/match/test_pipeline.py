@@ -41,11 +41,11 @@ def play(monkeypatch):
         tracker = SimpleNamespace(
             camera=CAMERA, see=lambda frame: Sighting(frame.t, line_up(), blind(frame.t))
         )
-        follower = SimpleNamespace(
+        event_detector = SimpleNamespace(
             follow=lambda seen: (events or {}).get(seen.t, []), finish=lambda: at_the_end
         )
         monkeypatch.setattr(pipeline, "Tracker", lambda *_: tracker)
-        monkeypatch.setattr(pipeline, "EventDetector", lambda *_: follower)
+        monkeypatch.setattr(pipeline, "EventDetector", lambda *_: event_detector)
         echo = SimpleNamespace(
             add=lambda heard, now_t: [Decision(heard, now_t, 1)],
             state=SimpleNamespace(home_attacks=Side.PLUS),

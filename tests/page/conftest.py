@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.live.dark import in_the_dark
+from tests.app.dark import in_the_dark
 from tests.page.rig import CHROMIUM_FLAGS, PATIENCE_MS, Phones
 
 __all__ = ["in_the_dark"]

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.live.sitting_in import plain
+from tests.app.live.rig import plain
 from tests.page.rig import FOOTAGE, go_to, points, press
 from tests.web.rig import until, without_a_camera
 from tests.web.stocking import (
@@ -47,7 +47,7 @@ def open_call(page, number):
 
 
 def test_a_visitor_pairs_corrects_a_report_and_has_it_judged_again(rig, phones):
-    stock(rig.shelf.home.matches / NAME)
+    stock(rig.library.home.matches / NAME)
     page = phones.open(f"{rig.site}/matches/{NAME}/")
     press(page, "Ask for the code")
     expect(page.locator("#pair-note")).to_contain_text("terminal")
@@ -77,7 +77,7 @@ def test_a_visitor_pairs_corrects_a_report_and_has_it_judged_again(rig, phones):
 
 
 def test_a_match_is_exported_opened_and_deleted_and_its_names_stay_text(rig, phones):
-    folder = stock(rig.shelf.home.matches / NAME, (HOSTILE, "Sale"))
+    folder = stock(rig.library.home.matches / NAME, (HOSTILE, "Sale"))
     page = phones.open(rig.served.invitation().url)
     page.get_by_role("link", name=f"More: {HOSTILE}").tap()
     with page.expect_download() as quick:
@@ -103,8 +103,8 @@ def test_a_match_is_exported_opened_and_deleted_and_its_names_stay_text(rig, pho
 
 def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(rig, phones, tmp_path):
     measures = json.loads((CLIPS / "measures.json").read_text())
-    rig.shelf.home.prepare()
-    rig.shelf.home.table.write_bytes(plain()[2])
+    rig.library.home.prepare()
+    rig.library.home.table.write_bytes(plain()[2])
     page = phones.open(rig.served.invitation().url)
     go_to(page, "Review a video")
     # Playwright would fill a hidden input, before the script that listens to it has loaded.
@@ -130,8 +130,8 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     press(page, "Review it")
     expect(page.locator("#work progress")).to_be_visible()
     page.goto("about:blank")
-    [name] = until(rig.shelf.library.names)
-    assert rig.shelf.account(name).rules.choices.settings == {"half_minutes": 7}
+    [name] = until(rig.library.library.names)
+    assert rig.library.history(name).rules.choices.settings == {"half_minutes": 7}
 
     page.goto(f"{rig.site}/matches")
     expect(page.locator("#matches .badge")).to_have_text(["Bath", "Sale"])
@@ -141,7 +141,7 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     go_to(page, "See the report")
     expect(page.locator("video").first).not_to_have_js_property("readyState", 0)
 
-    number = next(each.number for each in rig.shelf.account(name).calls if each.corrections)
+    number = next(each.number for each in rig.library.history(name).calls if each.corrections)
     said = {"number": number, "verdict": {"call": "nothing", "team": None, "note": ""}}
     bundle = page.request.post(f"{rig.site}/api/matches/{name}/disputes", data=said)
     assert bundle.body().startswith(b"PK"), bundle.text()

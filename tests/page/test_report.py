@@ -9,14 +9,14 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import expect
 
+from referee.app.stored import read_history
 from referee.events import ViewBack, ViewLost
-from referee.review.reel import Reel, read_reel
-from referee.review.report import POLICY, REPORT, Served, report_page
-from referee.review.stored import read_account
+from referee.output.report import POLICY, REPORT, ServedAt, report_page
+from referee.store.reel import Reel, read_reel
 from referee.table.blindness import Blindness
 from referee.table.pieces import Team
+from tests.output.recorded import football, history_of
 from tests.page.rig import PHONE, press
-from tests.review.recorded import account_of, football
 
 KNOCK_ON = re.compile(r"Knock-on: the gap was 5[45] mm\. Scrum to claret\.")
 """It is labelled 54.8 mm."""
@@ -27,7 +27,7 @@ NAMES = {Team.HOME: "</script><img src=x>", Team.AWAY: "W" * 22 + "\"'"}
 def reviewed(review_of):
     """A pass, and then a knock-on."""
     folder, _ = review_of("rugby-pi/knock_on")
-    return folder, read_account(folder, pytest.fail)
+    return folder, read_history(folder, pytest.fail)
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ def fits_the_phone(page):
 
 
 def test_a_call_is_found_stepped_through_and_followed_to_the_film(reviewed, phones):
-    folder, account = reviewed
+    folder, history = reviewed
     page, asked = phones.open("about:blank"), []
     page.on("request", lambda request: asked.append(request.url))
     page.on(
@@ -84,7 +84,7 @@ def test_a_call_is_found_stepped_through_and_followed_to_the_film(reviewed, phon
     expect(shown(page)).to_contain_text([KNOCK_ON])
     expect(shown(page)).to_have_count(1)
 
-    call, clip = shown(page), read_reel(folder).clip(account.call(2).call)
+    call, clip = shown(page), read_reel(folder).clip(history.call(2).call)
     call.locator("summary").tap()
     expect(call.locator("img")).to_have_js_property("naturalWidth", 800)
     press(page, "Deciding frame")
@@ -108,7 +108,7 @@ def test_a_call_is_found_stepped_through_and_followed_to_the_film(reviewed, phon
     assert film.evaluate("film => film.played.length ? film.played.start(0) : film.currentTime") > 2
     expect(page.locator("#now-call")).to_have_text(KNOCK_ON)
     expect(call).to_have_attribute("aria-current", "true")
-    assert film.evaluate("film => film.currentTime") >= account.call(2).call.t
+    assert film.evaluate("film => film.currentTime") >= history.call(2).call.t
     assert fits_the_phone(page)
     assert all(url.startswith(folder.as_uri()) for url in asked)
 
@@ -138,7 +138,7 @@ def test_with_no_script_it_can_still_be_read(alone, phones):
 
 
 def test_the_plan_plays_with_the_score_and_says_what_was_not_seen(phones, tmp_path):
-    (tmp_path / REPORT).write_text(report_page(account_of(staged()), Reel()), "utf-8")
+    (tmp_path / REPORT).write_text(report_page(history_of(staged()), Reel()), "utf-8")
     page = phones.open((tmp_path / REPORT).as_uri())
     expect(page.locator("h1 bdi")).to_have_text(list(NAMES.values()))
     assert fits_the_phone(page)
@@ -169,7 +169,7 @@ def test_one_film_follows_another_and_the_plan_fills_the_gap(reviewed, phones):
     folder, _ = reviewed
     [film] = read_reel(folder).films
     films = (replace(film, from_t=2.0, to_t=6.0), replace(film, from_t=18.0, to_t=24.0))
-    (folder / "two.html").write_text(report_page(account_of(staged()), Reel(films)), "utf-8")
+    (folder / "two.html").write_text(report_page(history_of(staged()), Reel(films)), "utf-8")
     page = phones.open((folder / "two.html").as_uri())
     video = page.get_by_label("Film of the match")
     scrub_to(page, 21)
@@ -195,7 +195,7 @@ class StandIn:
     def _answer(self, route):
         *_, name, action = urlparse(route.request.url).path.split("/")
         if route.request.method == "GET":
-            page = report_page(account_of(self.match), Reel(), Served(name))
+            page = report_page(history_of(self.match), Reel(), ServedAt(name))
             return route.fulfill(
                 body=page, content_type="text/html", headers={"Content-Security-Policy": POLICY}
             )
@@ -203,9 +203,9 @@ class StandIn:
         if self.refusal:
             return route.fulfill(status=409, json={"error": self.refusal})
         if action == "corrections":
-            assert said["revision"] == account_of(self.match).revision
+            assert said["revision"] == history_of(self.match).revision
             self.match.say(said["input"], said.get("team"), call=said.get("call"), points=said.get("points"))
-        return route.fulfill(json={"name": "again", "revision": account_of(self.match).revision})
+        return route.fulfill(json={"name": "again", "revision": history_of(self.match).revision})
 
 
 def test_a_served_match_is_corrected_in_place_disputed_and_judged_again(phones):

@@ -36,7 +36,7 @@ from referee.rules import (
     prompt,
     rule_set,
 )
-from referee.rules.phases import Restart
+from referee.rules.engine.phases import Restart
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Layout, Outline, Piece, Position, Team
@@ -93,7 +93,7 @@ class Match:
     @property
     def standing(self) -> list[str]:
         """The calls that count, after any overruling."""
-        return [brief(decision.call) for decision in self.umpire.minutes.standing]
+        return [brief(decision.call) for decision in self.umpire.log.standing]
 
     @property
     def prompt(self) -> str:

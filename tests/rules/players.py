@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from referee.errors import InputError
 from referee.events import Doubt, Placed, Settled, Struck, Touch, ViewBack, ViewLost
-from referee.rules import CallKind, Happening, Input, InputKind, Level, Reopened, begin, periods, rule_set
+from referee.rules import CallKind, Happening, Input, InputKind, Level, Reopened, begin, rule_set
+from referee.rules.engine import periods
+from referee.rules.engine.phases import Carrying, Interval, Loose, Restart
 from referee.rules.options import OPTIONS
-from referee.rules.phases import Carrying, Interval, Loose, Restart
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.blindness import Blindness
 from referee.table.geometry import Measured, Point

@@ -9,9 +9,10 @@ import pytest
 
 from referee.events import ViewBack
 from referee.match.umpire import Umpire
-from referee.rules import CallKind, Input, Reason, Score, in_words, periods
-from referee.rules.phases import Carrying, Holding, Loose, OpenPlay
-from referee.rules.shoot_out import SHOTS, is_shoot_out, taken
+from referee.rules import CallKind, Input, Reason, Score, in_words
+from referee.rules.engine import periods
+from referee.rules.engine.phases import Carrying, Holding, Loose, OpenPlay
+from referee.rules.engine.shoot_out import SHOTS, is_shoot_out, taken
 from referee.table.pieces import Team
 from tests.rules.notation import NAMES
 from tests.rules.players import Players
@@ -24,7 +25,7 @@ TURNS_TO_FINISH = 600
 
 def added_up(players: Players) -> Score | None:
     """The score by the calls that stand, unless the players have set it or taken points away."""
-    calls = [decision.call for decision in players.umpire.minutes.standing]
+    calls = [decision.call for decision in players.umpire.log.standing]
     if any(
         isinstance(said, Input) and said.kind in ("score", "appeal", "retake", "red_card")
         for said, _ in players.heard
@@ -45,7 +46,7 @@ def check_the_calls(players: Players) -> None:
     for decision in players.decisions:
         assert ("?" in in_words(decision.call, NAMES, players.state.rules.terms)) is not decision.call.sure
     conversion_due = None
-    for call in (decision.call for decision in players.umpire.minutes.standing):
+    for call in (decision.call for decision in players.umpire.log.standing):
         assert call.points is None or call.points >= players.state.rules.points[call.kind]
         if call.kind is CallKind.CONVERSION and call.reason is Reason.BETWEEN_THE_POSTS:
             assert call.team is conversion_due, "a conversion needs its own try"

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from referee.calibration.looks import LineUp, learn_line_up
+from referee.calibration.kits import LineUp, learn_line_up
 from referee.calibration.measures import Measures
 from referee.events import Event
 from referee.events.event_detector import EventDetector
@@ -201,6 +201,8 @@ def review(frames: Iterable[Frame], table: Table, start: str = "play:home") -> R
     made = Review()
     umpire = Umpire(begin(rule_set(default_rules(table.game)), table.pitch, start))
     run_match(frames, table, umpire, [made], [made])
-    follower = EventDetector(table)
-    made.events = [event for seen in made.sightings for event in follower.follow(seen)] + follower.finish()
+    event_detector = EventDetector(table)
+    made.events = [
+        event for seen in made.sightings for event in event_detector.follow(seen)
+    ] + event_detector.finish()
     return made

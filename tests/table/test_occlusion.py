@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from referee.table.geometry import Point
-from referee.table.occlusion import CLEAR, FAR_MM, Occlusion
+from referee.table.sighting import CLEAR, FAR_MM, Occlusion
 
 CELL_MM = 4
 XS, YS = np.meshgrid(np.arange(-398, 400, CELL_MM), np.arange(300, -300, -CELL_MM))

@@ -6,10 +6,9 @@ from pathlib import Path
 import pytest
 
 from referee.video import feed as feed_module
-from referee.video.backlog import Backlog
-from referee.video.feed import Feed, FeedState, SourceError
+from referee.video.buffers import Backlog
+from referee.video.feed import Feed, FeedState, SourceError, Timeline
 from referee.video.frame import Frame
-from referee.video.timeline import Timeline
 from tests.video.live import PATIENCE_S, Clock, Puppet, flat, wait_until
 
 

@@ -10,10 +10,11 @@ import pytest
 
 from referee.errors import InputError
 from referee.video import limits
-from referee.video.ahead import DEPTH, ahead
-from referee.video.footage import Footage, Reading
+from referee.video.buffers import DEPTH, ahead
+from referee.video.footage import Footage
 from referee.video.frame import Frame
 from referee.video.photo import is_photo
+from referee.video.timing import ReadOptions
 from tests.resaving import hdr_tags, in_hdr, retimed, save, scaled, turned
 
 GROUPED = {"g": "20", "bf": "2"}
@@ -48,16 +49,16 @@ def decoders():
 @pytest.mark.parametrize(
     ("name", "how", "reading"),
     [
-        ("a.mp4", {"options": GROUPED}, Reading()),
-        ("a.mp4", {"options": OPEN_GROUPS}, Reading()),
-        ("a.mp4", {"options": OPEN_GROUPS}, Reading(fps=30)),
-        ("a.mkv", {"options": GROUPED}, Reading(slowed=1.25)),
-        ("a.mov", {"options": GROUPED}, Reading(slowed=1.0)),
-        ("a.ts", {"options": GROUPED}, Reading()),
-        ("a.avi", {"options": GROUPED}, Reading()),
-        ("a.h264", {"options": GROUPED}, Reading()),
-        ("a.hevc", {"codec": "libx265", "options": {"g": "20"}}, Reading()),
-        ("a.mjpeg", {"codec": "mjpeg", "pixels": "yuvj420p"}, Reading(fps=30)),
+        ("a.mp4", {"options": GROUPED}, ReadOptions()),
+        ("a.mp4", {"options": OPEN_GROUPS}, ReadOptions()),
+        ("a.mp4", {"options": OPEN_GROUPS}, ReadOptions(fps=30)),
+        ("a.mkv", {"options": GROUPED}, ReadOptions(slowed=1.25)),
+        ("a.mov", {"options": GROUPED}, ReadOptions(slowed=1.0)),
+        ("a.ts", {"options": GROUPED}, ReadOptions()),
+        ("a.avi", {"options": GROUPED}, ReadOptions()),
+        ("a.h264", {"options": GROUPED}, ReadOptions()),
+        ("a.hevc", {"codec": "libx265", "options": {"g": "20"}}, ReadOptions()),
+        ("a.mjpeg", {"codec": "mjpeg", "pixels": "yuvj420p"}, ReadOptions(fps=30)),
     ],
 )
 def test_any_stretch_has_the_frames_and_times_of_the_whole(tmp_path, name, how, reading):
@@ -159,7 +160,7 @@ def test_a_rate_that_wavers_is_not_taken_for_slow_motion(tmp_path):
 
 def test_what_was_trimmed_from_the_start_takes_no_time(tmp_path):
     path = save(tmp_path / "a.mov", retimed(rolling(100), lambda t: t - 0.2), 25, options=GROUPED)
-    for reading in Reading(), Reading(fps=25):
+    for reading in ReadOptions(), ReadOptions(fps=25):
         footage = Footage([path], reading)
         whole = contents(footage)
         assert contents(footage.between(2.99, math.inf)) == whole[75:]
@@ -174,15 +175,15 @@ def test_frames_that_share_a_stamp_do_not_make_the_rest_late(tmp_path):
 @pytest.mark.parametrize(
     ("name", "rate_hz", "how", "flag", "settled"),
     [
-        ("a.h264", 25, {}, "--fps", Reading(fps=50)),
-        ("a.mjpeg", 25, {"codec": "mjpeg", "pixels": "yuvj420p"}, "--fps", Reading(fps=50)),
-        ("a.mp4", 10, {}, "--slowed", Reading(slowed=5)),
+        ("a.h264", 25, {}, "--fps", ReadOptions(fps=50)),
+        ("a.mjpeg", 25, {"codec": "mjpeg", "pixels": "yuvj420p"}, "--fps", ReadOptions(fps=50)),
+        ("a.mp4", 10, {}, "--slowed", ReadOptions(slowed=5)),
         (
             "a.mp4",
             25,
             {"tags": {"com.android.capture.fps": "240"}, **SLOWED},
             "--slowed 1",
-            Reading(slowed=2),
+            ReadOptions(slowed=2),
         ),
     ],
     ids=["bare H.264", "bare MJPEG", "a low rate", "tagged as slow motion"],
@@ -209,7 +210,7 @@ def test_a_capture_rate_that_shows_no_slowing_is_passed_over(tmp_path, tag):
 @pytest.mark.parametrize("given", [{"fps": 0}, {"fps": math.nan}, {"slowed": -4}, {"fps": 50, "slowed": 2}])
 def test_a_senseless_reading_is_refused(given):
     with pytest.raises(InputError, match=f"--{next(iter(given))}"):
-        Reading(**given)
+        ReadOptions(**given)
 
 
 @pytest.mark.parametrize("transfer", ["arib-std-b67", "smpte2084"])
@@ -259,7 +260,7 @@ def test_too_long_a_video_is_refused_at_once_and_a_wrong_clock_has_its_cure(tmp_
     path = save(tmp_path / "a.mkv", chain(rolling(5), [replace(BLANK, t=13 * 3600)]), 25)
     with pytest.raises(InputError, match=r"26.0 hours.*--fps"):
         Footage([path, path])
-    assert len(list(Footage([path, path], Reading(fps=25)))) == 12
+    assert len(list(Footage([path, path], ReadOptions(fps=25)))) == 12
 
 
 def test_a_video_that_states_no_length_is_refused_when_it_passes_the_limit(tmp_path, monkeypatch):

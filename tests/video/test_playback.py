@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from referee.video.playback import Playback
 from referee.video.recording import Recording
+from referee.video.sources import Playback
 from tests.scenery import write_video
 from tests.video.live import Clock
 

@@ -11,9 +11,8 @@ import numpy as np
 import pytest
 
 from referee.video import recorder as recorder_module
-from referee.video.film import Film, start_t
 from referee.video.frame import Encoding
-from referee.video.recorder import ROOM_BYTES, Recorder, make_room
+from referee.video.recorder import ROOM_BYTES, MatchVideo, Recorder, make_room, start_t
 from referee.video.recording import Recording
 from tests.video.live import PATIENCE_S, flat, wait_until
 
@@ -76,14 +75,14 @@ def test_no_frames_make_no_file(tmp_path):
 
 
 def test_a_lagging_encoder_costs_frames_but_not_time(tmp_path, monkeypatch):
-    stuck, freed, add = threading.Event(), threading.Event(), Film.add
+    stuck, freed, add = threading.Event(), threading.Event(), MatchVideo.add
 
     def add_late(film, frame):
         stuck.set()
         freed.wait(PATIENCE_S)
         add(film, frame)
 
-    monkeypatch.setattr(Film, "add", add_late)
+    monkeypatch.setattr(MatchVideo, "add", add_late)
     recorder = Recorder(tmp_path / "video", pytest.fail)
     recorder.add(flat(0))
     stuck.wait(PATIENCE_S)

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 
 from referee.video.frame import Frame
-from referee.video.repeats import RepeatDetector
+from referee.video.stillness import RepeatDetector
 
 
 def repeats(places_px: list[int]) -> list[int]:

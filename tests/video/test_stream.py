@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.video import stream as stream_module
+from referee.video import sources as stream_module
 from referee.video.feed import SourceError
-from referee.video.stream import Stream
+from referee.video.sources import Stream
 from tests.scenery import write_video
 from tests.video.live import PATIENCE_S
 

@@ -5,7 +5,7 @@ import pytest
 from referee.rules import Reason
 from referee.table.pieces import BALL
 from referee.table.sighting import Motion
-from referee.vision.tracking.opening import OPENING_S
+from referee.vision.tracking.lifecycle import OPENING_S
 from tests.staging import props
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
 from tests.staging.studio import LINE_UP, RUGBY_STUDIO, dimmed, noisy, review

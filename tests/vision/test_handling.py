@@ -8,7 +8,7 @@ import pytest
 
 from referee.table.pieces import BALL, Team
 from referee.table.sighting import Motion
-from referee.vision.detection.detector import Window
+from referee.vision.detection.detector import Detector
 from referee.vision.tracker import Tracker
 from tests.staging import props
 from tests.staging.painter import Stroke, Thing
@@ -152,15 +152,15 @@ def test_a_front_row_set_down_against_the_scrummer_is_found():
 
 
 def test_no_frame_takes_many_close_looks_however_much_has_changed(monkeypatch):
-    looks, look = Counter(), Window.__init__
+    looks, look = Counter(), Detector.__init__
 
-    def counted(window, view, *where):
+    def counted(detector, view, *where):
         looks[now_t] += 1
-        look(window, view, *where)
+        look(detector, view, *where)
 
     frames = STUDIO.film(STUDIO.script(ball=(0, 0)).wait(3), lambda t: drawn(FIRST_HALF) * (t < 0.5), fps=50)
     tracker = Tracker(STUDIO.table)
-    monkeypatch.setattr(Window, "__init__", counted)
+    monkeypatch.setattr(Detector, "__init__", counted)
     for frame in frames:
         now_t = frame.t
         tracker.see(frame)

@@ -12,8 +12,8 @@ from referee.video.frame import Frame
 from referee.vision.camera.chroma_offset import colour_shift_px
 from referee.vision.camera.plan import CoarseTaps, Plan, Sheet
 from referee.vision.camera.warp import Warp
-from referee.vision.detection.correlate import Kernel
-from referee.vision.tracking.budget import Budget
+from referee.vision.detection.appearance import Kernel
+from referee.vision.tracking.search import Budget
 from tests.scenery import Scene, camera_over, plain_pitch
 
 CAMERA, PITCH = camera_over(), plain_pitch()

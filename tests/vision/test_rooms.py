@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.calibration.looks import learn_line_up
+from referee.calibration.kits import learn_line_up
 from referee.table.blindness import Blindness
 from referee.table.geometry import Point
 from referee.table.sighting import Motion

@@ -1,3 +1,3 @@
-from tests.live.dark import in_the_dark
+from tests.app.dark import in_the_dark
 
 __all__ = ["in_the_dark"]

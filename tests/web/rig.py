@@ -11,14 +11,14 @@ from unittest.mock import create_autospec
 import httpx
 from websockets.sync.client import connect
 
+from referee.app.library import Library
+from referee.app.live.session import Session
+from referee.app.live.signals import Signals, Terminal, Warnings
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
-from referee.live.home import Home
-from referee.live.session import Session
-from referee.live.shelf import Shelf
-from referee.live.signals import Signals, Terminal, Warnings
+from referee.store.home import Home
 from referee.video.feed import Feed
-from referee.web import Noticeboard, Served, serving
+from referee.web import Noticeboard, RunningServer, serving
 from referee.web.guard import COOKIE
 from tests.staging.studio import FOOTBALL_STUDIO
 
@@ -53,8 +53,8 @@ def hear(socket, wanted=lambda board: True):
 
 @dataclass
 class Rig:
-    shelf: Shelf
-    served: Served
+    library: Library
+    served: RunningServer
     voice: Voice
     noticeboard: Noticeboard
     warnings: list
@@ -62,7 +62,7 @@ class Rig:
 
     @property
     def session(self):
-        return self.shelf.session
+        return self.library.session
 
     @property
     def site(self):
@@ -95,7 +95,7 @@ def rigged(folder, table=None, refereeing=True):
         warnings, voice = [], create_autospec(Voice, instance=True)
         noticeboard = create_autospec(Noticeboard, instance=True)
         session = new_session(folder, warnings, voice)
-        shelf = held.enter_context(closing(Shelf(session.home, session.signals.warn, session)))
+        library = held.enter_context(closing(Library(session.home, session.signals.warn, session)))
         held.callback(session.close)
         if table:
             session.wait_for(session.use_table(table))
@@ -106,8 +106,8 @@ def rigged(folder, table=None, refereeing=True):
             held.callback(thread.join, PATIENCE_S)
             held.callback(session.stop)
             until(session.stills)
-        served = held.enter_context(serving(shelf, "127.0.0.1", 0, noticeboard))
-        yield Rig(shelf, served, voice, noticeboard, warnings, held)
+        served = held.enter_context(serving(library, "127.0.0.1", 0, noticeboard))
+        yield Rig(library, served, voice, noticeboard, warnings, held)
 
 
 @contextmanager
@@ -115,9 +115,9 @@ def without_a_camera(folder, outside=None):
     """As `referee serve` has it."""
     with ExitStack() as held:
         warnings, noticeboard = [], create_autospec(Noticeboard, instance=True)
-        shelf = held.enter_context(closing(Shelf(Home(folder), warnings.append, outside=outside)))
-        served = held.enter_context(serving(shelf, "127.0.0.1", 0, noticeboard))
-        yield Rig(shelf, served, None, noticeboard, warnings, held)
+        library = held.enter_context(closing(Library(Home(folder), warnings.append, outside=outside)))
+        served = held.enter_context(serving(library, "127.0.0.1", 0, noticeboard))
+        yield Rig(library, served, None, noticeboard, warnings, held)
 
 
 def match_of(phone):

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from referee.match.record import save_record
-from referee.review.folder import RECORD
-from referee.review.stored import read_account
+from referee.app.stored import read_history
+from referee.store.layout import RECORD
+from referee.store.record import save_record
 from referee.table.pieces import Team
-from tests.review.recorded import football
+from tests.output.recorded import football
 from tests.staging.studio import FOOTBALL_STUDIO
 from tests.web.rig import match_of, rigged, tell, until
 
@@ -26,7 +26,7 @@ def stock(folder, names=("Bath", "Sale")):
     match.flick("h9", "ball", ball=(630, 0))
     match.move(**SHOT).say("has_ball", "home").flick("h9", "ball", ball=(610.5, 0))
     match.say("clock", clock_s=1.0, period=2).say("end_period")
-    save_record(match.umpire.scribe, folder / RECORD)
+    save_record(match.umpire.writer, folder / RECORD)
     return folder
 
 
@@ -60,7 +60,7 @@ def score_of(phone, name):
 
 
 def score_in(folder):
-    score = read_account(folder, pytest.fail).state.score
+    score = read_history(folder, pytest.fail).state.score
     return [score.home, score.away]
 
 
@@ -82,5 +82,5 @@ def jobs_of(phone):
 
 
 def ended(rig, phone, job):
-    rig.shelf.jobs.wait(job["id"])
+    rig.library.jobs.wait(job["id"])
     return next(each for each in jobs_of(phone) if each["id"] == job["id"])

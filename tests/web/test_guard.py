@@ -5,7 +5,7 @@ import pytest
 from starlette.routing import WebSocketRoute
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from referee.web import addresses
+from referee.web import guard
 from referee.web.broadcast import MOST_FROM_EACH, NOT_LISTENING, TOO_MANY
 from referee.web.guard import COOKIE, LARGEST_BODY_BYTES
 from tests.web.rig import hear, is_refusal, rigged
@@ -134,8 +134,8 @@ def test_every_answer_has_the_security_headers(rig, path):
 
 def test_a_phone_is_given_the_networks_address_or_else_the_machines_name(monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "Pitch.home.example")
-    monkeypatch.setattr(addresses, "_network_address", lambda: "192.168.1.9")
-    assert addresses.site_for("0.0.0.0", 8300) == "http://192.168.1.9:8300"
-    assert addresses.site_for("::1", 8300) == "http://[::1]:8300"
-    monkeypatch.setattr(addresses, "_network_address", lambda: None)
-    assert addresses.site_for("0.0.0.0", 8300) == "http://pitch.local:8300"
+    monkeypatch.setattr(guard, "_network_address", lambda: "192.168.1.9")
+    assert guard.site_for("0.0.0.0", 8300) == "http://192.168.1.9:8300"
+    assert guard.site_for("::1", 8300) == "http://[::1]:8300"
+    monkeypatch.setattr(guard, "_network_address", lambda: None)
+    assert guard.site_for("0.0.0.0", 8300) == "http://pitch.local:8300"

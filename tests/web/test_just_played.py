@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from referee.live import sitting
-from referee.live.settings import load_settings
-from referee.match.record import save_record
-from referee.review.reel import read_reel
-from referee.review.stored import correct as correct_on_disk
+from referee.app.live import match as sitting
+from referee.app.stored import correct as correct_on_disk
 from referee.rules import Input, InputKind
+from referee.store.record import save_record
+from referee.store.reel import read_reel
+from referee.store.settings import load_settings
 from referee.table.pieces import Team
-from tests.review.recorded import football
+from tests.output.recorded import football
 from tests.web.rig import is_refusal, match_of, tell, until, without_a_camera
 from tests.web.stocking import (
     SHOT,
@@ -55,7 +55,7 @@ def test_in_play_it_is_read_corrected_in_silence_and_judged_again_and_stays_lock
     phone = rig.phone()
     name, goal = begin_with_a_goal(rig, phone)
     revision, api = revision_on(phone, name), f"/api/matches/{name}"
-    until(lambda: rig.shelf.account(name).revision > revision)
+    until(lambda: rig.library.history(name).revision > revision)
     rig.voice.reset_mock()
     correct(phone, name, "other_team", revision, call=goal).raise_for_status()
     assert on_the_board(phone) == score_of(phone, name) == [0, 1]
@@ -69,15 +69,15 @@ def test_in_play_it_is_read_corrected_in_silence_and_judged_again_and_stays_lock
     for refused in (phone.post(f"{api}/film"), phone.post(f"{api}/exports/zip"), phone.delete(api)):
         assert is_refusal(refused, 400)
     assert jobs_of(phone) == []
-    assert is_locked(rig.shelf.folder(name))
+    assert is_locked(rig.library.folder(name))
 
 
 def test_a_score_set_from_an_old_report_cannot_undo_one_that_play_has_brought(tmp_path):
     with without_a_camera(tmp_path) as rig:
         match = football(**SHOT)
-        save_record(match.say("has_ball", "home").umpire.scribe, path := tmp_path / "matches/m/match.db")
+        save_record(match.say("has_ball", "home").umpire.writer, path := tmp_path / "matches/m/match.db")
         revision = revision_on(phone := rig.phone(), "m")
-        save_record(match.flick("h9", "ball", ball=(630, 0)).umpire.scribe, path)
+        save_record(match.flick("h9", "ball", ball=(630, 0)).umpire.writer, path)
         assert is_refusal(correct(phone, "m", "score", revision, team="home", points=0), 409)
 
 
@@ -85,7 +85,7 @@ def test_after_full_time_it_has_a_report_unasked_and_a_film_once_that_is_opened(
     phone = rig.phone()
     name, goal = begin_with_a_goal(rig, phone)
     blow_for_full_time(phone)
-    folder = rig.shelf.folder(name)
+    folder = rig.library.folder(name)
     until((folder / "index.html").exists)
     assert jobs_of(phone) == []
 
@@ -108,7 +108,7 @@ def test_at_rest_other_programs_can_correct_it_and_the_table_takes_that_in(rig, 
     phone = rig.phone()
     name, _ = begin_with_a_goal(rig, phone)
     blow_for_full_time(phone)
-    folder = rig.shelf.folder(name)
+    folder = rig.library.folder(name)
     until(lambda: (folder / "index.html").exists() and not is_locked(folder))
     correct_on_disk(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=5), pytest.fail)
     tell(phone, "score", team="home", points=2).raise_for_status()
@@ -132,8 +132,8 @@ def test_deleting_it_clears_the_board(rig):
     name, _ = begin_with_a_goal(rig, phone)
     blow_for_full_time(phone)
     phone.delete(f"/api/matches/{name}").raise_for_status()
-    assert (match_of(phone), load_settings(rig.shelf.home.settings).match) == (None, None)
-    assert list(rig.shelf.home.matches.iterdir()) == []
+    assert (match_of(phone), load_settings(rig.library.home.settings).match) == (None, None)
+    assert list(rig.library.home.matches.iterdir()) == []
     assert begin_with_a_goal(rig, phone)
 
 

@@ -10,16 +10,16 @@ from urllib.parse import unquote
 
 import pytest
 
-from referee.live import accounts
-from referee.live.shelf import OUTSIDE
-from referee.review.exports import EXPORTS
-from referee.review.report import POLICY
-from referee.review.request import Listener
-from referee.review.stored import correct as correct_on_disk
-from referee.review.stored import read_account
+from referee.app import library as histories
+from referee.app.library import OUTSIDE
+from referee.app.review import Listener
+from referee.app.stored import correct as correct_on_disk
+from referee.app.stored import read_history
+from referee.output.exports import EXPORTS
+from referee.output.report import POLICY
 from referee.rules import Input, InputKind
 from referee.web.guard import COOKIE
-from tests.library.stock import aged
+from tests.store.stock import aged
 from tests.web.rig import is_refusal, without_a_camera
 from tests.web.stocking import (
     GOAL,
@@ -52,13 +52,13 @@ def phone(rig):
 
 @pytest.fixture(autouse=True)
 def folder(rig):
-    shutil.rmtree(rig.shelf.home.matches, ignore_errors=True)
-    return stock(rig.shelf.home.matches / NAME)
+    shutil.rmtree(rig.library.home.matches, ignore_errors=True)
+    return stock(rig.library.home.matches / NAME)
 
 
 def test_the_list_has_results_head_to_head_and_what_cannot_be_read(rig, phone):
-    stock(rig.shelf.home.matches / "2024-03-09-1930", ("Sale", "Bath"))
-    (stock(rig.shelf.home.matches / "2024-03-01-1200") / "match.db").write_bytes(b"spoilt")
+    stock(rig.library.home.matches / "2024-03-09-1930", ("Sale", "Bath"))
+    (stock(rig.library.home.matches / "2024-03-01-1200") / "match.db").write_bytes(b"spoilt")
     library = phone.get("/api/matches").json()
     _, first, spoilt = library["matches"]
     assert (first["name"], first["result"]["open_questions"], score_of(phone, NAME)) == (NAME, 1, [2, 0])
@@ -122,7 +122,7 @@ def test_of_several_corrections_at_once_one_is_taken(rig, phone, folder):
     with ThreadPoolExecutor() as pool:
         answers = pool.map(lambda each: correct(each, NAME, "other_team", revision, call=GOAL), phones)
     assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
-    assert read_account(folder, pytest.fail).revision == revision + 1
+    assert read_history(folder, pytest.fail).revision == revision + 1
 
 
 @pytest.mark.parametrize(
@@ -136,8 +136,8 @@ def test_a_correction_that_cannot_be_made_changes_nothing(phone, folder, word, f
 
 
 def test_a_match_is_judged_again_only_when_its_record_has_changed(phone, folder, monkeypatch):
-    reads, read = [], accounts.account_of
-    monkeypatch.setattr(accounts, "account_of", lambda *given: reads.append(given) or read(*given))
+    reads, read = [], histories.history_of
+    monkeypatch.setattr(histories, "account_of", lambda *given: reads.append(given) or read(*given))
     before = revision_on(phone, NAME)
     phone.get(f"{API}/exports/calls-csv").raise_for_status()
     assert len(reads) == 1
@@ -214,7 +214,7 @@ def test_a_correction_made_during_a_job_is_in_the_report_however_the_job_ends(
 
     folder = stock(tmp_path / "matches" / NAME)
     with without_a_camera(tmp_path) as rig:
-        monkeypatch.setattr(rig.shelf.jobs, "_in_child", in_child)
+        monkeypatch.setattr(rig.library.jobs, "_in_child", in_child)
         phone = rig.phone()
         assert ended(rig, phone, phone.post(f"{API}/film").json())["failure"] is None
     assert all("Goal to Sale" in (folder / name).read_text() for name in ("index.html", "calls.jsonl"))

@@ -5,12 +5,11 @@ import sys
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from referee.cli.inviting import TerminalNotices
+from referee.cli.serve import TerminalNotices
 from referee.errors import InputError
 from referee.web.broadcast import UNPAIRED
-from referee.web.codes import FROM_ALL, FROM_EACH, LIFE_S, SAYING, Codes
 from referee.web.guard import COOKIE
-from referee.web.pairing import Pairing
+from referee.web.pairing import FROM_ALL, FROM_EACH, LIFE_S, SAYING, Codes, Pairing
 from referee.web.phones import MOST_PHONES, Phones
 from tests.web.rig import hear, is_refusal, rigged
 

@@ -10,16 +10,15 @@ import pytest
 from PIL import Image
 
 from referee.match.ports import Decision
-from referee.match.transcript import Worded
 from referee.rules import BallAndLine, Call, CallKind, Evidence, InputKind, begin, rule_set
 from referee.rules.rule_sets import RULE_SETS
+from referee.store.transcript import Worded
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from referee.web.messages import FURTHEST_MM, LARGEST_COUNT, LONGEST_CLOCK_S, MOST_POINTS
 from referee.web.routes import setting_up
 from referee.web.viewfinder import WIDEST_PX
-from referee.web.views.board import BoardView
-from referee.web.views.offers import offers_view
+from referee.web.views.board import BoardView, offers_view
 from referee.web.views.table import pitch_view
 from tests import scenery
 from tests.staging.studio import FOOTBALL_STUDIO

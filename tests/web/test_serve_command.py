@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 import pytest
 
-from referee.cli import serving
+from referee.cli import serve as serving
 from referee.web.guard import COOKIE
 from tests.web.rig import PATIENCE_S, is_refusal, until
 from tests.web.stocking import NAME, at_the_table, begin_with_a_goal, listed, score_of, stock
@@ -21,7 +21,7 @@ def test_it_serves_beside_a_live_referee_and_leaves_it_alone(tmp_path):
     stock(tmp_path / "matches" / NAME)
     command = [sys.executable, "-u", "-c", "from referee.cli import main; main()", "serve"]
     command += ["--home", tmp_path, "--host", "127.0.0.1", "--port", "0"]
-    with at_the_table(tmp_path) as rig, rig.shelf.home.occupied():
+    with at_the_table(tmp_path) as rig, rig.library.home.occupied():
         phone = rig.phone()
         name, _ = begin_with_a_goal(rig, phone)
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as serve:

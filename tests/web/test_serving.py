@@ -5,10 +5,10 @@ from contextlib import ExitStack, closing
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from referee.app.library import Library
+from referee.app.live import inbox
 from referee.errors import InputError
-from referee.live import jobs
-from referee.live.home import Home
-from referee.live.shelf import Shelf
+from referee.store.home import Home
 from referee.web import broadcast, serving
 from referee.web.viewfinder import Shared
 from referee.web.views import board as board_view
@@ -16,7 +16,7 @@ from tests.web.rig import PATIENCE_S, hear, is_refusal, rigged, until
 
 
 def test_a_port_that_is_taken_is_one_clear_error_and_leaves_the_first_server_alone(tmp_path):
-    with rigged(tmp_path, refereeing=False) as rig, closing(Shelf(Home(tmp_path), pytest.fail)) as second:
+    with rigged(tmp_path, refereeing=False) as rig, closing(Library(Home(tmp_path), pytest.fail)) as second:
         taken = pytest.raises(InputError, match=f"Port {rig.served.port} is taken")
         with taken, serving(second, "127.0.0.1", rig.served.port):
             pass
@@ -36,7 +36,7 @@ def test_it_stops_with_a_page_open_and_gives_up_its_port(tmp_path):
 
 
 def test_a_referee_that_has_no_picture_or_does_not_answer_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(jobs, "ANSWER_WITHIN_S", 0.01)
+    monkeypatch.setattr(inbox, "ANSWER_WITHIN_S", 0.01)
     with rigged(tmp_path, refereeing=False) as rig:
         phone = rig.phone()
         assert is_refusal(phone.get("/api/picture.jpg"), 503)

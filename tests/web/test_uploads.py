@@ -9,7 +9,7 @@ import pytest
 
 from referee.video.limits import LARGEST_UPLOAD_BYTES
 from referee.web.guard import COOKIE, LARGEST_BODY_BYTES
-from referee.web.routes import uploads
+from referee.web.routes import jobs
 from tests.web.rig import PATIENCE_S, is_refusal, until, without_a_camera
 from tests.web.stocking import ended
 
@@ -32,12 +32,12 @@ def path(rig, phone):
     path = f"/api/uploads/{phone.post('/api/uploads').json()['id']}"
     yield path
     phone.delete(path).raise_for_status()
-    assert list(rig.shelf.home.matches.iterdir()) == []
+    assert list(rig.library.home.matches.iterdir()) == []
 
 
 def files_in(rig):
     return sorted(
-        each for each in rig.shelf.home.path.rglob("*") if each.is_file() and "pairing" not in each.parts
+        each for each in rig.library.home.path.rglob("*") if each.is_file() and "pairing" not in each.parts
     )
 
 
@@ -98,7 +98,7 @@ def test_a_review_does_not_begin_while_a_part_is_arriving(rig, phone, path):
 
 
 def test_a_stalled_video_is_given_up_on(rig, phone, path, monkeypatch):
-    monkeypatch.setattr(uploads, "STALLED_S", 0.05)
+    monkeypatch.setattr(jobs, "STALLED_S", 0.05)
     with sending(rig, phone, path, 1000) as connection:
         connection.send(bytes(10))
         assert connection.getresponse().status == 408

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from referee.hardware import gpio
 from referee.hardware.controls.presses import SINGLES, Button, Echoes, Hand, Press
-from referee.hardware.lights import board
 from referee.table.pieces import Team
 
 BUTTON_PINS = {
@@ -42,7 +42,7 @@ class Buttons:
         self._thread = threading.Thread(target=self._run, name="buttons", daemon=True)
         self.working = False
         """Whether the pins are open. They cannot tell whether anything is wired to them."""
-        if pin_factory or board.has_pins():
+        if pin_factory or gpio.has_pins():
             self._open(pin_factory)
 
     def close(self) -> None:
@@ -56,7 +56,7 @@ class Buttons:
         try:
             from gpiozero import DigitalInputDevice  # Slow to import, and wanted only where there are pins.
 
-            self._pins = board.open_pins(
+            self._pins = gpio.open_pins(
                 lambda pin: DigitalInputDevice(pin, pull_up=True, pin_factory=pin_factory), BUTTON_PINS
             )
             for pin in self._pins.values():
@@ -65,7 +65,7 @@ class Buttons:
             stuck = [f"{team} {button}" for (team, button), pin in self._pins.items() if pin.is_active]
         except Exception as error:
             self._release()
-            self._warn(f"The buttons cannot be used ({error}). {board.PINS_ADVICE}")
+            self._warn(f"The buttons cannot be used ({error}). {gpio.PINS_ADVICE}")
             return
         if stuck:
             self._warn(f"These buttons are stuck down, or wired to the wrong contact: {', '.join(stuck)}.")

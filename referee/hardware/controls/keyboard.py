@@ -1,18 +1,29 @@
-"""The buttons' presses from single keys at a terminal."""
+"""The buttons' presses from single keys, at a terminal or on a USB keyboard."""
 
+import atexit
 import logging
 import math
 import os
 import re
 import select
+import signal
+import struct
 import sys
+import termios
 import threading
 import time
+import tty
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+from typing import Any
 
 from referee.hardware.controls.presses import SINGLES, Button, Echoes, Press
 from referee.table.pieces import Team
+
+_FATAL = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+"""Left to themselves these end Python without running `atexit`."""
 
 _GESTURES = (
     *((button, held) for held in (False, True) for button in SINGLES),
@@ -33,6 +44,64 @@ POLL_S = 0.2
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(\[\[?[0-?]*[ -/]*[@-~]|O?.)?")
 """Arrows and function keys, which end in ordinary letters."""
+
+DEVICES = Path("/dev/input/by-id")
+EVENT = struct.Struct("llHHi")
+"""Linux's `input_event`: seconds, microseconds, type, code and value."""
+KEY_EVENT, STRUCK = 1, 1
+"""Other values are a key let go, and one repeating."""
+_CHARACTERS = {
+    code: key
+    for first, row in ((16, "qwertyuiop"), (30, "asdfghjkl;"), (44, "zxcvbnm,./"))
+    for code, key in enumerate(row, first)
+}
+
+
+def is_ours(fd: int) -> bool:
+    """A background job that touched its terminal would be stopped."""
+    if not os.isatty(fd):
+        return False
+    try:
+        return os.tcgetpgrp(fd) == os.getpgrp()
+    except OSError:
+        # It is not the controlling terminal, so job control does not apply.
+        return True
+
+
+class SingleKeys:
+    def __init__(self, fd: int) -> None:
+        self._fd = fd
+        self._before: list[Any] | None = termios.tcgetattr(fd)
+        self._handlers = {**dict.fromkeys(_FATAL, self._on_fatal), signal.SIGCONT: self._on_continue}
+        atexit.register(self.restore)
+        if threading.current_thread() is threading.main_thread():
+            for number, handler in self._handlers.items():
+                if signal.getsignal(number) is signal.SIG_DFL:
+                    signal.signal(number, handler)
+        # This leaves Ctrl-C and printing as they were.
+        tty.setcbreak(fd)
+
+    def restore(self) -> None:
+        before, self._before = self._before, None
+        atexit.unregister(self.restore)
+        if before and is_ours(self._fd):
+            with suppress(termios.error):
+                termios.tcsetattr(self._fd, termios.TCSANOW, before)
+        if threading.current_thread() is threading.main_thread():
+            for number, handler in self._handlers.items():
+                if signal.getsignal(number) == handler:
+                    signal.signal(number, signal.SIG_DFL)
+
+    def _on_fatal(self, number: int, frame: FrameType | None) -> None:
+        self.restore()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    def _on_continue(self, number: int, frame: FrameType | None) -> None:
+        """After Ctrl-Z and `fg`, the terminal is as the shell left it."""
+        if self._before and is_ours(self._fd):
+            with suppress(termios.error):
+                tty.setcbreak(self._fd)
 
 
 class Typist:
@@ -74,11 +143,10 @@ class Keyboard:
         """Whether there is a terminal to read."""
         if sys.platform == "win32":
             return
-        from referee.hardware.controls import terminal  # Windows has no termios.
 
-        if terminal.is_ours(fd):
-            self._terminal = terminal.SingleKeys(fd)
-            self._is_ours = terminal.is_ours
+        if is_ours(fd):
+            self._terminal = SingleKeys(fd)
+            self._is_ours = is_ours
             self.working = True
             self._thread.start()
 
@@ -105,3 +173,63 @@ class Keyboard:
                 # After Ctrl-Z and `bg`, what is typed is for the shell.
                 time.sleep(POLL_S)
         return None
+
+
+class UsbKeyboard:
+    """It hears all typing, whichever window has it, so it is only for a keyboard kept for the match."""
+
+    def __init__(
+        self,
+        on_press: Callable[[Press], None],
+        *,
+        devices: Path = DEVICES,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._on_press, self._devices, self._clock = on_press, devices, clock
+        self._open: dict[Path, int] = {}
+        self._closing = threading.Event()
+        self._look()
+        self._thread = threading.Thread(target=self._run, name="usb keyboard", daemon=True)
+        self._thread.start()
+
+    @property
+    def working(self) -> bool:
+        """Whether one is plugged in and can be read."""
+        return bool(self._open)
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread is not threading.current_thread():
+            self._thread.join(5 * POLL_S)
+
+    def _run(self) -> None:
+        typist = Typist()
+        while not self._closing.is_set():
+            if not self._open:
+                self._closing.wait(POLL_S)
+            else:
+                ready = select.select(list(self._open.values()), [], [], POLL_S)[0]
+                typed = "".join(self._read(path) for path, fd in list(self._open.items()) if fd in ready)
+                deliver(typist.presses(typed, self._clock()), self._on_press)
+            self._look()
+        while self._open:
+            os.close(self._open.popitem()[1])
+
+    def _look(self) -> None:
+        """A keyboard may be plugged in at any time."""
+        with suppress(OSError):
+            for path in set(self._devices.glob("*-event-kbd")) - set(self._open):
+                with suppress(OSError):
+                    self._open[path] = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+
+    def _read(self, path: Path) -> str:
+        events = b""
+        with suppress(OSError):
+            events = os.read(self._open[path], 64 * EVENT.size)
+        if not events:
+            os.close(self._open.pop(path))
+        return "".join(
+            _CHARACTERS.get(code, "")
+            for _, _, kind, code, value in EVENT.iter_unpack(events)
+            if (kind, value) == (KEY_EVENT, STRUCK)
+        )

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from referee.hardware.controls.presses import Button, Press
-from referee.rules import CallKind, Input, InputKind, Reason, State, periods
-from referee.rules.clock import TieBreak
-from referee.rules.phases import Interval, OutOfStep, Restart, awaits
-from referee.rules.shoot_out import is_shoot_out
-from referee.rules.told import hear_input
+from referee.rules import CallKind, Input, InputKind, Reason, State
+from referee.rules.engine import periods
+from referee.rules.engine.clock import TieBreak
+from referee.rules.engine.phases import Interval, OutOfStep, Restart, awaits
+from referee.rules.engine.player_inputs import hear_input
+from referee.rules.engine.shoot_out import is_shoot_out
 from referee.table.markings import Game
 from referee.table.pieces import Team
 

@@ -8,12 +8,21 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from referee.hardware.lights import board, patterns
-from referee.hardware.lights.colours import WHITE, Colour, levelled, vivid
+from referee.hardware import gpio
+from referee.hardware.lights import patterns
 from referee.hardware.lights.leds import Lamp, Leds
-from referee.hardware.lights.patterns import BEAT_S, FEWEST_LEDS, TEST_S
-from referee.hardware.lights.situation import LIVE, MOMENT_S, Mode, Situation, moment, situation
-from referee.hardware.lights.strip import MOST_LEDS, Spi, Strip
+from referee.hardware.lights.patterns import (
+    BEAT_S,
+    FEWEST_LEDS,
+    LIVE,
+    MOMENT_S,
+    TEST_S,
+    LightMode,
+    Situation,
+    moment,
+    situation,
+)
+from referee.hardware.lights.strip import MOST_LEDS, WHITE, Colour, Spi, Strip, levelled, vivid
 from referee.rules import Call, State
 from referee.table.pieces import Team
 
@@ -42,11 +51,11 @@ class Lights:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._warn, self._clock, self._strip_leds = warn, clock, strip_leds
-        self._leds = self._open_leds(pin_factory) if pins and (pin_factory or board.has_pins()) else None
+        self._leds = self._open_leds(pin_factory) if pins and (pin_factory or gpio.has_pins()) else None
         self._strip = self._open_strip(spi) if strip_leds else None
         # Each of these is replaced whole, so the thread needs no lock to read it.
-        self._match = Situation(Mode.NO_MATCH), dict.fromkeys(Team, WHITE)
-        self._moment = Situation(Mode.WHISTLE), -math.inf
+        self._match = Situation(LightMode.NO_MATCH), dict.fromkeys(Team, WHITE)
+        self._moment = Situation(LightMode.WHISTLE), -math.inf
         self._test_t = -math.inf
         self._brightness = 1.0
         self._lost = self._closing = False
@@ -71,7 +80,7 @@ class Lights:
             return
         t, (showing, until_t) = self._clock(), self._moment
         # The whistle for full time does not cut short the goal that ended the match.
-        if shown.mode is Mode.SCORE or showing.mode is not Mode.SCORE or t >= until_t:
+        if shown.mode is LightMode.SCORE or showing.mode is not LightMode.SCORE or t >= until_t:
             self._moment = shown, t + MOMENT_S[shown.mode]
             self._changed.set()
 
@@ -102,7 +111,7 @@ class Lights:
             return patterns.lamps_on_test(elapsed_s), levelled(patterns.pixels_on_test(elapsed_s, leds), 1.0)
         passing, until_t = self._moment
         if self._lost:
-            now = Situation(Mode.CANNOT_SEE)
+            now = Situation(LightMode.CANNOT_SEE)
         elif t < until_t and now.mode not in LIVE:
             now = replace(passing, question=now.question)
         lamps = patterns.lamps(now, t) if self._brightness else frozenset()
@@ -146,7 +155,7 @@ class Lights:
         try:
             return Leds(pin_factory)
         except Exception as error:
-            self._warn(f"The LEDs cannot be used ({error}). {board.PINS_ADVICE} Play goes on without them.")
+            self._warn(f"The LEDs cannot be used ({error}). {gpio.PINS_ADVICE} Play goes on without them.")
             return None
 
     def _open_strip(self, spi: Spi | None) -> Strip | None:

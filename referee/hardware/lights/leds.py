@@ -4,7 +4,7 @@ from collections.abc import Set
 from enum import StrEnum
 from typing import Any
 
-from referee.hardware.lights.board import open_pins
+from referee.hardware.gpio import open_pins
 
 
 class Lamp(StrEnum):

@@ -1,14 +1,16 @@
-"""What is lit, as a pure function of the situation and the time. Colour alone never tells two apart.
-
-The strip reads like the panel of LEDs: home's side, five dots for counting, and away's side. Its tips are
-for questions.
-"""
+"""What is lit, as a pure function of the match and the time. Colour alone never tells two patterns apart."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any
 
-from referee.hardware.lights.colours import AMBER, OFF, WHITE, Colour
 from referee.hardware.lights.leds import COUNT, Lamp
-from referee.hardware.lights.situation import Mode, Situation
+from referee.hardware.lights.strip import AMBER, OFF, WHITE, Colour
+from referee.rules import Call, CallKind, State
+from referee.rules.engine import periods, shared_judges
+from referee.rules.engine.judging import Scene
+from referee.rules.engine.phases import Interval, Loose, OpenPlay, OutOfStep, Restart
 from referee.table.pieces import Team
 
 BEAT_S = 0.25
@@ -25,20 +27,125 @@ TEST_S = len(Lamp) * 2 * BEAT_S
 _TEAM_LAMPS = {Team.HOME: Lamp.HOME, Team.AWAY: Lamp.AWAY}
 
 
+class LightMode(Enum):
+    NO_MATCH = auto()
+    HAS_BALL = auto()
+    LOOSE = auto()
+    """The side is to gather; with no side, whoever plays the ball has it."""
+    RESTART = auto()
+    INTERVAL = auto()
+    OVER = auto()
+    PAUSED = auto()
+    CANNOT_SEE = auto()
+    # These last only a moment.
+    SCORE = auto()
+    WHISTLE = auto()
+
+
+LIVE = frozenset({LightMode.HAS_BALL, LightMode.LOOSE})
+MOMENT_S = {LightMode.SCORE: 3.0, LightMode.WHISTLE: 1.0}
+"""Long enough to look up at, and over before the ball has been fetched."""
+
+_WHISTLED = frozenset(
+    {
+        CallKind.THROW_IN,
+        CallKind.CORNER,
+        CallKind.GOAL_KICK,
+        CallKind.LINE_OUT,
+        CallKind.DROP_OUT,
+        CallKind.MARK,
+        CallKind.FREE_KICK,
+        CallKind.PENALTY,
+        CallKind.SCRUM,
+        CallKind.BACK,
+        CallKind.HALF_TIME,
+        CallKind.FULL_TIME,
+    }
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    mode: LightMode
+    team: Team | None = None
+    """The side to play, the scorers or the winners."""
+    count: int = 0
+    """Touches or tackles used; at a restart, positioning flicks left."""
+    counted: Team | None = None
+    """Whose positioning flicks they are."""
+    question: bool = False
+
+
+def situation(state: State | None, question: bool) -> Situation:
+    if state is None:
+        return Situation(LightMode.NO_MATCH)
+    if periods.is_over(state):
+        return Situation(LightMode.OVER, periods.winner(state), question=question)
+    if state.paused:
+        return Situation(LightMode.PAUSED, question=question)
+    if state.blind:
+        return Situation(LightMode.CANNOT_SEE)
+    return replace(_in_play(state), question=question)
+
+
+def _in_play(state: State) -> Situation:
+    phase, tackles = state.phase, state.ledger.tackles
+    # Play that has been called back is stopped until the pieces are in their places, or it goes on anyway.
+    called_back = any(state.ledger.to_put_back.values())
+    mode = (
+        LightMode.RESTART
+        if called_back
+        else LightMode.LOOSE
+        if isinstance(phase, Loose)
+        else LightMode.HAS_BALL
+    )
+    match phase:
+        case Interval():
+            return Situation(LightMode.INTERVAL)
+        case OutOfStep():
+            return Situation(LightMode.LOOSE)
+        case Restart() if phase.kind is CallKind.PLAY_THE_BALL:
+            return Situation(LightMode.RESTART, phase.team, tackles)
+        case Restart():
+            return Situation(LightMode.RESTART, phase.team, *_positioning(state))
+        case OpenPlay():
+            return Situation(mode, phase.team, phase.dribble.touches if phase.dribble else 0)
+        case _:
+            return Situation(mode, phase.team, tackles)
+
+
+def moment(call: Call) -> Situation | None:
+    """A question is not celebrated or whistled: its own light says that it is waiting."""
+    if not call.sure:
+        return None
+    if call.team and (call.points or call.kind is CallKind.SHOOT_OUT_GOAL):
+        return Situation(LightMode.SCORE, call.team)
+    return Situation(LightMode.WHISTLE) if call.kind in _WHISTLED else None
+
+
+def _positioning(state: State) -> tuple[int, Team | None]:
+    """The takers have their flicks first, as in the prompt."""
+    scene: Scene[Any, Any] = state.scene(state.stand_in(0.0))
+    for team in (state.phase.team, state.phase.team.opponents):
+        if (left := shared_judges.flicks_left(scene, team) or 0) > 0:
+            return left, team
+    return 0, None
+
+
 def lamps(now: Situation, t: float) -> frozenset[Lamp]:
     beat = int(t / BEAT_S)
     sides = [_TEAM_LAMPS[team] for team in Team if now.team in (team, None)]
     lit = {
-        Mode.NO_MATCH: [Lamp.COUNT_3],
-        Mode.HAS_BALL: [*sides, *COUNT[: now.count]],
-        Mode.LOOSE: [*sides, *COUNT[: now.count]],
-        Mode.RESTART: [*sides, Lamp.STOP, *COUNT[: now.count]],
-        Mode.INTERVAL: [*sides, Lamp.STOP],
-        Mode.OVER: [*sides, Lamp.STOP, *COUNT[::2]],
-        Mode.PAUSED: [Lamp.STOP, *COUNT[1::2]],
-        Mode.CANNOT_SEE: [Lamp.STOP if beat // SLOW_BEATS % 2 else Lamp.QUESTION],
-        Mode.SCORE: [*sides, COUNT[beat % len(COUNT)]],
-        Mode.WHISTLE: [Lamp.STOP] if beat % 2 else [Lamp.COUNT_3],
+        LightMode.NO_MATCH: [Lamp.COUNT_3],
+        LightMode.HAS_BALL: [*sides, *COUNT[: now.count]],
+        LightMode.LOOSE: [*sides, *COUNT[: now.count]],
+        LightMode.RESTART: [*sides, Lamp.STOP, *COUNT[: now.count]],
+        LightMode.INTERVAL: [*sides, Lamp.STOP],
+        LightMode.OVER: [*sides, Lamp.STOP, *COUNT[::2]],
+        LightMode.PAUSED: [Lamp.STOP, *COUNT[1::2]],
+        LightMode.CANNOT_SEE: [Lamp.STOP if beat // SLOW_BEATS % 2 else Lamp.QUESTION],
+        LightMode.SCORE: [*sides, COUNT[beat % len(COUNT)]],
+        LightMode.WHISTLE: [Lamp.STOP] if beat % 2 else [Lamp.COUNT_3],
     }[now.mode]
     return frozenset(lit + [Lamp.QUESTION] * now.question)
 
@@ -46,11 +153,11 @@ def lamps(now: Situation, t: float) -> frozenset[Lamp]:
 def pixels(now: Situation, t: float, leds: int, colours: Mapping[Team, Colour]) -> list[Colour]:
     beat, colour = int(t / BEAT_S), colours[now.team] if now.team else WHITE
     match now.mode:
-        case Mode.SCORE:
+        case LightMode.SCORE:
             return [colour if (place - beat) % 3 == 0 else OFF for place in range(leds)]
-        case Mode.WHISTLE:
+        case LightMode.WHISTLE:
             return [AMBER if (place + beat) % 2 else OFF for place in range(leds)]
-        case Mode.CANNOT_SEE:
+        case LightMode.CANNOT_SEE:
             half = beat // SLOW_BEATS % 2
             return [AMBER if 2 * place // leds == half else OFF for place in range(leds)]
     tip = [WHITE if now.question else OFF] * max(leds // 15, 1)
@@ -64,15 +171,15 @@ def _side(now: Situation, team: Team, length: int, colours: Mapping[Team, Colour
     """From the tip inwards."""
     own, theirs = colours[team], now.team is team.opponents
     match now.mode:
-        case Mode.NO_MATCH:
+        case LightMode.NO_MATCH:
             return [OFF] * length
-        case Mode.PAUSED:
+        case LightMode.PAUSED:
             return [OFF] * (length // 2) + [AMBER] * (length - length // 2)
-        case Mode.RESTART if theirs:
+        case LightMode.RESTART if theirs:
             return _dashed(AMBER, length)
         case _ if theirs:
             return [OFF] * length
-        case Mode.LOOSE:
+        case LightMode.LOOSE:
             return _dashed(own, length)
         case _:
             return [own] * length
@@ -85,9 +192,9 @@ def _dashed(colour: Colour, length: int) -> list[Colour]:
 def _dots(now: Situation, colours: Mapping[Team, Colour], spaced: bool) -> list[Colour]:
     colour = colours[now.counted] if now.counted else WHITE
     dots = [colour if place < now.count else OFF for place in range(len(COUNT))]
-    if now.mode is Mode.NO_MATCH:
+    if now.mode is LightMode.NO_MATCH:
         dots = [WHITE] * len(COUNT)
-    elif now.mode is Mode.OVER:
+    elif now.mode is LightMode.OVER:
         dots = _dashed(WHITE, len(COUNT))
     return [OFF, *(pixel for dot in dots for pixel in (dot, OFF))] if spaced else dots
 

@@ -5,11 +5,11 @@ keeps an `Output` open. `studio` makes the recordings, ahead of time.
 """
 
 from referee.hardware.voice.clips import RATE_HZ, Samples
-from referee.hardware.voice.lines import Talk, TeamName
-from referee.hardware.voice.output import Fill, SpeakerError
-from referee.hardware.voice.phrases import Notice
+from referee.hardware.voice.speaker import Fill, SpeakerError
 from referee.hardware.voice.studio import record_name
 from referee.hardware.voice.voice import Voice
+from referee.output.speech.phrases import Notice
+from referee.output.speech.utterance import Talk, TeamName
 
 __all__ = [
     "RATE_HZ",

@@ -6,8 +6,8 @@ import typer
 
 from referee.errors import InputError
 from referee.hardware.voice.clips import RECORDINGS, SUFFIX, phrase_file
-from referee.hardware.voice.phrases import PHRASES
 from referee.hardware.voice.studio import Studio
+from referee.output.speech.phrases import PHRASES
 
 
 def record_missing(model: Path) -> None:

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.hardware.voice.clips import RATE_HZ, Samples
-from referee.hardware.voice.library import Library
-from referee.hardware.voice.lines import Line, Urgency, Words
-from referee.hardware.voice.sounds import synthesise
+from referee.hardware.voice.clips import RATE_HZ, ClipLibrary, Samples, synthesise
+from referee.output.speech.utterance import Urgency, Utterance, Words
 
 FADE_S = 0.01
 """What is interrupted dies away over this long, and so does not click."""
@@ -22,7 +20,7 @@ MOST_WAITING = 16
 
 @dataclass(eq=False)
 class _Turn:
-    line: Line
+    line: Utterance
     given_s: float
     pieces: deque[Samples]
     unspoken: tuple[Words, ...]
@@ -42,10 +40,10 @@ class _Turn:
 class Mixer:
     """Any thread may `give` it a line. Only the speaker's calls `fill`, so neither waits for a lock."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: ClipLibrary) -> None:
         self.gain = 1.0
         self._library, self._sounds = library, synthesise()
-        self._given: deque[Line] = deque(maxlen=MOST_WAITING)
+        self._given: deque[Utterance] = deque(maxlen=MOST_WAITING)
         self._waiting: list[_Turn] = []
         self._speaking: _Turn | None = None
         self._over: list[_Turn] = []
@@ -57,7 +55,7 @@ class Mixer:
     def is_busy(self) -> bool:
         return bool(self._given or self._waiting or self._speaking or self._over)
 
-    def give(self, line: Line) -> None:
+    def give(self, line: Utterance) -> None:
         self._given.append(line)
 
     def forget(self) -> None:
@@ -80,7 +78,7 @@ class Mixer:
         self._last_gain = gain
         return np.clip(block, -1, 1, out=block)
 
-    def _take_in(self, line: Line) -> None:
+    def _take_in(self, line: Utterance) -> None:
         turn = _Turn(line, self._now_s, deque([self._sounds[line.sound]] if line.sound else []), line.words)
         if line.topic:
             self._drop([each for each in self._turns() if each.line.topic == line.topic])
@@ -124,7 +122,7 @@ class Mixer:
         tail = np.zeros(round(FADE_S * RATE_HZ), np.float32)
         turn.add_to(tail)
         tail *= np.linspace(1, 0, len(tail), dtype=np.float32)
-        self._over.append(_Turn(Line(None), self._now_s, deque([tail]), ()))
+        self._over.append(_Turn(Utterance(None), self._now_s, deque([tail]), ()))
         self._speaking = None
 
     def _speak(self, block: Samples) -> None:

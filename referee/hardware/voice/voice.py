@@ -5,14 +5,12 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from referee.hardware.voice.library import Library
-from referee.hardware.voice.lines import Talk, TeamName
+from referee.hardware.voice.clips import ClipLibrary
 from referee.hardware.voice.mixer import Mixer
-from referee.hardware.voice.notices import ACKNOWLEDGEMENT, code_line, notice_line
-from referee.hardware.voice.output import LATENCY_S, Output, SoundCard
-from referee.hardware.voice.phrases import Notice
-from referee.hardware.voice.script import line_for
-from referee.hardware.voice.speaker import Speaker
+from referee.hardware.voice.speaker import LATENCY_S, Output, SoundCard, Speaker
+from referee.output.speech.phrases import Notice
+from referee.output.speech.script import ACKNOWLEDGEMENT, code_utterance, notice_utterance, utterance_for
+from referee.output.speech.utterance import Talk, TeamName
 from referee.rules import Call, Score, State
 from referee.table.pieces import Team
 
@@ -33,7 +31,7 @@ class Voice:
         self._warn, self._has_warned = warn, False
         self._talk = Talk.NORMAL
         self._score: Score | None = None
-        self._library, self._loaded = Library(names_folder), threading.Event()
+        self._library, self._loaded = ClipLibrary(names_folder), threading.Event()
         self._mixer = Mixer(self._library)
         self._speaker = Speaker(output or SoundCard(device), self._mixer, warn)
         threading.Thread(target=self._keep_library, name="voice", daemon=True).start()
@@ -52,21 +50,21 @@ class Voice:
         """`state` is as the call left it."""
         before, self._score = self._score, state.score
         try:
-            self._speaker.give(line_for(call, state, teams, self._talk, before))
+            self._speaker.give(utterance_for(call, state, teams, self._talk, before))
         except Exception as error:  # A call that cannot be worded must not end the match.
             if not self._has_warned:
                 self._has_warned = True
                 self._warn(f"A call ({call.kind}) could not be spoken: {error!r}.")
 
     def notice(self, what: Notice) -> None:
-        self._speaker.give(notice_line(what))
+        self._speaker.give(notice_utterance(what))
 
     def acknowledge(self) -> None:
         """A short, soft tone, for a player's word that draws no call."""
         self._speaker.give(ACKNOWLEDGEMENT)
 
     def spell_code(self, code: str) -> None:
-        if line := code_line(code):
+        if line := code_utterance(code):
             self._speaker.give(line)
 
     def wait(self, timeout_s: float) -> bool:

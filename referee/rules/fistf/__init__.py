@@ -3,16 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-from referee.rules import set_ups
-from referee.rules.amending import swapping
 from referee.rules.calls import CallKind, Reason
-from referee.rules.clock import Period, Timing, halves
+from referee.rules.engine import shared_judges
+from referee.rules.engine.clock import Period, Timing, halves
+from referee.rules.engine.judging import swapping
+from referee.rules.engine.player_inputs import noted_at_restart
 from referee.rules.fistf import ball_out, discipline, offside, open_play, restarts
-from referee.rules.football import FOOTBALL, fouls, onside_flicks, possession
+from referee.rules.football import FOOTBALL, fouls, possession
 from referee.rules.football import ball_out as boxed_ball_out
 from referee.rules.football import offside as boxed_offside
+from referee.rules.football.offside import declared, onside_flick
 from referee.rules.inputs import InputKind
-from referee.rules.told import noted_at_restart
 
 _JUDGED = swapping(
     {
@@ -20,12 +21,15 @@ _JUDGED = swapping(
         boxed_offside.offside: (offside.played_forward, offside.at_touch, discipline.keeper_out_of_its_area),
         boxed_ball_out.over_touchline: (offside.at_crossing, ball_out.over_touchline),
         boxed_ball_out.over_goal_line: (ball_out.straight_in, ball_out.over_goal_line),
-        onside_flicks.onside_flick: (open_play.tick_hits_a_figure, open_play.tick, offside.at_rest),
+        onside_flick: (open_play.tick_hits_a_figure, open_play.tick, offside.at_rest),
         possession.intercepted: (open_play.intercepted,),
         possession.illegal_block: (open_play.block_hits_moving_ball, possession.illegal_block),
         possession.second_block: (open_play.unearned_block,),
         fouls.ball_handled: (discipline.ball_handled,),
-        set_ups.extra_positioning_flick: (restarts.taker_not_named, set_ups.extra_positioning_flick),
+        shared_judges.extra_positioning_flick: (
+            restarts.taker_not_named,
+            shared_judges.extra_positioning_flick,
+        ),
     }
 )(FOOTBALL)
 
@@ -44,7 +48,7 @@ FISTF = replace(
     set_ups=restarts.SET_UPS,
     told={
         **FOOTBALL.told,
-        InputKind.ONSIDE: partial(onside_flicks.declared, allowed=open_play.TICKS),
+        InputKind.ONSIDE: partial(declared, allowed=open_play.TICKS),
         InputKind.TAKER: noted_at_restart(*_NAMED),
         InputKind.DISTANCE: noted_at_restart(*_NAMED),
         InputKind.BACK: open_play.back_demanded,

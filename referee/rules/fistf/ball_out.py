@@ -2,12 +2,11 @@
 
 from referee.events import Crossing
 from referee.rules.calls import CallKind, Reason
-from referee.rules.flick import partner
+from referee.rules.engine.flick import partner
+from referee.rules.engine.rulings import Ruling, all_of, any_of, holds
 from referee.rules.football import ball_out
 from referee.rules.football.doubts import by_margin, if_out
 from referee.rules.football.spots import Play
-from referee.rules.margins import all_of, any_of, holds
-from referee.rules.rulings import Ruling
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.pieces import BALL, Piece, Position, Team
 

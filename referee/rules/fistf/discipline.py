@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from referee.events import Placed, Touch
 from referee.rules.calls import CallKind, Reason
-from referee.rules.flick import involves, partner
+from referee.rules.engine.flick import involves, partner
+from referee.rules.engine.phases import OpenPlay, Restart
+from referee.rules.engine.rulings import Ruling, any_of, ask, holds
 from referee.rules.football import fouls
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
-from referee.rules.margins import any_of, holds
-from referee.rules.phases import OpenPlay, Restart
-from referee.rules.rulings import Ruling, ask
 from referee.table.geometry import Axis, Side
 from referee.table.pieces import BALL, Team
 

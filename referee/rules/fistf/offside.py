@@ -3,13 +3,11 @@
 from dataclasses import replace
 
 from referee.events import Crossing, Settled, Touch
-from referee.rules.calls import CallKind, Reason
-from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.flick import involves
+from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
+from referee.rules.engine.flick import involves
+from referee.rules.engine.rulings import Ruling, all_of, any_of, ask, award, holds, surely_fails
 from referee.rules.football.offside import forward_of_square, may_be_offside
 from referee.rules.football.spots import Play
-from referee.rules.margins import all_of, any_of, holds, surely_fails
-from referee.rules.rulings import Ruling, ask, award
 from referee.table.geometry import Axis, Measured
 from referee.table.pieces import BALL, Position
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from referee.events import Settled, Touch
 from referee.rules.calls import CallKind, Reason
-from referee.rules.flick import Flick, involves, partner
-from referee.rules.football import fouls, onside_flicks, possession
+from referee.rules.engine.flick import Flick, involves, partner
+from referee.rules.engine.phases import OpenPlay
+from referee.rules.engine.rulings import Ruling, award, called_back
+from referee.rules.engine.shared_judges import was_flicked
+from referee.rules.football import fouls, offside, possession
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
-from referee.rules.misses import was_flicked
-from referee.rules.phases import OpenPlay
-from referee.rules.rulings import Ruling, award, called_back
 from referee.table.pieces import BALL
 
 TICKS = 3
@@ -102,7 +102,7 @@ def tick_hits_a_figure(scene: Play, rest: Settled) -> Ruling | None:
 
 
 def tick(scene: Play, rest: Settled) -> Ruling | None:
-    return onside_flicks.onside_flick(scene, rest, TICKS) if _is_tick(scene) else None
+    return offside.onside_flick(scene, rest, TICKS) if _is_tick(scene) else None
 
 
 def _is_tick(scene: Play) -> bool:

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.judging import Misplaced, SetUp
+from referee.rules.engine.phases import Restart
+from referee.rules.engine.rulings import Ruling
+from referee.rules.engine.shared_judges import ball_on_its_spot, standing_off, was_positioning
 from referee.rules.football import setting_up
 from referee.rules.football.spots import Football, Stoppage, point, reaches_into
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Misplaced, SetUp
-from referee.rules.phases import Restart
-from referee.rules.rulings import Ruling
-from referee.rules.set_ups import ball_on_its_spot, standing_off, was_positioning
 from referee.table.geometry import Point, Side
 
 DISTANCE_MM = {CallKind.FREE_KICK: 40.0, CallKind.THROW_IN: 40.0, CallKind.CORNER: 90.0}

@@ -2,14 +2,16 @@
 
 from functools import partial
 
-from referee.rules import handling, set_ups
 from referee.rules.calls import CallKind, Reason
-from referee.rules.clock import Period, Timing, halves
+from referee.rules.engine import shared_judges
+from referee.rules.engine.clock import Period, Timing, halves
+from referee.rules.engine.judging import Judges, RuleSet
+from referee.rules.engine.phases import OpenPlay, Restart, SetPiece
+from referee.rules.engine.player_inputs import noted_at_restart
 from referee.rules.football import (
     ball_out,
     fouls,
     offside,
-    onside_flicks,
     penalties,
     possession,
     restarts,
@@ -17,9 +19,6 @@ from referee.rules.football import (
     spots,
 )
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Judges, RuleSet
-from referee.rules.phases import OpenPlay, Restart, SetPiece
-from referee.rules.told import noted_at_restart
 from referee.table.markings import FootballPitch, Game
 
 FOOTBALL = RuleSet(
@@ -46,19 +45,19 @@ FOOTBALL = RuleSet(
                 restarts.foul_throw,
                 restarts.thrower_to_the_line,
                 penalties.penalty_saved,
-                onside_flicks.onside_flick,
+                offside.onside_flick,
                 possession.missed,
                 possession.intercepted,
                 possession.kept,
             ),
             block_touch=(possession.illegal_block,),
             block_rest=(possession.second_block,),
-            placed=(fouls.moved_by_hand, fouls.ball_handled, handling.set_out, handling.rearranged),
+            placed=(fouls.moved_by_hand, fouls.ball_handled, shared_judges.set_out, shared_judges.rearranged),
         ),
         Restart: Judges[FootballPitch, Restart](
-            block_rest=(penalties.shot_misses_the_ball, set_ups.extra_positioning_flick),
+            block_rest=(penalties.shot_misses_the_ball, shared_judges.extra_positioning_flick),
             placed=(setting_up.moved_forward, setting_up.wall_too_big),
-            taken=(penalties.not_ready, set_ups.badly_set_up),
+            taken=(penalties.not_ready, shared_judges.badly_set_up),
         ),
         SetPiece: Judges[FootballPitch, SetPiece](
             crossing=(penalties.shot_crosses,), rest=(penalties.shot_stops,)
@@ -68,7 +67,7 @@ FOOTBALL = RuleSet(
     follows=spots.follows,
     restated=(offside.once_a_possession,),
     told={
-        InputKind.ONSIDE: onside_flicks.declared,
+        InputKind.ONSIDE: offside.declared,
         InputKind.READY: noted_at_restart(CallKind.PENALTY),
         InputKind.SPECIAL_FIGURE: noted_at_restart(CallKind.THROW_IN, CallKind.GOAL_KICK, CallKind.CORNER),
     },
@@ -78,7 +77,7 @@ FOOTBALL = RuleSet(
         "F12": fouls.appeal_flicked_keeper,
         "F37": fouls.appeal_moved_figure,
         "F39": fouls.appeal_handball,
-        "F47": onside_flicks.appeal_not_marking,
+        "F47": offside.appeal_not_marking,
         "F50": penalties.appeal_keeper_at_penalty,
     },
 )

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from referee.events import Crossing
-from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.evidence import BallAndLine, Evidence, LineAcross
-from referee.rules.flick import partner
+from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.engine.flick import partner
+from referee.rules.engine.phases import Taker, kick_off
+from referee.rules.engine.rulings import Ruling, all_of, award, holds, size_mm
 from referee.rules.football.doubts import by_margin, if_out, whether
 from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot
-from referee.rules.margins import all_of, holds
-from referee.rules.phases import Taker, kick_off
-from referee.rules.rulings import Ruling, award, size_mm
 from referee.table.geometry import Axis, Measured, Point
 from referee.table.pieces import BALL, Team
 

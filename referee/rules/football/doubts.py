@@ -3,11 +3,9 @@
 from dataclasses import replace
 
 from referee.events import Crossing
-from referee.rules.calls import Reason
-from referee.rules.evidence import Evidence
+from referee.rules.calls import Evidence, Reason
+from referee.rules.engine.rulings import Ruling, holds, if_over, size_mm
 from referee.rules.football.spots import Play
-from referee.rules.margins import holds
-from referee.rules.rulings import Ruling, if_over, size_mm
 from referee.table.geometry import Measured
 
 

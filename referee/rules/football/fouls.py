@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from referee.events import Placed, Touch
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.flick import interval_s
+from referee.rules.engine.flick import interval_s
+from referee.rules.engine.rulings import Ruling, ask, award, holds, show_touch, surely_fails
+from referee.rules.engine.shared_judges import was_carried
 from referee.rules.football.doubts import best_guess, whether
 from referee.rules.football.spots import Football, Play, on_the_pitch, point, reaches_into
-from referee.rules.handling import was_carried
 from referee.rules.inputs import Input
-from referee.rules.margins import holds, surely_fails
-from referee.rules.rulings import Ruling, ask, award, show_touch
 from referee.table.geometry import Point
 from referee.table.pieces import BALL, Position, Team
 

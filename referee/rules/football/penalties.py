@@ -4,18 +4,17 @@ from dataclasses import replace
 
 from referee.events import Crossing, Settled
 from referee.rules.calls import CallKind, Reason
-from referee.rules.flick import Flick, travel_mm
+from referee.rules.engine.flick import Flick, travel_mm
+from referee.rules.engine.judging import Scene
+from referee.rules.engine.phases import Restart, SetPiece, awaits, kick_off
+from referee.rules.engine.rulings import Ruling, all_of, ask, either, holds, if_over, size_mm, unless
+from referee.rules.engine.shared_judges import was_aimed
+from referee.rules.engine.shoot_out import has_a_shot
 from referee.rules.football.ball_out import on_target, over_goal_line
 from referee.rules.football.doubts import best_guess
 from referee.rules.football.possession import intercepted
 from referee.rules.football.spots import Football, Play, Stoppage
 from referee.rules.inputs import Input, InputKind
-from referee.rules.judging import Scene
-from referee.rules.margins import all_of, holds
-from referee.rules.misses import was_aimed
-from referee.rules.phases import Restart, SetPiece, awaits, kick_off
-from referee.rules.rulings import Ruling, ask, either, if_over, size_mm, unless
-from referee.rules.shoot_out import has_a_shot
 from referee.table.geometry import Axis, Side
 from referee.table.markings import FootballPitch
 from referee.table.pieces import BALL, Position

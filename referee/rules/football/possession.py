@@ -2,11 +2,11 @@
 
 from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.flick import Flick, LastTouch, involves
+from referee.rules.engine.flick import Flick, LastTouch, involves
+from referee.rules.engine.phases import Dribble, OpenPlay, Taker
+from referee.rules.engine.rulings import Ruling, called_back, show_touch
+from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.football.spots import Play
-from referee.rules.misses import extra_block, miss_call
-from referee.rules.phases import Dribble, OpenPlay, Taker
-from referee.rules.rulings import Ruling, called_back, show_touch
 from referee.table.pieces import BALL
 
 TAKER_RULES = {

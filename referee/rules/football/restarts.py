@@ -4,18 +4,16 @@ import math
 from dataclasses import replace
 
 from referee.events import Settled, Touch
-from referee.rules.calls import CallKind, Reason
-from referee.rules.evidence import BallAndLine, Evidence
+from referee.rules.calls import BallAndLine, CallKind, Evidence, Reason
+from referee.rules.engine.judging import Opening, is_on_pitch, on_touchline
+from referee.rules.engine.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece, kick_off
+from referee.rules.engine.rulings import Ruling, any_of, ask, award, holds, surely_fails
+from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.football.fouls import for_touching
 from referee.rules.football.penalties import is_set_for_a_shot
 from referee.rules.football.possession import TAKER_RULES
 from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot, reaches_into
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Opening, is_on_pitch, on_touchline
-from referee.rules.margins import any_of, holds, surely_fails
-from referee.rules.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece, kick_off
-from referee.rules.rulings import Ruling, ask, award
-from referee.rules.set_ups import BY_EYE_MM
 from referee.table.geometry import Side
 from referee.table.pieces import BALL
 

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from referee.events import Placed
 from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.judging import Misplaced, SetUp
+from referee.rules.engine.phases import CENTRE_SPOT
+from referee.rules.engine.rulings import Ruling, holds
+from referee.rules.engine.shared_judges import (
+    BY_EYE_MM,
+    ball_on_its_spot,
+    standing_off,
+    too_many,
+    was_carried,
+)
 from referee.rules.football.spots import Stoppage, point, reaches_into
-from referee.rules.handling import was_carried
-from referee.rules.judging import Misplaced, SetUp
-from referee.rules.margins import holds
-from referee.rules.phases import CENTRE_SPOT
-from referee.rules.rulings import Ruling
-from referee.rules.set_ups import BY_EYE_MM, ball_on_its_spot, standing_off, too_many
 from referee.table.geometry import Point, Side
 from referee.table.pieces import Piece, Position, Team
 

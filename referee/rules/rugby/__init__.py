@@ -3,13 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from referee.rules import handling, set_ups
-from referee.rules.amending import swapping
 from referee.rules.calls import CallKind, Reason
-from referee.rules.clock import Timing, halves
+from referee.rules.engine import shared_judges
+from referee.rules.engine.clock import Timing, halves
+from referee.rules.engine.judging import Judges, RuleSet, swapping
+from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing, Restart, SetPiece
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Judges, RuleSet
-from referee.rules.phases import Carrying, Holding, Kicking, Loose, Passing, Restart, SetPiece
 from referee.rules.rugby import (
     ball_out,
     carrying,
@@ -19,13 +18,11 @@ from referee.rules.rugby import (
     kicks,
     league,
     line_out,
+    measures,
     passing,
     restarts,
     running,
     scrum,
-    setting_up,
-    short_kicks,
-    spots,
 )
 from referee.table.markings import Game, RugbyPitch
 
@@ -60,7 +57,7 @@ _RUGBY = RuleSet(
                 declaring.passer_not_nearest,
                 declaring.declared_by_placing,
                 passing.set_back_crookedly,
-                handling.rearranged,
+                shared_judges.rearranged,
             ),
         ),
         Passing: Judges[RugbyPitch, Passing](
@@ -77,9 +74,9 @@ _RUGBY = RuleSet(
                 running.missed,
                 kicks.fell_short,
                 kicks.wedge_misused,
-                short_kicks.kick_off,
-                short_kicks.drop_out,
-                short_kicks.from_a_mark,
+                kicks.kick_off,
+                kicks.drop_out,
+                kicks.from_a_mark,
                 kicks.kicked_off,
                 in_goal.played_in,
                 kicks.for_ground,
@@ -101,7 +98,7 @@ _RUGBY = RuleSet(
                 gathering.gathered,
             ),
             block_touch=(running.interference_with_ball,),
-            placed=(handling.rearranged,),
+            placed=(shared_judges.rearranged,),
         ),
         Carrying: Judges[RugbyPitch, Carrying](
             rest=(
@@ -119,16 +116,16 @@ _RUGBY = RuleSet(
             block_rest=(
                 carrying.pass_ignored,
                 carrying.penalty_ignored,
-                set_ups.extra_positioning_flick,
+                shared_judges.extra_positioning_flick,
             ),
             placed=(declaring.declared_at_scrum,),
-            taken=(set_ups.badly_set_up,),
+            taken=(shared_judges.badly_set_up,),
         ),
         SetPiece: Judges[RugbyPitch, SetPiece](rest=(scrum.emerges, line_out.thrown_in)),
     },
-    set_ups=setting_up.SET_UPS,
-    follows=spots.follows,
-    restated=(spots.in_the_field, kicks.without_its_try),
+    set_ups=restarts.SET_UPS,
+    follows=measures.follows,
+    restated=(measures.in_the_field, kicks.without_its_try),
     told={
         InputKind.PASSING: declaring.declared_by_word,
         InputKind.KICKING: declaring.declared_by_word,
@@ -147,7 +144,7 @@ RUGBY_UNION = replace(
     _RUGBY,
     name="rugby-union",
     about="The 1978 rules of table rugby, fifteen a side, with today's points.",
-    set_ups=setting_up.UNION_SET_UPS,
+    set_ups=restarts.UNION_SET_UPS,
     told={**_RUGBY.told, InputKind.MARK: declaring.mark},
     appeals={**_RUGBY.appeals, "R59": line_out.appeal_throw},
 )

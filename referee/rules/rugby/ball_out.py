@@ -4,13 +4,18 @@ from dataclasses import replace
 
 from referee.events import Crossing
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.judging import on_touchline
-from referee.rules.margins import holds, surely_fails
-from referee.rules.phases import CENTRE_SPOT, awaits
-from referee.rules.rugby.doubts import whether
-from referee.rules.rugby.measures import Kick, Rugby, from_own_25, is_lofted
-from referee.rules.rugby.spots import drop_out_spot, scrum_spot
-from referee.rules.rulings import Ruling, award, if_over, size_mm, unless
+from referee.rules.engine.judging import on_touchline
+from referee.rules.engine.phases import CENTRE_SPOT, awaits
+from referee.rules.engine.rulings import Ruling, award, holds, if_over, size_mm, surely_fails, unless
+from referee.rules.rugby.measures import (
+    Kick,
+    Rugby,
+    drop_out_spot,
+    from_own_25,
+    is_lofted,
+    scrum_spot,
+    whether,
+)
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Team
 

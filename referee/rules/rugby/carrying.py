@@ -4,20 +4,15 @@ import math
 from dataclasses import replace
 
 from referee.events import Placed, Settled, Touch
-from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.flick import involves, partner, travel_mm
-from referee.rules.handling import CARRIED_MM
+from referee.rules.calls import Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.engine.flick import Declaration, involves, partner, travel_mm
+from referee.rules.engine.judging import Scene, off_pitch, on_touchline
+from referee.rules.engine.phases import Carrying, Holding, Loose, Restart
+from referee.rules.engine.rulings import Ruling, ask, award, called_back, holds, show_touch, surely_fails
+from referee.rules.engine.shared_judges import CARRIED_MM, was_flicked
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Scene, off_pitch, on_touchline
-from referee.rules.ledger import Declaration
-from referee.rules.margins import holds, surely_fails
-from referee.rules.misses import was_flicked
-from referee.rules.phases import Carrying, Holding, Loose, Restart
-from referee.rules.rugby.measures import Rugby, Stoppage
+from referee.rules.rugby.measures import Rugby, Stoppage, drop_out_spot
 from referee.rules.rugby.running import interfered_with
-from referee.rules.rugby.spots import drop_out_spot
-from referee.rules.rulings import Ruling, ask, award, called_back, show_touch
 from referee.table.geometry import Measured, Point, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position

@@ -5,14 +5,12 @@ from dataclasses import replace
 
 from referee.events import Placed
 from referee.rules.calls import CallKind, Reason
-from referee.rules.flick import partner
+from referee.rules.engine.flick import Declaration, partner
+from referee.rules.engine.phases import Carrying, Holding, Interval, Restart, awaits
+from referee.rules.engine.rulings import Ruling, award, surely_fails
+from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.inputs import Input, InputKind
-from referee.rules.ledger import Declaration
-from referee.rules.margins import surely_fails
-from referee.rules.phases import Carrying, Holding, Interval, Restart, awaits
 from referee.rules.rugby.measures import KICKED_RESTARTS, Rugby, Run, Stoppage, is_lofted
-from referee.rules.rulings import Ruling, award
-from referee.rules.set_ups import BY_EYE_MM
 from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position
 
 BESIDE_MM = 25.0

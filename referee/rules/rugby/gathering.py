@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 from referee.events import Settled, Touch
-from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.judging import Scene
-from referee.rules.margins import holds
-from referee.rules.misses import miss_call
-from referee.rules.phases import Holding, Loose, OutOfStep
+from referee.rules.calls import Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.engine.judging import Scene
+from referee.rules.engine.phases import Holding, Loose, OutOfStep
+from referee.rules.engine.rulings import Ruling, ask, award, either, holds, size_mm
+from referee.rules.engine.shared_judges import miss_call
 from referee.rules.rugby.measures import Finish, finish, played_from_in_goal
-from referee.rules.rulings import Ruling, ask, award, either, size_mm
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL

@@ -4,19 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.events import AtPosts, Settled, Touch
-from referee.rules.calls import CallKind, Reason
-from referee.rules.evidence import BallAndLine, Evidence
-from referee.rules.flick import travel_mm
+from referee.rules.calls import BallAndLine, CallKind, Evidence, Reason
+from referee.rules.engine.flick import Ledger, travel_mm
+from referee.rules.engine.judging import Misplaced
+from referee.rules.engine.phases import Carrying, Holding, Loose, Phase
+from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails
+from referee.rules.engine.shared_judges import played_again, put_back, was_aimed, was_flicked
 from referee.rules.inputs import Input, InputKind
-from referee.rules.judging import Misplaced
-from referee.rules.ledger import Ledger
-from referee.rules.margins import all_of, holds, surely_fails
-from referee.rules.misses import played_again, put_back, was_aimed, was_flicked
-from referee.rules.phases import Carrying, Holding, Loose, Phase
 from referee.rules.rugby import kicks
 from referee.rules.rugby.declaring import declared_by_word
 from referee.rules.rugby.measures import Kick, Rugby, Stoppage, lead
-from referee.rules.rulings import Ruling
 from referee.table.geometry import Point
 from referee.table.markings import Line
 from referee.table.pieces import BALL, TWO_INCHES_MM, Piece

@@ -3,15 +3,12 @@
 from dataclasses import replace
 
 from referee.events import Settled
-from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.evidence import BallAndLine, Evidence, LineAcross
-from referee.rules.margins import all_of, holds
-from referee.rules.phases import Loose, Restart
+from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.engine.phases import Loose, Restart
+from referee.rules.engine.rulings import Ruling, all_of, award, holds, size_mm
 from referee.rules.rugby.ball_out import drop_out_or_scrum
-from referee.rules.rugby.doubts import whether
 from referee.rules.rugby.gathering import Gather, gather_call
-from referee.rules.rugby.measures import Rugby, finish, in_goal, kick_release, played_from_in_goal
-from referee.rules.rulings import Ruling, award, size_mm
+from referee.rules.rugby.measures import Rugby, finish, in_goal, kick_release, played_from_in_goal, whether
 from referee.table.pieces import BALL
 
 

@@ -1,17 +1,27 @@
-"""R5, R37-R44: kicks for ground, kick-offs and kicks at the posts."""
+"""R5-R6, R37-R47: kicks for ground, restart kicks and kicks at the posts."""
 
 import math
 from dataclasses import replace
 
 from referee.events import AtPosts, Crossing, Settled
-from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.evidence import Evidence, Flight
-from referee.rules.flick import ON_THE_SPOT_MM
+from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, FlightPath, Reason
+from referee.rules.engine.flick import ON_THE_SPOT_MM
+from referee.rules.engine.kick_off import KICKED_MM
+from referee.rules.engine.phases import CENTRE_SPOT, Kicking, Loose, Restart
+from referee.rules.engine.rulings import (
+    Ruling,
+    all_of,
+    any_of,
+    ask,
+    award,
+    ball_spot,
+    either,
+    holds,
+    size_mm,
+    surely_fails,
+)
+from referee.rules.engine.shared_judges import put_back
 from referee.rules.inputs import InputKind
-from referee.rules.line_up import KICKED_MM
-from referee.rules.margins import all_of, holds, surely_fails
-from referee.rules.misses import put_back
-from referee.rules.phases import Kicking, Loose, Restart
 from referee.rules.rugby.measures import (
     Kick,
     Rugby,
@@ -21,8 +31,8 @@ from referee.rules.rugby.measures import (
     may_be_lofted,
 )
 from referee.rules.rugby.running import stopped
-from referee.rules.rulings import Ruling, ask, ball_spot, either, size_mm
 from referee.table.geometry import Axis, Point
+from referee.table.markings import Line
 from referee.table.pieces import BALL, Team
 
 _SCORES: dict[CallKind | None, CallKind] = {
@@ -194,4 +204,50 @@ def _show_flight(scene: Rugby, t: float, end: Point | None) -> Evidence:
     if start is None or end is None:
         return Evidence(t, scene.layout)
     ball = replace(scene.layout.get(BALL, start), at=end)
-    return Evidence(t, {**scene.layout, BALL: ball}, Flight(start.at, end))
+    return Evidence(t, {**scene.layout, BALL: ball}, FlightPath(start.at, end))
+
+
+def kick_off(scene: Kick, rest: Settled) -> Ruling | None:
+    """R6: short of the ten-yard line. The opponents may have it taken again instead."""
+    if scene.phase.kind is not CallKind.KICK_OFF:
+        return None
+    return _short_of(
+        scene, rest, scene.pitch.ten_yard_lines[scene.forward], "R6", CENTRE_SPOT, may_retake=True
+    )
+
+
+def drop_out(scene: Kick, rest: Settled) -> Ruling | None:
+    """R46: short of the 25. Likewise."""
+    ball, line = scene.flick.ball, scene.pitch.twenty_fives[scene.forward.opposite]
+    if scene.phase.kind is not CallKind.DROP_OUT or ball is None:
+        return None
+    return _short_of(scene, rest, line, "R46", ball.at, may_retake=True)
+
+
+def from_a_mark(scene: Kick, rest: Settled) -> Ruling | None:
+    """R47: short of the mark."""
+    mark = scene.phase.restart.at if scene.phase.restart else None
+    if scene.phase.kind is not CallKind.MARK or mark is None:
+        return None
+    line = replace(scene.pitch.halfway, middle_mm=mark.x, width_mm=0.0, waver_mm=())
+    return _short_of(scene, rest, line, "R47", mark, may_retake=False)
+
+
+def _short_of(
+    scene: Kick, rest: Settled, line: Line, rule: str, spot: Point, may_retake: bool
+) -> Ruling | None:
+    """A ball that got over and was knocked back has gone far enough."""
+    flick, ball = scene.flick, rest.after.get(BALL)
+    if ball is None:
+        return None
+    reached = [
+        ball,
+        *(replace(ball, at=touch.at) for touch in flick.ball_touches if touch is not flick.strike),
+    ]
+    short = -any_of(*(line.cleared_by(each, scene.forward) for each in reached))
+    if surely_fails(short):
+        return None
+    evidence = Evidence(rest.t, rest.after, BallAndLine(line))
+    call = scene.call(CallKind.SCRUM, flick.team.opponents, rule, Reason.SHORT, spot, short, evidence)
+    scrum = award(call, instead=scene.phase.restart if may_retake else None)
+    return scrum if holds(short) else ask(scrum, flick.team)

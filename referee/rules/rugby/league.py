@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from referee.events import AtPosts, Crossing, Settled
 from referee.rules.calls import CallKind, Reason
-from referee.rules.judging import Misplaced
-from referee.rules.phases import Loose, awaits
+from referee.rules.engine.judging import Misplaced
+from referee.rules.engine.phases import Loose, awaits
+from referee.rules.engine.rulings import Ruling, award, if_over
+from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.rugby import ball_out, kicks, running
-from referee.rules.rugby.doubts import whether
-from referee.rules.rugby.measures import Kick, Rugby, Run, Stoppage, finish
-from referee.rules.rulings import Ruling, award, if_over
-from referee.rules.set_ups import BY_EYE_MM
+from referee.rules.rugby.measures import Kick, Rugby, Run, Stoppage, finish, whether
 from referee.table.geometry import Axis, Point, Side
 from referee.table.pieces import BALL
 

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.events import Settled
-from referee.rules.calls import CallKind, Reason
-from referee.rules.evidence import Evidence
-from referee.rules.flick import partner
+from referee.rules.calls import CallKind, Evidence, Reason
+from referee.rules.engine.flick import partner
+from referee.rules.engine.judging import Misplaced, Scene
+from referee.rules.engine.phases import Loose, Restart, SetPiece
+from referee.rules.engine.rulings import Ruling, ball_spot, show_touch
+from referee.rules.engine.shared_judges import standing_off
 from referee.rules.inputs import Input
-from referee.rules.judging import Misplaced, Scene
-from referee.rules.phases import Loose, Restart, SetPiece
-from referee.rules.rugby.doubts import doubted
-from referee.rules.rugby.measures import Rugby, Stoppage
-from referee.rules.rulings import Ruling, ball_spot, show_touch
-from referee.rules.set_ups import standing_off
+from referee.rules.rugby.measures import Rugby, Stoppage, doubted
 from referee.table.geometry import Point, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, TWO_INCHES_MM, Piece, Position, Team

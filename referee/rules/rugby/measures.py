@@ -1,18 +1,20 @@
-"""The measurements that several rugby clauses share."""
+"""What several rugby clauses share: measurements, and where each restart is taken."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.events import Settled
-from referee.rules.calls import CallKind
-from referee.rules.evidence import Evidence, Gap
-from referee.rules.flick import Flick
+from referee.rules.calls import CallKind, Evidence, Gap
+from referee.rules.engine.flick import Flick
+from referee.rules.engine.judging import Scene, on_touchline
+from referee.rules.engine.phases import Holding, Kicking, Loose, Phase, Release, Restart, kick_off
+from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails, unless
 from referee.rules.inputs import InputKind
-from referee.rules.judging import Scene
-from referee.rules.margins import all_of, holds, surely_fails
-from referee.rules.phases import Holding, Kicking, Phase, Release, Restart, kick_off
-from referee.table.geometry import Axis, Measured, Side
+from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, TWO_INCHES_MM, Position, Team
+
+SCRUM_OUT_YARDS = 5
+"""R36: from the goal line. It is kept as far in from touch, so that the scrum fits on the pitch."""
 
 Rugby = Scene[RugbyPitch, Phase]
 Run = Scene[RugbyPitch, Holding]
@@ -20,6 +22,58 @@ Kick = Scene[RugbyPitch, Kicking]
 Stoppage = Scene[RugbyPitch, Restart]
 
 KICKED_RESTARTS = (CallKind.KICK_OFF, CallKind.CONVERSION, CallKind.PENALTY, CallKind.DROP_OUT, CallKind.MARK)
+
+
+def follows(scene: Rugby, kind: CallKind, team: Team, at: Point) -> Phase | None:
+    """The phase after the players give `team` this call for something that happened `at`."""
+    pitch, phase = scene.pitch, scene.phase
+    spots = {
+        CallKind.LINE_OUT: on_touchline(pitch, at),
+        CallKind.DROP_OUT: drop_out_spot(pitch, scene.end_attacked_by(team.opponents)),
+        CallKind.SCRUM: scrum_spot(pitch, at),
+    }
+    if kind is CallKind.KICK_OFF:
+        return kick_off(team)
+    if kind in (CallKind.CONVERSION, CallKind.PENALTY_GOAL, CallKind.DROP_GOAL):
+        return kick_off_after_score(scene, team)
+    if kind in scene.rules.set_ups:
+        return Restart(team, kind, spots.get(kind, at))
+    converting = isinstance(phase, Restart | Kicking) and phase.kind is CallKind.CONVERSION
+    others: dict[CallKind, Phase] = {
+        CallKind.POSSESSION: Holding(team),
+        CallKind.LOOSE_BALL: Loose(team),
+        CallKind.TRY: Restart(team, CallKind.CONVERSION, at),
+        CallKind.KICK_MISSED: kick_off_after_score(scene, phase.team) if converting else Loose(team),
+    }
+    return others.get(kind)
+
+
+def in_the_field(scene: Rugby, ruling: Ruling) -> Ruling:
+    """R18, R43: a scrum is moved in until it fits, and a penalty given in in-goal is brought out as far."""
+    call, restart = ruling.call, ruling.phase
+    if (
+        call is None
+        or not isinstance(restart, Restart)
+        or restart.at is None
+        or call.kind is not restart.kind
+    ):
+        return ruling
+    in_goal = abs(restart.at.x) > abs(scene.pitch.goal_lines[Side.of(restart.at.x)].middle_mm)
+    if restart.kind is not CallKind.SCRUM and not (restart.kind is CallKind.PENALTY and in_goal):
+        return ruling
+    spot = scrum_spot(scene.pitch, restart.at)
+    return replace(ruling, call=replace(call, at=spot), phase=replace(restart, at=spot))
+
+
+def drop_out_spot(pitch: RugbyPitch, end: Side) -> Point:
+    return Point(pitch.twenty_fives[end].middle_mm, 0.0)
+
+
+def scrum_spot(pitch: RugbyPitch, near: Point) -> Point:
+    out_mm = SCRUM_OUT_YARDS * pitch.yard_mm
+    ends = [pitch.goal_lines[end].middle_mm - end * out_mm for end in (Side.MINUS, Side.PLUS)]
+    widest_mm = pitch.width_mm / 2 - out_mm
+    return Point(min(max(near.x, ends[0]), ends[1]), min(max(near.y, -widest_mm), widest_mm))
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,3 +152,16 @@ def kick_release(flick: Flick, rule: str) -> Release:
 def kick_off_after_score(scene: Rugby, scorers: Team) -> Restart:
     """R5."""
     return kick_off(scorers if scene.rules.scorers_kick_off else scorers.opponents)
+
+
+def doubted(ruling: Ruling) -> Ruling:
+    assert ruling.call is not None
+    return replace(ruling, call=replace(ruling.call, sure=False))
+
+
+def whether(holds: bool, asked: Ruling, otherwise: Ruling) -> Ruling:
+    """One of two rulings. If it is unsure, the question is always whether it was `asked`."""
+    if holds:
+        return replace(asked, if_yes=asked, if_no=otherwise)
+    assert otherwise.call is not None
+    return replace(otherwise, if_no=asked) if otherwise.call.sure else unless(otherwise, asked)

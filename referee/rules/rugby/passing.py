@@ -3,19 +3,14 @@
 from dataclasses import replace
 
 from referee.events import Placed, Settled, Touch
-from referee.rules.calls import CallKind, Reason
-from referee.rules.evidence import Evidence, LineAcross
-from referee.rules.flick import partner
-from referee.rules.handling import CARRIED_MM
-from referee.rules.judging import Scene
-from referee.rules.margins import holds
-from referee.rules.misses import played_again
-from referee.rules.phases import Holding, Loose, Passing, Release
-from referee.rules.rugby.doubts import whether
-from referee.rules.rugby.measures import Rugby, Run
+from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
+from referee.rules.engine.flick import partner
+from referee.rules.engine.judging import Scene
+from referee.rules.engine.phases import Holding, Loose, Passing, Release
+from referee.rules.engine.rulings import Ruling, award, holds, size_mm
+from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again
+from referee.rules.rugby.measures import Rugby, Run, whether
 from referee.rules.rugby.running import stopped
-from referee.rules.rulings import Ruling, award, size_mm
-from referee.rules.set_ups import BY_EYE_MM
 from referee.table.geometry import Axis, Measured, Point
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, TWO_INCHES_MM

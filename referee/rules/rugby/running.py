@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.flick import Flick, involves, partner
+from referee.rules.engine.flick import Flick, involves, partner
+from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing, Restart
+from referee.rules.engine.rulings import Ruling, award, called_back, holds, show_touch
+from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.inputs import InputKind
-from referee.rules.margins import holds
-from referee.rules.misses import extra_block, miss_call
-from referee.rules.phases import Carrying, Holding, Kicking, Loose, Passing, Restart
 from referee.rules.rugby.measures import Rugby, Run, finish, lead
-from referee.rules.rulings import Ruling, award, called_back, show_touch
 from referee.table.pieces import BALL, Piece
 
 

@@ -7,12 +7,11 @@ from dataclasses import replace
 
 from referee.events import Settled
 from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.judging import Misplaced, Scene
+from referee.rules.engine.phases import Holding, Restart, SetPiece
+from referee.rules.engine.rulings import Ruling, ball_spot, either, holds
 from referee.rules.inputs import Input
-from referee.rules.judging import Misplaced, Scene
-from referee.rules.margins import holds
-from referee.rules.phases import Holding, Restart, SetPiece
 from referee.rules.rugby.measures import Rugby, Stoppage
-from referee.rules.rulings import Ruling, ball_spot, either
 from referee.table.geometry import Measured, Point
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import Piece, Position, Team

@@ -9,14 +9,17 @@ from __future__ import annotations
 import math
 from enum import Enum, auto
 
+import cv2
+import numpy as np
+
 from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.table import Picture
 from referee.video.frame import Frame
 from referee.vision.camera import realign
-from referee.vision.camera.landmarks import Landmarks
-from referee.vision.camera.stabiliser import AS_CALIBRATED, Pose, Reading, Stabiliser
+from referee.vision.camera.lines import Landmarks
+from referee.vision.camera.stabiliser import AS_CALIBRATED, Pose, Stabiliser, WarpMeasurement
 
 _SURE_SUPPORT = 0.35
 """Of the probes each way. Slipping onto a neighbouring line satisfies a quarter at most."""
@@ -30,6 +33,13 @@ _RETRY_S, _RECHECK_S = 0.25, 1.0
 """How often to search while the lines are lost, and while only a few of them show."""
 _WORTH_REFITTING_MM, _WORTH_REDRAWING_MM = 0.2, 0.35
 """At the worst corner."""
+
+_CELLS = 320
+"""Along the picture's longer side. Averaging down to this removes noise and keeps any sharp edge."""
+_EDGE_LEVELS = 4.0
+"""How far an edge in focus stands out from its neighbourhood, in any but a dark picture."""
+_LEAST_EDGES = 0.002
+"""The share of the picture. A single edge that runs across it makes five times this."""
 
 
 class Alignment(Enum):
@@ -124,7 +134,15 @@ class PoseTracker:
         return length_px * self.reference.mm_per_px(Point(0, 0))
 
 
-def _better(near: Reading, further: Reading) -> Reading:
+def _better(near: WarpMeasurement, further: WarpMeasurement) -> WarpMeasurement:
     """A few lines can vouch for the place where they were, but not for a new one."""
     convincing = further.support >= max(near.support + _CLEARLY_BETTER, 2 * _LEAST_SUPPORT)
     return further if convincing else near
+
+
+def featureless(frame: Frame) -> bool:
+    """Nothing in it is in focus. A camera that has only been moved still sees a table or a room."""
+    scale = _CELLS / max(frame.size_px)
+    small = cv2.resize(frame.y, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
+    detail = np.abs(small - cv2.blur(small, (5, 5)))
+    return bool((detail > _EDGE_LEVELS).mean() < _LEAST_EDGES)

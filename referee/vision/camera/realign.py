@@ -15,8 +15,7 @@ from scipy.spatial.transform import Rotation
 from referee.table.camera import Camera
 from referee.table.markings import Line
 from referee.video.frame import Plane
-from referee.vision.camera.landmarks import STRETCH_MM, Landmarks
-from referee.vision.camera.lines import Flags, Floats, Stations, read_profiles
+from referee.vision.camera.lines import STRETCH_MM, Flags, Floats, Landmarks, Stations, read_profiles
 from referee.vision.camera.warp import Warp
 
 FAINTEST = 0.4

@@ -3,18 +3,35 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+import cv2
 import numpy as np
 
 from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.video.frame import Frame, Plane
-from referee.vision.camera.landmarks import Landmarks
-from referee.vision.camera.lines import Flags, Floats, Stations
-from referee.vision.camera.motion_filter import MotionFilter
-from referee.vision.camera.probes import Probes
+from referee.vision.camera.lines import STRETCH_MM, Flags, Floats, Indices, Landmarks, Paint, Stations
+from referee.vision.camera.realign import FAINTEST, LEAST_CONTRAST
 from referee.vision.camera.warp import NO_WARP, TERMS, Warp, WarpModel
+
+_SAMPLES = 3
+"""Along each probe. They average the noise, and lie close enough to share the processor's cache."""
+_BOLDEST = 2.5
+"""A ridge this many times as bold as the paint is a piece or a finger."""
+
+_MODES = (
+    # How fast the picture shifts and changes shape, in mm/s, and how likely that is beforehand.
+    (0.15, 0.03, 0.9),  # still, or creeping
+    (3.0, 0.1, 0.07),  # quivering
+    (40.0, 0.5, 0.02),  # swaying
+    (10.0, 3.0, 0.009),  # nodding, twisting or refocusing
+    (150.0, 50.0, 0.001),  # knocked
+)
+_AT_FIRST_MM = 0.5
+"""How far out a camera that has just been fitted may be."""
+_LONGEST_STEP_S = 0.2
+"""A stand springs back, so the picture strays no further in a longer gap."""
 
 _PROBES_EACH_WAY = 64
 _NEAR_BLURS = 2.0
@@ -43,6 +60,79 @@ _UNMOVED_MM, _UNMOVED_LOSSES = 0.06, 3
 """Between fits, a frame is passed if the corners seem to have moved less, and no more probes are lost."""
 
 
+class Probes:
+    """Profiles across the `chosen` stations, each of which finds paint up to `reach_mm` to either side.
+
+    Each new frame empties the processor's cache, so a call into numpy costs more than its arithmetic.
+    Hence all the filters, at all the offsets, are one matrix product.
+    """
+
+    def __init__(self, marks: Landmarks, chosen: Indices, camera: Camera, reach_mm: float) -> None:
+        paint = replace(marks.paint, step_mm=marks.paint.blur_mm)
+        filters, reach = _filters(paint), math.ceil(reach_mm / paint.step_mm)
+        width, shifts = filters.shape[1], 2 * reach + 1
+        bank = np.zeros((len(filters), shifts, width + shifts - 1), np.float32)
+        for shift in range(shifts):
+            bank[:, shift, shift : shift + width] = filters
+        self._bank = np.tile(bank, _SAMPLES).transpose(0, 2, 1) / np.float32(_SAMPLES)
+        across = (np.arange(bank.shape[2]) - bank.shape[2] // 2) * paint.step_mm
+        pixels = marks.stations[chosen].pixels(camera, across, STRETCH_MM, _SAMPLES)
+        self._pixels = pixels.reshape(len(chosen), -1, 2)
+        self._boldness, self._each = marks.boldness[chosen], np.arange(len(chosen))
+        self._step_mm, self._reach = paint.step_mm, reach
+
+    def read(self, luma: Plane, warp: Warp) -> tuple[Floats, Floats]:
+        """Each probe's offset to the paint in millimetres, and the paint's contrast, or 0 if it saw none."""
+        samples = cv2.remap(luma, warp.luma(self._pixels), None, cv2.INTER_LINEAR)
+        responses = samples.astype(np.float32) @ self._bank
+        ridges = np.minimum(responses[0], responses[1], out=responses[0])
+        best = ridges.argmax(1)
+        contrast, _, tilt, fall, cloth = responses[:, self._each, best]
+        usual = self._boldness * cloth
+        seen = (contrast > np.maximum(FAINTEST * usual, LEAST_CONTRAST)) & (contrast < _BOLDEST * usual)
+        seen &= np.abs(tilt) < fall
+        steps = best - self._reach + np.divide(tilt, fall, out=np.zeros(len(best)), where=seen)
+        return steps * self._step_mm, contrast * seen
+
+
+def _filters(paint: Paint) -> Floats:
+    """Weights for a profile centred on the paint.
+
+    They give its contrast with each flank, its tilt, how fast that falls with each step, and the cloth.
+    """
+    half, step = math.ceil(paint.flank_mm / paint.step_mm), paint.step_mm
+    offsets = np.arange(-half, half + 1, dtype=np.float64) * step
+    left, middle, right = np.eye(len(offsets))[[0, half, -1]]
+    fall = paint.balance(offsets + step / 2) - paint.balance(offsets - step / 2)
+    signed = np.array([middle - left, middle - right, paint.balance(offsets), fall - fall.mean()])
+    return np.vstack([paint.polarity * signed, (left + right) / 2])
+
+
+class MotionFilter:
+    """Runs one filter for each kind of motion, and merges them by how well each explains the frame."""
+
+    def __init__(self, mm_per_px: float) -> None:
+        speeds = np.array([[shift] * 2 + [shape] * (TERMS - 2) for shift, shape, _ in _MODES]) / mm_per_px
+        self._process = speeds[:, None] ** 2 * np.eye(TERMS)
+        self._log_priors = np.log([prior for *_, prior in _MODES])
+        self._identity = np.eye(TERMS)
+        self.terms: Floats = np.zeros(TERMS)
+        self.covariance: Floats = self._identity * (_AT_FIRST_MM / mm_per_px) ** 2
+
+    def update(self, elapsed_s: float, measured: Floats, information: Floats) -> None:
+        """`information` is the inverse of the covariance of the `measured` terms, and may be singular."""
+        pull = information @ (measured - self.terms)
+        predicted = self.covariance + self._process * min(elapsed_s, _LONGEST_STEP_S) ** 2
+        shrinkage = self._identity + predicted @ information
+        covariances = np.linalg.solve(shrinkage, predicted)
+        steps = covariances @ pull
+        evidence = self._log_priors + (steps @ pull - np.linalg.slogdet(shrinkage)[1]) / 2
+        weights = np.exp(evidence - evidence.max())
+        weights /= weights.sum()
+        self.terms = self.terms + weights @ steps
+        self.covariance = (weights @ covariances.reshape(len(weights), -1)).reshape(TERMS, TERMS)
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Pose:
     """How one frame stands to the reference camera."""
@@ -60,7 +150,7 @@ AS_CALIBRATED = Pose()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Reading:
+class WarpMeasurement:
     """The warp that best fits one frame, taken alone."""
 
     terms: Floats
@@ -97,11 +187,11 @@ class Stabiliser:
         self._bias_mm = np.zeros(len(chosen))
         """Without it, the fit would shift whenever an arm changed which probes are in view."""
         self._shake_mm = 0.0
-        self._last: Reading | None = None
+        self._last: WarpMeasurement | None = None
         self._fitted_t = -math.inf
         self.pose = AS_CALIBRATED
 
-    def read(self, frame: Frame) -> Reading | None:
+    def read(self, frame: Frame) -> WarpMeasurement | None:
         """Close to where the lines last were. None if they are plainly still there, which saves a fit."""
         offsets, contrast = self._near.read(frame.y, self.pose.warp)
         if self._last and abs(frame.t - self._fitted_t) < _FIT_EVERY_S:
@@ -111,17 +201,17 @@ class Stabiliser:
                 return None
         return self._fit(self._filter.terms, offsets, contrast, _NEAR_TOLERANCES)
 
-    def search(self, luma: Plane) -> Reading:
+    def search(self, luma: Plane) -> WarpMeasurement:
         """As far off as a jolt takes them."""
         rough = self._fit(self._filter.terms, *self._wide.read(luma, self.pose.warp), _WIDE_TOLERANCES).terms
         return self._fit(rough, *self._near.read(luma, self._model.warp(rough)), _NEAR_TOLERANCES)
 
-    def jolted(self, reading: Reading) -> bool:
+    def jolted(self, reading: WarpMeasurement) -> bool:
         """Whether many probes have lost their paint since the last reading that was accepted."""
         pairs = zip(reading.shares, (self._last or reading).shares, strict=True)
         return any(now < (1 - _SUDDEN_LOSS) * before for now, before in pairs)
 
-    def accept(self, frame: Frame, reading: Reading) -> None:
+    def accept(self, frame: Frame, reading: WarpMeasurement) -> None:
         elapsed_s, self._fitted_t, self._last = abs(frame.t - self._fitted_t), frame.t, reading
         before = self._filter.terms
         self._filter.update(elapsed_s, reading.terms, reading.information)
@@ -139,7 +229,7 @@ class Stabiliser:
 
     def _fit(
         self, start: Floats, offsets: Floats, contrast: Floats, tolerances: tuple[float, ...]
-    ) -> Reading:
+    ) -> WarpMeasurement:
         """Iteratively reweighted least squares, on what the probes read through the warp of `start`."""
         errors = offsets = offsets - self._bias_mm
         trust = np.minimum(contrast / _PLAIN_CONTRAST, 1) ** 2
@@ -154,7 +244,7 @@ class Stabiliser:
         along, across = agreeing.reshape(2, -1).sum(1).tolist()
         variance = weights @ (errors * errors) / max(along + across - TERMS, 1) + _LEAST_SCATTER_MM**2
         shares = along / _PROBES_EACH_WAY, across / _PROBES_EACH_WAY
-        return Reading(start + step, normal / variance, gain, errors, agreeing, shares)
+        return WarpMeasurement(start + step, normal / variance, gain, errors, agreeing, shares)
 
 
 def _leverage(model: WarpModel, camera: Camera, stations: Stations) -> Floats:

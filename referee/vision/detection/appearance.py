@@ -1,4 +1,4 @@
-"""What one kind of piece looks like, learnt from its portraits."""
+"""The appearance model: what one kind of piece looks like, learnt from its portraits."""
 
 from __future__ import annotations
 
@@ -16,8 +16,10 @@ from referee.table.table import Look, Portrait
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.background import Background, from_black
 from referee.vision.detection.colours import colour_bins, density_of, other_finishes, streak_density
-from referee.vision.detection.correlate import Kernel
 from referee.vision.detection.edge import Array, Edge, outline_radii, spokes_to_learn
+
+_RANK = 5
+"""Five separable terms give a disc or a ring to within a few per cent."""
 
 FIGURE_RADIUS_MM = 4.0
 """Half the width of a figure, averaged over the ways it can face."""
@@ -40,6 +42,33 @@ _SHARP_MM_PER_PX, _BLEED_PX = 1.4, 3.0
 _PORTRAIT_HALF_MM = 24
 _SURROUND_WEIGHT = 0.5
 """How much it counts that a piece ends where it should. Without it, a tan ball fits anywhere on a hand."""
+
+
+class Kernel:
+    def __init__(self, weights: Floats) -> None:
+        down, strengths, across = np.linalg.svd(weights)
+        self._down, self._across = (down * strengths).T[:_RANK], across[:_RANK]
+        self._matrices: dict[int, tuple[Floats, Floats]] = {}
+
+    def over(self, picture: Floats) -> Floats:
+        """The score of each place at which the kernel fits inside a square picture."""
+        side = len(picture)
+        if side not in self._matrices:
+            down, across = (_sliding(terms, side) for terms in (self._down, self._across))
+            self._matrices[side] = (
+                down.transpose(1, 0, 2).reshape(-1, side),
+                np.concatenate(across, 1).T.copy(),
+            )
+        down, across = self._matrices[side]
+        return (down @ picture).reshape(-1, _RANK * side) @ across
+
+
+def _sliding(terms: Floats, side: int) -> Floats:
+    width = terms.shape[1]
+    matrices = np.zeros((len(terms), side - width + 1, side), np.float32)
+    for place in range(side - width + 1):
+        matrices[:, place, place : place + width] = terms
+    return matrices
 
 
 class Zones:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from referee.table.geometry import Point
 from referee.vision.detection.appearance import Appearance
-from referee.vision.detection.detector import PLAIN, Fit, Footprint, Window
+from referee.vision.detection.detector import PLAIN, Detector, Fit, Footprint
 from referee.vision.detection.subpixel import rough_heading, trace
 
 _EVEN_MERIT, _LOG_ODDS_PER_MERIT = 0.3, 15.0
@@ -65,10 +65,10 @@ class Detection:
         return Footprint(self.apparent, self.kind)
 
 
-def rough(window: Window, fit: Fit, *, apart: bool = False) -> Detection:
+def rough(detector: Detector, fit: Fit, *, apart: bool = False) -> Detection:
     """By colour alone, which is all that a piece in motion is worth."""
-    view = window.view
-    sigma = _rough_sigma_mm(window, fit) if fit.sharp else _STREAK_SIGMA_MM
+    view = detector.view
+    sigma = _rough_sigma_mm(detector, fit) if fit.sharp else _STREAK_SIGMA_MM
     return Detection(
         view.frame.t,
         fit.appearance,
@@ -83,28 +83,28 @@ def rough(window: Window, fit: Fit, *, apart: bool = False) -> Detection:
     )
 
 
-def measured(window: Window, fit: Fit, *, closely: bool = True, apart: bool = False) -> Detection:
+def measured(detector: Detector, fit: Fit, *, closely: bool = True, apart: bool = False) -> Detection:
     """With its heading. `closely` traces as much of its outline as shows, to a fraction of a pixel."""
-    detection = rough(window, fit, apart=apart)
+    detection = rough(detector, fit, apart=apart)
     if not fit.sharp:
         return detection
     if closely and fit.quality > _TRACEABLE:
-        traced, rough_mm = trace(window, fit), _rough_sigma_mm(window, fit)
-        sigma = math.hypot(_TRACED_SIGMA_PX * _pixel_mm(window, fit), _TRACE_OPTIMISM * traced.sigma_mm)
+        traced, rough_mm = trace(detector, fit), _rough_sigma_mm(detector, fit)
+        sigma = math.hypot(_TRACED_SIGMA_PX * _pixel_mm(detector, fit), _TRACE_OPTIMISM * traced.sigma_mm)
         off = complex(*fit.apparent) - complex(*traced.apparent)
         if sigma < _WORSE_TRACE * rough_mm and abs(off) < _STRAYED_TRACE * rough_mm:
             pull = off * _COLOUR_SHARE * fit.appearance.ball * max(1 - fit.spill / _SPOILT_SPILL, 0)
             at = Point(traced.apparent.x + pull.real, traced.apparent.y + pull.imag)
-            sigma = math.hypot(sigma, abs(pull), window.view.pose_sigma_mm)
+            sigma = math.hypot(sigma, abs(pull), detector.view.pose_sigma_mm)
             return replace(detection, apparent=at, sigma_mm=sigma, heading_rad=traced.heading_rad)
-    return replace(detection, heading_rad=rough_heading(window, fit))
+    return replace(detection, heading_rad=rough_heading(detector, fit))
 
 
-def _pixel_mm(window: Window, fit: Fit) -> float:
-    return max(window.view.plan.camera.mm_per_px(fit.apparent), 1.0)
+def _pixel_mm(detector: Detector, fit: Fit) -> float:
+    return max(detector.view.plan.camera.mm_per_px(fit.apparent), 1.0)
 
 
-def _rough_sigma_mm(window: Window, fit: Fit) -> float:
+def _rough_sigma_mm(detector: Detector, fit: Fit) -> float:
     showing = min(max(fit.quality, 0.2), 1.0)
     dragged_mm = _SPILL_SIGMA_MM * fit.spill, _COVERED_SIGMA_MM * fit.crowding * (1.2 - showing)
-    return math.hypot(_ROUGH_SIGMA_PX * _pixel_mm(window, fit) / showing, *dragged_mm)
+    return math.hypot(_ROUGH_SIGMA_PX * _pixel_mm(detector, fit) / showing, *dragged_mm)

@@ -92,7 +92,7 @@ class Fit:
         return _BEST_STREAK * self.quality - faults
 
 
-class Window:
+class Detector:
     def __init__(
         self,
         view: View,

@@ -13,14 +13,13 @@ import cv2
 import numpy as np
 
 from referee.table.geometry import Point
-from referee.table.occlusion import Occlusion
+from referee.table.sighting import Occlusion
 from referee.vision.camera.plan import Bytes, CoarseTaps, Floats, Plan
 from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, lean_mm
 from referee.vision.detection.colours import colour_bins
 from referee.vision.detection.detector import Footprint
-from referee.vision.detection.hands import HandColours, Hands, hand_mask
+from referee.vision.detection.hands import HandColours, Hands, TintTest, could_pass_for_skin, hand_mask
 from referee.vision.detection.illumination import View
-from referee.vision.detection.tint import TintTest, could_pass_for_skin
 
 CELL_MM = 4
 """The least that may show of a base, its inner disc, still spans three cells."""

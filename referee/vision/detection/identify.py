@@ -10,7 +10,7 @@ from referee.table.geometry import Point
 from referee.vision.camera.plan import RUN_OFF_MM
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection, measured
-from referee.vision.detection.detector import PLAIN, Fit, Footprint, Window
+from referee.vision.detection.detector import PLAIN, Detector, Fit, Footprint
 from referee.vision.detection.hands import Hands
 from referee.vision.detection.illumination import View
 
@@ -51,14 +51,14 @@ def look_at_each(
     for least in _CONVINCING:
         undecided = []
         for place in places:
-            window = Window(view, place, half, known)
-            (score, fit), (next_score, next_fit), *_ = ranked(window, kinds)
+            detector = Detector(view, place, half, known)
+            (score, fit), (next_score, next_fit), *_ = ranked(detector, kinds)
             if any(math.dist(fit.apparent, other.apparent) < _APART_MM for other in known):
                 yield None
             elif fit.merit > least and fit.crowding < _MOST_CROWDING:
                 could_be = next_fit.merit > (PLAIN if fit.appearance.ball else fit.merit - _RIVAL / 2)
-                otherwise = measured(window, next_fit) if could_be else None
-                yield Identity(measured(window, fit), score - next_score, otherwise)
+                otherwise = measured(detector, next_fit) if could_be else None
+                yield Identity(measured(detector, fit), score - next_score, otherwise)
                 known.append(Footprint(fit.apparent, fit.appearance))
             else:
                 if fit.quality > _CONVINCING[-1]:
@@ -75,19 +75,19 @@ def is_finger(view: View, detection: Detection, hands: Hands, known: Sequence[Fo
         return False
     if detection.spill > _MORE_FINGER:
         return True
-    window = Window(view, detection.apparent, detection.kind.zones.half + 2, known, hands.anywhere())
-    return window.fit_sharp(detection.kind).merit < PLAIN
+    detector = Detector(view, detection.apparent, detection.kind.zones.half + 2, known, hands.anywhere())
+    return detector.fit_sharp(detection.kind).merit < PLAIN
 
 
-def ranked(window: Window, kinds: Sequence[Appearance]) -> list[tuple[float, Fit]]:
+def ranked(detector: Detector, kinds: Sequence[Appearance]) -> list[tuple[float, Fit]]:
     """Each kind that could be in that window, with its score, best first."""
-    fits = sorted((window.fit_sharp(kind) for kind in kinds), key=lambda fit: -fit.merit)
+    fits = sorted((detector.fit_sharp(kind) for kind in kinds), key=lambda fit: -fit.merit)
     rivals = [fit for fit in fits if fit.merit > fits[0].merit - _RIVAL]
     if len(rivals) == 1:
         return [(fit.merit, fit) for fit in fits]
-    return sorted(((close_score(window, fit), fit) for fit in rivals), key=lambda pair: -pair[0])
+    return sorted(((close_score(detector, fit), fit) for fit in rivals), key=lambda pair: -pair[0])
 
 
-def close_score(window: Window, fit: Fit, *, shirt: bool = True) -> float:
+def close_score(detector: Detector, fit: Fit, *, shirt: bool = True) -> float:
     """Merit, less how surprising the exact colours are. Only the difference between two means anything."""
-    return fit.merit - _MERIT_PER_SURPRISE * window.surprise(fit, shirt=shirt)
+    return fit.merit - _MERIT_PER_SURPRISE * detector.surprise(fit, shirt=shirt)

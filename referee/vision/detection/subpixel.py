@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.table.geometry import Point
 from referee.vision.detection.background import from_black
-from referee.vision.detection.detector import Fit, Window
+from referee.vision.detection.detector import Detector, Fit
 from referee.vision.detection.edge import BEARINGS, COS, SIN, along_spokes
 
 _BEST_SPOKE_MM = 0.2
@@ -26,23 +26,23 @@ _TURN_RAD = 0.01
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class OutlineTrace:
     apparent: Point
     heading_rad: float
     sigma_mm: float
 
 
-def trace(window: Window, fit: Fit) -> Trace:
+def trace(detector: Detector, fit: Fit) -> OutlineTrace:
     """Find the edge along spokes from the centre, and fit the outline that this camera would see."""
-    appearance, camera, centre = fit.appearance, window.view.plan.camera, fit.apparent
-    heading, sigma, tones = rough_heading(window, fit), math.inf, from_black(window.tones)
-    painted = window.view.cloth.painted[window.part]
+    appearance, camera, centre = fit.appearance, detector.view.plan.camera, fit.apparent
+    heading, sigma, tones = rough_heading(detector, fit), math.inf, from_black(detector.tones)
+    painted = detector.view.cloth.painted[detector.part]
     for _ in range(3):
         radii = appearance.radii(camera, centre, heading)
         reach = radii[:, None] + appearance.edge.span_mm
-        misses, weights = appearance.edge.measure(along_spokes(tones, window.pixel(centre), reach))
-        weights *= along_spokes(window.unclaimed, window.pixel(centre), reach[:, -3:]).min(1)
-        weights *= 1 - _PAINT_DISTRUST * along_spokes(painted, window.pixel(centre), reach[:, -6:]).max(1)
+        misses, weights = appearance.edge.measure(along_spokes(tones, detector.pixel(centre), reach))
+        weights *= along_spokes(detector.unclaimed, detector.pixel(centre), reach[:, -3:]).min(1)
+        weights *= 1 - _PAINT_DISTRUST * along_spokes(painted, detector.pixel(centre), reach[:, -6:]).max(1)
         weights = trust = weights / (1 + weights * _BEST_SPOKE_MM**2)
         turning = (
             (appearance.radii(camera, centre, heading + _TURN_RAD) - radii) / _TURN_RAD
@@ -60,15 +60,15 @@ def trace(window: Window, fit: Fit) -> Trace:
         sigma = math.sqrt(max(covariance[0, 0], covariance[1, 1]))
         if math.hypot(dx, dy) + abs(turn) * appearance.outline.mean_radius_mm < _SETTLED_MM:
             break
-    return Trace(centre, heading % math.pi, sigma)
+    return OutlineTrace(centre, heading % math.pi, sigma)
 
 
-def rough_heading(window: Window, fit: Fit) -> float:
+def rough_heading(detector: Detector, fit: Fit) -> float:
     """Which way an oval lies, by the bearings on which it reaches furthest."""
     outline = fit.appearance.outline
     if not outline.oval:
         return 0.0
-    ball = window.belonging(fit.appearance)[..., 0] * (1 - window.bare) * window.unclaimed
+    ball = detector.belonging(fit.appearance)[..., 0] * (1 - detector.bare) * detector.unclaimed
     reach = np.linspace(outline.short_mm / 2, outline.long_mm / 2, 5)[None]
-    extent = along_spokes(ball, window.pixel(fit.apparent), reach).sum(1)
+    extent = along_spokes(ball, detector.pixel(fit.apparent), reach).sum(1)
     return float(np.angle(extent @ np.exp(2j * BEARINGS))) / 2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from referee.table.geometry import Point
@@ -12,15 +12,24 @@ from referee.table.markings import Pitch
 from referee.table.pieces import BALL
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection
-from referee.vision.detection.detector import Footprint, Window
+from referee.vision.detection.detector import Detector, Footprint
 from referee.vision.detection.foreground import Foreground, ForegroundExtractor, among
 from referee.vision.detection.hands import Hands
-from referee.vision.detection.identify import Identity, identify, is_finger
+from referee.vision.detection.identify import Identity, identify, is_finger, look_at_each
 from referee.vision.detection.illumination import View
-from referee.vision.tracking.opening import Opening
 from referee.vision.tracking.roster import Roster
 from referee.vision.tracking.track import Track
 from referee.vision.tracking.tracks import Tracks
+
+OPENING_S = 0.25
+"""By then, every piece that will be found has been."""
+
+_ROUNDS = 3
+"""A huddle gives up its pieces a few at a time."""
+_LOOKS_PER_S = 150
+"""A look costs about a millisecond on a desktop core, which a computer four times slower keeps up with."""
+_LONGEST_S = 0.2
+"""However cluttered the table, play cannot wait longer."""
 
 _EVERY_S = 0.25
 _ON_THE_LINE_MM = 20
@@ -44,12 +53,43 @@ _ABSENT, _CLEAR_MM, _SHIFTED_MM = -0.25, 30.0, 4
 _T = TypeVar("_T")
 
 
+class InitialSearch:
+    def __init__(self, view: View, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> None:
+        self.view = view
+        self.found: list[Identity] = []
+        self._looks, self._taken = self._look(extractor, kinds), 0
+
+    def advance(self, t: float) -> bool:
+        """Take the looks that are due by then, and say whether that was the last of them."""
+        elapsed_s = t - self.view.frame.t
+        due = _LOOKS_PER_S * elapsed_s if elapsed_s < _LONGEST_S else math.inf
+        while self._taken < due:
+            if not next(self._looks, False):
+                return True
+            self._taken += 1
+        return False
+
+    def _look(self, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> Iterator[bool]:
+        foreground = extractor.extract(self.view, ())
+        tried: list[Point] = []
+        for _ in range(_ROUNDS):
+            known = [piece.detection.footprint for piece in self.found]
+            places = [at for at in extractor.less(foreground, known).bulges() if not among(at, tried)]
+            tried += places
+            for piece in look_at_each(self.view, places, kinds, known):
+                if piece:
+                    self.found.append(piece)
+                yield True
+            if len(self.found) == len(known):
+                return
+
+
 class Lifecycle:
     def __init__(self, tracks: Tracks, kinds: Sequence[Appearance], pitch: Pitch, roster: Roster) -> None:
         self._tracks, self._kinds, self._pitch, self._roster = tracks, kinds, pitch, roster
         self._team_size = min(kind.count for kind in kinds if kind.team)
         self._taken_t, self._turn = -math.inf, 0
-        self._opening: Opening | None = None
+        self._opening: InitialSearch | None = None
         self._hands: Hands | None = None
         self._strangers: list[Point] = []
         self._bulges: list[Point] = []
@@ -65,7 +105,7 @@ class Lifecycle:
             return
         # A picture from before a knock is no use through the camera as it stands after it.
         if self._opening is None or self._opening.view.plan is not view.plan:
-            self._opening, self._taken_t = Opening(view, extractor, self._kinds), view.frame.t
+            self._opening, self._taken_t = InitialSearch(view, extractor, self._kinds), view.frame.t
         if self._opening.advance(view.frame.t):
             self._admit_all(self._opening.view, self._opening.found)
             self._opening = None
@@ -113,8 +153,8 @@ class Lifecycle:
         for track in self._in_turn(
             [t for t in figures if not hands.near(t.apparent, _CLEAR_MM)], _MOST_PROOFS
         ):
-            window = Window(view, track.apparent, track.kind.zones.half + _SHIFTED_MM)
-            if window.fit_sharp(track.kind).quality < _ABSENT:
+            detector = Detector(view, track.apparent, track.kind.zones.half + _SHIFTED_MM)
+            if detector.fit_sharp(track.kind).quality < _ABSENT:
                 self._tracks.oust(track, view.frame.t)
 
     def _unmask_look_alikes(self, view: View, hands: Hands) -> None:
@@ -262,8 +302,8 @@ class Lifecycle:
 
 
 def _left(view: View, track: Track) -> bool:
-    window = Window(view, track.apparent, track.kind.zones.half)
-    return window.vacancy(track.kind, track.apparent) > _MOSTLY_BARE
+    detector = Detector(view, track.apparent, track.kind.zones.half)
+    return detector.vacancy(track.kind, track.apparent) > _MOSTLY_BARE
 
 
 def _overlap(one: Footprint, other: Footprint) -> bool:

@@ -33,7 +33,7 @@ _HARD_BLOW_MM_S, _LEAP_SLACK_MM, _LEAP_LOG_ODDS = 1500.0, 16.0, -4.5
 """A moving piece seldom gains more speed than this."""
 
 
-class State(Enum):
+class MotionState(Enum):
     RESTING = auto()
     MOVING = auto()
     """Sliding, rolling, rocking or held: which of those is for the event stage to say."""
@@ -42,7 +42,7 @@ class State(Enum):
 
 class MotionModel:
     def __init__(self, first: Detection) -> None:
-        self.state = State.RESTING
+        self.state = MotionState.RESTING
         self.last = first
         self.velocity = 0j
         self._recent: deque[Detection] = deque(maxlen=40)
@@ -57,7 +57,7 @@ class MotionModel:
         return self.speed_mm_s >= FLYING_MM_S and len(self._recent) >= 2
 
     def coasting(self, t: float) -> bool:
-        return self.state is State.MOVING and t - self.last.t <= _COAST_S
+        return self.state is MotionState.MOVING and t - self.last.t <= _COAST_S
 
     def predicted(self, t: float) -> Point:
         ahead = self.velocity * (t - self.last.t) * self.coasting(t)
@@ -76,14 +76,14 @@ class MotionModel:
 
     def advance(self, detection: Detection, since_t: float) -> None:
         """It has come there from where it was at `since_t`."""
-        if self.state is not State.MOVING:
+        if self.state is not MotionState.MOVING:
             self._recent.clear()
         stride = complex(*detection.apparent) - complex(*self.last.apparent)
-        self.state, self.last = State.MOVING, detection
+        self.state, self.last = MotionState.MOVING, detection
         self.velocity = stride / max(detection.t - since_t, 1e-3)
         self._recent.append(detection)
 
-    def halt(self, detection: Detection, state: State = State.RESTING) -> None:
+    def halt(self, detection: Detection, state: MotionState = MotionState.RESTING) -> None:
         self.state, self.last, self.velocity = state, detection, 0j
 
     def stillness(self) -> list[Detection]:

@@ -6,8 +6,7 @@ from statistics import fmean
 
 from referee.table.blindness import Blindness
 from referee.table.geometry import Side
-from referee.table.occlusion import CLEAR
-from referee.table.sighting import Sighting
+from referee.table.sighting import CLEAR, Sighting
 from referee.table.table import Table
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance

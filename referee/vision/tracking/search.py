@@ -1,4 +1,4 @@
-"""Where to run the detector in one frame, for the pieces that are not plainly as they were."""
+"""Where to run the detector in one frame, within a budget of counted work."""
 
 from __future__ import annotations
 
@@ -9,14 +9,23 @@ from dataclasses import replace
 from referee.table.geometry import Point
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection, measured, rough
-from referee.vision.detection.detector import Fit, Footprint, Window
+from referee.vision.detection.detector import Detector, Fit, Footprint
 from referee.vision.detection.foreground import CELL_MM, Blob, Foreground, among
 from referee.vision.detection.identify import is_finger, ranked
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.association import ON_COURSE_MM, associate, gate_mm, log_odds
-from referee.vision.tracking.budget import TRACE_FITS, UNHURRIED_S, WINDOW_PIXELS_PER_FIT, Budget
 from referee.vision.tracking.motion_model import JUST_LEFT_S
 from referee.vision.tracking.track import Track
+
+TRACE_FITS = 2.0
+WINDOW_PIXELS_PER_FIT = 3_000
+UNHURRIED_S = 0.03
+"""In a lull, or over budget, a piece that is lying low is looked for only as often as a slow camera would."""
+
+_FITS_PER_S = 250.0
+"""About half of one core of a computer four times slower than a desktop."""
+_BURST_FITS = 25.0
+"""What may be saved up, or owed. One flick's collisions fit within it."""
 
 _GLIMPSED = -1.5
 """The log-odds of a piece of which just enough shows to say that it has not gone."""
@@ -54,6 +63,23 @@ _BLURRED_MM_S, _LONGEST_EXPOSURE_S = 600, 0.014
 _WIDEST_WINDOW_MM = 60
 
 
+class Budget:
+    def __init__(self) -> None:
+        self._fits = _BURST_FITS
+        self._t = 0.0
+
+    @property
+    def overdrawn(self) -> bool:
+        return self._fits < 0
+
+    def advance(self, t: float) -> None:
+        self._fits = min(self._fits + _FITS_PER_S * max(t - self._t, 0.0), _BURST_FITS)
+        self._t = t
+
+    def spend(self, fits: float) -> None:
+        self._fits = max(self._fits - fits, -_BURST_FITS)
+
+
 class Search:
     """The search of one frame. Each piece found is ruled out for the rest."""
 
@@ -69,7 +95,7 @@ class Search:
         self._budget, self._thrifty = budget, budget.overdrawn
         self._standing, self._fixtures = standing, fixtures
         self._known = list(standing)
-        self._fits: dict[Detection, tuple[Window, Fit]] = {}
+        self._fits: dict[Detection, tuple[Detector, Fit]] = {}
 
     @property
     def detections(self) -> list[Detection]:
@@ -89,13 +115,13 @@ class Search:
             self._due([t for t in tracks if t not in buried]), key=lambda track: track.hidden
         ):
             track.sought_t, expected = self._t, track.motion.predicted(self._t)
-            window = self._window(expected, track.kind.zones.half + _NEAR_MM, fits=1)
-            detection = self._noted(window, window.fit_sharp(track.kind), apart=False)
+            detector = self._detector(expected, track.kind.zones.half + _NEAR_MM, fits=1)
+            detection = self._noted(detector, detector.fit_sharp(track.kind), apart=False)
             # Most pieces are plainly where they should be.
             if detection.plain and math.dist(detection.apparent, expected) < ON_COURSE_MM:
                 found[track] = self._accept(track, detection)
                 continue
-            track.missed(self._t, vacant=window.vacancy(track.kind, expected) > _VACANT)
+            track.missed(self._t, vacant=detector.vacancy(track.kind, expected) > _VACANT)
             track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
             if detection.log_odds > _GLIMPSED:
                 doubtful.append(detection)
@@ -124,14 +150,14 @@ class Search:
     def _may_streak(self, track: Track) -> bool:
         return not track.lying_low(self._t) and (track.vacant or track.motion.speed_mm_s > _BLURRED_MM_S)
 
-    def _window(self, at: Point, half_mm: int, fits: int) -> Window:
+    def _detector(self, at: Point, half_mm: int, fits: int) -> Detector:
         """Paid for, along with that many fits in it."""
         self._budget.spend((1 + fits) * (2 * half_mm + 1) ** 2 / WINDOW_PIXELS_PER_FIT)
-        return Window(self._view, at, half_mm, self._known, self._hands)
+        return Detector(self._view, at, half_mm, self._known, self._hands)
 
-    def _noted(self, window: Window, fit: Fit, *, apart: bool) -> Detection:
-        detection = rough(window, fit, apart=apart)
-        self._fits[detection] = window, fit
+    def _noted(self, detector: Detector, fit: Fit, *, apart: bool) -> Detection:
+        detection = rough(detector, fit, apart=apart)
+        self._fits[detection] = detector, fit
         return detection
 
     def _sought(self, track: Track) -> bool:
@@ -174,7 +200,7 @@ class Search:
             return False
         kinds = sorted({track.kind, *wanted}, key=lambda kind: kind.team or "")
         half_mm = _HALF_CELL_MM + max(kind.zones.half for kind in kinds)
-        (best, fit), *others = ranked(self._window(detection.apparent, half_mm, len(kinds)), kinds)
+        (best, fit), *others = ranked(self._detector(detection.apparent, half_mm, len(kinds)), kinds)
         own = next((score for score, each in others if each.appearance is track.kind), -math.inf)
         return fit.appearance is not track.kind and best - own > _LOOK_ALIKE_LEAD
 
@@ -237,17 +263,17 @@ class Search:
     ) -> list[Detection]:
         if not (kinds := sorted(kinds, key=lambda kind: kind.team or "")):
             return []
-        window = self._window(at, within_mm + max(kind.zones.half for kind in kinds), fits=len(kinds))
+        detector = self._detector(at, within_mm + max(kind.zones.half for kind in kinds), fits=len(kinds))
         found = []
         for kind in kinds:
-            found.append(self._noted(window, window.fit_sharp(kind), apart=apart))
+            found.append(self._noted(detector, detector.fit_sharp(kind), apart=apart))
             if blurred and not found[-1].plain:
-                found.append(self._noted(window, window.fit_streak(kind), apart=apart))
+                found.append(self._noted(detector, detector.fit_streak(kind), apart=apart))
         return found
 
     def _accept(self, track: Track, detection: Detection) -> Detection:
         """Measure it as closely as its speed makes worth while."""
-        (window, fit), unseen_s = self._fits[detection], max(self._t - track.seen_t, 1e-3)
+        (detector, fit), unseen_s = self._fits[detection], max(self._t - track.seen_t, 1e-3)
         stride = complex(*fit.apparent) - complex(*track.apparent)
         nearly_mm = ON_COURSE_MM if track.resting else _ROUGH_MM + _CAREFUL_BELOW_MM_S * unseen_s
         slow, velocity = abs(stride) < nearly_mm and not track.piece.keeper, stride / unseen_s
@@ -255,8 +281,8 @@ class Search:
             # An outline fits anywhere along a streak; the ball's place is the streak's middle.
             half_blur = velocity * _LONGEST_EXPOSURE_S / 2
             half_mm = min(track.kind.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)
-            wide = self._window(fit.apparent, half_mm, fits=0)
+            wide = self._detector(fit.apparent, half_mm, fits=0)
             fit = replace(fit, apparent=wide.streak_middle(track.kind, fit.apparent, half_blur))
         self._budget.spend(TRACE_FITS * slow)
         self._known.append(Footprint(fit.apparent, track.kind))
-        return measured(window, fit, closely=slow, apart=detection.apart)
+        return measured(detector, fit, closely=slow, apart=detection.apart)

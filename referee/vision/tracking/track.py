@@ -10,7 +10,7 @@ from referee.table.geometry import Point
 from referee.table.pieces import Piece, Position
 from referee.table.sighting import Motion, Seen
 from referee.vision.detection.detection import Detection
-from referee.vision.tracking.motion_model import FLYING_MM_S, JUST_LEFT_S, MotionModel, State, averaged
+from referee.vision.tracking.motion_model import FLYING_MM_S, JUST_LEFT_S, MotionModel, MotionState, averaged
 
 _MOVE_SIGMAS, _MOVE_MM = 3.0, (1.0, 4.0)
 """A piece has left its place once it is so many deviations from it, within these bounds."""
@@ -38,7 +38,7 @@ _SCRUMMER_MERIT = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Rest:
+class RestingPlace:
     """A resting place, and when the piece came to it."""
 
     detection: Detection
@@ -53,7 +53,7 @@ class Track:
         self.seen_t = self.sought_t = self.measured_t = first.t
         self.plain_t = first.t
         """When it was last seen beyond doubt."""
-        self.left: Rest | None = None
+        self.left: RestingPlace | None = None
         """The place that it seems to have left, until that shows bare. It may yet prove to be there."""
         self.disturbed = False
         """Something that could move it has been near since it was last seen."""
@@ -79,7 +79,7 @@ class Track:
 
     @property
     def resting(self) -> bool:
-        return self.motion.state is State.RESTING
+        return self.motion.state is MotionState.RESTING
 
     @property
     def hidden(self) -> bool:
@@ -107,7 +107,7 @@ class Track:
     @property
     def missing_since_t(self) -> float:
         """When it was found not to be where it should. Infinite while it may still be there."""
-        if self.motion.state is State.MOVING:
+        if self.motion.state is MotionState.MOVING:
             return self.seen_t
         return math.inf if self._vacant_since_t is None else self._vacant_since_t
 
@@ -138,28 +138,28 @@ class Track:
             self.missed(detection.t, vacant=self.vacant)
             return
         if self.resting and not (self.vacant and detection.plain):
-            self.left = Rest(self.motion.last, self._stopped_t)
+            self.left = RestingPlace(self.motion.last, self._stopped_t)
         self.plain_t = detection.t if detection.plain or self.resting else self.plain_t
         self._glimpses.clear()
         earlier = tuple(self._move(glimpse) for glimpse in glimpses)
         self.seen = replace(self._move(detection), glimpses=earlier)
         if still := self.motion.stillness():
-            self.rest(Rest(averaged(still[: (len(still) + 1) // 2]), still[-1].t))
+            self.rest(RestingPlace(averaged(still[: (len(still) + 1) // 2]), still[-1].t))
             self.stale = True
 
-    def rest(self, rest: Rest) -> None:
+    def rest(self, rest: RestingPlace) -> None:
         self._stopped_t = rest.since_t
-        self._halt(rest.detection, State.RESTING)
+        self._halt(rest.detection, MotionState.RESTING)
         self.seen = Seen(self._position(rest.detection), Motion.STILL, rest.since_t, self.seen.touched)
 
-    def go_back(self, left: Rest, t: float) -> None:
+    def go_back(self, left: RestingPlace, t: float) -> None:
         """It was there all along."""
         self.left = None
         self.rest(left)
         self.stay(t)
 
     def fall(self, lying: Detection) -> None:
-        self._halt(lying, State.FALLEN)
+        self._halt(lying, MotionState.FALLEN)
         self._sighted(lying.t)
         self.seen = Seen(self._position(lying), Motion.FALLEN, lying.t)
 
@@ -210,7 +210,7 @@ class Track:
             new.sigma_mm, old.sigma_mm
         )
         if (moved and new.plain) or new.sigma_mm < _NO_WORSE * old.sigma_mm:
-            self._halt(new, State.RESTING)
+            self._halt(new, MotionState.RESTING)
             self.seen = Seen(self._position(new), Motion.STILL, self._stopped_t)
 
     def _sighted(self, t: float) -> None:
@@ -221,7 +221,7 @@ class Track:
     def _follows_on(self, faint: Detection) -> bool:
         """Whether it is what the piece's motion foretold. Only a fast piece leaves a streak."""
         motion = self.motion
-        if motion.state is not State.MOVING:
+        if motion.state is not MotionState.MOVING:
             return False
         stride_mm = motion.speed_mm_s * (faint.t - self.seen_t) * motion.coasting(faint.t)
         on_course = (
@@ -269,7 +269,7 @@ class Track:
         touched = not detection.apart and detection.crowding - own > _TOUCHED_CROWDING
         return Seen(self._position(blurred), Motion.MOVING, detection.t, touched)
 
-    def _halt(self, detection: Detection, state: State) -> None:
+    def _halt(self, detection: Detection, state: MotionState) -> None:
         self.motion.halt(detection, state)
         self._take(detection)
 

@@ -18,9 +18,8 @@ from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint
 from referee.vision.detection.foreground import Foreground
 from referee.vision.detection.illumination import View
-from referee.vision.tracking.budget import UNHURRIED_S, Budget
-from referee.vision.tracking.motion_model import State, travel_log_odds
-from referee.vision.tracking.search import Search
+from referee.vision.tracking.motion_model import MotionState, travel_log_odds
+from referee.vision.tracking.search import UNHURRIED_S, Budget, Search
 from referee.vision.tracking.track import Track
 
 _AGREEING_MM, _PULLED_MM = 1.0, 6.0
@@ -191,7 +190,9 @@ class Tracks:
 
     def _note_neighbours(self, foreground: Foreground) -> None:
         """What the hands and the moving pieces may have done to the rest."""
-        moving = [track for track in self.all if track.motion.state is State.MOVING and not track.hidden]
+        moving = [
+            track for track in self.all if track.motion.state is MotionState.MOVING and not track.hidden
+        ]
         for track in self.all:
             if track.left and track.motion.last.plain and not foreground.holds(track.left.detection.apparent):
                 track.left = None
@@ -230,5 +231,5 @@ def _brushes(mover: Track, track: Track) -> bool:
 
 
 def _still_lies(track: Track, foreground: Foreground) -> bool:
-    fallen = track.motion.state is State.FALLEN and not track.vacant
+    fallen = track.motion.state is MotionState.FALLEN and not track.vacant
     return fallen and foreground.holds(track.apparent) and not foreground.hands.touches(track.apparent)

@@ -11,23 +11,22 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.staticfiles import StaticFiles
 
-from referee.live.shelf import Shelf
-from referee.review.disputes import save_dispute
-from referee.review.exports import EXPORTS, Export, export
-from referee.review.reel import MEDIA, read_reel
-from referee.review.report import POLICY, Served, report_page
-from referee.web.downloads import download
-from referee.web.messages import Correction, Dispute, Judging, body
-from referee.web.refusals import RefusedError, or_not_found
+from referee.app.library import Library
+from referee.disputes import save_dispute
+from referee.output.exports import EXPORTS, Export, export
+from referee.output.report import POLICY, ServedAt, report_page
+from referee.store.reel import MEDIA, read_reel
+from referee.web.messages import Correction, Judging, NewDispute, body
+from referee.web.responses import RefusedError, download, or_not_found
+from referee.web.views import View
 from referee.web.views.library import job_view, library_view
-from referee.web.views.plain import View
 
 SHOWN = (".mp4", ".jpg")
 """A folder from somebody else might name a page or a script as one of its pictures."""
 
 
-def report_routes(shelf: Shelf) -> APIRouter:
-    routes = _of_one_match(shelf, "/matches/{name}")
+def report_routes(library: Library) -> APIRouter:
+    routes = _of_one_match(library, "/matches/{name}")
 
     @routes.get("")
     async def nearly(name: str) -> Response:
@@ -36,14 +35,14 @@ def report_routes(shelf: Shelf) -> APIRouter:
 
     @routes.get("/")
     def report(name: str) -> Response:
-        reel = read_reel(shelf.folder(name))
-        page = report_page(shelf.account(name), reel, Served(name))
-        shelf.offer_film(name)
+        reel = read_reel(library.folder(name))
+        page = report_page(library.history(name), reel, ServedAt(name))
+        library.offer_film(name)
         return HTMLResponse(page, headers={"Content-Security-Policy": POLICY})
 
     @routes.get(f"/{MEDIA}/{{file}}")
     async def media(name: str, file: str, request: Request) -> Response:
-        folder = await run_in_threadpool(_holding, shelf, name, f"{MEDIA}/{file}")
+        folder = await run_in_threadpool(_holding, library, name, f"{MEDIA}/{file}")
         # It follows no link out of the folder, and answers requests for a range, which Safari needs.
         return await StaticFiles(directory=folder, check_dir=False).get_response(
             f"{MEDIA}/{file}", request.scope
@@ -52,70 +51,70 @@ def report_routes(shelf: Shelf) -> APIRouter:
     return routes
 
 
-def list_routes(shelf: Shelf) -> APIRouter:
+def list_routes(library: Library) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/api/matches")
     def matches() -> View:
-        return library_view(shelf.summaries(), shelf.library.path, is_live=shelf.session is not None)
+        return library_view(library.summaries(), library.library.path, is_live=library.session is not None)
 
     return routes
 
 
-def keeping_routes(shelf: Shelf) -> APIRouter:
-    routes = _of_one_match(shelf, "/api/matches/{name}")
+def keeping_routes(library: Library) -> APIRouter:
+    routes = _of_one_match(library, "/api/matches/{name}")
 
     @routes.delete("")
     def delete(name: str) -> View:
-        shelf.delete(name)
+        library.delete(name)
         return {}
 
     @routes.post("/film")
     def make_film(name: str) -> View:
-        return job_view(shelf.make_film(name), shelf.library.path)
+        return job_view(library.make_film(name), library.library.path)
 
     @routes.get("/exports/{kind}")
     def export_now(name: str, kind: str) -> Response:
-        folder, wanted, account = shelf.folder(name), _export(kind, is_slow=False), shelf.account(name)
-        return download(account, wanted.file_name, wanted.media_type, partial(export, kind, folder, account))
+        folder, wanted, history = library.folder(name), _export(kind, is_slow=False), library.history(name)
+        return download(history, wanted.file_name, wanted.media_type, partial(export, kind, folder, history))
 
     @routes.post("/exports/{kind}")
     def export_slowly(name: str, kind: str) -> View:
-        return job_view(shelf.export_slowly(name, _export(kind, is_slow=True).name), shelf.library.path)
+        return job_view(library.export_slowly(name, _export(kind, is_slow=True).name), library.library.path)
 
     return routes
 
 
-def correcting_routes(shelf: Shelf) -> APIRouter:
-    routes = _of_one_match(shelf, "/api/matches/{name}")
+def correcting_routes(library: Library) -> APIRouter:
+    routes = _of_one_match(library, "/api/matches/{name}")
 
     @routes.post("/corrections")
     def correct(name: str, said: Annotated[Correction, body(Correction)]) -> View:
-        return {"revision": shelf.correct(name, said.as_input(), said.revision).revision}
+        return {"revision": library.correct(name, said.as_input(), said.revision).revision}
 
     @routes.post("/judge")
     def judge(name: str, wanted: Annotated[Judging, body(Judging)]) -> View:
-        return {"name": shelf.judge_again(name, wanted.choices(shelf.account(name).rules.choices))}
+        return {"name": library.judge_again(name, wanted.choices(library.history(name).rules.choices))}
 
     @routes.post("/disputes")
-    def dispute(name: str, given: Annotated[Dispute, body(Dispute)]) -> Response:
-        folder, account = shelf.folder(name), shelf.account(name)
-        shelf.finish_video(name)
-        write = partial(save_dispute, folder, account, given.number, given.verdict)
-        return download(account, f"dispute-{given.number}.zip", "application/zip", write)
+    def dispute(name: str, given: Annotated[NewDispute, body(NewDispute)]) -> Response:
+        folder, history = library.folder(name), library.history(name)
+        library.finish_video(name)
+        write = partial(save_dispute, folder, history, given.number, given.verdict)
+        return download(history, f"dispute-{given.number}.zip", "application/zip", write)
 
     return routes
 
 
-def _of_one_match(shelf: Shelf, prefix: str) -> APIRouter:
+def _of_one_match(library: Library, prefix: str) -> APIRouter:
     def check_exists(name: str) -> None:
-        or_not_found(shelf.folder, name)
+        or_not_found(library.folder, name)
 
     return APIRouter(prefix=prefix, dependencies=[Depends(check_exists)])
 
 
-def _holding(shelf: Shelf, name: str, file: str) -> Path:
-    folder = shelf.folder(name)
+def _holding(library: Library, name: str, file: str) -> Path:
+    folder = library.folder(name)
     if PurePath(file).suffix not in SHOWN or file not in read_reel(folder).files:
         raise RefusedError(HTTPStatus.NOT_FOUND, "This match has no such picture or video.")
     return folder

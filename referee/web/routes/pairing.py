@@ -6,13 +6,12 @@ from typing import Annotated
 import segno
 from fastapi import APIRouter, Request, Response
 
+from referee.app.live.session import Session
 from referee.errors import InputError
-from referee.live.session import Session
-from referee.web.addresses import is_loopback
-from referee.web.guard import COOKIE, address_of
+from referee.web.guard import COOKIE, address_of, is_loopback
 from referee.web.messages import Credential, body
 from referee.web.pairing import Invitation, Pairing
-from referee.web.views.plain import View
+from referee.web.views import View
 
 COOKIE_LIFE_S = 400 * 24 * 3600
 """The longest that browsers allow."""

@@ -7,18 +7,17 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
+from referee.app.live.board import Board
+from referee.app.live.inbox import answer
+from referee.app.live.session import Session
 from referee.errors import InputError
-from referee.live.board import Board
-from referee.live.jobs import answer
-from referee.live.session import Session
-from referee.live.settings import Manner
 from referee.rules import InputKind, Reason
 from referee.rules.inputs import OVERRULES
+from referee.store.settings import Manner
 from referee.web.messages import NewMatch, Said, body
-from referee.web.refusals import RefusedError
-from referee.web.views.board import seen
-from referee.web.views.offers import CARDS
-from referee.web.views.plain import View
+from referee.web.responses import RefusedError
+from referee.web.views import View
+from referee.web.views.board import CARDS, seen
 
 _ONCE_ONLY = {
     *OVERRULES,

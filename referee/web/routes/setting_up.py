@@ -8,12 +8,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response
 
-from referee.live.session import Session
-from referee.live.setting_up import calibrate_now, change_kits_now
+from referee.app.live.session import Session
+from referee.app.live.setting_up import calibrate_now, change_kits_now
 from referee.web.messages import Calibration, body
-from referee.web.refusals import RefusedError
+from referee.web.responses import RefusedError
 from referee.web.viewfinder import Viewfinder
-from referee.web.views.plain import View
+from referee.web.views import View
 from referee.web.views.table import table_view
 
 

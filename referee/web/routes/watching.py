@@ -4,15 +4,15 @@ from http import HTTPStatus
 
 from fastapi import APIRouter, Response, WebSocket
 
-from referee.live.measuring import measure
-from referee.live.session import Session
+from referee.app.live.board import measure
+from referee.app.live.session import Session
 from referee.rulebook import all_clauses
 from referee.web.broadcast import Broadcast
 from referee.web.guard import COOKIE
 from referee.web.phones import Phones
-from referee.web.refusals import RefusedError
+from referee.web.responses import RefusedError
+from referee.web.views import View
 from referee.web.views.board import BoardView, measurements_view
-from referee.web.views.plain import View
 from referee.web.views.rules import clause_view, rules_view
 from referee.web.views.scoreboard import scoreboard_view
 from referee.web.views.table import pitch_view

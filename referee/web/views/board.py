@@ -2,18 +2,45 @@
 
 import math
 
-from referee.live.board import Board, Ghost, MatchBoard
-from referee.live.measuring import Measurements
-from referee.live.session import Session
-from referee.match.transcript import Worded
-from referee.rules import NOTICES, State, in_words
+from referee.app.live.board import Board, Ghost, MatchBoard, Measurements
+from referee.app.live.session import Session
+from referee.rules import NOTICES, CallKind, Input, InputKind, State, in_words
+from referee.rules.engine.phases import OpenPlay, Phase, Restart
 from referee.rules.football.fouls import TOUCHES_RUNNING
-from referee.rules.phases import OpenPlay, Phase, Restart
-from referee.table.pieces import Piece, Position
-from referee.web.views.offers import offers_view
-from referee.web.views.plain import View, mm, point
+from referee.rules.wording import RESTART_NAMES
+from referee.store.transcript import Worded
+from referee.table.pieces import Piece, Position, Team
+from referee.web.views import View, mm, point
 from referee.web.views.scoreboard import standing_view
 from referee.web.views.table import table_view
+
+CARDS = frozenset({InputKind.YELLOW_CARD, InputKind.ORANGE_CARD, InputKind.RED_CARD})
+
+
+def offers_view(state: State, t: float) -> View:
+    return {
+        "declarations": {team: _declarations(state, t, team) for team in Team},
+        "awards": _awards(state, t),
+    }
+
+
+def _declarations(state: State, t: float, team: Team) -> list[InputKind]:
+    scene = state.scene(state.stand_in(t, team))
+    return [
+        kind
+        for kind, listen in state.rules.told.items()
+        if kind not in CARDS and listen(scene, Input(t, kind, team)) is not None
+    ]
+
+
+def _awards(state: State, t: float) -> list[View]:
+    rules, scene = state.rules, state.scene(state.stand_in(t))
+    names = {**RESTART_NAMES, **rules.terms}
+    return [
+        {"award": kind, "name": names.get(kind, kind.replace("_", " "))}
+        for kind in CallKind
+        if kind not in NOTICES and rules.follows(scene, kind, state.phase.team, scene.ball_at) is not None
+    ]
 
 
 def seen(match: MatchBoard) -> str:

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from referee.library import Result, Summary, Upload, head_to_head
-from referee.library.jobs import Job
-from referee.library.names import fits_an_address
-from referee.library.scratch import Scratch
-from referee.library.uploads import RECORDINGS
-from referee.live.shelf import OUTSIDE
-from referee.review.exports import EXPORTS
-from referee.web.views.plain import View
+from referee.app.library import OUTSIDE
+from referee.output.exports import EXPORTS
+from referee.store.head_to_head import head_to_head
+from referee.store.jobs import Job
+from referee.store.names import fits_an_address
+from referee.store.scratch import Scratch
+from referee.store.summary import Result, Summary
+from referee.store.uploads import RECORDINGS, Upload
+from referee.web.views import View
 
 
 def library_view(summaries: Sequence[Summary], library: Path, is_live: bool) -> View:

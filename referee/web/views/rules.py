@@ -3,14 +3,14 @@
 from dataclasses import asdict
 from functools import cache
 
-from referee.hardware.voice import Talk
+from referee.output.speech.utterance import Talk
 from referee.rulebook.clauses import Clause, all_clauses, input_groups, level_meanings
 from referee.rulebook.facts import options_of
 from referee.rules import InputKind, RuleSet, default_rules
 from referee.rules.options import OPTIONS, SETTINGS, Option
 from referee.rules.rule_sets import RULE_SETS
 from referee.web.messages import needed_keys
-from referee.web.views.plain import View
+from referee.web.views import View
 
 _TIE_BREAKS = (InputKind.EXTRA_TIME, InputKind.GOLDEN_GOAL)
 

@@ -2,10 +2,10 @@
 
 import re
 
-from referee.live.board import Board, MatchBoard
-from referee.rules.periods import winner
+from referee.app.live.board import Board, MatchBoard
+from referee.rules.engine.periods import winner
 from referee.table.pieces import Team
-from referee.web.views.plain import View
+from referee.web.views import View
 from referee.web.views.table import look_view
 
 

@@ -7,7 +7,7 @@ from referee.table.geometry import Axis, Side
 from referee.table.markings import FootballPitch, Line, RugbyPitch
 from referee.table.table import Look, Table
 from referee.vision.camera.lines import markings
-from referee.web.views.plain import View, mm, point
+from referee.web.views import View, mm, point
 
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 

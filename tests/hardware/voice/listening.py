@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from referee.hardware.voice import RATE_HZ, Samples, SpeakerError, TeamName
-from referee.hardware.voice.output import BLOCK
+from referee.hardware.voice import RATE_HZ, Samples, SpeakerError
+from referee.hardware.voice.speaker import BLOCK
+from referee.output.speech.utterance import TeamName
 from referee.table.pieces import Team
 
 TEAMS = {Team.HOME: TeamName("red", "red"), Team.AWAY: TeamName("blue", "blue")}

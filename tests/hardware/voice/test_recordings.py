@@ -4,15 +4,21 @@ import sys
 import numpy as np
 import pytest
 
-from referee.calibration.colour_names import name_of
+from referee.calibration.kits import name_of
 from referee.errors import InputError
 from referee.hardware.voice import RATE_HZ, record_name
-from referee.hardware.voice.clips import LONGEST_S, RECORDINGS, decode, encode, name_file, phrase_file
-from referee.hardware.voice.library import recorded_phrases
-from referee.hardware.voice.phrases import COLOURS, PHRASES
-from referee.hardware.voice.reasons import WORDINGS
-from referee.hardware.voice.sounds import synthesise
+from referee.hardware.voice.clips import (
+    LONGEST_S,
+    RECORDINGS,
+    decode,
+    encode,
+    name_file,
+    phrase_file,
+    recorded_phrases,
+    synthesise,
+)
 from referee.hardware.voice.studio import LEVEL_RMS, polished, quietest_near
+from referee.output.speech.phrases import COLOURS, PHRASES, WORDINGS
 from referee.rules import Reason
 from tests.hardware.voice.listening import pitch_hz
 

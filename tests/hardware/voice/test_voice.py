@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee.hardware.voice import RATE_HZ, Notice, Talk, TeamName, Voice
-from referee.hardware.voice.clips import decode, encode, name_file
-from referee.hardware.voice.library import recorded_phrases
-from referee.hardware.voice.output import BLOCK
-from referee.hardware.voice.sounds import Sound, synthesise
+from referee.hardware.voice import RATE_HZ, Voice
+from referee.hardware.voice.clips import decode, encode, name_file, recorded_phrases, synthesise
+from referee.hardware.voice.speaker import BLOCK
+from referee.output.speech.phrases import Notice
+from referee.output.speech.utterance import Sound, Talk, TeamName
 from referee.rules import CallKind, Reason, Score
 from referee.table.pieces import Team
 from tests.hardware.voice.listening import PATIENCE_S, TEAMS, Ear, bursts_s, eventually, pitch_hz, start_s
@@ -131,8 +131,8 @@ def test_a_goal_that_ends_the_match_is_heard_before_the_final_whistle(table):
 
 def test_an_answer_cuts_the_question_short(table):
     table.call("possession", "missed", sure=False).hear(0.6)
-    docket = STATE.notice(0.0, CallKind.POSSESSION).docket
-    assert sum(bursts_s(table.call("possession", "missed", amends=docket).hear(4))) < 0.3
+    ruling_id = STATE.notice(0.0, CallKind.POSSESSION).ruling_id
+    assert sum(bursts_s(table.call("possession", "missed", amends=ruling_id).hear(4))) < 0.3
 
 
 def test_advice_waits_its_turn_but_not_until_it_is_stale(table):
@@ -201,7 +201,7 @@ def test_a_typed_name_is_spoken_once_it_has_a_recording_that_can_be_read(lay, tm
 def test_the_whistle_does_not_wait_for_the_recordings_to_be_decoded(lay, monkeypatch):
     decoded = threading.Event()
     slowly = lambda: decoded.wait(PATIENCE_S) and recorded_phrases()  # noqa: E731
-    monkeypatch.setattr("referee.hardware.voice.library.recorded_phrases", slowly)
+    monkeypatch.setattr("referee.hardware.voice.clips.recorded_phrases", slowly)
     table = lay().call("corner")
     eventually(lambda: table.voice.is_working)
     assert bursts_s(table.hear(1)) == [0.2]

@@ -1,0 +1,90 @@
+"""A table and a recording, brought together."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from itertools import takewhile
+
+from referee.calibration.framing import framed, shows_the_cloth
+from referee.calibration.line_up_search import Corners, FoundLineUp, find_line_up
+from referee.calibration.measures import Measures
+from referee.calibration.piece_count import line_up_t, piece_counts
+from referee.match.pipeline import PATIENCE_S
+from referee.table.table import Table
+from referee.video.convert import Colouring
+from referee.video.footage import Footage
+from referee.video.frame import Frame
+from referee.video.limits import LONGEST_SETTING_UP_S
+
+GLIMPSE_EVERY_S = 10.0
+"""A whole setting-up can be looked through in seconds, and little is then read twice."""
+
+_CLEAR, _CLEARER = 0.8, 0.05
+"""Pieces have this clarity in their true colours. Another colouring must better a lower one by so much."""
+
+
+def learn_table(footage: Footage, measures: Measures, corners: Corners | None = None) -> FoundLineUp:
+    """`corners` and the table are in the pixels that it was filmed in, whatever size it is read at."""
+    scale = footage.size_px[0] / footage.filmed_px[0]
+    corners = corners and [(x * scale, y * scale) for x, y in corners]
+    found = find_line_up(footage.opening(), footage, measures, corners)
+    if footage.size_px == footage.filmed_px:
+        return found
+    camera = found.table.camera.resized(footage.filmed_px, 1 / scale)
+    return FoundLineUp(replace(found.table, camera=camera), found.frame.resized(footage.filmed_px))
+
+
+def fitted(table: Table, footage: Footage) -> Table:
+    """The table with a camera that gives the footage's pictures. Also sets how the footage is read."""
+    with _glimpses(footage) as glimpses:
+        framing = framed(table, footage.size_px, glimpses)
+    table, frame = framing.table, framing.frame
+    if framing.mirrored:
+        footage.mirrored = not footage.mirrored
+        footage.warnings.append("The video is a mirror image of the set-up picture, so it was read reversed.")
+    if frame and not shows_the_cloth(table, frame):
+        _choose_colouring(table, footage)
+    return table
+
+
+def setting_up_s(table: Table, footage: Footage, *, kicks_off: bool) -> float:
+    """How much of the footage comes before the match, for a table that is `fitted` to it.
+
+    A match that `kicks_off` begins at its line-up. Any other begins when there are pieces to see.
+    """
+    if not kicks_off and (footage.duration_s or PATIENCE_S) < PATIENCE_S:
+        return 0.0
+    unseen_t = 0.0
+    with _glimpses(footage) as glimpses:
+        for count in piece_counts(glimpses, table):
+            if count.shows_pieces:
+                break
+            unseen_t = count.t
+        else:
+            return 0.0
+    if not kicks_off or (count.t == 0 and count.lined_up):
+        return unseen_t
+    with closing(footage.between(unseen_t, LONGEST_SETTING_UP_S)) as frames:
+        found_t = line_up_t(piece_counts(frames, table))
+    return unseen_t if found_t is None else found_t
+
+
+def _choose_colouring(table: Table, footage: Footage) -> None:
+    """Its tags are believed, unless the pieces look more as the table file has them some other way."""
+    clarities = {}
+    for colouring in footage.colourings:
+        footage.colouring = colouring
+        with _glimpses(footage) as glimpses:
+            clarity = next((each.clarity for each in piece_counts(glimpses, table) if each.shows_pieces), 0.0)
+        if colouring is Colouring.AS_TAGGED:
+            if clarity >= _CLEAR:
+                return
+            clarity += _CLEARER
+        clarities[colouring] = clarity
+    footage.colouring = max(clarities, key=clarities.__getitem__)
+
+
+@contextmanager
+def _glimpses(footage: Footage) -> Iterator[Iterator[Frame]]:
+    with closing(footage.glimpses(GLIMPSE_EVERY_S)) as glimpses:
+        yield takewhile(lambda frame: frame.t <= LONGEST_SETTING_UP_S, glimpses)

@@ -1,0 +1,119 @@
+"""How things stand, for whatever shows it. A board never changes: each is replaced by the next."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from referee.match.ports import Decision
+from referee.rules import CallKind, Prompt, State
+from referee.rules.engine.judging import Scene
+from referee.rules.engine.phases import Phase, awaits
+from referee.rules.engine.shared_judges import BY_EYE_MM
+from referee.rules.football.offside import second_last_defender
+from referee.store.settings import Settings
+from referee.store.transcript import Worded
+from referee.table.geometry import Axis, Measured, Point, Side
+from referee.table.markings import FootballPitch
+from referee.table.pieces import BALL, Layout, Piece, Team
+from referee.table.table import Table
+from referee.video.feed import FeedState, FeedStatus
+
+NEAR_MM = 40.0
+"""A ghost whose piece has gone further off than this was not needed after all."""
+CORNER_MM = 30.0
+"""A corner's spot is the flag, but the ball may be anywhere in the quarter circle, which is about an inch."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ghost:
+    """Where a piece is to go."""
+
+    piece: Piece
+    at: Point
+    there: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MatchBoard:
+    name: str
+    """Its folder's."""
+    table: Table
+    names: Mapping[Team, str]
+    state: State
+    t: float
+    """The match's time when this board was made. `state.clock.played_s(t)` is what the clock showed."""
+    over: bool
+    prompt: Prompt
+    calls: tuple[Worded, ...]
+    """The latest few that stand, oldest first."""
+    question: Decision | None
+    told: int
+    """How many inputs there have been, by page or button, since this referee took up the match."""
+    layout: Layout
+    """As last seen, which is fresher than the state's."""
+    ghosts: tuple[Ghost, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Board:
+    version: int
+    camera: FeedStatus
+    settings: Settings
+    table: Table | None
+    """The one that the next match will be played on."""
+    match: MatchBoard | None
+    warnings: tuple[str, ...]
+    """The latest few, oldest first."""
+
+    @property
+    def is_in_play(self) -> bool:
+        return self.match is not None and not self.match.over and self.camera.state is not FeedState.ENDED
+
+
+class Ghosts:
+    """A ghost stays, to show that its piece has arrived, until the ball is next played."""
+
+    def __init__(self) -> None:
+        self._places: dict[Piece, Point] = {}
+        self._since_t = -math.inf
+
+    def follow(self, state: State, next_up: Prompt) -> tuple[Ghost, ...]:
+        if state.ledger.since_t != self._since_t:
+            self._places, self._since_t = {}, state.ledger.since_t
+        if state.paused or state.blind:
+            return ()  # Nothing is asked for just now, which is not to say that it has been done.
+        wanted = {place.piece: place.at for place in next_up.places}
+        self._places |= wanted
+        ghosts = []
+        for piece, at in self._places.items():
+            off_mm = math.dist(state.layout[piece].at, at) if piece in state.layout else math.inf
+            if piece in wanted or off_mm < NEAR_MM:
+                leeway_mm = CORNER_MM if piece == BALL and awaits(state.phase, CallKind.CORNER) else BY_EYE_MM
+                ghosts.append(Ghost(piece, at, there=piece not in wanted or off_mm <= leeway_mm))
+        return tuple(ghosts)
+
+
+@dataclass(frozen=True, slots=True)
+class Measurements:
+    gaps_mm: dict[Piece, Measured]
+    """From each base to the ball."""
+    offside_x_mm: float | None
+    """For the side to play: a figure with any of its base beyond this is in an offside position."""
+    attackers: Team
+    towards: Side
+
+
+def measure(match: MatchBoard) -> Measurements:
+    state = replace(match.state, layout=match.layout)
+    scene: Scene[Any, Phase] = state.scene(state.stand_in(0.0))
+    attackers, towards, ball = scene.flick.team, scene.forward, scene.layout.get(BALL)
+    if ball is None:
+        return Measurements({}, None, attackers, towards)
+    edges = [ball.edge(Axis.X, towards)]
+    if isinstance(state.pitch, FootballPitch):
+        edges.append(state.pitch.shooting_lines[towards].far_edge(ball.at, towards))
+        if (defender := second_last_defender(scene, ball.at)) is not None:
+            edges.append(defender)
+    gaps = {piece: figure.gap(ball) for piece, figure in scene.layout.items() if piece != BALL}
+    return Measurements(gaps, towards * max(edge.value for edge in edges), attackers, towards)

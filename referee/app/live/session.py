@@ -1,0 +1,304 @@
+"""The referee at the table: frames and the players' words in, calls and boards out.
+
+`run` does all the refereeing, on one thread. Every other public method may be called from any thread.
+"""
+
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
+from typing import TypeVar
+
+from referee.app.live.board import Board
+from referee.app.live.filming import Filming
+from referee.app.live.inbox import Inbox
+from referee.app.live.match import LiveMatch
+from referee.app.live.pictures import CallPictures
+from referee.app.live.signals import Signals
+from referee.errors import InputError
+from referee.hardware.controls import Command, Press, meaning
+from referee.match.ports import Decision
+from referee.rules import Input, default_rules, rule_set
+from referee.rules.engine.state import USUAL_START
+from referee.store.home import Home
+from referee.store.settings import Calibrated, Fixture, Kept, Manner, Tape
+from referee.store.transcript import Heading, Rows, Worded
+from referee.table.file import table_content
+from referee.table.table import Table
+from referee.video.feed import Feed, FeedState
+from referee.video.frame import Frame
+
+T = TypeVar("T")
+
+POLL_S = 0.02
+"""The longest that a button waits to be heard when no frames are coming."""
+BOARD_EVERY_S = 0.1
+"""Often enough for pieces to glide on the plan. A call is shown at once."""
+STALE_S = 0.2
+"""A frame that was on its way as a match began may show the table as it was before."""
+TURN_S = 0.0005
+"""How long another thread may keep the interpreter. Vision gives it up at every array, and with Python's own
+5 ms would fall behind the camera whenever a page had a report made."""
+WARNINGS_SHOWN = 4
+STILLS, STILL_EVERY_S = 5, 0.1
+"""The frames kept for calibration and advice: enough, and far enough apart, to see through flicker."""
+
+
+class Session:
+    def __init__(
+        self,
+        home: Home,
+        feed: Feed,
+        signals: Signals,
+        cue: Callable[[], None] = lambda: None,
+        resume: bool = True,
+    ) -> None:
+        """`cue` is called as each match begins. `resume` takes up the last match where it was left."""
+        home.prepare()
+        self.home, self.feed, self.signals, self.pictures = home, feed, signals, CallPictures()
+        self.filming = Filming(signals.warn, signals.disk_full)
+        self.pairing_code: Callable[[], str] | None = None
+        self._cue, self._kept, self._jobs = cue, Kept(home, signals.warn), Inbox(self._show)
+        self._listeners: list[Callable[[], None]] = []
+        self._stopping = threading.Event()
+        self._stills: deque[Frame] = deque(maxlen=STILLS)
+        self._match_from_t = self._shown_s = 0.0
+        self.signals.set(self._kept.settings.manner)
+        self._match = self._last_match() if resume else None
+        self.board = self._next_board(0)
+
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        """`listener` is called on the refereeing thread whenever `board` is new. It must not wait."""
+        self._listeners.append(listener)
+
+    def stills(self) -> Sequence[Frame]:
+        """A few frames of the last half second."""
+        return tuple(self._stills.copy())
+
+    def relock(self) -> Future[None]:
+        """Have the camera measure the light again. `stills` is empty until it has."""
+
+        def job() -> None:
+            if self.feed.relock():
+                self._stills.clear()
+
+        return self._jobs.add(job)
+
+    def tell(self, said: Input, check: Callable[[Board], None] = lambda board: None) -> Future[list[Worded]]:
+        """Its time is taken to be now. `check` sees how things stand just before, and may refuse it."""
+
+        def job() -> list[Worded]:
+            self._take_up()
+            check(self.board)
+            return self._tell(said)
+
+        return self._jobs.add(job)
+
+    def rows_of(self, name: str) -> Future[Rows | None]:
+        """The record of the board's match, whose file this process must not open. None for any other."""
+        return self._jobs.add(lambda: match.rows() if (match := self._match_of(name)) else None)
+
+    def correct(self, name: str, said: Input) -> Future[bool]:
+        """Whether `name` is the board's match, which is then set right without a sound."""
+
+        def job() -> bool:
+            if match := self._match_of(name):
+                match.take_up()
+                for decision in match.correct(said, self.feed.now()):
+                    self.signals.write(match.words(decision))
+            return match is not None
+
+        return self._jobs.add(job)
+
+    def rest(self) -> Future[None]:
+        """If the match is over, end its video now rather than wait for the whistle to be taken back."""
+        return self._jobs.add(lambda: self._match.rest() if self._match else None)
+
+    def forget(self, name: str) -> Future[None]:
+        """Take that match off the board, if it is there, so that it can be deleted."""
+
+        def job() -> None:
+            if match := self._match_of(name):
+                if self.board.is_in_play:
+                    raise InputError("That match is still being played. End it, or start another, first.")
+                match.close()
+                self._match = None
+                self._kept.change(match=None)
+
+        return self._jobs.add(job)
+
+    def press(self, press: Press) -> Future[None]:
+        return self._jobs.add(lambda: self._press(press))
+
+    def start_match(self, fixture: Fixture | None = None, start: str = USUAL_START) -> Future[None]:
+        """By default, with the last match's teams and rules. Any match under way is left as it stands."""
+        return self._jobs.add(lambda: self._start_match(fixture or self._kept.settings.fixture, start))
+
+    def use_table(self, table: Table, tape: Tape | None = None, file: bytes | None = None) -> Future[None]:
+        """For the next match. It is saved on the caller's thread, and raises there if it cannot be."""
+        self._kept.use_table(Calibrated(table, file or table_content(table)), tape)
+        return self._jobs.add(lambda: None)
+
+    def set_manner(self, manner: Manner) -> Future[None]:
+        """It is saved on the caller's thread, since play does not stop for the volume to be changed."""
+        self._kept.change(manner=manner)
+        return self._jobs.add(lambda: self.signals.set(self._kept.settings.manner))
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def wait_for(self, job: Future[T]) -> T:
+        """For the thread that will call `run`, before it does."""
+        self._jobs.do()
+        return job.result()
+
+    def run(self, until_feed_ends: bool = False) -> None:
+        self.feed.start()
+        usual_turn_s = sys.getswitchinterval()
+        sys.setswitchinterval(TURN_S)
+        try:
+            while not self._stopping.is_set():
+                frame = self.feed.next(POLL_S)
+                self._jobs.do()
+                if frame is not None:
+                    self._see(frame)
+                elif self._go_without_frames() and until_feed_ends:
+                    break
+                if self._match:
+                    self._match.let_go()
+                self._show_now_and_then()
+        finally:
+            sys.setswitchinterval(usual_turn_s)
+            self._jobs.close()
+        self._show()
+
+    def close(self) -> None:
+        """On the thread that called `run`."""
+        self._jobs.close()
+        if self._match:
+            self._match.close()
+        self.feed.close()
+        self.filming.close()
+
+    def _match_of(self, name: str) -> LiveMatch | None:
+        return self._match if self._match and self._match.folder.name == name else None
+
+    def _take_up(self) -> None:
+        """Another program may have corrected a match that was at rest."""
+        if match := self._match:
+            umpire = match.umpire
+            match.take_up()
+            if match.umpire is not umpire:
+                self._show()
+
+    def _see(self, frame: Frame) -> None:
+        if self._stills and frame.size_px != self._stills[-1].size_px:
+            self._stills.clear()
+        if not self._stills or frame.t - self._stills[-1].t >= STILL_EVERY_S:
+            self._stills.append(frame)
+        if self._match and frame.t >= self._match_from_t:
+            self._announce(self._match.see(frame))
+
+    def _go_without_frames(self) -> bool:
+        """Whether they have ended for good."""
+        state = self.feed.status.state
+        if self._match and state is FeedState.STALLED:
+            self._announce(self._match.wait(self.feed.now()))
+        if state is FeedState.ENDED:
+            if self._match:
+                self._announce(self._match.finish())
+            self._stopping.wait(POLL_S)
+        return state is FeedState.ENDED
+
+    def _announce(self, decisions: Iterable[Decision]) -> None:
+        if not (decisions := list(decisions)) or self._match is None:
+            return
+        match = self._match
+        calls = [match.words(decision) for decision in decisions]
+        for worded in calls:
+            self.signals.call(worded, match.umpire.state, match.teams)
+            self.pictures.keep(match.folder.name, worded, match.recent, match.table)
+        self._show()
+        for worded in calls:
+            self.signals.write(worded)
+
+    def _tell(self, said: Input) -> list[Worded]:
+        if self._match is None:
+            raise InputError("There is no match under way.")
+        decisions = self._match.tell(said, self.feed.now())
+        if all(decision.silent for decision in decisions):
+            self.signals.acknowledge()
+        self._announce(decisions)
+        return [self._match.words(decision) for decision in decisions]
+
+    def _press(self, press: Press) -> None:
+        umpire = self._match.umpire if self._match else None
+        meant = meaning(press, umpire.state if umpire else None, bool(umpire and umpire.log.question))
+        try:
+            if isinstance(meant, Input):
+                self._take_up()
+                self._tell(meant)
+            elif meant is Command.NEW_MATCH:
+                self._start_match(self._kept.settings.fixture, USUAL_START)
+            elif meant is Command.SAY_PAIRING_CODE and self.pairing_code:
+                self.signals.spell_code(self.pairing_code())
+        except InputError as error:
+            self.signals.warn(str(error))
+
+    def _start_match(self, fixture: Fixture, start: str) -> None:
+        if (calibrated := self._kept.calibrated) is None:
+            raise InputError("The table has not been calibrated yet.")
+        table = calibrated.table
+        rules = rule_set(
+            fixture.rules or default_rules(table.game), fixture.options, fixture.level, fixture.numbers
+        )
+        names = {team: fixture.names.get(team) or kit.colour_name for team, kit in table.kits.items()}
+        if len({name.casefold() for name in names.values()}) < len(names):
+            raise InputError("The two teams need different names.")
+        heading = Heading(calibrated.file, rules.choices, start, names)
+        match = LiveMatch.begin(self.home.new_match(), heading, self.filming, self.signals.warn)
+        if self._match:
+            self._match.close()
+        self._kept.change(fixture=fixture, match=match.folder.name)
+        self._cue()
+        self._match, self._match_from_t = match, self.feed.now() + STALE_S if self._stills else 0.0
+        self.signals.ready()
+
+    def _last_match(self) -> LiveMatch | None:
+        """One that cannot be opened is left alone, since a referee at boot has nobody to ask."""
+        name = self._kept.settings.match
+        if name is None or not (self.home.matches / name).exists():
+            return None
+        try:
+            match = LiveMatch.resume(self.home.matches / name, self.filming, self.signals.warn)
+        except InputError as error:
+            self.signals.warn(str(error))
+            return None
+        self.signals.resumed(match.umpire.state)
+        return match
+
+    def _show_now_and_then(self) -> None:
+        # Not by the feed's clock, which stands still until there has been a picture.
+        is_due = time.monotonic() - self._shown_s >= BOARD_EVERY_S
+        if is_due or self.feed.status.state is not self.board.camera.state:
+            self._show()
+
+    def _show(self) -> None:
+        self._shown_s = time.monotonic()
+        self.board = self._next_board(self.board.version + 1)
+        self.signals.show(self.board, self._match.misfit if self._match else None)
+        for listener in self._listeners:
+            listener()
+
+    def _next_board(self, version: int) -> Board:
+        calibrated = self._kept.calibrated
+        return Board(
+            version=version,
+            camera=self.feed.status,
+            settings=self._kept.settings,
+            table=calibrated.table if calibrated else None,
+            match=self._match.board(self.feed.now()) if self._match else None,
+            warnings=self.signals.warn.latest(WARNINGS_SHOWN),
+        )

@@ -1,0 +1,158 @@
+"""Why a picture or a recording gave no table, and what the player can do about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+from referee.calibration.line_up_check import Attendance
+from referee.calibration.measures import Measures
+from referee.errors import InputError
+from referee.table.markings import Game
+
+
+def no_pitch() -> InputError:
+    return InputError(
+        "No pitch was found in the picture. Point the camera down at the whole table, in focus and evenly "
+        "lit, or give the pixels of the pitch's four corners with --corners."
+    )
+
+
+def hidden_line() -> InputError:
+    return InputError(
+        "No whole pitch was found: some lines show, but a boundary line or the halfway line is hidden or too "
+        "faint. Put the camera above the table, where no fence or stand is in front of a line, "
+        "or give the pixels of the four corners with --corners."
+    )
+
+
+def fisheye() -> InputError:
+    return InputError(
+        "The lens bends the lines too much for the pitch to be found. Turn off the camera's wide or fisheye "
+        "mode, or give the pixels of the four corners with --corners."
+    )
+
+
+def bad_corners() -> InputError:
+    return InputError("--corners needs four different X,Y pixels, one at each corner of the pitch.")
+
+
+def no_lines_at_corners() -> InputError:
+    return InputError(
+        "No pitch was found between those corners: a boundary line is hidden, too faint or elsewhere. "
+        "Give --corners the four pixels where the outermost lines meet, counted from the picture's top left."
+    )
+
+
+def out_of_view() -> InputError:
+    return InputError(
+        "Part of the pitch is out of view. Raise or turn the camera until all four corners show, "
+        "with some cloth beyond every line."
+    )
+
+
+def too_oblique(tilt_degrees: float) -> InputError:
+    return InputError(
+        f"The camera sees the pitch from too far to one side ({tilt_degrees:.0f} degrees from overhead), "
+        "so figures would hide the ball. Move it above the table."
+    )
+
+
+def wrong_size(measures: Measures, width_mm: float) -> InputError:
+    return InputError(
+        f"The size given, {measures.length_mm:g} by {measures.width_mm:g} mm, does not fit the picture: "
+        f"at that length the pitch looks {width_mm:.0f} mm wide. Measure both again between the outer "
+        "edges of the outermost lines, and check the camera's height."
+    )
+
+
+def wrong_height(measures: Measures) -> InputError:
+    return InputError(
+        f"The size given, {measures.length_mm:g} by {measures.width_mm:g} mm, does not fit the picture from "
+        f"a camera height of {measures.camera_height_mm:g} mm. Measure all three again, the height from the "
+        "lens straight down to the cloth, and do not crop the picture."
+    )
+
+
+def wrong_game(typed: Game, seen: Game | None) -> InputError:
+    if seen is not None:
+        return InputError(f"The markings are those of a {seen} pitch, not {typed}. Use --game {seen}.")
+    needed = "centre circle or penalty area" if typed is Game.FOOTBALL else "goal lines inside the end lines"
+    return InputError(
+        f"The markings do not fit {typed}: no {needed} can be seen. "
+        "Check --game, and that the inner lines are uncovered and well lit."
+    )
+
+
+class _Reached(IntEnum):
+    NOTHING = auto()
+    SOME_LINES = auto()
+    OPENING = auto()
+    """Whatever else the opening was refused for, while it is not known how far it got."""
+    PITCH_MISFIT = auto()
+    PITCH = auto()
+    TEAMS = auto()
+    LINE_UP = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class _Setback:
+    reached: _Reached
+    cause: str
+    t: float
+
+
+class Failures:
+    def __init__(self) -> None:
+        self._opening = self._best = _Setback(_Reached.NOTHING, str(no_pitch()), 0.0)
+        self._looked_further = False
+
+    def at_opening(self, refusal: InputError) -> None:
+        self._opening = self._best = _Setback(_vague(refusal) or _Reached.OPENING, str(refusal), 0.0)
+
+    def opening_showed(self, roll: Attendance) -> None:
+        """Once the pitch is known, the opening can be ranked like any other picture."""
+        if roll.lined_up:
+            self._note(_Reached.LINE_UP, self._opening.cause, 0.0)
+        else:
+            self.at_line_up_check(roll, 0.0)
+
+    def at_pitch(self, refusal: InputError, t: float) -> None:
+        self._note(_vague(refusal) or _Reached.PITCH_MISFIT, str(refusal), t)
+
+    def at_line_up_check(self, roll: Attendance, t: float) -> None:
+        if not roll.both_teams:
+            cause = (
+                f"Found {roll.left} figures in the left half and {roll.right} in the right. "
+                "Line both teams up in their own halves, clear of hands."
+            )
+            self._note(_Reached.PITCH, cause, t)
+        else:
+            cause = "There is no ball on the centre spot. Put it there, and take hands away for a second."
+            self._note(_Reached.TEAMS, cause, t)
+
+    def at_learning(self, refusal: InputError, t: float) -> None:
+        self._note(_Reached.LINE_UP, str(refusal), t)
+
+    def most_telling(self, limit_s: float | None) -> InputError:
+        """`limit_s` is where the search gave up, if that was before the end."""
+        if limit_s is None and not self._looked_further:
+            return InputError(self._opening.cause)
+        where = "the video" if limit_s is None else f"the first {limit_s / 60:g} minutes"
+        nearest = f"The nearest was at {self._best.t:.1f} s: {self._best.cause}"
+        return InputError(f"No still line-up was found in {where}. {nearest}")
+
+    def _note(self, reached: _Reached, cause: str, t: float) -> None:
+        self._looked_further = True
+        if reached > self._best.reached:
+            self._best = _Setback(reached, cause, t)
+
+
+def _vague(refusal: InputError) -> _Reached | None:
+    """A hand over the lens gets these as well, so they say the least."""
+    return {
+        str(no_pitch()): _Reached.NOTHING,
+        str(no_lines_at_corners()): _Reached.NOTHING,
+        str(hidden_line()): _Reached.SOME_LINES,
+        str(out_of_view()): _Reached.SOME_LINES,
+    }.get(str(refusal))

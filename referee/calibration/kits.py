@@ -1,0 +1,237 @@
+"""Learns both kits and the ball from the line-up, and what players would call their colours."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from referee.calibration import pieces
+from referee.calibration.empty_cloth import without_pieces
+from referee.calibration.pieces import without_lettering
+from referee.errors import InputError
+from referee.table.geometry import Point
+from referee.table.markings import Pitch, RugbyPitch
+from referee.table.pieces import Outline, Team
+from referee.table.table import Look, Picture, Portrait
+from referee.video.frame import Frame
+from referee.vision.camera.plan import Plan
+from referee.vision.detection.appearance import Appearance
+from referee.vision.detection.background import Background
+from referee.vision.detection.detector import Detector
+from referee.vision.detection.identify import close_score
+from referee.vision.detection.illumination import LightMeter, View
+from referee.vision.detection.local_light import without_glare
+from referee.vision.detection.subpixel import trace
+
+_HUES_DEG = (
+    (14, "red"),
+    (42, "orange"),
+    (75, "yellow"),
+    (172, "green"),
+    (258, "blue"),
+    (305, "purple"),
+    (328, "pink"),
+    (361, "red"),
+)
+"""Each name runs up to its hue."""
+_DARK = {"red": ("claret", 0.68), "pink": ("claret", 0.68), "orange": ("brown", 0.68), "blue": ("navy", 0.45)}
+_BLEED = 0.9
+"""Video stores colour coarsely, so a rim two millimetres wide holds nearly as much of its neighbours' as
+of its own."""
+_LUMA = np.array([0.299, 0.587, 0.114])
+
+_PORTRAIT_MM = 49
+_BALL_OFF_SPOT_MM = 15
+_BASE_RADII_MM = (8.0, 12.5)
+_BALL_RADII_MM = (8.0, 13.5)
+_FOOTBALLS = [Outline.circle(2 * radius) for radius in np.arange(*_BALL_RADII_MM, 0.5).tolist()]
+_USUAL_BASE_MM = 20
+_USUAL_FOOTBALL = Outline.circle(22)
+_USUAL_RUGBY_BALL = Outline(22, 14)
+_FEWEST_FIGURES = 3
+_RIM, _DISC, _MIDDLE = (0.8, 0.92), (0.45, 0.62), 0.6
+"""Where colours are read for their names, as shares of the radius."""
+_ROUNDS = 4
+"""Colours learnt from rough centres give better centres, and so on; they stop moving after three."""
+_ODD_ONE_OUT = 0.55
+"""A blot that fits its team's look less well than this is something else, such as a keeper's base."""
+_LEAST_LEAD = 0.15
+"""How much better a base must fit its own team than the other."""
+
+
+def name_of(rgb: ArrayLike) -> str:
+    pixel = np.clip(np.asarray(rgb, np.float32).reshape(1, 1, 3) / 255, 0, 1)
+    hue, saturation, value = cv2.cvtColor(pixel, cv2.COLOR_RGB2HSV).ravel().tolist()
+    if value < 0.22 or (saturation < 0.38 and value < 0.46):
+        return "black"
+    if saturation < 0.27:
+        return "white" if value > 0.55 else "grey"
+    name = next(name for limit, name in _HUES_DEG if hue < limit)
+    if name == "blue" and saturation < 0.58 and value > 0.6 and hue < 224:
+        return "sky blue"
+    dark_name, below = _DARK.get(name, (name, 0.0))
+    return dark_name if value < below else name
+
+
+def unbled(rgb: ArrayLike, neighbours_rgb: ArrayLike) -> tuple[int, int, int]:
+    """The colour of a thin ring, with its neighbours' taken back out."""
+    away = np.subtract(rgb, neighbours_rgb, dtype=float)
+    red, green, blue = np.clip(np.add(rgb, _BLEED * (away - away @ _LUMA)), 0, 255)
+    return int(red), int(green), int(blue)
+
+
+def team_names(home: Sequence[ArrayLike], away: Sequence[ArrayLike]) -> tuple[str, str]:
+    """Two different names, from each kit's rim and disc colours in that order."""
+    (home_rim, home_disc), (away_rim, away_disc) = (map(name_of, kit) for kit in (home, away))
+    if home_rim != away_rim:
+        return home_rim, away_rim
+    if home_disc == away_disc:
+        return "home", "away"
+    return _two_tone(home_rim, home_disc), _two_tone(away_rim, away_disc)
+
+
+def _two_tone(rim: str, disc: str) -> str:
+    return rim if rim == disc else f"{rim} and {disc}"
+
+
+@dataclass(frozen=True, slots=True)
+class LineUp:
+    cloth: Picture
+    kits: Mapping[Team, Look]
+    ball: Look
+
+
+def learn_line_up(
+    frame: Frame, plan: Plan, pitch: Pitch, base_mm: float | None, ball: Outline | None
+) -> LineUp:
+    picture = without_glare(plan.rgb(frame))
+    blots = pieces.find_blots(pieces.cover(picture), pitch)
+    ball_at = _ball_among(blots, plan)
+    figures = without_lettering([blot for blot in blots if blot.apparent != ball_at], picture)
+    places = {team: _in_half(team, figures) for team in Team}
+    cloth = Background(without_pieces(picture, [ball_at, *(blot.apparent for blot in figures)], plan.camera))
+    sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
+
+    base = Outline.circle(base_mm or _USUAL_BASE_MM)
+    kits = {team: sitting.kit(team, places[team], base) for team in Team}
+    if base_mm is None:
+        # Where a rim is the cloth's colour only the disc shows, so the larger reading is the true one.
+        sizes = (
+            pieces.outline_of(picture, _centres(kit), _BASE_RADII_MM, linear=True) for kit in kits.values()
+        )
+        base = max(sizes, key=lambda outline: outline.long_mm)
+        kits = {team: sitting.kit(team, _centres(kits[team]), base) for team in Team}
+    sitting.tell_apart(kits)
+
+    outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else _USUAL_FOOTBALL)
+    unmeasured = ball is None and not outline.oval
+    ball_at, heading_rad = pieces.pose_of(picture, ball_at, _FOOTBALLS if unmeasured else [outline])
+    if unmeasured:
+        outline = pieces.outline_of(picture, [ball_at], _BALL_RADII_MM)
+    return LineUp(cloth.picture, _named(kits, cloth), sitting.ball(ball_at, outline, heading_rad))
+
+
+def _in_half(team: Team, blots: Sequence[pieces.Blot]) -> list[Point]:
+    home = team is Team.HOME
+    own = [blot for blot in blots if (blot.apparent.x < 0) == home]
+    if (figures := sum(blot.solid for blot in own)) < _FEWEST_FIGURES:
+        raise InputError(
+            f"Found {figures} figures in the {'left' if home else 'right'} half. "
+            "Line both teams up in their own halves, clear of hands, for the set-up picture."
+        )
+    return [blot.apparent for blot in own]
+
+
+def _ball_among(blots: Sequence[pieces.Blot], plan: Plan) -> Point:
+    spot = plan.camera.against_cloth(Point(0, 0), _BALL_RADII_MM[0])
+    near = [blot.apparent for blot in blots if math.dist(blot.apparent, spot) < _BALL_OFF_SPOT_MM]
+    if not near:
+        raise InputError("There is no ball on the centre spot. Put it there for the set-up picture.")
+    return min(near, key=lambda at: math.dist(at, spot))
+
+
+@dataclass(frozen=True, slots=True)
+class _Sitting:
+    """Takes the portraits."""
+
+    picture: Picture
+    view: View
+
+    def kit(self, team: Team, places: Sequence[Point], outline: Outline) -> Look:
+        for _ in range(_ROUNDS):
+            appearance = self._appearance(self._look([self._portrait(at) for at in places], outline), team)
+            fits = [
+                (detector, detector.fit_sharp(appearance))
+                for detector in (self._detector(at, appearance) for at in places)
+            ]
+            places = [
+                trace(detector, fit).apparent for detector, fit in fits if fit.quality > _ODD_ONE_OUT
+            ] or places
+        return self._look([self._portrait(at) for at in places], outline)
+
+    def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
+        """One portrait is too few to trace against: the print around it would be learnt as its edge."""
+        return self._look([self._portrait(at, heading_rad)], outline)
+
+    def tell_apart(self, kits: Mapping[Team, Look]) -> None:
+        """By their bases alone, since a moving figure shows no shirt."""
+        appearances = {team: self._appearance(kit, team) for team, kit in kits.items()}
+        for team, kit in kits.items():
+            leads = []
+            for at in _centres(kit):
+                detector = self._detector(at, appearances[team])
+                own, other = (detector.fit_sharp(appearances[side]) for side in (team, team.opponents))
+                leads.append(
+                    close_score(detector, own, shirt=False) - close_score(detector, other, shirt=False)
+                )
+            if np.quantile(leads, 0.25) < _LEAST_LEAD:
+                raise InputError(
+                    "The two teams' bases cannot be told apart. Use teams whose bases differ in colour, "
+                    "and line each up in its own half."
+                )
+
+    def _detector(self, at: Point, appearance: Appearance) -> Detector:
+        return Detector(self.view, at, appearance.zones.half + 5)
+
+    def _appearance(self, look: Look, team: Team | None) -> Appearance:
+        return Appearance(look, self.view.cloth, self.view.plan.camera, team)
+
+    def _portrait(self, at: Point, heading_rad: float = 0.0) -> Portrait:
+        square = cv2.getRectSubPix(self.picture, (_PORTRAIT_MM,) * 2, self.view.plan.sheet.pixel(at))
+        return Portrait(at, cast(Picture, square), heading_rad)
+
+    def _look(self, portraits: Sequence[Portrait], outline: Outline) -> Look:
+        rgb = _colour(portraits, 0, _MIDDLE * outline.short_mm / 2)
+        return Look(name_of(rgb), rgb, outline, tuple(portraits))
+
+
+def _centres(look: Look) -> list[Point]:
+    return [portrait.at for portrait in look.portraits]
+
+
+def _colour(portraits: Sequence[Portrait], from_mm: float, to_mm: float) -> tuple[int, int, int]:
+    half = _PORTRAIT_MM // 2
+    radius = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1])
+    ring = (radius >= from_mm) & (radius <= to_mm)
+    red, green, blue = np.median(np.concatenate([p.picture[ring] for p in portraits]), 0)
+    return int(red), int(green), int(blue)
+
+
+def _named(kits: Mapping[Team, Look], cloth: Background) -> dict[Team, Look]:
+    """Teams go by the colour of their rims."""
+    colours = {}
+    for team, kit in kits.items():
+        radius = kit.outline.mean_radius_mm
+        rim, disc = (_colour(kit.portraits, a * radius, b * radius) for a, b in (_RIM, _DISC))
+        colours[team] = [unbled(rim, (disc + cloth.rgb) / 2), disc]
+    names = team_names(colours[Team.HOME], colours[Team.AWAY])
+    return {
+        team: replace(kits[team], colour_name=name, rgb=colours[team][0])
+        for team, name in zip(Team, names, strict=True)
+    }

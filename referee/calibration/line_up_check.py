@@ -1,0 +1,175 @@
+"""A quick count of what stands on a known pitch, to tell whether a picture is worth calibrating from."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.calibration import pieces
+from referee.table.camera import Camera
+from referee.table.geometry import Point
+from referee.table.markings import FootballPitch, RugbyPitch
+from referee.table.table import Picture
+from referee.video.frame import Frame
+from referee.vision.camera.plan import Floats, Plan, Sheet, Taps
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
+from referee.vision.detection.background import Background
+
+_STEP_MM = 2
+"""Fine enough for a base, at a quarter of the pixels."""
+_PLAIN_STEP_MM, _PLAIN_STEPS = 8, 31
+"""A median this many steps wide sees past an arm."""
+_PAINT_MM, _BLUR_PX = 8, 3
+"""Together, wider than a crossing of two lines appears, and narrower than any piece."""
+_HAND_MM = 42
+"""No piece is this thick, even with its shadow or a neighbour."""
+_FINGER_MM = 45
+"""How far from a hand something round may be a part of it."""
+_GOALMOUTH_MM = 50
+"""Keepers are moved about while all else waits, so this much of each end is left out."""
+_FEWEST_FIGURES = 3
+_BALL_OFF_SPOT_MM, _BALL_RADIUS_MM = 15, 8
+"""As lenient as learning the kits is, so that nothing it would accept is passed over."""
+_SPOT_HALF_MM = 40
+"""Half the side of a square that holds the ball and the cloth round it."""
+_HIDDEN = 0.6
+"""Paint covers less than this share of the cloth at the centre spot, and a hand more."""
+_ANOTHER_COLOUR = 0.4
+"""In units of the cloth's brightness. More than a ball changes by being turned or nudged."""
+_MISCOUNT = 2
+"""Figures that touch count as one, and a crossing of lines may count as a figure."""
+_HALFWAY_MM = 5
+"""Anything this near the halfway line is in neither half, and is usually the centre circle crossing it."""
+_EMPTIED = 0.6
+"""With less than this share of its cover left, the spot has lost its ball, however round its paint."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attendance:
+    left: int
+    right: int
+    ball_colour: tuple[float, ...] | None
+    """Of whatever is on the centre spot, in units of the cloth's brightness."""
+    hand: bool
+
+    @property
+    def figures(self) -> int:
+        return self.left + self.right
+
+    @property
+    def both_teams(self) -> bool:
+        return min(self.left, self.right) >= _FEWEST_FIGURES
+
+    @property
+    def lined_up(self) -> bool:
+        """As far as can be told without knowing the kits."""
+        return self.both_teams and self.ball_colour is not None
+
+    def follows_kick_from(self, before: Attendance) -> bool:
+        """Whether the piece on the spot is now another, as when the kicker stops where the ball was."""
+        still_setting_up = self.figures > before.figures + _MISCOUNT
+        if self.ball_colour is None or before.ball_colour is None or still_setting_up:
+            return False
+        return math.dist(self.ball_colour, before.ball_colour) > _ANOTHER_COLOUR
+
+
+class LineUpCheck:
+    """`frame` is one in which `camera` sees the pitch."""
+
+    def __init__(self, pitch: FootballPitch | RugbyPitch, camera: Camera, frame: Frame) -> None:
+        self._pitch, self._sheet = pitch, Sheet.around(pitch)
+        self._aim(camera)
+        self._first_picture = self._plan.rgb(frame)
+        self._spot_cloth: Background | None = None
+        self._share_with_ball = 0.0
+
+    @property
+    def outline(self) -> NDArray[np.float64]:
+        """Where the figures stand in the picture, in shares of its sides."""
+        camera = self._plan.camera
+        x, y = self._pitch.length_mm / 2 - _GOALMOUTH_MM, self._pitch.width_mm / 2
+        rim = np.array([(-x, -y), (0, -y), (x, -y), (x, y), (0, y), (-x, y)])
+        return np.asarray(camera.project(rim) / camera.size_px, np.float64)
+
+    def follow(self, frame: Frame) -> bool:
+        """Allows for a camera that has been nudged. False if the lines are no longer to be found."""
+        lines = PoseTracker(self._pitch, self._plan.camera, self._first_picture)
+        if lines.check(frame) is Alignment.LOST:
+            return False
+        self._aim(lines.camera)
+        return True
+
+    def take(self, frame: Frame) -> Attendance:
+        picture = _read(self._plan.every(_STEP_MM), frame)
+        stride = _PLAIN_STEP_MM // _STEP_MM
+        plain = cv2.medianBlur(picture[::stride, ::stride].copy(), _PLAIN_STEPS)
+        size = self._sheet.columns, self._sheet.rows
+        self._spot_cloth = Background(cast(Picture, cv2.resize(plain, size)[self._around_spot].copy()))
+        coarse = _cover(picture, Background(cast(Picture, cv2.resize(plain, picture.shape[1::-1]))))
+        covered = cast(Floats, cv2.resize(coarse, size))
+
+        hands = cv2.morphologyEx((covered > 0.5).view(np.uint8), cv2.MORPH_OPEN, _square(_HAND_MM))
+        on_pitch = np.zeros_like(hands)
+        left, top = self._sheet.pixel(
+            Point(_GOALMOUTH_MM - self._pitch.length_mm / 2, self._pitch.width_mm / 2)
+        )
+        on_pitch[round(top) : -round(top), round(left) : -round(left)] = 1
+        hands = cv2.morphologyEx(hands * on_pitch, cv2.MORPH_OPEN, _square(_HAND_MM // 2))
+        covered[cv2.dilate(hands, _square(2 * _FINGER_MM)) > 0] = 0
+
+        places = self._pieces(covered * on_pitch)
+        figures = [at for at in places if not self._on_spot(at) and abs(at.x) > _HALFWAY_MM]
+        on_left, colour = sum(at.x < 0 for at in figures), None
+        if ball := next(filter(self._on_spot, places), None):
+            self._share_with_ball = self._cover_of_spot(frame, self._spot_cloth)[1]
+            patch = _read(self._plan.part(*self._sheet.square(ball, _BALL_RADIUS_MM)), frame)
+            colour = tuple(patch.mean((0, 1)) / (self._spot_cloth.rgb.mean() + 1))
+        return Attendance(on_left, len(figures) - on_left, colour, bool(hands.any()))
+
+    def spot_is_bare(self, frame: Frame) -> bool:
+        """Whether the ball has gone, and is not merely hidden. Cheap enough for every sample."""
+        if self._spot_cloth is None or frame.size_px != self._plan.camera.size_px:
+            return False
+        covered, share = self._cover_of_spot(frame, self._spot_cloth)
+        if share < _EMPTIED * self._share_with_ball:
+            return True
+        return share < _HIDDEN and not any(map(self._on_spot, self._pieces(covered)))
+
+    def _cover_of_spot(self, frame: Frame, cloth: Background) -> tuple[Floats, float]:
+        """The cover round the spot, and its mean where the ball would be."""
+        covered = _cover(_read(self._plan.part(*self._around_spot), frame), cloth)
+        return covered, float(covered[Sheet(*covered.shape).square(Point(0, 0), _BALL_OFF_SPOT_MM)].mean())
+
+    def _pieces(self, covered: Floats) -> list[Point]:
+        half_mm = int(_PAINT_MM + _BLUR_PX * self._plan.camera.mm_per_px(Point(0, 0))) // 2
+        thick = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * half_mm + 1,) * 2)
+        unpainted = cast(Floats, cv2.morphologyEx(covered, cv2.MORPH_OPEN, thick))
+        return [blot.apparent for blot in pieces.find_blots(unpainted, self._pitch) if blot.solid]
+
+    @property
+    def _around_spot(self) -> tuple[slice, slice]:
+        return self._sheet.square(Point(0, 0), _SPOT_HALF_MM)
+
+    def _on_spot(self, at: Point) -> bool:
+        spot = self._plan.camera.against_cloth(Point(0, 0), _BALL_RADIUS_MM)
+        return math.dist(at, spot) < _BALL_OFF_SPOT_MM
+
+    def _aim(self, camera: Camera) -> None:
+        self._plan = Plan(camera, self._sheet, (0.0, 0.0))
+
+
+def _read(taps: Taps, frame: Frame) -> Picture:
+    return cast(Picture, cv2.transform(taps.read(frame), frame.encoding.to_rgb()))
+
+
+def _cover(picture: Picture, cloth: Background) -> Floats:
+    return 1 - cloth.showing(cloth.tones(picture), (slice(None), slice(None)))
+
+
+def _square(side_mm: int) -> NDArray[np.uint8]:
+    return np.ones((side_mm, side_mm), np.uint8)

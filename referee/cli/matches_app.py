@@ -1,0 +1,189 @@
+"""`referee matches`: the library's commands and their flags. As in `app`, each imports its work when run."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from referee.cli.flags import HomeFolder, Options, home_in
+
+matches = typer.Typer(help="List, open, correct, export and delete the matches that are kept.")
+
+Match = Annotated[
+    str,
+    Argument(
+        metavar="MATCH",
+        help="A name in the library, latest, or the path of any match folder or its match.db.",
+        show_default=False,
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON, for a program.")]
+
+
+class VerdictWord(StrEnum):
+    YES = "yes"
+    NO = "no"
+    OTHER_TEAM = "other_team"
+    PLAY_ON = "play_on"
+
+
+@matches.callback(invoke_without_command=True)
+def _alone(context: typer.Context, home: HomeFolder = None, as_json: Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_matches(home, as_json)
+    else:
+        # A flag before the command must count: `matches --home DIR delete latest` means that library.
+        context.default_map = {context.invoked_subcommand: {"home": home, "as_json": as_json}}
+
+
+@matches.command("list")
+def list_matches(home: HomeFolder = None, as_json: Json = False) -> None:
+    """List the matches, newest first. So does `referee matches` alone."""
+    from referee.cli.matches import run_list
+
+    run_list(home_in(home), as_json)
+
+
+@matches.command("open")
+def open_match(
+    match: Match,
+    offline: Annotated[
+        bool, Option("--offline", help="Only write and open index.html, where nothing can be corrected.")
+    ] = False,
+    no_film: Annotated[bool, Option("--no-film", help="Do not wait for a live match's film.")] = False,
+    home: HomeFolder = None,
+) -> None:
+    """Open a match's report in the browser, to read and correct it."""
+    from referee.cli.matches import run_open
+
+    run_open(home_in(home), match, offline, with_film=not no_film)
+
+
+@matches.command()
+def show(match: Match, home: HomeFolder = None) -> None:
+    """Print the calls that stand, with their numbers, and the score."""
+    from referee.cli.matches import run_show
+
+    run_show(home_in(home), match)
+
+
+@matches.command()
+def correct(
+    match: Match,
+    call: Annotated[int, Argument(metavar="CALL", help="The call's number.", show_default=False)],
+    verdict: Annotated[
+        VerdictWord,
+        Argument(
+            metavar="VERDICT",
+            help="yes, no, other_team or play_on.",
+            case_sensitive=False,
+            show_default=False,
+        ),
+    ],
+    home: HomeFolder = None,
+) -> None:
+    """Answer an open question, or overrule a call."""
+    from referee.cli.matches import run_correct
+
+    run_correct(home_in(home), match, call, verdict)
+
+
+@matches.command()
+def score(
+    match: Match,
+    home_points: Annotated[int, Argument(metavar="HOME", min=0, help="The first-named team's score.")],
+    away_points: Annotated[int, Argument(metavar="AWAY", min=0, help="The other team's.")],
+    home: HomeFolder = None,
+) -> None:
+    """Set a match's final score."""
+    from referee.cli.matches import run_score
+
+    run_score(home_in(home), match, home_points, away_points)
+
+
+@matches.command()
+def judge(
+    match: Match,
+    rules: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="A rule set, or a club's file; by default the match's.")
+    ] = None,
+    options: Options = None,
+    without: Annotated[
+        list[str] | None, Option(metavar="OPTION", help="A rule option to drop. May be repeated.")
+    ] = None,
+    level: Annotated[
+        str | None,
+        Option("--level", metavar="LEVEL", help="friendly, standard or strict; by default the match's."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to put the new match; by default, in the library.")
+    ] = None,
+    home: HomeFolder = None,
+) -> None:
+    """Judge a match again by other rules, as a new match. It needs no video."""
+    from referee.cli.matches import Changes, run_judge
+
+    run_judge(home_in(home), match, Changes(rules, tuple(options or ()), tuple(without or ()), level), out)
+
+
+@matches.command()
+def export(
+    match: Match,
+    kind: Annotated[
+        str | None,
+        Argument(
+            metavar="[KIND]", help="Such as page, highlights or calls-csv. Leave it out to see them all."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The file to write; by default, one here named for the match."),
+    ] = None,
+    home: HomeFolder = None,
+) -> None:
+    """Save a match's report, video, calls or statistics as one file."""
+    from referee.cli.matches import run_export
+
+    run_export(home_in(home), match, kind, out)
+
+
+@matches.command("head-to-head")
+def head_to_head(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Only this team's results.")] = None,
+    opponent: Annotated[str | None, Argument(metavar="[OPPONENT]", help="Only against this team.")] = None,
+    home: HomeFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Show how each pair of teams has fared against one another."""
+    from referee.cli.matches import run_head_to_head
+
+    run_head_to_head(home_in(home), name, opponent, as_json)
+
+
+@matches.command()
+def add(
+    folder: Annotated[
+        Path, Argument(metavar="FOLDER", help="A review's folder, or its match.db.", show_default=False)
+    ],
+    home: HomeFolder = None,
+) -> None:
+    """Copy a match into the library."""
+    from referee.cli.matches import run_add
+
+    run_add(home_in(home), folder)
+
+
+@matches.command()
+def delete(
+    names: Annotated[
+        list[str], Argument(metavar="NAME...", help="Names in the library, or latest.", show_default=False)
+    ],
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    home: HomeFolder = None,
+) -> None:
+    """Delete matches from the library, with the videos in their folders."""
+    from referee.cli.matches import run_delete
+
+    run_delete(home_in(home), names, ask=not yes)

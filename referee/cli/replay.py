@@ -1,0 +1,28 @@
+"""`referee replay`."""
+
+from pathlib import Path
+
+from referee.cli.commentary import say_call, say_clock, say_score, warn_if_judged_differently
+from referee.cli.terminal import say, warn
+from referee.errors import InputError
+from referee.files import write_whole
+from referee.match.history import replay
+from referee.output.logs import call_lines
+from referee.store.layout import CALLS
+from referee.store.record import read_record
+
+
+def run_replay(path: Path, out: Path | None) -> None:
+    if out and (out / CALLS).resolve() == path.resolve():
+        raise InputError(f"Writing {out / CALLS} would replace the record. Choose another folder for --out.")
+    transcript, entries = read_record(path, warn)
+    replayed = replay(transcript, entries, path)
+    if out:
+        write_whole(out / CALLS, call_lines(replayed.calls))
+    for call in replayed.calls:
+        say_call(*call)
+    warn_if_judged_differently(replayed)
+    if out:
+        say(f"Saved {CALLS} in {out}")
+    say_clock(replayed.umpire.state, replayed.last_t)
+    say_score(replayed.umpire.state, transcript.heading.names)

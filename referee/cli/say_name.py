@@ -1,0 +1,17 @@
+"""`referee say-name`."""
+
+from pathlib import Path
+
+from referee.cli.terminal import progress, say
+from referee.errors import InputError
+from referee.hardware.voice import record_name
+from referee.store.home import Home
+from referee.store.names import LONGEST_NAME
+
+
+def run_say_name(name: str, model: Path, home: Home) -> None:
+    if len(name := name.strip()) > LONGEST_NAME:
+        raise InputError(f"A team's name may have {LONGEST_NAME} letters at most.")
+    with progress("Recording"):
+        path = record_name(name, model, home.spoken_names)
+    say(f"A team called {name} will now be named aloud. The recording is {path}")

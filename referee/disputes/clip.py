@@ -1,0 +1,119 @@
+"""A bundle's video: bare pictures of the table alone, so that no face, sound or tag comes with it."""
+
+import io
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+import av
+import cv2
+import numpy as np
+
+from referee.errors import InputError
+from referee.table.camera import Camera
+from referee.table.table import Table
+from referee.video.container import open_input
+from referee.video.convert import Treatment, to_frame, to_picture
+from referee.video.frame import Frame, Plane
+from referee.video.limits import LARGEST_VIDEO_PX
+from referee.vision.camera.plan import Sheet
+from referee.vision.camera.pose_tracker import PoseTracker
+
+_MARGIN_MM = 10
+"""Beyond the plan view, which is all that vision reads. It keeps the encoder's ringing out of it."""
+_POINTS_A_SIDE = 16
+"""Enough to follow an edge that the lens has bent."""
+_GREY = 128
+
+LONGEST_S = 90.0
+MOST_FRAMES = 24_000
+"""Both are beyond any clip that is saved, at a phone's 240 frames a second."""
+
+_TICK_S = Fraction(1, 90_000)
+_NOMINAL_FPS = 50
+_QUALITY = 18
+"""x264's constant rate factor. Margins move by a fraction of a millimetre."""
+_AIM_BITS = 8 * 6_000_000
+_LEAST_BITS_PER_S = 3_000_000
+"""A noisy picture is held to the aim, unless the clip is so long that the pieces' edges would suffer."""
+
+
+def blanked(frames: Iterable[Frame], table: Table) -> Iterator[Frame]:
+    """The part that is kept follows the table, if the camera is knocked."""
+    lines, sheet = PoseTracker(table.pitch, table.camera, table.cloth), Sheet.around(table.pitch)
+    for frame in frames:
+        lines.check(frame)
+        luma, colour = _masks(lines.camera, sheet)
+        yield replace(frame, y=_within(frame.y, luma), u=_within(frame.u, colour), v=_within(frame.v, colour))
+
+
+@lru_cache(maxsize=1)
+def _masks(camera: Camera, sheet: Sheet) -> tuple[Plane, Plane]:
+    x, y = sheet.columns / 2 + _MARGIN_MM, sheet.rows / 2 + _MARGIN_MM
+    corners = np.array([(-x, -y), (x, -y), (x, y), (-x, y)])
+    edge = np.linspace(corners, np.roll(corners, -1, axis=0), _POINTS_A_SIDE, endpoint=False, axis=1)
+    colour = np.zeros((camera.size_px[1] // 2, camera.size_px[0] // 2), np.uint8)
+    outline = np.rint(camera.project(edge.reshape(-1, 2)) / 2).astype(np.int32)
+    cv2.fillConvexPoly(colour, cv2.convexHull(outline), (1,))
+    return colour.repeat(2, axis=0).repeat(2, axis=1), colour
+
+
+def _within(plane: Plane, mask: Plane) -> Plane:
+    kept = np.full_like(plane, _GREY)
+    cv2.copyTo(plane, mask, kept)
+    return kept
+
+
+def encode_clip(frames: Iterable[Frame], duration_s: float) -> bytes:
+    """H.264 in MP4, which anyone can watch before sending it. The first frame must be at 0."""
+    rate = round(max(_AIM_BITS / max(duration_s, 1.0), _LEAST_BITS_PER_S))
+    options = {
+        "preset": "veryfast",
+        "crf": str(_QUALITY),
+        "maxrate": str(rate),
+        "bufsize": str(rate),
+        "bf": "0",
+    }
+    content, tick = io.BytesIO(), -1
+    with av.open(content, "w", "mp4") as container:
+        stream = container.add_stream("libx264", _NOMINAL_FPS, options)
+        codec = stream.codec_context
+        stream.time_base = codec.time_base = _TICK_S
+        codec.pix_fmt, codec.thread_count = "yuv420p", 1
+        for frame in frames:
+            picture = to_picture(frame)
+            if tick < 0:
+                codec.width, codec.height = frame.size_px
+                codec.colorspace, codec.color_range = picture.colorspace, picture.color_range
+            tick = max(tick + 1, round(frame.t / _TICK_S))
+            picture.pts, picture.time_base = tick, _TICK_S
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode(None))
+    return content.getvalue()
+
+
+def decode_clip(content: bytes) -> Iterator[Frame]:
+    """It may come from a stranger, so it is read from memory, and only as what `encode_clip` writes."""
+    limits = {"max_pixels": str(math.prod(LARGEST_VIDEO_PX))}
+    only = {"codec_whitelist": "h264", "protocol_whitelist": "none"}
+    last_t = -1.0
+    try:
+        with open_input(io.BytesIO(content), "mp4", options=limits, container_options=only) as container:
+            streams = container.streams.video
+            codec = streams[0].codec_context if streams else None
+            if codec is None or codec.name != "h264":
+                raise InputError("Its clip is not H.264 video.")
+            codec.thread_count, codec.options = 1, limits
+            for count, picture in enumerate(container.decode(streams[0])):
+                if picture.pts is None or picture.time <= last_t:
+                    raise InputError("Its clip's frames are out of order.")
+                if count >= MOST_FRAMES or picture.time > LONGEST_S:
+                    raise InputError("Its clip is too long.")
+                last_t = picture.time
+                yield to_frame(picture, last_t, Treatment())
+    except av.FFmpegError as error:
+        raise InputError("Its clip is damaged, or is not an MP4.") from error
+    if last_t < 0:
+        raise InputError("Its clip has no pictures.")

@@ -1,0 +1,178 @@
+"""A picture of part of the table: choosing the part, and drawing lines and lettering in pitch millimetres."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from referee.table.geometry import Point
+from referee.table.markings import Pitch
+from referee.table.pieces import Team
+from referee.table.table import Table
+
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
+_UNACCENTED = str.maketrans(
+    dict(zip("øØłŁđĐðÐı–—", "oOlLdDdDi--", strict=True))  # noqa: RUF001
+    | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
+)
+"""Letters and dashes that Unicode does not take apart."""
+
+Colour = tuple[int, int, int]
+
+INK: Colour = (16, 22, 26)
+WHITE: Colour = (245, 247, 248)
+GREY: Colour = (158, 170, 178)
+YELLOW: Colour = (255, 214, 64)
+
+_FINENESS = 2
+"""Pillow does not smooth shapes, so they are drawn this many times too large and then shrunk."""
+_HALO = (*INK, 110)
+"""A dark edge keeps marks legible on any cloth."""
+_DASH_PX = 9
+
+SURROUND_MM = (100.0, 80.0)
+"""What is worth seeing beyond the end lines and the touchlines: the goals, and room to take a throw-in."""
+
+_CLEAR_MM = 30.0
+"""A piece this far from a picture's edge is seen whole."""
+
+
+@cache
+def font(size_px: int) -> Font:
+    """Pillow's own typeface, so that pictures look the same on every machine."""
+    return ImageFont.load_default(size_px)
+
+
+def fitted_font(text: str, size_px: int, room_px: float) -> Font:
+    """No larger than lets the text fit."""
+    return font(max(min(size_px, int(size_px * room_px / max(font(size_px).getlength(text), 1))), 1))
+
+
+def legible(text: str) -> str:
+    """Without its accents, and without whatever else would be drawn as an empty box."""
+    plain = unicodedata.normalize("NFKD", " ".join(text.split())).translate(_UNACCENTED)
+    return " ".join("".join(each for each in plain if " " <= each <= "~" or each in "‘’“”").split())  # noqa: RUF001
+
+
+def legible_names(names: Mapping[Team, str], table: Table) -> dict[Team, str]:
+    """A team whose name is in another script goes by its colour."""
+
+    def is_spelt(name: str) -> bool:
+        return bool(legible(name)) and all(legible(each) for each in name if each.isalpha())
+
+    return {
+        team: legible(names[team]) if is_spelt(names[team]) else table.kits[team].colour_name for team in Team
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Viewport:
+    """A rectangle of the table, and the picture that it fills."""
+
+    centre: Point
+    px_per_mm: float
+    size_px: tuple[int, int]
+
+    @classmethod
+    def holding(cls, points: Sequence[Point], size_px: tuple[int, int], border_mm: float) -> Viewport:
+        low, high = np.min(points, 0) - border_mm, np.max(points, 0) + border_mm
+        return cls(Point(*((low + high) / 2).tolist()), float(min(size_px / (high - low))), size_px)
+
+    def pixels(self, points_mm: ArrayLike) -> NDArray[np.float64]:
+        offsets = (np.asarray(points_mm, float) - self.centre) * (self.px_per_mm, -self.px_per_mm)
+        return np.asarray(offsets + np.divide(self.size_px, 2))
+
+    def points(self, pixels: ArrayLike) -> NDArray[np.float64]:
+        offsets = np.asarray(pixels, float) - np.divide(self.size_px, 2)
+        return np.asarray(offsets / (self.px_per_mm, -self.px_per_mm) + self.centre)
+
+    def corners(self) -> NDArray[np.float64]:
+        """Once round, back to the first."""
+        return self.points(np.multiply([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], self.size_px))
+
+
+class Canvas:
+    def __init__(self, view: Viewport, background: Image.Image | None, boldness: float = 1.0) -> None:
+        """With no background it is clear. `boldness` enlarges every stroke and letter, for a small screen."""
+        self.view, self.boldness = view, boldness
+        size_px = view.size_px[0] * _FINENESS, view.size_px[1] * _FINENESS
+        self._image = (
+            background.resize(size_px, Image.Resampling.NEAREST) if background else Image.new("RGBA", size_px)
+        )
+        self._pen = ImageDraw.Draw(self._image, "RGBA")
+
+    def finished(self) -> Image.Image:
+        return self._image.reduce(_FINENESS)
+
+    def line(
+        self, points_mm: ArrayLike, colour: Colour, width_px: float, dashed: bool = False, halo: bool = True
+    ) -> None:
+        path = self.view.pixels(points_mm)
+        parts = _dashes(path, _DASH_PX * self.boldness) if dashed else [path]
+        strokes = [(part * _FINENESS).ravel().tolist() for part in parts]
+        for fill, width in [(_HALO, width_px + 2)] * halo + [((*colour, 255), width_px)]:
+            for stroke in strokes:
+                self._pen.line(stroke, fill, round(width * self.boldness * _FINENESS), joint="curve")
+
+    def dot(self, at: Point, radius_px: float, colour: Colour, edge: Colour = INK) -> None:
+        x, y = self.view.pixels(at) * _FINENESS
+        reach = radius_px * self.boldness * _FINENESS
+        self._pen.ellipse((x - reach, y - reach, x + reach, y + reach), colour, edge, _FINENESS)
+
+    def tag(self, text: str, at_px: ArrayLike, size_px: int, colour: Colour, ground: Colour) -> None:
+        """Lettering on a rounded plate, slid inwards if it would leave the picture."""
+        half = self.tag_size_px(text, size_px) / 2
+        x, y = np.clip(np.asarray(at_px), half + 8, self.view.size_px - half - 8) * _FINENESS
+        dx, dy = half * _FINENESS
+        self._pen.rounded_rectangle((x - dx, y - dy, x + dx, y + dy), round(dy / 2), (*ground, 235))
+        self._pen.text((x, y), text, colour, font(round(size_px * self.boldness * _FINENESS)), anchor="mm")
+
+    def tag_size_px(self, text: str, size_px: int) -> NDArray[np.float64]:
+        return np.multiply([font(size_px).getlength(text) + size_px, 1.55 * size_px], self.boldness)
+
+
+def ellipse(centre: Point, long_mm: float, short_mm: float, heading_rad: float = 0.0) -> NDArray[np.float64]:
+    """The outline with those diameters, as a closed path."""
+    turns = np.linspace(0, math.tau, 97)
+    path = (long_mm * np.cos(turns) + 1j * short_mm * np.sin(turns)) / 2 * np.exp(1j * heading_rad)
+    return np.asarray(np.column_stack([path.real, path.imag]) + centre)
+
+
+def _dashes(path: NDArray[np.float64], dash_px: float) -> list[NDArray[np.float64]]:
+    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+    cuts = np.linspace(0, along[-1], 2 * max(1, round(along[-1] / dash_px / 2)) + 1)
+    ends = np.column_stack([np.interp(cuts, along, path[:, axis]) for axis in range(2)])
+    return [np.array(dash) for dash in pairwise(ends)][::2]
+
+
+def view_of(
+    places: Sequence[Point], pitch: Pitch, size_px: tuple[int, int], border_mm: float, most_px_per_mm: float
+) -> Viewport:
+    """With no places, the whole pitch."""
+    view = Viewport.holding(places or corners(pitch), size_px, border_mm)
+    return replace(view, px_per_mm=min(view.px_per_mm, most_px_per_mm))
+
+
+def on_the_table(view: Viewport, places: Sequence[Point], pitch: Pitch) -> Viewport:
+    """Slid so as to waste no room on what lies beyond the table."""
+    reach_mm = np.max([table_reach_mm(pitch), *(np.abs(at) + _CLEAR_MM for at in places)], axis=0)
+    slack_mm = np.maximum(reach_mm - np.divide(view.size_px, 2 * view.px_per_mm), 0)
+    return replace(view, centre=Point(*np.clip(view.centre, -slack_mm, slack_mm).tolist()))
+
+
+def corners(pitch: Pitch) -> list[Point]:
+    return [Point(side * pitch.length_mm / 2, side * pitch.width_mm / 2) for side in (-1, 1)]
+
+
+def table_reach_mm(pitch: Pitch) -> NDArray[np.float64]:
+    """From the centre spot, along the pitch and across it."""
+    return np.asarray(np.array([pitch.length_mm, pitch.width_mm]) / 2 + SURROUND_MM)

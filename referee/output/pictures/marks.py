@@ -1,0 +1,151 @@
+"""The outlines, lines and distances that are drawn over a call's close-up."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.output.pictures.canvas import INK, WHITE, YELLOW, Canvas, ellipse
+from referee.output.pictures.exhibit import margin_span, subjects
+from referee.output.pictures.pitch_plan import path_of
+from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Mark, Miss
+from referee.table.camera import Camera
+from referee.table.geometry import Point
+from referee.table.markings import Pitch
+from referee.table.pieces import BALL, RIM_HEIGHT_MM, TWO_INCHES_MM, Layout, Piece, Position
+
+Path = NDArray[np.float64]
+
+CONTACT_RING_MM = 5.0
+TENTHS_BELOW_MM = 3.0
+"""As in the words of the call, so that the two agree."""
+_TICK_PX, _LEADER_PX, _LABEL_PX, _NAME_PX = 11, 70, 28, 20
+
+
+def points_of_interest(call: Call, layout: Layout) -> list[Point]:
+    """What the close-up has to take in."""
+    places = [layout[piece].at for piece in subjects(call.evidence) if piece in layout]
+    match mark := call.evidence.mark:
+        case LineAcross() if mark.piece in layout:
+            return [*places, Point(mark.x_mm, layout[mark.piece].at.y)]
+        case BallAndLine() if BALL in layout:
+            x, y = at = layout[BALL].at
+            middle = mark.line.middle_at(at)
+            return [at, Point(x, middle) if mark.line.axis else Point(middle, y)]
+        case ContactPoint():
+            return [mark.at]
+        case Miss():
+            return [mark.start, *places]
+        case FlightPath():
+            return [mark.start, mark.end]
+        case Gap():
+            return places
+        case _:
+            return [call.at] if call.at else []
+
+
+def is_drawn_beneath(mark: Mark | None) -> bool:
+    """Against a line, what counts is where a piece stands, not where its height makes it appear."""
+    return isinstance(mark, BallAndLine | LineAcross | FlightPath)
+
+
+def draw_fixed_marks(canvas: Canvas, call: Call, layout: Layout, pitch: Pitch, camera: Camera | None) -> None:
+    """The line or ring alone, for watching a piece reach it. `camera` is None on a diagram."""
+    match mark := call.evidence.mark:
+        case BallAndLine():
+            canvas.line(path_of(mark.line, -mark.line.width_mm / 2), YELLOW, 1.5, halo=False)
+            canvas.line(path_of(mark.line, mark.line.width_mm / 2), YELLOW, 1.5, halo=False)
+        case LineAcross():
+            canvas.line([(mark.x_mm, -pitch.width_mm / 2), (mark.x_mm, pitch.width_mm / 2)], YELLOW, 2)
+        case Gap() if mark.piece in layout and BALL in layout:
+            _draw_ring(canvas, layout[mark.piece], layout[BALL], mark.limit_mm, camera)
+
+
+def draw_marks(canvas: Canvas, call: Call, layout: Layout, pitch: Pitch, camera: Camera | None) -> None:
+    """All that was measured, for the frame in which the pieces stand as in `layout`."""
+    draw_fixed_marks(canvas, call, layout, pitch, camera)
+    match mark := call.evidence.mark:
+        case ContactPoint():
+            ring = ellipse(mark.at, CONTACT_RING_MM, CONTACT_RING_MM)
+            canvas.line(_as_seen(ring, RIM_HEIGHT_MM, camera), YELLOW, 3)
+        case Miss() if mark.piece in layout:
+            _draw_journey(canvas, mark.start, layout[mark.piece].at)
+        case FlightPath():
+            _draw_journey(canvas, mark.start, mark.end)
+    ringed = {piece: layout[piece] for piece in subjects(call.evidence) if piece in layout}
+    beneath = is_drawn_beneath(mark)
+    for piece, position in ringed.items():
+        height_mm = 0.0 if beneath else widest_at_mm(piece, position)
+        canvas.line(_as_seen(_outline(position), height_mm, camera), WHITE, 2, dashed=beneath)
+    if isinstance(mark, Gap) and len(ringed) == 2:
+        _draw_gap(canvas, layout[mark.piece], layout[BALL], call.gap_mm, camera)
+    elif (span := margin_span(call, layout)) and call.margin_mm is not None:
+        _draw_distance(canvas, np.array(span), abs(call.margin_mm))
+
+
+def _as_seen(path: Path, height_mm: float, camera: Camera | None) -> Path:
+    return np.array([camera.against_cloth(Point(*at), height_mm) for at in path]) if camera else path
+
+
+def widest_at_mm(piece: Piece, position: Position) -> float:
+    return position.outline.short_mm / 2 if piece == BALL else RIM_HEIGHT_MM
+
+
+def _outline(position: Position) -> Path:
+    return ellipse(position.at, position.outline.long_mm, position.outline.short_mm, position.heading_rad)
+
+
+def _draw_journey(canvas: Canvas, start: Point, end: Point) -> None:
+    canvas.line([start, end], YELLOW, 2.5, dashed=True)
+    canvas.dot(start, 6, YELLOW)
+
+
+def _draw_ring(
+    canvas: Canvas, base: Position, ball: Position, limit_mm: float, camera: Camera | None
+) -> None:
+    """Round the ball, the ring that the base has to reach."""
+    rim = _outline(ball)
+    along = np.roll(rim[:-1], -1, 0) - np.roll(rim[:-1], 1, 0)
+    outwards = along[:, ::-1] * (1, -1) / np.linalg.norm(along, axis=1, keepdims=True)
+    ring = _as_seen(rim + limit_mm * np.vstack([outwards, outwards[:1]]), RIM_HEIGHT_MM, camera)
+    canvas.line(ring, WHITE, 2, dashed=True)
+    name = "two inches" if limit_mm == TWO_INCHES_MM else f"{limit_mm:.0f} mm"
+    far_side = ring[np.argmax(np.linalg.norm(ring - base.at, axis=1))]
+    centre, edge = canvas.view.pixels([ball.at, far_side])
+    # In a picture of the whole pitch the ring is small, and a label on it would hide the ball.
+    clear_px = canvas.tag_size_px(name, _NAME_PX)[0] / 2 + _NAME_PX
+    canvas.tag(
+        name, centre + (edge - centre) * max(clear_px / math.dist(centre, edge), 1), _NAME_PX, WHITE, INK
+    )
+
+
+def _draw_gap(
+    canvas: Canvas, base: Position, ball: Position, gap_mm: float | None, camera: Camera | None
+) -> None:
+    rim = _outline(ball)
+    distances = np.linalg.norm(rim - base.at, axis=1)
+    on_ball = rim[np.argmin(distances)]
+    on_base = base.at + (on_ball - base.at) * base.outline.mean_radius_mm / max(distances.min(), 1e-6)
+    span = _as_seen(np.array([on_base, on_ball]), RIM_HEIGHT_MM, camera)
+    _draw_distance(canvas, span, max(base.gap(ball).value if gap_mm is None else gap_mm, 0.0))
+
+
+def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
+    """As on an engineer's drawing: a bar with a tick at each end, and its length off to one side."""
+    view, tick_px, leader_px = canvas.view, _TICK_PX * canvas.boldness, _LEADER_PX * canvas.boldness
+    ends = view.pixels(span)
+    middle = ends.mean(0)
+    if not 0 <= middle[1] <= view.size_px[1]:
+        return  # It is in the other half of a picture in two halves.
+    dx, dy = ends[1] - ends[0]
+    bearing = math.atan2(dy, dx)
+    aside = np.array([-math.sin(bearing), math.cos(bearing)])
+    if aside @ (1, -1) < 0:
+        aside = -aside
+    text = f"{length_mm:.{1 if length_mm < TENTHS_BELOW_MM else 0}f} mm"
+    label = middle + aside * (leader_px + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
+    canvas.line(view.points([middle, label]), YELLOW, 1.5)
+    canvas.line(span, YELLOW, 4)
+    for end in ends:
+        canvas.line(view.points([end - aside * tick_px, end + aside * tick_px]), YELLOW, 2.5)
+    canvas.tag(text, label, _LABEL_PX, INK, YELLOW)

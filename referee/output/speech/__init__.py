@@ -1,0 +1,1 @@
+"""How each call is spoken. `hardware.voice` plays it."""

@@ -1,0 +1,232 @@
+"""What to sound and say for each call and notice. It is pure: no samples, clock or files."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from referee.output.speech import phrases
+from referee.output.speech.phrases import NOTICES, PHRASES, WORDINGS, Notice, Say, Wording, number
+from referee.output.speech.utterance import Sound, Talk, TeamName, Urgency, Utterance, Words
+from referee.rules import Call, CallKind, Reason, Score, State
+from referee.rules.engine import periods, shared_judges, shoot_out
+from referee.rules.engine.judging import Scene
+from referee.rules.engine.phases import Restart
+from referee.rules.wording import RESTART_NAMES
+from referee.table.pieces import Team
+
+CLOSE_MM = 25.0
+"""A margin wider than a base was plain to see, and is not worth saying."""
+VIEW = "view"
+"""The topic of whether the referee can see."""
+_DOUBT = "doubt"
+"""An answer or a correction cuts the question short."""
+_POSSESSION = "possession"
+
+_GOALS = {CallKind.GOAL, CallKind.TRY, CallKind.CONVERSION, CallKind.PENALTY_GOAL, CallKind.DROP_GOAL}
+_SHOTS = {CallKind.SHOOT_OUT_GOAL, CallKind.SHOOT_OUT_MISS}
+_TIME = {CallKind.HALF_TIME, CallKind.FULL_TIME}
+_BALL_STAYS_LIVE = {CallKind.POSSESSION, CallKind.LOOSE_BALL, CallKind.PLAY_ON, CallKind.KICK_MISSED}
+_ASIDES = {CallKind.UNDER_WAY, CallKind.CHANGE_OF_ENDS, CallKind.ADDED_TIME, CallKind.ADVICE, CallKind.NOTED}
+_ROUTINE = {
+    *(None, Reason.MISSED, Reason.INTERCEPTED, Reason.TACKLE, Reason.GATHERED, Reason.PASSED, Reason.KICKED),
+    *(Reason.CAUGHT, Reason.SCRUM_WON, Reason.LINE_OUT_WON, Reason.CLEARED, Reason.IN_GOAL, Reason.PLAYED_ON),
+}
+"""The players saw these for themselves, and need only know that the referee agrees."""
+_NO_NEWS = {(CallKind.LOOSE_BALL, Reason.PASSED), (CallKind.NOTED, Reason.PLAYED_ON)}
+"""The same side carries on, so there is not even a tone."""
+_SOUNDS = {
+    **dict.fromkeys((*RESTART_NAMES, CallKind.BACK, CallKind.CARD), Sound.STOPPAGE),
+    **dict.fromkeys((*_GOALS, CallKind.SHOOT_OUT_GOAL), Sound.SCORE),
+    **dict.fromkeys(_ASIDES, Sound.NOTED),
+    CallKind.SHOOT_OUT_MISS: Sound.STOPPAGE,
+    CallKind.HALF_TIME: Sound.HALF_TIME,
+    CallKind.FULL_TIME: Sound.FULL_TIME,
+    CallKind.CANNOT_SEE: Sound.TROUBLE,
+    CallKind.CAN_SEE: Sound.ALL_WELL,
+}
+_TONES: dict[Team | None, Sound] = {Team.HOME: Sound.HOME, Team.AWAY: Sound.AWAY}
+
+BETWEEN_DIGITS_S = 0.4
+"""Long enough to type one."""
+DIGITS_IN_A_GROUP = 3
+
+_NOTICE_SOUNDS = {
+    Notice.CAMERA_LOST: Sound.TROUBLE,
+    Notice.DISK_FULL: Sound.TROUBLE,
+    Notice.TEST: Sound.STOPPAGE,
+}
+
+ACKNOWLEDGEMENT = Utterance(Sound.NOTED)
+
+
+def utterance_for(
+    call: Call, state: State, teams: Mapping[Team, TeamName], talk: Talk, score_before: Score | None = None
+) -> Utterance:
+    """`score_before` is how it stood after the call before, so that a correction to it can be said."""
+    script = _Script(call, state, _told_apart(teams), talk, score_before)
+    if not call.sure:
+        return Utterance(Sound.QUESTION, tuple(script.question()), Urgency.RULING, _DOUBT)
+    sound = _SOUNDS.get(call.kind) or _TONES.get(call.team, Sound.NOTED)
+    words = tuple(script.statement())
+    if call.kind in (CallKind.CANNOT_SEE, CallKind.CAN_SEE):
+        return Utterance(sound, words, Urgency.NEWS, VIEW)
+    if call.amends:
+        return Utterance(sound, words, Urgency.RULING, _DOUBT)
+    if (call.kind, call.reason) in _NO_NEWS:
+        return Utterance(None, words, topic=_POSSESSION)
+    if script.is_routine:
+        return Utterance(sound, words, topic=_POSSESSION)
+    if call.kind in _ASIDES:
+        return Utterance(sound, words, topic=_DOUBT if call.reason is Reason.CORRECTED else None)
+    return Utterance(sound, words, Urgency.RULING)
+
+
+def _told_apart(teams: Mapping[Team, TeamName]) -> Mapping[Team, TeamName]:
+    """They are home and away, unless they have two colours that can be said."""
+    colours = {name.colour for name in teams.values() if phrases.colour(name.colour)}
+    if len(colours) == len(Team):
+        return teams
+    return {team: TeamName(team.value, name.name) for team, name in teams.items()}
+
+
+@dataclass(frozen=True)
+class _Script:
+    call: Call
+    state: State
+    teams: Mapping[Team, TeamName]
+    talk: Talk
+    score_before: Score | None
+
+    @property
+    def is_routine(self) -> bool:
+        live = self.call.kind in _BALL_STAYS_LIVE and self.call.kind is not CallKind.KICK_MISSED
+        return live and self.call.reason in _ROUTINE and not self._changes_score
+
+    def question(self) -> Iterator[Words]:
+        if asked := self._wording.asked:
+            yield asked
+        if self.talk is Talk.CHATTY:
+            yield from self._measurement()
+        if award := list(self._award()):
+            yield from (Say.BEST_GUESS, *award)
+        if not asked:
+            yield Say.IS_THAT_RIGHT
+
+    def statement(self) -> Iterator[Words]:
+        if self.talk is not Talk.CHATTY and self.is_routine:
+            return
+        if self.talk is Talk.QUIET and not (self._changes_score or self.call.kind in _TIME):
+            return
+        if self._wording.said and self.call.kind not in _SHOTS:
+            yield self._wording.said
+        yield from self._award()
+        if self._changes_score or self.call.kind in _TIME:
+            yield from self._score()
+        if self.talk is Talk.CHATTY and not self.is_routine:
+            yield from self._measurement()
+            yield from self._what_next()
+
+    @property
+    def _wording(self) -> Wording:
+        known = self.call.reason and WORDINGS.get(self.call.reason)
+        return known or Wording(None)
+
+    @property
+    def _changes_score(self) -> bool:
+        call = self.call
+        if {call.kind, call.amends and call.amends.kind} & (_GOALS | _SHOTS):
+            return True
+        by_the_players = call.amends or call.reason in (Reason.CORRECTED, Reason.RETAKE)
+        return bool(by_the_players) and self.score_before not in (None, self.state.score)
+
+    def _award(self) -> Iterator[Words]:
+        call, state = self.call, self.state
+        match call.kind:
+            case CallKind.FULL_TIME:
+                yield Say.FULL_TIME
+            case CallKind.HALF_TIME:
+                yield Say.HALF_TIME if state.clock.period == 0 else Say.END_OF_PERIOD
+            case CallKind.BACK:
+                yield Say.PUT_BACK
+            case CallKind.SHOOT_OUT if not state.shots and call.reason is None:
+                yield Say.SHOOT_OUT
+            case CallKind.ADVICE if call.rule is None:
+                return
+        if call.kind in phrases.STATEMENTS:
+            yield phrases.STATEMENTS[call.kind]
+        elif call.team and call.kind in phrases.AWARDS:
+            yield from (self._award_phrase(), self.teams[call.team])
+
+    def _award_phrase(self) -> str:
+        call, term = self.call, self.state.rules.terms.get(self.call.kind)
+        if term and phrases.award_of(term) in PHRASES:
+            return phrases.award_of(term)
+        if call.kind is CallKind.FREE_KICK and call.direct is not None:
+            return Say.DIRECT if call.direct else Say.INDIRECT
+        if call.kind is CallKind.CARD and call.reason in phrases.CARDS:
+            return phrases.CARDS[call.reason]
+        return phrases.AWARDS[call.kind]
+
+    def _score(self) -> Iterator[Words]:
+        """Such as "two one to red", or "two all"."""
+        score, shots = self.state.score, self.state.shots
+        if shots:
+            score = Score(shoot_out.goals(shots, Team.HOME), shoot_out.goals(shots, Team.AWAY))
+            if self.call.kind is CallKind.FULL_TIME:
+                yield Say.ON_SHOTS
+        if max(score.home, score.away) > phrases.LARGEST_NUMBER:
+            return
+        if (leader := score.leader) is None:
+            yield from (*number(score.home), Say.ALL)
+        else:
+            # Without the pause, "twenty, three" would be "twenty-three".
+            yield from number(score[leader])
+            yield phrases.BETWEEN_NUMBERS_S
+            yield from number(behind := score[leader.opponents])
+            # "Thirty to red" would be heard as "thirty-two, red".
+            yield Say.IN_FAVOUR_OF if behind >= 20 and behind % 10 == 0 else Say.TO
+            yield self.teams[leader]
+
+    def _measurement(self) -> Iterator[Words]:
+        gap_mm, margin_mm = self.call.gap_mm, self.call.margin_mm
+        if gap_mm is not None and gap_mm < phrases.LARGEST_NUMBER:
+            yield from (Say.GAP, *_millimetres(gap_mm))
+        elif margin_mm is not None and abs(margin_mm) < CLOSE_MM:
+            yield from (Say.MARGIN, *_millimetres(abs(margin_mm)))
+
+    def _what_next(self) -> Iterator[Words]:
+        call, state, phase = self.call, self.state, self.state.phase
+        if call.kind is CallKind.HALF_TIME and (period := periods.next_period(state)):
+            if state.clock.period + 1 == len(state.rules.timing.halves):
+                yield Say.EXTRA_TIME
+            if period.changes_ends:
+                yield Say.CHANGE_ENDS
+            yield from (phrases.AWARDS[CallKind.KICK_OFF], self.teams[phase.team])
+        elif isinstance(phase, Restart) and call.kind is CallKind.TRY and phase.kind is CallKind.CONVERSION:
+            yield Say.CONVERSION_NEXT
+        elif isinstance(phase, Restart) and call.kind in (*_GOALS, *_SHOTS, CallKind.KICK_MISSED):
+            yield from (phrases.AWARDS[phase.kind], self.teams[phase.team])
+        elif isinstance(phase, Restart) and phase.kind is call.kind:
+            scene: Scene[Any, Any] = state.scene(state.stand_in(call.t))
+            left = shared_judges.flicks_left(scene, phase.team)
+            if left in phrases.FLICKS:
+                yield from (phrases.FLICKS[left], self.teams[phase.team])
+
+
+def _millimetres(length_mm: float) -> list[str]:
+    if length_mm < 1:
+        return [Say.UNDER_A_MILLIMETRE]
+    return [Say.A_MILLIMETRE] if round(length_mm) == 1 else [*number(round(length_mm)), Say.MILLIMETRES]
+
+
+def notice_utterance(what: Notice) -> Utterance:
+    topic = VIEW if what in (Notice.CAMERA_LOST, Notice.CAMERA_BACK) else what
+    return Utterance(_NOTICE_SOUNDS.get(what, Sound.ALL_WELL), (NOTICES[what],), Urgency.NEWS, topic)
+
+
+def code_utterance(code: str) -> Utterance | None:
+    words: list[Words] = []
+    for place, digit in enumerate(int(each) for each in code if each.isdecimal()):
+        words += [BETWEEN_DIGITS_S] * (2 if place and place % DIGITS_IN_A_GROUP == 0 else 1)
+        words += number(digit) if digit else [Say.ZERO]
+    return Utterance(Sound.NOTED, (Say.CODE, *words), Urgency.NEWS, "code") if words else None

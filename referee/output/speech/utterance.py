@@ -1,0 +1,55 @@
+"""What the voice is to sound and say, before it has become samples."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+
+class Sound(Enum):
+    STOPPAGE = auto()
+    SCORE = auto()
+    HALF_TIME = auto()
+    FULL_TIME = auto()
+    QUESTION = auto()
+    HOME = auto()
+    AWAY = auto()
+    NOTED = auto()
+    TROUBLE = auto()
+    ALL_WELL = auto()
+
+
+class Talk(StrEnum):
+    QUIET = "quiet"
+    """Whistle and tones, and words only for scores and questions."""
+    NORMAL = "normal"
+    CHATTY = "chatty"
+    """Also margins, and what happens next."""
+
+
+@dataclass(frozen=True)
+class TeamName:
+    colour: str
+    """As calibration names it."""
+    name: str
+    """What the players typed, or the colour."""
+
+
+Words = str | TeamName | float
+"""A phrase, a team, or a pause in seconds."""
+
+
+class Urgency(Enum):
+    ASIDE = auto()
+    """It waits its turn, and is dropped if that is long in coming or the referee rules again."""
+    RULING = auto()
+    """It interrupts."""
+    NEWS = auto()
+    """It is about the referee and not the play, so it keeps."""
+
+
+@dataclass(frozen=True)
+class Utterance:
+    sound: Sound | None
+    words: tuple[Words, ...] = ()
+    urgency: Urgency = Urgency.ASIDE
+    topic: str | None = None
+    """A line takes the place of any other on its topic."""

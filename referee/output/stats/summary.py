@@ -1,0 +1,129 @@
+"""A match's statistics, from one pass over its record, in each game's own words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from referee.match.history import History
+from referee.output.stats.counts import RESTARTS, Count, count_calls, count_flicks
+from referee.output.stats.figures import Row, Statistics, Unit
+from referee.output.stats.shots_and_passes import count_football, count_rugby, kick_at_goal, shot_of
+from referee.output.stats.spells import Spells
+from referee.output.stats.turns import Turns
+from referee.rules import RuleSet
+from referee.rules.wording import capitalised
+from referee.table.markings import FootballPitch, Game
+from referee.table.pieces import Team
+
+_FLICKS = {
+    Count.FLICKS: "Flicks",
+    Count.PLAYS: "Attacking flicks",
+    Count.BLOCKS: "Blocking flicks",
+    Count.TOUCHES: "Touches of the ball",
+    Count.MISSES: "Misses",
+    Count.PASSES: "Passes",
+    Count.PASSES_COMPLETED: "Passes completed",
+}
+_OFFENCES = {Count.FOULS: "Fouls", Count.OFFSIDES: "Offsides", Count.ILLEGAL_BLOCKS: "Illegal blocks"}
+_LABELS = {
+    Game.FOOTBALL: {
+        "Shooting": {
+            Count.GOALS: "Goals",
+            Count.SHOTS: "Shots",
+            Count.SHOTS_ON_TARGET: "Shots on target",
+            Count.SAVES: "Saves",
+        },
+        "Open play": _FLICKS,
+        "Restarts won": {
+            Count.THROW_INS: "Throw-ins",
+            Count.CORNERS: "Corners",
+            Count.GOAL_KICKS: "Goal kicks",
+            Count.FREE_KICKS: "Free kicks",
+            Count.PENALTIES: "Penalties",
+        },
+        "Offences": {
+            **_OFFENCES,
+            Count.YELLOW_CARDS: "Yellow cards",
+            Count.ORANGE_CARDS: "Orange cards",
+            Count.RED_CARDS: "Red cards",
+        },
+    },
+    Game.RUGBY: {
+        "Scoring": {
+            Count.TRIES: "Tries",
+            Count.CONVERSIONS: "Conversions",
+            Count.PENALTY_GOALS: "Penalty goals",
+            Count.DROP_GOALS: "Drop goals",
+        },
+        "Kicking": {
+            Count.KICKS_AT_GOAL: "Kicks at goal",
+            Count.KICKS_SCORED: "Kicks scored",
+            Count.KICKS_FOR_GROUND: "Kicks for ground",
+        },
+        "Open play": {**_FLICKS, Count.GATHERS: "Gathers", Count.TACKLES: "Tackles made"},
+        "Restarts won": {
+            Count.PENALTIES: "Penalties",
+            Count.SCRUMS: "Scrums awarded",
+            Count.SCRUMS_WON: "Scrums won",
+            Count.LINE_OUTS: "Line-outs awarded",
+            Count.LINE_OUTS_WON: "Line-outs won",
+            Count.DROP_OUTS: "Drop-outs",
+        },
+        "Offences": {Count.KNOCK_ONS: "Knock-ons", Count.FORWARD_PASSES: "Forward passes", **_OFFENCES},
+    },
+}
+_ONLY_IF_ANY = {Count.YELLOW_CARDS, Count.ORANGE_CARDS, Count.RED_CARDS, Count.LINE_OUTS, Count.LINE_OUTS_WON}
+"""Some rule sets have no such thing."""
+
+
+def rows(rules: RuleSet, spells: Spells, counts: Counter[tuple[Count, Team]]) -> Iterator[Row]:
+    held_s = spells.possession_s
+    yield Row("possession", "The ball", "Possession", Unit.PERCENT, *_shares(held_s))
+    yield Row(
+        "possession_time", "The ball", "Time in possession", Unit.SECONDS, *(held_s[team] for team in Team)
+    )
+    yield Row("territory", "The ball", "Territory", Unit.PERCENT, *_shares(spells.territory_s))
+    own_words = {
+        RESTARTS[kind]: f"{capitalised(term)}s" for kind, term in rules.terms.items() if kind in RESTARTS
+    }
+    for group, labels in _LABELS[rules.game].items():
+        for count, label in labels.items():
+            home, away = (counts[count, team] for team in Team)
+            if home or away or count not in _ONLY_IF_ANY:
+                yield Row(count.value, group, own_words.get(count, label), Unit.COUNT, home, away)
+
+
+def _shares(seconds: Mapping[Team, float]) -> tuple[float, float]:
+    total_s = sum(seconds.values())
+    if not total_s:
+        return 0.0, 0.0
+    return 100 * seconds[Team.HOME] / total_s, 100 * seconds[Team.AWAY] / total_s
+
+
+def statistics(history: History) -> Statistics:
+    """The match as it now stands, so they follow every correction."""
+    pitch = history.table.pitch
+    spells, followed = Spells(pitch, history.start_t), Turns()
+    for step in history.steps():
+        spells.follow(step)
+        followed.follow(step)
+    turns = followed.finished()
+    plays = [turn for turn in turns if turn.is_play and not turn.is_put_back]
+    standing = [each.call for each in history.calls if each.stands]
+    counts = Counter(count_flicks(turns)) + Counter(count_calls(standing))
+    if isinstance(pitch, FootballPitch):
+        counts.update(count_football(plays, pitch))
+        shots = [shot_of(turn, pitch) for turn in plays]
+    else:
+        counts.update(count_rugby(plays))
+        shots = [kick_at_goal(turn) for turn in plays]
+    return Statistics(
+        rows=tuple(rows(history.rules, spells, counts)),
+        shots=tuple(filter(None, shots)),
+        ball_heat=spells.ball.heat_map(),
+        figure_heat={team: grid.heat_map() for team, grid in spells.figures.items()},
+        duration_s=history.end_t - history.start_t,
+        in_play_s=spells.in_play_s,
+        unseen_s=sum(stretch.to_t - stretch.from_t for stretch in history.unseen),
+        open_questions=sum(each.is_open for each in history.calls),
+        corrected_calls=sum(call.amends is not None for call in standing),
+    )

@@ -1,1 +1,0 @@
-"""What a review leaves behind: calls, tracks and pictures."""

@@ -1,0 +1,54 @@
+"""The other explanation of any offence against the turn or a count: the camera missed something earlier."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.engine.flick import Role
+from referee.rules.engine.phases import Carrying, Holding, Loose, OpenPlay, Phase
+from referee.rules.engine.state import Outcome, State
+from referee.table.pieces import Team
+
+ODDS_IF_SEEN = 0.02
+"""That it did, when all seemed plain. The offence is whistled, and withdrawn if it is ignored."""
+ODDS_IF_GUESSED = 5.0
+"""That it did, when the last play was partly hidden. Wrong guesses are commoner than such offences."""
+
+_OFFENCES = frozenset(
+    {Reason.INTERFERENCE, Reason.EXTRA_BLOCK, Reason.FLICK_LIMIT, Reason.PLAYED_TWICE, Reason.OFFSIDE}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Handover:
+    """It is taken that `team` has the ball, with nothing counted against it. This is never stored."""
+
+    t: float
+    team: Team
+
+
+def excuse_for(t: float, before: State, calls: Sequence[Call]) -> Handover | None:
+    """The handover that might make lawful what drew these calls, if they rest on earlier play."""
+    at_rest = not any(flick.role is Role.PLAY for flick in before.flicks)
+    if not (before.is_wary and at_rest and isinstance(before.phase, OpenPlay | Holding | Loose | Carrying)):
+        return None
+    for call in calls:
+        if call.team and call.reason in _OFFENCES and call.kind is not CallKind.PLAY_ON:
+            return Handover(t, call.team.opponents)
+    return None
+
+
+def odds_of_a_lapse(before: State) -> float:
+    """Players who have not put back what they were asked to may not agree with how the match stands."""
+    return ODDS_IF_GUESSED if before.is_guessing or before.ledger.to_put_back else ODDS_IF_SEEN
+
+
+def hand_over(state: State, handover: Handover) -> Outcome:
+    t, team, was = handover.t, handover.team, state.phase
+    scene = state.scene(state.stand_in(t, team))
+    phase: Phase | None = state.rules.follows(scene, CallKind.POSSESSION, team, scene.ball_at)
+    if isinstance(was, Loose):
+        phase = Loose(team, from_pass=was.from_pass and team is was.team, sent_by=was.sent_by)
+    ledger = state.ledger if team is was.team else state.ledger.turned_over(t, team)
+    state = replace(state, phase=phase or was, ledger=ledger, turnover=None, ruled_against=None)
+    return state, (state.notice(t, CallKind.PLAY_ON, team, state.rules.possession_rule, Reason.PLAYED_ON),)

@@ -1,0 +1,52 @@
+"""Which call the players went by: the referee's, or the one that they now say was right."""
+
+from collections.abc import Sequence
+
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.engine.flick import Flick, Role
+from referee.rules.engine.machine import Matter, step
+from referee.rules.engine.phases import OutOfStep, Restart
+from referee.rules.engine.state import State
+from referee.table.pieces import BALL
+
+
+def is_too_late(as_called: State, corrected: State, call_t: float, since: Sequence[Matter]) -> bool:
+    """Whether play has gone on in a way that the correction does not explain better than the call did.
+
+    Both states are from just before the call. Players who had no referee at the table may well have gone by
+    the right call, and converted a try that it refused.
+    """
+    followed = _play_follows(as_called, call_t, since)
+    return followed is not None and (followed or not _play_follows(corrected, call_t, since))
+
+
+def _play_follows(state: State, call_t: float, since: Sequence[Matter]) -> bool | None:
+    """Whether the ball is next played as the call asks. None if it has not been played since."""
+    in_step = True
+    for happening in since:
+        state, calls = step(state, happening)
+        if isinstance(state.phase, OutOfStep) or any(call.reason is Reason.UNSEEN_GOAL for call in calls):
+            in_step = False
+        if any(_ends_period(call) for call in calls):
+            return in_step
+        for flick in (*state.settled, *state.flicks):
+            if flick.t > call_t and _plays_the_ball(flick):
+                return in_step and _is_as_asked(flick)
+    return None
+
+
+def _ends_period(call: Call) -> bool:
+    """A whistle stands, unless it was for a golden goal (F4), and so falls with it."""
+    return call.kind in (CallKind.HALF_TIME, CallKind.FULL_TIME, CallKind.SHOOT_OUT) and call.rule != "F4"
+
+
+def _plays_the_ball(flick: Flick) -> bool:
+    """A ball that is only fetched shows nothing, and nor does one clumsy block."""
+    taken_up = flick.found is not None and flick.moved_ball
+    return flick.role is not Role.CALLED_BACK and (taken_up or flick.strike is not None)
+
+
+def _is_as_asked(play: Flick) -> bool:
+    if play.found is None or play.found.team is not play.team:
+        return False
+    return play.takes is not None if isinstance(play.found, Restart) else play.piece != BALL

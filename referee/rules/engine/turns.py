@@ -1,0 +1,300 @@
+"""Whose turn a flick is: a play, a miss, a block or a positioning flick.
+
+Flicks overlap, so this is decided as late as it can be: when the flick touches something that matters, or
+else when it settles. By then the flicks before it can be judged, and it is known who has the ball.
+"""
+
+import math
+from dataclasses import replace
+
+from referee.events import Settled, Touch
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.engine.dispatch import hear, judges
+from referee.rules.engine.flick import Flick, Role, involves
+from referee.rules.engine.judging import is_on_pitch
+from referee.rules.engine.kick_off import before_play
+from referee.rules.engine.phases import Holding, Interval, Restart, is_waiting
+from referee.rules.engine.rulings import holds, show_touch
+from referee.rules.engine.shared_judges import ball_stirred, was_aimed
+from referee.rules.engine.state import Outcome, State
+from referee.rules.inputs import InputKind
+from referee.table.geometry import Measured, Point
+from referee.table.pieces import BALL, Layout, Piece
+
+REACTION_S = 0.25
+"""Nobody reacts faster, so a flick struck sooner after the ball changed sides was meant as a block."""
+LATE_BLOCK_S = 1.0
+"""F17: how long after the ball changes sides a flick can still be the block."""
+ONE_FLICK_S = 0.35
+"""No hand gets from one figure to another so soon."""
+
+
+def touched(state: State, touch: Touch) -> Outcome:
+    flick = _moving_blocker(state, touch) or state.flick(touch.flick)
+    if flick is None:
+        return state, ()
+    flick = flick.with_touch(touch)
+    state = state.with_flick(flick)
+    calls: tuple[Call, ...] = ()
+    if flick.role is Role.OPEN:
+        state, calls = _open_flick_touched(state, flick, touch)
+        flick = state.flick(flick.number) or flick
+    if flick.role is Role.PLAY:
+        state, more = hear(state, flick, judges(state).touch, touch)
+        calls += more
+    elif flick.role is Role.CALLED_BACK:
+        state = _disturb(state, flick, touch)
+    return state, calls
+
+
+def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
+    calls: tuple[Call, ...] = ()
+    if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick, rest):
+        state, calls = _overtake(state, flick, rest.t, rest.after)
+        flick = state.flick(flick.number) or flick
+    state, more = _at_rest(state, flick, rest)
+    return state, calls + more
+
+
+def take_up(state: State, flick: Flick) -> Outcome:
+    """Make `flick` the one that plays the ball, if the rules take it for a play."""
+    state, calls = before_play(state, flick)
+    if isinstance(state.phase, Interval):
+        return state.with_flick(replace(flick, role=Role.VOID)), calls
+    opening = state.rules.opening(state.scene(flick))
+    if opening is None:
+        return state, calls
+    flick = replace(flick, role=Role.PLAY, takes=opening.takes, found=state.phase)
+    if opening.takes:
+        state, more = hear(state.with_flick(flick), flick, judges(state).taken, flick)
+        calls += more
+        if state.flick(flick.number) is not flick:
+            return state, calls
+    if _is_waiting(state):
+        # Positioning flicks that are still sliding must not be taken for misses or blocks.
+        state = state.with_flicks_void()
+    ledger, team = replace(state.ledger, to_put_back={}, scored=None), opening.phase.team
+    if flick.strike:
+        ledger = replace(ledger, score_raised=False)
+    if flick.moved_ball:
+        ledger = (
+            ledger.counting_from(flick.t) if team is state.phase.team else ledger.turned_over(flick.t, team)
+        )
+    state = replace(state.with_flick(flick), phase=opening.phase, ruled_against=None, ledger=ledger)
+    # Whatever moved the ball unseen may have been a play, which would upset any count.
+    earlier = [each for each in state.settled if each.moved_ball]
+    return replace(state, is_guessing=bool(earlier) and earlier[-1].piece == BALL), calls
+
+
+def ball_sent(state: State, flick: Flick) -> Outcome:
+    """The ball has set off with no figure seen to play it."""
+    if BALL in state.ledger.to_put_back and not isinstance(state.phase, Restart):
+        return state.with_flick(replace(flick, role=Role.VOID)), ()
+    # A flick still under way may be what moved it, and so cannot be called a miss.
+    unprompted = not any(awaits_verdict(state, each) for each in state.flicks if each.piece != BALL)
+    return take_up(state.with_flicks_void(), replace(flick, by_itself=unprompted))
+
+
+def ball_flew(state: State, number: int) -> State:
+    """A flick that seemed only to play on from a restart may now prove to be the kick that takes it."""
+    flick = state.flick(number)
+    if flick is None or flick.role is not Role.PLAY or flick.flew:
+        return state
+    flick = replace(flick, flew=True)
+    if flick.takes is None and isinstance(flick.found, Restart):
+        opening = state.rules.opening(replace(state, phase=flick.found).scene(flick))
+        if opening and opening.takes:
+            state = replace(state, phase=opening.phase)
+            flick = replace(flick, takes=opening.takes, team=opening.phase.team)
+    return state.with_flick(flick)
+
+
+def awaits_verdict(state: State, flick: Flick) -> bool:
+    """Whether who has the ball depends on how this flick ends."""
+    attempt = flick.role is Role.OPEN and not _is_waiting(state) and not _is_block(state, flick)
+    return attempt or flick.role is Role.PLAY
+
+
+def _is_waiting(state: State) -> bool:
+    return is_waiting(state.phase)
+
+
+def _is_block(state: State, flick: Flick) -> bool:
+    """F12: a keeper never blocks."""
+    return not _is_waiting(state) and flick.team is not state.phase.team and not flick.piece.keeper
+
+
+def _is_late(state: State, flick: Flick) -> bool:
+    turnover = state.turnover
+    return turnover is not None and flick.t <= max(turnover.t + LATE_BLOCK_S, turnover.rest_t)
+
+
+def _is_late_block(state: State, flick: Flick, rest: Settled) -> bool:
+    """F17: a block that was on its way as the ball changed sides is never a miss."""
+    harmless = not flick.ball_touches and not flick.opponents_hit_by(flick.piece)
+    knew = state.turnover is not None and flick.t > state.turnover.rest_t + REACTION_S
+    meant = flick.declared is not None or (knew and was_aimed(rest))
+    return harmless and flick.in_turn and _is_late(state, flick) and not meant
+
+
+def _moving_blocker(state: State, touch: Touch) -> Flick | None:
+    """A figure that is run into while it slides to block has got in the way, whoever is the mover."""
+    if not touch.other_was_moving:
+        return None
+    blocks = (flick for flick in state.flicks if flick.role is Role.OPEN and _is_block(state, flick))
+    return next((flick for flick in blocks if flick.piece == touch.other), None)
+
+
+def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
+    if _is_waiting(state):
+        return take_up(state, flick) if flick.strike else (state, ())
+    calls: tuple[Call, ...] = ()
+    if _is_block(state, flick):
+        state, calls = _overtake_if_won(state, flick, touch)
+    elif involves(touch, BALL):
+        state, calls = _overtake(state, flick, touch.t, touch.layout)
+    if _is_waiting(state):
+        return state, calls
+    more: tuple[Call, ...] = ()
+    if not _is_block(state, flick):
+        if involves(touch, BALL):
+            state, more = take_up(state, flick)
+    elif touch is flick.strike and flick.team is state.ruled_against and not _was_sliding(state, flick):
+        calls += (_played_on(state, flick, touch),)
+        state, more = take_up(state, flick)
+    else:
+        state, more = hear(state, flick, judges(state).block_touch, touch)
+    return state, calls + more
+
+
+def _was_sliding(state: State, flick: Flick) -> bool:
+    """Whether this block was earned, and struck before anyone could know that the ball had changed sides."""
+    return flick.in_turn and state.turnover is not None and flick.t < state.turnover.t + REACTION_S
+
+
+def _played_on(state: State, flick: Flick, touch: Touch) -> Call:
+    """The players outrank the referee: a side that carries on after a call against it has the ball."""
+    return Call(
+        t=touch.t,
+        kind=CallKind.PLAY_ON,
+        team=flick.team,
+        rule=state.rules.possession_rule,
+        reason=Reason.PLAYED_ON,
+        at=touch.at,
+        evidence=show_touch(touch),
+    )
+
+
+def _overtake(state: State, later: Flick, t: float, layout: Layout) -> Outcome:
+    """Judge the flicks before `later` as they stand now, without waiting for them to settle."""
+    if later.ball and not later.shares_ball:
+        layout = {**layout, BALL: later.ball}
+    calls: tuple[Call, ...] = ()
+    for number in [flick.number for flick in state.flicks if flick.t < later.t]:
+        flick = state.flick(number)
+        if flick and awaits_verdict(state, flick):
+            state, more = _at_rest(state, flick, Settled(t, number, layout))
+            calls += more
+    return state, calls
+
+
+def _overtake_if_won(state: State, flick: Flick, touch: Touch) -> Outcome:
+    """A defender's flick is no block if its side had already won the ball, though that was not yet called."""
+    ahead, calls = _overtake(state, flick, touch.t, touch.layout)
+    won = ahead.phase.team is flick.team and not _is_waiting(ahead)
+    if won and ahead.turnover and flick.t >= ahead.turnover.t + REACTION_S:
+        return ahead, calls
+    return state, ()
+
+
+def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
+    calls: tuple[Call, ...] = ()
+    if flick.role is Role.OPEN:
+        if _was_slid_back(state, flick, rest):
+            state = replace(state, ledger=state.ledger.put_back(flick.piece))
+            return state.with_flick(replace(flick, role=Role.VOID)), ()
+        if _was_fetched(state, flick, rest) or _is_echo(state, flick):
+            return state.with_flick(replace(flick, role=Role.VOID)), ()
+        if _is_block(state, flick):
+            # A flick struck before its side knew that it had lost the ball is no extra block.
+            return hear(state, flick, () if _is_late(state, flick) else judges(state).block_rest, rest)
+        flick = _with_unseen_strike(flick, rest)
+        if _is_waiting(state) and not flick.moved_ball:
+            return hear(state, flick, judges(state).block_rest, rest)
+        if flick.strike or not (
+            _is_waiting(state) or flick.piece.keeper or _is_late_block(state, flick, rest)
+        ):
+            state, calls = take_up(state, flick)
+            flick = state.flick(flick.number) or flick
+    if flick.role is not Role.PLAY:
+        return state, calls
+    rest = replace(rest, after={**rest.after, **_places_before_later_flicks(state, flick)})
+    state, more = hear(state.with_flick(replace(flick, role=Role.JUDGED)), flick, judges(state).rest, rest)
+    return state, calls + more
+
+
+def _was_fetched(state: State, flick: Flick, rest: Settled) -> bool:
+    """A figure that ran off the pitch is slid back by hand, which looks much like a flick."""
+    stood = flick.before.get(flick.piece)
+    if stood is None or flick.piece == BALL or flick.touches or was_aimed(rest):
+        return False
+    stirred = ball_stirred(flick, rest)
+    return not is_on_pitch(state.pitch, stood) and not (stirred and holds(stirred))
+
+
+def _is_echo(state: State, flick: Flick) -> bool:
+    """A player flicks one figure at a time, so this one was only knocked, or was taken for a team-mate."""
+    others = (each for each in (*state.settled, *state.flicks) if each.number != flick.number)
+    together = (each for each in others if each.team is flick.team and abs(each.t - flick.t) < ONE_FLICK_S)
+    real = (each for each in together if each.role is not Role.VOID and not each.piece.keeper)
+    return (
+        state.is_wary and not flick.moved_ball and any(each.moved_ball or each.t < flick.t for each in real)
+    )
+
+
+def _was_slid_back(state: State, flick: Flick, rest: Settled) -> bool:
+    """A figure that is to be put back, and goes more than half of the way there, was not flicked either."""
+    place = state.ledger.to_put_back.get(flick.piece)
+    stood, stands = flick.before.get(flick.piece), rest.after.get(flick.piece)
+    if not (state.is_wary and place and stood and stands) or flick.moved_ball:
+        return False
+    return math.dist(stands.at, place) < math.dist(stood.at, place) / 2
+
+
+def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:
+    """A ball that has plainly moved was touched, even if the touch itself was not seen."""
+    stirred = ball_stirred(flick, rest)
+    if flick.moved_ball or stirred is None or not (holds(stirred) and stirred.sure):
+        return flick
+    start, end = flick.before[BALL].at, rest.after[BALL].at
+    sent = Measured(math.atan2(end.y - start.y, end.x - start.x))
+    strike = Touch(flick.t, flick.number, flick.piece, BALL, start, flick.before, sent, sure=False)
+    return flick.with_touch(strike)
+
+
+def _places_before_later_flicks(state: State, flick: Flick) -> Layout:
+    """A figure that has been struck again finished its last flick where the next one began."""
+    return {
+        later.piece: later.before[later.piece]
+        for later in reversed(state.flicks)
+        if later.t > flick.t and later.piece != BALL and later.piece in later.before
+    }
+
+
+def _disturb(state: State, block: Flick, touch: Touch) -> State:
+    """What an illegal block hits is put back, so a flick that it spoils is not judged."""
+    places = block.disturbed
+    if isinstance(state.phase, Holding) and (runner := state.phase.runner):
+        # R29 puts the runner back too, and that must not look like setting him down to pass.
+        places.setdefault(runner, block.before[runner].at if runner in block.before else None)
+    spoiled_places: dict[Piece, Point | None] = {}
+    for flick in state.flicks:
+        spoiled = involves(touch, BALL) or (involves(touch, flick.piece) and not flick.moved_ball)
+        if spoiled and flick.role is not Role.CALLED_BACK:
+            state = state.with_flick(replace(flick, role=Role.VOID))
+            spoiled_places |= flick.disturbed
+            # A passer who is set beside the ball again is declaring the pass again.
+            if flick.was_declared(InputKind.PASSING):
+                del spoiled_places[flick.piece]
+    ledger = state.ledger.expecting(places)
+    return replace(state, ledger=replace(ledger, to_put_back={**ledger.to_put_back, **spoiled_places}))

@@ -1,0 +1,1 @@
+"""Everything that is kept on disk about matches, and the settings. Start at `repository`."""

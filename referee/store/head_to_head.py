@@ -1,0 +1,67 @@
+"""Head to head: how each pair of players has fared against one another."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from referee.store.summary import Result, Summary
+from referee.table.markings import Game
+from referee.table.pieces import Team
+
+
+@dataclass(frozen=True, slots=True)
+class Rivalry:
+    """From the side of `name`. Only finished matches count, and a shoot-out decides one but adds no goals."""
+
+    name: str
+    opponent: str
+    game: Game
+    played: int
+    won: int
+    drawn: int
+    lost: int
+    scored: int
+    conceded: int
+    unfinished: int
+
+
+def head_to_head(
+    summaries: Iterable[Summary], name: str | None = None, opponent: str | None = None
+) -> list[Rivalry]:
+    """The longest rivalries first. Names are spelt as in the pair's latest match."""
+    wanted = [_folded(each) for each in (name, opponent) if each is not None]
+    meetings: defaultdict[tuple[str, str, Game], list[tuple[Result, Team]]] = defaultdict(list)
+    for summary in sorted(summaries, key=lambda each: each.when, reverse=True):
+        if (result := summary.result) is None or summary.repeats:
+            continue
+        names = {team: _folded(result.teams[team].name) for team in Team}
+        for team in sorted(Team, key=names.__getitem__):
+            pair = names[team], names[team.opponents]
+            if list(pair[: len(wanted)]) == wanted:
+                meetings[*pair, result.game].append((result, team))
+                break
+    rivalries = (_rivalry(meetings[key]) for key in sorted(meetings))
+    return sorted(rivalries, key=lambda each: -each.played)
+
+
+def _rivalry(meetings: Sequence[tuple[Result, Team]]) -> Rivalry:
+    latest, side = meetings[0]
+    finished = [(result, team) for result, team in meetings if result.finished]
+    return Rivalry(
+        name=latest.teams[side].name,
+        opponent=latest.teams[side.opponents].name,
+        game=latest.game,
+        played=len(finished),
+        won=sum(result.winner is team for result, team in finished),
+        drawn=sum(result.winner is None for result, _ in finished),
+        lost=sum(result.winner is team.opponents for result, team in finished),
+        scored=sum(result.score[team] for result, team in finished),
+        conceded=sum(result.score[team.opponents] for result, team in finished),
+        unfinished=len(meetings) - len(finished),
+    )
+
+
+def _folded(name: str) -> str:
+    """Unicode's caseless match: an accent may be typed as part of its letter, or after it."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", " ".join(name.split())).casefold())

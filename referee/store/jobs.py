@@ -1,0 +1,322 @@
+"""Slow work, done one job at a time in a child process, so that a live referee is never held up."""
+
+import multiprocessing
+import os
+import secrets
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from referee.app.review import Listener
+from referee.errors import InputError
+from referee.progress import Progress
+
+UNWINDING_S = 5.0
+"""How long a job that is told to stop has, to clear away its unfinished output."""
+FINEST_SHARE = 0.002
+"""Less than a pixel of a progress bar. Telling of every frame would take the referee's time."""
+
+NICENESS = 19
+"""The lowest priority: a job has only the time that a live referee leaves."""
+MOST_WAITING = 8
+"""An evening's matches. Each may hold its record in memory while it waits."""
+MOST_REMEMBERED = 12
+"""Of those that have ended. A forgotten job's file goes with it."""
+MOST_WARNINGS = 20
+GLANCE_S = 0.1
+"""How soon a cancel is acted on."""
+
+
+class Reached(NamedTuple):
+    stage: str
+    done: float
+
+
+class Warned(NamedTuple):
+    words: str
+
+
+class JobEnded(NamedTuple):
+    failure: str | None
+
+
+class _Teller(Listener):
+    """Passes on the warnings and the progress. All else is in the report afterwards."""
+
+    def __init__(self, parent: Connection) -> None:
+        self._parent, self._sending = parent, threading.Lock()
+
+    def warn(self, words: str) -> None:
+        self.send(Warned(words))
+
+    @contextmanager
+    def stage(self, doing: str) -> Iterator[Progress]:
+        told = 0.0
+
+        def progress(done: float) -> None:
+            nonlocal told
+            if done - told >= FINEST_SHARE:
+                told = done
+                self.send(Reached(doing, min(done, 1.0)))
+
+        self.send(Reached(doing, 0.0))
+        yield progress
+
+    def send(self, news: Reached | Warned | JobEnded) -> None:
+        with self._sending, suppress(OSError):  # If the parent has gone, this process is about to follow.
+            self._parent.send(news)
+
+
+Work = Callable[[Listener], object]
+"""It is pickled, so it must be a module's function, or a `partial` of one."""
+
+
+def serve(parent: Connection) -> None:
+    # Ctrl-C reaches every process of a terminal, and it is for the parent to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _unwind)
+    threading.Thread(target=_follow_parent, name="following", daemon=True).start()
+    teller, failure = _Teller(parent), None
+    try:
+        work: Work = parent.recv()
+        work(teller)
+    except InputError as error:
+        failure = str(error)
+    except Exception as error:
+        traceback.print_exc()
+        failure = f"The referee went wrong: {type(error).__name__}: {error}"
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # There is nothing left to unwind.
+    teller.send(JobEnded(failure))
+
+
+def _unwind(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit(1)
+
+
+def _follow_parent() -> None:
+    """A parent that is killed outright has no chance to stop its child."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(UNWINDING_S)
+        os._exit(1)
+
+
+class JobState(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """How a job stood when it was asked after."""
+
+    id: str
+    kind: str
+    subject: str
+    """The match's name, or the upload's id."""
+    state: JobState = JobState.WAITING
+    stage: str = ""
+    done: float = 0.0
+    """The share of the stage."""
+    warnings: tuple[str, ...] = ()
+    match: str | None = None
+    """The match that it made, or worked on, once it is done."""
+    file: Path | None = None
+    """What it exported, once it is done."""
+    failure: str | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self.state not in (JobState.WAITING, JobState.RUNNING)
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    kind: str
+    subject: str
+    work: Work
+    conclude: Callable[[], tuple[str, Path | None]]
+    """Called in this process if the work ends well. Gives the job's match and file."""
+    clear: Callable[[], None] = lambda: None
+    """Called when its output is not wanted: the job did not end well, or is being forgotten."""
+    ended: Callable[[], None] = lambda: None
+    """Called as the job ends, whether well or not. It must not wait."""
+
+
+class JobQueue:
+    """Any thread may use it. Close it, or use it in a `with`."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._jobs: dict[str, Job] = {}
+        self._tasks: dict[str, Task] = {}
+        """Of the jobs that are not over."""
+        self._outputs: dict[str, Callable[[], None]] = {}
+        self._cancelled: set[str] = set()
+        self._is_closed = False
+        self._thread = threading.Thread(target=self._run_all, name="jobs", daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self, task: Task) -> Job:
+        """Asking again for what is already in hand gives the same job."""
+        with self._changed:
+            in_hand = [job for job in self._jobs.values() if not job.is_over]
+            for job in in_hand:
+                if (job.kind, job.subject) == (task.kind, task.subject):
+                    return job
+            if self._is_closed:
+                raise InputError("The referee is stopping.")
+            if sum(job.state is JobState.WAITING for job in in_hand) >= MOST_WAITING:
+                raise InputError(f"{MOST_WAITING} jobs are waiting already. Let one finish, or cancel one.")
+            job = Job(secrets.token_hex(8), task.kind, task.subject)
+            self._jobs[job.id], self._tasks[job.id] = job, task
+            self._changed.notify_all()
+            return job
+
+    def all(self) -> list[Job]:
+        """Oldest first."""
+        with self._changed:
+            return list(self._jobs.values())
+
+    def get(self, job_id: str) -> Job:
+        with self._changed:
+            if job_id not in self._jobs:
+                raise InputError("There is no such job. The referee may have been started again since.")
+            return self._jobs[job_id]
+
+    def wait(self, job_id: str) -> Job:
+        with self._changed:
+            self._changed.wait_for(lambda: self.get(job_id).is_over)
+            return self.get(job_id)
+
+    def cancel(self, job_id: str) -> Job:
+        """Returns when the job has stopped. One that ended first stays as it ended."""
+        with self._changed:
+            if self.get(job_id).state is JobState.WAITING:
+                self._end(job_id, state=JobState.CANCELLED)
+            elif self.get(job_id).state is JobState.RUNNING:
+                self._cancelled.add(job_id)
+            return self.wait(job_id)
+
+    def cancel_all(self, subject: str | None = None) -> None:
+        """Before a match is deleted or an upload discarded, since a job would go on writing to it."""
+        with self._changed:
+            # Newest first, so that none starts only to be stopped.
+            for job_id in reversed(list(self._tasks)):
+                if job_id in self._tasks and subject in (None, self._tasks[job_id].subject):
+                    self.cancel(job_id)
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+            self.cancel_all()
+            self._forget(keep=0)
+        self._thread.join()
+
+    def _run_all(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._tasks or self._is_closed)
+                if self._is_closed:
+                    return
+                job_id, task = next(iter(self._tasks.items()))
+                self._update(job_id, state=JobState.RUNNING)
+            self._run(job_id, task)
+
+    def _run(self, job_id: str, task: Task) -> None:
+        try:
+            if self._in_child(job_id, task.work):
+                match, file = task.conclude()
+                self._end(job_id, state=JobState.DONE, done=1.0, match=match, file=file)
+            else:
+                self._end(job_id, state=JobState.CANCELLED)
+        except Exception as error:  # Whatever it is, the jobs behind this one must still be done.
+            failure = str(error) if isinstance(error, InputError) else f"Cannot run the job: {error}"
+            self._end(job_id, state=JobState.FAILED, failure=failure)
+
+    def _in_child(self, job_id: str, work: Work) -> bool:
+        """False if it was cancelled. Spawned, since a fork would copy locks that other threads hold."""
+        _shield_children_from_ctrl_c()
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        child = context.Process(target=serve, args=(theirs,), name="referee job", daemon=True)
+        with ours:
+            with theirs:
+                child.start()
+            try:
+                with suppress(EOFError, ConnectionError, ProcessLookupError):
+                    if child.pid and sys.platform != "win32":  # From here, so that its imports give way too.
+                        os.setpriority(os.PRIO_PROCESS, child.pid, NICENESS)
+                    ours.send(work)
+                    return self._listen(job_id, ours)
+            finally:
+                child.terminate()
+                child.join(UNWINDING_S)
+                child.kill()
+                child.join()
+        raise InputError("The work was stopped from outside. The computer may have run out of memory.")
+
+    def _listen(self, job_id: str, child: Connection) -> bool:
+        while job_id not in self._cancelled:
+            match child.recv() if child.poll(GLANCE_S) else None:
+                case Reached(stage, done):
+                    self._update(job_id, stage=stage, done=done)
+                case Warned(words):
+                    warnings = tuple(dict.fromkeys((*self.get(job_id).warnings, words)))
+                    self._update(job_id, warnings=warnings[:MOST_WARNINGS])
+                case JobEnded(str() as failure):
+                    raise InputError(failure)
+                case JobEnded():
+                    return True
+        return False
+
+    def _update(self, job_id: str, **changes: Any) -> None:
+        with self._changed:
+            self._jobs[job_id] = replace(self._jobs[job_id], **changes)
+            self._changed.notify_all()
+
+    def _end(self, job_id: str, state: JobState, **changes: Any) -> None:
+        with self._changed:
+            self._forget(keep=MOST_REMEMBERED - 1)
+            task = self._tasks.pop(job_id)
+            self._outputs[job_id] = task.clear
+            if state is not JobState.DONE:
+                task.clear()
+            task.ended()
+            self._cancelled.discard(job_id)
+            self._update(job_id, state=state, **changes)
+
+    def _forget(self, keep: int) -> None:
+        while len(self._outputs) > keep:
+            job_id = next(iter(self._outputs))
+            del self._jobs[job_id]
+            self._outputs.pop(job_id)()
+
+
+def _shield_children_from_ctrl_c() -> None:
+    """A child takes this thread's blocked signals, and so is safe before it can ignore any for itself."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # Left to the first child, starting it would unblock the signal.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

@@ -1,0 +1,174 @@
+"""What the players have set, kept from one evening to the next."""
+
+import json
+import threading
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from referee.calibration.measures import Measures
+from referee.errors import InputError
+from referee.files import json_fault, read_lines, read_start, write_whole
+from referee.output.speech.utterance import Talk
+from referee.rules import Choices, Level, rule_set
+from referee.store.home import Home
+from referee.store.names import LONGEST_NAME
+from referee.table.file import LARGEST_BYTES, parse_table
+from referee.table.markings import Game
+from referee.table.pieces import Outline, Team
+from referee.table.table import Table
+
+KIND = "subbuteo-referee settings"
+FORMAT = 1
+LARGEST_SETTINGS_BYTES = 1 << 16
+_AS_WRITTEN = (*Team, "match")
+"""The keys whose values are names, and keep their capitals."""
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_NAME, pattern=r"^\P{Cc}*$")]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Tape(_Frozen):
+    """The measurements as they were last typed, so that they need not be typed again."""
+
+    game: Game
+    length_mm: float
+    width_mm: float
+    camera_height_mm: float
+    base_mm: float | None = None
+    ball_mm: tuple[float, float] | None = None
+    posts_mm: tuple[float, float] | None = None
+
+    @classmethod
+    def of(cls, measures: Measures) -> "Tape":
+        ball = measures.ball
+        sizes = {field.name: getattr(measures, field.name) for field in fields(measures)}
+        return cls(**sizes, ball_mm=(ball.long_mm, ball.short_mm) if ball else None)
+
+    def measures(self) -> Measures:
+        ball = Outline(*self.ball_mm) if self.ball_mm else None
+        return Measures(**self.model_dump(exclude={"ball_mm"}), ball=ball)
+
+
+class Fixture(_Frozen):
+    """Who plays, and by which rules. An empty name is the team's colour, and no rules are the game's own."""
+
+    names: dict[Team, Name] = {}
+    rules: str = ""
+    options: tuple[str, ...] = ()
+    level: Level = Level.STANDARD
+    numbers: dict[str, float] = {}
+
+    def by(self, choices: Choices) -> "Fixture":
+        return Fixture(
+            names=self.names,
+            rules=choices.rules,
+            options=choices.options,
+            level=choices.level,
+            numbers=dict(choices.settings),
+        )
+
+
+class Manner(_Frozen):
+    volume: Share = 0.8
+    talk: Talk = Talk.NORMAL
+    brightness: Share = 0.5
+
+
+class Settings(_Frozen):
+    manner: Manner = Manner()
+    tape: Tape | None = None
+    fixture: Fixture = Fixture()
+    match: str | None = Field(default=None, pattern=r"^[\w-]+$")
+    """The folder of the match to take up again after a power cut."""
+
+
+def load_settings(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    try:
+        document = _in_lower_case(json.loads(read_start(path, LARGEST_SETTINGS_BYTES)))
+        version = document["format"]
+        if isinstance(version, int) and version > FORMAT:
+            raise InputError(
+                f"{path} was made by a newer referee (settings format {version}; this one reads {FORMAT}). "
+                "Upgrade, or choose another folder with --home."
+            )
+        return Settings.model_validate(document)
+    except ValidationError as error:
+        keys = [str(key) for key in error.errors()[0]["loc"]]
+        fault = f"{'.'.join(keys)} is wrong, on line {_line_of(keys, path)}"
+        raise InputError(f"The settings in {path} are damaged: {fault}. Mend or delete the file.") from error
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not the referee's settings file.{json_fault(error)} Mend or delete it."
+        ) from error
+
+
+def _in_lower_case(value: Any, key: str = "") -> Any:
+    """The file may have been edited by hand, and a key in capitals would be passed over in silence."""
+    if isinstance(value, dict):
+        return {
+            name.strip().lower(): _in_lower_case(each, name.strip().lower()) for name, each in value.items()
+        }
+    if isinstance(value, list):
+        return [_in_lower_case(each) for each in value]
+    return value.strip().lower() if isinstance(value, str) and key not in _AS_WRITTEN else value
+
+
+def _line_of(keys: list[str], path: Path) -> int:
+    """Where the innermost of these nested keys is or, if it is missing, the one round it."""
+    lines, found = read_lines(path, LARGEST_SETTINGS_BYTES, "the referee's settings"), 0
+    for key in keys:
+        found = next((n for n in range(found, len(lines)) if f'"{key}"' in lines[n].lower()), found)
+    return found + 1
+
+
+def save_settings(settings: Settings, path: Path) -> None:
+    document = {"kind": KIND, "format": FORMAT, **settings.model_dump(mode="json")}
+    write_whole(path, (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode())
+
+
+class Calibrated(NamedTuple):
+    table: Table
+    file: bytes
+
+
+class Kept:
+    """Any thread may change it, and waits for the disk. Reading it never waits."""
+
+    def __init__(self, home: Home, warn: Callable[[str], None]) -> None:
+        self._home, self._warn, self._changing = home, warn, threading.RLock()
+        self.settings = load_settings(home.settings)
+        self.calibrated: Calibrated | None = None
+        try:
+            if home.table.exists():
+                file = read_start(home.table, LARGEST_BYTES)
+                self.calibrated = Calibrated(parse_table(file, home.table), file)
+        except InputError as error:
+            # A referee at boot has nobody to ask, and the page can calibrate again.
+            warn(str(error))
+
+    def use_table(self, calibrated: Calibrated, tape: Tape | None) -> None:
+        with self._changing:
+            write_whole(self._home.table, calibrated.file)
+            fixture = self.settings.fixture
+            if fixture.rules and rule_set(fixture.rules).game is not calibrated.table.game:
+                fixture = Fixture(names=fixture.names, level=fixture.level)
+            self.calibrated = calibrated
+            self.change(tape=tape or self.settings.tape, fixture=fixture)
+
+    def change(self, **changes: object) -> None:
+        with self._changing:
+            self.settings = self.settings.model_copy(update=changes)
+            try:
+                save_settings(self.settings, self._home.settings)
+            except InputError as error:
+                self._warn(str(error))

@@ -1,3 +1,0 @@
-from tests.live.dark import in_the_dark
-
-__all__ = ["in_the_dark"]
