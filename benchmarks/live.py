@@ -43,6 +43,7 @@ from referee.files import read_start
 from referee.hardware.lights import Lights
 from referee.hardware.voice import RATE_HZ, Fill, Voice
 from referee.hardware.voice.speaker import BLOCK, LATENCY_S
+from referee.match.history import Worded
 from referee.match.ports import Decision
 from referee.output.speech.utterance import TeamName
 from referee.rules import Happening, State
@@ -50,7 +51,6 @@ from referee.rules.engine.state import USUAL_START
 from referee.store.home import Home
 from referee.store.layout import RECORD
 from referee.store.record import Record, read_record
-from referee.store.transcript import Worded
 from referee.table.file import LARGEST_BYTES, parse_table
 from referee.table.pieces import Team
 from referee.video.feed import Feed

@@ -22,11 +22,12 @@ from pathlib import Path
 from referee.errors import InputError
 from referee.events import Event
 from referee.events.event_detector import EventDetector
+from referee.match.history import Heading
 from referee.match.ports import Decision
 from referee.match.umpire import Umpire
 from referee.rules import NOTICES, Choices, Input, InputKind, begin, default_rules
 from referee.store.record import Record
-from referee.store.transcript import Heading, Transcript
+from referee.store.transcript import Transcript
 from referee.table.file import load_table, table_content
 from referee.table.pieces import Team
 from referee.table.table import Table

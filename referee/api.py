@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.app import stored
-from referee.app.footage import learn_table
 from referee.app.review import Listener, Request, review
 from referee.app.tasks import write_export
+from referee.calibration.footage import learn_table
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.match.history import History, Listed

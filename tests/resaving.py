@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.app.footage import fitted, setting_up_s
+from referee.calibration.footage import fitted, setting_up_s
 from referee.match.inputs_file import read_inputs
 from referee.match.pipeline import run_match
 from referee.match.umpire import Umpire

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.accuracy.cache import Cache, digest, source, stamp
 from benchmarks.accuracy.subject import Subject
 from benchmarks.matchsim.log import Log
-from referee.app.footage import fitted, learn_table, setting_up_s
+from referee.calibration.footage import fitted, learn_table, setting_up_s
 from referee.calibration.measures import Measures
 from referee.cli.arguments import parse_ball, parse_posts
 from referee.match.inputs_file import read_inputs
@@ -20,7 +20,13 @@ from referee.table.table import Table
 from referee.video.footage import Footage
 from referee.vision.tracker import Tracker
 
-_SEEING = "referee.video", "referee.table", "referee.vision", "referee.calibration", "referee.app.footage"
+_SEEING = (
+    "referee.video",
+    "referee.table",
+    "referee.vision",
+    "referee.calibration",
+    "referee.calibration.footage",
+)
 """All that a table and sightings depend on. Calibration uses vision, and a recording is fitted by both."""
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from referee.app.stored import publish
 from referee.errors import InputError
 from referee.match.history import History
-from referee.output.report import REPORT
-from referee.store.layout import RECORD, SOURCES, is_replaced
+from referee.store.layout import RECORD, REPORT, SOURCES, is_replaced
 from referee.store.record import save_record
 from referee.store.recordings import SourceRecording, save_sources, sources_of
 from referee.store.reel import MEDIA, read_reel

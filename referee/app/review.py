@@ -8,13 +8,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from referee.app.footage import fitted, learn_table, setting_up_s
 from referee.app.stored import publish_draft, replacing, share
+from referee.calibration.footage import fitted, learn_table, setting_up_s
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.files import read_start
-from referee.match.history import History, Replayed, replay
+from referee.match.history import Heading, History, Replayed, Worded, replay
 from referee.match.inputs_file import read_inputs
 from referee.match.pipeline import run_match
 from referee.match.ports import Decision, Moment
@@ -31,7 +31,7 @@ from referee.store.names import LONGEST_NAME
 from referee.store.record import Record, read_record, save_record
 from referee.store.recordings import SourceRecording, save_sources, sources_of
 from referee.store.reel import read_reel
-from referee.store.transcript import Heading, Transcript, Worded
+from referee.store.transcript import Transcript
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.table.pieces import Team
 from referee.table.table import Table

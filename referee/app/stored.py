@@ -13,11 +13,11 @@ from referee.match.history import History
 from referee.match.rejudging import rejudged
 from referee.output.logs import call_lines
 from referee.output.media import complete_reel, reel_from
-from referee.output.report import REPORT, is_report, report_page
+from referee.output.report import report_page
 from referee.progress import Progress, Warn, unwatched
 from referee.rules import CallKind, Choices, Input, InputKind, step
 from referee.store.database import check_replaceable
-from referee.store.layout import CALLS, RECORD, SOURCES, TRACKS, drafting
+from referee.store.layout import CALLS, RECORD, REPORT, SOURCES, TRACKS, drafting, is_report
 from referee.store.record import Record, read_record, save_record
 from referee.store.recordings import SourceRecording, is_list_of_sources, save_sources, sources_of
 from referee.store.reel import MEDIA, check_room_for_reel, read_reel

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from referee.app.footage import learn_table
+from referee.calibration.footage import learn_table
 from referee.calibration.framing import framed
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures

@@ -10,7 +10,7 @@ from PIL.PngImagePlugin import PngInfo
 from referee.app.debug.inspection import frame_time, inspect
 from referee.app.debug.picture import draw_inspection
 from referee.app.debug.words import events_told, explanations, summary
-from referee.app.footage import fitted, learn_table
+from referee.calibration.footage import fitted, learn_table
 from referee.calibration.line_up_search import Corners
 from referee.calibration.measures import Measures
 from referee.cli.calibrate import describe

@@ -22,11 +22,11 @@ from referee.hardware.camera import MAINS_HZ, source_for
 from referee.hardware.controls import Buttons, Keyboard, Press, UsbKeyboard
 from referee.hardware.lights import FEWEST_LEDS, MOST_LEDS, Lights
 from referee.hardware.voice import Voice
+from referee.match.history import Worded
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, begin
 from referee.store.home import Home
 from referee.store.settings import Calibrated, Tape, load_settings
-from referee.store.transcript import Worded
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.video.feed import Feed
 from referee.video.photo import opening_frames

@@ -21,7 +21,6 @@ from referee.errors import InputError
 from referee.files import stamp_of
 from referee.match.history import History, Listed
 from referee.output.exports import EXPORTS, export_called
-from referee.output.report import REPORT, is_report
 from referee.output.wording import clock
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Call, Choices, Input, InputKind, Level, Score, rule_set
@@ -29,7 +28,7 @@ from referee.rules.options import OPTIONS, SETTINGS
 from referee.rules.rule_sets import RULE_SETS
 from referee.store.head_to_head import head_to_head
 from referee.store.home import Home
-from referee.store.layout import RECORD
+from referee.store.layout import RECORD, REPORT, is_report
 from referee.store.records import InPlayError, history_of
 from referee.store.repository import MatchRepository
 from referee.store.summary import Result, Summary, summary_of

@@ -9,11 +9,9 @@ from referee.calibration.line_up_search import FoundLineUp
 from referee.cli.calibrate import describe
 from referee.cli.commentary import say_call, say_clock, say_score, warn_if_judged_differently
 from referee.cli.terminal import progress, say, warn
-from referee.match.history import Replayed
-from referee.output.report import REPORT, is_report
+from referee.match.history import Replayed, Worded
 from referee.progress import Progress
-from referee.store.layout import CALLS, RECORD, TRACKS
-from referee.store.transcript import Worded
+from referee.store.layout import CALLS, RECORD, REPORT, TRACKS, is_report
 
 
 class TerminalListener(Listener):

@@ -6,7 +6,7 @@ from itertools import chain, takewhile
 from pathlib import Path
 
 from referee import __version__
-from referee.app.footage import fitted
+from referee.calibration.footage import fitted
 from referee.disputes.bundle import as_stored, write_bundle
 from referee.disputes.clip import blanked, encode_clip
 from referee.disputes.marking import is_the_referees

@@ -1,4 +1,4 @@
-"""A stored match, replayed to how it finally stands. Reports and statistics are made from it."""
+"""A match as the rows of its record: what it was played by, and all that was heard and decided."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,14 +6,26 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-from referee.events import ViewBack, ViewLost
+from referee.events import Doubt, ViewBack, ViewLost
 from referee.match.event_log import Step
 from referee.match.ports import Decision, RecordWriter
 from referee.match.umpire import Umpire
-from referee.rules import Call, CallKind, InputKind, Reason, Reopened, Score, State, begin, is_ruling
-from referee.store.transcript import Entry, Rows, Transcript, Worded
+from referee.rules import (
+    Call,
+    CallKind,
+    Choices,
+    Happening,
+    InputKind,
+    Reason,
+    Reopened,
+    Score,
+    State,
+    begin,
+    is_ruling,
+)
+from referee.store.transcript import Rows, Transcript
 from referee.table.blindness import Blindness
 from referee.table.file import parse_table
 from referee.table.pieces import Team
@@ -22,6 +34,33 @@ from referee.table.table import Table
 SAME_S = 0.001
 SAME_MM = 0.01
 """As finely as calls are reported. Another processor may round the last digits of a sum differently."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """What is settled before the first flick."""
+
+    table_file: bytes
+    choices: Choices
+    start: str
+    names: Mapping[Team, str]
+
+
+class Worded(NamedTuple):
+    decision: Decision
+    words: str
+    """As they were at the time: a later release may put it differently."""
+
+
+class Entry(NamedTuple):
+    happening: Happening
+    heard_t: float
+    calls: list[Worded]
+
+    @property
+    def possibilities(self) -> tuple[Happening, ...]:
+        """What a call may have been made from: a doubt stands for the events of its runner-up."""
+        return self.happening.runner_up if isinstance(self.happening, Doubt) else (self.happening,)
 
 
 @dataclass(frozen=True, slots=True)

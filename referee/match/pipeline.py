@@ -11,11 +11,9 @@ from referee.table.blindness import Blindness
 from referee.table.sighting import Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame
+from referee.video.limits import PATIENCE_S
 from referee.vision.tracker import Tracker
 from referee.vision.tracking.lifecycle import OPENING_S
-
-PATIENCE_S = 120.0
-"""Time enough to switch on the lamp and step back. After it, the recording is of some other table."""
 
 _NEVER_SEEN = {
     Blindness.DARK: "the picture is too dark",

@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
+from referee.match.history import Worded
 from referee.match.ports import Decision, Moment
 from referee.output.logs import TrackLog, call_line
 from referee.output.media import ReelMaker, making_reel
@@ -14,7 +15,6 @@ from referee.output.pictures.canvas import legible_names
 from referee.output.pictures.exhibit import RecentMoments, shows_something
 from referee.rules import CallKind, in_words
 from referee.store.layout import CALLS, TRACKS, picture_name
-from referee.store.transcript import Worded
 from referee.table.pieces import Team
 from referee.table.table import Table
 

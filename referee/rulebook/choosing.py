@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.match.history import Heading
 from referee.rulebook.club_file import read_choices
 from referee.rules import Choices, Level, RuleSet, default_rules, rule_set
 from referee.rules.engine.state import USUAL_START
 from referee.rules.rule_sets import RULE_SETS
-from referee.store.transcript import Heading
 from referee.table.markings import Game
 
 

@@ -22,6 +22,11 @@ _DRAFT_PREFIX = ".unfinished-review-"
 _KIND_WITHIN_BYTES = 200
 _PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
 
+REPORT = "index.html"
+
+_SIGNATURE = '<meta name="generator" content="Subbuteo referee">'
+_SIGNED_WITHIN_BYTES = 512
+
 
 def picture_name(number: int, kind: str) -> str:
     return f"call-{number:03d}-{kind}.jpg"
@@ -108,3 +113,12 @@ def _uninterrupted() -> Iterator[None]:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+def is_report(path: Path) -> bool:
+    """Whether the file is a page that we wrote, and so ours to replace."""
+    try:
+        with path.open("rb") as file:
+            return _SIGNATURE.encode() in file.read(_SIGNED_WITHIN_BYTES)
+    except OSError:
+        return False

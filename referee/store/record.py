@@ -12,11 +12,12 @@ from typing import Self
 from referee.errors import InputError
 from referee.events import Event
 from referee.files import write_whole
+from referee.match.history import Entry
 from referee.match.ports import Decision
 from referee.progress import Warn
 from referee.rules import Happening
 from referee.store import database
-from referee.store.transcript import Entry, Transcript
+from referee.store.transcript import Transcript
 
 SYNC_S = 3.0
 """Events that draw no call wait this long, to spare an SD card. The clock can lose about as much."""

@@ -1,9 +1,10 @@
-"""What the players have set, kept from one evening to the next."""
+"""What the players have set, and the table that they calibrated, kept from one evening to the next."""
 
 import json
 import threading
 from collections.abc import Callable
 from dataclasses import fields
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -12,7 +13,6 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.files import json_fault, read_lines, read_start, write_whole
-from referee.output.speech.utterance import Talk
 from referee.rules import Choices, Level, rule_set
 from referee.store.home import Home
 from referee.store.names import LONGEST_NAME
@@ -29,6 +29,14 @@ _AS_WRITTEN = (*Team, "match")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_NAME, pattern=r"^\P{Cc}*$")]
+
+
+class Talk(StrEnum):
+    QUIET = "quiet"
+    """Whistle and tones, and words only for scores and questions."""
+    NORMAL = "normal"
+    CHATTY = "chatty"
+    """Also margins, and what happens next."""
 
 
 class _Frozen(BaseModel):

@@ -1,47 +1,19 @@
 """A match as the rows of its record: what it was played by, and all that was heard and decided."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from collections.abc import Sequence
+from typing import Any, Self
 
-from referee.events import Doubt
+from referee.match.history import Entry, Heading, Worded
 from referee.match.ports import Decision
-from referee.rules import Choices, Happening, in_words, rule_set
+from referee.rules import Happening, in_words, rule_set
 from referee.store import codec
-from referee.table.pieces import Layout, Piece, Position, Team
+from referee.table.pieces import Layout, Piece, Position
 
 SECTIONS = ("table_file", "match", "positions", "entries", "calls")
 """The record's SQL tables. Each is a list of bodies, numbered from 1, that only ever grows."""
 
 Rows = dict[str, list[bytes]]
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    """What is settled before the first flick."""
-
-    table_file: bytes
-    choices: Choices
-    start: str
-    names: Mapping[Team, str]
-
-
-class Worded(NamedTuple):
-    decision: Decision
-    words: str
-    """As they were at the time: a later release may put it differently."""
-
-
-class Entry(NamedTuple):
-    happening: Happening
-    heard_t: float
-    calls: list[Worded]
-
-    @property
-    def possibilities(self) -> tuple[Happening, ...]:
-        """What a call may have been made from: a doubt stands for the events of its runner-up."""
-        return self.happening.runner_up if isinstance(self.happening, Doubt) else (self.happening,)
 
 
 class Transcript:

@@ -24,6 +24,9 @@ ENOUGH_PHOTO_PX = 3840
 _SAME_SHAPE = 0.015
 """Allows for sides that were rounded to suit an encoder, as 1080 is to 1088."""
 
+PATIENCE_S = 120.0
+"""Time enough to switch on the lamp and step back. After it, the recording is of some other table."""
+
 
 def check_size(path: Path, size_px: tuple[int, int], largest_px: tuple[int, int] = LARGEST_VIDEO_PX) -> None:
     if max(size_px) > largest_px[0] or size_px[0] * size_px[1] > largest_px[0] * largest_px[1]:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import cache
 
 from referee.events import Crossing, Settled, Struck, Tick, Touch
+from referee.match.history import Heading
 from referee.match.umpire import Umpire
 from referee.rules import CallKind, Choices, Happening, Input, InputKind, begin
-from referee.store.transcript import Heading, Transcript
+from referee.store.transcript import Transcript
 from referee.table.file import table_content
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Outline, Piece, Position, Team

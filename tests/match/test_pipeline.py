@@ -9,7 +9,7 @@ import pytest
 from referee.errors import InputError
 from referee.events import Placed, Tick
 from referee.match import pipeline, umpire
-from referee.match.pipeline import PATIENCE_S, run_match
+from referee.match.pipeline import run_match
 from referee.match.ports import Decision
 from referee.match.umpire import Umpire
 from referee.rules import Input, InputKind
@@ -18,6 +18,7 @@ from referee.table.geometry import Side
 from referee.table.pieces import BALL, Team
 from referee.table.sighting import Sighting
 from referee.video.frame import Frame
+from referee.video.limits import PATIENCE_S
 from tests.scenery import CAMERA, line_up, plain_table
 
 

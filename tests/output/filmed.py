@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from referee.events import Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
-from referee.match.history import History
+from referee.match.history import Heading, History
 from referee.match.ports import Moment
 from referee.match.umpire import Umpire
 from referee.output.media import making_reel
 from referee.output.pictures.exhibit import RecentMoments, shows_something
 from referee.rules import CallKind, Choices, Input, InputKind, begin
-from referee.store.transcript import Heading, Transcript
+from referee.store.transcript import Transcript
 from referee.table.blindness import Blindness
 from referee.table.file import table_content
 from referee.table.geometry import Axis, Measured, Point, Side

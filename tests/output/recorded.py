@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from referee.match.history import History
+from referee.match.history import Heading, History
 from referee.output.stats import Unit, statistics
-from referee.store.transcript import Heading, Transcript
+from referee.store.transcript import Transcript
 from referee.table.file import table_content
 from referee.table.markings import Game
 from tests.rules import notation

@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 from referee.app.stored import read_history
 from referee.events import ViewBack, ViewLost
-from referee.output.report import POLICY, REPORT, ServedAt, report_page
+from referee.output.report import POLICY, ServedAt, report_page
+from referee.store.layout import REPORT
 from referee.store.reel import Reel, read_reel
 from referee.table.blindness import Blindness
 from referee.table.pieces import Team

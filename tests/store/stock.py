@@ -9,9 +9,10 @@ from functools import cache
 
 import numpy as np
 
+from referee.match.history import Heading
 from referee.rules import Input, InputKind
 from referee.store.record import save_record
-from referee.store.transcript import Heading, Transcript
+from referee.store.transcript import Transcript
 from referee.table.file import table_content
 from referee.table.geometry import Point
 from referee.table.pieces import Team

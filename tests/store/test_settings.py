@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 from referee.errors import InputError
-from referee.output.speech.utterance import Talk
 from referee.rules import Level
-from referee.store.settings import Fixture, Manner, Settings, Tape, load_settings, save_settings
+from referee.store.settings import Fixture, Manner, Settings, Talk, Tape, load_settings, save_settings
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from tests.app.live.rig import Evening

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from referee.match.history import Worded
 from referee.match.ports import Decision
 from referee.rules import BallAndLine, Call, CallKind, Evidence, InputKind, begin, rule_set
 from referee.rules.rule_sets import RULE_SETS
-from referee.store.transcript import Worded
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from referee.web.messages import FURTHEST_MM, LARGEST_COUNT, LONGEST_CLOCK_S, MOST_POINTS

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from referee.match.history import Worded
 from referee.match.ports import Decision
 from referee.rules import CallKind, Prompt, State
 from referee.rules.engine.judging import Scene
@@ -12,7 +13,6 @@ from referee.rules.engine.phases import Phase, awaits
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.football.offside import second_last_defender
 from referee.store.settings import Settings
-from referee.store.transcript import Worded
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import FootballPitch
 from referee.table.pieces import BALL, Layout, Piece, Team

@@ -10,7 +10,7 @@ from referee.app.live.board import Ghosts, MatchBoard
 from referee.app.live.filming import Filming
 from referee.events import Tick
 from referee.files import stamp_of
-from referee.match.history import replay
+from referee.match.history import Heading, Worded, replay
 from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
 from referee.match.umpire import Umpire
@@ -20,7 +20,7 @@ from referee.rules import Input, Reopened, begin, prompt
 from referee.rules.engine.periods import is_over
 from referee.store.layout import RECORD
 from referee.store.record import Record
-from referee.store.transcript import Heading, Rows, Transcript, Worded
+from referee.store.transcript import Rows, Transcript
 from referee.table.file import parse_table
 from referee.table.pieces import Team
 from referee.table.table import Table

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from referee.match.history import Worded
 from referee.match.ports import Moment
 from referee.output.pictures.call_picture import draw_close_up
-from referee.store.transcript import Worded
 from referee.table.table import Table
 
 QUALITY = 80

@@ -19,12 +19,13 @@ from referee.app.live.pictures import CallPictures
 from referee.app.live.signals import Signals
 from referee.errors import InputError
 from referee.hardware.controls import Command, Press, meaning
+from referee.match.history import Heading, Worded
 from referee.match.ports import Decision
 from referee.rules import Input, default_rules, rule_set
 from referee.rules.engine.state import USUAL_START
 from referee.store.home import Home
 from referee.store.settings import Calibrated, Fixture, Kept, Manner, Tape
-from referee.store.transcript import Heading, Rows, Worded
+from referee.store.transcript import Rows
 from referee.table.file import table_content
 from referee.table.table import Table
 from referee.video.feed import Feed, FeedState

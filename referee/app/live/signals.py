@@ -7,12 +7,12 @@ from typing import Protocol
 from referee.app.live.board import Board
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
+from referee.match.history import Worded
 from referee.output.speech.phrases import Notice
 from referee.output.speech.utterance import TeamName
 from referee.rules import State
 from referee.rules.engine.periods import is_over
 from referee.store.settings import Manner
-from referee.store.transcript import Worded
 from referee.table.pieces import Team
 from referee.video.feed import FeedState
 

@@ -9,7 +9,8 @@ from referee.hardware.voice.speaker import Fill, SpeakerError
 from referee.hardware.voice.studio import record_name
 from referee.hardware.voice.voice import Voice
 from referee.output.speech.phrases import Notice
-from referee.output.speech.utterance import Talk, TeamName
+from referee.output.speech.utterance import TeamName
+from referee.store.settings import Talk
 
 __all__ = [
     "RATE_HZ",

@@ -10,8 +10,9 @@ from referee.hardware.voice.mixer import Mixer
 from referee.hardware.voice.speaker import LATENCY_S, Output, SoundCard, Speaker
 from referee.output.speech.phrases import Notice
 from referee.output.speech.script import ACKNOWLEDGEMENT, code_utterance, notice_utterance, utterance_for
-from referee.output.speech.utterance import Talk, TeamName
+from referee.output.speech.utterance import TeamName
 from referee.rules import Call, Score, State
+from referee.store.settings import Talk
 from referee.table.pieces import Team
 
 NAMES_EVERY_S = 2.0

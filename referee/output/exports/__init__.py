@@ -10,10 +10,10 @@ from referee.files import write_whole, writing_whole
 from referee.match.history import History
 from referee.output.exports import highlights, text
 from referee.output.logs import call_lines
-from referee.output.report import REPORT, report_page, single_page
+from referee.output.report import report_page, single_page
 from referee.progress import Progress, unwatched
 from referee.store.database import image
-from referee.store.layout import CALLS, RECORD
+from referee.store.layout import CALLS, RECORD, REPORT
 from referee.store.reel import read_reel
 
 Writer = Callable[[Path, History, Path, Progress], None]

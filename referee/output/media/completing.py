@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 
-from referee.app.footage import fitted
+from referee.calibration.footage import fitted
 from referee.match.history import History
 from referee.match.ports import Moment
 from referee.output.media.clips import ClipSpan, ClipSpans, Replay, save_clip

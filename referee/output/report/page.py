@@ -21,11 +21,8 @@ from referee.output.report.rules import cited_clauses, forms_for
 from referee.output.stats import statistics
 from referee.rulebook.clauses import level_meanings
 from referee.rules.options import OPTIONS, SETTINGS
+from referee.store.layout import _SIGNATURE
 from referee.store.reel import Film, Reel
-
-REPORT = "index.html"
-_SIGNATURE = '<meta name="generator" content="Subbuteo referee">'
-_SIGNED_WITHIN_BYTES = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +40,6 @@ def report_page(history: History, reel: Reel, served: ServedAt | None = None) ->
 def single_page(folder: Path, history: History, reel: Reel) -> str:
     """One file to send, with the close-ups inside it and no video."""
     return _page(history, with_pictures_inside(list(entries_of(history, reel)), folder), (), None)
-
-
-def is_report(path: Path) -> bool:
-    """Whether the file is a page that we wrote, and so ours to replace."""
-    try:
-        with path.open("rb") as file:
-            return _SIGNATURE.encode() in file.read(_SIGNED_WITHIN_BYTES)
-    except OSError:
-        return False
 
 
 def _page(

@@ -6,12 +6,13 @@ from typing import Any
 
 from referee.output.speech import phrases
 from referee.output.speech.phrases import NOTICES, PHRASES, WORDINGS, Notice, Say, Wording, number
-from referee.output.speech.utterance import Sound, Talk, TeamName, Urgency, Utterance, Words
+from referee.output.speech.utterance import Sound, TeamName, Urgency, Utterance, Words
 from referee.rules import Call, CallKind, Reason, Score, State
 from referee.rules.engine import periods, shared_judges, shoot_out
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Restart
 from referee.rules.wording import RESTART_NAMES
+from referee.store.settings import Talk
 from referee.table.pieces import Team
 
 CLOSE_MM = 25.0

@@ -1,7 +1,7 @@
 """What the voice is to sound and say, before it has become samples."""
 
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 
 
 class Sound(Enum):
@@ -15,14 +15,6 @@ class Sound(Enum):
     NOTED = auto()
     TROUBLE = auto()
     ALL_WELL = auto()
-
-
-class Talk(StrEnum):
-    QUIET = "quiet"
-    """Whistle and tones, and words only for scores and questions."""
-    NORMAL = "normal"
-    CHATTY = "chatty"
-    """Also margins, and what happens next."""
 
 
 @dataclass(frozen=True)

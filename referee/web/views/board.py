@@ -4,11 +4,11 @@ import math
 
 from referee.app.live.board import Board, Ghost, MatchBoard, Measurements
 from referee.app.live.session import Session
+from referee.match.history import Worded
 from referee.rules import NOTICES, CallKind, Input, InputKind, State, in_words
 from referee.rules.engine.phases import OpenPlay, Phase, Restart
 from referee.rules.football.fouls import TOUCHES_RUNNING
 from referee.rules.wording import RESTART_NAMES
-from referee.store.transcript import Worded
 from referee.table.pieces import Piece, Position, Team
 from referee.web.views import View, mm, point
 from referee.web.views.scoreboard import standing_view

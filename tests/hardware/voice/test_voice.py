@@ -10,8 +10,9 @@ from referee.hardware.voice import RATE_HZ, Voice
 from referee.hardware.voice.clips import decode, encode, name_file, recorded_phrases, synthesise
 from referee.hardware.voice.speaker import BLOCK
 from referee.output.speech.phrases import Notice
-from referee.output.speech.utterance import Sound, Talk, TeamName
+from referee.output.speech.utterance import Sound, TeamName
 from referee.rules import CallKind, Reason, Score
+from referee.store.settings import Talk
 from referee.table.pieces import Team
 from tests.hardware.voice.listening import PATIENCE_S, TEAMS, Ear, bursts_s, eventually, pitch_hz, start_s
 from tests.rules.notation import football

@@ -10,11 +10,12 @@ from html.parser import HTMLParser
 import pytest
 
 from referee.events import Crossing, ViewBack, ViewLost
-from referee.output.report import POLICY, ServedAt, entries, is_report, report_page, single_page
+from referee.output.report import POLICY, ServedAt, entries, report_page, single_page
 from referee.output.report.entries import entries_of
 from referee.rulebook import all_clauses
 from referee.rules import CallKind, Input, InputKind, Score
 from referee.rules.engine.shoot_out import Shot
+from referee.store.layout import is_report
 from referee.store.reel import PictureKey, Reel
 from referee.table.blindness import Blindness
 from referee.table.geometry import Axis, Measured, Side

@@ -4,10 +4,11 @@ import pytest
 
 from referee.output.speech.phrases import PHRASES, number
 from referee.output.speech.script import utterance_for
-from referee.output.speech.utterance import Sound, Talk, TeamName, Utterance
+from referee.output.speech.utterance import Sound, TeamName, Utterance
 from referee.rules import CallKind, Reason, Score
 from referee.rules.engine.shoot_out import Shot
 from referee.rules.rule_sets import RULE_SETS
+from referee.store.settings import Talk
 from referee.table.pieces import Team
 from tests.hardware.voice.listening import TEAMS
 from tests.rules.notation import Match, football, rugby

@@ -1,4 +1,4 @@
-"""A table and a recording, brought together."""
+"""Learns a table from a recording, or fits a known table to one and finds where its match begins."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,12 +9,11 @@ from referee.calibration.framing import framed, shows_the_cloth
 from referee.calibration.line_up_search import Corners, FoundLineUp, find_line_up
 from referee.calibration.measures import Measures
 from referee.calibration.piece_count import line_up_t, piece_counts
-from referee.match.pipeline import PATIENCE_S
 from referee.table.table import Table
 from referee.video.convert import Colouring
 from referee.video.footage import Footage
 from referee.video.frame import Frame
-from referee.video.limits import LONGEST_SETTING_UP_S
+from referee.video.limits import LONGEST_SETTING_UP_S, PATIENCE_S
 
 GLIMPSE_EVERY_S = 10.0
 """A whole setting-up can be looked through in seconds, and little is then read twice."""
