@@ -143,7 +143,7 @@ def _described(result: Scored | Unusable) -> dict[str, object]:
 
 
 def _say_table(results: Sequence[Scored | Unusable]) -> None:
-    rows = [("Bundle", "PlayersVerdict", "Referee")] + [
+    rows = [("Bundle", "Verdict", "Referee")] + [
         (_plain(each.path.name), "", "")
         if isinstance(each, Unusable)
         else (

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat
 
 from referee.errors import InputError
 from referee.files import read_start, write_whole
-from referee.rules import Call
+from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Miss
 from referee.store.layout import is_of_kind
 from referee.table.camera import Camera
 from referee.table.file import CameraRecord
@@ -28,6 +28,16 @@ KIND: Final = "subbuteo-referee reel"
 FORMAT: Final = 1
 LARGEST_BYTES = 32 << 20
 """The listing of some thirty thousand calls."""
+_MARK_NAMES: Mapping[type, str] = {
+    Gap: "Gap",
+    BallAndLine: "BallAndLine",
+    LineAcross: "LineAcross",
+    ContactPoint: "Contact",
+    Miss: "Miss",
+    FlightPath: "Flight",
+    type(None): "NoneType",
+}
+"""Part of the format: they go into the names of stored pictures."""
 
 
 class Viewpoint(NamedTuple):
@@ -80,7 +90,7 @@ class PictureKey(NamedTuple):
         t, rule, kind = call.ruling_id
         evidence = call.evidence
         numbers = (evidence.frame_t, call.margin_mm or 0.0, call.gap_mm or 0.0)
-        measured = " ".join([rule or "", type(evidence.mark).__name__, *(f"{each:.2f}" for each in numbers)])
+        measured = " ".join([rule or "", _MARK_NAMES[type(evidence.mark)], *(f"{each:.2f}" for each in numbers)])
         return cls(f"{t:.3f}-{kind}", hashlib.sha256(measured.encode()).hexdigest()[:6])
 
     def file(self, suffix: str) -> str:
