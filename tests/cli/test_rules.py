@@ -137,7 +137,7 @@ def test_pages_fit_the_terminal(lines, topic, columns):
 
 def test_it_starts_without_the_heavy_libraries():
     script = (
-        "import sys; from referee.cli.explaining import run_rules; run_rules('F40');"
+        "import sys; from referee.cli.rules import run_rules; run_rules('F40');"
         "print(sorted({'numpy', 'cv2', 'av', 'scipy', 'pydantic'} & set(sys.modules)))"
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
