@@ -4,7 +4,17 @@ from dataclasses import replace
 
 from referee.events import Doubt, Play, Settled, Struck, Tick
 from referee.match.hypotheses import Hypothesis, continued, normalised
-from referee.rules import Call, CallKind, Ended, Happening, Matter, Reopened, RulingId, State, is_ruling
+from referee.rules import (
+    Call,
+    Ended,
+    Happening,
+    Matter,
+    Reopened,
+    RulingId,
+    State,
+    Trait,
+    is_ruling,
+)
 from referee.rules.engine.doubt import (
     SURE_IN_HINDSIGHT,
     WORTH_ASKING,
@@ -20,8 +30,6 @@ MEMORY_FLICKS = 8
 """A doubt about a count of touches matters until the fourth, and each touch may be answered by a block."""
 MEMORY_S = 300.0
 """After a break this long, the players are no better witnesses than the camera was."""
-
-_WHISTLES_FOR_TIME = (CallKind.HALF_TIME, CallKind.FULL_TIME)
 
 
 class Deliberation:
@@ -61,7 +69,7 @@ class Deliberation:
         self._ask_about_a_whistle()
         if isinstance(happening, Tick | Ended):
             self._ask_about_the_turn(happening)
-        time_is_up = any(call.kind in _WHISTLES_FOR_TIME for call in self._leader.passages[-1].calls)
+        time_is_up = any(call.kind.has(Trait.ENDS_PERIOD) for call in self._leader.passages[-1].calls)
         if time_is_up or isinstance(happening, Ended | Reopened):
             self._hypotheses, self.held = self._hypotheses[:1], set()
 

@@ -16,6 +16,7 @@ from referee.rules import (
     NOTICES,
     Call,
     CallKind,
+    Group,
     Happening,
     Input,
     InputKind,
@@ -33,7 +34,7 @@ from referee.rules.engine.handover import excuse_for
 from referee.rules.engine.phases import Interval
 from referee.rules.inputs import ANSWERS
 
-_ASIDES = frozenset({CallKind.NOTED, CallKind.ADVICE, CallKind.CANNOT_SEE, CallKind.CAN_SEE})
+_ASIDES = (Group.NOTE, Group.UNSEEN)
 """These do not move the match on, so the call before them is still the one that the players are to act on."""
 
 
@@ -366,6 +367,6 @@ def _strike_out_undone_flicks(entries: list[_Entry]) -> None:
 def _still_news(judged: _Judged, now: State) -> list[_Entry]:
     """The last entry to move the match on with a call, unless the ball has been played since."""
     for entry, calls in reversed(judged):
-        if any(call.kind not in _ASIDES for call in calls):
+        if any(call.kind.group not in _ASIDES for call in calls):
             return [entry] if now.ledger.since_t <= entry.happening.t else []
     return []

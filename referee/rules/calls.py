@@ -1,8 +1,8 @@
 """What the referee says, and what it shows the players so that they can check it."""
 
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import NamedTuple
+from enum import Flag, StrEnum, auto
+from typing import Any, NamedTuple, Self
 
 from referee.table.geometry import Point
 from referee.table.markings import Line
@@ -66,62 +66,128 @@ class Evidence:
     mark: Mark | None = None
 
 
-class CallKind(StrEnum):
+class Group(StrEnum):
+    """The broad sort of a call, which picks its sound and its heading in the report."""
+
+    SCORE = "score"
+    OFFENCE = "offence"
+    RESTART = "restart"
     POSSESSION = "possession"
-    LOOSE_BALL = "loose_ball"
-    GOAL = "goal"
-    TRY = "try"
-    CONVERSION = "conversion"
-    PENALTY_GOAL = "penalty_goal"
-    DROP_GOAL = "drop_goal"
-    KICK_MISSED = "kick_missed"
-    KICK_OFF = "kick_off"
-    THROW_IN = "throw_in"
-    CORNER = "corner"
-    GOAL_KICK = "goal_kick"
-    LINE_OUT = "line_out"
-    DROP_OUT = "drop_out"
-    MARK = "mark"
-    PLAY_THE_BALL = "play_the_ball"
-    MUST_PASS = "must_pass"
-    FREE_KICK = "free_kick"
-    PENALTY = "penalty"
-    SCRUM = "scrum"
-    BACK = "back"
-    PLAY_ON = "play_on"
+    TIME = "whistle"
+    UNSEEN = "unseen"
+    NOTE = "note"
+
+
+class Trait(Flag):
+    """What the rest of the program asks about a kind of call."""
+
+    LIVE = auto()
+    """It does not stop play."""
+    TURN = auto()
+    """It only says whose turn it is, which the players can see for themselves."""
+    SCORE = auto()
+    """It adds the rule set's `points` to the score."""
+    KICKED = auto()
+    """A score by a kick between the posts."""
+    SHOT = auto()
+    """The result of a shot in a shoot-out."""
+    CHANCE = auto()
+    """A chance to score, which the highlights show even if it brought no points."""
+    RESTART = auto()
+    """A restart of this name can be taken."""
+    CONTESTED = auto()
+    """A restart at which either side may be first to the ball."""
+    COMPLETED = auto()
+    """F2: a restart that is still taken when time is up."""
+    PUNISHMENT = auto()
+    """It is usually given for a fault."""
+    FOUL = auto()
+    """The statistics count it as a foul, or an offside, by the other side."""
+    FLASHED = auto()
+    """The lights flash for its whistle."""
+    NOTICE = auto()
+    """It decides nothing about a flick, so there is nothing in it to overrule."""
+    ENDS_PERIOD = auto()
+    WHOLE_TABLE = auto()
+    """A notice that a picture of the whole table bears out."""
+
+
+_STOPPAGE = Trait.RESTART | Trait.FLASHED
+_FOUL = _STOPPAGE | Trait.PUNISHMENT | Trait.FOUL
+_KICKED = Trait.SCORE | Trait.KICKED
+_SHOWN = Trait.NOTICE | Trait.WHOLE_TABLE
+_TIME_UP = Trait.NOTICE | Trait.ENDS_PERIOD | Trait.FLASHED
+
+
+class CallKind(StrEnum):
+    """Every kind of call, in one table: its stored value, its group, its words and its traits.
+
+    The engine, the voice, the lights and the report all go by this. A new kind also needs a judge, a seat for
+    that judge in its rule set, a place in that game's `follows`, and a row in `output/stats/counts.py`.
+    """
+
+    group: Group
+    words: str
+    """The award as it is written. "{team}" stands for the side's name."""
+    traits: Trait
+
+    def __new__(cls, value: str, *row: Any) -> Self:
+        kind = str.__new__(cls, value)
+        kind._value_ = value
+        kind.group, kind.words, kind.traits = row
+        return kind
+
+    POSSESSION = "possession", Group.POSSESSION, "{team} to play", Trait.LIVE | Trait.TURN
+    LOOSE_BALL = "loose_ball", Group.POSSESSION, "{team} to gather", Trait.LIVE | Trait.TURN
+    GOAL = "goal", Group.SCORE, "goal to {team}", Trait.SCORE | Trait.CHANCE
+    TRY = "try", Group.SCORE, "try to {team}", Trait.SCORE
+    CONVERSION = "conversion", Group.SCORE, "conversion to {team}", _KICKED | Trait.RESTART | Trait.COMPLETED
+    PENALTY_GOAL = "penalty_goal", Group.SCORE, "penalty goal to {team}", _KICKED
+    DROP_GOAL = "drop_goal", Group.SCORE, "drop goal to {team}", _KICKED
+    KICK_MISSED = "kick_missed", Group.RESTART, "the kick is missed", Trait.CHANCE
+    KICK_OFF = "kick_off", Group.RESTART, "kick-off to {team}", Trait.RESTART
+    THROW_IN = "throw_in", Group.RESTART, "throw-in to {team}", _STOPPAGE
+    CORNER = "corner", Group.RESTART, "corner to {team}", _STOPPAGE
+    GOAL_KICK = "goal_kick", Group.RESTART, "goal kick to {team}", _STOPPAGE
+    LINE_OUT = "line_out", Group.RESTART, "line-out to {team}", _STOPPAGE | Trait.CONTESTED
+    DROP_OUT = "drop_out", Group.RESTART, "drop-out to {team}", _STOPPAGE
+    MARK = "mark", Group.RESTART, "kick from the mark to {team}", _STOPPAGE
+    PLAY_THE_BALL = "play_the_ball", Group.POSSESSION, "play-the-ball to {team}", Trait.RESTART
+    MUST_PASS = "must_pass", Group.POSSESSION, "forced pass to {team}", Trait.RESTART
+    FREE_KICK = "free_kick", Group.OFFENCE, "free kick to {team}", _FOUL
+    PENALTY = "penalty", Group.OFFENCE, "penalty to {team}", _FOUL | Trait.COMPLETED | Trait.CHANCE
+    SCRUM = "scrum", Group.RESTART, "scrum to {team}", _STOPPAGE | Trait.CONTESTED | Trait.PUNISHMENT
+    BACK = "back", Group.OFFENCE, "put the pieces back, {team} to play", Trait.FLASHED
+    PLAY_ON = "play_on", Group.POSSESSION, "play on, {team}", Trait.LIVE
     """Unsure: a stoppage or score was narrowly not given. Sure: the players have overruled the referee."""
-    SHOOT_OUT = "shoot_out"
-    SHOOT_OUT_GOAL = "shoot_out_goal"
-    SHOOT_OUT_MISS = "shoot_out_miss"
-    UNDER_WAY = "under_way"
+    SHOOT_OUT = "shoot_out", Group.RESTART, "shoot-out shot to {team}", Trait.RESTART
+    SHOOT_OUT_GOAL = "shoot_out_goal", Group.SCORE, "scored by {team}", Trait.SHOT | Trait.CHANCE
+    SHOOT_OUT_MISS = "shoot_out_miss", Group.RESTART, "missed by {team}", Trait.SHOT | Trait.CHANCE
+    UNDER_WAY = "under_way", Group.TIME, "kicked off by {team}", Trait.NOTICE
     """A period has been kicked off."""
-    HALF_TIME = "half_time"
+    HALF_TIME = "half_time", Group.TIME, "time; {team} to kick off next", _TIME_UP
     """Any period has ended, and another is to come."""
-    FULL_TIME = "full_time"
-    ADDED_TIME = "added_time"
-    CHANGE_OF_ENDS = "change_of_ends"
-    CARD = "card"
-    ADVICE = "advice"
+    FULL_TIME = "full_time", Group.TIME, "full time; won by {team}", _TIME_UP
+    ADDED_TIME = "added_time", Group.TIME, "thirty seconds are added", Trait(0)
+    CHANGE_OF_ENDS = "change_of_ends", Group.TIME, "the sides have changed ends", _SHOWN
+    CARD = "card", Group.OFFENCE, "card for {team}", Trait(0)
+    ADVICE = "advice", Group.NOTE, "take care, {team}", Trait.NOTICE
     """Something is amiss, and play goes on."""
-    NOTED = "noted"
+    NOTED = "noted", Group.NOTE, "noted", Trait.NOTICE
     """The players have set the referee right."""
-    CANNOT_SEE = "cannot_see"
-    CAN_SEE = "can_see"
+    CANNOT_SEE = "cannot_see", Group.UNSEEN, "the referee cannot see", _SHOWN
+    CAN_SEE = "can_see", Group.NOTE, "the referee can see again", Trait.NOTICE
+
+    def has(self, traits: Trait) -> bool:
+        """Whether it has any of these."""
+        return bool(self.traits & traits)
 
 
-NOTICES = frozenset(
-    {
-        CallKind.UNDER_WAY,
-        CallKind.HALF_TIME,
-        CallKind.FULL_TIME,
-        CallKind.CHANGE_OF_ENDS,
-        CallKind.ADVICE,
-        CallKind.NOTED,
-        CallKind.CANNOT_SEE,
-        CallKind.CAN_SEE,
-    }
-)
-"""These decide nothing about a flick, so there is nothing in them to overrule."""
+def kinds_with(traits: Trait) -> tuple[CallKind, ...]:
+    return tuple(kind for kind in CallKind if kind.has(traits))
+
+
+NOTICES = frozenset(kinds_with(Trait.NOTICE))
 
 
 class Reason(StrEnum):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.calls import Call, CallKind, Reason, Trait, kinds_with
 from referee.table.pieces import Team
 
 _HEADLINES = {
@@ -104,47 +104,7 @@ _READS_WITH_MARGIN = {
     Reason.OUT_OF_PLACE,
     Reason.TOO_LONG,
 }
-RESTART_NAMES = {
-    CallKind.KICK_OFF: "kick-off",
-    CallKind.THROW_IN: "throw-in",
-    CallKind.CORNER: "corner",
-    CallKind.GOAL_KICK: "goal kick",
-    CallKind.FREE_KICK: "free kick",
-    CallKind.PENALTY: "penalty",
-    CallKind.SHOOT_OUT: "shoot-out shot",
-    CallKind.LINE_OUT: "line-out",
-    CallKind.DROP_OUT: "drop-out",
-    CallKind.SCRUM: "scrum",
-    CallKind.MARK: "kick from the mark",
-    CallKind.CONVERSION: "conversion",
-    CallKind.PLAY_THE_BALL: "play-the-ball",
-    CallKind.MUST_PASS: "forced pass",
-}
-_AWARDS = {
-    **{kind: f"{name} to {{team}}" for kind, name in RESTART_NAMES.items()},
-    CallKind.POSSESSION: "{team} to play",
-    CallKind.LOOSE_BALL: "{team} to gather",
-    CallKind.GOAL: "goal to {team}",
-    CallKind.TRY: "try to {team}",
-    CallKind.PENALTY_GOAL: "penalty goal to {team}",
-    CallKind.DROP_GOAL: "drop goal to {team}",
-    CallKind.KICK_MISSED: "the kick is missed",
-    CallKind.FREE_KICK: "{direct} free kick to {team}",
-    CallKind.BACK: "put the pieces back, {team} to play",
-    CallKind.PLAY_ON: "play on, {team}",
-    CallKind.SHOOT_OUT_GOAL: "scored by {team}",
-    CallKind.SHOOT_OUT_MISS: "missed by {team}",
-    CallKind.UNDER_WAY: "kicked off by {team}",
-    CallKind.HALF_TIME: "time; {team} to kick off next",
-    CallKind.FULL_TIME: "full time; won by {team}",
-    CallKind.ADDED_TIME: "thirty seconds are added",
-    CallKind.CHANGE_OF_ENDS: "the sides have changed ends",
-    CallKind.CARD: "card for {team}",
-    CallKind.ADVICE: "take care, {team}",
-    CallKind.NOTED: "noted",
-    CallKind.CANNOT_SEE: "the referee cannot see",
-    CallKind.CAN_SEE: "the referee can see again",
-}
+RESTART_NAMES = {kind: kind.words.removesuffix(" to {team}") for kind in kinds_with(Trait.RESTART)}
 TENTHS_BELOW_MM = 3.0
 """Rounding a margin this small to whole millimetres would hide how close it was."""
 
@@ -179,7 +139,8 @@ def _award(call: Call, team: str, terms: Mapping[CallKind, str]) -> str:
         return f"{terms[call.kind]} to {team}"
     if call.kind is CallKind.FULL_TIME and call.team is None:
         return "full time; a draw"
-    return _AWARDS[call.kind].format(team=team, direct="direct" if call.direct else "indirect")
+    words = call.kind.words.format(team=team)
+    return f"{'direct' if call.direct else 'indirect'} {words}" if call.kind is CallKind.FREE_KICK else words
 
 
 def _sentence(words: str) -> str:

@@ -90,7 +90,9 @@ class PictureKey(NamedTuple):
         t, rule, kind = call.ruling_id
         evidence = call.evidence
         numbers = (evidence.frame_t, call.margin_mm or 0.0, call.gap_mm or 0.0)
-        measured = " ".join([rule or "", _MARK_NAMES[type(evidence.mark)], *(f"{each:.2f}" for each in numbers)])
+        measured = " ".join(
+            [rule or "", _MARK_NAMES[type(evidence.mark)], *(f"{each:.2f}" for each in numbers)]
+        )
         return cls(f"{t:.3f}-{kind}", hashlib.sha256(measured.encode()).hexdigest()[:6])
 
     def file(self, suffix: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.hardware.lights.leds import COUNT, Lamp
 from referee.hardware.lights.strip import AMBER, OFF, WHITE, Colour
-from referee.rules import Call, CallKind, State
+from referee.rules import Call, CallKind, State, Trait
 from referee.rules.engine import periods, shared_judges
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Interval, Loose, OpenPlay, OutOfStep, Restart
@@ -45,23 +45,6 @@ class LightMode(Enum):
 LIVE = frozenset({LightMode.HAS_BALL, LightMode.LOOSE})
 MOMENT_S = {LightMode.SCORE: 3.0, LightMode.WHISTLE: 1.0}
 """Long enough to look up at, and over before the ball has been fetched."""
-
-_WHISTLED = frozenset(
-    {
-        CallKind.THROW_IN,
-        CallKind.CORNER,
-        CallKind.GOAL_KICK,
-        CallKind.LINE_OUT,
-        CallKind.DROP_OUT,
-        CallKind.MARK,
-        CallKind.FREE_KICK,
-        CallKind.PENALTY,
-        CallKind.SCRUM,
-        CallKind.BACK,
-        CallKind.HALF_TIME,
-        CallKind.FULL_TIME,
-    }
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +103,7 @@ def moment(call: Call) -> Situation | None:
         return None
     if call.team and (call.points or call.kind is CallKind.SHOOT_OUT_GOAL):
         return Situation(LightMode.SCORE, call.team)
-    return Situation(LightMode.WHISTLE) if call.kind in _WHISTLED else None
+    return Situation(LightMode.WHISTLE) if call.kind.has(Trait.FLASHED) else None
 
 
 def _positioning(state: State) -> tuple[int, Team | None]:

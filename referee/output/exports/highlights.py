@@ -9,18 +9,11 @@ from referee.output.media.clips import ClipSpans, Replay
 from referee.output.media.mp4 import Projector
 from referee.output.report.closeness import is_close
 from referee.progress import Progress, unwatched
-from referee.rules import NOTICES, BallAndLine, Call, CallKind, Reason
+from referee.rules import NOTICES, BallAndLine, Call, CallKind, Reason, Trait
 from referee.store.reel import Reel, read_reel
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL
 
-_CHANCES = {
-    CallKind.GOAL,
-    CallKind.PENALTY,
-    CallKind.KICK_MISSED,
-    CallKind.SHOOT_OUT_GOAL,
-    CallKind.SHOOT_OUT_MISS,
-}
 _NEARLY_SCORED = {Reason.OVER_THE_BAR, Reason.TOO_FAR_OUT, Reason.INDIRECT, Reason.NOT_GROUNDED}
 
 LEAD_UP_S, FOLLOW_ON_S = 3.0, 0.8
@@ -44,7 +37,7 @@ def _is_near_thing(call: Call, pitch: Pitch) -> bool:
     )
     # Within half a goal's width of a post.
     is_just_wide = is_behind and ball is not None and abs(ball.at.y) <= pitch.goal_width_mm
-    return is_just_wide or call.kind in _CHANCES or call.reason in _NEARLY_SCORED
+    return is_just_wide or call.kind.has(Trait.CHANCE) or call.reason in _NEARLY_SCORED
 
 
 def annotated(folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:

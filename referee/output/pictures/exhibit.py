@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from referee.match.ports import Moment
-from referee.rules import NOTICES, BallAndLine, Call, CallKind, ContactPoint, Evidence, Gap, LineAcross, Miss
+from referee.rules import (
+    NOTICES,
+    BallAndLine,
+    Call,
+    ContactPoint,
+    Evidence,
+    Gap,
+    LineAcross,
+    Miss,
+    Trait,
+)
 from referee.table.geometry import Axis, Point
 from referee.table.pieces import BALL, Layout, Piece, Position
 from referee.table.sighting import Motion
@@ -31,8 +41,6 @@ SAME_LENGTH_MM = 1.0
 """A distance that differs from the call's margin by more is not the one that was measured."""
 EXACT_S, EXACT_MM = 0.3, 0.5
 """Another frame is as good as the nearest if no hand can have come, and no piece has visibly moved."""
-
-_SEEN_IN_THE_WHOLE_TABLE = (CallKind.CANNOT_SEE, CallKind.CHANGE_OF_ENDS)
 
 
 class RecentMoments:
@@ -84,7 +92,7 @@ class Exhibit:
 def shows_something(call: Call) -> bool:
     """A whistle, or a word from the players, happens nowhere in particular."""
     placed = call.evidence.mark is not None or call.at is not None
-    return placed or call.kind not in NOTICES or call.kind in _SEEN_IN_THE_WHOLE_TABLE
+    return placed or call.kind not in NOTICES or call.kind.has(Trait.WHOLE_TABLE)
 
 
 def subjects(evidence: Evidence) -> list[Piece]:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from pathlib import Path
 
 from markupsafe import Markup
@@ -13,7 +12,7 @@ from markupsafe import Markup
 from referee.match.history import History, Listed, Unseen
 from referee.output.report.closeness import Closeness, closeness_of, is_close
 from referee.output.report.diagram import diagram_of
-from referee.rules import Call, CallKind, InputKind, Reason, Score
+from referee.rules import Call, CallKind, Group, InputKind, Reason, Score
 from referee.store.reel import Clip, Reel
 
 _OTHERWISE = {
@@ -73,36 +72,15 @@ def _other_team(history: History, call: Call, first: Call) -> str:
     return f"Give it to {history.names[call.team.opponents]}"
 
 
-class EntryKind(StrEnum):
-    """What a reader looks for, which is broader than a `CallKind`."""
-
-    SCORE = "score"
-    OFFENCE = "offence"
-    RESTART = "restart"
-    POSSESSION = "possession"
-    WHISTLE = "whistle"
-    UNSEEN = "unseen"
-    NOTE = "note"
-
-
 KIND_LABELS = {
-    EntryKind.SCORE: "Scores",
-    EntryKind.OFFENCE: "Offences",
-    EntryKind.RESTART: "Restarts and misses",
-    EntryKind.POSSESSION: "Possession",
-    EntryKind.WHISTLE: "Start and end of play",
-    EntryKind.UNSEEN: "Not seen",
-    EntryKind.NOTE: "Notes",
+    Group.SCORE: "Scores",
+    Group.OFFENCE: "Offences",
+    Group.RESTART: "Restarts and misses",
+    Group.POSSESSION: "Possession",
+    Group.TIME: "Start and end of play",
+    Group.UNSEEN: "Not seen",
+    Group.NOTE: "Notes",
 }
-_KINDS = {
-    EntryKind.SCORE: "goal try conversion penalty_goal drop_goal shoot_out_goal",
-    EntryKind.OFFENCE: "free_kick penalty back card",
-    EntryKind.POSSESSION: "possession loose_ball play_the_ball must_pass play_on",
-    EntryKind.WHISTLE: "under_way half_time full_time added_time change_of_ends",
-    EntryKind.UNSEEN: "cannot_see",
-    EntryKind.NOTE: "advice noted can_see",
-}
-_KIND_OF = {CallKind(name): kind for kind, names in _KINDS.items() for name in names.split()}
 _HANDLING_ERRORS = (Reason.KNOCK_ON, Reason.FORWARD_PASS, Reason.OFFSIDE)
 """Offences, though all that follows may be a scrum or a question."""
 
@@ -110,7 +88,7 @@ _HANDLING_ERRORS = (Reason.KNOCK_ON, Reason.FORWARD_PASS, Reason.OFFSIDE)
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CallEntry:
     listed: Listed
-    kind: EntryKind
+    kind: Group
     headline: str
     replaced: tuple[Listed, ...]
     """The calls that this one stands in place of, oldest first."""
@@ -143,7 +121,7 @@ class CallEntry:
 
     @property
     def is_routine(self) -> bool:
-        return self.kind in (EntryKind.POSSESSION, EntryKind.NOTE) and not (
+        return self.kind in (Group.POSSESSION, Group.NOTE) and not (
             self.is_close or self.call.amends or self.changes_score
         )
 
@@ -160,10 +138,8 @@ class CallEntry:
         return [kind, *filter(None, [self.call.team]), *(tag for tag, holds in flags.items() if holds)]
 
 
-def kind_of(call: Call) -> EntryKind:
-    return (
-        EntryKind.OFFENCE if call.reason in _HANDLING_ERRORS else _KIND_OF.get(call.kind, EntryKind.RESTART)
-    )
+def kind_of(call: Call) -> Group:
+    return Group.OFFENCE if call.reason in _HANDLING_ERRORS else call.kind.group
 
 
 def entries_of(history: History, reel: Reel) -> Iterator[CallEntry]:
@@ -220,4 +196,4 @@ def with_pictures_inside(entries: Sequence[CallEntry], folder: Path) -> list[Cal
 
 
 def _most_argued_first(entry: CallEntry) -> tuple[bool, ...]:
-    return entry.kind is not EntryKind.SCORE, not entry.is_close, entry.is_routine
+    return entry.kind is not Group.SCORE, not entry.is_close, entry.is_routine

@@ -3,9 +3,10 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from referee.rules import CallKind, Reason
+from referee.rules import CallKind, Reason, Trait
+from referee.rules.calls import kinds_with
 from referee.rules.rule_sets import RULE_SETS
-from referee.rules.wording import RESTART_NAMES, capitalised
+from referee.rules.wording import capitalised
 
 
 class Wording(NamedTuple):
@@ -148,20 +149,15 @@ def award_of(term: str) -> str:
     return f"{capitalised(term)} to"
 
 
+_SAID_AS_WRITTEN = Trait.RESTART | Trait.SCORE | Trait.SHOT
 AWARDS = {
-    **{kind: award_of(name) for kind, name in RESTART_NAMES.items()},
+    **{kind: capitalised(kind.words.removesuffix(" {team}")) for kind in kinds_with(_SAID_AS_WRITTEN)},
     CallKind.POSSESSION: "Ball to",
     CallKind.LOOSE_BALL: "Loose ball to",
-    CallKind.GOAL: "Goal to",
-    CallKind.TRY: "Try to",
     CallKind.CONVERSION: "Converted by",
-    CallKind.PENALTY_GOAL: "Penalty goal to",
-    CallKind.DROP_GOAL: "Drop goal to",
     CallKind.BACK: "Ball to",
     CallKind.PLAY_ON: "Play on,",
     CallKind.SHOOT_OUT: "Next shot to",
-    CallKind.SHOOT_OUT_GOAL: "Scored by",
-    CallKind.SHOOT_OUT_MISS: "Missed by",
     CallKind.CARD: "A card for",
     CallKind.ADVICE: "Take care,",
 }

@@ -7,11 +7,10 @@ from typing import Any
 from referee.output.speech import phrases
 from referee.output.speech.phrases import NOTICES, PHRASES, WORDINGS, Notice, Say, Wording, number
 from referee.output.speech.utterance import Sound, TeamName, Urgency, Utterance, Words
-from referee.rules import Call, CallKind, Reason, Score, State
+from referee.rules import Call, CallKind, Group, Reason, Score, State, Trait
 from referee.rules.engine import periods, shared_judges, shoot_out
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Restart
-from referee.rules.wording import RESTART_NAMES
 from referee.store.settings import Talk
 from referee.table.pieces import Team
 
@@ -23,11 +22,6 @@ _DOUBT = "doubt"
 """An answer or a correction cuts the question short."""
 _POSSESSION = "possession"
 
-_GOALS = {CallKind.GOAL, CallKind.TRY, CallKind.CONVERSION, CallKind.PENALTY_GOAL, CallKind.DROP_GOAL}
-_SHOTS = {CallKind.SHOOT_OUT_GOAL, CallKind.SHOOT_OUT_MISS}
-_TIME = {CallKind.HALF_TIME, CallKind.FULL_TIME}
-_BALL_STAYS_LIVE = {CallKind.POSSESSION, CallKind.LOOSE_BALL, CallKind.PLAY_ON, CallKind.KICK_MISSED}
-_ASIDES = {CallKind.UNDER_WAY, CallKind.CHANGE_OF_ENDS, CallKind.ADDED_TIME, CallKind.ADVICE, CallKind.NOTED}
 _ROUTINE = {
     *(None, Reason.MISSED, Reason.INTERCEPTED, Reason.TACKLE, Reason.GATHERED, Reason.PASSED, Reason.KICKED),
     *(Reason.CAUGHT, Reason.SCRUM_WON, Reason.LINE_OUT_WON, Reason.CLEARED, Reason.IN_GOAL, Reason.PLAYED_ON),
@@ -36,15 +30,13 @@ _ROUTINE = {
 _NO_NEWS = {(CallKind.LOOSE_BALL, Reason.PASSED), (CallKind.NOTED, Reason.PLAYED_ON)}
 """The same side carries on, so there is not even a tone."""
 _SOUNDS = {
-    **dict.fromkeys((*RESTART_NAMES, CallKind.BACK, CallKind.CARD), Sound.STOPPAGE),
-    **dict.fromkeys((*_GOALS, CallKind.SHOOT_OUT_GOAL), Sound.SCORE),
-    **dict.fromkeys(_ASIDES, Sound.NOTED),
-    CallKind.SHOOT_OUT_MISS: Sound.STOPPAGE,
     CallKind.HALF_TIME: Sound.HALF_TIME,
     CallKind.FULL_TIME: Sound.FULL_TIME,
     CallKind.CANNOT_SEE: Sound.TROUBLE,
     CallKind.CAN_SEE: Sound.ALL_WELL,
 }
+_GROUP_SOUNDS = {Group.SCORE: Sound.SCORE, Group.TIME: Sound.NOTED, Group.NOTE: Sound.NOTED}
+_TALLIED = Trait.SCORE | Trait.SHOT
 _TONES: dict[Team | None, Sound] = {Team.HOME: Sound.HOME, Team.AWAY: Sound.AWAY}
 
 BETWEEN_DIGITS_S = 0.4
@@ -67,8 +59,7 @@ def utterance_for(
     script = _Script(call, state, _told_apart(teams), talk, score_before)
     if not call.sure:
         return Utterance(Sound.QUESTION, tuple(script.question()), Urgency.RULING, _DOUBT)
-    sound = _SOUNDS.get(call.kind) or _TONES.get(call.team, Sound.NOTED)
-    words = tuple(script.statement())
+    sound, words = _sound(call), tuple(script.statement())
     if call.kind in (CallKind.CANNOT_SEE, CallKind.CAN_SEE):
         return Utterance(sound, words, Urgency.NEWS, VIEW)
     if call.amends:
@@ -77,9 +68,17 @@ def utterance_for(
         return Utterance(None, words, topic=_POSSESSION)
     if script.is_routine:
         return Utterance(sound, words, topic=_POSSESSION)
-    if call.kind in _ASIDES:
+    if call.kind.group in (Group.TIME, Group.NOTE) and not call.kind.has(Trait.ENDS_PERIOD):
         return Utterance(sound, words, topic=_DOUBT if call.reason is Reason.CORRECTED else None)
     return Utterance(sound, words, Urgency.RULING)
+
+
+def _sound(call: Call) -> Sound:
+    """A whistle if play stops, and otherwise the tone of the side that has the ball."""
+    if sound := _SOUNDS.get(call.kind) or _GROUP_SOUNDS.get(call.kind.group):
+        return sound
+    stops = call.kind.has(Trait.RESTART | Trait.SHOT) or call.kind.group is Group.OFFENCE
+    return Sound.STOPPAGE if stops else _TONES.get(call.team, Sound.NOTED)
 
 
 def _told_apart(teams: Mapping[Team, TeamName]) -> Mapping[Team, TeamName]:
@@ -100,8 +99,7 @@ class _Script:
 
     @property
     def is_routine(self) -> bool:
-        live = self.call.kind in _BALL_STAYS_LIVE and self.call.kind is not CallKind.KICK_MISSED
-        return live and self.call.reason in _ROUTINE and not self._changes_score
+        return self.call.kind.has(Trait.LIVE) and self.call.reason in _ROUTINE and not self._changes_score
 
     def question(self) -> Iterator[Words]:
         if asked := self._wording.asked:
@@ -116,12 +114,13 @@ class _Script:
     def statement(self) -> Iterator[Words]:
         if self.talk is not Talk.CHATTY and self.is_routine:
             return
-        if self.talk is Talk.QUIET and not (self._changes_score or self.call.kind in _TIME):
+        gives_score = self._changes_score or self.call.kind.has(Trait.ENDS_PERIOD)
+        if self.talk is Talk.QUIET and not gives_score:
             return
-        if self._wording.said and self.call.kind not in _SHOTS:
+        if self._wording.said and not self.call.kind.has(Trait.SHOT):
             yield self._wording.said
         yield from self._award()
-        if self._changes_score or self.call.kind in _TIME:
+        if gives_score:
             yield from self._score()
         if self.talk is Talk.CHATTY and not self.is_routine:
             yield from self._measurement()
@@ -135,7 +134,7 @@ class _Script:
     @property
     def _changes_score(self) -> bool:
         call = self.call
-        if {call.kind, call.amends and call.amends.kind} & (_GOALS | _SHOTS):
+        if call.kind.has(_TALLIED) or call.ruling_id.kind.has(_TALLIED):
             return True
         by_the_players = call.amends or call.reason in (Reason.CORRECTED, Reason.RETAKE)
         return bool(by_the_players) and self.score_before not in (None, self.state.score)
@@ -205,7 +204,7 @@ class _Script:
             yield from (phrases.AWARDS[CallKind.KICK_OFF], self.teams[phase.team])
         elif isinstance(phase, Restart) and call.kind is CallKind.TRY and phase.kind is CallKind.CONVERSION:
             yield Say.CONVERSION_NEXT
-        elif isinstance(phase, Restart) and call.kind in (*_GOALS, *_SHOTS, CallKind.KICK_MISSED):
+        elif isinstance(phase, Restart) and (call.kind.has(_TALLIED) or call.kind is CallKind.KICK_MISSED):
             yield from (phrases.AWARDS[phase.kind], self.teams[phase.team])
         elif isinstance(phase, Restart) and phase.kind is call.kind:
             scene: Scene[Any, Any] = state.scene(state.stand_in(call.t))

@@ -1,74 +1,69 @@
 """The figures that both games count alike, from flicks and from calls."""
 
 from collections.abc import Iterable, Iterator
-from enum import StrEnum, auto
+from enum import Enum
 
 from referee.output.stats.turns import Turn
-from referee.rules import Call, CallKind, Reason
+from referee.rules import Call, CallKind, Reason, Trait
 from referee.rules.engine.flick import partner
+from referee.table.markings import Game
 from referee.table.pieces import BALL, Team
 
+_FOOTBALL, _RUGBY, _BOTH = (Game.FOOTBALL,), (Game.RUGBY,), tuple(Game)
 
-class Count(StrEnum):
-    GOALS = auto()
-    TRIES = auto()
-    CONVERSIONS = auto()
-    PENALTY_GOALS = auto()
-    DROP_GOALS = auto()
-    SHOTS = auto()
-    SHOTS_ON_TARGET = auto()
-    SAVES = auto()
-    KICKS_AT_GOAL = auto()
-    KICKS_SCORED = auto()
-    KICKS_FOR_GROUND = auto()
-    FLICKS = auto()
-    PLAYS = auto()
-    BLOCKS = auto()
-    TOUCHES = auto()
-    MISSES = auto()
-    PASSES = auto()
-    PASSES_COMPLETED = auto()
-    GATHERS = auto()
-    TACKLES = auto()
-    KNOCK_ONS = auto()
-    FORWARD_PASSES = auto()
-    THROW_INS = auto()
-    CORNERS = auto()
-    GOAL_KICKS = auto()
-    FREE_KICKS = auto()
-    PENALTIES = auto()
-    SCRUMS = auto()
-    SCRUMS_WON = auto()
-    LINE_OUTS = auto()
-    LINE_OUTS_WON = auto()
-    DROP_OUTS = auto()
-    FOULS = auto()
-    OFFSIDES = auto()
-    ILLEGAL_BLOCKS = auto()
-    YELLOW_CARDS = auto()
-    ORANGE_CARDS = auto()
-    RED_CARDS = auto()
+
+class Count(Enum):
+    """Every count, in the order shown: its heading, label and games, and any kind of call that it counts."""
+
+    def __init__(
+        self, heading: str, label: str, games: tuple[Game, ...], kind: CallKind | None = None
+    ) -> None:
+        self.heading, self.label, self.games, self.kind = heading, label, games, kind
+
+    GOALS = "Shooting", "Goals", _FOOTBALL, CallKind.GOAL
+    SHOTS = "Shooting", "Shots", _FOOTBALL
+    SHOTS_ON_TARGET = "Shooting", "Shots on target", _FOOTBALL
+    SAVES = "Shooting", "Saves", _FOOTBALL
+    TRIES = "Scoring", "Tries", _RUGBY, CallKind.TRY
+    CONVERSIONS = "Scoring", "Conversions", _RUGBY, CallKind.CONVERSION
+    PENALTY_GOALS = "Scoring", "Penalty goals", _RUGBY, CallKind.PENALTY_GOAL
+    DROP_GOALS = "Scoring", "Drop goals", _RUGBY, CallKind.DROP_GOAL
+    KICKS_AT_GOAL = "Kicking", "Kicks at goal", _RUGBY
+    KICKS_SCORED = "Kicking", "Kicks scored", _RUGBY
+    KICKS_FOR_GROUND = "Kicking", "Kicks for ground", _RUGBY
+    FLICKS = "Open play", "Flicks", _BOTH
+    PLAYS = "Open play", "Attacking flicks", _BOTH
+    BLOCKS = "Open play", "Blocking flicks", _BOTH
+    TOUCHES = "Open play", "Touches of the ball", _BOTH
+    MISSES = "Open play", "Misses", _BOTH
+    PASSES = "Open play", "Passes", _BOTH
+    PASSES_COMPLETED = "Open play", "Passes completed", _BOTH
+    GATHERS = "Open play", "Gathers", _RUGBY
+    TACKLES = "Open play", "Tackles made", _RUGBY
+    THROW_INS = "Restarts won", "Throw-ins", _FOOTBALL, CallKind.THROW_IN
+    CORNERS = "Restarts won", "Corners", _FOOTBALL, CallKind.CORNER
+    GOAL_KICKS = "Restarts won", "Goal kicks", _FOOTBALL, CallKind.GOAL_KICK
+    FREE_KICKS = "Restarts won", "Free kicks", _FOOTBALL, CallKind.FREE_KICK
+    PENALTIES = "Restarts won", "Penalties", _BOTH, CallKind.PENALTY
+    SCRUMS = "Restarts won", "Scrums awarded", _RUGBY, CallKind.SCRUM
+    SCRUMS_WON = "Restarts won", "Scrums won", _RUGBY
+    LINE_OUTS = "Restarts won", "Line-outs awarded", _RUGBY, CallKind.LINE_OUT
+    LINE_OUTS_WON = "Restarts won", "Line-outs won", _RUGBY
+    DROP_OUTS = "Restarts won", "Drop-outs", _RUGBY, CallKind.DROP_OUT
+    KNOCK_ONS = "Offences", "Knock-ons", _RUGBY
+    FORWARD_PASSES = "Offences", "Forward passes", _RUGBY
+    FOULS = "Offences", "Fouls", _BOTH
+    OFFSIDES = "Offences", "Offsides", _BOTH
+    ILLEGAL_BLOCKS = "Offences", "Illegal blocks", _BOTH
+    YELLOW_CARDS = "Offences", "Yellow cards", _FOOTBALL
+    ORANGE_CARDS = "Offences", "Orange cards", _FOOTBALL
+    RED_CARDS = "Offences", "Red cards", _FOOTBALL
 
 
 Counted = Iterator[tuple[Count, Team]]
 
-_SCORES = {
-    CallKind.GOAL: Count.GOALS,
-    CallKind.TRY: Count.TRIES,
-    CallKind.CONVERSION: Count.CONVERSIONS,
-    CallKind.PENALTY_GOAL: Count.PENALTY_GOALS,
-    CallKind.DROP_GOAL: Count.DROP_GOALS,
-}
-RESTARTS = {
-    CallKind.THROW_IN: Count.THROW_INS,
-    CallKind.CORNER: Count.CORNERS,
-    CallKind.GOAL_KICK: Count.GOAL_KICKS,
-    CallKind.FREE_KICK: Count.FREE_KICKS,
-    CallKind.PENALTY: Count.PENALTIES,
-    CallKind.SCRUM: Count.SCRUMS,
-    CallKind.LINE_OUT: Count.LINE_OUTS,
-    CallKind.DROP_OUT: Count.DROP_OUTS,
-}
+SCORES = {count.kind: count for count in Count if count.kind and count.kind.has(Trait.SCORE)}
+RESTARTS = {count.kind: count for count in Count if count.kind and count.kind not in SCORES}
 _RETAKEN = {
     Reason.FOUL_THROW,
     Reason.RETAKE,
@@ -118,12 +113,12 @@ def count_calls(calls: Iterable[Call]) -> Counted:
     for call in calls:
         if (team := call.team) is None:
             continue
-        if call.points and call.kind in _SCORES:
-            yield _SCORES[call.kind], team
+        if call.points and call.kind in SCORES:
+            yield SCORES[call.kind], team
         if call.kind in RESTARTS and not (call.reason in _RETAKEN and last_restart == (call.kind, team)):
             last_restart = call.kind, team
             yield RESTARTS[call.kind], team
-            if call.kind in (CallKind.FREE_KICK, CallKind.PENALTY):
+            if call.kind.has(Trait.FOUL):
                 yield Count.OFFSIDES if call.reason is Reason.OFFSIDE else Count.FOULS, team.opponents
         if call.reason is None:
             continue

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from referee.events import Crossing, Touch
-from referee.output.stats.counts import RESTARTS, Count, Counted
+from referee.output.stats.counts import RESTARTS, SCORES, Count, Counted
 from referee.output.stats.figures import Outcome, ShotAtGoal, turned
 from referee.output.stats.turns import Turn
-from referee.rules import CallKind, InputKind, Reason
+from referee.rules import CallKind, InputKind, Reason, Trait
+from referee.rules.calls import kinds_with
 from referee.rules.engine.flick import partner
 from referee.rules.engine.phases import Kicking, Loose, Passing
 from referee.table.geometry import Axis, Point, Side
 from referee.table.markings import FootballPitch
 from referee.table.pieces import BALL, Position
 
-_GOALS = (CallKind.CONVERSION, CallKind.PENALTY_GOAL, CallKind.DROP_GOAL)
+_GOALS = kinds_with(Trait.KICKED)
 
 
 def shot_of(turn: Turn, pitch: FootballPitch) -> ShotAtGoal | None:
@@ -82,8 +83,8 @@ def _pass_completed(turn: Turn, following: Turn | None) -> bool | None:
     flick = turn.flick
     if flick.strike is None:
         return None
-    stopped = turn.drew(CallKind.GOAL, *RESTARTS)
-    if stopped and stopped.call.kind in (CallKind.FREE_KICK, CallKind.PENALTY):
+    stopped = turn.drew(*SCORES, *RESTARTS)
+    if stopped and stopped.call.kind.has(Trait.FOUL):
         return False if stopped.call.reason is Reason.OFFSIDE else None
     if stopped:
         return False

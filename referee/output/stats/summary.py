@@ -4,73 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from referee.match.history import History
-from referee.output.stats.counts import RESTARTS, Count, count_calls, count_flicks
+from referee.output.stats.counts import Count, count_calls, count_flicks
 from referee.output.stats.figures import Row, Statistics, Unit
 from referee.output.stats.shots_and_passes import count_football, count_rugby, kick_at_goal, shot_of
 from referee.output.stats.spells import Spells
 from referee.output.stats.turns import Turns
 from referee.rules import RuleSet
 from referee.rules.wording import capitalised
-from referee.table.markings import FootballPitch, Game
+from referee.table.markings import FootballPitch
 from referee.table.pieces import Team
 
-_FLICKS = {
-    Count.FLICKS: "Flicks",
-    Count.PLAYS: "Attacking flicks",
-    Count.BLOCKS: "Blocking flicks",
-    Count.TOUCHES: "Touches of the ball",
-    Count.MISSES: "Misses",
-    Count.PASSES: "Passes",
-    Count.PASSES_COMPLETED: "Passes completed",
-}
-_OFFENCES = {Count.FOULS: "Fouls", Count.OFFSIDES: "Offsides", Count.ILLEGAL_BLOCKS: "Illegal blocks"}
-_LABELS = {
-    Game.FOOTBALL: {
-        "Shooting": {
-            Count.GOALS: "Goals",
-            Count.SHOTS: "Shots",
-            Count.SHOTS_ON_TARGET: "Shots on target",
-            Count.SAVES: "Saves",
-        },
-        "Open play": _FLICKS,
-        "Restarts won": {
-            Count.THROW_INS: "Throw-ins",
-            Count.CORNERS: "Corners",
-            Count.GOAL_KICKS: "Goal kicks",
-            Count.FREE_KICKS: "Free kicks",
-            Count.PENALTIES: "Penalties",
-        },
-        "Offences": {
-            **_OFFENCES,
-            Count.YELLOW_CARDS: "Yellow cards",
-            Count.ORANGE_CARDS: "Orange cards",
-            Count.RED_CARDS: "Red cards",
-        },
-    },
-    Game.RUGBY: {
-        "Scoring": {
-            Count.TRIES: "Tries",
-            Count.CONVERSIONS: "Conversions",
-            Count.PENALTY_GOALS: "Penalty goals",
-            Count.DROP_GOALS: "Drop goals",
-        },
-        "Kicking": {
-            Count.KICKS_AT_GOAL: "Kicks at goal",
-            Count.KICKS_SCORED: "Kicks scored",
-            Count.KICKS_FOR_GROUND: "Kicks for ground",
-        },
-        "Open play": {**_FLICKS, Count.GATHERS: "Gathers", Count.TACKLES: "Tackles made"},
-        "Restarts won": {
-            Count.PENALTIES: "Penalties",
-            Count.SCRUMS: "Scrums awarded",
-            Count.SCRUMS_WON: "Scrums won",
-            Count.LINE_OUTS: "Line-outs awarded",
-            Count.LINE_OUTS_WON: "Line-outs won",
-            Count.DROP_OUTS: "Drop-outs",
-        },
-        "Offences": {Count.KNOCK_ONS: "Knock-ons", Count.FORWARD_PASSES: "Forward passes", **_OFFENCES},
-    },
-}
 _ONLY_IF_ANY = {Count.YELLOW_CARDS, Count.ORANGE_CARDS, Count.RED_CARDS, Count.LINE_OUTS, Count.LINE_OUTS_WON}
 """Some rule sets have no such thing."""
 
@@ -82,14 +25,12 @@ def rows(rules: RuleSet, spells: Spells, counts: Counter[tuple[Count, Team]]) ->
         "possession_time", "The ball", "Time in possession", Unit.SECONDS, *(held_s[team] for team in Team)
     )
     yield Row("territory", "The ball", "Territory", Unit.PERCENT, *_shares(spells.territory_s))
-    own_words = {
-        RESTARTS[kind]: f"{capitalised(term)}s" for kind, term in rules.terms.items() if kind in RESTARTS
-    }
-    for group, labels in _LABELS[rules.game].items():
-        for count, label in labels.items():
-            home, away = (counts[count, team] for team in Team)
-            if home or away or count not in _ONLY_IF_ANY:
-                yield Row(count.value, group, own_words.get(count, label), Unit.COUNT, home, away)
+    for count in Count:
+        home, away = (counts[count, team] for team in Team)
+        if rules.game in count.games and (home or away or count not in _ONLY_IF_ANY):
+            term = count.kind and rules.terms.get(count.kind)
+            label = f"{capitalised(term)}s" if term else count.label
+            yield Row(count.name.lower(), count.heading, label, Unit.COUNT, home, away)
 
 
 def _shares(seconds: Mapping[Team, float]) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from referee.events import Placed, Settled
-from referee.rules.calls import Call, CallKind, Reason, is_ruling
+from referee.rules.calls import Call, CallKind, Reason, Trait, is_ruling
 from referee.rules.engine.flick import Flick
 from referee.rules.engine.phases import Holding, Interval, OpenPlay, OutOfStep, Restart, is_waiting
 from referee.rules.engine.rulings import Ruling
@@ -34,8 +34,6 @@ _RESTS_ON_THE_TURN = frozenset(
         Reason.UNSEEN_GOAL,
     }
 )
-_PUNISHMENTS = frozenset({CallKind.FREE_KICK, CallKind.PENALTY, CallKind.SCRUM})
-_CONTESTED = frozenset({CallKind.SCRUM, CallKind.LINE_OUT})
 
 SURE_OF_TURN = 0.8
 """The probability from which it says who plays next. Players put a mistake right just by playing on."""
@@ -46,7 +44,6 @@ SURE_IN_HINDSIGHT = 0.99
 WORTH_ASKING = 0.3
 """The probability from which it asks about a whistle that it has not blown. Less would be nagging."""
 
-_TURNS = frozenset({CallKind.POSSESSION, CallKind.LOOSE_BALL})
 _BALL_OUT = frozenset({Reason.BALL_OUT, Reason.BALL_DEAD})
 
 
@@ -70,7 +67,7 @@ def _of_call(call: Call) -> float:
         return BLUNDER if call.reason is Reason.INTERFERENCE else OUT_OF_TURN
     if call.reason is Reason.MISSED:
         return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM else FAULT
-    return FAULT if call.kind in _PUNISHMENTS else 1.0
+    return FAULT if call.kind.has(Trait.PUNISHMENT) else 1.0
 
 
 def _of_word(before: State, said: Input, calls: Sequence[Call]) -> float:
@@ -92,7 +89,9 @@ def _of_play(before: State, play: Flick) -> float:
     if not isinstance(restart, Restart):
         return UNUSUAL if before.ledger.to_put_back else 1.0
     set_out = play.takes is not None or BALL in before.ledger.placed or play.played_from(restart.at)
-    return 1.0 if set_out and (play.team is restart.team or restart.kind in _CONTESTED) else OUT_OF_TURN
+    return (
+        1.0 if set_out and (play.team is restart.team or restart.kind.has(Trait.CONTESTED)) else OUT_OF_TURN
+    )
 
 
 def _of_movement(before: State, event: Happening, after: State) -> float:
@@ -115,12 +114,12 @@ def _of_movement(before: State, event: Happening, after: State) -> float:
 
 def needed_for(call: Call) -> float:
     """The probability at which the call is sure. A ball that has gone out stops play whoever is given it."""
-    return SURE_OF_TURN if call.kind in _TURNS or call.reason in _BALL_OUT else SURE_OF_WHISTLE
+    return SURE_OF_TURN if call.kind.has(Trait.TURN) or call.reason in _BALL_OUT else SURE_OF_WHISTLE
 
 
 def stops_play(call: Call) -> bool:
     """Whether the players need to hear it. They can see for themselves whose turn it is."""
-    return is_ruling(call) and call.kind not in _TURNS and call.kind is not CallKind.PLAY_ON
+    return is_ruling(call) and not call.kind.has(Trait.LIVE)
 
 
 def question(t: float, before: State, best: Call | None, other: State, its_calls: Sequence[Call]) -> Question:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.calls import Call, CallKind, Reason, Trait
 from referee.rules.engine.flick import Flick, Role
 from referee.rules.engine.machine import Matter, step
 from referee.rules.engine.phases import OutOfStep, Restart
@@ -37,7 +37,7 @@ def _play_follows(state: State, call_t: float, since: Sequence[Matter]) -> bool 
 
 def _ends_period(call: Call) -> bool:
     """A whistle stands, unless it was for a golden goal (F4), and so falls with it."""
-    return call.kind in (CallKind.HALF_TIME, CallKind.FULL_TIME, CallKind.SHOOT_OUT) and call.rule != "F4"
+    return (call.kind.has(Trait.ENDS_PERIOD) or call.kind is CallKind.SHOOT_OUT) and call.rule != "F4"
 
 
 def _plays_the_ball(flick: Flick) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.rules.calls import Call, CallKind
+from referee.rules.calls import Call, CallKind, Trait, kinds_with
 from referee.rules.engine import shoot_out
 from referee.rules.engine.clock import Period, TieBreak
 from referee.rules.engine.phases import Interval, OutOfStep, Phase, Restart, at_rest, awaits
@@ -13,8 +13,7 @@ from referee.table.pieces import BALL, Team
 
 LONGEST_FLICK_S = 10.0
 """Nothing rolls for this long, so the whistle does not wait for a flick whose end was never seen."""
-_COMPLETED = (CallKind.PENALTY, CallKind.CONVERSION)
-"""F2: the kicks that are still taken when time is up."""
+_COMPLETED = kinds_with(Trait.COMPLETED)
 
 
 def next_period(state: State) -> Period | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.rules.calls import CallKind
+from referee.rules.calls import CallKind, Trait
 from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import OpenPlay, Phase, Restart, SetPiece, kick_off
 from referee.rules.engine.rulings import all_of
@@ -21,12 +21,7 @@ def follows(scene: Football, kind: CallKind, team: Team, at: Point) -> Phase | N
     pitch, attacked = scene.pitch, scene.end_attacked_by(team)
     if is_shoot_out(scene.phase):
         shot = scene.phase.restart if isinstance(scene.phase, SetPiece) else scene.phase
-        given = kind in (
-            CallKind.SHOOT_OUT_GOAL,
-            CallKind.SHOOT_OUT_MISS,
-            CallKind.SHOOT_OUT,
-            CallKind.POSSESSION,
-        )
+        given = kind.has(Trait.SHOT) or kind in (CallKind.SHOOT_OUT, CallKind.POSSESSION)
         return replace(shot, team=team) if given and has_a_shot(scene.shots, team) else None
     spots = {
         CallKind.THROW_IN: on_touchline(pitch, at),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from referee.events import Settled
-from referee.rules.calls import CallKind, Evidence, Gap
+from referee.rules.calls import CallKind, Evidence, Gap, Trait
 from referee.rules.engine.flick import Flick
 from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import Holding, Kicking, Loose, Phase, Release, Restart, kick_off
@@ -34,7 +34,7 @@ def follows(scene: Rugby, kind: CallKind, team: Team, at: Point) -> Phase | None
     }
     if kind is CallKind.KICK_OFF:
         return kick_off(team)
-    if kind in (CallKind.CONVERSION, CallKind.PENALTY_GOAL, CallKind.DROP_GOAL):
+    if kind.has(Trait.KICKED):
         return kick_off_after_score(scene, team)
     if kind in scene.rules.set_ups:
         return Restart(team, kind, spots.get(kind, at))
