@@ -191,98 +191,127 @@ NOTICES = frozenset(kinds_with(Trait.NOTICE))
 
 
 class Reason(StrEnum):
-    """Why a call was made or, when it is unsure, what is in doubt."""
+    """Why a call was made or, when it is unsure, what is in doubt.
+
+    Each row is the stored value, the written headline, the spoken question and, where it is not simply the
+    headline, the spoken statement.
+    """
+
+    headline: str
+    asked: str | None
+    """None where it is never in doubt."""
+    said: str
+    """Empty where the award says it all, or the reason is only ever a doubt."""
+
+    def __new__(cls, value: str, *row: Any) -> Self:
+        reason = str.__new__(cls, value)
+        reason._value_ = value
+        reason._word(*row)
+        return reason
+
+    def _word(self, headline: str, asked: str | None = None, said: str | None = None) -> None:
+        self.headline, self.asked, self.said = headline, asked, f"{headline}." if said is None else said
 
     # Who has the ball.
-    MISSED = "missed"
-    INTERCEPTED = "intercepted"
-    TACKLE = "tackle"
-    LAST_TACKLE = "last_tackle"
-    GATHERED = "gathered"
-    PASSED = "passed"
-    KICKED = "kicked"
-    SCRUM_WON = "scrum_won"
-    LINE_OUT_WON = "line_out_won"
-    ADVANTAGE = "advantage"
-    CAUGHT = "caught"
+    MISSED = "missed", "Missed", "Was that a miss?"
+    INTERCEPTED = "intercepted", "Intercepted", "Was it intercepted?"
+    TACKLE = "tackle", "Tackle", "Was that a tackle?"
+    LAST_TACKLE = "last_tackle", "Sixth tackle", "Was that a tackle?"
+    GATHERED = "gathered", "Gathered", "Was it gathered?"
+    PASSED = "passed", "Good pass", "Was the pass good?"
+    KICKED = "kicked", "Kicked", "Was that a kick?", ""
+    SCRUM_WON = "scrum_won", "Scrum won", "Was the scrum won?"
+    LINE_OUT_WON = "line_out_won", "Line-out won", "Was the line-out won?"
+    ADVANTAGE = "advantage", "Advantage"
+    CAUGHT = "caught", "Caught", "Was it caught?"
     # Offences.
-    FOUL = "foul"
-    OFFSIDE = "offside"
-    FLICK_LIMIT = "flick_limit"
-    PLAYED_TWICE = "played_twice"
-    FORWARD_PASS = "forward_pass"
-    KNOCK_ON = "knock_on"
-    INTERFERENCE = "interference"
-    EXTRA_BLOCK = "extra_block"
-    NOT_MARKING = "not_marking"
-    ILLEGAL_FLICK = "illegal_flick"
-    MOVED_BY_HAND = "moved_by_hand"
-    HANDBALL = "handball"
-    KEEPER_MOVED = "keeper_moved"
-    KEEPER_FOUL = "keeper_foul"
-    CLUMSY_TICK = "clumsy_tick"
-    HIT_A_FIGURE = "hit_a_figure"
-    BALL_BEHIND = "ball_behind"
-    WEDGE_MISUSED = "wedge_misused"
-    UNDECLARED_KICK = "undeclared_kick"
-    OUT_OF_REACH = "out_of_reach"
-    TOO_LONG = "too_long"
-    TOO_SOON = "too_soon"
-    TIME_WASTING = "time_wasting"
-    YELLOW_CARD = "yellow_card"
-    ORANGE_CARD = "orange_card"
-    RED_CARD = "red_card"
+    FOUL = "foul", "Foul", "Was that a foul?"
+    OFFSIDE = "offside", "Offside", "Was that offside?"
+    FLICK_LIMIT = "flick_limit", "Four touches running", "Was that too many touches?", "Too many touches."
+    PLAYED_TWICE = (
+        "played_twice",
+        "The taker played it twice",
+        "Did the taker play it twice?",
+        "Played twice.",
+    )
+    FORWARD_PASS = "forward_pass", "Forward pass", "Was the pass forward?"
+    KNOCK_ON = "knock_on", "Knock-on", "Was that a knock-on?"
+    INTERFERENCE = "interference", "Illegal block", "Was the block illegal?"
+    EXTRA_BLOCK = "extra_block", "One block too many", "Was that an extra block?"
+    NOT_MARKING = "not_marking", "Not marking", "Did that flick fail to mark?"
+    ILLEGAL_FLICK = "illegal_flick", "Illegal flick", "Was the flick illegal?"
+    MOVED_BY_HAND = "moved_by_hand", "Moved by hand", "Was it moved by hand?"
+    HANDBALL = "handball", "Handball", "Was that handball?"
+    KEEPER_MOVED = "keeper_moved", "The keeper moved early", "Did the keeper move early?"
+    KEEPER_FOUL = "keeper_foul", "Keeper-foul", "Did the keeper foul?", "Foul by the keeper."
+    CLUMSY_TICK = "clumsy_tick", "The tick hit something", "Did the tick hit something?"
+    HIT_A_FIGURE = "hit_a_figure", "The miss hit a figure", "Did it hit a figure?", "It hit a figure."
+    BALL_BEHIND = "ball_behind", "Ran on with the ball behind", "Was the ball behind?", "The ball was behind."
+    WEDGE_MISUSED = "wedge_misused", "That kick may not be lofted", "Was the kick lofted?"
+    UNDECLARED_KICK = "undeclared_kick", "The kick was not declared", "Was that an undeclared kick?"
+    OUT_OF_REACH = "out_of_reach", "Too far from the ball", "Was that too far from the ball?"
+    TOO_LONG = "too_long", "Too long a flick", "Was the flick too long?"
+    TOO_SOON = "too_soon", "Too soon", "Was that too soon?"
+    TIME_WASTING = "time_wasting", "Time wasted", "Was that time wasting?", "Time wasting."
+    YELLOW_CARD = "yellow_card", "Yellow", None, ""
+    ORANGE_CARD = "orange_card", "Orange", None, ""
+    RED_CARD = "red_card", "Red", None, ""
     # Restarts.
-    FOUL_THROW = "foul_throw"
-    NEUTRAL_EXIT = "neutral_exit"
-    BAD_PUT_IN = "bad_put_in"
-    NOT_READY = "not_ready"
-    TAKER_NOT_NAMED = "taker_not_named"
-    EXTRA_FLICK = "extra_flick"
-    TOO_CLOSE = "too_close"
-    OUT_OF_PLACE = "out_of_place"
-    TOO_MANY_FIGURES = "too_many_figures"
-    NOT_NEAREST = "not_nearest"
+    FOUL_THROW = "foul_throw", "Foul throw", "Was that a foul throw?"
+    NEUTRAL_EXIT = "neutral_exit", "Out of the end", "Did it come out of the end?"
+    BAD_PUT_IN = "bad_put_in", "Bad put-in", "Was that a bad put-in?"
+    NOT_READY = "not_ready", "The taker did not say “ready”", None, "The taker must say ready."
+    TAKER_NOT_NAMED = "taker_not_named", "The taker was not named"
+    EXTRA_FLICK = (
+        "extra_flick",
+        "One positioning flick too many",
+        "Was that an extra flick?",
+        "One flick too many.",
+    )
+    TOO_CLOSE = "too_close", "Too close", "Was that too close?"
+    OUT_OF_PLACE = "out_of_place", "Out of place", "Was that out of place?"
+    TOO_MANY_FIGURES = "too_many_figures", "Too many figures"
+    NOT_NEAREST = "not_nearest", "The nearest figure should pass", "Was another figure nearer?"
     # Where the ball went.
-    BALL_OUT = "ball_out"
-    BALL_DEAD = "ball_dead"
-    STRAIGHT_OUT = "straight_out"
-    IN_THE_NET = "in_the_net"
-    UNSEEN_GOAL = "unseen_goal"
-    OWN_GOAL = "own_goal"
-    OVER_THE_BAR = "over_the_bar"
-    TOO_FAR_OUT = "too_far_out"
-    INDIRECT = "indirect"
-    IN_GOAL = "in_goal"
-    GROUNDED = "grounded"
-    NOT_GROUNDED = "not_grounded"
-    TOUCHED_DOWN = "touched_down"
-    CLEARED = "cleared"
-    BETWEEN_THE_POSTS = "between_the_posts"
-    WIDE = "wide"
-    LOW = "low"
-    SHORT = "short"
+    BALL_OUT = "ball_out", "Out", "Was the ball out?", ""
+    BALL_DEAD = "ball_dead", "Ball dead", "Did the ball go dead?", "Dead ball."
+    STRAIGHT_OUT = "straight_out", "Out without a bounce", "Did it go straight out?", "Straight out."
+    IN_THE_NET = "in_the_net", "In the net", "Did it go in?", ""
+    UNSEEN_GOAL = "unseen_goal", "Was there a goal", "Was there a goal?", ""
+    OWN_GOAL = "own_goal", "Into their own net", "Did it go into their own net?"
+    OVER_THE_BAR = "over_the_bar", "Over the bar", "Was it over the bar?"
+    TOO_FAR_OUT = "too_far_out", "Shot from too far out", "Was the shot from too far out?"
+    INDIRECT = "indirect", "Straight in from an indirect kick", "Did it go straight in?", "That was indirect."
+    IN_GOAL = "in_goal", "In-goal", "Is it over the goal line?", "In the in-goal area."
+    GROUNDED = "grounded", "Grounded", "Was it grounded?", ""
+    NOT_GROUNDED = "not_grounded", "Not grounded", "Did the grounding fail?"
+    TOUCHED_DOWN = "touched_down", "Touched down", "Was it touched down?"
+    CLEARED = "cleared", "Cleared", "Was it cleared?"
+    BETWEEN_THE_POSTS = "between_the_posts", "Between the posts", "Was it between the posts?", ""
+    WIDE = "wide", "Wide", "Was it wide?"
+    LOW = "low", "Under the bar", "Was it under the bar?"
+    SHORT = "short", "Short", "Was it short?"
     # Doubts that decide between two awards.
-    DEFLECTED = "deflected"
-    IN_THE_AREA = "in_the_area"
-    OWN_HALF = "own_half"
-    ONE_QUARTER = "one_quarter"
+    DEFLECTED = "deflected", "Last touched by a defender", "Did a defender touch it last?", ""
+    IN_THE_AREA = "in_the_area", "In the penalty area", "Was it in the penalty area?", ""
+    OWN_HALF = "own_half", "Played from their own half", "Was it played from their own half?", ""
+    ONE_QUARTER = "one_quarter", "All within one quarter", "Was it all within one quarter?", ""
     # The players' word.
-    PLAYED_ON = "played_on"
-    AWARDED = "awarded"
-    OVERRULED = "overruled"
-    UNDONE = "undone"
-    RETAKE = "retake"
-    CORRECTED = "corrected"
-    PAUSED = "paused"
-    RESUMED = "resumed"
-    NOT_ALLOWED = "not_allowed"
-    NOTHING_TO_CHANGE = "nothing_to_change"
+    PLAYED_ON = "played_on", "The players have carried on", None, ""
+    AWARDED = "awarded", "Given by the players", None, ""
+    OVERRULED = "overruled", "Overruled"
+    UNDONE = "undone", "Taken back"
+    RETAKE = "retake", "Take it again"
+    CORRECTED = "corrected", "Corrected"
+    PAUSED = "paused", "Paused"
+    RESUMED = "resumed", "The clock is running"
+    NOT_ALLOWED = "not_allowed", "That does not apply now"
+    NOTHING_TO_CHANGE = "nothing_to_change", "There is no call to change"
     # The camera's view.
-    DARK = "dark"
-    COVERED = "covered"
-    CAMERA_MOVED = "camera_moved"
-    FRAMES_LOST = "frames_lost"
+    DARK = "dark", "Too dark", None, "It is too dark."
+    COVERED = "covered", "The table is hidden", None, ""
+    CAMERA_MOVED = "camera_moved", "The camera has moved"
+    FRAMES_LOST = "frames_lost", "The picture broke up", None, ""
 
 
 class RulingId(NamedTuple):

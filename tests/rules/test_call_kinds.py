@@ -8,7 +8,7 @@ import pytest
 
 import referee.rules
 from referee.output.stats.counts import RESTARTS, SCORES
-from referee.rules import CallKind, Group, Trait, begin, rule_set
+from referee.rules import CallKind, Group, Reason, Trait, begin, rule_set
 from referee.rules.calls import kinds_with
 from referee.rules.engine.phases import CENTRE_SPOT, Restart
 from referee.rules.rule_sets import RULE_SETS
@@ -18,9 +18,11 @@ from tests.rules.pitches import football_pitch, rugby_pitch
 UNCOUNTED_RESTARTS = {"kick_off", "conversion", "mark", "play_the_ball", "must_pass", "shoot_out"}
 
 
-def test_a_kind_cannot_be_declared_without_its_row():
+def test_a_kind_or_a_reason_cannot_be_declared_without_its_row():
     with pytest.raises(ValueError, match="not enough values"):
         CallKind._new_member_(CallKind, "drop_ball")
+    with pytest.raises(TypeError, match="headline"):
+        Reason._new_member_(Reason, "dropped")
 
 
 def test_the_kinds_that_score_are_those_that_a_rule_set_gives_points_for():

@@ -9,6 +9,7 @@ from referee.output.pictures.canvas import INK, WHITE, YELLOW, Canvas, ellipse
 from referee.output.pictures.exhibit import margin_span, subjects
 from referee.output.pictures.pitch_plan import path_of
 from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Mark, Miss
+from referee.rules.wording import length_in_words
 from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import Pitch
@@ -17,8 +18,6 @@ from referee.table.pieces import BALL, RIM_HEIGHT_MM, TWO_INCHES_MM, Layout, Pie
 Path = NDArray[np.float64]
 
 CONTACT_RING_MM = 5.0
-TENTHS_BELOW_MM = 3.0
-"""As in the words of the call, so that the two agree."""
 _TICK_PX, _LEADER_PX, _LABEL_PX, _NAME_PX = 11, 70, 28, 20
 
 
@@ -142,7 +141,7 @@ def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
     aside = np.array([-math.sin(bearing), math.cos(bearing)])
     if aside @ (1, -1) < 0:
         aside = -aside
-    text = f"{length_mm:.{1 if length_mm < TENTHS_BELOW_MM else 0}f} mm"
+    text = length_in_words(length_mm)
     label = middle + aside * (leader_px + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
     canvas.line(view.points([middle, label]), YELLOW, 1.5)
     canvas.line(span, YELLOW, 4)

@@ -1,106 +1,11 @@
 """Every phrase that is recorded, and how each reason is spoken as a statement and as a question."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 from referee.rules import CallKind, Reason, Trait
 from referee.rules.calls import kinds_with
 from referee.rules.rule_sets import RULE_SETS
 from referee.rules.wording import capitalised
-
-
-class Wording(NamedTuple):
-    said: str | None
-    """None where the award says it all, or the reason is only ever a doubt."""
-    asked: str | None = None
-    """None where it is never in doubt."""
-
-
-WORDINGS = {
-    Reason.MISSED: Wording("Missed.", "Was that a miss?"),
-    Reason.INTERCEPTED: Wording("Intercepted.", "Was it intercepted?"),
-    Reason.TACKLE: Wording("Tackle.", "Was that a tackle?"),
-    Reason.LAST_TACKLE: Wording("Sixth tackle.", "Was that a tackle?"),
-    Reason.GATHERED: Wording("Gathered.", "Was it gathered?"),
-    Reason.PASSED: Wording("Good pass.", "Was the pass good?"),
-    Reason.KICKED: Wording(None, "Was that a kick?"),
-    Reason.SCRUM_WON: Wording("Scrum won.", "Was the scrum won?"),
-    Reason.LINE_OUT_WON: Wording("Line-out won.", "Was the line-out won?"),
-    Reason.ADVANTAGE: Wording("Advantage."),
-    Reason.CAUGHT: Wording("Caught.", "Was it caught?"),
-    Reason.FOUL: Wording("Foul.", "Was that a foul?"),
-    Reason.OFFSIDE: Wording("Offside.", "Was that offside?"),
-    Reason.FLICK_LIMIT: Wording("Too many touches.", "Was that too many touches?"),
-    Reason.PLAYED_TWICE: Wording("Played twice.", "Did the taker play it twice?"),
-    Reason.FORWARD_PASS: Wording("Forward pass.", "Was the pass forward?"),
-    Reason.KNOCK_ON: Wording("Knock-on.", "Was that a knock-on?"),
-    Reason.INTERFERENCE: Wording("Illegal block.", "Was the block illegal?"),
-    Reason.EXTRA_BLOCK: Wording("One block too many.", "Was that an extra block?"),
-    Reason.NOT_MARKING: Wording("Not marking.", "Did that flick fail to mark?"),
-    Reason.ILLEGAL_FLICK: Wording("Illegal flick.", "Was the flick illegal?"),
-    Reason.MOVED_BY_HAND: Wording("Moved by hand.", "Was it moved by hand?"),
-    Reason.HANDBALL: Wording("Handball.", "Was that handball?"),
-    Reason.KEEPER_MOVED: Wording("The keeper moved early.", "Did the keeper move early?"),
-    Reason.KEEPER_FOUL: Wording("Foul by the keeper.", "Did the keeper foul?"),
-    Reason.CLUMSY_TICK: Wording("The tick hit something.", "Did the tick hit something?"),
-    Reason.HIT_A_FIGURE: Wording("It hit a figure.", "Did it hit a figure?"),
-    Reason.BALL_BEHIND: Wording("The ball was behind.", "Was the ball behind?"),
-    Reason.WEDGE_MISUSED: Wording("That kick may not be lofted.", "Was the kick lofted?"),
-    Reason.UNDECLARED_KICK: Wording("The kick was not declared.", "Was that an undeclared kick?"),
-    Reason.OUT_OF_REACH: Wording("Too far from the ball.", "Was that too far from the ball?"),
-    Reason.TOO_LONG: Wording("Too long a flick.", "Was the flick too long?"),
-    Reason.TOO_SOON: Wording("Too soon.", "Was that too soon?"),
-    Reason.TIME_WASTING: Wording("Time wasting.", "Was that time wasting?"),
-    Reason.YELLOW_CARD: Wording(None),
-    Reason.ORANGE_CARD: Wording(None),
-    Reason.RED_CARD: Wording(None),
-    Reason.FOUL_THROW: Wording("Foul throw.", "Was that a foul throw?"),
-    Reason.NEUTRAL_EXIT: Wording("Out of the end.", "Did it come out of the end?"),
-    Reason.BAD_PUT_IN: Wording("Bad put-in.", "Was that a bad put-in?"),
-    Reason.NOT_READY: Wording("The taker must say ready."),
-    Reason.TAKER_NOT_NAMED: Wording("The taker was not named."),
-    Reason.EXTRA_FLICK: Wording("One flick too many.", "Was that an extra flick?"),
-    Reason.TOO_CLOSE: Wording("Too close.", "Was that too close?"),
-    Reason.OUT_OF_PLACE: Wording("Out of place.", "Was that out of place?"),
-    Reason.TOO_MANY_FIGURES: Wording("Too many figures."),
-    Reason.NOT_NEAREST: Wording("The nearest figure should pass.", "Was another figure nearer?"),
-    Reason.BALL_OUT: Wording(None, "Was the ball out?"),
-    Reason.BALL_DEAD: Wording("Dead ball.", "Did the ball go dead?"),
-    Reason.STRAIGHT_OUT: Wording("Straight out.", "Did it go straight out?"),
-    Reason.IN_THE_NET: Wording(None, "Did it go in?"),
-    Reason.UNSEEN_GOAL: Wording(None, "Was there a goal?"),
-    Reason.OWN_GOAL: Wording("Into their own net.", "Did it go into their own net?"),
-    Reason.OVER_THE_BAR: Wording("Over the bar.", "Was it over the bar?"),
-    Reason.TOO_FAR_OUT: Wording("Shot from too far out.", "Was the shot from too far out?"),
-    Reason.INDIRECT: Wording("That was indirect.", "Did it go straight in?"),
-    Reason.IN_GOAL: Wording("In the in-goal area.", "Is it over the goal line?"),
-    Reason.GROUNDED: Wording(None, "Was it grounded?"),
-    Reason.NOT_GROUNDED: Wording("Not grounded.", "Did the grounding fail?"),
-    Reason.TOUCHED_DOWN: Wording("Touched down.", "Was it touched down?"),
-    Reason.CLEARED: Wording("Cleared.", "Was it cleared?"),
-    Reason.BETWEEN_THE_POSTS: Wording(None, "Was it between the posts?"),
-    Reason.WIDE: Wording("Wide.", "Was it wide?"),
-    Reason.LOW: Wording("Under the bar.", "Was it under the bar?"),
-    Reason.SHORT: Wording("Short.", "Was it short?"),
-    Reason.DEFLECTED: Wording(None, "Did a defender touch it last?"),
-    Reason.IN_THE_AREA: Wording(None, "Was it in the penalty area?"),
-    Reason.OWN_HALF: Wording(None, "Was it played from their own half?"),
-    Reason.ONE_QUARTER: Wording(None, "Was it all within one quarter?"),
-    Reason.PLAYED_ON: Wording(None),
-    Reason.AWARDED: Wording(None),
-    Reason.OVERRULED: Wording("Overruled."),
-    Reason.UNDONE: Wording("Taken back."),
-    Reason.RETAKE: Wording("Take it again."),
-    Reason.CORRECTED: Wording("Corrected."),
-    Reason.PAUSED: Wording("Paused."),
-    Reason.RESUMED: Wording("The clock is running."),
-    Reason.NOT_ALLOWED: Wording("That does not apply now."),
-    Reason.NOTHING_TO_CHANGE: Wording("There is no call to change."),
-    Reason.DARK: Wording("It is too dark."),
-    Reason.COVERED: Wording(None),
-    Reason.CAMERA_MOVED: Wording("The camera has moved."),
-    Reason.FRAMES_LOST: Wording(None),
-}
 
 
 class Notice(StrEnum):
@@ -231,7 +136,7 @@ PHRASES = frozenset(
         (f"{name}." for name in COLOURS + SIDES),
         (f"{name} and" for name in COLOURS),
         (award_of(term) for rules in RULE_SETS.values() for term in rules.terms.values()),
-        (phrase for wording in WORDINGS.values() for phrase in wording if phrase),
+        (phrase for reason in Reason for phrase in (reason.said, reason.asked) if phrase),
     )
     for phrase in group
 )

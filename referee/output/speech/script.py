@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from referee.output.speech import phrases
-from referee.output.speech.phrases import NOTICES, PHRASES, WORDINGS, Notice, Say, Wording, number
+from referee.output.speech.phrases import NOTICES, PHRASES, Notice, Say, number
 from referee.output.speech.utterance import Sound, TeamName, Urgency, Utterance, Words
 from referee.rules import Call, CallKind, Group, Reason, Score, State, Trait
 from referee.rules.engine import periods, shared_judges, shoot_out
@@ -102,7 +102,7 @@ class _Script:
         return self.call.kind.has(Trait.LIVE) and self.call.reason in _ROUTINE and not self._changes_score
 
     def question(self) -> Iterator[Words]:
-        if asked := self._wording.asked:
+        if asked := self.call.reason and self.call.reason.asked:
             yield asked
         if self.talk is Talk.CHATTY:
             yield from self._measurement()
@@ -117,19 +117,14 @@ class _Script:
         gives_score = self._changes_score or self.call.kind.has(Trait.ENDS_PERIOD)
         if self.talk is Talk.QUIET and not gives_score:
             return
-        if self._wording.said and not self.call.kind.has(Trait.SHOT):
-            yield self._wording.said
+        if self.call.reason and self.call.reason.said and not self.call.kind.has(Trait.SHOT):
+            yield self.call.reason.said
         yield from self._award()
         if gives_score:
             yield from self._score()
         if self.talk is Talk.CHATTY and not self.is_routine:
             yield from self._measurement()
             yield from self._what_next()
-
-    @property
-    def _wording(self) -> Wording:
-        known = self.call.reason and WORDINGS.get(self.call.reason)
-        return known or Wording(None)
 
     @property
     def _changes_score(self) -> bool:

@@ -18,8 +18,7 @@ from referee.hardware.voice.clips import (
     synthesise,
 )
 from referee.hardware.voice.studio import LEVEL_RMS, polished, quietest_near
-from referee.output.speech.phrases import COLOURS, PHRASES, WORDINGS
-from referee.rules import Reason
+from referee.output.speech.phrases import COLOURS, PHRASES
 from tests.hardware.voice.listening import pitch_hz
 
 
@@ -29,10 +28,6 @@ def tone(length_s: float, rate_hz: int = RATE_HZ):
 
 def levels(clip):
     return np.sqrt(np.square(clip[: len(clip) // 240 * 240].reshape(-1, 240)).mean(axis=1))
-
-
-def test_every_reason_has_a_wording():
-    assert [reason for reason in Reason if reason not in WORDINGS] == [], "See recordings/README.md."
 
 
 def test_every_phrase_has_its_own_recording_and_there_are_no_others():

@@ -138,10 +138,9 @@ def test_a_chatty_referee_says_what_happens_next():
     assert text(half_time) == "Half time. nil all. Change ends. Kick-off to blue."
 
 
-def test_a_reason_with_no_wording_leaves_the_award_alone(monkeypatch):
-    monkeypatch.setattr("referee.output.speech.script.WORDINGS", {})
-    assert text(line("penalty", "foul")) == "Penalty to blue."
-    assert text(line("penalty", "foul", sure=False)) == "My best guess is Penalty to blue. Is that right?"
+def test_a_reason_with_no_spoken_words_leaves_the_award_alone():
+    assert text(line("penalty", "awarded")) == "Penalty to blue."
+    assert text(line("penalty", "awarded", sure=False)) == "My best guess is Penalty to blue. Is that right?"
 
 
 @pytest.mark.parametrize("colours", [("red", "red"), ("red", "taupe")])
