@@ -1,29 +1,20 @@
 """The buttons' presses from single keys, at a terminal or on a USB keyboard."""
 
-import atexit
 import logging
 import math
 import os
 import re
 import select
-import signal
 import struct
 import sys
-import termios
 import threading
 import time
-import tty
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from types import FrameType
-from typing import Any
 
 from referee.hardware.controls.presses import SINGLES, Button, Echoes, Press
 from referee.table.pieces import Team
-
-_FATAL = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-"""Left to themselves these end Python without running `atexit`."""
 
 _GESTURES = (
     *((button, held) for held in (False, True) for button in SINGLES),
@@ -55,53 +46,6 @@ _CHARACTERS = {
     for first, row in ((16, "qwertyuiop"), (30, "asdfghjkl;"), (44, "zxcvbnm,./"))
     for code, key in enumerate(row, first)
 }
-
-
-def is_ours(fd: int) -> bool:
-    """A background job that touched its terminal would be stopped."""
-    if not os.isatty(fd):
-        return False
-    try:
-        return os.tcgetpgrp(fd) == os.getpgrp()
-    except OSError:
-        # It is not the controlling terminal, so job control does not apply.
-        return True
-
-
-class SingleKeys:
-    def __init__(self, fd: int) -> None:
-        self._fd = fd
-        self._before: list[Any] | None = termios.tcgetattr(fd)
-        self._handlers = {**dict.fromkeys(_FATAL, self._on_fatal), signal.SIGCONT: self._on_continue}
-        atexit.register(self.restore)
-        if threading.current_thread() is threading.main_thread():
-            for number, handler in self._handlers.items():
-                if signal.getsignal(number) is signal.SIG_DFL:
-                    signal.signal(number, handler)
-        # This leaves Ctrl-C and printing as they were.
-        tty.setcbreak(fd)
-
-    def restore(self) -> None:
-        before, self._before = self._before, None
-        atexit.unregister(self.restore)
-        if before and is_ours(self._fd):
-            with suppress(termios.error):
-                termios.tcsetattr(self._fd, termios.TCSANOW, before)
-        if threading.current_thread() is threading.main_thread():
-            for number, handler in self._handlers.items():
-                if signal.getsignal(number) == handler:
-                    signal.signal(number, signal.SIG_DFL)
-
-    def _on_fatal(self, number: int, frame: FrameType | None) -> None:
-        self.restore()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    def _on_continue(self, number: int, frame: FrameType | None) -> None:
-        """After Ctrl-Z and `fg`, the terminal is as the shell left it."""
-        if self._before and is_ours(self._fd):
-            with suppress(termios.error):
-                tty.setcbreak(self._fd)
 
 
 class Typist:
@@ -143,10 +87,11 @@ class Keyboard:
         """Whether there is a terminal to read."""
         if sys.platform == "win32":
             return
+        from referee.hardware.controls import terminal  # Windows has no termios.
 
-        if is_ours(fd):
-            self._terminal = SingleKeys(fd)
-            self._is_ours = is_ours
+        if terminal.is_ours(fd):
+            self._terminal = terminal.SingleKeys(fd)
+            self._is_ours = terminal.is_ours
             self.working = True
             self._thread.start()
 

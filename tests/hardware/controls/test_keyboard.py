@@ -8,8 +8,7 @@ import termios
 
 import pytest
 
-from referee.hardware.controls import KEYS, Button, Keyboard, Press, UsbKeyboard
-from referee.hardware.controls import keyboard as terminal
+from referee.hardware.controls import KEYS, Button, Keyboard, Press, UsbKeyboard, terminal
 from referee.hardware.controls.keyboard import EVENT, Typist
 from referee.table.pieces import Team
 from tests.hardware.bench import PATIENCE_S, until
@@ -94,3 +93,8 @@ def test_a_usb_keyboard_may_be_plugged_in_late_and_pulled_out(tmp_path):
     until(lambda: not keyboard.working)
     keyboard.close()
     assert presses == [KEYS["w"], KEYS[";"]]
+
+
+def test_the_controls_can_be_imported_where_there_is_no_termios():
+    code = "import sys; sys.modules['termios'] = None; import referee.hardware.controls"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
