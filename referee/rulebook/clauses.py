@@ -36,6 +36,12 @@ class Clause:
     """The clauses that still hold, except where this one differs."""
 
     @property
+    def remarks(self) -> list[tuple[str, str]]:
+        """What is shown under the rule, as labels and their texts."""
+        remarks = (("Our reading", self.reading), ("The referee", self.note), ("Source", self.source))
+        return [(label, text) for label, text in remarks if text]
+
+    @property
     def names(self) -> list[str]:
         """The inputs, options and settings that the note names."""
         return re.findall(r"`([^`]+)`", self.note)

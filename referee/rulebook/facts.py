@@ -93,27 +93,30 @@ def span(setting: Setting) -> str:
     return f"{setting.least:g} to {setting.most:g}"
 
 
-def side(rules: RuleSet) -> str:
-    return f"{rules.figures} and a keeper" if rules.game is Game.FOOTBALL else str(rules.figures)
+def of_a_match(rules: RuleSet) -> dict[str, str]:
+    """A rule set's sides, times and points, by label."""
+    points = ", ".join(f"{kind.replace('_', ' ')} {worth}" for kind, worth in rules.points.items())
+    return {
+        "A side": f"{rules.figures} and a keeper" if rules.game is Game.FOOTBALL else str(rules.figures),
+        "Halves": _periods(rules.timing.halves),
+        "A draw": _after_a_draw(rules),
+        "Points": points.capitalize(),
+    }
 
 
-def periods(these: tuple[Period, ...]) -> str:
+def _periods(these: tuple[Period, ...]) -> str:
     """Such as "2 x 10 min, with 2 min between"."""
     length = f"{these[0].length_s / 60:g} min"
     rest = "" if these[-1].break_s is None else f", with {these[-1].break_s / 60:g} min between"
     return f"{len(these)} x {length}{rest}" if len(these) > 1 else length
 
 
-def after_a_draw(rules: RuleSet) -> str:
+def _after_a_draw(rules: RuleSet) -> str:
     if not rules.timing.extra_time:
         return "It stands"
-    extra = f"extra time of {periods(rules.timing.extra_time)}"
+    extra = f"extra time of {_periods(rules.timing.extra_time)}"
     return {
         TieBreak.NONE: f"If you ask, {extra} and a shoot-out",
         TieBreak.EXTRA_TIME: f"{extra.capitalize()} and a shoot-out",
         TieBreak.GOLDEN_GOAL: f"{extra.capitalize()}, won by the first goal, and a shoot-out",
     }[rules.timing.tie_break]
-
-
-def points(rules: RuleSet) -> str:
-    return ", ".join(f"{kind.replace('_', ' ')} {worth}" for kind, worth in rules.points.items()).capitalize()

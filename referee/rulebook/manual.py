@@ -47,17 +47,8 @@ def _parts() -> dict[str, str]:
 
 def _rule_sets() -> str:
     about = [(f"`{name}`", rules.about) for name, rules in RULE_SETS.items()]
-    matches = [
-        (
-            f"`{name}`",
-            facts.side(rules),
-            facts.periods(rules.timing.halves),
-            facts.after_a_draw(rules),
-            facts.points(rules),
-        )
-        for name, rules in RULE_SETS.items()
-    ]
-    heads = ("Rule set", "A side", "Halves", "A draw", "Points")
+    matches = [(f"`{name}`", *facts.of_a_match(rules).values()) for name, rules in RULE_SETS.items()]
+    heads = ("Rule set", *facts.of_a_match(RULE_SETS["football"]))
     return f"{_table(('Rule set', 'What it is'), about)}\n\n{_table(heads, matches)}"
 
 
@@ -111,11 +102,10 @@ def _clauses(letter: str) -> str:
 
 
 def _clause(clause: Clause) -> str:
-    points = [("Our reading", clause.reading), ("The referee", clause.note), ("Source", clause.source)]
     return "\n".join(
         (
             f"### {clause.id} {clause.title}\n\n{clause.rule}\n",
-            *(f"- **{label}:** {text}" for label, text in points if text),
+            *(f"- **{label}:** {text}" for label, text in clause.remarks),
             f"- *{facts.standing(clause)}*",
         )
     )

@@ -11,7 +11,7 @@ from referee.errors import InputError
 from referee.rulebook import facts
 from referee.rulebook.clauses import Clause, all_clauses, input_groups, input_meanings, level_meanings
 from referee.rulebook.facts import listed
-from referee.rules import Choices, InputKind, Level, RuleSet, rule_set
+from referee.rules import Choices, InputKind, Level, rule_set
 from referee.rules.options import OPTIONS, RUGBIES, SETTINGS, Option, Setting
 from referee.rules.rule_sets import RULE_SETS
 
@@ -45,13 +45,11 @@ Page = list[Block]
 
 
 def overview() -> Page:
-    offered: dict[str, list[str]] = {}
-    for option in OPTIONS.values():
-        offered.setdefault(facts.where(option.offered_in), []).append(option.name)
+    offered = [(where, ", ".join(each.name for each in these)) for where, these in _offered().items()]
     return [
         *rule_sets(RULE_SETS),
         _levels(),
-        Block("Options", rows=[(where, ", ".join(names)) for where, names in offered.items()]),
+        Block("Options", rows=offered),
         Block("Settings, for a club's file", rows=[(", ".join(SETTINGS),)]),
         Block(
             text="For more, add a topic: any name above, a clause such as F40, a word such as offside, "
@@ -69,10 +67,7 @@ def levels() -> Page:
 
 
 def options() -> Page:
-    offered: dict[str, list[Option]] = {}
-    for each in OPTIONS.values():
-        offered.setdefault(facts.where(each.offered_in), []).append(each)
-    return [Block(f"Options for {where}", rows=_option_rows(these)) for where, these in offered.items()]
+    return [Block(f"Options for {where}", rows=_option_rows(these)) for where, these in _offered().items()]
 
 
 def settings() -> Page:
@@ -91,7 +86,7 @@ def of_rule_set(name: str) -> Page:
     sections = groupby(facts.clauses_of(name), lambda clause: clause.section)
     return [
         Block(name, rules.about),
-        Block(rows=_match_rows(rules)),
+        Block(rows=list(facts.of_a_match(rules).items())),
         Block("Options", rows=_option_rows(facts.options_of(name))),
         *(Block(section, rows=_clause_rows(clauses, name == "fistf")) for section, clauses in sections),
         Block("How the referee knows", rows=list(KNOWN.items())),
@@ -99,14 +94,9 @@ def of_rule_set(name: str) -> Page:
 
 
 def of_clause(clause: Clause) -> Page:
-    rows = [
-        ("Our reading", clause.reading),
-        ("The referee", clause.note),
-        ("Source", clause.source),
-    ]
     return [
         Block(f"{clause.id}  {clause.title}", clause.rule),
-        Block(rows=[row for row in rows if row[1]]),
+        Block(rows=clause.remarks),
         Block(text=facts.standing(clause)),
     ]
 
@@ -145,7 +135,7 @@ def of_choices(title: str, choices: Choices) -> Page:
     rules = rule_set(choices.rules, choices.options, choices.level, choices.settings)
     rows = [
         ("Rules", choices.rules),
-        *_match_rows(rules),
+        *facts.of_a_match(rules).items(),
         ("Level", f"{choices.level.capitalize()}. {_all_that_is_called(choices.level)}"),
     ]
     page = [Block(title, rows=rows)]
@@ -159,6 +149,14 @@ def of_choices(title: str, choices: Choices) -> Page:
 
 def list_of(heading: str, clauses: Sequence[Clause]) -> Page:
     return [Block(heading, rows=_clause_rows(clauses))] if clauses else []
+
+
+def _offered() -> dict[str, list[Option]]:
+    """The options, under the rule sets that offer them."""
+    offered: dict[str, list[Option]] = {}
+    for each in OPTIONS.values():
+        offered.setdefault(facts.where(each.offered_in), []).append(each)
+    return offered
 
 
 def _naming(name: str) -> Page:
@@ -178,15 +176,6 @@ def _all_that_is_called(level: Level) -> str:
 def _about_setting(setting: Setting) -> str:
     needs = f" Needs `{setting.needs}`." if setting.needs else ""
     return f"{setting.about} From {facts.span(setting)}.{needs}"
-
-
-def _match_rows(rules: RuleSet) -> list[tuple[str, str]]:
-    return [
-        ("A side", facts.side(rules)),
-        ("Halves", facts.periods(rules.timing.halves)),
-        ("A draw", facts.after_a_draw(rules)),
-        ("Points", facts.points(rules)),
-    ]
 
 
 def _option_rows(these: Iterable[Option]) -> list[tuple[str, ...]]:

@@ -19,7 +19,6 @@ from referee.rules.engine.phases import (
     Restart,
 )
 from referee.rules.engine.rulings import holds
-from referee.rules.engine.shoot_out import goals
 from referee.rules.engine.state import State
 from referee.rules.football import setting_up
 from referee.rules.football.fouls import TOUCHES_RUNNING
@@ -64,7 +63,7 @@ def prompt(state: State, names: Mapping[Team, str]) -> Prompt:
         return _between_periods(state, phase, names)
     if state.blind:
         return Prompt("The referee cannot see: carry on, and call it yourselves")
-    scene: Scene[Any, Any] = state.scene(state.stand_in(0.0))
+    scene = state.scene_at(0.0)
     places = tuple(_places(scene))
     if isinstance(phase, OutOfStep):
         return Prompt("Whoever has the ball: play on", None, places)
@@ -80,9 +79,9 @@ def _between_periods(state: State, interval: Interval, names: Mapping[Team, str]
     if period is None:
         if winner is None:
             return Prompt(f"Full time: a draw, {state.score.home}-{state.score.away}")
-        result = f"{state.score[winner]}-{state.score[winner.opponents]}"
-        if state.shots and state.score.leader is None:
-            result = f"{goals(state.shots, winner)}-{goals(state.shots, winner.opponents)} on shots"
+        on_shots = state.score.leader is None
+        score = state.shoot_out_score if on_shots else state.score
+        result = f"{score[winner]}-{score[winner.opponents]}{' on shots' * on_shots}"
         return Prompt(f"Full time: won by {names[winner]}, {result}", winner)
     rest = "" if period.break_s is None else f"rest for {period.break_s / 60:g} min, "
     ends = "change ends, " if period.changes_ends else ""
@@ -97,9 +96,10 @@ def _at_restart(scene: Scene[Any, Restart], names: Mapping[Team, str]) -> tuple[
     takers, opponents = restart.team, restart.team.opponents
     done = scene.ledger.moves or restart.told & {InputKind.READY, InputKind.TAKER}
     steps = [set_up.first] if set_up and set_up.first and not done else []
-    if (left := shared_judges.flicks_left(scene, takers) or 0) > 0:
+    left, side = shared_judges.to_position(scene)
+    if side is takers:
         steps.append(_FLICKS[left])
-    elif (left := shared_judges.flicks_left(scene, opponents) or 0) > 0:
+    elif side is opponents:
         wall = restart.kind is CallKind.FREE_KICK and setting_up.allows_a_wall(scene)
         return opponents, f"{_FLICKS[left]}{' and a wall of four' * wall}, then the {name} to {names[takers]}"
     choice = ""

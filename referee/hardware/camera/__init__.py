@@ -1,7 +1,5 @@
 """Cameras: from what the user typed to a source of frames."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The program that `Supervised` runs: it opens one source, and sends its frames until either side stops."""
 
-from __future__ import annotations
-
 import os
 import signal
 import socket

@@ -1,7 +1,5 @@
 """USB and built-in webcams."""
 
-from __future__ import annotations
-
 import errno
 import time
 from functools import partial

@@ -14,6 +14,7 @@ from referee.rules.engine.clock import TieBreak
 from referee.rules.engine.phases import Interval, OutOfStep, Restart, awaits
 from referee.rules.engine.player_inputs import hear_input
 from referee.rules.engine.shoot_out import is_shoot_out
+from referee.rules.rugby.kicks import GOALS_FROM
 from referee.table.markings import Game
 from referee.table.pieces import Team
 
@@ -38,7 +39,6 @@ _FOOTBALL_DECLARATIONS = {
     (Button.KICK, False): (InputKind.DISTANCE,),
     (Button.KICK, True): (),
 }
-_KICKED_GOALS = {CallKind.CONVERSION: CallKind.CONVERSION, CallKind.PENALTY: CallKind.PENALTY_GOAL}
 
 
 def meaning(press: Press, state: State | None, question: bool) -> Input | Command | None:
@@ -106,14 +106,14 @@ def _in_a_pause(press: Press, state: State) -> Input | None:
 
 def _kicked_goal(state: State, team: Team) -> CallKind:
     """The side's kick that is due or has just been taken says what a goal is worth."""
-    kicks = (kick for kick in _restarts(state) if kick.team is team and kick.kind in _KICKED_GOALS)
-    return next((_KICKED_GOALS[kick.kind] for kick in kicks), CallKind.DROP_GOAL)
+    kicks = (kick for kick in _restarts(state) if kick.team is team and kick.kind in GOALS_FROM)
+    return next((GOALS_FROM[kick.kind] for kick in kicks), CallKind.DROP_GOAL)
 
 
 def _restarts(state: State) -> Iterator[Restart]:
     if isinstance(state.phase, Restart):
         yield state.phase
-    if (last := state.scene(state.stand_in(0.0)).last_play) and last.takes:
+    if (last := state.scene_at(0.0).last_play) and last.takes:
         yield last.takes
 
 

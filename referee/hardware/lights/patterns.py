@@ -3,13 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Any
 
 from referee.hardware.lights.leds import COUNT, Lamp
 from referee.hardware.lights.strip import AMBER, OFF, WHITE, Colour
 from referee.rules import Call, CallKind, State, Trait
 from referee.rules.engine import periods, shared_judges
-from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Interval, Loose, OpenPlay, OutOfStep, Restart
 from referee.table.pieces import Team
 
@@ -75,13 +73,8 @@ def _in_play(state: State) -> Situation:
     phase, tackles = state.phase, state.ledger.tackles
     # Play that has been called back is stopped until the pieces are in their places, or it goes on anyway.
     called_back = any(state.ledger.to_put_back.values())
-    mode = (
-        LightMode.RESTART
-        if called_back
-        else LightMode.LOOSE
-        if isinstance(phase, Loose)
-        else LightMode.HAS_BALL
-    )
+    live = LightMode.LOOSE if isinstance(phase, Loose) else LightMode.HAS_BALL
+    mode = LightMode.RESTART if called_back else live
     match phase:
         case Interval():
             return Situation(LightMode.INTERVAL)
@@ -90,7 +83,7 @@ def _in_play(state: State) -> Situation:
         case Restart() if phase.kind is CallKind.PLAY_THE_BALL:
             return Situation(LightMode.RESTART, phase.team, tackles)
         case Restart():
-            return Situation(LightMode.RESTART, phase.team, *_positioning(state))
+            return Situation(LightMode.RESTART, phase.team, *shared_judges.to_position(state.scene_at(0.0)))
         case OpenPlay():
             return Situation(mode, phase.team, phase.dribble.touches if phase.dribble else 0)
         case _:
@@ -104,15 +97,6 @@ def moment(call: Call) -> Situation | None:
     if call.team and (call.points or call.kind is CallKind.SHOOT_OUT_GOAL):
         return Situation(LightMode.SCORE, call.team)
     return Situation(LightMode.WHISTLE) if call.kind.has(Trait.FLASHED) else None
-
-
-def _positioning(state: State) -> tuple[int, Team | None]:
-    """The takers have their flicks first, as in the prompt."""
-    scene: Scene[Any, Any] = state.scene(state.stand_in(0.0))
-    for team in (state.phase.team, state.phase.team.opponents):
-        if (left := shared_judges.flicks_left(scene, team) or 0) > 0:
-            return left, team
-    return 0, None
 
 
 def lamps(now: Situation, t: float) -> frozenset[Lamp]:

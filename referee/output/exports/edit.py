@@ -67,7 +67,7 @@ class Edit:
 
     def replay(self, replay: Replay, standing_t: float) -> None:
         pitch, step_s = self._history.table.pitch, 1 / replay.fps
-        titles = Titles(self._titling.at(standing_t).score, "Replay", (self._titling.line(replay.call),))
+        titles = Titles(self._titling.at(standing_t).score, "Replay", (self._titling.caption(replay.call),))
         frames = replay.frames(self._projector, pitch, replay.view(pitch, PICTURE_PX), REPLAY_BOLDNESS)
         for n, picture in enumerate(frames):
             self._lay(picture, titles, step_s)
@@ -101,7 +101,7 @@ class Edit:
     def _draw_marks(self, index: int, film: Film) -> Overlay:
         call, pitch = self._marked[index], self._history.table.pitch
         layout, camera = call.evidence.layout, film.camera_at(call.evidence.frame_t)
-        return Overlay.on(self._view, 1.0, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
+        return Overlay(self._view, 1.0, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
 
 
 @contextmanager

@@ -53,10 +53,8 @@ def annotated(folder: Path, history: History, out: Path, progress: Progress = un
 
 
 def highlights(folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:
-    reel, incidents = (
-        _reel(folder),
-        ClipSpans(each for entry in history.entries for each in entry.possibilities),
-    )
+    reel = _reel(folder)
+    incidents = ClipSpans(each for entry in history.entries for each in entry.possibilities)
     with Projector(folder) as projector:
         replays = [
             replay

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 from referee.match.history import History, Unseen
 from referee.output.pictures.canvas import GREY, INK, WHITE, YELLOW, fitted_font, legible
 from referee.output.pictures.rectify import recoded
+from referee.output.wording import minutes
 from referee.rules import Call, CallKind, Evidence, Reason, Score, in_words
 from referee.rules.engine.clock import Clock
 from referee.rules.wording import capitalised
@@ -121,17 +122,16 @@ class Titling:
 
     def at(self, t: float) -> Titles:
         standing = self._standings[bisect_right(self._standings, t, key=lambda each: each.from_t) - 1]
-        minutes, seconds = divmod(int(standing.clock.played_s(t)), 60)
         first, last = (bisect_right(self._said, edge, key=lambda each: each[0]) for edge in (t - SAID_S, t))
-        lines = [self.line(call) for _, call in self._said[first:last]]
+        lines = [self.caption(call) for _, call in self._said[first:last]]
         lines += [self._unseen(each) for each in self._history.unseen if each.from_t <= t <= each.to_t]
-        time = f"{capitalised(standing.period)}  {minutes}:{seconds:02d}"
+        time = f"{capitalised(standing.period)}  {minutes(standing.clock.played_s(t))}"
         return Titles(standing.score, time, tuple(lines[-MOST_LINES:]))
 
-    def line(self, call: Call) -> Caption:
+    def caption(self, call: Call) -> Caption:
         return Caption(in_words(call, self._names, self._history.rules.terms), not call.sure)
 
     def _unseen(self, stretch: Unseen) -> Caption:
         t, why = stretch.from_t, Reason(stretch.cause.value)
         notice = Call(t=t, kind=CallKind.CANNOT_SEE, reason=why, evidence=Evidence(t, {}))
-        return Caption(self.line(notice).words, is_doubt=True)
+        return Caption(self.caption(notice).words, is_doubt=True)

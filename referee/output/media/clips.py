@@ -148,10 +148,8 @@ class Replay:
         """One for each of `times`, with the line or ring on all, and the measurement on the decisive."""
         call, t = self.call, self.times[self.decisive]
         camera, layout, rectifier = self.film.camera_at(t), call.evidence.layout, Rectifier(view)
-        fixed = Overlay.on(
-            view, boldness, lambda canvas: draw_fixed_marks(canvas, call, layout, pitch, camera)
-        )
-        full = Overlay.on(view, boldness, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
+        fixed = Overlay(view, boldness, lambda canvas: draw_fixed_marks(canvas, call, layout, pitch, camera))
+        full = Overlay(view, boldness, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
         for frame in projector.frames(self.film, self.incident.from_t, self.incident.to_t):
             picture = rectifier.rectified(frame, self.film.camera_at(frame.t))
             (full if frame.t == t else fixed).paint(picture)

@@ -1,7 +1,6 @@
 """Marks or lettering, drawn once and then painted on frame after frame."""
 
 from collections.abc import Callable
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +12,13 @@ from referee.video.frame import Encoding, Frame
 
 
 class Overlay:
-    def __init__(self, picture: Image.Image) -> None:
-        """`picture` is RGBA, and the size of the frames. Only the pixels that are not clear are kept."""
+    def __init__(self, view: Viewport, boldness: float, draw: Callable[[Canvas], None]) -> None:
+        canvas = Canvas(view, None, boldness)
+        draw(canvas)
+        picture = canvas.finished()
         luma, chroma = _Strokes(picture), _Strokes(picture.reduce(2))
         self._strokes = luma, chroma, chroma
         self._levels: dict[Encoding, list[NDArray[np.float32]]] = {}
-
-    @classmethod
-    def on(cls, view: Viewport, boldness: float, draw: Callable[[Canvas], None]) -> Self:
-        canvas = Canvas(view, None, boldness)
-        draw(canvas)
-        return cls(canvas.finished())
 
     def paint(self, frame: Frame) -> None:
         """In place."""

@@ -6,9 +6,10 @@ from PIL import Image
 
 from referee.output.pictures.canvas import WHITE, Canvas, Colour, Viewport, ellipse
 from referee.table.geometry import Axis, Point
-from referee.table.markings import FootballPitch, Line, RugbyPitch
+from referee.table.markings import FootballPitch, Line
 from referee.table.pieces import Layout
 from referee.table.table import Table
+from referee.vision.camera.lines import markings
 
 CLOTH: Colour = (38, 84, 58)
 PAINT: Colour = (176, 204, 186)
@@ -18,7 +19,7 @@ SMALLEST_DOT_PX = 4.5
 def draw_plan(view: Viewport, table: Table, layout: Layout) -> Canvas:
     canvas = Canvas(view, Image.new("RGB", view.size_px, CLOTH))
     pitch = table.pitch
-    paths = [path_of(line) for line in _lines(pitch)]
+    paths = [path_of(line) for group in markings(pitch) for line in group]
     if isinstance(pitch, FootballPitch):
         paths.append(ellipse(Point(0, 0), 2 * pitch.circle_radius_mm, 2 * pitch.circle_radius_mm))
     for path in paths:
@@ -37,14 +38,3 @@ def path_of(line: Line, offset_mm: float = 0.0) -> NDArray[np.float64]:
     waver = line.waver_mm if len(line.waver_mm) > 1 else (0.0, 0.0)
     across, along = np.add(waver, line.middle_mm + offset_mm), np.linspace(*line.span_mm, len(waver))
     return np.column_stack([across, along] if line.axis is Axis.X else [along, across])
-
-
-def _lines(pitch: FootballPitch | RugbyPitch) -> list[Line]:
-    lines, pairs = [pitch.halfway], [pitch.touchlines, pitch.end_lines]
-    if isinstance(pitch, FootballPitch):
-        areas = [*pitch.penalty_areas.values(), *pitch.goal_areas.values()]
-        lines += [area.front for area in areas]
-        pairs += [pitch.shooting_lines, *(area.sides for area in areas)]
-    else:
-        pairs += [pitch.goal_lines, pitch.twenty_fives, pitch.ten_yard_lines]
-    return lines + [line for pair in pairs for line in pair.values()]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from markupsafe import Markup
 
-from referee.output.pictures.canvas import Viewport
+from referee.output.pictures.canvas import Viewport, corners
 from referee.output.pictures.exhibit import margin_span, shows_something
 from referee.output.pictures.marks import CONTACT_RING_MM, points_of_interest
 from referee.output.pictures.pitch_plan import path_of
@@ -90,8 +90,7 @@ def diagram_of(call: Call, pitch: Pitch) -> Markup | None:
         return None
     call = _as_far_out_as_it_got(call)
     layout = call.evidence.layout
-    corners = [Point(side * pitch.length_mm / 2, side * pitch.width_mm / 2) for side in (-1, 1)]
-    view = Viewport.holding(points_of_interest(call, layout) or corners, SHAPE, BORDER_MM)
+    view = Viewport.holding(points_of_interest(call, layout) or corners(pitch), SHAPE, BORDER_MM)
     (x, y), (width, height) = view.centre, (side / view.px_per_mm for side in SHAPE)
     pieces = (
         _piece(piece, position)

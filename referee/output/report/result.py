@@ -59,8 +59,7 @@ def _side(history: History, team: Team) -> TeamResult:
 
 
 def _outcome(history: History, sides: Mapping[Team, TeamResult]) -> str:
-    state = history.state
-    shots = Score(*(shoot_out.goals(state.shots, team) for team in Team))
+    state, shots = history.state, history.state.shoot_out_score
     if periods.is_over(state):
         if (winner := periods.winner(state)) is None:
             return "Full time: a draw"

@@ -69,7 +69,7 @@ class Forms:
 def forms_for(history: History) -> Forms:
     rules, state = history.rules, history.state
     rule_sets = {name: each for name, each in RULE_SETS.items() if each.game is rules.game}
-    scene, made = state.scene(state.stand_in(history.end_t)), {each.call.kind for each in history.calls}
+    scene, made = state.scene_at(history.end_t), {each.call.kind for each in history.calls}
     return Forms(
         rule_sets=tuple(rule_sets.values()),
         options=tuple(option for option in OPTIONS.values() if rule_sets.keys() & option.offered_in),

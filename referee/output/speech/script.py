@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from referee.output.speech import phrases
 from referee.output.speech.phrases import NOTICES, PHRASES, Notice, Say, number
 from referee.output.speech.utterance import Sound, TeamName, Urgency, Utterance, Words
 from referee.rules import Call, CallKind, Group, Reason, Score, State, Trait
-from referee.rules.engine import periods, shared_judges, shoot_out
-from referee.rules.engine.judging import Scene
+from referee.rules.engine import periods, shared_judges
 from referee.rules.engine.phases import Restart
 from referee.store.settings import Talk
 from referee.table.pieces import Team
@@ -164,11 +162,9 @@ class _Script:
 
     def _score(self) -> Iterator[Words]:
         """Such as "two one to red", or "two all"."""
-        score, shots = self.state.score, self.state.shots
-        if shots:
-            score = Score(shoot_out.goals(shots, Team.HOME), shoot_out.goals(shots, Team.AWAY))
-            if self.call.kind is CallKind.FULL_TIME:
-                yield Say.ON_SHOTS
+        score = self.state.shoot_out_score if self.state.shots else self.state.score
+        if self.state.shots and self.call.kind is CallKind.FULL_TIME:
+            yield Say.ON_SHOTS
         if max(score.home, score.away) > phrases.LARGEST_NUMBER:
             return
         if (leader := score.leader) is None:
@@ -202,8 +198,7 @@ class _Script:
         elif isinstance(phase, Restart) and (call.kind.has(_TALLIED) or call.kind is CallKind.KICK_MISSED):
             yield from (phrases.AWARDS[phase.kind], self.teams[phase.team])
         elif isinstance(phase, Restart) and phase.kind is call.kind:
-            scene: Scene[Any, Any] = state.scene(state.stand_in(call.t))
-            left = shared_judges.flicks_left(scene, phase.team)
+            left = shared_judges.flicks_left(state.scene_at(call.t), phase.team)
             if left in phrases.FLICKS:
                 yield from (phrases.FLICKS[left], self.teams[phase.team])
 

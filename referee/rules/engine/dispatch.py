@@ -34,9 +34,8 @@ def carry_out(state: State, call: Call, flick: Flick) -> tuple[State, Call]:
     if call.kind in state.rules.points:
         points = call.points or state.rules.points[call.kind]
         ledger = replace(state.ledger, scored=(call.team, points))
-        return replace(state, score=state.score.plus(call.team, points), ledger=ledger), replace(
-            call, points=points
-        )
+        state = replace(state, score=state.score.plus(call.team, points), ledger=ledger)
+        return state, replace(call, points=points)
     return _without_points(state, call, call.team, flick), call
 
 

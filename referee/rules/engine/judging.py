@@ -12,7 +12,7 @@ from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, Reason
 from referee.rules.engine.clock import Timing
 from referee.rules.engine.flick import Declaration, Flick, Ledger
 from referee.rules.engine.phases import CENTRE_SPOT, Phase, Restart
-from referee.rules.engine.rulings import Ruling, any_of, ball_spot, holds, size_mm
+from referee.rules.engine.rulings import Ruling, any_of, ball_spot, holds, size_mm, surely_holds
 from referee.rules.engine.shoot_out import Shot
 from referee.rules.inputs import Input, InputKind
 from referee.table.geometry import Axis, Measured, Point, Side
@@ -109,7 +109,7 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
     def played_from_off_pitch(self) -> bool:
         """Whether the ball lay wholly, and plainly, beyond a boundary."""
         ball = self.flick.ball
-        return ball is not None and holds(over := off_pitch(self.pitch, ball)) and over.sure
+        return ball is not None and surely_holds(off_pitch(self.pitch, ball))
 
     def played_from_touchline(self, spot: Point | None) -> bool:
         """Whether the ball lay anywhere along the touchline that `spot` is on."""

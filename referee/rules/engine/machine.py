@@ -26,7 +26,7 @@ from referee.rules.engine.kick_off import kick_off_went
 from referee.rules.engine.periods import keep_time, new_result
 from referee.rules.engine.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
 from referee.rules.engine.player_inputs import hear_input
-from referee.rules.engine.rulings import ball_spot
+from referee.rules.engine.rulings import ball_spot, surely_holds
 from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.engine.state import Outcome, Question, State
@@ -115,7 +115,7 @@ def _follow(state: State, event: Play) -> Outcome:
             return _share_ball(state, event.flick) if involves(event, BALL) else state, opening + calls
         case Crossing():
             state, opening = kick_off_went(state, event.flick, event.ball.at)
-            in_the_air = event.height_mm.value > 0 and event.height_mm.sure
+            in_the_air = surely_holds(event.height_mm)
             state, calls = _crossed(turns.ball_flew(state, event.flick) if in_the_air else state, event)
             return state, opening + calls
         case AtPosts():

@@ -38,10 +38,8 @@ def hear_input(state: State, said: Input) -> Outcome:
         return corrected, (corrected.notice(said.t, CallKind.NOTED, said.team, reason=reason),)
     if said.kind is InputKind.END_PERIOD and periods.is_in_a_period(state):
         return periods.end_period(replace(state, paused=False), said.t, agreed=True)
-    flick, listener = (
-        state.stand_in(said.t, said.team),
-        _LISTENERS.get(said.kind) or state.rules.told.get(said.kind),
-    )
+    flick = state.stand_in(said.t, said.team)
+    listener = _LISTENERS.get(said.kind) or state.rules.told.get(said.kind)
     if listener is None or (ruling := listener(state.scene(flick), said)) is None:
         return _refused(state, said)
     return hear(state, flick, [lambda scene, said: ruling], said)

@@ -16,6 +16,10 @@ def holds(margin: Measured) -> bool:
     return margin.value > 0
 
 
+def surely_holds(margin: Measured) -> bool:
+    return margin.sure and holds(margin)
+
+
 def surely_fails(margin: Measured) -> bool:
     return margin.sure and not holds(margin)
 
@@ -45,6 +49,12 @@ class Ruling:
     if_no: Ruling | None = None
     """What follows if they deny it. By default, play goes on."""
 
+    @property
+    def called(self) -> Call:
+        """The call, of a ruling that is known to have one."""
+        assert self.call is not None
+        return self.call
+
 
 def award(call: Call, instead: Phase | None = None) -> Ruling:
     """Stop play for the restart that the call names."""
@@ -54,8 +64,7 @@ def award(call: Call, instead: Phase | None = None) -> Ruling:
 
 def ask(ruling: Ruling, playing: Team, doubt: Reason | None = None) -> Ruling:
     """Play on, but tell the players that `ruling` was too close to rule out."""
-    call = ruling.call
-    assert call is not None
+    call = ruling.called
     reason = doubt or call.reason
     question = replace(call, kind=CallKind.PLAY_ON, team=playing, sure=False, reason=reason, direct=None)
     return Ruling(question, if_yes=ruling)
@@ -63,10 +72,10 @@ def ask(ruling: Ruling, playing: Team, doubt: Reason | None = None) -> Ruling:
 
 def unless(best: Ruling, other: Ruling) -> Ruling:
     """Go by `best`, but ask whether it was `other`."""
-    assert best.call is not None
-    assert other.call is not None
-    doubt = other.call
-    question = replace(best.call, sure=False, rule=doubt.rule, reason=doubt.reason, margin_mm=doubt.margin_mm)
+    doubt = other.called
+    question = replace(
+        best.called, sure=False, rule=doubt.rule, reason=doubt.reason, margin_mm=doubt.margin_mm
+    )
     return replace(best, call=question, if_yes=other, if_no=best)
 
 
@@ -75,9 +84,46 @@ def either(holds: bool, ruling: Ruling, otherwise: Ruling) -> Ruling:
     return replace(ruling, if_no=otherwise) if holds else replace(otherwise, if_no=ruling)
 
 
+def whether(doubt: Reason, likely: bool, sure: bool, yes: Ruling, no: Ruling) -> Ruling:
+    """The likelier ruling. It is asked only if the answer would change what follows."""
+    best = yes if likely else no
+    if sure or yes.phase == no.phase:
+        return best
+    question = replace(best.called, sure=False, reason=doubt, margin_mm=None)
+    return replace(best, call=question, if_yes=best_guess(yes), if_no=best_guess(no))
+
+
+def by_margin(
+    doubt: Reason, margin: Measured, yes: Ruling, no: Ruling, evidence: Evidence | None = None
+) -> Ruling:
+    """As `whether`, and a question says how close it was."""
+    ruling = whether(doubt, holds(margin), margin.sure, yes, no)
+    if ruling.call is None or ruling is yes or ruling is no:
+        return ruling
+    call = replace(ruling.call, margin_mm=size_mm(margin), evidence=evidence or ruling.call.evidence)
+    return replace(ruling, call=call)
+
+
+def best_guess(ruling: Ruling) -> Ruling:
+    """A flick raises one question, so a lesser doubt goes the likelier way."""
+    answers = (answer for answer in (ruling.if_yes, ruling.if_no) if answer and answer.phase == ruling.phase)
+    return next(answers, ruling)
+
+
+def doubted(ruling: Ruling) -> Ruling:
+    return replace(ruling, call=replace(ruling.called, sure=False))
+
+
+def as_asked(holds: bool, asked: Ruling, otherwise: Ruling) -> Ruling:
+    """One of two rulings. If it is unsure, the question is always whether it was `asked`."""
+    if holds:
+        return replace(asked, if_yes=asked, if_no=otherwise)
+    return replace(otherwise, if_no=asked) if otherwise.called.sure else unless(otherwise, asked)
+
+
 def if_over(crossing: Crossing, ruling: Ruling, playing: Team) -> Ruling | None:
     """The ruling on a ball over a line, if all of it more likely went over than not."""
-    if ruling.call is None or (crossing.margin_mm.value > 0 and crossing.margin_mm.sure):
+    if ruling.call is None or surely_holds(crossing.margin_mm):
         return ruling
     if crossing.margin_mm.value > 0:
         # It is the line that is in doubt, so "no" means that the ball stayed in.
@@ -86,8 +132,7 @@ def if_over(crossing: Crossing, ruling: Ruling, playing: Team) -> Ruling | None:
         return None
     scores = ruling.call.kind in (CallKind.GOAL, CallKind.SHOOT_OUT_GOAL)
     question = ask(ruling, playing, Reason.IN_THE_NET if scores else Reason.BALL_OUT)
-    assert question.call is not None
-    call = replace(question.call, margin_mm=size_mm(crossing.margin_mm), at=crossing.ball.at)
+    call = replace(question.called, margin_mm=size_mm(crossing.margin_mm), at=crossing.ball.at)
     return replace(question, call=call)
 
 

@@ -9,7 +9,7 @@ from referee.rules.calls import Call, CallKind, Evidence, Miss, Reason
 from referee.rules.engine.flick import Flick, travel_mm
 from referee.rules.engine.judging import Misplaced, Scene, is_on_pitch
 from referee.rules.engine.phases import OutOfStep, Phase, Restart
-from referee.rules.engine.rulings import Ruling, ball_spot, called_back, holds, size_mm
+from referee.rules.engine.rulings import Ruling, ball_spot, called_back, holds, size_mm, surely_holds
 from referee.table.geometry import Measured, Point
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Outline, Piece, Position, Team
@@ -89,14 +89,14 @@ def played_again(scene: Scene[Pitch, Phase], touch: Touch, rule: str, reason: Re
 
 def _surely_missed(flick: Flick, rest: Settled) -> bool:
     nearest, stirred = rest.nearest_mm, ball_stirred(flick, rest)
-    if nearest and holds(room := nearest - WELL_WIDE_MM) and room.sure:
+    if nearest and surely_holds(nearest - WELL_WIDE_MM):
         return True
     if not rest.seen or (nearest is None and flick.piece not in rest.after):
         return False
     if stirred and not holds(stirred):
         return True
     if nearest:
-        return holds(nearest) and nearest.sure
+        return surely_holds(nearest)
     return flick.moved_ball
 
 
@@ -142,6 +142,14 @@ def misplaced(scene: Stoppage) -> list[Misplaced]:
 def flicks_left(scene: Stoppage, team: Team) -> int | None:
     set_up = scene.rules.set_ups.get(scene.phase.kind)
     return None if set_up is None or set_up.flicks is None else set_up.flicks - scene.ledger.moves.count(team)
+
+
+def to_position(scene: Stoppage) -> tuple[int, Team | None]:
+    """The positioning flicks that are next to be taken, and by which side. The takers have theirs first."""
+    for team in (scene.phase.team, scene.phase.team.opponents):
+        if (left := flicks_left(scene, team) or 0) > 0:
+            return left, team
+    return 0, None
 
 
 def badly_set_up(scene: Stoppage, flick: Flick) -> Ruling | None:

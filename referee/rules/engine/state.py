@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from referee.errors import InputError
 from referee.rules.calls import Call, CallKind, Evidence, Reason, RulingId
@@ -12,7 +13,7 @@ from referee.rules.engine.flick import Flick, Ledger, Role
 from referee.rules.engine.judging import RuleSet, Scene
 from referee.rules.engine.phases import Holding, Loose, OpenPlay, Phase, Restart, kick_off
 from referee.rules.engine.rulings import Ruling, ask
-from referee.rules.engine.shoot_out import Shot
+from referee.rules.engine.shoot_out import Shot, goals
 from referee.rules.engine.verdicts import Verdict
 from referee.table.geometry import Side
 from referee.table.markings import FootballPitch, Game, Pitch
@@ -154,6 +155,10 @@ class State:
     def period(self) -> Period:
         return self.rules.timing.periods[self.clock.period]
 
+    @property
+    def shoot_out_score(self) -> Score:
+        return Score(*(goals(self.shots, team) for team in Team))
+
     def flick(self, number: int) -> Flick | None:
         return next((flick for flick in self.flicks if flick.number == number), None)
 
@@ -188,6 +193,10 @@ class State:
             self.shots,
             self.is_wary,
         )
+
+    def scene_at(self, t: float) -> Scene[Any, Any]:
+        """The scene between flicks, for asking the rules what is to happen next."""
+        return self.scene(self.stand_in(t))
 
     def notice(
         self,

@@ -14,7 +14,7 @@ from referee.rules.engine.flick import Flick, Role, involves
 from referee.rules.engine.judging import is_on_pitch
 from referee.rules.engine.kick_off import before_play
 from referee.rules.engine.phases import Holding, Interval, Restart, is_waiting
-from referee.rules.engine.rulings import holds, show_touch
+from referee.rules.engine.rulings import holds, show_touch, surely_holds
 from referee.rules.engine.shared_judges import ball_stirred, was_aimed
 from referee.rules.engine.state import Outcome, State
 from referee.rules.inputs import InputKind
@@ -70,7 +70,7 @@ def take_up(state: State, flick: Flick) -> Outcome:
         calls += more
         if state.flick(flick.number) is not flick:
             return state, calls
-    if _is_waiting(state):
+    if is_waiting(state.phase):
         # Positioning flicks that are still sliding must not be taken for misses or blocks.
         state = state.with_flicks_void()
     ledger, team = replace(state.ledger, to_put_back={}, scored=None), opening.phase.team
@@ -111,17 +111,13 @@ def ball_flew(state: State, number: int) -> State:
 
 def awaits_verdict(state: State, flick: Flick) -> bool:
     """Whether who has the ball depends on how this flick ends."""
-    attempt = flick.role is Role.OPEN and not _is_waiting(state) and not _is_block(state, flick)
+    attempt = flick.role is Role.OPEN and not is_waiting(state.phase) and not _is_block(state, flick)
     return attempt or flick.role is Role.PLAY
-
-
-def _is_waiting(state: State) -> bool:
-    return is_waiting(state.phase)
 
 
 def _is_block(state: State, flick: Flick) -> bool:
     """F12: a keeper never blocks."""
-    return not _is_waiting(state) and flick.team is not state.phase.team and not flick.piece.keeper
+    return not is_waiting(state.phase) and flick.team is not state.phase.team and not flick.piece.keeper
 
 
 def _is_late(state: State, flick: Flick) -> bool:
@@ -146,21 +142,24 @@ def _moving_blocker(state: State, touch: Touch) -> Flick | None:
 
 
 def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
-    if _is_waiting(state):
+    if is_waiting(state.phase):
         return take_up(state, flick) if flick.strike else (state, ())
     calls: tuple[Call, ...] = ()
     if _is_block(state, flick):
         state, calls = _overtake_if_won(state, flick, touch)
     elif involves(touch, BALL):
         state, calls = _overtake(state, flick, touch.t, touch.layout)
-    if _is_waiting(state):
+    if is_waiting(state.phase):
         return state, calls
     more: tuple[Call, ...] = ()
     if not _is_block(state, flick):
         if involves(touch, BALL):
             state, more = take_up(state, flick)
     elif touch is flick.strike and flick.team is state.ruled_against and not _was_sliding(state, flick):
-        calls += (_played_on(state, flick, touch),)
+        # The players outrank the referee: a side that carries on after a call against it has the ball.
+        rule = state.rules.possession_rule
+        call = state.notice(touch.t, CallKind.PLAY_ON, flick.team, rule, Reason.PLAYED_ON)
+        calls += (replace(call, at=touch.at, evidence=show_touch(touch)),)
         state, more = take_up(state, flick)
     else:
         state, more = hear(state, flick, judges(state).block_touch, touch)
@@ -170,19 +169,6 @@ def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
 def _was_sliding(state: State, flick: Flick) -> bool:
     """Whether this block was earned, and struck before anyone could know that the ball had changed sides."""
     return flick.in_turn and state.turnover is not None and flick.t < state.turnover.t + REACTION_S
-
-
-def _played_on(state: State, flick: Flick, touch: Touch) -> Call:
-    """The players outrank the referee: a side that carries on after a call against it has the ball."""
-    return Call(
-        t=touch.t,
-        kind=CallKind.PLAY_ON,
-        team=flick.team,
-        rule=state.rules.possession_rule,
-        reason=Reason.PLAYED_ON,
-        at=touch.at,
-        evidence=show_touch(touch),
-    )
 
 
 def _overtake(state: State, later: Flick, t: float, layout: Layout) -> Outcome:
@@ -201,7 +187,7 @@ def _overtake(state: State, later: Flick, t: float, layout: Layout) -> Outcome:
 def _overtake_if_won(state: State, flick: Flick, touch: Touch) -> Outcome:
     """A defender's flick is no block if its side had already won the ball, though that was not yet called."""
     ahead, calls = _overtake(state, flick, touch.t, touch.layout)
-    won = ahead.phase.team is flick.team and not _is_waiting(ahead)
+    won = ahead.phase.team is flick.team and not is_waiting(ahead.phase)
     if won and ahead.turnover and flick.t >= ahead.turnover.t + REACTION_S:
         return ahead, calls
     return state, ()
@@ -219,10 +205,10 @@ def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
             # A flick struck before its side knew that it had lost the ball is no extra block.
             return hear(state, flick, () if _is_late(state, flick) else judges(state).block_rest, rest)
         flick = _with_unseen_strike(flick, rest)
-        if _is_waiting(state) and not flick.moved_ball:
+        if is_waiting(state.phase) and not flick.moved_ball:
             return hear(state, flick, judges(state).block_rest, rest)
         if flick.strike or not (
-            _is_waiting(state) or flick.piece.keeper or _is_late_block(state, flick, rest)
+            is_waiting(state.phase) or flick.piece.keeper or _is_late_block(state, flick, rest)
         ):
             state, calls = take_up(state, flick)
             flick = state.flick(flick.number) or flick
@@ -264,7 +250,7 @@ def _was_slid_back(state: State, flick: Flick, rest: Settled) -> bool:
 def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:
     """A ball that has plainly moved was touched, even if the touch itself was not seen."""
     stirred = ball_stirred(flick, rest)
-    if flick.moved_ball or stirred is None or not (holds(stirred) and stirred.sure):
+    if flick.moved_ball or stirred is None or not surely_holds(stirred):
         return flick
     start, end = flick.before[BALL].at, rest.after[BALL].at
     sent = Measured(math.atan2(end.y - start.y, end.x - start.x))

@@ -36,13 +36,11 @@ def heeded_of(verdicts: tuple[Verdict, ...]) -> tuple[Verdict, ...]:
 
 def amended(scene: Scene[Any, Phase], ruling: Ruling, verdicts: Sequence[Verdict]) -> Ruling:
     """The ruling as the players would have it. Their word is never in doubt."""
-    assert ruling.call is not None
-    asked, ruling_id = ruling, ruling.call.ruling_id
+    asked, ruling_id = ruling, ruling.called.ruling_id
     for verdict in verdicts:
         # An answer is to the question as it was put, whatever has been said of it since.
         ruling = _amend(scene, asked if verdict.kind in ANSWERS else ruling, verdict.kind)
-    assert ruling.call is not None
-    return replace(ruling, call=replace(ruling.call, sure=True, amends=ruling_id))
+    return replace(ruling, call=replace(ruling.called, sure=True, amends=ruling_id))
 
 
 def given(scene: Scene[Any, Phase], call: Call) -> Ruling | None:
@@ -58,8 +56,7 @@ def given(scene: Scene[Any, Phase], call: Call) -> Ruling | None:
 
 
 def _amend(scene: Scene[Any, Phase], ruling: Ruling, verdict: InputKind) -> Ruling:
-    assert ruling.call is not None
-    call = replace(ruling.call, reason=Reason.OVERRULED, margin_mm=None, gap_mm=None, points=None)
+    call = replace(ruling.called, reason=Reason.OVERRULED, margin_mm=None, gap_mm=None, points=None)
     play_on = replace(call, kind=CallKind.PLAY_ON, team=scene.phase.team, direct=None)
     match verdict:
         case InputKind.YES:

@@ -3,9 +3,8 @@
 from referee.events import Crossing
 from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.flick import partner
-from referee.rules.engine.rulings import Ruling, all_of, any_of, holds
+from referee.rules.engine.rulings import Ruling, all_of, any_of, by_margin, holds
 from referee.rules.football import ball_out
-from referee.rules.football.doubts import by_margin, if_out
 from referee.rules.football.spots import Play
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.pieces import BALL, Piece, Position, Team
@@ -27,7 +26,7 @@ def straight_in(scene: Play, crossing: Crossing) -> Ruling | None:
         return None
     if not holds(ball_out.on_target(scene, crossing)):
         return None
-    return if_out(scene, crossing, ball_out.disallowed(scene, crossing, "S14", Reason.INDIRECT))
+    return ball_out.if_out(scene, crossing, ball_out.disallowed(scene, crossing, "S14", Reason.INDIRECT))
 
 
 def _forced_flick_in(scene: Play, crossing: Crossing, last: Team) -> Ruling:

@@ -6,7 +6,7 @@ from referee.events import Placed, Touch
 from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.flick import involves, partner
 from referee.rules.engine.phases import OpenPlay, Restart
-from referee.rules.engine.rulings import Ruling, any_of, ask, holds
+from referee.rules.engine.rulings import Ruling, any_of, ask, surely_holds
 from referee.rules.football import fouls
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
@@ -27,9 +27,7 @@ def keeper_out_of_its_area(scene: Play, touch: Touch) -> Ruling | None:
         at.edge(Axis.X, outwards) + area.front.far_edge(at.at, outwards.opposite),
         *(at.edge(Axis.Y, side) + area.sides[side].far_edge(at.at, side.opposite) for side in Side),
     )
-    return (
-        ask(_keeper_foul(scene, keeper.team), scene.phase.team) if holds(on_line) and on_line.sure else None
-    )
+    return ask(_keeper_foul(scene, keeper.team), scene.phase.team) if surely_holds(on_line) else None
 
 
 def appeal_keeper_foul(scene: Football, said: Input) -> Ruling:

@@ -6,7 +6,7 @@ from referee.events import Crossing, Settled, Touch
 from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.flick import involves
 from referee.rules.engine.rulings import Ruling, all_of, any_of, ask, award, holds, surely_fails
-from referee.rules.football.offside import forward_of_square, may_be_offside
+from referee.rules.football.offside import forward_of_square, may_be_offside, outfield_edges
 from referee.rules.football.spots import Play
 from referee.table.geometry import Axis, Measured
 from referee.table.pieces import BALL, Position
@@ -69,7 +69,6 @@ def _judge(scene: Play, t: float, ball: Position | None, asks: bool) -> Ruling |
 
 def _last_defender(scene: Play) -> Measured:
     """With the keeper off, it takes two outfield defenders to play an attacker onside."""
-    defenders = scene.flick.team.opponents
-    edges = [figure.edge(Axis.X, scene.forward) for figure in scene.figures(defenders).values()]
-    deepest = sorted(edges, key=lambda edge: -edge.value)[defenders in scene.ledger.spare_keepers :]
+    keeper_is_off = scene.flick.team.opponents in scene.ledger.spare_keepers
+    deepest = sorted(outfield_edges(scene), key=lambda edge: -edge.value)[keeper_is_off:]
     return deepest[0] if deepest else Measured(0.0)

@@ -7,8 +7,17 @@ from referee.events import Crossing
 from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.flick import partner
 from referee.rules.engine.phases import Taker, kick_off
-from referee.rules.engine.rulings import Ruling, all_of, award, holds, size_mm
-from referee.rules.football.doubts import by_margin, if_out, whether
+from referee.rules.engine.rulings import (
+    Ruling,
+    all_of,
+    award,
+    best_guess,
+    by_margin,
+    holds,
+    if_over,
+    size_mm,
+    whether,
+)
 from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot
 from referee.table.geometry import Axis, Measured, Point
 from referee.table.pieces import BALL, Team
@@ -49,6 +58,16 @@ def over_goal_line(scene: Play, crossing: Crossing, out_off: OutOff = behind) ->
     in_net = _shot(scene, crossing) if crossing.side is scene.forward else _own_goal(scene, crossing)
     ruling = by_margin(Reason.IN_THE_NET, aim, in_net, _by_last_touch(scene, crossing, out_off))
     return if_out(scene, crossing, ruling, Reason.IN_THE_NET if holds(aim) else Reason.BALL_OUT)
+
+
+def if_out(scene: Play, crossing: Crossing, ruling: Ruling, doubt: Reason = Reason.BALL_OUT) -> Ruling | None:
+    """Whether all of the ball crossed comes before any other doubt, and "no" means that it stayed in."""
+    if crossing.margin_mm.sure or not holds(crossing.margin_mm):
+        return if_over(crossing, ruling if crossing.margin_mm.sure else best_guess(ruling), scene.phase.team)
+    ruling = best_guess(ruling)
+    margin_mm, evidence = size_mm(crossing.margin_mm), scene.show_crossing(crossing)
+    question = replace(ruling.called, sure=False, reason=doubt, margin_mm=margin_mm, evidence=evidence)
+    return replace(ruling, call=question, if_yes=ruling)
 
 
 def disallowed(scene: Play, crossing: Crossing, rule: str, reason: Reason) -> Ruling:
@@ -138,5 +157,4 @@ def _call(
 
 
 def _showing(ruling: Ruling, margin: Measured, evidence: Evidence) -> Ruling:
-    assert ruling.call is not None
-    return replace(ruling, call=replace(ruling.call, margin_mm=size_mm(margin), evidence=evidence))
+    return replace(ruling, call=replace(ruling.called, margin_mm=size_mm(margin), evidence=evidence))

@@ -6,9 +6,19 @@ from dataclasses import replace
 from referee.events import Placed, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.flick import interval_s
-from referee.rules.engine.rulings import Ruling, ask, award, holds, show_touch, surely_fails
+from referee.rules.engine.rulings import (
+    Ruling,
+    ask,
+    award,
+    best_guess,
+    doubted,
+    holds,
+    show_touch,
+    surely_fails,
+    surely_holds,
+    whether,
+)
 from referee.rules.engine.shared_judges import was_carried
-from referee.rules.football.doubts import best_guess, whether
 from referee.rules.football.spots import Football, Play, on_the_pitch, point, reaches_into
 from referee.rules.inputs import Input
 from referee.table.geometry import Point
@@ -35,11 +45,10 @@ def figure_first(scene: Play, touch: Touch, hits: Sequence[Touch], rule: str) ->
     contact = point(hit.at, fouled.sigma_mm if fouled else 0.0)
     foul = replace(scene.call(CallKind.FREE_KICK, flick.team.opponents, rule, Reason.FOUL), t=strike.t)
     ruling = for_foul(scene, replace(foul, evidence=show_touch(hit)), contact)
-    if holds(order) and order.sure and hit.sure and strike.sure:
+    if surely_holds(order) and hit.sure and strike.sure:
         return ruling
     ruling = best_guess(ruling)
-    assert ruling.call is not None
-    return replace(ruling, call=replace(ruling.call, sure=False)) if holds(order) else ask(ruling, flick.team)
+    return doubted(ruling) if holds(order) else ask(ruling, flick.team)
 
 
 def for_foul(scene: Football, foul: Call, place: Position) -> Ruling:

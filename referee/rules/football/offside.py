@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from referee.events import Settled, Touch
-from referee.rules.calls import Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.phases import OpenPlay
-from referee.rules.engine.rulings import Ruling, all_of, any_of, ask, award, holds, size_mm, surely_fails
+from referee.rules.engine.rulings import Ruling, all_of, any_of, ask, award, holds, surely_fails
+from referee.rules.football.fouls import keeper_of
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
 from referee.table.geometry import Axis, Measured, Point, Side
@@ -116,18 +117,10 @@ def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruli
     offender = next(piece for piece in margins if margins[piece] == margin)
     defence = defences[offender]
     line_mm = max(defence.ball.value, defence.second_last.value, defence.shooting_line.value)
-    call = Call(
-        t=touch.t,
-        kind=CallKind.FREE_KICK,
-        team=flick.team.opponents,
-        sure=margin.sure and played_forward.sure and touch.sure,
-        rule="F40",
-        reason=Reason.OFFSIDE,
-        at=layout[offender].at,
-        margin_mm=size_mm(margin) if played_forward.sure else None,
-        direct=False,
-        evidence=Evidence(touch.t, layout, LineAcross(forward * line_mm, offender)),
-    )
+    at, evidence = layout[offender].at, Evidence(touch.t, layout, LineAcross(forward * line_mm, offender))
+    deciding = margin if played_forward.sure else None
+    call = scene.call(CallKind.FREE_KICK, flick.team.opponents, "F40", Reason.OFFSIDE, at, deciding, evidence)
+    call = replace(call, t=touch.t, sure=margin.sure and played_forward.sure and touch.sure, direct=False)
     return award(call) if holds(margin) and holds(played_forward) else ask(award(call), flick.team)
 
 
@@ -139,16 +132,14 @@ def forward_of_square(sent_rad: Measured, forward: Side) -> Measured:
 def second_last_defender(scene: Football, near: Point) -> Measured | None:
     """F41: how far towards its goal line, if it has an outfield figure. The keeper counts."""
     forward, defenders = scene.forward, scene.flick.team.opponents
-    keepers = (at for piece, at in scene.layout.items() if piece.keeper and piece.team is defenders)
     # A keeper is often hidden by the net or the hand on its rod, and seldom far from its line.
-    keeper = next(
-        (at.edge(Axis.X, forward) for at in keepers), scene.pitch.end_lines[forward].far_edge(near, forward)
-    )
-    edges = sorted([*_outfield(scene), keeper], key=lambda edge: edge.value)
+    seen = keeper_of(scene, defenders)
+    keeper = seen.edge(Axis.X, forward) if seen else scene.pitch.end_lines[forward].far_edge(near, forward)
+    edges = sorted([*outfield_edges(scene), keeper], key=lambda edge: edge.value)
     return edges[-2] if len(edges) > 1 else None
 
 
-def _outfield(scene: Football) -> list[Measured]:
+def outfield_edges(scene: Football) -> list[Measured]:
     defenders = scene.figures(scene.flick.team.opponents)
     return [figure.edge(Axis.X, scene.forward) for figure in defenders.values()]
 
@@ -160,7 +151,7 @@ def _defence(scene: Play, attacker: Position) -> Defence | None:
     return Defence(
         ball=scene.layout[BALL].edge(Axis.X, scene.forward),
         shooting_line=scene.pitch.shooting_lines[scene.forward].far_edge(attacker.at, scene.forward),
-        last_outfielder=max(_outfield(scene), key=lambda edge: edge.value),
+        last_outfielder=max(outfield_edges(scene), key=lambda edge: edge.value),
         second_last=second_last,
     )
 

@@ -7,11 +7,20 @@ from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.flick import Flick, travel_mm
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Restart, SetPiece, awaits, kick_off
-from referee.rules.engine.rulings import Ruling, all_of, ask, either, holds, if_over, size_mm, unless
+from referee.rules.engine.rulings import (
+    Ruling,
+    all_of,
+    ask,
+    best_guess,
+    either,
+    holds,
+    if_over,
+    size_mm,
+    unless,
+)
 from referee.rules.engine.shared_judges import was_aimed
 from referee.rules.engine.shoot_out import has_a_shot
 from referee.rules.football.ball_out import on_target, over_goal_line
-from referee.rules.football.doubts import best_guess
 from referee.rules.football.possession import intercepted
 from referee.rules.football.spots import Football, Play, Stoppage
 from referee.rules.inputs import Input, InputKind
@@ -102,13 +111,14 @@ def is_set_for_a_shot(scene: Football) -> bool:
 def shot_crosses(scene: Shooting, crossing: Crossing) -> Ruling | None:
     """F5: a goal if all of the ball goes in. If it goes out anywhere else, a miss."""
     ball, missed = scene.flick.ball, _shot_missed(scene, Reason.WIDE)
-    assert missed.call is not None
     margin, evidence = crossing.margin_mm, scene.show_crossing(crossing)
     scores = crossing.axis is Axis.X and ball is not None and crossing.side is _end(ball)
     if scores:
         aim = on_target(scene, crossing)
         scores, margin = holds(aim), all_of(margin, aim if holds(aim) else -aim)
-    call = replace(missed.call, t=crossing.t, sure=margin.sure, margin_mm=size_mm(margin), evidence=evidence)
+    call = replace(
+        missed.called, t=crossing.t, sure=margin.sure, margin_mm=size_mm(margin), evidence=evidence
+    )
     goal = Ruling(replace(call, kind=CallKind.SHOOT_OUT_GOAL, reason=Reason.IN_THE_NET), missed.phase)
     if scores:
         return if_over(crossing, either(True, goal, Ruling(call, missed.phase)), scene.phase.team)

@@ -1,7 +1,9 @@
 """F13-F19: keeping the ball, losing it, and blocking."""
 
+from dataclasses import replace
+
 from referee.events import Settled, Touch
-from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.flick import Flick, LastTouch, involves
 from referee.rules.engine.phases import Dribble, OpenPlay, Taker
 from referee.rules.engine.rulings import Ruling, called_back, show_touch
@@ -35,17 +37,9 @@ def intercepted(scene: Play, rest: Settled) -> Ruling | None:
 def won_by(scene: Play, rest: Settled, last: LastTouch, rule: str) -> Ruling | None:
     if last.team is scene.phase.team or last.touch is None:
         return None
-    call = Call(
-        t=scene.flick.t,
-        kind=CallKind.POSSESSION,
-        team=last.team,
-        sure=last.sure and rest.seen and (scene.flick.piece != BALL or scene.flick.takes is not None),
-        rule=rule,
-        reason=Reason.INTERCEPTED,
-        at=last.touch.at,
-        evidence=show_touch(last.touch),
-    )
-    return Ruling(call, OpenPlay(last.team))
+    call = scene.call(CallKind.POSSESSION, last.team, rule, Reason.INTERCEPTED, last.touch.at)
+    sure = last.sure and rest.seen and (scene.flick.piece != BALL or scene.flick.takes is not None)
+    return Ruling(replace(call, sure=sure, evidence=show_touch(last.touch)), OpenPlay(last.team))
 
 
 def kept(scene: Play, rest: Settled) -> Ruling:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from referee.events import Placed
 from referee.rules.calls import CallKind, Reason
@@ -29,10 +30,6 @@ SIDEWAYS_MM = 20.0
 """F29: a figure that is carried sideways by eye may gain a base's width without that being meant."""
 
 
-def ten_a_side(scene: Stoppage) -> Iterable[Misplaced]:
-    return too_many(scene, "F1")
-
-
 def in_own_halves(scene: Stoppage) -> Iterator[Misplaced]:
     """F8."""
     for team in Team:
@@ -49,13 +46,8 @@ def outside_the_circle(scene: Stoppage) -> Iterable[Misplaced]:
     return standing_off(defenders, point(CENTRE_SPOT), scene.pitch.circle_radius_mm, "F8")
 
 
-def rearranged_apart(scene: Stoppage) -> Iterable[Misplaced]:
-    """F30."""
-    return apart(scene, APART_MM, "F30")
-
-
 def apart(scene: Stoppage, least_mm: float, rule: str) -> Iterator[Misplaced]:
-    """Only a figure that has been rearranged need keep its distance."""
+    """F30, S15: a figure that has been rearranged must keep its distance. Others need not."""
     for team in (scene.phase.team.opponents, scene.phase.team):
         placed = {piece: at for piece, at in scene.figures(team).items() if piece in scene.ledger.placed}
         for opponent in scene.figures(team.opponents).values():
@@ -137,9 +129,11 @@ def _sent_back(scene: Stoppage, placed: Placed, rule: str, reason: Reason, to: P
 
 
 SET_UPS = {
-    CallKind.KICK_OFF: SetUp("F8", checks=(ten_a_side, in_own_halves, outside_the_circle)),
+    CallKind.KICK_OFF: SetUp("F8", checks=(partial(too_many, rule="F1"), in_own_halves, outside_the_circle)),
     CallKind.THROW_IN: SetUp("F24", flicks=1),
-    CallKind.GOAL_KICK: SetUp("F29", checks=(rearranged_apart,), first="rearrange by hand"),
+    CallKind.GOAL_KICK: SetUp(
+        "F29", checks=(partial(apart, least_mm=APART_MM, rule="F30"),), first="rearrange by hand"
+    ),
     CallKind.CORNER: SetUp("F31", flicks=3),
     CallKind.FREE_KICK: SetUp("F53", flicks=2, checks=(defenders_back,)),
     CallKind.PENALTY: SetUp("F48", checks=(penalty_area_clear,), first="clear the area and say “ready”"),

@@ -6,7 +6,16 @@ from referee.events import Crossing
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.judging import on_touchline
 from referee.rules.engine.phases import CENTRE_SPOT, awaits
-from referee.rules.engine.rulings import Ruling, award, holds, if_over, size_mm, surely_fails, unless
+from referee.rules.engine.rulings import (
+    Ruling,
+    as_asked,
+    award,
+    holds,
+    if_over,
+    surely_fails,
+    surely_holds,
+    unless,
+)
 from referee.rules.rugby.measures import (
     Kick,
     Rugby,
@@ -14,7 +23,6 @@ from referee.rules.rugby.measures import (
     from_own_25,
     is_lofted,
     scrum_spot,
-    whether,
 )
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.pieces import BALL, Team
@@ -71,7 +79,7 @@ def in_touch(scene: Rugby, crossing: Crossing, ruling: Ruling) -> Ruling | None:
     if call is None or not _is_last_touch_in_doubt(scene, crossing):
         return if_over(crossing, ruling, scene.phase.team)
     deflected = award(replace(call, team=team, reason=Reason.DEFLECTED, margin_mm=None))
-    return whether(call.team is team, deflected, award(replace(call, team=team.opponents)))
+    return as_asked(call.team is team, deflected, award(replace(call, team=team.opponents)))
 
 
 def _is_at_the_corner(scene: Rugby, crossing: Crossing) -> bool:
@@ -92,13 +100,12 @@ def kick_off_straight_out(scene: Kick, out: Call) -> Ruling:
 
 def unless_straight_out(scene: Kick, crossing: Crossing, bounced: Ruling, direct: Ruling) -> Ruling:
     """A bounce cannot be seen from above, so it is asked. A ball still in the air has likely had none."""
-    assert direct.call is not None
     if not (is_lofted(scene, scene.flick) and scene.flick.untouched):
         return bounced
     direct = replace(
-        direct, call=replace(direct.call, sure=False, reason=Reason.STRAIGHT_OUT, margin_mm=None)
+        direct, call=replace(direct.called, sure=False, reason=Reason.STRAIGHT_OUT, margin_mm=None)
     )
-    in_the_air = holds(crossing.height_mm) and crossing.height_mm.sure
+    in_the_air = surely_holds(crossing.height_mm)
     return replace(direct, if_yes=direct, if_no=bounced) if in_the_air else unless(bounced, direct)
 
 
@@ -106,16 +113,14 @@ def dead(scene: Rugby, crossing: Crossing) -> Ruling | None:
     """R35, R36: over the dead-ball line, or over the side of in-goal."""
     if is_in_touch(scene, crossing):
         return None
-    sent_by, attackers = (
-        scene.flick.last_touch(crossing.t).team,
-        scene.attackers_of(Side.of(crossing.ball.at.x)),
-    )
+    sent_by = scene.flick.last_touch(crossing.t).team
+    attackers = scene.attackers_of(Side.of(crossing.ball.at.x))
     if _is_at_the_corner(scene, crossing):
-        return whether(True, _made_dead(scene, crossing, sent_by), award(line_out(scene, crossing)))
+        return as_asked(True, _made_dead(scene, crossing, sent_by), award(line_out(scene, crossing)))
     if not _is_last_touch_in_doubt(scene, crossing):
         return if_over(crossing, _made_dead(scene, crossing, sent_by), scene.phase.team)
     scrum = _made_dead(scene, crossing, attackers.opponents, Reason.DEFLECTED)
-    return whether(sent_by is not attackers, scrum, _made_dead(scene, crossing, attackers))
+    return as_asked(sent_by is not attackers, scrum, _made_dead(scene, crossing, attackers))
 
 
 def _made_dead(scene: Rugby, crossing: Crossing, sent_by: Team, reason: Reason = Reason.BALL_DEAD) -> Ruling:
@@ -142,17 +147,10 @@ def is_in_touch(scene: Rugby, crossing: Crossing) -> bool:
 def line_out(scene: Rugby, crossing: Crossing) -> Call:
     last = scene.flick.last_touch(crossing.t)
     place_known = crossing.axis is Axis.X or _past_goal_line(scene, crossing).sure
-    return Call(
-        t=crossing.t,
-        kind=CallKind.LINE_OUT,
-        team=last.team.opponents,
-        sure=crossing.margin_mm.sure and last.sure and place_known,
-        rule="R54",
-        reason=Reason.BALL_OUT,
-        at=on_touchline(scene.pitch, crossing.ball.at),
-        margin_mm=size_mm(crossing.margin_mm),
-        evidence=scene.show_crossing(crossing),
-    )
+    at, evidence = on_touchline(scene.pitch, crossing.ball.at), scene.show_crossing(crossing)
+    team, margin = last.team.opponents, crossing.margin_mm
+    call = scene.call(CallKind.LINE_OUT, team, "R54", Reason.BALL_OUT, at, margin, evidence)
+    return replace(call, t=crossing.t, sure=call.sure and last.sure and place_known)
 
 
 def _past_goal_line(scene: Rugby, crossing: Crossing) -> Measured:

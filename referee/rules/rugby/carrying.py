@@ -11,7 +11,7 @@ from referee.rules.engine.phases import Carrying, Holding, Loose, Restart
 from referee.rules.engine.rulings import Ruling, ask, award, called_back, holds, show_touch, surely_fails
 from referee.rules.engine.shared_judges import CARRIED_MM, was_flicked
 from referee.rules.inputs import InputKind
-from referee.rules.rugby.measures import Rugby, Stoppage, drop_out_spot
+from referee.rules.rugby.measures import Rugby, Stoppage, ball_gap_mm, drop_out_spot
 from referee.rules.rugby.running import interfered_with
 from referee.table.geometry import Measured, Point, Side
 from referee.table.markings import RugbyPitch
@@ -34,7 +34,7 @@ def lifted(scene: Rugby, ruling: Ruling) -> Ruling:
 def ball_set_down(scene: Carry, placed: Placed) -> Ruling | None:
     """H13: bringing the ball back to the carrier declares a pass, as R9."""
     phase, team, carrier = scene.phase, scene.phase.team, scene.phase.carrier
-    if _gap_mm(phase.taken_from, placed.after) < _gap_mm(carrier, placed.after):
+    if ball_gap_mm(phase.taken_from, placed.after) < ball_gap_mm(carrier, placed.after):
         # The carrier who lost it is passing regardless.
         team, carrier = team.opponents, phase.taken_from
     if placed.piece != BALL or not _has_the_ball_by_him(carrier, placed.after):
@@ -47,13 +47,8 @@ def ball_set_down(scene: Carry, placed: Placed) -> Ruling | None:
     return Ruling(phase=Holding(team, carrier), ledger=ledger)
 
 
-def _gap_mm(piece: Piece | None, layout: Layout) -> float:
-    figure, ball = layout.get(piece) if piece else None, layout.get(BALL)
-    return figure.gap(ball).value if figure and ball else math.inf
-
-
 def _has_the_ball_by_him(piece: Piece | None, layout: Layout) -> bool:
-    return _gap_mm(piece, layout) <= TWO_INCHES_MM
+    return ball_gap_mm(piece, layout) <= TWO_INCHES_MM
 
 
 def tackle_ignored(scene: Carry, rest: Settled) -> Ruling | None:

@@ -10,7 +10,7 @@ from referee.rules.engine.phases import Carrying, Holding, Interval, Restart, aw
 from referee.rules.engine.rulings import Ruling, award, surely_fails
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.inputs import Input, InputKind
-from referee.rules.rugby.measures import KICKED_RESTARTS, Rugby, Run, Stoppage, is_lofted
+from referee.rules.rugby.measures import KICKED_RESTARTS, Rugby, Run, Stoppage, ball_gap_mm, is_lofted
 from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position
 
 BESIDE_MM = 25.0
@@ -95,7 +95,7 @@ def _is_moved(stood: Position | None, stands: Position) -> bool:
 
 
 def _is_beside_the_ball(piece: Piece, layout: Layout) -> bool:
-    return piece in layout and BALL in layout and layout[piece].gap(layout[BALL]).value <= BESIDE_MM
+    return ball_gap_mm(piece, layout) <= BESIDE_MM
 
 
 def _is_behind_the_ball(scene: Rugby, piece: Piece, layout: Layout) -> bool:

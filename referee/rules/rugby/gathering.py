@@ -6,7 +6,7 @@ from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Holding, Loose, OutOfStep
-from referee.rules.engine.rulings import Ruling, ask, award, either, holds, size_mm
+from referee.rules.engine.rulings import Ruling, ask, award, either, holds
 from referee.rules.engine.shared_judges import miss_call
 from referee.rules.rugby.measures import Finish, finish, played_from_in_goal
 from referee.table.geometry import Axis, Measured, Point, Side
@@ -37,17 +37,11 @@ def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
     offside = holds(lead) if release.mark == BALL else lead.value >= 0
     if lead.sure and not offside:
         return None
-    call = Call(
-        t=t,
-        kind=CallKind.PENALTY,
-        team=release.team.opponents,
-        sure=sure and lead.sure,
-        rule=release.rule,
-        reason=Reason.OFFSIDE,
-        at=release.layout[piece].at,
-        margin_mm=None if piece == release.mark else size_mm(lead),
-        evidence=Evidence(release.t, release.layout, LineAcross(scene.forward * line.value, piece)),
-    )
+    opponents = release.team.opponents
+    evidence = Evidence(release.t, release.layout, LineAcross(scene.forward * line.value, piece))
+    at, margin = release.layout[piece].at, None if piece == release.mark else lead
+    call = scene.call(CallKind.PENALTY, opponents, release.rule, Reason.OFFSIDE, at, margin, evidence)
+    call = replace(call, t=t, sure=sure and lead.sure)
     return award(call) if offside else ask(award(call), release.team)
 
 
@@ -117,15 +111,5 @@ def gather_call(
     scene: Gather, end: Finish, margin: Measured, kind: CallKind, rule: str, reason: Reason
 ) -> Call:
     """A call for the gathering side, with the gap that was measured."""
-    return Call(
-        t=scene.flick.t,
-        kind=kind,
-        team=scene.flick.team,
-        sure=margin.sure and end.seen,
-        rule=rule,
-        reason=reason,
-        at=end.ball.at,
-        margin_mm=size_mm(margin),
-        gap_mm=end.gap.value,
-        evidence=end.evidence,
-    )
+    call = scene.call(kind, scene.flick.team, rule, reason, end.ball.at, margin, end.evidence)
+    return replace(call, sure=margin.sure and end.seen, gap_mm=end.gap.value)

@@ -8,7 +8,7 @@ from referee.rules.calls import BallAndLine, CallKind, Evidence, Reason
 from referee.rules.engine.flick import Ledger, travel_mm
 from referee.rules.engine.judging import Misplaced
 from referee.rules.engine.phases import Carrying, Holding, Loose, Phase
-from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails
+from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails, surely_holds
 from referee.rules.engine.shared_judges import played_again, put_back, was_aimed, was_flicked
 from referee.rules.inputs import Input, InputKind
 from referee.rules.rugby import kicks
@@ -87,8 +87,7 @@ def long_block(scene: Rugby, rest: Settled, longest_mm: float) -> Ruling | None:
     if travel is None or not holds(over := travel - longest_mm):
         return None
     ruling = put_back(scene, rest, "H4", Reason.TOO_LONG)
-    assert ruling.call is not None
-    return replace(ruling, call=replace(ruling.call, sure=over.sure, margin_mm=over.value))
+    return replace(ruling, call=replace(ruling.called, sure=over.sure, margin_mm=over.value))
 
 
 def support_retreats_first(scene: Rugby, rest: Settled) -> Ruling | None:
@@ -127,7 +126,7 @@ def passed_from_afar(scene: Rugby, touch: Touch) -> Ruling | None:
 
 def _is_out_of_reach(phase: Phase) -> bool:
     gap = phase.gap_mm if isinstance(phase, Holding) else None
-    return gap is not None and holds(over := gap - TWO_INCHES_MM) and over.sure
+    return gap is not None and surely_holds(gap - TWO_INCHES_MM)
 
 
 def undeclared_kick(scene: Kick, touch: Touch) -> Ruling | None:

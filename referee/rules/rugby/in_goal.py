@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from referee.events import Settled
-from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.calls import BallAndLine, CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.phases import Loose, Restart
-from referee.rules.engine.rulings import Ruling, all_of, award, holds, size_mm
+from referee.rules.engine.rulings import Ruling, all_of, as_asked, award, holds
 from referee.rules.rugby.ball_out import drop_out_or_scrum
 from referee.rules.rugby.gathering import Gather, gather_call
-from referee.rules.rugby.measures import Rugby, finish, in_goal, kick_release, played_from_in_goal, whether
+from referee.rules.rugby.measures import Rugby, finish, in_goal, kick_release, played_from_in_goal
 from referee.table.pieces import BALL
 
 
@@ -18,18 +18,10 @@ def played_in(scene: Rugby, rest: Settled) -> Ruling | None:
     if ball is None or not holds(over := line.cleared_by(ball, scene.forward)):
         return None
     gather = finish(flick, rest) if isinstance(scene.phase, Loose) else None
-    call = Call(
-        t=flick.t,
-        kind=CallKind.LOOSE_BALL,
-        team=flick.team,
-        sure=over.sure and rest.seen and (gather is None or gather.close.sure),
-        rule="R31",
-        reason=Reason.IN_GOAL,
-        at=ball.at,
-        margin_mm=size_mm(over),
-        gap_mm=gather.gap.value if gather else None,
-        evidence=Evidence(rest.t, rest.after, BallAndLine(line)),
-    )
+    evidence = Evidence(rest.t, rest.after, BallAndLine(line))
+    call = scene.call(CallKind.LOOSE_BALL, flick.team, "R31", Reason.IN_GOAL, ball.at, over, evidence)
+    sure = over.sure and rest.seen and (gather is None or gather.close.sure)
+    call = replace(call, sure=sure, gap_mm=gather.gap.value if gather else None)
     return Ruling(call, Loose(flick.team, release=kick_release(flick, "R31"), sent_by=flick.team))
 
 
@@ -49,7 +41,7 @@ def attackers_gather(scene: Gather, rest: Settled) -> Ruling | None:
     defenders, both_in = flick.team.opponents, holds(ball_in) and holds(figure_in)
     rule = "R34" if both_in else "R33"
     failed = replace(call, kind=CallKind.LOOSE_BALL, team=defenders, rule=rule, reason=Reason.NOT_GROUNDED)
-    return whether(
+    return as_asked(
         end.close.value >= 0 and both_in,
         Ruling(call, Restart(flick.team, CallKind.CONVERSION, end.ball.at)),
         Ruling(failed, Loose(defenders, sent_by=scene.phase.sent_by)),
@@ -68,7 +60,7 @@ def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
     down = gather_call(scene, end, margin, CallKind.DROP_OUT, "R35", Reason.TOUCHED_DOWN)
     reason = Reason.NOT_GROUNDED if holds(still_in) else Reason.CLEARED
     loose = replace(down, kind=CallKind.LOOSE_BALL, team=attackers, rule="R34", reason=reason)
-    return whether(
+    return as_asked(
         end.close.value >= 0 and holds(still_in),
         award(drop_out_or_scrum(scene, down, own_end, scene.phase.sent_by or attackers, end.ball.at)),
         Ruling(loose, Loose(attackers, sent_by=scene.phase.sent_by)),

@@ -35,16 +35,17 @@ from referee.table.geometry import Axis, Point
 from referee.table.markings import Line
 from referee.table.pieces import BALL, Team
 
-_SCORES: dict[CallKind | None, CallKind] = {
+GOALS_FROM: dict[CallKind | None, CallKind] = {
     CallKind.CONVERSION: CallKind.CONVERSION,
     CallKind.PENALTY: CallKind.PENALTY_GOAL,
 }
+"""What a kick between the posts scores, by the restart that it takes."""
 
 
 def _would_score(scene: Kick) -> CallKind | None:
     if scene.phase.kind in (None, CallKind.MARK):
         return CallKind.DROP_GOAL if scene.flick.was_declared(InputKind.DROP_KICK) else None
-    return _SCORES.get(scene.phase.kind)
+    return GOALS_FROM.get(scene.phase.kind)
 
 
 def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
@@ -94,7 +95,7 @@ def only_set_down(scene: Kick, rest: Settled) -> Ruling | None:
     flick, restart, end = scene.flick, scene.phase.restart, ball_spot(rest.after)
     if restart is None or flick.ball is None or end is None or flick.at_posts or rest.flew:
         return None
-    if restart.kind not in _SCORES and flick.touches:
+    if restart.kind not in GOALS_FROM and flick.touches:
         return None
     spot = None if restart.kind is CallKind.CONVERSION else restart.at
     fetched = spot is not None and math.dist(end, spot) < min(ON_THE_SPOT_MM, math.dist(flick.ball.at, spot))
@@ -157,15 +158,8 @@ def for_ground(scene: Rugby, rest: Settled) -> Ruling:
 
 def _to_gather(scene: Rugby, rest: Settled, team: Team, rule: str) -> Call:
     end = ball_spot(rest.after)
-    return Call(
-        t=scene.flick.t,
-        kind=CallKind.LOOSE_BALL,
-        team=team,
-        rule=rule,
-        reason=Reason.KICKED,
-        at=end,
-        evidence=_show_flight(scene, rest.t, end),
-    )
+    evidence = _show_flight(scene, rest.t, end)
+    return scene.call(CallKind.LOOSE_BALL, team, rule, Reason.KICKED, end, evidence=evidence)
 
 
 def _missed_at_posts(scene: Kick, posts: AtPosts) -> Call:
@@ -188,15 +182,8 @@ def _not_seen_at_posts(scene: Kick, t: float, end: Point | None) -> Call:
 
 
 def _missed(scene: Kick, t: float, at: Point | None, reason: Reason) -> Call:
-    return Call(
-        t=t,
-        kind=CallKind.KICK_MISSED,
-        team=scene.phase.team.opponents,
-        rule="R44",
-        reason=reason,
-        at=at,
-        evidence=_show_flight(scene, t, at),
-    )
+    call = scene.call(CallKind.KICK_MISSED, scene.phase.team.opponents, "R44", reason, at)
+    return replace(call, t=t, evidence=_show_flight(scene, t, at))
 
 
 def _show_flight(scene: Rugby, t: float, end: Point | None) -> Evidence:

@@ -7,10 +7,10 @@ from referee.events import AtPosts, Crossing, Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.judging import Misplaced
 from referee.rules.engine.phases import Loose, awaits
-from referee.rules.engine.rulings import Ruling, award, if_over
+from referee.rules.engine.rulings import Ruling, as_asked, award, if_over
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.rugby import ball_out, kicks, running
-from referee.rules.rugby.measures import Kick, Rugby, Run, Stoppage, finish, whether
+from referee.rules.rugby.measures import Kick, Rugby, Run, Stoppage, finish
 from referee.table.geometry import Axis, Point, Side
 from referee.table.pieces import BALL
 
@@ -93,7 +93,7 @@ def tackle_counted(scene: Run, rest: Settled) -> Ruling | None:
     if end.close.sure:
         # Only the tackle itself can be in doubt, and then "no" means that the run goes on.
         return kept if close else replace(lost, call=call)
-    return whether(not close, replace(lost, call=replace(call, reason=Reason.OUT_OF_REACH)), kept)
+    return as_asked(not close, replace(lost, call=replace(call, reason=Reason.OUT_OF_REACH)), kept)
 
 
 def count_afresh(scene: Rugby, ruling: Ruling) -> Ruling:

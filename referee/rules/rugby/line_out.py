@@ -9,10 +9,10 @@ from referee.rules.calls import CallKind, Evidence, Reason
 from referee.rules.engine.flick import partner
 from referee.rules.engine.judging import Misplaced, Scene
 from referee.rules.engine.phases import Loose, Restart, SetPiece
-from referee.rules.engine.rulings import Ruling, ball_spot, show_touch
+from referee.rules.engine.rulings import Ruling, ball_spot, doubted, show_touch
 from referee.rules.engine.shared_judges import standing_off
 from referee.rules.inputs import Input
-from referee.rules.rugby.measures import Rugby, Stoppage, doubted
+from referee.rules.rugby.measures import Rugby, Stoppage
 from referee.table.geometry import Point, Side
 from referee.table.markings import RugbyPitch
 from referee.table.pieces import BALL, TWO_INCHES_MM, Piece, Position, Team

@@ -1,5 +1,6 @@
 """What several rugby clauses share: measurements, and where each restart is taken."""
 
+import math
 from dataclasses import dataclass, replace
 
 from referee.events import Settled
@@ -7,11 +8,11 @@ from referee.rules.calls import CallKind, Evidence, Gap, Trait
 from referee.rules.engine.flick import Flick
 from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import Holding, Kicking, Loose, Phase, Release, Restart, kick_off
-from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails, unless
+from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails
 from referee.rules.inputs import InputKind
 from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM, Position, Team
+from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position, Team
 
 SCRUM_OUT_YARDS = 5
 """R36: from the goal line. It is kept as far in from touch, so that the scrum fits on the pitch."""
@@ -101,6 +102,12 @@ def finish(flick: Flick, rest: Settled) -> Finish | None:
     return Finish(figure, ball, figure.gap(ball), rest.seen and flick.strike.sure, evidence)
 
 
+def ball_gap_mm(piece: Piece | None, layout: Layout) -> float:
+    """From the figure to the ball. It is infinite if either is unseen."""
+    figure, ball = layout.get(piece) if piece else None, layout.get(BALL)
+    return figure.gap(ball).value if figure and ball else math.inf
+
+
 def lead(scene: Rugby, piece: Position, over: Position) -> Measured:
     """How far `piece` is ahead, the way that the flicking side plays, comparing leading edges."""
     return piece.edge(Axis.X, scene.forward) - over.edge(Axis.X, scene.forward)
@@ -152,16 +159,3 @@ def kick_release(flick: Flick, rule: str) -> Release:
 def kick_off_after_score(scene: Rugby, scorers: Team) -> Restart:
     """R5."""
     return kick_off(scorers if scene.rules.scorers_kick_off else scorers.opponents)
-
-
-def doubted(ruling: Ruling) -> Ruling:
-    assert ruling.call is not None
-    return replace(ruling, call=replace(ruling.call, sure=False))
-
-
-def whether(holds: bool, asked: Ruling, otherwise: Ruling) -> Ruling:
-    """One of two rulings. If it is unsure, the question is always whether it was `asked`."""
-    if holds:
-        return replace(asked, if_yes=asked, if_no=otherwise)
-    assert otherwise.call is not None
-    return replace(otherwise, if_no=asked) if otherwise.call.sure else unless(otherwise, asked)

@@ -7,9 +7,9 @@ from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.flick import partner
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Holding, Loose, Passing, Release
-from referee.rules.engine.rulings import Ruling, award, holds, size_mm
+from referee.rules.engine.rulings import Ruling, as_asked, award, holds, size_mm
 from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again
-from referee.rules.rugby.measures import Rugby, Run, whether
+from referee.rules.rugby.measures import Rugby, Run
 from referee.rules.rugby.running import stopped
 from referee.table.geometry import Axis, Measured, Point
 from referee.table.markings import RugbyPitch
@@ -59,7 +59,7 @@ def thrown(scene: Rugby, rest: Settled) -> Ruling:
     scrum = replace(
         call, kind=CallKind.SCRUM, team=flick.team.opponents, rule="R11", reason=Reason.FORWARD_PASS, at=spot
     )
-    return whether(forward, award(scrum), Ruling(call, loose))
+    return as_asked(forward, award(scrum), Ruling(call, loose))
 
 
 def onside_spot(scene: Run) -> Point | None:

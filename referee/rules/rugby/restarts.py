@@ -1,8 +1,9 @@
 """R1, R3, R41, R43: setting up a restart, taking up play, and telling a run from a pass or a kick."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.flick import ON_THE_SPOT_MM
@@ -144,10 +145,6 @@ def _is_place_kick(scene: Rugby, restart: Restart) -> bool:
             return False
 
 
-def numbers(scene: Stoppage) -> Iterable[Misplaced]:
-    return too_many(scene, "R1")
-
-
 def kicked_from_its_place(scene: Stoppage) -> Iterator[Misplaced]:
     """R43: a penalty from the offence; a conversion from anywhere straight back from the touchdown."""
     ball, mark = scene.layout.get(BALL), scene.phase.at
@@ -164,7 +161,7 @@ def kicked_from_its_place(scene: Stoppage) -> Iterator[Misplaced]:
 
 
 SET_UPS = {
-    CallKind.KICK_OFF: SetUp("R5", checks=(numbers,)),
+    CallKind.KICK_OFF: SetUp("R5", checks=(partial(too_many, rule="R1"),)),
     CallKind.SCRUM: SetUp("R18", checks=(scrum.front_rows,), first="three a side at the scrummer"),
     CallKind.PENALTY: SetUp(
         "R43", checks=(kicked_from_its_place,), first="posts on the goal line to kick at goal"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.flick import Flick, involves, partner
-from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing, Restart
+from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing
 from referee.rules.engine.rulings import Ruling, award, called_back, holds, show_touch
 from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.inputs import InputKind
@@ -96,13 +96,12 @@ def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
     """R29: a pass or kick that is blocked is played again; a loose ball is put back."""
     if not involves(touch, BALL):
         return None
-    match phase := scene.phase:
-        case Kicking(restart=Restart() as restart):
-            return Ruling(called_back(scene.phase.team, touch, "R29"), restart)
-        case Passing() | Kicking():
-            return Ruling(called_back(scene.phase.team, touch, "R29"), Holding(phase.team))
-        case _:
-            return Ruling(called_back(scene.phase.team, touch, "R29"), phase)
+    phase = scene.phase
+    if isinstance(phase, Kicking) and phase.restart:
+        phase = phase.restart
+    elif isinstance(phase, Passing | Kicking):
+        phase = Holding(phase.team)
+    return Ruling(called_back(scene.phase.team, touch, "R29"), phase)
 
 
 def second_block(scene: Rugby, rest: Settled) -> Ruling | None:
