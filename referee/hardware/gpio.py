@@ -16,7 +16,7 @@ KeyT = TypeVar("KeyT")
 
 
 def has_pins() -> bool:
-    """gpiozero can also be pointed at mock or remote pins, by its own environment variable."""
+    """Whether there are pins: a Pi's, or mock or remote ones named by gpiozero's environment variable."""
     if os.environ.get("GPIOZERO_PIN_FACTORY"):
         return True
     try:

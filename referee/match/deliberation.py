@@ -1,4 +1,4 @@
-"""What the referee says while play is in doubt: which calls it makes, holds back or puts as questions."""
+"""Deciding what to say while play is in doubt: which calls to make, hold back or put as questions."""
 
 from dataclasses import replace
 
@@ -33,14 +33,14 @@ MEMORY_S = 300.0
 
 
 class Deliberation:
-    """Lasts from a doubt until only one reading is left."""
+    """The hypotheses about recent play, from a doubt until only one is left."""
 
     def __init__(self, state: State) -> None:
         self._hypotheses = [Hypothesis(1.0, state)]
         self._made: set[RulingId] = set()
         """A call that has been made is not held back again if it comes to look less likely."""
         self.held: set[RulingId] = set()
-        """The leading reading's calls that are waiting for the players' next flick to bear them out."""
+        """The leading hypothesis's calls that are waiting for the players' next flick to bear them out."""
         self._news_from = 0
 
     @property
@@ -49,7 +49,7 @@ class Deliberation:
 
     @property
     def script(self) -> list[Matter]:
-        """The leading reading, from where the others part from it."""
+        """The leading hypothesis as happenings to judge, from where the others part from it."""
         return [each for passage in self._leader.passages for each in passage.script]
 
     @property
@@ -58,10 +58,11 @@ class Deliberation:
         return sum(len(passage.script) for passage in self._leader.passages[self._news_from :])
 
     def forget_what_is_agreed(self) -> None:
+        """Drop the opening passages that every hypothesis shares."""
         start = min(map(self._parts_at, self._hypotheses))
         self._hypotheses = [replace(each, passages=each.passages[start:]) for each in self._hypotheses]
 
-    def hear(self, happening: Happening, best: tuple[Play, ...] = ()) -> None:
+    def add(self, happening: Happening, best: tuple[Play, ...] = ()) -> None:
         self._hypotheses = continued(self._hypotheses, happening, best)
         self._news_from = len(self._leader.passages) - 1
         self._drop_the_stale(happening.t)
@@ -74,7 +75,7 @@ class Deliberation:
             self._hypotheses, self.held = self._hypotheses[:1], set()
 
     def close(self) -> None:
-        """The leading reading stands, with all its calls, and none of them is news."""
+        """The leading hypothesis stands, with all its calls, and none of them is news."""
         self._hypotheses, self.held = self._hypotheses[:1], set()
         self._news_from = len(self._leader.passages)
 
@@ -115,9 +116,10 @@ class Deliberation:
         return 0.0 if _is_urgent(call) and not call.sure else needed_for(call)
 
     def _ask_about_a_whistle(self) -> None:
-        """One that is too unsure to blow, or too likely to pass over. Play cannot be stopped later.
+        """Ask about a whistle that is too unsure to blow, or too likely to pass over.
 
-        An offence against the turn is left to the players, who know whose turn it was.
+        Play cannot be stopped later. An offence against the turn is left to the players, who know whose turn
+        it was.
         """
         place, passage = self._news_from, self._leader.passages[-1]
         if any(not call.sure and call.ruling_id not in self.held for call in passage.calls):
@@ -133,7 +135,7 @@ class Deliberation:
                     return
 
     def _ask_about_the_turn(self, now: Tick | Ended) -> None:
-        """If the last flick's call is held back, and no other flick is coming to settle it."""
+        """Ask about the last flick's call if it is held back, and no flick is coming to settle it."""
         for place, passage in reversed(list(enumerate(self._leader.passages))):
             if held := [call for call in passage.calls if call.ruling_id in self.held]:
                 is_waiting = now.t - passage.happenings[-1].t >= PATIENCE_S and not self._leader.state.paused

@@ -1,8 +1,8 @@
-"""Everything that has been heard, and the calls that stand on it.
+"""The event log: every event and input, in order, and the calls that stand on them.
 
 An overrule changes no entry. It is noted against a ruling, and the match is judged again from just before
 that ruling, which is cheap because the state there has been kept. While play is in doubt, the latest entries
-are the leading reading of it, and are written again if another takes the lead.
+are those of the leading hypothesis, and are written again if another takes the lead.
 """
 
 import itertools
@@ -53,8 +53,8 @@ _Judged = list[tuple[_Entry, tuple[Call, ...]]]
 
 
 @dataclass(frozen=True, slots=True)
-class _Word:
-    """Something that the players said, which they can take back."""
+class _Undoable:
+    """An input or an overrule, which the players can take back."""
 
     place: int
     """Of its own entry, or of the entry whose ruling it overruled."""
@@ -64,6 +64,8 @@ class _Word:
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """One happening, the states either side of it, and the calls that stand on it."""
+
     happening: Matter
     before: State
     after: State
@@ -71,10 +73,12 @@ class Step:
 
 
 class EventLog:
+    """Judges each happening as it is added, numbers the calls, and judges again after an overrule."""
+
     def __init__(self, state: State) -> None:
         self.state = self._opening = state
         self._entries: list[_Entry] = []
-        self._words: list[_Word] = []
+        self._undoable: list[_Undoable] = []
         self._asked: set[RulingId] = set()
         """The rulings that were put as questions, whether or not they have been settled since."""
         self._count = 0
@@ -118,13 +122,14 @@ class EventLog:
                 yield Step(entry.happening, before, state, tuple(entry.decisions))
 
     def forget(self) -> None:
-        """Nothing that has been heard will be overruled, or asked for. The state and the numbering go on."""
+        """Drop the entries, which will not be overruled or asked for. The state and numbering go on."""
         del self._entries[: len(self._entries) - self._in_doubt]
-        self._words.clear()
+        self._undoable.clear()
 
     def add(self, happening: Happening, now_t: float) -> list[Decision]:
+        """Judge one more happening. Gives the calls that are new."""
         if isinstance(happening, Input):
-            return self._add_word(happening, now_t)
+            return self._add_input(happening, now_t)
         made: list[Decision] = []
         if self._doubt and isinstance(happening, Play):
             self._best.append(happening)
@@ -137,11 +142,11 @@ class EventLog:
                 made += self._enter(happening, now_t)
         return made + (self._weigh(now_t) if self._doubt and len(self._best) >= self._doubt.best else [])
 
-    def _add_word(self, said: Input, now_t: float) -> list[Decision]:
+    def _add_input(self, said: Input, now_t: float) -> list[Decision]:
         made: list[Decision] = []
         if is_overrule(self.state, said):
             if self._deliberation:
-                # The players outrank any reading, and may be speaking of a call that was held back.
+                # The players outrank any hypothesis, and may be speaking of a call that was held back.
                 self._deliberation.close()
                 made = self._go_by(self._deliberation, self._in_doubt, now_t)
             if (meant := self._in_other_words(said)) is None:
@@ -149,7 +154,7 @@ class EventLog:
             said = meant
         made += self._enter(said, now_t)
         if all(decision.call.kind is not CallKind.ADVICE for decision in self._entries[-1].decisions):
-            self._words.append(_Word(len(self._entries) - 1, len(self._entries)))
+            self._undoable.append(_Undoable(len(self._entries) - 1, len(self._entries)))
         return made
 
     def _enter(self, happening: Happening, now_t: float) -> list[Decision]:
@@ -176,11 +181,11 @@ class EventLog:
     ) -> list[Decision]:
         deliberation.forget_what_is_agreed()
         in_doubt = len(deliberation.script)
-        deliberation.hear(happening, best)
+        deliberation.add(happening, best)
         return self._go_by(deliberation, in_doubt, now_t)
 
     def _go_by(self, deliberation: Deliberation, in_doubt: int, now_t: float) -> list[Decision]:
-        """Put the leading reading in place of the last entries. Only calls that are news are spoken."""
+        """Put the leading hypothesis in place of the last entries. Only calls that are news are spoken."""
         script, start = deliberation.script, len(self._entries) - in_doubt
         self._deliberation, self._in_doubt = (
             (None, 0) if deliberation.is_over else (deliberation, len(script))
@@ -208,14 +213,14 @@ class EventLog:
         return [replace(made[0], withdraws=withdrawn), *made[1:]] if made else []
 
     def _replace(self, old: list[_Entry], new: list[_Entry]) -> None:
-        """Every reading has the players' words in it, but not always in the same places."""
+        """Put `new` in place of the last entries. The players' inputs are in both, but may have moved."""
         start = len(self._entries) - len(old)
         self._entries[start:] = new
         places = {id(entry.happening): place for place, entry in enumerate(new, start)}
-        for n, word in enumerate(self._words):
-            if word.place >= start:
-                place = places[id(old[word.place - start].happening)]
-                self._words[n] = _Word(place, place + 1)
+        for n, undoable in enumerate(self._undoable):
+            if undoable.place >= start:
+                place = places[id(old[undoable.place - start].happening)]
+                self._undoable[n] = _Undoable(place, place + 1)
 
     def _judge(self, entry: _Entry) -> tuple[Call, ...]:
         before = self.state
@@ -240,7 +245,7 @@ class EventLog:
         return (found for found in self._backwards() if is_ruling(found[1].call))
 
     def _in_other_words(self, said: Input) -> Input | None:
-        """A call that only names the side to play has no ruling to change, but can go to the other side."""
+        """The input that "other team" comes to after a call that only names the side to play."""
         last = next((each for _, each in self._backwards() if each.call.kind not in NOTICES), None)
         if said.kind is not InputKind.OTHER_TEAM or last is None or said.call not in (None, last.number):
             return None
@@ -253,21 +258,21 @@ class EventLog:
         place, ruling = self._meant_by(said) or (-1, None)
         verdicts = dict(self.state.verdicts)
         steps_back = said.kind is InputKind.UNDO and said.call is None
-        if steps_back and self._words and place < self._words[-1].entries_before:
+        if steps_back and self._undoable and place < self._undoable[-1].entries_before:
             # No ruling has come since the players last spoke, so it is their own word that they take back.
-            word = self._words.pop()
-            place = word.place
-            if word.ruling_id:
-                verdicts[word.ruling_id] = verdicts[word.ruling_id][:-1]
+            undoable = self._undoable.pop()
+            place = undoable.place
+            if undoable.ruling_id:
+                verdicts[undoable.ruling_id] = verdicts[undoable.ruling_id][:-1]
             else:
                 self._entries[place].undone = True
         elif ruling:
             ruling_id = ruling.call.ruling_id
             verdicts[ruling_id] = (*verdicts.get(ruling_id, ()), self._verdict(said, place, ruling_id))
             if said.kind is InputKind.UNDO:
-                self._words = [each for each in self._words if each.ruling_id != ruling_id]
+                self._undoable = [each for each in self._undoable if each.ruling_id != ruling_id]
             else:
-                self._words.append(_Word(place, len(self._entries), ruling_id))
+                self._undoable.append(_Undoable(place, len(self._entries), ruling_id))
         else:
             refusal = self.state.notice(said.t, CallKind.ADVICE, said.team, reason=Reason.NOTHING_TO_CHANGE)
             return [self._decide(refusal, now_t)]
@@ -276,7 +281,7 @@ class EventLog:
         return self._judge_again(place, verdicts, said, now_t)
 
     def _verdict(self, said: Input, place: int, ruling_id: RulingId) -> Verdict:
-        """Without a number it is about the call of the moment, which the players have yet to act on."""
+        """The verdict, marked if it is late. One without a number is on the call of the moment, so is not."""
         verdict, before = Verdict(said.kind), self._entries[place].before
         if said.call is None:
             return verdict
@@ -290,7 +295,7 @@ class EventLog:
         )
 
     def _meant_by(self, said: Input) -> tuple[int, Decision] | None:
-        """Without a number, only undo reaches into an earlier period, or past what has been settled."""
+        """The ruling meant. With no number, only undo reaches an earlier period, or past what is settled."""
         if said.call is not None:
             return next((found for found in self._rulings() if found[1].number == said.call), None)
         if said.kind is InputKind.UNDO:
@@ -347,7 +352,7 @@ def _gist(call: Call) -> tuple[object, ...]:
 
 
 def _strike_out_undone_flicks(entries: list[_Entry]) -> None:
-    """A flick that was taken back never happened, so it must not draw a new call as undo goes further."""
+    """Mark each flick that was taken back, so that it draws no new call as undo goes further."""
     latest: dict[int, list[_Entry]] = {}
     flicks: list[list[_Entry]] = []
     for place, entry in enumerate(entries):

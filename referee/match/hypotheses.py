@@ -1,7 +1,7 @@
-"""Multiple-hypothesis judging: the few readings of recent play that are still in doubt.
+"""Multiple-hypothesis judging: the few hypotheses of recent play that are still in doubt.
 
-Each `Doubt` splits every reading in two. All are judged, and weighted by how likely they make what the
-players do next. The heaviest leads, and a call is as probable as the readings that make it are heavy.
+Each `Doubt` splits every hypothesis in two. All are judged, and weighted by how likely they make what the
+players do next. The heaviest leads, and a call is as probable as the hypotheses that make it are heavy.
 """
 
 import math
@@ -18,14 +18,14 @@ from referee.table.pieces import Piece
 MOST_HYPOTHESES = 8
 """Three doubts at a time, each taken either way."""
 SLIGHTEST = 0.008
-"""A reading this much lighter than the leader is dropped. The slightest doubt that is sent is just above."""
+"""One this much lighter than the leader is dropped. The slightest doubt that is sent is just above."""
 SAME_CALL_S = 0.2
 """Two explanations may time one touch a few frames apart."""
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """One happening, or a doubt with one explanation of it, as a reading judges it."""
+    """One happening, or a doubt with one explanation of it, as a hypothesis judges it."""
 
     happenings: tuple[Happening, ...]
     before: State
@@ -33,7 +33,7 @@ class Passage:
     calls: tuple[Call, ...]
     likelihood: float
     handover: Handover | None = None
-    """What this reading takes to have gone unseen beforehand."""
+    """What this hypothesis takes to have gone unseen beforehand."""
     question: Question | None = None
 
     @classmethod
@@ -58,7 +58,7 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Hypothesis:
-    """One way in which play may have gone. All readings have the same number of passages."""
+    """One way in which play may have gone. All hypotheses have the same number of passages."""
 
     probability: float
     state: State
@@ -80,10 +80,10 @@ class Hypothesis:
 def continued(
     hypotheses: Sequence[Hypothesis], happening: Happening, best: tuple[Play, ...]
 ) -> list[Hypothesis]:
-    """The readings after one more happening, heaviest first. `best` are the events that a doubt is about."""
+    """The hypotheses after one more happening, heaviest first. `best` are a doubt's events."""
     if not isinstance(happening, Doubt):
         return _pruned(_explained(hypotheses, (happening,), 1.0, allowed=1.0))
-    # The runner-up is written as a doubt the other way round, so either reading can be judged again.
+    # The runner-up is written as a doubt the other way round, so either hypothesis can be judged again.
     doubt, other = happening, happening.runner_up
     swapped = replace(doubt, probability=1 - doubt.probability, best=len(other), runner_up=best)
     allowed = _allowance(best, other)
@@ -93,10 +93,15 @@ def continued(
     )
 
 
+def normalised(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    total = math.fsum(each.probability for each in hypotheses)
+    return [replace(each, probability=each.probability / total) for each in hypotheses]
+
+
 def _explained(
     hypotheses: Sequence[Hypothesis], happenings: tuple[Happening, ...], probability: float, allowed: float
 ) -> list[Hypothesis]:
-    """The readings, followed by one explanation. They share its probability by how likely each makes it."""
+    """The hypotheses, followed by one explanation. They share its probability by how likely each makes it."""
     ways = [
         (hypothesis, passage)
         for hypothesis in hypotheses
@@ -110,7 +115,7 @@ def _explained(
 
 
 def _passages(state: State, happenings: tuple[Happening, ...]) -> Iterator[Passage]:
-    """As it seems, and also with an excuse if it seems to be an offence that rests on earlier play."""
+    """The happenings judged as they seem, and also with an excuse if they seem an offence on earlier play."""
     yield (plain := Passage.judged(state, happenings))
     is_play = isinstance(happenings[-1], Play)
     if is_play and (handover := excuse_for(happenings[0].t, state, plain.calls)):
@@ -134,7 +139,7 @@ def _flicked(events: Sequence[Play]) -> set[Piece]:
 
 
 def _pruned(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
-    """Those that nothing could now tell apart become one, and the lightest are dropped."""
+    """Merge the hypotheses that nothing could now tell apart, and drop the lightest."""
     merged: list[Hypothesis] = []
     for hypothesis in _heaviest_first(hypotheses):
         twin = next((n for n, each in enumerate(merged) if _outlook(each) == _outlook(hypothesis)), None)
@@ -146,11 +151,6 @@ def _pruned(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
             )
     merged = _heaviest_first(merged)[:MOST_HYPOTHESES]
     return normalised([each for each in merged if each.probability >= SLIGHTEST * merged[0].probability])
-
-
-def normalised(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
-    total = math.fsum(each.probability for each in hypotheses)
-    return [replace(each, probability=each.probability / total) for each in hypotheses]
 
 
 def _heaviest_first(hypotheses: list[Hypothesis]) -> list[Hypothesis]:

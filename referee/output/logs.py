@@ -41,11 +41,16 @@ def call_line(decision: Decision, words: str) -> str:
 
 
 def rounded_mm(length_mm: float | None) -> float | None:
-    """JSON has no infinity, which is the margin of a call that nothing could have changed."""
+    """A length to a hundredth, or None if it is infinite, which JSON cannot hold.
+
+    That is the margin of a call that nothing could have changed.
+    """
     return round(float(length_mm), 2) + 0.0 if length_mm is not None and math.isfinite(length_mm) else None
 
 
 class TrackLog:
+    """Writes `tracks.csv`."""
+
     def __init__(self, file: TextIO) -> None:
         self._file = file
         self._last: Mapping[Piece, Seen] = {}

@@ -27,8 +27,14 @@ def titled(name: str) -> str:
 
 
 def minutes(t: float) -> str:
-    """In whole seconds, as a video player shows it."""
+    """Minutes and whole seconds, as a video player shows them."""
     return "{}:{:02}".format(*divmod(int(max(t, 0.0)), 60))
+
+
+def clock(t: float) -> str:
+    """Minutes and seconds to a tenth, such as 12:03.5."""
+    minutes, tenths = divmod(round(max(t, 0.0) * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
 
 
 def duration(length_s: float) -> str:
@@ -48,9 +54,3 @@ def plural(thing: str) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing if count == 1 else plural(thing)}"
-
-
-def clock(t: float) -> str:
-    """Minutes and seconds to a tenth, such as 12:03.5."""
-    minutes, tenths = divmod(round(max(t, 0.0) * 10), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"

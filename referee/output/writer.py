@@ -23,7 +23,7 @@ PICTURE_QUALITY = 90
 
 
 class ReviewWriter:
-    """Both a `Watcher` and an `Announcer`. Make one with `writing_review`."""
+    """The `Watcher` and `Announcer` that writes logs and pictures. Make one with `writing_review`."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class ReviewWriter:
             self._reel.show(call, list(self._recent))
 
     def recall(self, calls: Iterable[Worded], pictures_in: Path | None) -> None:
-        """The calls from before this recording, and any pictures of them that are to be kept."""
+        """Write the calls from before this recording, and copy any pictures of them that are to be kept."""
         for decision, words in calls:
             self._calls.write(call_line(decision, words))
             name = picture_name(decision.number, decision.call.kind)

@@ -15,6 +15,8 @@ _PARTS = ("football", "tournament", "rugby", "house")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clause:
+    """One numbered rule, such as F40."""
+
     id: str
     section: str
     title: str
@@ -49,7 +51,7 @@ class Clause:
 
 @cache
 def all_clauses() -> Mapping[str, Clause]:
-    """By id, in the order of the book."""
+    """Every clause by id, in the order of the book."""
     return {
         id_: Clause(
             id=id_, section=section["name"], **{**entry, "level": Level(entry.get("level", "friendly"))}

@@ -1,4 +1,4 @@
-"""What the book need not say for itself, because the rule sets and options already do."""
+"""Facts for the book that are worked out from the rule sets and options, so that it need not say them."""
 
 from collections.abc import Iterable
 
@@ -27,7 +27,7 @@ def where(rule_sets: Iterable[str]) -> str:
 
 
 def rule_sets_with(clause: Clause) -> tuple[str, ...]:
-    """A house rule is wherever its option is offered."""
+    """The rule sets that have a clause. A house rule is wherever its option is offered."""
     return tuple(clause.only) or _PLAYED_IN.get(clause.id[0]) or options_for(clause)[0].offered_in
 
 
@@ -49,7 +49,7 @@ def appeals() -> list[str]:
 
 
 def in_tournaments(clause: Clause) -> str:
-    """Such as "replaced by S16", or nothing if the clause stands as it is."""
+    """What becomes of a clause in `fistf`, such as "replaced by S16". Empty if it stands."""
     clauses = all_clauses().values()
     if by := [other.id for other in clauses if clause.id in other.replaces]:
         return f"replaced by {listed(by)}"

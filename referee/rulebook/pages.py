@@ -35,6 +35,8 @@ _SHORTEST_WORD = 3
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """One part of a page: any of a heading, a paragraph and rows."""
+
     heading: str = ""
     text: str = ""
     rows: Sequence[Sequence[str]] = ()
@@ -151,6 +153,23 @@ def list_of(heading: str, clauses: Sequence[Clause]) -> Page:
     return [Block(heading, rows=_clause_rows(clauses))] if clauses else []
 
 
+def look_up(topic: str) -> Page:
+    """The page for a topic. Letter case, and what is between the words, do not matter."""
+    words = re.findall(r"[^\W_]+", topic.lower())
+    joined = "".join(words)
+    if numbered := re.fullmatch(r"([fsrh])0*([0-9]{1,4})", joined):
+        return of_clause(_clause(numbered[1].upper(), numbered[2]))
+    joined = _OUR_WORDS.get(joined, joined)
+    # `extra-time` is an option and `extra_time` an input, so one topic may name two things.
+    named = [name for name in _named_pages() if _letters(name) == joined]
+    page = [block for name in named for block in _named_pages()[name]()]
+    if not named or any(name in OPTIONS or name in set(InputKind) for name in named):
+        page += _mentions(joined, " ".join(words), page)
+    if not page:
+        raise InputError(_unknown(topic, "-".join(words)))
+    return page
+
+
 def _offered() -> dict[str, list[Option]]:
     """The options, under the rule sets that offer them."""
     offered: dict[str, list[Option]] = {}
@@ -190,23 +209,6 @@ def _clause_rows(clauses: Iterable[Clause], tournament: bool = False) -> list[tu
     return rows
 
 
-def look_up(topic: str) -> Page:
-    """Letter case, and what is between the words, do not matter."""
-    words = re.findall(r"[^\W_]+", topic.lower())
-    joined = "".join(words)
-    if numbered := re.fullmatch(r"([fsrh])0*([0-9]{1,4})", joined):
-        return of_clause(_clause(numbered[1].upper(), numbered[2]))
-    joined = _OUR_WORDS.get(joined, joined)
-    # `extra-time` is an option and `extra_time` an input, so one topic may name two things.
-    named = [name for name in _named_pages() if _letters(name) == joined]
-    page = [block for name in named for block in _named_pages()[name]()]
-    if not named or any(name in OPTIONS or name in set(InputKind) for name in named):
-        page += _mentions(joined, " ".join(words), page)
-    if not page:
-        raise InputError(_unknown(topic, "-".join(words)))
-    return page
-
-
 def _named_pages() -> dict[str, Callable[[], Page]]:
     named: dict[str, Callable[[], Page]] = {
         "rugby": partial(rule_sets, RUGBIES),
@@ -231,7 +233,7 @@ def _clause(letter: str, number: str) -> Clause:
 
 
 def _mentions(letters: str, shown: str, so_far: Page) -> Page:
-    """Those with it in their titles come first. A clause that is already on the page is left out."""
+    """The clauses that mention a word, those with it in their titles first. None is shown twice."""
     if len(letters) < _SHORTEST_WORD:
         return []
     word = _pattern(letters)

@@ -1,4 +1,9 @@
-"""The laws of both games, as a pure state machine: `step(state, happening)` gives a state and calls."""
+"""The laws of both games, as a pure state machine: `step(state, happening)` gives a state and calls.
+
+Start at `calls.py`, the table of every call and its words, and then `engine/machine.py`. `football/`,
+`fistf/` and `rugby/` hold the judges, one function to a clause: offside is in `football/offside.py`.
+`wording.py` makes a call into a sentence, and `rule_sets.py` makes the rule set that the players chose.
+"""
 
 from referee.rules.calls import (
     NOTICES,

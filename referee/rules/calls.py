@@ -1,4 +1,4 @@
-"""What the referee says, and what it shows the players so that they can check it."""
+"""Calls: the table of their kinds, the table of their reasons, and the evidence that goes with each."""
 
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
@@ -7,63 +7,6 @@ from typing import Any, NamedTuple, Self
 from referee.table.geometry import Point
 from referee.table.markings import Line
 from referee.table.pieces import Layout, Piece, Team
-
-
-@dataclass(frozen=True, slots=True)
-class Gap:
-    """The gap between a base and the ball, and the most that it may be."""
-
-    piece: Piece
-    limit_mm: float
-
-
-@dataclass(frozen=True, slots=True)
-class BallAndLine:
-    """The ball against a painted line."""
-
-    line: Line
-
-
-@dataclass(frozen=True, slots=True)
-class LineAcross:
-    """An offside or pass line across the pitch, and the piece that was measured against it."""
-
-    x_mm: float
-    piece: Piece
-
-
-@dataclass(frozen=True, slots=True)
-class ContactPoint:
-    at: Point
-    pieces: tuple[Piece, Piece]
-
-
-@dataclass(frozen=True, slots=True)
-class Miss:
-    """A figure that was flicked from `start` and did not touch the ball."""
-
-    piece: Piece
-    start: Point
-
-
-@dataclass(frozen=True, slots=True)
-class FlightPath:
-    """A kick, from where it was taken to where it reached the posts or gave out."""
-
-    start: Point
-    end: Point
-
-
-Mark = Gap | BallAndLine | LineAcross | ContactPoint | Miss | FlightPath
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    frame_t: float
-    """The moment of the video that shows the call best. It can be an earlier flick's."""
-    layout: Layout
-    """The pieces at that moment. Any that were not found are absent, even the ball."""
-    mark: Mark | None = None
 
 
 class Group(StrEnum):
@@ -314,6 +257,67 @@ class Reason(StrEnum):
     FRAMES_LOST = "frames_lost", "The picture broke up", None, ""
 
 
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """The gap between a base and the ball, and the most that it may be."""
+
+    piece: Piece
+    limit_mm: float
+
+
+@dataclass(frozen=True, slots=True)
+class BallAndLine:
+    """The ball against a painted line."""
+
+    line: Line
+
+
+@dataclass(frozen=True, slots=True)
+class LineAcross:
+    """An offside or pass line across the pitch, and the piece that was measured against it."""
+
+    x_mm: float
+    piece: Piece
+
+
+@dataclass(frozen=True, slots=True)
+class ContactPoint:
+    """Where two pieces touched."""
+
+    at: Point
+    pieces: tuple[Piece, Piece]
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """A figure that was flicked from `start` and did not touch the ball."""
+
+    piece: Piece
+    start: Point
+
+
+@dataclass(frozen=True, slots=True)
+class FlightPath:
+    """A kick, from where it was taken to where it reached the posts or gave out."""
+
+    start: Point
+    end: Point
+
+
+Mark = Gap | BallAndLine | LineAcross | ContactPoint | Miss | FlightPath
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What the players are shown so that they can check a call."""
+
+    frame_t: float
+    """The moment of the video that shows the call best. It can be an earlier flick's."""
+    layout: Layout
+    """The pieces at that moment. Any that were not found are absent, even the ball."""
+    mark: Mark | None = None
+
+
 class RulingId(NamedTuple):
     """Names a ruling, so that it is known again when the match is judged afresh."""
 
@@ -324,6 +328,8 @@ class RulingId(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Call:
+    """One thing that the referee says: an award, a question or a notice."""
+
     t: float
     """The deciding touch or crossing; for a call judged at rest, when the flick was struck."""
     kind: CallKind
@@ -351,6 +357,6 @@ class Call:
 
 
 def is_ruling(call: Call) -> bool:
-    """Whether it was put to the judges, so that the players can have it judged otherwise."""
+    """Whether a judge gave the call, so that the players can have it judged otherwise."""
     opens_shoot_out = call.kind is CallKind.SHOOT_OUT and call.reason is None
     return call.kind not in NOTICES and call.reason is not Reason.PLAYED_ON and not opens_shoot_out

@@ -1,4 +1,4 @@
-"""What the players tell the referee."""
+"""Inputs: what the players tell the referee, and everything else that the rules are given."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +10,8 @@ from referee.table.pieces import Team
 
 
 class InputKind(StrEnum):
+    """Everything that the players can say."""
+
     # Overruling a call.
     UNDO = "undo"
     OTHER_TEAM = "other_team"
@@ -69,6 +71,8 @@ _DETAILS = {InputKind.AWARD: "award", InputKind.SCORE: "points", InputKind.CLOCK
 
 @dataclass(frozen=True, slots=True)
 class Input:
+    """One thing that the players said. `needed_fields` gives the fields that each kind must have."""
+
     t: float
     kind: InputKind
     team: Team | None = None

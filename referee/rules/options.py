@@ -1,4 +1,4 @@
-"""The options, and the numbers, that change a rule set."""
+"""The options and numeric settings that change a rule set, mostly by swapping its judges."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -6,7 +6,16 @@ from functools import partial
 
 from referee.rules.calls import CallKind
 from referee.rules.engine.clock import TieBreak
-from referee.rules.engine.judging import AnyJudge, Change, RuleSet, Scene, SetUp, adding, heading, swapping
+from referee.rules.engine.judging import (
+    AnyJudge,
+    Change,
+    RuleSet,
+    Scene,
+    SetUp,
+    adding,
+    seating_first,
+    swapping,
+)
 from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing, Phase
 from referee.rules.engine.rulings import Ruling
 from referee.rules.football import offside
@@ -26,6 +35,8 @@ _SUPPORT = ("support", "optional-support", "support-on-passing")
 
 @dataclass(frozen=True, slots=True)
 class Option:
+    """A named variation on the rules, and the changes that it makes to a rule set."""
+
     name: str
     clause: str
     about: str
@@ -38,6 +49,8 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Setting:
+    """A number that a club's file may set, and its range."""
+
     name: str
     about: str
     least: float
@@ -70,7 +83,7 @@ def _points_of_1978(rules: RuleSet) -> RuleSet:
 
 def _short_blocks(rules: RuleSet) -> RuleSet:
     longest_mm = rules.choices.settings.get("longest_block_mm", LONGEST_BLOCK_MM)
-    return heading("block_rest", partial(house.long_block, longest_mm=longest_mm), *_LIVE)(rules)
+    return seating_first("block_rest", partial(house.long_block, longest_mm=longest_mm), *_LIVE)(rules)
 
 
 def _long_conversions(rules: RuleSet) -> RuleSet:
@@ -78,7 +91,7 @@ def _long_conversions(rules: RuleSet) -> RuleSet:
     set_up = rules.set_ups[CallKind.CONVERSION]
     set_up = replace(set_up, checks=(partial(house.ball_far_enough_back, back_mm=back_mm), *set_up.checks))
     rules = _setting_up(CallKind.CONVERSION, set_up)(rules)
-    return heading("posts", partial(house.conversion_from_afar, back_mm=back_mm), Kicking)(rules)
+    return seating_first("posts", partial(house.conversion_from_afar, back_mm=back_mm), Kicking)(rules)
 
 
 def _play_the_ball(rules: RuleSet) -> RuleSet:
@@ -147,21 +160,21 @@ _OPTIONS = (
         "support",
         "H1",
         "After playing the ball, the attack may flick one other figure into position.",
-        heading("rest", house.support_flick, Holding, Passing, Kicking, Loose),
+        seating_first("rest", house.support_flick, Holding, Passing, Kicking, Loose),
         house.one_block,
     ),
     _support(
         "optional-support",
         "H2",
         "The attack may flick a figure into position after each play; the defence then blocks twice.",
-        heading("rest", house.support_flick, Holding, Passing, Kicking, Loose),
+        seating_first("rest", house.support_flick, Holding, Passing, Kicking, Loose),
         partial(house.block_for_each_support, rule="H2"),
     ),
     _support(
         "support-on-passing",
         "H3",
         "Saying “passing” earns two positioning flicks, and the defence may answer each.",
-        heading("rest", house.support_on_passing, Passing),
+        seating_first("rest", house.support_on_passing, Passing),
         partial(house.block_for_each_support, rule="H3"),
     ),
     Option(
@@ -173,8 +186,8 @@ _OPTIONS = (
         "Support flicks and blocks go first to figures that are ahead of the ball.",
         RUGBIES,
         (
-            heading("rest", house.support_retreats_first, *_LIVE),
-            heading("block_rest", house.retreats_first, *_LIVE),
+            seating_first("rest", house.support_retreats_first, *_LIVE),
+            seating_first("block_rest", house.retreats_first, *_LIVE),
         ),
         needs=_SUPPORT,
     ),
@@ -183,7 +196,7 @@ _OPTIONS = (
         "H6",
         "The runner may pass only from within two inches of the ball.",
         RUGBIES,
-        (_close_passing, heading("touch", house.passed_from_afar, Passing)),
+        (_close_passing, seating_first("touch", house.passed_from_afar, Passing)),
     ),
     Option(
         "declared-kicks",
@@ -191,7 +204,7 @@ _OPTIONS = (
         "Every kick for ground is declared first.",
         RUGBIES,
         (
-            heading("touch", house.undeclared_kick, Kicking),
+            seating_first("touch", house.undeclared_kick, Kicking),
             swapping({kicks.lofted_run: (house.undeclared_loft,)}),
         ),
     ),
@@ -285,7 +298,7 @@ _OPTIONS = (
         "covering-flick",
         "H18",
         "At a catch the defence has one flick, and cannot tackle until the receiver has run.",
-        heading("block_touch", carrying.hit_at_the_catch, Carrying),
+        seating_first("block_touch", carrying.hit_at_the_catch, Carrying),
     ),
     _carrying(
         "moving-tackles",

@@ -1,4 +1,4 @@
-"""What happens next, in a few words, and where pieces should go for it."""
+"""Prompts: what the players are to do next, in a few words, and where pieces should go for it."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -41,12 +41,16 @@ _DECLARED = {
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """A piece, and where it is to go."""
+
     piece: Piece
     at: Point
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """What the players are to do next."""
+
     words: str
     team: Team | None = None
     """The side to act."""
@@ -55,7 +59,7 @@ class Prompt:
 
 
 def prompt(state: State, names: Mapping[Team, str]) -> Prompt:
-    """Such as "Blue: two positioning flicks, then the free kick"."""
+    """What to do next, such as "Blue: two positioning flicks, then the free kick"."""
     phase = state.phase
     if state.paused:
         return Prompt("Paused")

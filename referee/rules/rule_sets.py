@@ -68,7 +68,7 @@ _FINE_POINTS: tuple[AnyJudge, ...] = (
     kicks.drop_out,
     kicks.from_a_mark,
 )
-_SENT_HOME: Mapping[Level, tuple[AnyJudge, ...]] = {
+_LEFT_OUT: Mapping[Level, tuple[AnyJudge, ...]] = {
     Level.FRIENDLY: _SETTING_UP + _FINE_POINTS,
     Level.STANDARD: _SETTING_UP,
     Level.STRICT: (),
@@ -77,17 +77,13 @@ _SENT_HOME: Mapping[Level, tuple[AnyJudge, ...]] = {
 RULE_SETS = {rules.name: rules for rules in (FOOTBALL, FISTF, RUGBY_UNION, RUGBY_LEAGUE, RUGBY_SEVENS)}
 
 
-def at_level(rules: RuleSet, level: Level) -> RuleSet:
-    """An option is always called: the players asked for it by name."""
-    return swapping(dict.fromkeys(_SENT_HOME[level], ()))(rules)
-
-
 def rule_set(
     name: str,
     options: Sequence[str] = (),
     level: Level = Level.STANDARD,
     settings: Mapping[str, float] | None = None,
 ) -> RuleSet:
+    """The rule set of that name, with the players' choices applied. A bad choice raises `InputError`."""
     if name not in RULE_SETS:
         raise InputError(f"There are no rules called '{name}'. Choose from {', '.join(RULE_SETS)}.")
     chosen = {_option(name, option).name for option in options}
@@ -106,8 +102,13 @@ def default_rules(game: Game) -> str:
     return {Game.FOOTBALL: FOOTBALL, Game.RUGBY: RUGBY_UNION}[game].name
 
 
+def at_level(rules: RuleSet, level: Level) -> RuleSet:
+    """The rule set without the judges that this level leaves out. An option that was asked for stays."""
+    return swapping(dict.fromkeys(_LEFT_OUT[level], ()))(rules)
+
+
 def _option(rules: str, name: str) -> Option:
-    """By its name or, for a house rule, its clause."""
+    """The option of that name or, for a house rule, of that clause."""
     named = [
         option
         for option in OPTIONS.values()

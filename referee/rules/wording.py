@@ -1,4 +1,4 @@
-"""Calls as a referee would say them."""
+"""Wording a call in writing, from the tables in `calls.py`. `output/speech` words it for the voice."""
 
 from collections.abc import Mapping
 
@@ -25,7 +25,10 @@ TENTHS_BELOW_MM = 3.0
 
 
 def in_words(call: Call, names: Mapping[Team, str], terms: Mapping[CallKind, str] | None = None) -> str:
-    """Such as "Knock-on: the gap was 56 mm. Scrum to blue." An unsure call is a question and a best guess."""
+    """The call in sentences, such as "Knock-on: the gap was 56 mm. Scrum to blue."
+
+    An unsure call is a question and a best guess. `terms` are the rule set's own names for restarts.
+    """
     award = _award(call, names[call.team] if call.team else "", terms or {})
     if call.reason is None:
         return _sentence(award) if call.sure else f"{capitalised(award)}?"
@@ -49,6 +52,10 @@ def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def length_in_words(length_mm: float) -> str:
+    return f"{max(length_mm, 0):.{1 if length_mm < TENTHS_BELOW_MM else 0}f} mm"
+
+
 def _award(call: Call, team: str, terms: Mapping[CallKind, str]) -> str:
     if call.kind in terms:
         return f"{terms[call.kind]} to {team}"
@@ -60,7 +67,3 @@ def _award(call: Call, team: str, terms: Mapping[CallKind, str]) -> str:
 
 def _sentence(words: str) -> str:
     return f"{capitalised(words)}."
-
-
-def length_in_words(length_mm: float) -> str:
-    return f"{max(length_mm, 0):.{1 if length_mm < TENTHS_BELOW_MM else 0}f} mm"

@@ -330,7 +330,7 @@ def test_a_call_is_stale_once_the_ball_has_been_kicked():
     assert match.calls == ["noted home"]
 
 
-def test_other_team_is_heeded_when_the_referee_has_followed_the_wrong_side():
+def test_other_team_is_obeyed_when_the_referee_has_followed_the_wrong_side():
     match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball")
     assert (match.calls[-1], match.say("other_team").phase) == ("F13 play_on away", "OpenPlay home")
     assert match.say("undo").phase == "OpenPlay away"

@@ -1,4 +1,7 @@
-"""Cameras: from what the user typed to a source of frames."""
+"""Cameras. Start at `source_for`, which turns what the user typed into a source of frames.
+
+`pi` and `webcam` are the drivers. Either can hang, so `supervised` runs it in a `process` of its own.
+"""
 
 import re
 import sys
@@ -73,7 +76,7 @@ def _device(name: str) -> Callable[[], Source]:
 
 
 def _checked_address(address: str) -> str:
-    """The messages leave the address out, since it may hold a password."""
+    """The address, if it is fit to open. The messages leave it out, since it may hold a password."""
     scheme, rest = address.split("://", 1)
     scheme = scheme.lower()
     if scheme not in SCHEMES:

@@ -55,90 +55,20 @@ _ENCODING = Encoding(0.299, 0.114, full_range=False)
 
 @dataclass(frozen=True, slots=True)
 class SensorMode:
+    """A way to run the sensor, and the size of the picture that is asked of it."""
+
     sensor_px: tuple[int, int]
     bit_depth: int
     picture_px: tuple[int, int]
     frame_us: int
 
 
-def choose_mode(sensor_modes: Sequence[Metadata], mains_hz: int) -> SensorMode:
-    """The whole view comes before speed: a sensor's fastest modes see only the middle of the table."""
-    usable = [mode for mode in sensor_modes if mode["fps"] >= LEAST_FPS and mode["size"][1] >= LEAST_ROWS]
-    modes = usable or sensor_modes
-    widest = max(map(_view, modes))
-    best = max(
-        (mode for mode in modes if _view(mode) >= WHOLE_VIEW * widest),
-        key=lambda mode: (
-            min(mode["fps"], WANTED_FPS),
-            min(math.prod(mode["size"]), MOST_PIXELS),
-            mode["bit_depth"],
-            mode["fps"],
-        ),
-    )
-    width, height = best["size"]
-    scale = min(1.0, math.sqrt(MOST_PIXELS / (width * height)))
-    picture_px = 2 * round(width * scale / 2), 2 * round(height * scale / 2)
-    # In step with the mains, whatever flicker is left stands still.
-    fps = mains_hz if best["fps"] >= mains_hz else min(best["fps"], WANTED_FPS)
-    return SensorMode((width, height), best["bit_depth"], picture_px, round(1e6 / fps))
-
-
-def automatic(mains_hz: int) -> Controls:
-    """Zero hands a setting back to the camera."""
-    return {
-        "ExposureTime": 0,
-        "AnalogueGain": 0.0,
-        "ColourGains": (0.0, 0.0),
-        "AfMode": AF_CONTINUOUS,
-        "AeFlickerMode": FLICKER_MANUAL,
-        "AeFlickerPeriod": _flicker_us(mains_hz),
-    }
-
-
-def locked(settled: Metadata, mains_hz: int, frame_us: int, gains: tuple[float, float]) -> Controls:
-    """Holds what the camera settled on. Its own flicker avoidance stops once exposure is fixed."""
-    least_gain, most_gain = gains
-    light, period_us = light_of(settled), _flicker_us(mains_hz)
-    if light < period_us * least_gain:
-        # One whole flicker would be too bright. Such light is mostly daylight, which does not flicker.
-        exposure_us = round(light / least_gain)
-    else:
-        periods = math.ceil(light / (period_us * min(QUIET_GAIN, most_gain)))
-        exposure_us = period_us * max(1, min(periods, (frame_us - READOUT_US) // period_us))
-    gain = min(max(light / exposure_us, least_gain), most_gain)
-    controls: Controls = {"ExposureTime": exposure_us, "AnalogueGain": gain}
-    if "ColourGains" in settled:
-        controls["ColourGains"] = tuple(settled["ColourGains"])
-    if "LensPosition" in settled:
-        found = settled.get("AfState") not in (AF_SCANNING, AF_FAILED)
-        controls |= {
-            "AfMode": AF_MANUAL,
-            "LensPosition": settled["LensPosition"] if found else USUAL_FOCUS_DIOPTRES,
-        }
-    return controls
-
-
-def light_of(metadata: Metadata) -> float:
-    """The exposure, in microseconds, that would give the same picture with no gain."""
-    return float(metadata["ExposureTime"] * metadata["AnalogueGain"] * metadata.get("DigitalGain", 1.0))
-
-
-def _view(mode: Metadata) -> int:
-    _, _, width, height = mode["crop_limits"]
-    return int(width * height)
-
-
-def _flicker_us(mains_hz: int) -> int:
-    """A lamp brightens twice in each cycle."""
-    return round(1e6 / (2 * mains_hz))
-
-
 class NoPiCameraError(SourceError):
-    """There is none to open, as against one that is in trouble."""
+    """There is no Pi camera to open, as against one that is in trouble."""
 
 
 class PiCamera:
-    """Every frame that it gives has the same exposure, white balance and focus, until `relock`."""
+    """The Pi camera. Every frame has the same exposure, white balance and focus, until `relock`."""
 
     def __init__(self, mains_hz: int = 50, lock: Controls | None = None) -> None:
         try:
@@ -163,7 +93,7 @@ class PiCamera:
 
     @property
     def reopen(self) -> Callable[[], PiCamera]:
-        """Keeps the lock: hands may be in view by then, and a new focus would change the picture's scale."""
+        """An opener with the same lock: hands may be in view by then, and refocusing changes the scale."""
         return partial(PiCamera, self._mains_hz, self._lock)
 
     def read(self, timeout_s: float) -> Frame:
@@ -246,7 +176,7 @@ class PiCamera:
             pass
 
     def _settled(self) -> Metadata:
-        """Judged from the settings themselves, as the flags for it differ between libcamera's versions."""
+        """The settings once they hold steady. The flags for that differ between libcamera's versions."""
         since = None
         for metadata in self._watch(SETTLING_S):
             if since is None or not _is_steady(since, metadata):
@@ -254,6 +184,78 @@ class PiCamera:
             elif _time_s(metadata) - _time_s(since) >= STEADY_S:
                 break
         return metadata
+
+
+def choose_mode(sensor_modes: Sequence[Metadata], mains_hz: int) -> SensorMode:
+    """The best mode. The whole view comes before speed: the fastest see only the middle of the table."""
+    usable = [mode for mode in sensor_modes if mode["fps"] >= LEAST_FPS and mode["size"][1] >= LEAST_ROWS]
+    modes = usable or sensor_modes
+    widest = max(map(_view, modes))
+    best = max(
+        (mode for mode in modes if _view(mode) >= WHOLE_VIEW * widest),
+        key=lambda mode: (
+            min(mode["fps"], WANTED_FPS),
+            min(math.prod(mode["size"]), MOST_PIXELS),
+            mode["bit_depth"],
+            mode["fps"],
+        ),
+    )
+    width, height = best["size"]
+    scale = min(1.0, math.sqrt(MOST_PIXELS / (width * height)))
+    picture_px = 2 * round(width * scale / 2), 2 * round(height * scale / 2)
+    # In step with the mains, whatever flicker is left stands still.
+    fps = mains_hz if best["fps"] >= mains_hz else min(best["fps"], WANTED_FPS)
+    return SensorMode((width, height), best["bit_depth"], picture_px, round(1e6 / fps))
+
+
+def automatic(mains_hz: int) -> Controls:
+    """The controls that leave exposure, colour and focus to the camera. Zero hands a setting back."""
+    return {
+        "ExposureTime": 0,
+        "AnalogueGain": 0.0,
+        "ColourGains": (0.0, 0.0),
+        "AfMode": AF_CONTINUOUS,
+        "AeFlickerMode": FLICKER_MANUAL,
+        "AeFlickerPeriod": _flicker_us(mains_hz),
+    }
+
+
+def locked(settled: Metadata, mains_hz: int, frame_us: int, gains: tuple[float, float]) -> Controls:
+    """Controls that hold what the camera settled on. Its flicker avoidance stops once exposure is fixed."""
+    least_gain, most_gain = gains
+    light, period_us = light_of(settled), _flicker_us(mains_hz)
+    if light < period_us * least_gain:
+        # One whole flicker would be too bright. Such light is mostly daylight, which does not flicker.
+        exposure_us = round(light / least_gain)
+    else:
+        periods = math.ceil(light / (period_us * min(QUIET_GAIN, most_gain)))
+        exposure_us = period_us * max(1, min(periods, (frame_us - READOUT_US) // period_us))
+    gain = min(max(light / exposure_us, least_gain), most_gain)
+    controls: Controls = {"ExposureTime": exposure_us, "AnalogueGain": gain}
+    if "ColourGains" in settled:
+        controls["ColourGains"] = tuple(settled["ColourGains"])
+    if "LensPosition" in settled:
+        found = settled.get("AfState") not in (AF_SCANNING, AF_FAILED)
+        controls |= {
+            "AfMode": AF_MANUAL,
+            "LensPosition": settled["LensPosition"] if found else USUAL_FOCUS_DIOPTRES,
+        }
+    return controls
+
+
+def light_of(metadata: Metadata) -> float:
+    """The exposure, in microseconds, that would give the same picture with no gain."""
+    return float(metadata["ExposureTime"] * metadata["AnalogueGain"] * metadata.get("DigitalGain", 1.0))
+
+
+def _view(mode: Metadata) -> int:
+    _, _, width, height = mode["crop_limits"]
+    return int(width * height)
+
+
+def _flicker_us(mains_hz: int) -> int:
+    """A lamp brightens twice in each cycle."""
+    return round(1e6 / (2 * mains_hz))
 
 
 def _time_s(metadata: Metadata) -> float:

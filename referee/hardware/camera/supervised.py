@@ -34,12 +34,16 @@ RELOCKING_S = 10.0
 
 @dataclass(frozen=True, slots=True)
 class Opened:
+    """The child's message that its source is open."""
+
     reopen: Callable[[], Source] | None
     can_relock: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Relocked:
+    """The child's message that the light has been measured again."""
+
     reopen: Callable[[], Source] | None
 
 

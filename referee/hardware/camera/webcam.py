@@ -32,7 +32,7 @@ _TROUBLES = {
 
 
 class LinuxWebcam:
-    """Through V4L2, which gives the driver's timestamps. A read can block, so run it `Supervised`."""
+    """A webcam through V4L2, which gives the driver's timestamps. A read can block: run it `Supervised`."""
 
     def __init__(self, device: Path) -> None:
         self.reopen = partial(LinuxWebcam, device)
@@ -46,7 +46,7 @@ class LinuxWebcam:
 
 
 class DesktopWebcam:
-    """Through OpenCV, on macOS and Windows. Frames are timed as they arrive, and time-outs are OpenCV's."""
+    """A webcam on macOS or Windows. Frames are timed as they arrive, and time-outs are OpenCV's."""
 
     def __init__(self, number: int) -> None:
         self._capture = cv2.VideoCapture(number)

@@ -25,7 +25,7 @@ CLOSING_S = 2.0
 
 
 class Buttons:
-    """`on_press` is called from a thread of its own."""
+    """Reads the buttons, and calls `on_press` from a thread of its own."""
 
     def __init__(
         self,

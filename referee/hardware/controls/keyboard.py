@@ -66,7 +66,7 @@ class Typist:
 
 
 def deliver(presses: list[Press], on_press: Callable[[Press], None]) -> None:
-    """A press that its listener cannot deal with must not cost the players the keyboard."""
+    """Pass presses on. One that its listener cannot deal with must not cost the players the keyboard."""
     for press in presses:
         try:
             on_press(press)
@@ -75,7 +75,7 @@ def deliver(presses: list[Press], on_press: Callable[[Press], None]) -> None:
 
 
 class Keyboard:
-    """`on_press` is called from a thread of its own. Make this in the main thread, to hear signals."""
+    """Reads a terminal, and calls `on_press` from its own thread. Make it in the main thread, for signals."""
 
     def __init__(
         self, on_press: Callable[[Press], None], *, fd: int = 0, clock: Callable[[], float] = time.monotonic
@@ -121,7 +121,7 @@ class Keyboard:
 
 
 class UsbKeyboard:
-    """It hears all typing, whichever window has it, so it is only for a keyboard kept for the match."""
+    """Reads USB keyboards directly. It gets every window's typing, so is for one kept for the match."""
 
     def __init__(
         self,

@@ -12,20 +12,11 @@ from referee.rules import CallKind, Input, InputKind, Reason, State
 from referee.rules.engine import periods
 from referee.rules.engine.clock import TieBreak
 from referee.rules.engine.phases import Interval, OutOfStep, Restart, awaits
-from referee.rules.engine.player_inputs import hear_input
+from referee.rules.engine.player_inputs import apply_input
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.rugby.kicks import GOALS_FROM
 from referee.table.markings import Game
 from referee.table.pieces import Team
-
-
-class Command(StrEnum):
-    """What a press can ask for that is no input to the rules."""
-
-    NEW_MATCH = "new_match"
-    """With the same table, teams and rules. Only when there is no match, or it is over."""
-    SAY_PAIRING_CODE = "say_pairing_code"
-
 
 _RUGBY_DECLARATIONS = {
     (Button.FLICK, False): InputKind.PASSING,
@@ -41,8 +32,16 @@ _FOOTBALL_DECLARATIONS = {
 }
 
 
+class Command(StrEnum):
+    """What a press can ask for that is no input to the rules."""
+
+    NEW_MATCH = "new_match"
+    """With the same table, teams and rules. Only when there is no match, or it is over."""
+    SAY_PAIRING_CODE = "say_pairing_code"
+
+
 def meaning(press: Press, state: State | None, question: bool) -> Input | Command | None:
-    """An input's time is left at 0, for the caller to fill in."""
+    """What a press asks for now, if anything. An input's time is left at 0, for the caller to fill in."""
     if press.button is Button.FLICK_AND_KICK:
         # Nothing else is ever meant by this hold, so a whistle in mid-press cannot lead to a new match.
         if press.held:
@@ -105,7 +104,7 @@ def _in_a_pause(press: Press, state: State) -> Input | None:
 
 
 def _kicked_goal(state: State, team: Team) -> CallKind:
-    """The side's kick that is due or has just been taken says what a goal is worth."""
+    """The kind of goal that the side has kicked, going by its kick that is due or has just been taken."""
     kicks = (kick for kick in _restarts(state) if kick.team is team and kick.kind in GOALS_FROM)
     return next((GOALS_FROM[kick.kind] for kick in kicks), CallKind.DROP_GOAL)
 
@@ -155,6 +154,6 @@ def _first_allowed(state: State, team: Team, *kinds: InputKind) -> Input | None:
 
 
 def _after(state: State, said: Input) -> State | None:
-    """The rules are pure, so they can be asked what they would make of an input. None if they refuse it."""
-    after, calls = hear_input(state, said)
+    """The state after an input, or None if it is refused. The rules are pure, so they can be tried."""
+    after, calls = apply_input(state, said)
     return None if any(call.reason is Reason.NOT_ALLOWED for call in calls) else after

@@ -16,6 +16,8 @@ ECHO_S = 1.5
 
 
 class Button(StrEnum):
+    """One of a player's four buttons, or a pair of them."""
+
     FLICK = "flick"
     KICK = "kick"
     YES = "yes"
@@ -27,6 +29,8 @@ class Button(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Press:
+    """A player's tap or hold."""
+
     team: Team
     button: Button
     held: bool = False
@@ -56,6 +60,7 @@ class Hand:
         return bool(self._used) or self._read != self._down
 
     def feel(self, closed: Set[Button], t: float) -> Press | None:
+        """Take in which contacts are closed at `t`. Gives the press that this completes, if any."""
         self._debounce(frozenset(closed), t)
         self._spent &= self._down
         down = self._down - self._spent
@@ -80,7 +85,7 @@ class Hand:
 
 
 class Echoes:
-    """If both players answer, pause or undo at once, they mean it once. A second would undo the first."""
+    """Drops the second press when both players answer, pause or undo at once. It would undo the first."""
 
     def __init__(self) -> None:
         self._last: dict[tuple[Button, bool], tuple[Team, float]] = {}

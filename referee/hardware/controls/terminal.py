@@ -15,7 +15,7 @@ _FATAL = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 def is_ours(fd: int) -> bool:
-    """A background job that touched its terminal would be stopped."""
+    """Whether it is a terminal that this job may use. A background job that touched it would be stopped."""
     if not os.isatty(fd):
         return False
     try:
@@ -26,6 +26,8 @@ def is_ours(fd: int) -> bool:
 
 
 class SingleKeys:
+    """Has a terminal give each key as it is struck, until `restore` or the program's end."""
+
     def __init__(self, fd: int) -> None:
         self._fd = fd
         self._before: list[Any] | None = termios.tcgetattr(fd)

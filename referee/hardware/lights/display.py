@@ -40,6 +40,8 @@ class Working(NamedTuple):
 
 
 class Lights:
+    """The LEDs and the strip together. If either is missing or fails, it warns and goes on without."""
+
     def __init__(
         self,
         warn: Callable[[str], None],
@@ -69,13 +71,14 @@ class Lights:
         return Working(self._leds is not None, self._strip is not None)
 
     def show(self, state: State | None, question: bool, colours: Mapping[Team, Colour]) -> None:
-        """`colours` are the kits', as red, green and blue."""
+        """Show how the match stands. `colours` are the kits', as red, green and blue."""
         shown = situation(state, question), {team: vivid(colours.get(team, WHITE)) for team in Team}
         if shown != self._match:
             self._match = shown
             self._changed.set()
 
     def call(self, call: Call) -> None:
+        """Flash for a score or a whistle."""
         if (shown := moment(call)) is None:
             return
         t, (showing, until_t) = self._clock(), self._moment
@@ -89,7 +92,7 @@ class Lights:
         self._changed.set()
 
     def set(self, brightness: float) -> None:
-        """From 0 to 1. The plain LEDs cannot be dimmed, but go out at 0."""
+        """Set the brightness, from 0 to 1. The plain LEDs cannot be dimmed, but go out at 0."""
         self._brightness = min(brightness, 1.0) if brightness > 0 else 0.0
         self._changed.set()
 

@@ -8,7 +8,7 @@ from referee.hardware.gpio import open_pins
 
 
 class Lamp(StrEnum):
-    """In their order on the panel."""
+    """The plain LEDs, in their order on the panel."""
 
     HOME = "home"
     COUNT_1 = "count 1"
@@ -27,6 +27,8 @@ LAMP_PINS = dict(zip(Lamp, (18, 23, 24, 25, 12, 16, 20, 21, 26), strict=True))
 
 
 class Leds:
+    """The LEDs' open pins."""
+
     def __init__(self, pin_factory: Any = None) -> None:
         from gpiozero import LED  # Slow to import, and wanted only where there are pins.
 

@@ -26,6 +26,8 @@ _TEAM_LAMPS = {Team.HOME: Lamp.HOME, Team.AWAY: Lamp.AWAY}
 
 
 class LightMode(Enum):
+    """The patterns."""
+
     NO_MATCH = auto()
     HAS_BALL = auto()
     LOOSE = auto()
@@ -47,6 +49,8 @@ MOMENT_S = {LightMode.SCORE: 3.0, LightMode.WHISTLE: 1.0}
 
 @dataclass(frozen=True, slots=True)
 class Situation:
+    """As much of the match as the lights show."""
+
     mode: LightMode
     team: Team | None = None
     """The side to play, the scorers or the winners."""
@@ -69,29 +73,8 @@ def situation(state: State | None, question: bool) -> Situation:
     return replace(_in_play(state), question=question)
 
 
-def _in_play(state: State) -> Situation:
-    phase, tackles = state.phase, state.ledger.tackles
-    # Play that has been called back is stopped until the pieces are in their places, or it goes on anyway.
-    called_back = any(state.ledger.to_put_back.values())
-    live = LightMode.LOOSE if isinstance(phase, Loose) else LightMode.HAS_BALL
-    mode = LightMode.RESTART if called_back else live
-    match phase:
-        case Interval():
-            return Situation(LightMode.INTERVAL)
-        case OutOfStep():
-            return Situation(LightMode.LOOSE)
-        case Restart() if phase.kind is CallKind.PLAY_THE_BALL:
-            return Situation(LightMode.RESTART, phase.team, tackles)
-        case Restart():
-            return Situation(LightMode.RESTART, phase.team, *shared_judges.to_position(state.scene_at(0.0)))
-        case OpenPlay():
-            return Situation(mode, phase.team, phase.dribble.touches if phase.dribble else 0)
-        case _:
-            return Situation(mode, phase.team, tackles)
-
-
 def moment(call: Call) -> Situation | None:
-    """A question is not celebrated or whistled: its own light says that it is waiting."""
+    """The brief pattern for a score or a whistle. A question has none: its own light says that it waits."""
     if not call.sure:
         return None
     if call.team and (call.points or call.kind is CallKind.SHOOT_OUT_GOAL):
@@ -134,6 +117,36 @@ def pixels(now: Situation, t: float, leds: int, colours: Mapping[Team, Colour]) 
     return [*tip, *home, *middle, *[OFF] * spare, *reversed(away), *tip]
 
 
+def lamps_on_test(elapsed_s: float) -> frozenset[Lamp]:
+    """The LED that is lit in the test. Each comes in its order on the panel, so that crossed wires show."""
+    return frozenset({list(Lamp)[int(len(Lamp) * elapsed_s / TEST_S)]})
+
+
+def pixels_on_test(elapsed_s: float, leds: int) -> list[Colour]:
+    return [((255, 0, 0), (0, 255, 0), (0, 0, 255))[int(3 * elapsed_s / TEST_S)]] * leds
+
+
+def _in_play(state: State) -> Situation:
+    phase, tackles = state.phase, state.ledger.tackles
+    # Play that has been called back is stopped until the pieces are in their places, or it goes on anyway.
+    called_back = any(state.ledger.to_put_back.values())
+    live = LightMode.LOOSE if isinstance(phase, Loose) else LightMode.HAS_BALL
+    mode = LightMode.RESTART if called_back else live
+    match phase:
+        case Interval():
+            return Situation(LightMode.INTERVAL)
+        case OutOfStep():
+            return Situation(LightMode.LOOSE)
+        case Restart() if phase.kind is CallKind.PLAY_THE_BALL:
+            return Situation(LightMode.RESTART, phase.team, tackles)
+        case Restart():
+            return Situation(LightMode.RESTART, phase.team, *shared_judges.to_position(state.scene_at(0.0)))
+        case OpenPlay():
+            return Situation(mode, phase.team, phase.dribble.touches if phase.dribble else 0)
+        case _:
+            return Situation(mode, phase.team, tackles)
+
+
 def _side(now: Situation, team: Team, length: int, colours: Mapping[Team, Colour]) -> list[Colour]:
     """From the tip inwards."""
     own, theirs = colours[team], now.team is team.opponents
@@ -164,12 +177,3 @@ def _dots(now: Situation, colours: Mapping[Team, Colour], spaced: bool) -> list[
     elif now.mode is LightMode.OVER:
         dots = _dashed(WHITE, len(COUNT))
     return [OFF, *(pixel for dot in dots for pixel in (dot, OFF))] if spaced else dots
-
-
-def lamps_on_test(elapsed_s: float) -> frozenset[Lamp]:
-    """Each in its order on the panel, so that crossed wires show."""
-    return frozenset({list(Lamp)[int(len(Lamp) * elapsed_s / TEST_S)]})
-
-
-def pixels_on_test(elapsed_s: float, leds: int) -> list[Colour]:
-    return [((255, 0, 0), (0, 255, 0), (0, 0, 255))[int(3 * elapsed_s / TEST_S)]] * leds

@@ -42,15 +42,10 @@ def vivid(kit: Colour) -> Colour:
 
 
 def levelled(pixels: Sequence[Colour], brightness: float) -> list[Colour]:
-    """The same light in all, whatever is lit, so that a change of pattern does not change the room's."""
+    """The pixels scaled to the same light in all, so that a change of pattern does not change the room's."""
     lit = sum(pixel != OFF for pixel in pixels)
     share = brightness * LEVELS_PER_LED * len(pixels) / max(lit, 1)
     return [OFF if pixel == OFF else _at(pixel, share) for pixel in pixels]
-
-
-def _at(colour: Colour, total: float) -> Colour:
-    red, green, blue = (min(round(level * total / sum(colour)), 255) for level in colour)
-    return red, green, blue
 
 
 class Spi(Protocol):
@@ -65,11 +60,13 @@ class Spi(Protocol):
 
 
 def encoded(pixels: Sequence[Colour]) -> bytes:
-    """Green goes first. The reset in front undoes any glitch on the line since the last frame."""
+    """The SPI bytes for a frame, green first. The reset in front undoes any glitch since the last frame."""
     return RESET + b"".join(_PULSES[g] + _PULSES[r] + _PULSES[b] for r, g, b in pixels) + RESET
 
 
 class Strip:
+    """An open strip."""
+
     def __init__(self, leds: int, spi: Spi | None = None) -> None:
         if spi is None:
             import spidev  # Only a Pi has it.
@@ -94,3 +91,8 @@ class Strip:
             self.write([OFF] * self.leds)
         finally:
             self._spi.close()
+
+
+def _at(colour: Colour, total: float) -> Colour:
+    red, green, blue = (min(round(level * total / sum(colour)), 255) for level in colour)
+    return red, green, blue

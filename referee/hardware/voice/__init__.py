@@ -1,7 +1,7 @@
-"""The whistle and the spoken calls.
+"""Playing the whistle and the spoken calls, which `output/speech` words.
 
-`script` words a call, `library` holds the recordings, `mixer` decides what is heard when, and `speaker`
-keeps an `Output` open. `studio` makes the recordings, ahead of time.
+Start at `voice.Voice`. `clips` holds the samples, `mixer` decides what is heard when, and `speaker` keeps the
+sound card open. `studio` makes the recordings, ahead of time.
 """
 
 from referee.hardware.voice.clips import RATE_HZ, Samples

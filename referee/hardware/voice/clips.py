@@ -49,106 +49,8 @@ MOST_NAMES = 64
 """The newest are kept in memory, at about 0.2 MB each."""
 
 
-def phrase_file(phrase: str) -> str:
-    manner = {".": "", "?": ".asked"}.get(phrase[-1], ".leading")
-    return f"{_slug(phrase)}{manner}{SUFFIX}"
-
-
-def name_file(name: str) -> str:
-    """Safe whatever was typed, and the same however it was spaced or capitalised."""
-    plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-    digest = hashlib.sha256(plain.encode(errors="replace")).hexdigest()
-    return f"{_slug(plain)[:32] or 'team'}-{digest[:12]}{SUFFIX}"
-
-
-def encode(samples: Samples, rate_hz: int) -> bytes:
-    content = io.BytesIO()
-    with av.open(content, "w", format="ogg") as container:
-        stream = container.add_stream("libopus", rate=RATE_HZ, layout="mono")
-        assert isinstance(stream, av.AudioStream)
-        stream.bit_rate = BIT_RATE
-        frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), format="flt", layout="mono")
-        frame.sample_rate, frame.pts = rate_hz, 0
-        container.mux(stream.encode(frame))
-        container.mux(stream.encode(None))
-    return content.getvalue()
-
-
-def decode(path: Path) -> Samples | None:
-    """None if the file is missing, or is not a recording."""
-    pieces, room = [], round(LONGEST_S * RATE_HZ)
-    try:
-        with path.open("rb") as file, av.open(file, "r", format="ogg") as container:
-            for frame in container.decode(audio=0):
-                if frame.sample_rate != RATE_HZ or frame.format.name != "fltp":
-                    return None
-                pieces.append(frame.to_ndarray()[0, :room])
-                if (room := room - frame.samples) <= 0:
-                    break
-    except (OSError, IndexError, ValueError, av.FFmpegError):
-        return None
-    return np.concatenate(pieces).astype(np.float32, copy=False) if pieces else None
-
-
-def _slug(words: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", words.lower().replace("'", "")))
-
-
-def synthesise() -> dict[Sound, Samples]:
-    return {
-        Sound.STOPPAGE: _whistle(0.2),
-        Sound.SCORE: _whistle(0.7),
-        Sound.HALF_TIME: _whistle(0.3, 0.7),
-        Sound.FULL_TIME: _whistle(0.3, 0.3, 0.9),
-        Sound.QUESTION: _notes((659, 831, 1109), 0.09, 0.22, CHIME_PEAK),
-        # One low note and two high ones, so that the sides differ to a poor ear or a poor speaker.
-        Sound.HOME: _notes((523,), 0.0, 0.24, TONE_PEAK),
-        Sound.AWAY: _notes((784, 784), 0.11, 0.13, TONE_PEAK),
-        Sound.NOTED: _notes((1319,), 0.0, 0.08, TONE_PEAK),
-        Sound.TROUBLE: _notes((587, 415), 0.16, 0.28, CHIME_PEAK),
-        Sound.ALL_WELL: _notes((415, 587), 0.16, 0.22, TONE_PEAK),
-    }
-
-
-def silence(length_s: float) -> Samples:
-    return np.zeros(round(length_s * RATE_HZ), np.float32)
-
-
-def _whistle(*blasts_s: float) -> Samples:
-    pieces = [piece for blast_s in blasts_s for piece in (_blast(blast_s), silence(BREATH_S))]
-    return _scaled(np.concatenate(pieces[:-1]), WHISTLE_PEAK)
-
-
-def _blast(length_s: float) -> Samples:
-    t = np.arange(round(length_s * RATE_HZ)) / RATE_HZ
-    pea = np.sin(2 * np.pi * PEA_HZ * t)
-    # The pitch climbs as the breath builds, and wavers as the pea goes round.
-    turns = 2 * np.pi * np.cumsum(1 - 0.08 * np.exp(-t / 0.015) + 0.015 * pea) / RATE_HZ
-    wave = np.sin(WHISTLE_HZ[0] * turns) + 0.5 * np.sin(WHISTLE_HZ[1] * turns)
-    breath = 0.04 * np.random.default_rng(0).standard_normal(len(t))
-    return _shaped((wave + breath) * (1 + 0.3 * pea))
-
-
-def _notes(pitches_hz: Sequence[float], apart_s: float, ring_s: float, peak: float) -> Samples:
-    t, step = np.arange(round(ring_s * RATE_HZ)) / RATE_HZ, round(apart_s * RATE_HZ)
-    notes = np.zeros(step * (len(pitches_hz) - 1) + len(t), np.float32)
-    for place, pitch_hz in enumerate(pitches_hz):
-        wave = np.sin(2 * np.pi * pitch_hz * t) + 0.25 * np.sin(4 * np.pi * pitch_hz * t)
-        notes[place * step : place * step + len(t)] += _shaped(wave * np.exp(-3 * t / ring_s))
-    return _scaled(notes, peak)
-
-
-def _shaped(wave: NDArray[np.float64]) -> Samples:
-    t = np.arange(len(wave)) / RATE_HZ
-    return np.asarray(wave * np.minimum(np.minimum(t / ATTACK_S, t[::-1] / RELEASE_S), 1), np.float32)
-
-
-def _scaled(wave: Samples, peak: float) -> Samples:
-    return np.asarray(wave * (peak / np.abs(wave).max()), np.float32)
-
-
 class ClipLibrary:
-    """One thread loads it while another reads it, so each table is replaced whole."""
+    """Decoded phrases and names. One thread loads while another reads, so each table is replaced whole."""
 
     def __init__(self, names_folder: Path | None = None) -> None:
         self._names_folder = names_folder
@@ -196,6 +98,104 @@ class ClipLibrary:
 def recorded_phrases() -> dict[str, Samples]:
     decoded = {phrase: decode(RECORDINGS / phrase_file(phrase)) for phrase in phrases.PHRASES}
     return {phrase: samples for phrase, samples in decoded.items() if samples is not None}
+
+
+def phrase_file(phrase: str) -> str:
+    manner = {".": "", "?": ".asked"}.get(phrase[-1], ".leading")
+    return f"{_slug(phrase)}{manner}{SUFFIX}"
+
+
+def name_file(name: str) -> str:
+    """The file for a team's name: safe whatever was typed, and the same however spaced or capitalised."""
+    plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    digest = hashlib.sha256(plain.encode(errors="replace")).hexdigest()
+    return f"{_slug(plain)[:32] or 'team'}-{digest[:12]}{SUFFIX}"
+
+
+def encode(samples: Samples, rate_hz: int) -> bytes:
+    content = io.BytesIO()
+    with av.open(content, "w", format="ogg") as container:
+        stream = container.add_stream("libopus", rate=RATE_HZ, layout="mono")
+        assert isinstance(stream, av.AudioStream)
+        stream.bit_rate = BIT_RATE
+        frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), format="flt", layout="mono")
+        frame.sample_rate, frame.pts = rate_hz, 0
+        container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+    return content.getvalue()
+
+
+def decode(path: Path) -> Samples | None:
+    """A recording's samples. None if the file is missing, or is not a recording."""
+    pieces, room = [], round(LONGEST_S * RATE_HZ)
+    try:
+        with path.open("rb") as file, av.open(file, "r", format="ogg") as container:
+            for frame in container.decode(audio=0):
+                if frame.sample_rate != RATE_HZ or frame.format.name != "fltp":
+                    return None
+                pieces.append(frame.to_ndarray()[0, :room])
+                if (room := room - frame.samples) <= 0:
+                    break
+    except (OSError, IndexError, ValueError, av.FFmpegError):
+        return None
+    return np.concatenate(pieces).astype(np.float32, copy=False) if pieces else None
+
+
+def synthesise() -> dict[Sound, Samples]:
+    return {
+        Sound.STOPPAGE: _whistle(0.2),
+        Sound.SCORE: _whistle(0.7),
+        Sound.HALF_TIME: _whistle(0.3, 0.7),
+        Sound.FULL_TIME: _whistle(0.3, 0.3, 0.9),
+        Sound.QUESTION: _notes((659, 831, 1109), 0.09, 0.22, CHIME_PEAK),
+        # One low note and two high ones, so that the sides differ to a poor ear or a poor speaker.
+        Sound.HOME: _notes((523,), 0.0, 0.24, TONE_PEAK),
+        Sound.AWAY: _notes((784, 784), 0.11, 0.13, TONE_PEAK),
+        Sound.NOTED: _notes((1319,), 0.0, 0.08, TONE_PEAK),
+        Sound.TROUBLE: _notes((587, 415), 0.16, 0.28, CHIME_PEAK),
+        Sound.ALL_WELL: _notes((415, 587), 0.16, 0.22, TONE_PEAK),
+    }
+
+
+def silence(length_s: float) -> Samples:
+    return np.zeros(round(length_s * RATE_HZ), np.float32)
+
+
+def _slug(words: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", words.lower().replace("'", "")))
+
+
+def _whistle(*blasts_s: float) -> Samples:
+    pieces = [piece for blast_s in blasts_s for piece in (_blast(blast_s), silence(BREATH_S))]
+    return _scaled(np.concatenate(pieces[:-1]), WHISTLE_PEAK)
+
+
+def _blast(length_s: float) -> Samples:
+    t = np.arange(round(length_s * RATE_HZ)) / RATE_HZ
+    pea = np.sin(2 * np.pi * PEA_HZ * t)
+    # The pitch climbs as the breath builds, and wavers as the pea goes round.
+    turns = 2 * np.pi * np.cumsum(1 - 0.08 * np.exp(-t / 0.015) + 0.015 * pea) / RATE_HZ
+    wave = np.sin(WHISTLE_HZ[0] * turns) + 0.5 * np.sin(WHISTLE_HZ[1] * turns)
+    breath = 0.04 * np.random.default_rng(0).standard_normal(len(t))
+    return _shaped((wave + breath) * (1 + 0.3 * pea))
+
+
+def _notes(pitches_hz: Sequence[float], apart_s: float, ring_s: float, peak: float) -> Samples:
+    t, step = np.arange(round(ring_s * RATE_HZ)) / RATE_HZ, round(apart_s * RATE_HZ)
+    notes = np.zeros(step * (len(pitches_hz) - 1) + len(t), np.float32)
+    for place, pitch_hz in enumerate(pitches_hz):
+        wave = np.sin(2 * np.pi * pitch_hz * t) + 0.25 * np.sin(4 * np.pi * pitch_hz * t)
+        notes[place * step : place * step + len(t)] += _shaped(wave * np.exp(-3 * t / ring_s))
+    return _scaled(notes, peak)
+
+
+def _shaped(wave: NDArray[np.float64]) -> Samples:
+    t = np.arange(len(wave)) / RATE_HZ
+    return np.asarray(wave * np.minimum(np.minimum(t / ATTACK_S, t[::-1] / RELEASE_S), 1), np.float32)
+
+
+def _scaled(wave: Samples, peak: float) -> Samples:
+    return np.asarray(wave * (peak / np.abs(wave).max()), np.float32)
 
 
 _pause = cache(silence)

@@ -1,4 +1,4 @@
-"""Whose turn it is to be heard. Time is counted in the samples that the speaker has taken."""
+"""The mixer: which utterance is heard when. Time is counted in the samples that the speaker has taken."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ FADE_S = 0.01
 TOGETHER_S = 0.15
 """Rulings this close are one decision, such as a goal and full time, and are heard in turn."""
 PATIENCE_S = {Urgency.ASIDE: 2.5, Urgency.RULING: 8.0, Urgency.NEWS: 20.0}
-"""How long a line may wait. An aside is stale by the next flick, and a ruling must outlast the longest."""
+"""How long each may wait. An aside is stale by the next flick, and a ruling must outlast the longest."""
 MOST_WAITING = 16
 """More than could be said before they were stale."""
 
 
 @dataclass(eq=False)
 class _Turn:
-    line: Utterance
+    utterance: Utterance
     given_s: float
     pieces: deque[Samples]
     unspoken: tuple[Words, ...]
@@ -38,7 +38,10 @@ class _Turn:
 
 
 class Mixer:
-    """Any thread may `give` it a line. Only the speaker's calls `fill`, so neither waits for a lock."""
+    """Queues and interrupts utterances, and turns them into blocks of samples.
+
+    Any thread may `give` it one. Only the speaker's calls `fill`, so neither waits for a lock.
+    """
 
     def __init__(self, library: ClipLibrary) -> None:
         self.gain = 1.0
@@ -55,11 +58,11 @@ class Mixer:
     def is_busy(self) -> bool:
         return bool(self._given or self._waiting or self._speaking or self._over)
 
-    def give(self, line: Utterance) -> None:
-        self._given.append(line)
+    def give(self, utterance: Utterance) -> None:
+        self._given.append(utterance)
 
     def forget(self) -> None:
-        """For when the speaker has stopped."""
+        """Drop everything, for when the speaker has stopped."""
         self._given.clear()
         self._waiting, self._speaking, self._over = [], None, []
 
@@ -78,18 +81,25 @@ class Mixer:
         self._last_gain = gain
         return np.clip(block, -1, 1, out=block)
 
-    def _take_in(self, line: Utterance) -> None:
-        turn = _Turn(line, self._now_s, deque([self._sounds[line.sound]] if line.sound else []), line.words)
-        if line.topic:
-            self._drop([each for each in self._turns() if each.line.topic == line.topic])
-        if line.urgency is Urgency.RULING:
+    def _take_in(self, utterance: Utterance) -> None:
+        turn = _Turn(
+            utterance,
+            self._now_s,
+            deque([self._sounds[utterance.sound]] if utterance.sound else []),
+            utterance.words,
+        )
+        if utterance.topic:
+            self._drop([each for each in self._turns() if each.utterance.topic == utterance.topic])
+        if utterance.urgency is Urgency.RULING:
             self._make_way_for(turn)
             return
-        if line.urgency is Urgency.ASIDE and line.sound and (self._turns() or not line.words):
+        if utterance.urgency is Urgency.ASIDE and utterance.sound and (self._turns() or not utterance.words):
             # A late tone would be taken for the next flick's, so it sounds now and only its words wait.
             # Of several at once, the last says how things stand.
-            self._over = [each for each in self._over if each.given_s < self._now_s or not each.line.sound]
-            self._over.append(_Turn(line, self._now_s, turn.pieces, ()))
+            self._over = [
+                each for each in self._over if each.given_s < self._now_s or not each.utterance.sound
+            ]
+            self._over.append(_Turn(utterance, self._now_s, turn.pieces, ()))
             turn.pieces = deque()
         if turn.pieces or turn.unspoken:
             self._waiting = [*self._waiting, turn][-MOST_WAITING:]
@@ -98,14 +108,14 @@ class Mixer:
         together = [
             turn
             for turn in self._turns()
-            if turn.line.urgency is Urgency.RULING and self._now_s - turn.given_s < TOGETHER_S
+            if turn.utterance.urgency is Urgency.RULING and self._now_s - turn.given_s < TOGETHER_S
         ]
-        news = [turn for turn in self._turns() if turn.line.urgency is Urgency.NEWS]
+        news = [turn for turn in self._turns() if turn.utterance.urgency is Urgency.NEWS]
         if self._speaking and self._speaking not in together:
             cut_short = self._speaking
             self._interrupt(cut_short)
             # If it was news, it is said again from its first word.
-            cut_short.pieces, cut_short.unspoken = deque(), cut_short.line.words
+            cut_short.pieces, cut_short.unspoken = deque(), cut_short.utterance.words
         ahead = [turn for turn in together if turn is not self._speaking]
         self._waiting = [*ahead, ruling, *news][:MOST_WAITING]
 
@@ -141,4 +151,4 @@ class Mixer:
             self._speaking = None
 
     def _is_stale(self, turn: _Turn) -> bool:
-        return self._now_s - turn.given_s > PATIENCE_S[turn.line.urgency]
+        return self._now_s - turn.given_s > PATIENCE_S[turn.utterance.urgency]

@@ -31,11 +31,11 @@ EXIT_S = 1.0
 
 
 class SpeakerError(Exception):
-    """The message names the cause, in words a player can act on."""
+    """The speaker cannot be used. The message names the cause, in words that a player can act on."""
 
 
 class Output(Protocol):
-    """Only the voice's own thread calls these, so they may block."""
+    """Somewhere to play samples. Only the speaker's own thread calls these, so they may block."""
 
     def open(self, fill: Fill) -> None:
         """Start calling `fill`, from one thread at a time, or raise `SpeakerError`."""
@@ -47,6 +47,8 @@ class Output(Protocol):
 
 
 class SoundCard:
+    """The `Output` of a real sound device."""
+
     def __init__(self, device: str | None = None) -> None:
         """`device` is any part of its name: numbers change from one boot to the next."""
         self._device = device
@@ -117,6 +119,8 @@ class SoundCard:
 
 
 class Speaker:
+    """Keeps an `Output` open and fed from the mixer, and tries again whenever it fails."""
+
     def __init__(self, output: Output, mixer: Mixer, warn: Callable[[str], None]) -> None:
         self.is_working = False
         self.was_tried = threading.Event()
@@ -126,10 +130,10 @@ class Speaker:
         self._thread = threading.Thread(target=self._keep_open, name="speaker", daemon=True)
         self._thread.start()
 
-    def give(self, line: Utterance) -> None:
-        """With no speaker it is dropped: it would be stale by the time that there was one."""
+    def give(self, utterance: Utterance) -> None:
+        """Queue an utterance. With no speaker it is dropped: it would be stale by the time there was one."""
         if not self.was_tried.is_set() or self.is_working:
-            self._mixer.give(line)
+            self._mixer.give(utterance)
 
     def _keep_open(self) -> None:
         while not self.closing.is_set():

@@ -38,6 +38,8 @@ LONGEST_NAME = 40
 
 
 class Studio:
+    """Records phrases with one Piper voice."""
+
     def __init__(self, model: Path) -> None:
         try:
             piper = importlib.import_module("piper")
@@ -112,7 +114,7 @@ def quietest_near(audio: Samples, index: int, rate_hz: int) -> int:
 
 
 def polished(audio: Samples, rate_hz: int) -> Samples:
-    """With silence trimmed, the ends faded, and the loudness of every other phrase."""
+    """The audio with its silence trimmed, its ends faded, and the loudness of every other phrase."""
     window = round(WINDOW_S * rate_hz)
     levels = _levels(audio, window)
     heard = np.flatnonzero(levels > SILENCE * levels.max())

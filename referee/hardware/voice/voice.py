@@ -20,7 +20,7 @@ NAMES_EVERY_S = 2.0
 
 
 class Voice:
-    """Nothing here blocks or raises, except that `wait` blocks. `warn` may be called from another thread."""
+    """Speaks calls. Only `wait` blocks, nothing raises, and `warn` may be called from another thread."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Voice:
         self._talk = Talk(talk) if talk in tuple(Talk) else Talk.NORMAL
 
     def call(self, call: Call, state: State, teams: Mapping[Team, TeamName]) -> None:
-        """`state` is as the call left it."""
+        """Speak a call. `state` is as the call left it."""
         before, self._score = self._score, state.score
         try:
             self._speaker.give(utterance_for(call, state, teams, self._talk, before))
@@ -61,12 +61,12 @@ class Voice:
         self._speaker.give(notice_utterance(what))
 
     def acknowledge(self) -> None:
-        """A short, soft tone, for a player's word that draws no call."""
+        """A short, soft tone, for a player's input that draws no call."""
         self._speaker.give(ACKNOWLEDGEMENT)
 
     def spell_code(self, code: str) -> None:
-        if line := code_utterance(code):
-            self._speaker.give(line)
+        if utterance := code_utterance(code):
+            self._speaker.give(utterance)
 
     def wait(self, timeout_s: float) -> bool:
         """Block until it is ready and has said everything. False if that took too long, or it cannot play."""

@@ -1,4 +1,4 @@
-"""Laying one stretch of titled video after another."""
+"""Editing an exported video: laying one stretch of titled film after another."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ _STILL_STEP_S = 0.1
 
 
 class Edit:
-    """Make one with `editing`."""
+    """A video being put together from stretches of film and replays. Make one with `editing`."""
 
     def __init__(self, history: History, projector: Projector, video: Mp4) -> None:
         names = legible_names(history.names, history.table)
@@ -53,7 +53,7 @@ class Edit:
         self._last: tuple[Frame, Titles] | None = None
 
     def play(self, film: Film, from_t: float, to_t: float) -> Iterator[float]:
-        """The whole table at full speed. Gives each frame's match time as it is laid."""
+        """Add the whole table at full speed. Gives each frame's match time as it is laid."""
         shift_s = None
         for frame in self._projector.frames(film, from_t, to_t):
             t, picture = frame.t, self._rectifier.rectified(frame, film.camera_at(frame.t))
@@ -75,7 +75,7 @@ class Edit:
                 self._hold(picture, titles, HELD_S)
 
     def skip_to(self, length_s: float, t: float) -> None:
-        """Across a stretch that was not filmed, so that the video keeps the match's time."""
+        """Fill a stretch that was not filmed, so that the video keeps the match's time."""
         while length_s - self._length_s > GAP_S:
             titles = self._titling.at(t - (length_s - self._length_s))
             self._lay(
@@ -84,7 +84,7 @@ class Edit:
         self._length_s = length_s
 
     def close(self) -> None:
-        """The players may have set the score after the last frame."""
+        """Hold the last picture under the final score, which may have been set after the last frame."""
         if self._last:
             picture, titles = self._last
             self._hold(picture, replace(titles, score=self._history.state.score), CLOSING_S)

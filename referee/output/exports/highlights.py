@@ -20,6 +20,42 @@ LEAD_UP_S, FOLLOW_ON_S = 3.0, 0.8
 """Shown at full speed, either side of a highlight's flick."""
 
 
+def annotated(folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:
+    """Write the whole match in real time, from the first film's first frame."""
+    films = _reel(folder).films
+    from_t, to_t = films[0].from_t, films[-1].to_t
+    with Projector(folder) as projector, editing(history, projector, out) as edit:
+        for film in films:
+            edit.skip_to(film.from_t - from_t, film.from_t)
+            for t in edit.play(film, film.from_t - GAP_S, film.to_t + GAP_S):
+                progress((t - from_t) / max(to_t - from_t, GAP_S))
+    progress(1.0)
+
+
+def highlights(folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:
+    """Write each call that is worth seeing, at full speed and then as a replay."""
+    reel = _reel(folder)
+    spans = ClipSpans(each for entry in history.entries for each in entry.possibilities)
+    with Projector(folder) as projector:
+        replays = [
+            replay
+            for call in worth_seeing(history)
+            if (film := reel.film_at(call.evidence.frame_t))
+            and (replay := Replay.of(call, spans.of(call), film, projector))
+        ]
+        if not replays:
+            raise InputError(
+                "This match has no highlights: its film shows no score, near thing or close call."
+            )
+        with editing(history, projector, out) as edit:
+            for done, replay in enumerate(replays):
+                to_t = replay.span.to_t + FOLLOW_ON_S
+                for _ in edit.play(replay.film, replay.span.from_t - LEAD_UP_S, to_t):
+                    progress(done / len(replays))
+                edit.replay(replay, to_t)
+    progress(1.0)
+
+
 def worth_seeing(history: History) -> list[Call]:
     """Scores, near things, close calls, open questions and overrules: one call for each moment."""
     calls = (each.call for each in history.calls if each.stands and each.call.kind not in NOTICES)
@@ -38,41 +74,6 @@ def _is_near_thing(call: Call, pitch: Pitch) -> bool:
     # Within half a goal's width of a post.
     is_just_wide = is_behind and ball is not None and abs(ball.at.y) <= pitch.goal_width_mm
     return is_just_wide or call.kind.has(Trait.CHANCE) or call.reason in _NEARLY_SCORED
-
-
-def annotated(folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:
-    """In real time, from the first film's first frame."""
-    films = _reel(folder).films
-    from_t, to_t = films[0].from_t, films[-1].to_t
-    with Projector(folder) as projector, editing(history, projector, out) as edit:
-        for film in films:
-            edit.skip_to(film.from_t - from_t, film.from_t)
-            for t in edit.play(film, film.from_t - GAP_S, film.to_t + GAP_S):
-                progress((t - from_t) / max(to_t - from_t, GAP_S))
-    progress(1.0)
-
-
-def highlights(folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:
-    reel = _reel(folder)
-    incidents = ClipSpans(each for entry in history.entries for each in entry.possibilities)
-    with Projector(folder) as projector:
-        replays = [
-            replay
-            for call in worth_seeing(history)
-            if (film := reel.film_at(call.evidence.frame_t))
-            and (replay := Replay.of(call, incidents.of(call), film, projector))
-        ]
-        if not replays:
-            raise InputError(
-                "This match has no highlights: its film shows no score, near thing or close call."
-            )
-        with editing(history, projector, out) as edit:
-            for done, replay in enumerate(replays):
-                to_t = replay.incident.to_t + FOLLOW_ON_S
-                for _ in edit.play(replay.film, replay.incident.from_t - LEAD_UP_S, to_t):
-                    progress(done / len(replays))
-                edit.replay(replay, to_t)
-    progress(1.0)
 
 
 def _reel(folder: Path) -> Reel:

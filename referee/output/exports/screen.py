@@ -34,19 +34,67 @@ MOST_LINES = 2
 
 @dataclass(frozen=True, slots=True)
 class Caption:
+    """One line of words under the table."""
+
     words: str
     is_doubt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Titles:
+    """All the lettering on one frame."""
+
     score: Score
     time: str
     lines: tuple[Caption, ...]
     """At most two."""
 
 
+class _Standing(NamedTuple):
+    from_t: float
+    score: Score
+    period: str
+    clock: Clock
+
+
+class Titling:
+    """Knows the titles for any time in a match."""
+
+    def __init__(self, history: History, names: Mapping[Team, str]) -> None:
+        self._history, self._names = history, names
+        self._standings = [_Standing(-float("inf"), Score(), history.rules.timing.periods[0].name, Clock())]
+        self._said: list[tuple[float, Call]] = []
+        t = history.start_t
+        for step in history.steps():
+            # What a hand hid is reported late, and must not turn the clock back.
+            t, state = max(t, step.happening.t), step.after
+            standing = _Standing(t, state.score, state.period.name, state.clock)
+            if standing[1:] != self._standings[-1][1:]:
+                self._standings.append(standing)
+            self._said += [
+                (t, each.call) for each in step.decisions if each.call.kind is not CallKind.CANNOT_SEE
+            ]
+
+    def at(self, t: float) -> Titles:
+        standing = self._standings[bisect_right(self._standings, t, key=lambda each: each.from_t) - 1]
+        first, last = (bisect_right(self._said, edge, key=lambda each: each[0]) for edge in (t - SAID_S, t))
+        lines = [self.caption(call) for _, call in self._said[first:last]]
+        lines += [self._unseen(each) for each in self._history.unseen if each.from_t <= t <= each.to_t]
+        time = f"{capitalised(standing.period)}  {minutes(standing.clock.played_s(t))}"
+        return Titles(standing.score, time, tuple(lines[-MOST_LINES:]))
+
+    def caption(self, call: Call) -> Caption:
+        return Caption(in_words(call, self._names, self._history.rules.terms), not call.sure)
+
+    def _unseen(self, stretch: Unseen) -> Caption:
+        t, why = stretch.from_t, Reason(stretch.cause.value)
+        notice = Call(t=t, kind=CallKind.CANNOT_SEE, reason=why, evidence=Evidence(t, {}))
+        return Caption(self.caption(notice).words, is_doubt=True)
+
+
 class Screen:
+    """Draws the titles above and below a picture."""
+
     def __init__(self, names: Mapping[Team, str], table: Table) -> None:
         self._names, self._table = names, table
         # Titles stay the same for many frames together.
@@ -78,7 +126,7 @@ class Screen:
 
 
 def blank(t: float) -> Frame:
-    """In place of the table."""
+    """A dark frame, in place of the table."""
     return Frame.from_rgb(t, np.full((*PICTURE_PX[::-1], 3), INK, np.uint8))
 
 
@@ -95,43 +143,3 @@ def _draw_caption(lines: tuple[Caption, ...], encoding: Encoding) -> Frame:
 
 def _as_frame(bar: Image.Image, encoding: Encoding) -> Frame:
     return recoded(Frame.from_rgb(0.0, np.asarray(bar)), encoding)
-
-
-class _Standing(NamedTuple):
-    from_t: float
-    score: Score
-    period: str
-    clock: Clock
-
-
-class Titling:
-    def __init__(self, history: History, names: Mapping[Team, str]) -> None:
-        self._history, self._names = history, names
-        self._standings = [_Standing(-float("inf"), Score(), history.rules.timing.periods[0].name, Clock())]
-        self._said: list[tuple[float, Call]] = []
-        t = history.start_t
-        for step in history.steps():
-            # What a hand hid is heard late, and must not turn the clock back.
-            t, state = max(t, step.happening.t), step.after
-            standing = _Standing(t, state.score, state.period.name, state.clock)
-            if standing[1:] != self._standings[-1][1:]:
-                self._standings.append(standing)
-            self._said += [
-                (t, each.call) for each in step.decisions if each.call.kind is not CallKind.CANNOT_SEE
-            ]
-
-    def at(self, t: float) -> Titles:
-        standing = self._standings[bisect_right(self._standings, t, key=lambda each: each.from_t) - 1]
-        first, last = (bisect_right(self._said, edge, key=lambda each: each[0]) for edge in (t - SAID_S, t))
-        lines = [self.caption(call) for _, call in self._said[first:last]]
-        lines += [self._unseen(each) for each in self._history.unseen if each.from_t <= t <= each.to_t]
-        time = f"{capitalised(standing.period)}  {minutes(standing.clock.played_s(t))}"
-        return Titles(standing.score, time, tuple(lines[-MOST_LINES:]))
-
-    def caption(self, call: Call) -> Caption:
-        return Caption(in_words(call, self._names, self._history.rules.terms), not call.sure)
-
-    def _unseen(self, stretch: Unseen) -> Caption:
-        t, why = stretch.from_t, Reason(stretch.cause.value)
-        notice = Call(t=t, kind=CallKind.CANNOT_SEE, reason=why, evidence=Evidence(t, {}))
-        return Caption(self.caption(notice).words, is_doubt=True)

@@ -173,7 +173,7 @@ def _json(kind: str, history: History, **content: object) -> bytes:
 
 
 def _csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
-    """Without the byte-order mark, Excel takes UTF-8 for the computer's own code page."""
+    """The rows as CSV. Without the byte-order mark, Excel takes UTF-8 for the computer's own code page."""
     text = io.StringIO()
     writer = csv.DictWriter(text, columns, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
@@ -196,7 +196,7 @@ class _Cue(NamedTuple):
 
 
 def _cues(history: History) -> Iterator[_Cue]:
-    """Few players show overlapping cues, so calls that are up together share one."""
+    """The subtitles in order. Few players show overlapping cues, so calls that are up together share one."""
     unseen_until = {stretch.from_t: stretch.to_t for stretch in history.unseen}
     starting: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
     for each in (each for each in history.calls if each.stands):

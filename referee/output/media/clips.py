@@ -56,6 +56,8 @@ FURTHEST_S = 0.25
 
 @dataclass(frozen=True, slots=True)
 class ClipSpan:
+    """The stretch of time, and the places, that a call's clip shows."""
+
     from_t: float
     to_t: float
     places: tuple[Point, ...]
@@ -63,6 +65,8 @@ class ClipSpan:
 
 
 class ClipSpans:
+    """Finds each call's `ClipSpan` from a match's events."""
+
     def __init__(self, happenings: Iterable[Happening]) -> None:
         # Numbers start again when a match is resumed, so each belongs to the latest flick that bore it.
         flicks: defaultdict[int, list[_FlickEvent]] = defaultdict(list)
@@ -88,10 +92,66 @@ class ClipSpans:
         return ClipSpan(from_t - BEFORE_S, to_t + AFTER_S, tuple(places))
 
     def _flick_at(self, t: float) -> Sequence[_FlickEvent]:
-        """The one whose event the evidence was taken from, which need not be the flick that was ruled on."""
+        """The events of the flick that the evidence was taken from, which need not be the one ruled on."""
         after = bisect_right(self._timed, t + _SAME_S, key=lambda each: each[0])
         event_t, flick = self._timed[after - 1] if after else (-math.inf, [])
         return flick if t - event_t <= LONGEST_LEAD_S else ()
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """The frames of a film that show a call."""
+
+    call: Call
+    span: ClipSpan
+    film: Film
+    times: tuple[float, ...]
+    decisive: int
+
+    @classmethod
+    def of(cls, call: Call, span: ClipSpan, film: Film, projector: Projector) -> Self | None:
+        times = tuple(projector.times(film, span.from_t, span.to_t))
+        wanted_t = best_t(call, _step_s(times))
+        errors_s = [abs(t - wanted_t) for t in times]
+        if not times or min(errors_s) > FURTHEST_S:
+            return None
+        return cls(call, span, film, times, errors_s.index(min(errors_s)))
+
+    @property
+    def fps(self) -> int:
+        return max(round(SPEED / _step_s(self.times)), SLOWEST_FPS)
+
+    def view(self, pitch: Pitch, size_px: tuple[int, int]) -> Viewport:
+        places = self.span.places
+        border_mm = RING_BORDER_MM if isinstance(self.call.evidence.mark, Gap) else BORDER_MM
+        return on_the_table(
+            view_of(places, pitch, size_px, border_mm, size_px[0] / LEAST_WIDTH_MM), places, pitch
+        )
+
+    def frames(self, projector: Projector, pitch: Pitch, view: Viewport, boldness: float) -> Iterator[Frame]:
+        """A picture for each of `times`: the line or ring on all, and the measurement on the decisive."""
+        call, t = self.call, self.times[self.decisive]
+        camera, layout, rectifier = self.film.camera_at(t), call.evidence.layout, Rectifier(view)
+        fixed = Overlay(view, boldness, lambda canvas: draw_fixed_marks(canvas, call, layout, pitch, camera))
+        full = Overlay(view, boldness, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
+        for frame in projector.frames(self.film, self.span.from_t, self.span.to_t):
+            picture = rectifier.rectified(frame, self.film.camera_at(frame.t))
+            (full if frame.t == t else fixed).paint(picture)
+            yield picture
+
+    def exhibit(self, projector: Projector) -> Exhibit:
+        """The decisive frame, for a close-up when no full-size frame was kept."""
+        t = self.times[self.decisive]
+        frame = next(projector.frames(self.film, t, t))
+        return Exhibit(Moment(frame, Sighting(t, {}), self.film.camera_at(t)), self.call.evidence.layout, t)
+
+
+def save_clip(folder: Path, replay: Replay, projector: Projector, pitch: Pitch) -> Clip:
+    file, fps = PictureKey.of(replay.call).file(".mp4"), replay.fps
+    with writing_mp4(folder / file, fps, QUANTISER) as video:
+        for n, frame in enumerate(replay.frames(projector, pitch, replay.view(pitch, SIZE_PX), BOLDNESS)):
+            video.add(frame, n / fps)
+    return Clip(file, fps, replay.times, replay.decisive, SIZE_PX)
 
 
 def _places(event: _FlickEvent, flick: Sequence[_FlickEvent]) -> list[Point]:
@@ -114,63 +174,7 @@ def _towards(at: Point, places: Sequence[Point]) -> Point:
     return Point(near.x + share * (at.x - near.x), near.y + share * (at.y - near.y))
 
 
-@dataclass(frozen=True, slots=True)
-class Replay:
-    """The frames of a film that show a call."""
-
-    call: Call
-    incident: ClipSpan
-    film: Film
-    times: tuple[float, ...]
-    decisive: int
-
-    @classmethod
-    def of(cls, call: Call, incident: ClipSpan, film: Film, projector: Projector) -> Self | None:
-        times = tuple(projector.times(film, incident.from_t, incident.to_t))
-        wanted_t = best_t(call, _step_s(times))
-        errors_s = [abs(t - wanted_t) for t in times]
-        if not times or min(errors_s) > FURTHEST_S:
-            return None
-        return cls(call, incident, film, times, errors_s.index(min(errors_s)))
-
-    @property
-    def fps(self) -> int:
-        return max(round(SPEED / _step_s(self.times)), SLOWEST_FPS)
-
-    def view(self, pitch: Pitch, size_px: tuple[int, int]) -> Viewport:
-        places = self.incident.places
-        border_mm = RING_BORDER_MM if isinstance(self.call.evidence.mark, Gap) else BORDER_MM
-        return on_the_table(
-            view_of(places, pitch, size_px, border_mm, size_px[0] / LEAST_WIDTH_MM), places, pitch
-        )
-
-    def frames(self, projector: Projector, pitch: Pitch, view: Viewport, boldness: float) -> Iterator[Frame]:
-        """One for each of `times`, with the line or ring on all, and the measurement on the decisive."""
-        call, t = self.call, self.times[self.decisive]
-        camera, layout, rectifier = self.film.camera_at(t), call.evidence.layout, Rectifier(view)
-        fixed = Overlay(view, boldness, lambda canvas: draw_fixed_marks(canvas, call, layout, pitch, camera))
-        full = Overlay(view, boldness, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
-        for frame in projector.frames(self.film, self.incident.from_t, self.incident.to_t):
-            picture = rectifier.rectified(frame, self.film.camera_at(frame.t))
-            (full if frame.t == t else fixed).paint(picture)
-            yield picture
-
-    def exhibit(self, projector: Projector) -> Exhibit:
-        """For a close-up, when no full-size frame was kept."""
-        t = self.times[self.decisive]
-        frame = next(projector.frames(self.film, t, t))
-        return Exhibit(Moment(frame, Sighting(t, {}), self.film.camera_at(t)), self.call.evidence.layout, t)
-
-
-def save_clip(folder: Path, replay: Replay, projector: Projector, pitch: Pitch) -> Clip:
-    file, fps = PictureKey.of(replay.call).file(".mp4"), replay.fps
-    with writing_mp4(folder / file, fps, QUANTISER) as video:
-        for n, frame in enumerate(replay.frames(projector, pitch, replay.view(pitch, SIZE_PX), BOLDNESS)):
-            video.add(frame, n / fps)
-    return Clip(file, fps, replay.times, replay.decisive, SIZE_PX)
-
-
 def _step_s(times: Sequence[float]) -> float:
-    """Between the frames of movement, which are the closest together."""
+    """The time between the frames of movement, which are the closest together."""
     steps_s = sorted(later - t for t, later in pairwise(times))
     return max(steps_s[len(steps_s) // 4], 1 / MOST_FPS) if steps_s else 1 / RESTING_FPS

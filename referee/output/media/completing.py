@@ -1,4 +1,4 @@
-"""Pictures for a match that has already been judged."""
+"""Completing the reel of a match that has already been judged."""
 
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
@@ -24,13 +24,13 @@ from referee.vision.tracker import Tracker
 CUTTERS = 2
 """Threads. Decoding, warping and encoding all let go of the interpreter."""
 LEAD_IN_S = 1.0
-"""Filmed before the first thing that the referee heard. Setting up is left out."""
+"""Filmed before the first event. Setting up is left out."""
 
 
 def reel_from(
     footage: Footage, offset_s: float, folder: Path, history: History, progress: Progress = unwatched
 ) -> None:
-    """A film and close-ups. The pieces are followed again, to know when they move and where the camera is."""
+    """Make a film and close-ups. Tracking is done again, to know when pieces move and where the camera is."""
     table = fitted(history.table, footage)
     tracker, recent = Tracker(table), RecentMoments()
     shown = (each for each in history.calls if each.decided_t >= offset_s and shows_something(each.call))
@@ -50,20 +50,20 @@ def reel_from(
 
 
 def complete_reel(folder: Path, history: History, progress: Progress = unwatched) -> None:
-    """Clips and close-ups for the calls that lack them, from the films alone. What is done is kept."""
+    """Make clips and close-ups for the calls that lack them, from the films alone. What is done is kept."""
     reel = read_reel(folder)
     if calls := _lacking(reel, history):
-        incidents = ClipSpans(each for entry in history.entries for each in entry.possibilities)
+        spans = ClipSpans(each for entry in history.entries for each in entry.possibilities)
         with closing(_Cutting(folder, reel, history.table)) as cutting, ExitStack() as stack:
             threads = ThreadPoolExecutor(CUTTERS, "clips")
             stack.callback(threads.shutdown, cancel_futures=True)
-            for done, _ in enumerate(threads.map(cutting.cut, calls, map(incidents.of, calls)), 1):
+            for done, _ in enumerate(threads.map(cutting.cut, calls, map(spans.of, calls)), 1):
                 progress(done / len(calls))
     progress(1.0)
 
 
 def _lacking(reel: Reel, history: History) -> list[Call]:
-    """A call that the players changed comes after the one it replaced, whose pictures it shares."""
+    """The calls that lack pictures. One that the players changed shares those of the one it replaced."""
     calls: dict[PictureKey, Call] = {}
     ruling_ids = set()
     for call in (each.call for each in history.calls):
@@ -77,12 +77,12 @@ def _lacking(reel: Reel, history: History) -> list[Call]:
 
 
 def _lacks_clip(reel: Reel, call: Call) -> bool:
-    """A notice such as a change of ends has no flick to show."""
+    """Whether it needs a clip and has none. A notice such as a change of ends has no flick to show."""
     return reel.clip(call) is None and (call.kind not in NOTICES or call.evidence.mark is not None)
 
 
 class _Cutting:
-    """Shared by the threads. Closing it lists what they have made."""
+    """Cuts clips, for all the threads. Closing it lists what they have made."""
 
     def __init__(self, folder: Path, reel: Reel, table: Table) -> None:
         self._folder, self._reel, self._table = folder, reel, table
@@ -98,12 +98,12 @@ class _Cutting:
         if self._close_ups or self._clips:
             add_to_reel(self._folder, Reel((), self._close_ups, self._clips))
 
-    def cut(self, call: Call, incident: ClipSpan) -> None:
+    def cut(self, call: Call, span: ClipSpan) -> None:
         film, projector = self._reel.film_at(call.evidence.frame_t), self._idle.get()
         try:
             # The report is still worth having without this call's pictures.
             with suppress(DamagedFilmError):
-                if film and (replay := Replay.of(call, incident, film, projector)):
+                if film and (replay := Replay.of(call, span, film, projector)):
                     self._save(replay, projector)
         finally:
             self._idle.put(projector)

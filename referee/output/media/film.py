@@ -37,6 +37,8 @@ _JITTER = 0.15
 
 @dataclass(frozen=True, slots=True)
 class Crop:
+    """The part of the camera's frame that is filmed, and the size that it is shrunk to."""
+
     corner_px: tuple[int, int]
     span_px: tuple[int, int]
     """Of the camera's frame."""
@@ -52,13 +54,13 @@ class Crop:
         return cls((0, 0), _even(size / scale), _even(size)).following(pitch, camera)
 
     def following(self, pitch: Pitch, camera: Camera) -> Self:
-        """Moved to keep the table in the middle, since a film cannot change its size."""
+        """The crop moved to keep the table in the middle, since a film cannot change its size."""
         low, high = _bounds_px(pitch, camera)
         corner = np.clip((low + high - self.span_px) / 2, 0, np.subtract(camera.size_px, self.span_px))
         return replace(self, corner_px=_even(corner))
 
     def camera(self, camera: Camera) -> Camera:
-        """Evening the sides makes the two scales differ, but by under a pixel from edge to edge."""
+        """The camera as the film sees it. Evening the sides makes its scales differ, by under a pixel."""
         scales = np.divide(self.size_px, self.span_px)
         x, y = ((np.subtract(camera.centre_px, self.corner_px) + 0.5) * scales - 0.5).tolist()
         focal_px = camera.focal_px * float(scales.mean())
@@ -78,20 +80,9 @@ class Crop:
         return cast(Plane, cv2.resize(part, size, interpolation=cv2.INTER_LINEAR))
 
 
-def _bounds_px(pitch: Pitch, camera: Camera) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """A lens bows the sides, so their middles count as well as the corners."""
-    reach_mm = table_reach_mm(pitch)
-    outline = camera.project([reach_mm * (x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
-    return np.clip(outline.min(0), 0, camera.size_px), np.clip(outline.max(0), 0, camera.size_px)
-
-
-def _even(pair: NDArray[np.float64]) -> tuple[int, int]:
-    """Colour comes in blocks of two by two."""
-    x, y = (round(value) // 2 * 2 for value in pair.tolist())
-    return x, y
-
-
 class Pacing:
+    """Chooses the frames to film: many while a piece moves, and few at rest."""
+
     def __init__(self) -> None:
         self._waiting: deque[Moment] = deque()
         self._moved_t = self._taken_t = self._kept_t = -math.inf
@@ -118,6 +109,19 @@ class Pacing:
                 self._kept_t = t
                 kept.append(moment)
         return kept
+
+
+def _bounds_px(pitch: Pitch, camera: Camera) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The box round the table. A lens bows the sides, so their middles count as well as the corners."""
+    reach_mm = table_reach_mm(pitch)
+    outline = camera.project([reach_mm * (x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+    return np.clip(outline.min(0), 0, camera.size_px), np.clip(outline.max(0), 0, camera.size_px)
+
+
+def _even(pair: NDArray[np.float64]) -> tuple[int, int]:
+    """The pair in even numbers, since colour comes in blocks of two by two."""
+    x, y = (round(value) // 2 * 2 for value in pair.tolist())
+    return x, y
 
 
 def _is_due(waited_s: float, fps: int) -> bool:

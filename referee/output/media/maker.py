@@ -32,7 +32,7 @@ QUANTISER = 25
 
 
 class Worker:
-    """`with Worker() as worker`. It drops nothing, and a job's error is raised on the caller's thread."""
+    """A thread for jobs, used in a `with`. It drops none, and their errors reach the caller's thread."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "reel")
@@ -49,7 +49,7 @@ class Worker:
             self._thread.shutdown(cancel_futures=True)
 
     def do(self, job: Callable[[], None]) -> None:
-        """Waits if the thread has fallen behind."""
+        """Queue a job, and wait if the thread has fallen behind."""
         self._waiting.append(self._thread.submit(job))
         if len(self._waiting) > MOST_WAITING:
             self._waiting.popleft().result()
@@ -88,7 +88,7 @@ class _Filming:
 
 
 class ReelMaker:
-    """A `Watcher` that leaves the costly work to another thread. Make one with `making_reel`."""
+    """A `Watcher` that films the match, mostly on another thread. Make one with `making_reel`."""
 
     def __init__(self, folder: Path, table: Table, worker: Worker, videos: ExitStack) -> None:
         self._folder, self._table, self._worker, self._videos = folder, table, worker, videos
@@ -100,7 +100,7 @@ class ReelMaker:
         self._film(self._pacing.take(moment))
 
     def show(self, call: Call, recent_moments: Iterable[Moment]) -> None:
-        """If the right frame is no longer among them, the close-up is left to be taken from the film."""
+        """Save a call's close-up. If the right frame has gone, it is left to be taken from the film."""
         if exhibit := exact_exhibit(call, list(recent_moments)):
             self._worker.do(partial(self._draw, call, exhibit))
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
 
 import av
 from av.container import InputContainer, OutputContainer
@@ -41,7 +40,7 @@ _ENCODER_OPTIONS = {
 
 
 class Mp4:
-    """Make one with `writing_mp4`."""
+    """A video being written. Make one with `writing_mp4`."""
 
     def __init__(self, container: OutputContainer, fps: int, quantiser: int) -> None:
         self._container, self._last_ticks = container, TICKS_A_SECOND // fps
@@ -50,7 +49,7 @@ class Mp4:
         self._encoding, self._tick = BT709, -1
 
     def add(self, frame: Frame, shown_s: float) -> None:
-        """`shown_s` is its time in this video. Every frame must be the size of the first."""
+        """Add a frame at `shown_s` in this video. Every frame must be the size of the first."""
         picture = self._picture or self._begin(frame)
         self._picture = to_picture(recoded(frame, self._encoding), picture)
         self._tick = max(self._tick + 1, round(shown_s * TICKS_A_SECOND))
@@ -80,7 +79,7 @@ class Mp4:
 
 @contextmanager
 def writing_mp4(path: Path, fps: int, quantiser: int) -> Iterator[Mp4]:
-    """The file appears whole if the block ends well, and otherwise not at all.
+    """Write a video, which appears whole if the block ends well, and otherwise not at all.
 
     `fps` is the fastest that frames will come. A higher quantiser is coarser; it is fixed, since letting the
     encoder choose takes half as long again.
@@ -99,33 +98,30 @@ def writing_mp4(path: Path, fps: int, quantiser: int) -> Iterator[Mp4]:
 
 
 class DamagedFilmError(InputError):
+    """A film cannot be decoded, or is not the one that was listed."""
+
     pass
 
 
-class Projector:
-    """`with Projector(folder) as projector`, on one thread and for one stretch at a time.
+class Projector(ExitStack):
+    """Reads a match's films back. Use it in a `with`, on one thread and for one stretch at a time.
 
     Films are kept open, since opening one reads the index of the whole match.
     """
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._closing = folder, ExitStack()
+        super().__init__()
+        self._folder = folder
         self._open: dict[str, InputContainer] = {}
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._closing.close()
-
     def times(self, film: Film, from_t: float, to_t: float) -> list[float]:
-        """Of the frames that `frames` would give, without decoding any."""
+        """The times of the frames that `frames` would give, without decoding any."""
         with self._reading(film):
             times = [t for t, _ in self._packets(film, from_t, to_t)]
         return [t for t in times if t >= from_t]
 
     def frames(self, film: Film, from_t: float, to_t: float) -> Iterator[Frame]:
-        """In match time, with both ends included."""
+        """The frames between two match times, with both ends included."""
         with self._reading(film):
             for t, packet in self._packets(film, from_t, to_t):
                 # The film has no frames out of order, so each packet gives its own picture at once.
@@ -141,7 +137,7 @@ class Projector:
         """From the key frame before. Times are to a tenth of a millisecond, which keeps listings short."""
         if film.file not in self._open:
             path = (self._folder / film.file).absolute()
-            self._open[film.file] = self._closing.enter_context(av.open(f"file:{path}", "r", "mp4"))
+            self._open[film.file] = self.enter_context(av.open(f"file:{path}", "r", "mp4"))
             self._open[film.file].streams.video[0].codec_context.thread_count = 1
         container = self._open[film.file]
         stream = container.streams.video[0]

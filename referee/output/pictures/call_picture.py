@@ -55,14 +55,27 @@ _MARGIN_PX = 36
 _STRIPE_PX = 12
 
 
-def marked(call: Call, exhibit: Exhibit, table: Table, view: Viewport, boldness: float = 1.0) -> Canvas:
-    if moment := exhibit.moment:
-        rectified = Rectifier(view, cv2.INTER_CUBIC).rectified(moment.frame, moment.camera)
-        canvas = Canvas(view, Image.fromarray(rectified.rgb()), boldness)
-    else:
-        canvas = draw_plan(view, table, exhibit.layout)
-    draw_marks(canvas, call, exhibit.layout, table.pitch, moment.camera if moment else None)
-    return canvas
+def draw_call(call: Call, words: str, moments: Sequence[Moment], table: Table) -> Image.Image:
+    exhibit = choose_exhibit(call, moments)
+    close_up = _close_up(call, exhibit, table)
+    plan = draw_plan(Viewport.holding(corners(table.pitch), PLAN_PX, 30.0), table, exhibit.layout)
+    if points_of_interest(call, exhibit.layout):
+        plan.line(close_up.view.corners(), YELLOW, 1.5, halo=False)
+
+    width, height = CLOSE_UP_PX
+    page = Image.new("RGB", (width, height + CAPTION_PX), INK)
+    page.paste(close_up.finished())
+    inset_px = (CAPTION_PX - PLAN_PX[1]) // 2
+    page.paste(plan.finished(), (width - PLAN_PX[0] - inset_px, height + inset_px))
+    if call.team:
+        ImageDraw.Draw(page).rectangle((0, height, _STRIPE_PX, page.height), table.kits[call.team].rgb)
+    _write_caption(page, words, _footnote(call, exhibit), call.sure)
+    return page
+
+
+def draw_close_up(call: Call, moments: Sequence[Moment], table: Table) -> Image.Image:
+    """The incident alone, for a page that has its own words and plan."""
+    return _close_up(call, choose_exhibit(call, moments), table).finished()
 
 
 def draw_for_report(call: Call, exhibit: Exhibit, table: Table) -> Image.Image:
@@ -82,8 +95,19 @@ def draw_for_report(call: Call, exhibit: Exhibit, table: Table) -> Image.Image:
     return marked(call, exhibit, table, view, BOLDNESS).finished()
 
 
+def marked(call: Call, exhibit: Exhibit, table: Table, view: Viewport, boldness: float = 1.0) -> Canvas:
+    """The exhibit from straight above, or else its plan, with the call's marks."""
+    if moment := exhibit.moment:
+        rectified = Rectifier(view, cv2.INTER_CUBIC).rectified(moment.frame, moment.camera)
+        canvas = Canvas(view, Image.fromarray(rectified.rgb()), boldness)
+    else:
+        canvas = draw_plan(view, table, exhibit.layout)
+    draw_marks(canvas, call, exhibit.layout, table.pitch, moment.camera if moment else None)
+    return canvas
+
+
 def _in_halves(call: Call, exhibit: Exhibit, table: Table, measured: Point, setter: Point) -> Image.Image:
-    """The cloth between the two is left out, and the line runs straight through both halves."""
+    """A picture of two pieces far apart, without the cloth between. The line runs through both halves."""
     half_px = REPORT_PX[0], (REPORT_PX[1] - _DIVIDER_PX) // 2
     across = Viewport.holding([measured, Point(setter.x, measured.y)], half_px, _HALF_BORDER_MM)
     picture = Image.new("RGB", REPORT_PX, INK)
@@ -93,29 +117,6 @@ def _in_halves(call: Call, exhibit: Exhibit, table: Table, measured: Point, sett
             canvas.tag("sets the line", (canvas.view.pixels(at)[0], half_px[1]), 20, WHITE, INK)
         picture.paste(canvas.finished(), (0, row * (half_px[1] + _DIVIDER_PX)))
     return picture
-
-
-def draw_close_up(call: Call, moments: Sequence[Moment], table: Table) -> Image.Image:
-    """The incident alone, for a page that has its own words and plan."""
-    return _close_up(call, choose_exhibit(call, moments), table).finished()
-
-
-def draw_call(call: Call, words: str, moments: Sequence[Moment], table: Table) -> Image.Image:
-    exhibit = choose_exhibit(call, moments)
-    close_up = _close_up(call, exhibit, table)
-    plan = draw_plan(Viewport.holding(corners(table.pitch), PLAN_PX, 30.0), table, exhibit.layout)
-    if points_of_interest(call, exhibit.layout):
-        plan.line(close_up.view.corners(), YELLOW, 1.5, halo=False)
-
-    width, height = CLOSE_UP_PX
-    page = Image.new("RGB", (width, height + CAPTION_PX), INK)
-    page.paste(close_up.finished())
-    inset_px = (CAPTION_PX - PLAN_PX[1]) // 2
-    page.paste(plan.finished(), (width - PLAN_PX[0] - inset_px, height + inset_px))
-    if call.team:
-        ImageDraw.Draw(page).rectangle((0, height, _STRIPE_PX, page.height), table.kits[call.team].rgb)
-    _write_caption(page, words, _footnote(call, exhibit), call.sure)
-    return page
 
 
 def _close_up(call: Call, exhibit: Exhibit, table: Table) -> Canvas:

@@ -46,34 +46,6 @@ _CLEAR_MM = 30.0
 """A piece this far from a picture's edge is seen whole."""
 
 
-@cache
-def font(size_px: int) -> Font:
-    """Pillow's own typeface, so that pictures look the same on every machine."""
-    return ImageFont.load_default(size_px)
-
-
-def fitted_font(text: str, size_px: int, room_px: float) -> Font:
-    """No larger than lets the text fit."""
-    return font(max(min(size_px, int(size_px * room_px / max(font(size_px).getlength(text), 1))), 1))
-
-
-def legible(text: str) -> str:
-    """Without its accents, and without whatever else would be drawn as an empty box."""
-    plain = unicodedata.normalize("NFKD", " ".join(text.split())).translate(_UNACCENTED)
-    return " ".join("".join(each for each in plain if " " <= each <= "~" or each in "‘’“”").split())  # noqa: RUF001
-
-
-def legible_names(names: Mapping[Team, str], table: Table) -> dict[Team, str]:
-    """A team whose name is in another script goes by its colour."""
-
-    def is_spelt(name: str) -> bool:
-        return bool(legible(name)) and all(legible(each) for each in name if each.isalpha())
-
-    return {
-        team: legible(names[team]) if is_spelt(names[team]) else table.kits[team].colour_name for team in Team
-    }
-
-
 @dataclass(frozen=True, slots=True)
 class Viewport:
     """A rectangle of the table, and the picture that it fills."""
@@ -101,6 +73,8 @@ class Viewport:
 
 
 class Canvas:
+    """A picture of a `Viewport`, drawn on in pitch millimetres."""
+
     def __init__(self, view: Viewport, background: Image.Image | None, boldness: float = 1.0) -> None:
         """With no background it is clear. `boldness` enlarges every stroke and letter, for a small screen."""
         self.view, self.boldness = view, boldness
@@ -140,30 +114,16 @@ class Canvas:
         return np.multiply([font(size_px).getlength(text) + size_px, 1.55 * size_px], self.boldness)
 
 
-def ellipse(centre: Point, long_mm: float, short_mm: float, heading_rad: float = 0.0) -> NDArray[np.float64]:
-    """The outline with those diameters, as a closed path."""
-    turns = np.linspace(0, math.tau, 97)
-    path = (long_mm * np.cos(turns) + 1j * short_mm * np.sin(turns)) / 2 * np.exp(1j * heading_rad)
-    return np.asarray(np.column_stack([path.real, path.imag]) + centre)
-
-
-def _dashes(path: NDArray[np.float64], dash_px: float) -> list[NDArray[np.float64]]:
-    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
-    cuts = np.linspace(0, along[-1], 2 * max(1, round(along[-1] / dash_px / 2)) + 1)
-    ends = np.column_stack([np.interp(cuts, along, path[:, axis]) for axis in range(2)])
-    return [np.array(dash) for dash in pairwise(ends)][::2]
-
-
 def view_of(
     places: Sequence[Point], pitch: Pitch, size_px: tuple[int, int], border_mm: float, most_px_per_mm: float
 ) -> Viewport:
-    """With no places, the whole pitch."""
+    """The view that holds these places or, with none, the whole pitch."""
     view = Viewport.holding(places or corners(pitch), size_px, border_mm)
     return replace(view, px_per_mm=min(view.px_per_mm, most_px_per_mm))
 
 
 def on_the_table(view: Viewport, places: Sequence[Point], pitch: Pitch) -> Viewport:
-    """Slid so as to waste no room on what lies beyond the table."""
+    """The view slid so as to waste no room on what lies beyond the table."""
     reach_mm = np.max([table_reach_mm(pitch), *(np.abs(at) + _CLEAR_MM for at in places)], axis=0)
     slack_mm = np.maximum(reach_mm - np.divide(view.size_px, 2 * view.px_per_mm), 0)
     return replace(view, centre=Point(*np.clip(view.centre, -slack_mm, slack_mm).tolist()))
@@ -174,5 +134,47 @@ def corners(pitch: Pitch) -> list[Point]:
 
 
 def table_reach_mm(pitch: Pitch) -> NDArray[np.float64]:
-    """From the centre spot, along the pitch and across it."""
+    """How far the table reaches from the centre spot, along the pitch and across it."""
     return np.asarray(np.array([pitch.length_mm, pitch.width_mm]) / 2 + SURROUND_MM)
+
+
+def ellipse(centre: Point, long_mm: float, short_mm: float, heading_rad: float = 0.0) -> NDArray[np.float64]:
+    """The outline with those diameters, as a closed path."""
+    turns = np.linspace(0, math.tau, 97)
+    path = (long_mm * np.cos(turns) + 1j * short_mm * np.sin(turns)) / 2 * np.exp(1j * heading_rad)
+    return np.asarray(np.column_stack([path.real, path.imag]) + centre)
+
+
+@cache
+def font(size_px: int) -> Font:
+    """Pillow's own typeface, so that pictures look the same on every machine."""
+    return ImageFont.load_default(size_px)
+
+
+def fitted_font(text: str, size_px: int, room_px: float) -> Font:
+    """The typeface at that size, or as much smaller as lets the text fit."""
+    return font(max(min(size_px, int(size_px * room_px / max(font(size_px).getlength(text), 1))), 1))
+
+
+def legible(text: str) -> str:
+    """The text without its accents, and without whatever else would be drawn as an empty box."""
+    plain = unicodedata.normalize("NFKD", " ".join(text.split())).translate(_UNACCENTED)
+    return " ".join("".join(each for each in plain if " " <= each <= "~" or each in "‘’“”").split())  # noqa: RUF001
+
+
+def legible_names(names: Mapping[Team, str], table: Table) -> dict[Team, str]:
+    """The teams' names as they can be drawn. One in another script goes by its colour."""
+
+    def is_spelt(name: str) -> bool:
+        return bool(legible(name)) and all(legible(each) for each in name if each.isalpha())
+
+    return {
+        team: legible(names[team]) if is_spelt(names[team]) else table.kits[team].colour_name for team in Team
+    }
+
+
+def _dashes(path: NDArray[np.float64], dash_px: float) -> list[NDArray[np.float64]]:
+    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+    cuts = np.linspace(0, along[-1], 2 * max(1, round(along[-1] / dash_px / 2)) + 1)
+    ends = np.column_stack([np.interp(cuts, along, path[:, axis]) for axis in range(2)])
+    return [np.array(dash) for dash in pairwise(ends)][::2]

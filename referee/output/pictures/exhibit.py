@@ -44,7 +44,7 @@ EXACT_S, EXACT_MM = 0.3, 0.5
 
 
 class RecentMoments:
-    """Keeps nearly every frame of the latest movement, and fewer the further back they lie."""
+    """A bounded store of recent frames: nearly all of the latest movement, and fewer further back."""
 
     def __init__(self) -> None:
         self._moments: list[Moment] = []
@@ -83,6 +83,8 @@ class RecentMoments:
 
 @dataclass(frozen=True, slots=True)
 class Exhibit:
+    """The frame that shows a call, and where the pieces stand in it."""
+
     moment: Moment | None
     """None if no frame that shows the call has been kept, so that it must be drawn from the measurements."""
     layout: Layout
@@ -90,7 +92,7 @@ class Exhibit:
 
 
 def shows_something(call: Call) -> bool:
-    """A whistle, or a word from the players, happens nowhere in particular."""
+    """Whether a call has a picture. A whistle, or an input, happens nowhere in particular."""
     placed = call.evidence.mark is not None or call.at is not None
     return placed or call.kind not in NOTICES or call.kind.has(Trait.WHOLE_TABLE)
 
@@ -111,6 +113,7 @@ def subjects(evidence: Evidence) -> list[Piece]:
 
 
 def choose_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit:
+    """The best exhibit that these frames allow."""
     evidence = call.evidence
     if later := _as_far_over_as_called(call, moments):
         return later
@@ -121,7 +124,7 @@ def choose_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit:
 
 
 def exact_exhibit(call: Call, moments: Sequence[Moment]) -> Exhibit | None:
-    """None if a frame that has not been kept would show the call better."""
+    """The exhibit for a call, or None if a frame that has not been kept would show it better."""
     evidence = call.evidence
     if later := _as_far_over_as_called(call, moments):
         return later
@@ -144,7 +147,7 @@ def best_t(call: Call, step_s: float) -> float:
 
 
 def margin_span(call: Call, layout: Layout) -> tuple[Point, Point] | None:
-    """From the line to the piece, between whichever of their edges lie the call's margin apart."""
+    """The call's margin as two points: on the edges of the line and the piece that lie that far apart."""
     mark, margin_mm = call.evidence.mark, call.margin_mm
     if isinstance(mark, BallAndLine) and BALL in layout:
         position, axis = layout[BALL], mark.line.axis
@@ -177,7 +180,7 @@ def _edges(position: Position, axis: Axis) -> list[float]:
 
 
 def _as_far_over_as_called(call: Call, moments: Sequence[Moment]) -> Exhibit | None:
-    """A ball that goes out is timed as it leaves the paint, but measured a little later."""
+    """A later frame for a ball out, which is timed as it leaves the paint but measured after."""
     if not isinstance(call.evidence.mark, BallAndLine) or margin_span(call, call.evidence.layout):
         return None
     for moment in reversed(moments):

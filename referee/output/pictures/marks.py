@@ -44,7 +44,7 @@ def points_of_interest(call: Call, layout: Layout) -> list[Point]:
 
 
 def is_drawn_beneath(mark: Mark | None) -> bool:
-    """Against a line, what counts is where a piece stands, not where its height makes it appear."""
+    """Whether pieces are outlined where they stand, as against a line, not where they appear."""
     return isinstance(mark, BallAndLine | LineAcross | FlightPath)
 
 
@@ -82,12 +82,12 @@ def draw_marks(canvas: Canvas, call: Call, layout: Layout, pitch: Pitch, camera:
         _draw_distance(canvas, np.array(span), abs(call.margin_mm))
 
 
-def _as_seen(path: Path, height_mm: float, camera: Camera | None) -> Path:
-    return np.array([camera.against_cloth(Point(*at), height_mm) for at in path]) if camera else path
-
-
 def widest_at_mm(piece: Piece, position: Position) -> float:
     return position.outline.short_mm / 2 if piece == BALL else RIM_HEIGHT_MM
+
+
+def _as_seen(path: Path, height_mm: float, camera: Camera | None) -> Path:
+    return np.array([camera.against_cloth(Point(*at), height_mm) for at in path]) if camera else path
 
 
 def _outline(position: Position) -> Path:

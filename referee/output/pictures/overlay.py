@@ -12,6 +12,8 @@ from referee.video.frame import Encoding, Frame
 
 
 class Overlay:
+    """What `draw` puts on a clear canvas the size of the frames. Only the pixels that it touches are kept."""
+
     def __init__(self, view: Viewport, boldness: float, draw: Callable[[Canvas], None]) -> None:
         canvas = Canvas(view, None, boldness)
         draw(canvas)
@@ -21,7 +23,7 @@ class Overlay:
         self._levels: dict[Encoding, list[NDArray[np.float32]]] = {}
 
     def paint(self, frame: Frame) -> None:
-        """In place."""
+        """Paint it on the frame, in place."""
         if frame.encoding not in self._levels:
             self._levels[frame.encoding] = [
                 (levels(strokes.rgb, frame.encoding)[:, n] * strokes.opacity + 0.5).astype(np.float32)

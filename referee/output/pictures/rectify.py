@@ -23,7 +23,7 @@ def levels(rgb: ArrayLike, encoding: Encoding) -> NDArray[np.float64]:
 
 
 def recoded(frame: Frame, encoding: Encoding) -> Frame:
-    """The same colours. Between any two encodings, U and V owe nothing to the other's Y."""
+    """The frame in another encoding. Between any two, U and V owe nothing to the other's Y."""
     if frame.encoding == encoding:
         return frame
     (gain, *tint, lift), *mixes = (_from_rgb(encoding) @ _to_rgb(frame.encoding)).tolist()
@@ -35,17 +35,8 @@ def recoded(frame: Frame, encoding: Encoding) -> Frame:
     return Frame(frame.t, cast(Plane, y), cast(Plane, u), cast(Plane, v), encoding)
 
 
-def _to_rgb(encoding: Encoding) -> NDArray[np.float64]:
-    return np.vstack([encoding.to_rgb(), (0, 0, 0, 1)])
-
-
-@cache
-def _from_rgb(encoding: Encoding) -> NDArray[np.float64]:
-    return np.asarray(np.linalg.inv(_to_rgb(encoding))[:3], np.float64)
-
-
 class Rectifier:
-    """Works on the planes as they are, since turning a whole frame to RGB costs more than all the rest."""
+    """Warps a frame's planes to a view from above. Turning it to RGB would cost more than all the rest."""
 
     def __init__(self, view: Viewport, interpolation: int = cv2.INTER_LINEAR) -> None:
         self._view, self._interpolation = view, interpolation
@@ -53,7 +44,7 @@ class Rectifier:
         self._sources: list[NDArray[np.float32]] = []
 
     def rectified(self, frame: Frame, camera: Camera) -> Frame:
-        """Whatever the camera could not see is left dark."""
+        """The frame from above. Whatever the camera could not see is left dark."""
         if camera != self._camera:
             self._camera, luma, chroma = camera, self._source(camera, 1), self._source(camera, 2)
             self._sources = [luma, chroma, chroma]
@@ -73,3 +64,12 @@ class Rectifier:
         mesh = ((seen + 0.5) / coarseness - 0.5).astype(np.float32)
         fine = cv2.resize(mesh, None, fx=_MESH_PX, fy=_MESH_PX)[_MESH_PX:, _MESH_PX:][:height, :width]
         return np.ascontiguousarray(fine, np.float32)
+
+
+def _to_rgb(encoding: Encoding) -> NDArray[np.float64]:
+    return np.vstack([encoding.to_rgb(), (0, 0, 0, 1)])
+
+
+@cache
+def _from_rgb(encoding: Encoding) -> NDArray[np.float64]:
+    return np.asarray(np.linalg.inv(_to_rgb(encoding))[:3], np.float64)

@@ -16,6 +16,8 @@ _MOST_AXIS_STEPS = 5
 
 @dataclass(frozen=True, slots=True)
 class Bar:
+    """The bar over the match's time. Places and lengths on it are CSS percentages."""
+
     from_t: float
     to_t: float
 

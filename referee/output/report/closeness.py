@@ -30,6 +30,8 @@ class Gauge:
 
 @dataclass(frozen=True, slots=True)
 class Closeness:
+    """How close a call was."""
+
     words: str
     gauge: Gauge | None = None
 
@@ -39,7 +41,7 @@ def is_close(call: Call) -> bool:
 
 
 def closeness_of(history: History, call: Call) -> Closeness | None:
-    """None for a call that no distance decided."""
+    """How close the call was, or None if no distance decided it."""
     gap = _gap(call)
     if call.margin_mm is None or not math.isfinite(call.margin_mm):
         return Closeness(gap) if gap else None

@@ -36,6 +36,8 @@ _LETTERS_HIGH = 0.065
 
 @dataclass(frozen=True, slots=True)
 class Markings:
+    """The pitch's lines, spots and goals as SVG paths."""
+
     view_box: str
     line_width_mm: float
     solid: str
@@ -46,7 +48,7 @@ class Markings:
 
 
 def number(value: float) -> str:
-    """To a tenth, and as short as it can be written."""
+    """A number to a tenth, as short as it can be written."""
     return f"{round(value, 1) + 0.0:g}"
 
 
@@ -71,21 +73,8 @@ def markings_of(pitch: FootballPitch | RugbyPitch) -> Markings:
     )
 
 
-def _lines(lines: Iterable[Line]) -> str:
-    return "".join(path(path_of(line).tolist()) for line in lines)
-
-
-def _goal(line: Line, width_mm: float, has_net: bool) -> str:
-    x, sides = line.middle_mm, (-width_mm / 2, width_mm / 2)
-    if has_net:
-        back = x + math.copysign(_NET_MM, x)
-        return path([(x, sides[0]), (back, sides[0]), (back, sides[1]), (x, sides[1])])
-    uprights = ([(x - _UPRIGHT_MM, y), (x + _UPRIGHT_MM, y)] for y in sides)
-    return "".join(map(path, [*uprights, [(x, y) for y in sides]]))
-
-
 def diagram_of(call: Call, pitch: Pitch) -> Markup | None:
-    """None if the call happened nowhere in particular. Only numbers go into the markup."""
+    """A call's evidence as SVG, or None if it happened nowhere in particular. Only numbers go in."""
     if not shows_something(call):
         return None
     call = _as_far_out_as_it_got(call)
@@ -106,8 +95,21 @@ def diagram_of(call: Call, pitch: Pitch) -> Markup | None:
     )
 
 
+def _lines(lines: Iterable[Line]) -> str:
+    return "".join(path(path_of(line).tolist()) for line in lines)
+
+
+def _goal(line: Line, width_mm: float, has_net: bool) -> str:
+    x, sides = line.middle_mm, (-width_mm / 2, width_mm / 2)
+    if has_net:
+        back = x + math.copysign(_NET_MM, x)
+        return path([(x, sides[0]), (back, sides[0]), (back, sides[1]), (x, sides[1])])
+    uprights = ([(x - _UPRIGHT_MM, y), (x + _UPRIGHT_MM, y)] for y in sides)
+    return "".join(map(path, [*uprights, [(x, y) for y in sides]]))
+
+
 def _as_far_out_as_it_got(call: Call) -> Call:
-    """A ball that goes out is recorded as it leaves the paint, where it would seem to be touching still."""
+    """Move the ball out by the margin. It is recorded as it leaves the paint, seeming to touch still."""
     layout, mark = call.evidence.layout, call.evidence.mark
     if call.reason not in _OVER_A_LINE or not isinstance(mark, BallAndLine) or BALL not in layout:
         return call

@@ -26,52 +26,6 @@ PICTURES_BYTES = 8 << 20
 """With the rest of the page, and encoded again for e-mail, this stays under the usual limit of 20 MB."""
 
 
-@dataclass(frozen=True, slots=True)
-class Answers:
-    prompt: str
-    labels: tuple[tuple[InputKind, str], ...]
-    can_be_disputed: bool
-    """A call that the players gave says nothing of how well the referee sees."""
-
-
-def answers_to(history: History, listed: Listed, first: Listed) -> Answers | None:
-    """Yes and no speak of the `first` call on the incident, whatever has been said of it since."""
-    if not listed.corrections:
-        return None
-    labels = {
-        InputKind.OTHER_TEAM: _other_team(history, listed.call, first.call),
-        InputKind.PLAY_ON: "Play on",
-    }
-    if listed.was_asked:
-        prompt = f"{'Your' if listed.is_open else 'Change your'} answer: {headline_of(first)}"
-        labels |= {InputKind.YES: "Yes", InputKind.NO: "No"}
-    else:
-        prompt = "Do you both see it otherwise?"
-        labels[InputKind.NO] = _OTHERWISE.get(listed.call.kind, "It was a try")
-        if listed.words != first.words:
-            labels[InputKind.YES] = "Restore the first call"
-    return Answers(
-        prompt,
-        tuple((kind, labels[kind]) for kind in listed.corrections if kind in labels),
-        can_be_disputed=listed.call.reason not in (Reason.AWARDED, Reason.RETAKE),
-    )
-
-
-def headline_of(listed: Listed) -> str:
-    """The first sentence of a call. With a reason it names no team, whose name might hold a full stop."""
-    if listed.call.reason is None or listed.call.kind is CallKind.CARD:
-        return listed.words
-    stop = "." if listed.call.sure else "?"
-    return listed.words.partition(f"{stop} ")[0].removesuffix(stop) + stop
-
-
-def _other_team(history: History, call: Call, first: Call) -> str:
-    """A conversion that the players gave has no kick to have missed, and changes sides like any call."""
-    if (call.kind is CallKind.CONVERSION and first.reason is not Reason.AWARDED) or call.team is None:
-        return "The kick was missed"
-    return f"Give it to {history.names[call.team.opponents]}"
-
-
 KIND_LABELS = {
     Group.SCORE: "Scores",
     Group.OFFENCE: "Offences",
@@ -85,8 +39,20 @@ _HANDLING_ERRORS = (Reason.KNOCK_ON, Reason.FORWARD_PASS, Reason.OFFSIDE)
 """Offences, though all that follows may be a scrum or a question."""
 
 
+@dataclass(frozen=True, slots=True)
+class Answers:
+    """The buttons with which the players can correct a call."""
+
+    prompt: str
+    labels: tuple[tuple[InputKind, str], ...]
+    can_be_disputed: bool
+    """A call that the players gave says nothing of how well the referee sees."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CallEntry:
+    """All that the report shows of one call."""
+
     listed: Listed
     kind: Group
     headline: str
@@ -156,6 +122,57 @@ def entries_of(history: History, reel: Reel) -> Iterator[CallEntry]:
             score = each.after.score if each.after else score
 
 
+def answers_to(history: History, listed: Listed, first: Listed) -> Answers | None:
+    """The buttons for a call. Yes and no speak of the `first` on the incident, whatever was said since."""
+    if not listed.corrections:
+        return None
+    labels = {
+        InputKind.OTHER_TEAM: _other_team(history, listed.call, first.call),
+        InputKind.PLAY_ON: "Play on",
+    }
+    if listed.was_asked:
+        prompt = f"{'Your' if listed.is_open else 'Change your'} answer: {headline_of(first)}"
+        labels |= {InputKind.YES: "Yes", InputKind.NO: "No"}
+    else:
+        prompt = "Do you both see it otherwise?"
+        labels[InputKind.NO] = _OTHERWISE.get(listed.call.kind, "It was a try")
+        if listed.words != first.words:
+            labels[InputKind.YES] = "Restore the first call"
+    return Answers(
+        prompt,
+        tuple((kind, labels[kind]) for kind in listed.corrections if kind in labels),
+        can_be_disputed=listed.call.reason not in (Reason.AWARDED, Reason.RETAKE),
+    )
+
+
+def headline_of(listed: Listed) -> str:
+    """The first sentence of a call. With a reason it names no team, whose name might hold a full stop."""
+    if listed.call.reason is None or listed.call.kind is CallKind.CARD:
+        return listed.words
+    stop = "." if listed.call.sure else "?"
+    return listed.words.partition(f"{stop} ")[0].removesuffix(stop) + stop
+
+
+def with_pictures_inside(entries: Sequence[CallEntry], folder: Path) -> list[CallEntry]:
+    """The entries with their close-ups as data URLs. Any that find no room or file keep diagrams."""
+    inside: dict[int, str] = {}
+    room = PICTURES_BYTES
+    for entry in sorted(entries, key=_most_argued_first):
+        if room > 0 and entry.close_up:
+            with suppress(OSError):
+                jpeg = b64encode((folder / entry.close_up).read_bytes()).decode()
+                inside[entry.listed.number] = f"data:image/jpeg;base64,{jpeg}"
+                room -= len(jpeg)
+    return [replace(entry, close_up=inside.get(entry.listed.number), clip=None) for entry in entries]
+
+
+def _other_team(history: History, call: Call, first: Call) -> str:
+    """A conversion that the players gave has no kick to have missed, and changes sides like any call."""
+    if (call.kind is CallKind.CONVERSION and first.reason is not Reason.AWARDED) or call.team is None:
+        return "The kick was missed"
+    return f"Give it to {history.names[call.team.opponents]}"
+
+
 def _entry(
     history: History,
     reel: Reel,
@@ -180,19 +197,6 @@ def _entry(
         clip=reel.clip(call),
         answers=answers_to(history, listed, own),
     )
-
-
-def with_pictures_inside(entries: Sequence[CallEntry], folder: Path) -> list[CallEntry]:
-    """Those that find no room, or whose picture has gone, keep their diagrams."""
-    inside: dict[int, str] = {}
-    room = PICTURES_BYTES
-    for entry in sorted(entries, key=_most_argued_first):
-        if room > 0 and entry.close_up:
-            with suppress(OSError):
-                jpeg = b64encode((folder / entry.close_up).read_bytes()).decode()
-                inside[entry.listed.number] = f"data:image/jpeg;base64,{jpeg}"
-                room -= len(jpeg)
-    return [replace(entry, close_up=inside.get(entry.listed.number), clip=None) for entry in entries]
 
 
 def _most_argued_first(entry: CallEntry) -> tuple[bool, ...]:

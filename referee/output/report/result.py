@@ -14,6 +14,8 @@ from referee.table.pieces import Team
 
 @dataclass(frozen=True, slots=True)
 class TeamResult:
+    """One side's name, colour and scores."""
+
     name: str
     colour: str
     points: int
@@ -24,6 +26,8 @@ class TeamResult:
 
 @dataclass(frozen=True, slots=True)
 class Scoreline:
+    """The head of the page."""
+
     sides: Mapping[Team, TeamResult]
     outcome: str
     periods: tuple[str, ...]

@@ -16,13 +16,15 @@ from referee.rules.wording import capitalised
 
 @dataclass(frozen=True, slots=True)
 class Cited:
+    """A clause that a call cites."""
+
     clause: Clause
     changes: tuple[str, ...]
     """How this match's rule set and options depart from it."""
 
 
 def cited_clauses(history: History) -> Mapping[str, Cited]:
-    """By id, in the order of the book, with any others that they name."""
+    """The clauses that the calls cite, and any that those name, by id in the order of the book."""
     ids = {each.call.rule for each in history.calls}
     ids |= {named for id_, clause in all_clauses().items() if id_ in ids for named in _named_in(clause)}
     return {
@@ -32,8 +34,35 @@ def cited_clauses(history: History) -> Mapping[str, Cited]:
     }
 
 
+@dataclass(frozen=True, slots=True)
+class Forms:
+    """The choices in the forms for judging a match again and for disputing a call."""
+
+    rule_sets: tuple[RuleSet, ...]
+    options: tuple[Option, ...]
+    verdicts: Mapping[CallKind, str]
+    """The calls that the players may say should have been made, with their labels."""
+
+
+def forms_for(history: History) -> Forms:
+    rules, state = history.rules, history.state
+    rule_sets = {name: each for name, each in RULE_SETS.items() if each.game is rules.game}
+    scene, made = state.scene_at(history.end_t), {each.call.kind for each in history.calls}
+    return Forms(
+        rule_sets=tuple(rule_sets.values()),
+        options=tuple(option for option in OPTIONS.values() if rule_sets.keys() & option.offered_in),
+        verdicts={
+            kind: capitalised(rules.terms.get(kind, titled(kind)))
+            for kind in CallKind
+            if kind not in NOTICES
+            and kind is not CallKind.PLAY_ON
+            and (kind in made or rules.follows(scene, kind, state.phase.team, scene.ball_at))
+        },
+    )
+
+
 def _named_in(clause: Clause) -> Iterator[str]:
-    """Such as "F35", or all of "F41 to F45"."""
+    """The ids of the clauses that one names, such as "F35", or all of "F41 to F45"."""
     for part, first, last in re.findall(r"\b([FSRH])(\d+)(?: to \1(\d+))?", clause.rule):
         yield from (f"{part}{number}" for number in range(int(first), int(last or first) + 1))
 
@@ -56,28 +85,3 @@ def _changes(clause: Clause, rules: RuleSet) -> tuple[str, ...]:
         if clause.id in (*other.changes, *other.replaces)
     ]
     return (*options, *settings, *others)
-
-
-@dataclass(frozen=True, slots=True)
-class Forms:
-    rule_sets: tuple[RuleSet, ...]
-    options: tuple[Option, ...]
-    verdicts: Mapping[CallKind, str]
-    """The calls that the players may say should have been made, with their labels."""
-
-
-def forms_for(history: History) -> Forms:
-    rules, state = history.rules, history.state
-    rule_sets = {name: each for name, each in RULE_SETS.items() if each.game is rules.game}
-    scene, made = state.scene_at(history.end_t), {each.call.kind for each in history.calls}
-    return Forms(
-        rule_sets=tuple(rule_sets.values()),
-        options=tuple(option for option in OPTIONS.values() if rule_sets.keys() & option.offered_in),
-        verdicts={
-            kind: capitalised(rules.terms.get(kind, titled(kind)))
-            for kind in CallKind
-            if kind not in NOTICES
-            and kind is not CallKind.PLAY_ON
-            and (kind in made or rules.follows(scene, kind, state.phase.team, scene.ball_at))
-        },
-    )

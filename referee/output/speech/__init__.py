@@ -1,1 +1,4 @@
-"""How each call is spoken. `hardware.voice` plays it."""
+"""How each call is spoken. `hardware.voice` plays it.
+
+Start at `script.utterance_for`, which makes an `utterance` out of the recorded `phrases`.
+"""

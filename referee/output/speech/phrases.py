@@ -1,4 +1,4 @@
-"""Every phrase that is recorded, and how each reason is spoken as a statement and as a question."""
+"""Every phrase that is recorded, including those that come from the tables in `rules/calls.py`."""
 
 from enum import StrEnum
 
@@ -7,8 +7,42 @@ from referee.rules.calls import kinds_with
 from referee.rules.rule_sets import RULE_SETS
 from referee.rules.wording import capitalised
 
+_SAID_AS_WRITTEN = Trait.RESTART | Trait.SCORE | Trait.SHOT
+AWARDS = {
+    **{kind: capitalised(kind.words.removesuffix(" {team}")) for kind in kinds_with(_SAID_AS_WRITTEN)},
+    CallKind.POSSESSION: "Ball to",
+    CallKind.LOOSE_BALL: "Loose ball to",
+    CallKind.CONVERSION: "Converted by",
+    CallKind.BACK: "Ball to",
+    CallKind.PLAY_ON: "Play on,",
+    CallKind.SHOOT_OUT: "Next shot to",
+    CallKind.CARD: "A card for",
+    CallKind.ADVICE: "Take care,",
+}
+"""Each is followed by the call's team."""
+CARDS = {
+    Reason.YELLOW_CARD: "Yellow card for",
+    Reason.ORANGE_CARD: "Orange card for",
+    Reason.RED_CARD: "Red card for",
+}
+FLICKS = {1: "One positioning flick for", 2: "Two positioning flicks for", 3: "Three positioning flicks for"}
+COLOURS = (
+    *("red", "orange", "yellow", "green", "blue", "purple", "pink", "claret", "brown", "navy", "sky blue"),
+    *("black", "white", "grey"),
+)
+SIDES = ("home", "away")
+_SMALL = (
+    *("nil", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+LARGEST_NUMBER = 199
+BETWEEN_NUMBERS_S = 0.14
+
 
 class Notice(StrEnum):
+    """News of the referee itself, which is no call."""
+
     CAMERA_LOST = "camera_lost"
     CAMERA_BACK = "camera_back"
     READY = "ready"
@@ -18,7 +52,7 @@ class Notice(StrEnum):
 
 
 class Say(StrEnum):
-    """The phrases that belong to no table below."""
+    """The phrases that belong to no other table."""
 
     BEST_GUESS = "My best guess is"
     IS_THAT_RIGHT = "Is that right?"
@@ -54,30 +88,12 @@ def award_of(term: str) -> str:
     return f"{capitalised(term)} to"
 
 
-_SAID_AS_WRITTEN = Trait.RESTART | Trait.SCORE | Trait.SHOT
-AWARDS = {
-    **{kind: capitalised(kind.words.removesuffix(" {team}")) for kind in kinds_with(_SAID_AS_WRITTEN)},
-    CallKind.POSSESSION: "Ball to",
-    CallKind.LOOSE_BALL: "Loose ball to",
-    CallKind.CONVERSION: "Converted by",
-    CallKind.BACK: "Ball to",
-    CallKind.PLAY_ON: "Play on,",
-    CallKind.SHOOT_OUT: "Next shot to",
-    CallKind.CARD: "A card for",
-    CallKind.ADVICE: "Take care,",
-}
-"""Each is followed by the call's team."""
 STATEMENTS = {
     CallKind.KICK_MISSED: Say.NO_SCORE,
     CallKind.ADDED_TIME: "Thirty seconds added.",
     CallKind.CHANGE_OF_ENDS: "Ends changed.",
     CallKind.CANNOT_SEE: Say.CANNOT_SEE,
     CallKind.CAN_SEE: Say.CAN_SEE,
-}
-CARDS = {
-    Reason.YELLOW_CARD: "Yellow card for",
-    Reason.ORANGE_CARD: "Orange card for",
-    Reason.RED_CARD: "Red card for",
 }
 NOTICES = {
     Notice.CAMERA_LOST: "I have lost the camera.",
@@ -87,23 +103,10 @@ NOTICES = {
     Notice.MATCH_RESUMED: "The match is back where you left it.",
     Notice.TEST: "This is the referee. The sound is working.",
 }
-FLICKS = {1: "One positioning flick for", 2: "Two positioning flicks for", 3: "Three positioning flicks for"}
-COLOURS = (
-    *("red", "orange", "yellow", "green", "blue", "purple", "pink", "claret", "brown", "navy", "sky blue"),
-    *("black", "white", "grey"),
-)
-SIDES = ("home", "away")
-_SMALL = (
-    *("nil", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
-    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
-)
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-LARGEST_NUMBER = 199
-BETWEEN_NUMBERS_S = 0.14
 
 
 def number(value: int) -> list[str]:
-    """From nil to `LARGEST_NUMBER`."""
+    """The phrases for a number from nil to `LARGEST_NUMBER`."""
     if value >= 100:
         return [Say.HUNDRED, Say.AND, *number(value - 100)] if value > 100 else [Say.HUNDRED]
     if value < len(_SMALL):
@@ -113,7 +116,7 @@ def number(value: int) -> list[str]:
 
 
 def colour(name: str) -> list[str]:
-    """One of calibration's, such as "red" or "red and white". Anything else gives nothing."""
+    """The phrases for one of calibration's colours, such as "red and white". Anything else gives none."""
     match name.split(" and "):
         case [only] if only in COLOURS + SIDES:
             return [f"{only}."]

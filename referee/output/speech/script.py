@@ -53,7 +53,10 @@ ACKNOWLEDGEMENT = Utterance(Sound.NOTED)
 def utterance_for(
     call: Call, state: State, teams: Mapping[Team, TeamName], talk: Talk, score_before: Score | None = None
 ) -> Utterance:
-    """`score_before` is how it stood after the call before, so that a correction to it can be said."""
+    """What to sound and say for a call.
+
+    `score_before` is how it stood after the call before, so that a correction to it can be said.
+    """
     script = _Script(call, state, _told_apart(teams), talk, score_before)
     if not call.sure:
         return Utterance(Sound.QUESTION, tuple(script.question()), Urgency.RULING, _DOUBT)
@@ -71,24 +74,10 @@ def utterance_for(
     return Utterance(sound, words, Urgency.RULING)
 
 
-def _sound(call: Call) -> Sound:
-    """A whistle if play stops, and otherwise the tone of the side that has the ball."""
-    if sound := _SOUNDS.get(call.kind) or _GROUP_SOUNDS.get(call.kind.group):
-        return sound
-    stops = call.kind.has(Trait.RESTART | Trait.SHOT) or call.kind.group is Group.OFFENCE
-    return Sound.STOPPAGE if stops else _TONES.get(call.team, Sound.NOTED)
-
-
-def _told_apart(teams: Mapping[Team, TeamName]) -> Mapping[Team, TeamName]:
-    """They are home and away, unless they have two colours that can be said."""
-    colours = {name.colour for name in teams.values() if phrases.colour(name.colour)}
-    if len(colours) == len(Team):
-        return teams
-    return {team: TeamName(team.value, name.name) for team, name in teams.items()}
-
-
 @dataclass(frozen=True)
 class _Script:
+    """The words for one call."""
+
     call: Call
     state: State
     teams: Mapping[Team, TeamName]
@@ -203,12 +192,6 @@ class _Script:
                 yield from (phrases.FLICKS[left], self.teams[phase.team])
 
 
-def _millimetres(length_mm: float) -> list[str]:
-    if length_mm < 1:
-        return [Say.UNDER_A_MILLIMETRE]
-    return [Say.A_MILLIMETRE] if round(length_mm) == 1 else [*number(round(length_mm)), Say.MILLIMETRES]
-
-
 def notice_utterance(what: Notice) -> Utterance:
     topic = VIEW if what in (Notice.CAMERA_LOST, Notice.CAMERA_BACK) else what
     return Utterance(_NOTICE_SOUNDS.get(what, Sound.ALL_WELL), (NOTICES[what],), Urgency.NEWS, topic)
@@ -220,3 +203,25 @@ def code_utterance(code: str) -> Utterance | None:
         words += [BETWEEN_DIGITS_S] * (2 if place and place % DIGITS_IN_A_GROUP == 0 else 1)
         words += number(digit) if digit else [Say.ZERO]
     return Utterance(Sound.NOTED, (Say.CODE, *words), Urgency.NEWS, "code") if words else None
+
+
+def _sound(call: Call) -> Sound:
+    """A whistle if play stops, and otherwise the tone of the side that has the ball."""
+    if sound := _SOUNDS.get(call.kind) or _GROUP_SOUNDS.get(call.kind.group):
+        return sound
+    stops = call.kind.has(Trait.RESTART | Trait.SHOT) or call.kind.group is Group.OFFENCE
+    return Sound.STOPPAGE if stops else _TONES.get(call.team, Sound.NOTED)
+
+
+def _told_apart(teams: Mapping[Team, TeamName]) -> Mapping[Team, TeamName]:
+    """The teams' names for speaking: home and away, unless they have two colours that can be said."""
+    colours = {name.colour for name in teams.values() if phrases.colour(name.colour)}
+    if len(colours) == len(Team):
+        return teams
+    return {team: TeamName(team.value, name.name) for team, name in teams.items()}
+
+
+def _millimetres(length_mm: float) -> list[str]:
+    if length_mm < 1:
+        return [Say.UNDER_A_MILLIMETRE]
+    return [Say.A_MILLIMETRE] if round(length_mm) == 1 else [*number(round(length_mm)), Say.MILLIMETRES]

@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 
 class Sound(Enum):
+    """The whistles and tones. `HOME` and `AWAY` say which side has the ball."""
+
     STOPPAGE = auto()
     SCORE = auto()
     HALF_TIME = auto()
@@ -19,6 +21,8 @@ class Sound(Enum):
 
 @dataclass(frozen=True)
 class TeamName:
+    """A team as it can be spoken."""
+
     colour: str
     """As calibration names it."""
     name: str
@@ -30,6 +34,8 @@ Words = str | TeamName | float
 
 
 class Urgency(Enum):
+    """How an utterance takes its turn."""
+
     ASIDE = auto()
     """It waits its turn, and is dropped if that is long in coming or the referee rules again."""
     RULING = auto()
@@ -40,8 +46,10 @@ class Urgency(Enum):
 
 @dataclass(frozen=True)
 class Utterance:
+    """A sound, and the words that follow it."""
+
     sound: Sound | None
     words: tuple[Words, ...] = ()
     urgency: Urgency = Urgency.ASIDE
     topic: str | None = None
-    """A line takes the place of any other on its topic."""
+    """An utterance takes the place of any other on its topic."""

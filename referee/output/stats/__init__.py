@@ -1,6 +1,10 @@
-"""Figures about a match, worked out from its record alone."""
+"""A match's statistics, worked out from its record alone.
 
-from referee.output.stats.figures import HeatMap, Outcome, Row, ShotAtGoal, Statistics, Unit
+Start at `summary.statistics`. `counts` is the table of what is counted, and `figures` the shapes of the
+result.
+"""
+
+from referee.output.stats.figures import HeatMap, Row, ShotAtGoal, ShotOutcome, Statistics, Unit
 from referee.output.stats.summary import statistics
 
-__all__ = ["HeatMap", "Outcome", "Row", "ShotAtGoal", "Statistics", "Unit", "statistics"]
+__all__ = ["HeatMap", "Row", "ShotAtGoal", "ShotOutcome", "Statistics", "Unit", "statistics"]

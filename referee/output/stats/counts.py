@@ -108,7 +108,7 @@ def count_flicks(turns: Iterable[Turn]) -> Counted:
 
 
 def count_calls(calls: Iterable[Call]) -> Counted:
-    """From the calls that stand, in order of play."""
+    """What the calls that stand add to the counts. They must be in order of play."""
     last_restart = None
     for call in calls:
         if (team := call.team) is None:

@@ -9,6 +9,8 @@ from referee.table.pieces import Team
 
 
 class Unit(StrEnum):
+    """What a row's numbers measure."""
+
     COUNT = "count"
     PERCENT = "percent"
     SECONDS = "seconds"
@@ -27,7 +29,9 @@ class Row:
     away: float
 
 
-class Outcome(StrEnum):
+class ShotOutcome(StrEnum):
+    """What became of a shot."""
+
     SCORED = "scored"
     SAVED = "saved"
     MISSED = "missed"
@@ -43,7 +47,7 @@ class ShotAtGoal:
     team: Team
     start: Point
     end: Point
-    outcome: Outcome
+    outcome: ShotOutcome
     call: int | None
     """The number of the call on it."""
 
@@ -60,6 +64,8 @@ class HeatMap:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Statistics:
+    """All of a match's statistics."""
+
     rows: tuple[Row, ...]
     """In the order to show them."""
     shots: tuple[ShotAtGoal, ...]
@@ -73,5 +79,5 @@ class Statistics:
 
 
 def turned(at: Point, home_attacks: Side) -> Point:
-    """The sides change ends by walking round the table, so the wings swap too."""
+    """The place as if home attacked +x. The sides change ends by walking round, so the wings swap too."""
     return Point(home_attacks * at.x, home_attacks * at.y)

@@ -21,6 +21,8 @@ SLOWING_KEYS = 3
 
 
 class Keyframe(NamedTuple):
+    """Where a piece is at one time."""
+
     t: float
     x: float
     y: float
@@ -38,7 +40,7 @@ class KeyframeTrack:
 
 
 def keyframes(history: History) -> tuple[KeyframeTrack, ...]:
-    """In the table's own frame. A piece has a new track each time it appears, and none while unseen."""
+    """Every piece's tracks, in the table's own frame: a new one each time it appears, none while unseen."""
     plan = _Plan(history.start_t)
     for entry in history.entries:
         plan.follow(entry.happening)
@@ -130,7 +132,7 @@ class _Plan:
     def _see(self, t: float, layout: Layout, settled: int | None = None) -> None:
         # An event that was told late shows the table as it was, without the pieces that have come since.
         if t >= self._seen_t:
-            self._take_roll(t, layout)
+            self._update_pieces(t, layout)
         for piece, trail in self._trails.items():
             stops = settled is not None and trail.flick == settled
             if (position := layout.get(piece)) and not trail.is_at(position.at):
@@ -140,7 +142,7 @@ class _Plan:
             if stops:
                 trail.flick = None
 
-    def _take_roll(self, t: float, layout: Layout) -> None:
+    def _update_pieces(self, t: float, layout: Layout) -> None:
         for piece in [each for each in self._trails if each not in layout]:
             self._leave(t, piece)
         for piece in (each for each in layout if each not in self._trails):

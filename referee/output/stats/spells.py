@@ -17,6 +17,8 @@ COLUMNS = 24
 
 
 class Grid:
+    """The time spent in each cell of the pitch."""
+
     def __init__(self, pitch: Pitch) -> None:
         self._pitch = pitch
         self._rows = round(COLUMNS * pitch.width_mm / pitch.length_mm)
@@ -36,7 +38,7 @@ class Grid:
 
 
 class Spells:
-    """Follows a match step by step. Only time with the ball in play counts."""
+    """Adds up possession, territory and the heat maps, step by step. Only time in play counts."""
 
     def __init__(self, pitch: Pitch, start_t: float) -> None:
         self.in_play_s = 0.0

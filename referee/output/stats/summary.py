@@ -18,30 +18,8 @@ _ONLY_IF_ANY = {Count.YELLOW_CARDS, Count.ORANGE_CARDS, Count.RED_CARDS, Count.L
 """Some rule sets have no such thing."""
 
 
-def rows(rules: RuleSet, spells: Spells, counts: Counter[tuple[Count, Team]]) -> Iterator[Row]:
-    held_s = spells.possession_s
-    yield Row("possession", "The ball", "Possession", Unit.PERCENT, *_shares(held_s))
-    yield Row(
-        "possession_time", "The ball", "Time in possession", Unit.SECONDS, *(held_s[team] for team in Team)
-    )
-    yield Row("territory", "The ball", "Territory", Unit.PERCENT, *_shares(spells.territory_s))
-    for count in Count:
-        home, away = (counts[count, team] for team in Team)
-        if rules.game in count.games and (home or away or count not in _ONLY_IF_ANY):
-            term = count.kind and rules.terms.get(count.kind)
-            label = f"{capitalised(term)}s" if term else count.label
-            yield Row(count.name.lower(), count.heading, label, Unit.COUNT, home, away)
-
-
-def _shares(seconds: Mapping[Team, float]) -> tuple[float, float]:
-    total_s = sum(seconds.values())
-    if not total_s:
-        return 0.0, 0.0
-    return 100 * seconds[Team.HOME] / total_s, 100 * seconds[Team.AWAY] / total_s
-
-
 def statistics(history: History) -> Statistics:
-    """The match as it now stands, so they follow every correction."""
+    """The statistics of the match as it now stands, after every correction."""
     pitch = history.table.pitch
     spells, followed = Spells(pitch, history.start_t), Turns()
     for step in history.steps():
@@ -68,3 +46,25 @@ def statistics(history: History) -> Statistics:
         open_questions=sum(each.is_open for each in history.calls),
         corrected_calls=sum(call.amends is not None for call in standing),
     )
+
+
+def rows(rules: RuleSet, spells: Spells, counts: Counter[tuple[Count, Team]]) -> Iterator[Row]:
+    held_s = spells.possession_s
+    yield Row("possession", "The ball", "Possession", Unit.PERCENT, *_shares(held_s))
+    yield Row(
+        "possession_time", "The ball", "Time in possession", Unit.SECONDS, *(held_s[team] for team in Team)
+    )
+    yield Row("territory", "The ball", "Territory", Unit.PERCENT, *_shares(spells.territory_s))
+    for count in Count:
+        home, away = (counts[count, team] for team in Team)
+        if rules.game in count.games and (home or away or count not in _ONLY_IF_ANY):
+            term = count.kind and rules.terms.get(count.kind)
+            label = f"{capitalised(term)}s" if term else count.label
+            yield Row(count.name.lower(), count.heading, label, Unit.COUNT, home, away)
+
+
+def _shares(seconds: Mapping[Team, float]) -> tuple[float, float]:
+    total_s = sum(seconds.values())
+    if not total_s:
+        return 0.0, 0.0
+    return 100 * seconds[Team.HOME] / total_s, 100 * seconds[Team.AWAY] / total_s

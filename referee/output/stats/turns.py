@@ -20,6 +20,8 @@ _CUT_SHORT = (Role.VOID, Role.CALLED_BACK)
 
 @dataclass(slots=True)
 class Turn:
+    """One flick as the rules finally took it."""
+
     flick: Flick
     """With its touches up to the whistle, if there was one."""
     struck_in: Phase
@@ -44,7 +46,10 @@ class Turn:
 
     @property
     def is_block(self) -> bool:
-        """A late block is struck after its side has won the ball, and is known by going unjudged."""
+        """Whether it blocked.
+
+        A late block, struck after its side won the ball, is known by going unjudged.
+        """
         piece = self.flick.piece
         if self.is_play or piece == BALL or piece.keeper or is_waiting(self.struck_in) or not self.travelled:
             return False
@@ -62,7 +67,7 @@ class Turn:
 
 
 class Turns:
-    """Follows a match step by step. The rules forget a flick soon after it settles, so it is kept here."""
+    """Collects the turns step by step, since the rules forget a flick soon after it settles."""
 
     def __init__(self) -> None:
         self._turns: dict[tuple[float, Piece], Turn] = {}

@@ -10,6 +10,8 @@ from referee.table.pieces import Team
 
 @dataclass(frozen=True, slots=True)
 class Period:
+    """A half, or a period of extra time."""
+
     name: str
     length_s: float
     rule: str
@@ -29,6 +31,8 @@ class TieBreak(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Timing:
+    """A rule set's periods, and what follows a draw."""
+
     halves: tuple[Period, ...]
     extra_time: tuple[Period, ...] = ()
     tie_break: TieBreak = TieBreak.NONE
@@ -48,6 +52,8 @@ def halves(minutes: float, rule: str, break_minutes: float | None = None) -> tup
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clock:
+    """The match clock: which period it is, and how much of it has been played."""
+
     period: int = 0
     """An index into `Timing.periods`. It moves on at the next kick-off, not at the whistle."""
     banked_s: float = 0.0

@@ -1,4 +1,4 @@
-"""Putting an event to the judges of the present phase, and carrying out their ruling."""
+"""Dispatch: putting an event to the judges of the present phase, and carrying out their ruling."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from referee.rules.engine.phases import Interval, Phase, Restart, SetPiece
 from referee.rules.engine.rulings import Ruling
 from referee.rules.engine.shoot_out import Shot, is_shoot_out
 from referee.rules.engine.state import Outcome, Question, Score, Sequel, State, Turnover
-from referee.rules.engine.verdicts import Verdict, amended, heeded_of
+from referee.rules.engine.verdicts import Verdict, amended, in_time
 from referee.rules.inputs import Input
 from referee.table.pieces import Team
 
@@ -25,6 +25,52 @@ FORFEIT_GOALS = 3
 EventT = TypeVar("EventT", Touch, Crossing, AtPosts, Settled, Placed, Flick, Input, Question)
 
 _NO_JUDGES: Judges[Any, Any] = Judges()
+
+
+def judges(state: State) -> Judges[Any, Any]:
+    return state.rules.judges.get(type(state.phase), _NO_JUDGES)
+
+
+def hear(
+    state: State,
+    flick: Flick,
+    bench: Sequence[Callable[[Scene[Any, Any], EventT], Ruling | None]],
+    event: EventT,
+) -> Outcome:
+    """Put an event to each judge on the bench in turn, until one says what phase follows.
+
+    Each ruling is first changed by any verdicts that the players have given on it.
+    """
+    if not bench:
+        return state, ()
+    scene = state.scene(flick)
+    remarks: tuple[Call, ...] = ()
+    calls: tuple[Call, ...]
+    for seat, judge in enumerate(bench, 1):
+        if (ruling := judge(scene, event)) is None:
+            continue
+        if ruling.call and any(remark.amends for remark in remarks):
+            # The players have settled this flick, so it raises no second question.
+            ruling = replace(ruling, call=replace(ruling.call, sure=True))
+        made = _restated(scene, ruling)
+        made = state.question.put(made) if state.question else made
+        verdicts = state.verdicts.get(made.call.ruling_id, ()) if made.call else ()
+        # Shots are taken in turn whatever becomes of them, so no verdict on one comes too late.
+        timely = verdicts if is_shoot_out(scene.phase) else in_time(verdicts)
+        ruling = _amended(scene, made, timely)
+        if timely == verdicts:
+            state, calls = _enact(state, flick, ruling, event.t)
+        else:
+            meant = _amended(scene, made, verdicts)
+            state, calls = _enact_late(state, flick, ruling, meant, verdicts[-1], bench[seat:], event)
+        if isinstance(ruling.phase, Restart):
+            # A flick that ends in a restart gets that call alone.
+            return state, (*(remark for remark in remarks if remark.sure), *calls)
+        remarks += calls
+        if ruling.phase is not None:
+            break
+        scene = state.scene(flick)
+    return state, remarks
 
 
 def carry_out(state: State, call: Call, flick: Flick) -> tuple[State, Call]:
@@ -40,6 +86,7 @@ def carry_out(state: State, call: Call, flick: Flick) -> tuple[State, Call]:
 
 
 def annul_score(state: State) -> State:
+    """The state without the points that the last play scored."""
     if state.ledger.scored is None:
         return state
     team, points = state.ledger.scored
@@ -71,66 +118,24 @@ def _without_points(state: State, call: Call, team: Team, flick: Flick) -> State
             return state
 
 
-def judges(state: State) -> Judges[Any, Any]:
-    return state.rules.judges.get(type(state.phase), _NO_JUDGES)
-
-
-def hear(
-    state: State,
-    flick: Flick,
-    bench: Sequence[Callable[[Scene[Any, Any], EventT], Ruling | None]],
-    event: EventT,
-) -> Outcome:
-    if not bench:
-        return state, ()
-    scene = state.scene(flick)
-    remarks: tuple[Call, ...] = ()
-    calls: tuple[Call, ...]
-    for seat, judge in enumerate(bench, 1):
-        if (ruling := judge(scene, event)) is None:
-            continue
-        if ruling.call and any(remark.amends for remark in remarks):
-            # The players have settled this flick, so it raises no second question.
-            ruling = replace(ruling, call=replace(ruling.call, sure=True))
-        made = _restated(scene, ruling)
-        made = state.question.put(made) if state.question else made
-        verdicts = state.verdicts.get(made.call.ruling_id, ()) if made.call else ()
-        # Shots are taken in turn whatever becomes of them, so no word on one comes too late.
-        heeded = verdicts if is_shoot_out(scene.phase) else heeded_of(verdicts)
-        ruling = _amended(scene, made, heeded)
-        if heeded == verdicts:
-            state, calls = _enact(state, flick, ruling, event.t)
-        else:
-            meant = _amended(scene, made, verdicts)
-            state, calls = _enact_late(state, flick, ruling, meant, verdicts[-1], bench[seat:], event)
-        if isinstance(ruling.phase, Restart):
-            # A flick that ends in a restart gets that call alone.
-            return state, (*(remark for remark in remarks if remark.sure), *calls)
-        remarks += calls
-        if ruling.phase is not None:
-            break
-        scene = state.scene(flick)
-    return state, remarks
-
-
 def _enact_late(
     state: State,
     flick: Flick,
-    heeded: Ruling,
+    played_by: Ruling,
     meant: Ruling,
     verdict: Verdict,
-    unheard: Sequence[Callable[[Scene[Any, Any], EventT], Ruling | None]],
+    later_judges: Sequence[Callable[[Scene[Any, Any], EventT], Ruling | None]],
     event: EventT,
 ) -> Outcome:
-    """The call and the score are those of `meant`, but play goes on from `heeded`."""
+    """Carry out a late overrule: `meant` gives the call and score, but play goes on from `played_by`."""
     assert verdict.late_t is not None
-    played, _ = _enact(state, flick, heeded, event.t)
+    played, _ = _enact(state, flick, played_by, event.t)
     corrected, calls = _enact(state, flick, meant, event.t)
-    cut_short = heeded.phase is not None and played.score == state.score
+    cut_short = played_by.phase is not None and played.score == state.score
     state = hindsight.as_played(played, corrected, verdict.late_t)
     if meant.phase is not None or not cut_short:
         return state, calls
-    corrected, more = hear(corrected, flick, unheard, event)
+    corrected, more = hear(corrected, flick, later_judges, event)
     state, scores = hindsight.with_sequel(state, Sequel(corrected, flick.number, verdict.late_t), more)
     return state, calls + scores
 

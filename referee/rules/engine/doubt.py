@@ -1,4 +1,4 @@
-"""How likely the players' next move is, how sure a call must be, and what is asked when it is not."""
+"""Doubt: how likely the players' next move is, how sure a call must be, and what is asked when it is not."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ BLUNDER = 0.02
 """A block that hits something, a wild miss, picking up a live ball, or having to say who has it."""
 FAULT = 0.1
 """A near miss, a foul or a knock-on: about one attempt in ten. So is a block that was not earned, a piece
-moved by hand for no reason, or a word that makes no sense."""
+moved by hand for no reason, or an input that makes no sense."""
 UNUSUAL = 0.3
 """A block that passes close to the ball, or playing on with a piece not seen to be put back."""
 
@@ -48,9 +48,9 @@ _BALL_OUT = frozenset({Reason.BALL_OUT, Reason.BALL_DEAD})
 
 
 def likelihood(before: State, happening: Happening, after: State, calls: Sequence[Call]) -> float:
-    """Of one step of the match."""
+    """How likely players are to do what this step of the match says that they did."""
     if isinstance(happening, Input):
-        return _of_word(before, happening, calls)
+        return _of_input(before, happening, calls)
     plays = (_of_play(before, flick) for flick in _new_plays(before, after))
     return math.prod((*map(_of_call, calls), *plays, _of_movement(before, happening, after)))
 
@@ -62,68 +62,18 @@ def is_out_of_turn(call: Call) -> bool:
     return call.kind is CallKind.BACK or call.reason in _RESTS_ON_THE_TURN
 
 
-def _of_call(call: Call) -> float:
-    if is_out_of_turn(call):
-        return BLUNDER if call.reason is Reason.INTERFERENCE else OUT_OF_TURN
-    if call.reason is Reason.MISSED:
-        return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM else FAULT
-    return FAULT if call.kind.has(Trait.PUNISHMENT) else 1.0
-
-
-def _of_word(before: State, said: Input, calls: Sequence[Call]) -> float:
-    if said.kind is InputKind.HAS_BALL:
-        return 1.0 if said.team is before.phase.team else BLUNDER
-    return FAULT if any(call.reason in (Reason.NOT_ALLOWED, Reason.PLAYED_ON) for call in calls) else 1.0
-
-
-def _new_plays(before: State, after: State) -> Iterator[Flick]:
-    known = {flick.t for flick in (*before.settled, *before.flicks) if flick.found}
-    return (each for each in (*after.settled, *after.flicks) if each.found and each.t not in known)
-
-
-def _of_play(before: State, play: Flick) -> float:
-    """Whether what the referee asked for was done first."""
-    restart = play.found
-    if isinstance(restart, OpenPlay) and play.piece == BALL:
-        return FAULT  # A round ball does not set off by itself.
-    if not isinstance(restart, Restart):
-        return UNUSUAL if before.ledger.to_put_back else 1.0
-    set_out = play.takes is not None or BALL in before.ledger.placed or play.played_from(restart.at)
-    return (
-        1.0 if set_out and (play.team is restart.team or restart.kind.has(Trait.CONTESTED)) else OUT_OF_TURN
-    )
-
-
-def _of_movement(before: State, event: Happening, after: State) -> float:
-    """Of a piece that was moved and drew no call, while the ball was live."""
-    if is_waiting(before.phase):
-        return 1.0
-    if isinstance(event, Placed):
-        if isinstance(after.phase, OutOfStep):
-            return BLUNDER
-        expected = event.piece in before.ledger.to_put_back or after.ledger.declaration is not None
-        is_offside = isinstance(before.phase, Holding) and event.piece == before.phase.offside
-        return 1.0 if expected or is_offside or event.piece.keeper else FAULT
-    if isinstance(event, Settled) and (flick := before.flick(event.flick)):
-        is_block = flick.team is not before.phase.team and not flick.moved_ball
-        if is_block and flick.team is before.ruled_against and flick.in_turn:
-            return FAULT
-        return UNUSUAL if is_block and was_aimed(event) else 1.0
-    return 1.0
-
-
 def needed_for(call: Call) -> float:
     """The probability at which the call is sure. A ball that has gone out stops play whoever is given it."""
     return SURE_OF_TURN if call.kind.has(Trait.TURN) or call.reason in _BALL_OUT else SURE_OF_WHISTLE
 
 
 def stops_play(call: Call) -> bool:
-    """Whether the players need to hear it. They can see for themselves whose turn it is."""
+    """Whether the call stops play, so that the players need to hear it."""
     return is_ruling(call) and not call.kind.has(Trait.LIVE)
 
 
 def question(t: float, before: State, best: Call | None, other: State, its_calls: Sequence[Call]) -> Question:
-    """Asks between the `best` explanation's call, and the `other` state with the calls that led to it."""
+    """The question between the `best` explanation's call, and the `other` state with its calls."""
     rulings = [call for call in its_calls if is_ruling(call) and call.kind is not CallKind.PLAY_ON]
     phase = other.phase.interrupted if isinstance(other.phase, Interval) else other.phase
     if rulings:
@@ -138,6 +88,56 @@ def question(t: float, before: State, best: Call | None, other: State, its_calls
         return Question(t, None, rival.reason, otherwise, yes_is_otherwise=True)
     reason, yes_is_otherwise = _asked(before, best, rival)
     return Question(t, best.ruling_id, reason, otherwise, yes_is_otherwise)
+
+
+def _of_call(call: Call) -> float:
+    if is_out_of_turn(call):
+        return BLUNDER if call.reason is Reason.INTERFERENCE else OUT_OF_TURN
+    if call.reason is Reason.MISSED:
+        return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM else FAULT
+    return FAULT if call.kind.has(Trait.PUNISHMENT) else 1.0
+
+
+def _of_input(before: State, said: Input, calls: Sequence[Call]) -> float:
+    if said.kind is InputKind.HAS_BALL:
+        return 1.0 if said.team is before.phase.team else BLUNDER
+    return FAULT if any(call.reason in (Reason.NOT_ALLOWED, Reason.PLAYED_ON) for call in calls) else 1.0
+
+
+def _new_plays(before: State, after: State) -> Iterator[Flick]:
+    known = {flick.t for flick in (*before.settled, *before.flicks) if flick.found}
+    return (each for each in (*after.settled, *after.flicks) if each.found and each.t not in known)
+
+
+def _of_play(before: State, play: Flick) -> float:
+    """The likelihood of a play, by whether what the referee asked for was done first."""
+    restart = play.found
+    if isinstance(restart, OpenPlay) and play.piece == BALL:
+        return FAULT  # A round ball does not set off by itself.
+    if not isinstance(restart, Restart):
+        return UNUSUAL if before.ledger.to_put_back else 1.0
+    set_out = play.takes is not None or BALL in before.ledger.placed or play.played_from(restart.at)
+    return (
+        1.0 if set_out and (play.team is restart.team or restart.kind.has(Trait.CONTESTED)) else OUT_OF_TURN
+    )
+
+
+def _of_movement(before: State, event: Happening, after: State) -> float:
+    """The likelihood of a piece being moved, and drawing no call, while the ball was live."""
+    if is_waiting(before.phase):
+        return 1.0
+    if isinstance(event, Placed):
+        if isinstance(after.phase, OutOfStep):
+            return BLUNDER
+        expected = event.piece in before.ledger.to_put_back or after.ledger.declaration is not None
+        is_offside = isinstance(before.phase, Holding) and event.piece == before.phase.offside
+        return 1.0 if expected or is_offside or event.piece.keeper else FAULT
+    if isinstance(event, Settled) and (flick := before.flick(event.flick)):
+        is_block = flick.team is not before.phase.team and not flick.moved_ball
+        if is_block and flick.team is before.ruled_against and flick.in_turn:
+            return FAULT
+        return UNUSUAL if is_block and was_aimed(event) else 1.0
+    return 1.0
 
 
 def _asked(before: State, best: Call, rival: Call) -> tuple[Reason | None, bool]:

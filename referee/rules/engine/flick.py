@@ -1,4 +1,4 @@
-"""What is known so far of one flick, and what is counted or declared from one flick to the next."""
+"""What is known so far of one flick, and the ledger of what is counted or declared between flicks."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ ON_THE_SPOT_MM = 40.0
 
 
 class Role(Enum):
+    """What the rules take a flick to be, so far."""
+
     OPEN = auto()
     """It has not touched the ball, so it may yet prove a play, a miss, a block or a positioning flick."""
     PLAY = auto()
@@ -30,6 +32,8 @@ class Role(Enum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Flick:
+    """One flick as the rules know it, from when it is struck until shortly after it settles."""
+
     number: int
     t: float
     piece: Piece
@@ -65,6 +69,7 @@ class Flick:
         return self.role in (Role.OPEN, Role.PLAY)
 
     def took(self, *kinds: CallKind) -> bool:
+        """Whether it was the taking of one of these restarts."""
         return self.takes is not None and self.takes.kind in kinds
 
     @property
@@ -120,6 +125,7 @@ class Flick:
         )
 
     def last_touch(self, by_t: float = math.inf) -> LastTouch:
+        """Which side last touched the ball by that time, and whether that is sure."""
         touches = [touch for touch in self.ball_touches if touch.t <= by_t] or self.ball_touches[:1]
         if not touches:
             # A rugby kicker is never seen to touch the ball, but only its own side can have used it.
@@ -137,6 +143,8 @@ class Flick:
 
 @dataclass(frozen=True, slots=True)
 class LastTouch:
+    """The side that last touched the ball."""
+
     team: Team
     sure: bool
     touch: Touch | None = None
@@ -152,7 +160,7 @@ def partner(touch: Touch, piece: Piece) -> Piece:
 
 
 def interval_s(first: Touch, second: Touch) -> Measured:
-    """Positive if `first` really came first. Each sigma is already relative to the other touches."""
+    """The time from `first` to `second`. Each sigma is already relative to the other touches."""
     return Measured(second.t - first.t, max(first.sigma_s, second.sigma_s))
 
 
@@ -178,6 +186,8 @@ class Declaration:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Ledger:
+    """What is counted, declared or expected from one flick to the next."""
+
     declaration: Declaration | None = None
     to_put_back: Mapping[Piece, Point | None] = field(default_factory=dict)
     """The pieces that a hand is expected to move, and where to, if that is known."""
@@ -216,5 +226,5 @@ class Ledger:
         return replace(self, to_put_back={each: at for each, at in self.to_put_back.items() if each != piece})
 
     def expecting(self, places: Mapping[Piece, Point | None]) -> Ledger:
-        """A piece that is knocked twice still goes back to where it first stood."""
+        """With these pieces to be put back. One that is knocked twice goes where it first stood."""
         return replace(self, to_put_back={**places, **self.to_put_back})

@@ -1,4 +1,4 @@
-"""The other explanation of any offence against the turn or a count: the camera missed something earlier."""
+"""Handovers: explaining an offence against the turn or a count by something that the camera missed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,9 +10,9 @@ from referee.rules.engine.state import Outcome, State
 from referee.table.pieces import Team
 
 ODDS_IF_SEEN = 0.02
-"""That it did, when all seemed plain. The offence is whistled, and withdrawn if it is ignored."""
+"""That the camera missed something when all seemed plain. The whistle goes, and is withdrawn if ignored."""
 ODDS_IF_GUESSED = 5.0
-"""That it did, when the last play was partly hidden. Wrong guesses are commoner than such offences."""
+"""The same when the last play was partly hidden. Wrong guesses are commoner than such offences."""
 
 _OFFENCES = frozenset(
     {Reason.INTERFERENCE, Reason.EXTRA_BLOCK, Reason.FLICK_LIMIT, Reason.PLAYED_TWICE, Reason.OFFSIDE}
@@ -21,7 +21,7 @@ _OFFENCES = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Handover:
-    """It is taken that `team` has the ball, with nothing counted against it. This is never stored."""
+    """The assumption that `team` has the ball, with nothing counted against it. It is never stored."""
 
     t: float
     team: Team
@@ -39,7 +39,10 @@ def excuse_for(t: float, before: State, calls: Sequence[Call]) -> Handover | Non
 
 
 def odds_of_a_lapse(before: State) -> float:
-    """Players who have not put back what they were asked to may not agree with how the match stands."""
+    """The odds that the camera missed something.
+
+    Players who have not put back what they were asked to may not agree with how the match stands.
+    """
     return ODDS_IF_GUESSED if before.is_guessing or before.ledger.to_put_back else ODDS_IF_SEEN
 
 

@@ -1,4 +1,4 @@
-"""A correction that comes after play has moved on.
+"""Applying an overrule that comes after play has moved on. `late_overrule` decides whether it has.
 
 What was played cannot be played again. So such a correction changes its own call and the score, and the match
 goes on as it did: from the first call, and into extra time if the players thought that they were level.
@@ -27,7 +27,7 @@ def as_played(played: State, corrected: State, late_t: float) -> State:
 
 
 def with_sequel(state: State, sequel: Sequel, calls: tuple[Call, ...]) -> Outcome:
-    """Of what is called in the rest of a flick that should not have been stopped, only a score matters."""
+    """Add any score from the rest of a flick that should not have been stopped. Nothing else counts."""
     score = state.score
     for call in calls:
         score = score.plus(call.team, call.points) if call.team and call.points else score
@@ -38,7 +38,7 @@ def with_sequel(state: State, sequel: Sequel, calls: tuple[Call, ...]) -> Outcom
 
 
 def caught_up(state: State, t: float) -> State:
-    """From the time of a correction, the players know the true score."""
+    """Drop the swings made before `t`: from the time of a correction, the players know the true score."""
     if not state.swings:
         return state
     return replace(state, swings=tuple(swing for swing in state.swings if t <= swing.late_t))

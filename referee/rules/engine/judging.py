@@ -32,6 +32,8 @@ AnyJudge = Callable[..., Ruling | None]
 
 
 class Level(StrEnum):
+    """How much the referee calls."""
+
     FRIENDLY = "friendly"
     """Scores, balls out, possession and plain fouls."""
     STANDARD = "standard"
@@ -42,6 +44,8 @@ class Level(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Choices:
+    """What the players chose to play: a rule set's name, and its options, level and settings."""
+
     rules: str = ""
     options: tuple[str, ...] = ()
     level: Level = Level.STANDARD
@@ -50,13 +54,13 @@ class Choices:
 
 @dataclass(frozen=True, slots=True)
 class Scene(Generic[PitchT_co, PhaseT_co]):
-    """One flick, and as much of the match as a judge may know."""
+    """What a judge is given: one flick, and as much of the match as a judge may know."""
 
     rules: RuleSet
     pitch: PitchT_co
     phase: PhaseT_co
     flick: Flick
-    """For a piece placed by hand or a player's word, a stand-in that says who, when and from where."""
+    """For a piece placed by hand or a player's input, a stand-in that says who, when and from where."""
     layout: Layout
     """The latest known."""
     layout_t: float
@@ -156,11 +160,12 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
 
 
 def is_on_pitch(pitch: Pitch, piece: Position) -> bool:
-    """Most pieces are far from every line, and measuring each against all four is costly."""
+    """Whether any of a piece is on the pitch. Most are far inside, and measuring four lines is costly."""
     return pitch.beyond_mm(piece.at) < -WAVER_MM or not holds(off_pitch(pitch, piece))
 
 
 def off_pitch(pitch: Pitch, piece: Position) -> Measured:
+    """How far the whole of a piece is beyond a boundary."""
     boundaries = (pitch.touchlines, pitch.end_lines)
     return any_of(*(lines[side].cleared_by(piece, side) for lines in boundaries for side in Side))
 
@@ -172,12 +177,12 @@ def on_touchline(pitch: Pitch, near: Point) -> Point:
 
 Judge = Callable[[Scene[PitchT, PhaseT], EventT], Ruling | None]
 Listener = Callable[[Scene[Any, Phase], Input], Ruling | None]
-"""Hears one kind of input, in any phase. None means that it does not apply just now."""
+"""A judge of one kind of input, in any phase. None means that it does not apply just now."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Judges(Generic[PitchT, PhaseT]):
-    """One phase's judges. They are heard in order, until one says what follows."""
+    """One phase's judges: a bench for each sort of event, asked in order until one says what follows."""
 
     touch: tuple[Judge[PitchT, PhaseT, Touch], ...] = ()
     crossing: tuple[Judge[PitchT, PhaseT, Crossing], ...] = ()
@@ -185,7 +190,7 @@ class Judges(Generic[PitchT, PhaseT]):
     rest: tuple[Judge[PitchT, PhaseT, Settled], ...] = ()
     block_touch: tuple[Judge[PitchT, PhaseT, Touch], ...] = ()
     block_rest: tuple[Judge[PitchT, PhaseT, Settled], ...] = ()
-    """At a restart, these hear the positioning flicks."""
+    """At a restart, these judge the positioning flicks."""
     placed: tuple[Judge[PitchT, PhaseT, Placed], ...] = ()
     taken: tuple[Judge[PitchT, PhaseT, Flick], ...] = ()
     """A restart, as it is taken."""
@@ -224,6 +229,8 @@ class SetUp:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RuleSet:
+    """A game's rules as data: its timing, its points, and the judges of each phase."""
+
     name: str
     about: str
     game: Game
@@ -255,7 +262,7 @@ Change = Callable[[RuleSet], RuleSet]
 
 
 def swapping(swaps: Mapping[AnyJudge, tuple[AnyJudge, ...]]) -> Change:
-    """Each judge, wherever it sits, gives its place to those named for it: none, another, or several."""
+    """A change that replaces each judge, wherever it sits, by those named for it: none, one or several."""
 
     def swapped(judges: Judges[Any, Any]) -> Judges[Any, Any]:
         benches = {bench.name: getattr(judges, bench.name) for bench in fields(judges)}
@@ -270,11 +277,12 @@ def swapping(swaps: Mapping[AnyJudge, tuple[AnyJudge, ...]]) -> Change:
 
 
 def adding(judge: AnyJudge, before: AnyJudge) -> Change:
+    """A change that seats a judge just before another."""
     return swapping({before: (judge, before)})
 
 
-def heading(bench: str, judge: AnyJudge, *phases: type[Phase]) -> Change:
-    """Seat a judge first on one bench of each of these phases."""
+def seating_first(bench: str, judge: AnyJudge, *phases: type[Phase]) -> Change:
+    """A change that seats a judge first on one bench of each of these phases."""
 
     def change(rules: RuleSet) -> RuleSet:
         seated = {

@@ -1,4 +1,4 @@
-"""Which call the players went by: the referee's, or the one that they now say was right."""
+"""Telling whether an overrule came too late: whether the players had gone on by the referee's call."""
 
 from collections.abc import Sequence
 
@@ -36,12 +36,12 @@ def _play_follows(state: State, call_t: float, since: Sequence[Matter]) -> bool 
 
 
 def _ends_period(call: Call) -> bool:
-    """A whistle stands, unless it was for a golden goal (F4), and so falls with it."""
+    """Whether it ends a period for good. A golden goal's whistle (F4) falls with the goal."""
     return (call.kind.has(Trait.ENDS_PERIOD) or call.kind is CallKind.SHOOT_OUT) and call.rule != "F4"
 
 
 def _plays_the_ball(flick: Flick) -> bool:
-    """A ball that is only fetched shows nothing, and nor does one clumsy block."""
+    """Whether it shows who has the ball. Fetching the ball does not, nor does one clumsy block."""
     taken_up = flick.found is not None and flick.moved_ball
     return flick.role is not Role.CALLED_BACK and (taken_up or flick.strike is not None)
 

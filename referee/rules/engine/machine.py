@@ -25,7 +25,7 @@ from referee.rules.engine.handover import Handover, hand_over
 from referee.rules.engine.kick_off import kick_off_went
 from referee.rules.engine.periods import keep_time, new_result
 from referee.rules.engine.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
-from referee.rules.engine.player_inputs import hear_input
+from referee.rules.engine.player_inputs import apply_input
 from referee.rules.engine.rulings import ball_spot, surely_holds
 from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.shoot_out import is_shoot_out
@@ -41,12 +41,15 @@ UNMOVED_MM = 10.0
 """Setting a figure down may rock the ball this far. Putting it into a scrum moves it further."""
 
 Matter = Happening | Question | Handover
-"""Whatever is put before the rules: what was heard, or what has been inferred from it."""
+"""Whatever is put before the rules: an event or input, or what has been inferred from it."""
 _News = Play | ViewLost | ViewBack | Tick | Input | Reopened
 
 
 def step(was: State, happening: Matter) -> Outcome:
-    """A `Doubt` is not weighed here. Whoever weighs it chooses the events, and any `Question`."""
+    """The state after one happening, and the calls that it draws.
+
+    A `Doubt` is not weighed here. `match.deliberation` weighs it, and chooses the events and any `Question`.
+    """
     if isinstance(happening, Doubt):
         return replace(was, is_wary=True), ()
     if isinstance(happening, Ended):
@@ -91,7 +94,7 @@ def _take_in(state: State, happening: _News) -> Outcome:
         case Tick():
             return hindsight.caught_up(state, happening.t), ()
         case Input():
-            return hear_input(state, happening)
+            return apply_input(state, happening)
         case Reopened():
             return _reopened(state), ()
         case ViewLost():
@@ -140,7 +143,7 @@ def _struck(state: State, struck: Struck) -> Outcome:
         # A save is a deflection of the shot (F20), and a ball that seems to set off again never stopped.
         state = state.with_flick(replace(shot, role=Role.JUDGED))
         return replace(state, flicks=(*state.flicks, replace(shot, number=struck.flick))), ()
-    # A word can reach the rules before news of a flick that came before it.
+    # An input can reach the rules before news of a flick that came before it.
     declared = declaration if declaration and declaration.team is team and declaration.t <= struck.t else None
     flick = Flick(
         number=struck.flick,
@@ -234,7 +237,7 @@ def _unjudged(state: State, event: Play) -> State:
 
 
 def _out_of_step(state: State) -> State:
-    """The ball has moved unjudged. That is expected of a dead ball, and of one that is off the table."""
+    """The state after the ball has moved unjudged. That is expected of one that is dead or off the table."""
     if is_waiting(state.phase) or is_shoot_out(state.phase) or isinstance(state.phase, Carrying):
         return state
     ledger = replace(state.ledger, declaration=None)

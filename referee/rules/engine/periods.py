@@ -66,6 +66,7 @@ def keep_time(state: State, t: float) -> Outcome:
 
 
 def end_period(state: State, t: float, agreed: bool = False) -> Outcome:
+    """Blow for time, or begin the shoot-out. `agreed` is True if the players ended it themselves."""
     kickers = state.clock.opened_by.opponents if state.clock.opened_by else state.phase.team
     ledger = replace(state.ledger.turned_over(t, kickers), declaration=None, to_put_back={})
     # A corrected shot may settle a shoot-out sooner, and the shots that were still taken are not play.
@@ -87,7 +88,7 @@ def new_result(was: State, state: State, t: float) -> tuple[Call, ...]:
 
 
 def at_next_shot(state: State, first: Team) -> State:
-    """Both sides shoot at whichever goal the last shot was at."""
+    """The state before a shoot-out's next shot. Both sides shoot at whichever goal the last was at."""
     assert isinstance(state.pitch, FootballPitch)
     end = Side.of(state.layout[BALL].at.x) if state.shots and BALL in state.layout else Side.PLUS
     shot = shoot_out.next_shot(state.pitch, state.shots, first, state.rules.timing.shots_alternate, end)
@@ -121,7 +122,7 @@ def _awaits_opening_kick(state: State) -> bool:
 
 
 def _started(state: State, t: float) -> State:
-    """The players keep their own time if the recording opened in mid-play, or they play past the whistle."""
+    """Start the clock, untimed if the recording opened in mid-play or play goes on past the whistle."""
     clock = state.clock
     known = clock.opened_by is not None or clock.period > 0
     timed = clock.timed and known and clock.banked_s < state.period.length_s + clock.added_s

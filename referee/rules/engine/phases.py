@@ -1,4 +1,4 @@
-"""Where a match stands between flicks. In every phase `team` is the side to play."""
+"""Phases: where a match stands between flicks. In every phase `team` is the side to play."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ class Taker:
 
 @dataclass(frozen=True, slots=True)
 class OpenPlay:
-    """Football."""
+    """Football: the ball is live, and the side has it."""
 
     team: Team
     dribble: Dribble | None = None

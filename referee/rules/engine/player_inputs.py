@@ -1,4 +1,4 @@
-"""What the players tell the referee. They outrank it, so nothing here is in doubt."""
+"""Applying the players' inputs. They outrank the referee, so nothing here is in doubt."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -21,13 +21,24 @@ from referee.table.pieces import Team
 Match = Scene[Pitch, Phase]
 
 
+_ACKNOWLEDGED = {
+    InputKind.PAUSE: Reason.PAUSED,
+    InputKind.RESUME: Reason.RESUMED,
+    InputKind.PLAY_ON: Reason.RESUMED,
+    InputKind.TOSS: None,
+    InputKind.EXTRA_TIME: None,
+    InputKind.GOLDEN_GOAL: None,
+}
+
+
 def is_overrule(state: State, said: Input) -> bool:
     """Whether an input is about an earlier call. "Play on" after the whistle is about the clock."""
     past_the_whistle = said.kind is InputKind.PLAY_ON and said.call is None and periods.cut_short(state)
     return said.kind in OVERRULES and not past_the_whistle
 
 
-def hear_input(state: State, said: Input) -> Outcome:
+def apply_input(state: State, said: Input) -> Outcome:
+    """Apply any input but an overrule, which the event log deals with. One that does not fit is refused."""
     if any(getattr(said, name) is None for name in needed_fields(said.kind)):
         return _refused(state, said)
     if correct := _CORRECTIONS.get(said.kind):
@@ -46,7 +57,7 @@ def hear_input(state: State, said: Input) -> Outcome:
 
 
 def noted_at_restart(*kinds: CallKind) -> Listener:
-    """For an input that only has to be remembered until the side's own restart is taken."""
+    """A listener for an input that only has to be remembered until the side's own restart is taken."""
 
     def listen(scene: Match, said: Input) -> Ruling | None:
         restart = scene.phase
@@ -80,7 +91,7 @@ def _has_ball(scene: Match, said: Input) -> Ruling | None:
 
 
 def _appeal(scene: Match, said: Input) -> Ruling | None:
-    """The camera cannot see what an appeal is about, so it is put to the players."""
+    """Put an appeal to the players as a question, since the camera cannot see what it is about."""
     appeals = scene.rules.appeals
     listener = appeals.get(said.rule or next(iter(appeals)))
     upheld = listener(scene, said) if listener else None
@@ -117,7 +128,7 @@ def _score(state: State, said: Input) -> State | None:
 
 
 def _clock(state: State, said: Input) -> State | None:
-    """Setting the clock back into a period that had ended takes the whistle back."""
+    """Set the clock. Setting it back into a period that had ended takes the whistle back."""
     clock, phase = state.clock, state.phase
     period = clock.period if said.period is None else said.period - 1
     if said.clock_s is None or said.clock_s < 0 or not 0 <= period < len(state.rules.timing.periods):
@@ -170,7 +181,7 @@ def _toss(state: State, said: Input) -> State | None:
 
 
 def _tie_break(state: State, said: Input) -> State | None:
-    """F3, F4."""
+    """F3, F4: choose what follows a draw."""
     return replace(state, tie_break=TieBreak(said.kind)) if state.rules.timing.extra_time else None
 
 
@@ -190,12 +201,4 @@ _CORRECTIONS: Mapping[InputKind, Callable[[State, Input], State | None]] = {
     InputKind.TOSS: _toss,
     InputKind.EXTRA_TIME: _tie_break,
     InputKind.GOLDEN_GOAL: _tie_break,
-}
-_ACKNOWLEDGED = {
-    InputKind.PAUSE: Reason.PAUSED,
-    InputKind.RESUME: Reason.RESUMED,
-    InputKind.PLAY_ON: Reason.RESUMED,
-    InputKind.TOSS: None,
-    InputKind.EXTRA_TIME: None,
-    InputKind.GOLDEN_GOAL: None,
 }

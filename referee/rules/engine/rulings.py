@@ -1,4 +1,4 @@
-"""What a judge returns: a call, its margin, what follows, and what would follow if the players disagree."""
+"""Rulings: what a judge returns, the logic of margins, and the ways to put a ruling as a question."""
 
 from __future__ import annotations
 
@@ -36,9 +36,11 @@ def any_of(*margins: Measured) -> Measured:
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
+    """A judge's answer: a call, what follows it, and what would follow if the players disagree."""
+
     call: Call | None = None
     phase: Phase | None = None
-    """What follows. Without one it is only a question or a remark, and later judges are still heard."""
+    """What follows. Without one it is only a question or a remark, and later judges are still asked."""
     ledger: Ledger | None = None
     stops_play: bool = False
     """Flicks under way go unjudged, as they do at any restart."""
@@ -85,7 +87,7 @@ def either(holds: bool, ruling: Ruling, otherwise: Ruling) -> Ruling:
 
 
 def whether(doubt: Reason, likely: bool, sure: bool, yes: Ruling, no: Ruling) -> Ruling:
-    """The likelier ruling. It is asked only if the answer would change what follows."""
+    """The likelier ruling, put as a question about `doubt` if the answer would change what follows."""
     best = yes if likely else no
     if sure or yes.phase == no.phase:
         return best
@@ -96,7 +98,7 @@ def whether(doubt: Reason, likely: bool, sure: bool, yes: Ruling, no: Ruling) ->
 def by_margin(
     doubt: Reason, margin: Measured, yes: Ruling, no: Ruling, evidence: Evidence | None = None
 ) -> Ruling:
-    """As `whether`, and a question says how close it was."""
+    """As `whether`, decided by a margin. A question says how close it was."""
     ruling = whether(doubt, holds(margin), margin.sure, yes, no)
     if ruling.call is None or ruling is yes or ruling is no:
         return ruling
@@ -105,12 +107,13 @@ def by_margin(
 
 
 def best_guess(ruling: Ruling) -> Ruling:
-    """A flick raises one question, so a lesser doubt goes the likelier way."""
+    """The ruling with its doubt settled the likelier way, since a flick raises only one question."""
     answers = (answer for answer in (ruling.if_yes, ruling.if_no) if answer and answer.phase == ruling.phase)
     return next(answers, ruling)
 
 
 def doubted(ruling: Ruling) -> Ruling:
+    """The same ruling, put as a question."""
     return replace(ruling, call=replace(ruling.called, sure=False))
 
 

@@ -9,7 +9,7 @@ from referee.rules.calls import Call, CallKind, Evidence, Miss, Reason
 from referee.rules.engine.flick import Flick, travel_mm
 from referee.rules.engine.judging import Misplaced, Scene, is_on_pitch
 from referee.rules.engine.phases import OutOfStep, Phase, Restart
-from referee.rules.engine.rulings import Ruling, ball_spot, called_back, holds, size_mm, surely_holds
+from referee.rules.engine.rulings import Ruling, ball_spot, called_back, holds, surely_holds
 from referee.table.geometry import Measured, Point
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Outline, Piece, Position, Team
@@ -52,30 +52,22 @@ def ball_stirred(flick: Flick, rest: Settled) -> Measured | None:
     return None if travel is None else travel - STIR_MM
 
 
-def miss_call(flick: Flick, rest: Settled, kind: CallKind, rule: str) -> Call:
+def miss_call(scene: Scene[Pitch, Phase], rest: Settled, kind: CallKind, rule: str) -> Call:
     """The call that hands the turn to the opponents after a miss."""
-    return Call(
-        t=flick.t,
-        kind=kind,
-        team=flick.team.opponents,
-        sure=_surely_missed(flick, rest),
-        rule=rule,
-        reason=Reason.MISSED,
-        at=ball_spot(rest.after),
-        margin_mm=size_mm(rest.nearest_mm),
-        evidence=_show_path(flick, rest),
-    )
+    flick = scene.flick
+    call = scene.call(kind, flick.team.opponents, rule, Reason.MISSED, ball_spot(rest.after), rest.nearest_mm)
+    return replace(call, sure=_surely_missed(flick, rest), evidence=_show_path(flick, rest))
 
 
 def extra_block(scene: Scene[Pitch, Phase], rest: Settled, rule: str) -> Ruling | None:
-    """Each attacking flick earns one block, and an unused one lapses: a second in a row is put back."""
+    """Put back a second block in a row: each attacking flick earns one, and an unused one lapses."""
     if scene.flick.in_turn or not was_flicked(scene.flick, rest) or (scene.is_wary and not rest.seen):
         return None
     return put_back(scene, rest, rule, Reason.EXTRA_BLOCK)
 
 
 def put_back(scene: Scene[Pitch, Phase], rest: Settled, rule: str, reason: Reason) -> Ruling:
-    """The flick does not count, and the match is where it was."""
+    """The ruling that a flick does not count, and that the match is where it was."""
     flick = scene.flick
     phase, start = flick.found or scene.phase, flick.before.get(flick.piece)
     call = scene.call(CallKind.BACK, phase.team, rule, reason, start.at if start else None)
@@ -83,26 +75,8 @@ def put_back(scene: Scene[Pitch, Phase], rest: Settled, rule: str, reason: Reaso
 
 
 def played_again(scene: Scene[Pitch, Phase], touch: Touch, rule: str, reason: Reason, phase: Phase) -> Ruling:
-    """The side should not have played the ball so. It is put back, and they go on from `phase`."""
+    """The ruling that the ball is put back, and that the side goes on from `phase`."""
     return Ruling(replace(called_back(phase.team, touch, rule), reason=reason), phase)
-
-
-def _surely_missed(flick: Flick, rest: Settled) -> bool:
-    nearest, stirred = rest.nearest_mm, ball_stirred(flick, rest)
-    if nearest and surely_holds(nearest - WELL_WIDE_MM):
-        return True
-    if not rest.seen or (nearest is None and flick.piece not in rest.after):
-        return False
-    if stirred and not holds(stirred):
-        return True
-    if nearest:
-        return surely_holds(nearest)
-    return flick.moved_ball
-
-
-def _show_path(flick: Flick, rest: Settled) -> Evidence:
-    start = flick.before.get(flick.piece)
-    return Evidence(rest.t, rest.after, Miss(flick.piece, start.at) if start else None)
 
 
 def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
@@ -115,14 +89,14 @@ def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
 
 
 def set_out(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
-    """The ball and a figure are both placed, however little: the players have given a free kick."""
+    """Stop play if the ball and a figure are both placed, however little: the players gave a free kick."""
     moved = scene.ledger.placed | {placed.piece}
     stopped = scene.is_wary and BALL in moved and any(piece.team and not piece.keeper for piece in moved)
     return Ruling(phase=OutOfStep(scene.phase.team), stops_play=True) if stopped else None
 
 
 def rearranged(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
-    """The players have stopped play themselves, so it begins again with whoever next plays the ball."""
+    """Stop play if the players are rearranging the table. It begins again with whoever plays the ball."""
     travel = travel_mm(placed.piece, scene.flick.before, placed.after)
     if placed.piece == BALL:
         stopped = travel is None or travel.value > CARRIED_MM
@@ -153,7 +127,7 @@ def to_position(scene: Stoppage) -> tuple[int, Team | None]:
 
 
 def badly_set_up(scene: Stoppage, flick: Flick) -> Ruling | None:
-    """Say what was wrong, once. The players may ask for it to be taken again."""
+    """Advise, once, that a restart was badly set up. The players may ask for it to be taken again."""
     layout = {piece: at for piece, at in flick.before.items() if piece != flick.piece or piece == BALL}
     fault = next(iter(misplaced(replace(scene, layout=layout, phase=flick.takes or scene.phase))), None)
     if fault is None:
@@ -164,7 +138,7 @@ def badly_set_up(scene: Stoppage, flick: Flick) -> Ruling | None:
 
 
 def was_positioning(scene: Stoppage, rest: Settled) -> bool:
-    """A taker who goes for the dead ball and misses it simply tries again."""
+    """Whether it was a positioning flick. A taker who misses the dead ball simply tries again."""
     return was_flicked(scene.flick, rest) and not (scene.flick.team is scene.phase.team and was_aimed(rest))
 
 
@@ -177,7 +151,7 @@ def extra_positioning_flick(scene: Stoppage, rest: Settled) -> Ruling | None:
 
 
 def ball_on_its_spot(scene: Stoppage) -> Position | None:
-    """Distances are measured from the ball once it is near its spot, and until then from the spot."""
+    """What distances are measured from: the ball once it is near its spot, and until then the spot."""
     ball, spot = scene.layout.get(BALL), scene.phase.at
     if spot is None or (ball and math.dist(ball.at, spot) <= 2 * ball.outline.long_mm):
         return ball
@@ -198,10 +172,28 @@ def standing_off(
 
 
 def too_many(scene: Stoppage, rule: str) -> Iterable[Misplaced]:
-    """F1, R1. Too few is no offence, and may only mean that some were not seen."""
+    """F1, R1: each figure too many. Too few is no offence, and may only mean that some were not seen."""
     # The taker is left out of the layout that is checked, but he counts.
     everyone = replace(scene, layout=scene.flick.before)
     for team in Team:
         allowed = scene.rules.figures + (team in scene.ledger.spare_keepers)
         for piece in list(everyone.figures(team))[allowed:]:
             yield Misplaced(rule, Reason.TOO_MANY_FIGURES, piece)
+
+
+def _surely_missed(flick: Flick, rest: Settled) -> bool:
+    nearest, stirred = rest.nearest_mm, ball_stirred(flick, rest)
+    if nearest and surely_holds(nearest - WELL_WIDE_MM):
+        return True
+    if not rest.seen or (nearest is None and flick.piece not in rest.after):
+        return False
+    if stirred and not holds(stirred):
+        return True
+    if nearest:
+        return surely_holds(nearest)
+    return flick.moved_ball
+
+
+def _show_path(flick: Flick, rest: Settled) -> Evidence:
+    start = flick.before.get(flick.piece)
+    return Evidence(rest.t, rest.after, Miss(flick.piece, start.at) if start else None)

@@ -15,6 +15,8 @@ INSIDE_MM = 16.0
 
 
 class Shot(NamedTuple):
+    """One shot that has been taken."""
+
     team: Team
     scored: bool
 
@@ -43,7 +45,7 @@ def has_a_shot(shots: Sequence[Shot], team: Team) -> bool:
 def next_shot(
     pitch: FootballPitch, shots: Sequence[Shot], first: Team, alternate: bool, end: Side
 ) -> Restart:
-    """Whoever did shoot first goes on shooting first."""
+    """The restart for the next shot. Whoever did shoot first goes on shooting first."""
     first = shots[0].team if shots else first
     ahead = taken(shots, first) > taken(shots, first.opponents)
     team = first.opponents if ahead and (alternate or taken(shots, first) >= SHOTS) else first

@@ -1,4 +1,4 @@
-"""Everything that the rules remember."""
+"""The state of a match, which is everything that the rules remember, and how a match begins."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ NO_FLICK = -1
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Has a ruling that is about to be made put to the players, or else asks about one that was not made.
+    """A question that a doubt raises, about a ruling that is about to be made or one that was not.
 
     It is never stored, since judging the same doubts again gives it again.
     """
@@ -57,6 +57,8 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """Each side's points. It can be indexed by `Team`."""
+
     home: int = 0
     away: int = 0
 
@@ -112,6 +114,8 @@ class Sequel:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class State:
+    """How a match stands. It never changes: `step` makes a new one."""
+
     rules: RuleSet
     pitch: Pitch
     phase: Phase
@@ -148,7 +152,7 @@ class State:
 
     @property
     def seems_level(self) -> bool:
-        """As far as the players know, which is what decides whether they play for a winner."""
+        """Whether the players think the score level, which decides whether they play for a winner."""
         return self.score.home_lead == sum(swing.points for swing in self.swings)
 
     @property
@@ -173,7 +177,7 @@ class State:
         return replace(self, flicks=tuple(replace(flick, role=Role.VOID) for flick in self.flicks))
 
     def stand_in(self, t: float, team: Team | None = None, piece: Piece = BALL) -> Flick:
-        """What a judge is given in place of a flick, when a hand or a word is to be judged."""
+        """What a judge is given in place of a flick, when a hand or an input is to be judged."""
         team = team or piece.team or self.phase.team
         return Flick(number=NO_FLICK, t=t, piece=piece, team=team, before=self.layout)
 

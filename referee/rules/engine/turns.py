@@ -1,4 +1,4 @@
-"""Whose turn a flick is: a play, a miss, a block or a positioning flick.
+"""Deciding what a flick is: a play, a miss, a block or a positioning flick.
 
 Flicks overlap, so this is decided as late as it can be: when the flick touches something that matters, or
 else when it settles. By then the flicks before it can be judged, and it is known who has the ball.
@@ -30,6 +30,7 @@ ONE_FLICK_S = 0.35
 
 
 def touched(state: State, touch: Touch) -> Outcome:
+    """Add a touch to its flick, and judge it."""
     flick = _moving_blocker(state, touch) or state.flick(touch.flick)
     if flick is None:
         return state, ()
@@ -48,6 +49,7 @@ def touched(state: State, touch: Touch) -> Outcome:
 
 
 def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
+    """Judge a flick that has come to rest, after any earlier flick that it has overtaken."""
     calls: tuple[Call, ...] = ()
     if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick, rest):
         state, calls = _overtake(state, flick, rest.t, rest.after)
@@ -87,7 +89,7 @@ def take_up(state: State, flick: Flick) -> Outcome:
 
 
 def ball_sent(state: State, flick: Flick) -> Outcome:
-    """The ball has set off with no figure seen to play it."""
+    """Take up a ball that has set off with no figure seen to play it."""
     if BALL in state.ledger.to_put_back and not isinstance(state.phase, Restart):
         return state.with_flick(replace(flick, role=Role.VOID)), ()
     # A flick still under way may be what moved it, and so cannot be called a miss.
@@ -96,7 +98,7 @@ def ball_sent(state: State, flick: Flick) -> Outcome:
 
 
 def ball_flew(state: State, number: int) -> State:
-    """A flick that seemed only to play on from a restart may now prove to be the kick that takes it."""
+    """Note that the ball flew, which may show that a flick took a restart and did not just play on."""
     flick = state.flick(number)
     if flick is None or flick.role is not Role.PLAY or flick.flew:
         return state
@@ -116,7 +118,7 @@ def awaits_verdict(state: State, flick: Flick) -> bool:
 
 
 def _is_block(state: State, flick: Flick) -> bool:
-    """F12: a keeper never blocks."""
+    """Whether it is a defender's flick in open play. A keeper never blocks (F12)."""
     return not is_waiting(state.phase) and flick.team is not state.phase.team and not flick.piece.keeper
 
 
@@ -134,7 +136,7 @@ def _is_late_block(state: State, flick: Flick, rest: Settled) -> bool:
 
 
 def _moving_blocker(state: State, touch: Touch) -> Flick | None:
-    """A figure that is run into while it slides to block has got in the way, whoever is the mover."""
+    """The block that this touch ran into, if any: a sliding figure is in the way, whoever hit whom."""
     if not touch.other_was_moving:
         return None
     blocks = (flick for flick in state.flicks if flick.role is Role.OPEN and _is_block(state, flick))
@@ -220,7 +222,7 @@ def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
 
 
 def _was_fetched(state: State, flick: Flick, rest: Settled) -> bool:
-    """A figure that ran off the pitch is slid back by hand, which looks much like a flick."""
+    """Whether a figure that ran off the pitch was slid back by hand, which looks much like a flick."""
     stood = flick.before.get(flick.piece)
     if stood is None or flick.piece == BALL or flick.touches or was_aimed(rest):
         return False
@@ -229,7 +231,7 @@ def _was_fetched(state: State, flick: Flick, rest: Settled) -> bool:
 
 
 def _is_echo(state: State, flick: Flick) -> bool:
-    """A player flicks one figure at a time, so this one was only knocked, or was taken for a team-mate."""
+    """Whether it was only knocked, or taken for a team-mate: a player flicks one figure at a time."""
     others = (each for each in (*state.settled, *state.flicks) if each.number != flick.number)
     together = (each for each in others if each.team is flick.team and abs(each.t - flick.t) < ONE_FLICK_S)
     real = (each for each in together if each.role is not Role.VOID and not each.piece.keeper)
@@ -239,7 +241,7 @@ def _is_echo(state: State, flick: Flick) -> bool:
 
 
 def _was_slid_back(state: State, flick: Flick, rest: Settled) -> bool:
-    """A figure that is to be put back, and goes more than half of the way there, was not flicked either."""
+    """Whether a figure that is to be put back went over half of the way there, and so was not flicked."""
     place = state.ledger.to_put_back.get(flick.piece)
     stood, stands = flick.before.get(flick.piece), rest.after.get(flick.piece)
     if not (state.is_wary and place and stood and stands) or flick.moved_ball:
@@ -248,7 +250,7 @@ def _was_slid_back(state: State, flick: Flick, rest: Settled) -> bool:
 
 
 def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:
-    """A ball that has plainly moved was touched, even if the touch itself was not seen."""
+    """The flick with a strike added if the ball plainly moved, though no touch was seen."""
     stirred = ball_stirred(flick, rest)
     if flick.moved_ball or stirred is None or not surely_holds(stirred):
         return flick
@@ -259,7 +261,7 @@ def _with_unseen_strike(flick: Flick, rest: Settled) -> Flick:
 
 
 def _places_before_later_flicks(state: State, flick: Flick) -> Layout:
-    """A figure that has been struck again finished its last flick where the next one began."""
+    """Where figures that have been struck again finished: where their next flicks began."""
     return {
         later.piece: later.before[later.piece]
         for later in reversed(state.flicks)
@@ -268,7 +270,7 @@ def _places_before_later_flicks(state: State, flick: Flick) -> Layout:
 
 
 def _disturb(state: State, block: Flick, touch: Touch) -> State:
-    """What an illegal block hits is put back, so a flick that it spoils is not judged."""
+    """Note that what an illegal block hits is to be put back. A flick that it spoils is not judged."""
     places = block.disturbed
     if isinstance(state.phase, Holding) and (runner := state.phase.runner):
         # R29 puts the runner back too, and that must not look like setting him down to pass.

@@ -1,4 +1,4 @@
-"""What becomes of a ruling when the players overrule it, or answer its question."""
+"""Verdicts: what becomes of a ruling when the players overrule it, or answer its question."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,13 +22,15 @@ _CONVERTED_OR_NOT = {CallKind.CONVERSION: CallKind.KICK_MISSED, CallKind.KICK_MI
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """What the players said of a ruling, such as yes, undo or other team."""
+
     kind: InputKind
     late_t: float | None = None
     """When it was given, if that was too late for play to go by it."""
 
 
-def heeded_of(verdicts: tuple[Verdict, ...]) -> tuple[Verdict, ...]:
-    """Those that made the ruling what it was when play went on."""
+def in_time(verdicts: tuple[Verdict, ...]) -> tuple[Verdict, ...]:
+    """The verdicts that had made the ruling what it was when play went on."""
     while verdicts and verdicts[-1].late_t is not None:
         verdicts = verdicts[:-1]
     return verdicts

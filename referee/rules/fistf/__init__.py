@@ -1,4 +1,7 @@
-"""Tournament table football: the boxed game, with the differences S1-S21."""
+"""Tournament table football: the boxed game, with the differences S1-S21.
+
+`FISTF` is `FOOTBALL` with some judges swapped for those in this package.
+"""
 
 from dataclasses import replace
 from functools import partial

@@ -34,15 +34,6 @@ def appeal_keeper_foul(scene: Football, said: Input) -> Ruling:
     return _keeper_foul(scene, scene.flick.team.opponents)
 
 
-def _keeper_foul(scene: Football, offenders: Team) -> Ruling:
-    """A free-flick from the spot, and a penalty if that keeper has done it before."""
-    ledger, team = scene.ledger, offenders.opponents
-    kind = CallKind.PENALTY if offenders in ledger.keeper_fouls else CallKind.FREE_KICK
-    spot = scene.pitch.penalty_spots[scene.end_attacked_by(team)]
-    ledger = replace(ledger, keeper_fouls=ledger.keeper_fouls | {offenders})
-    return Ruling(scene.call(kind, team, "S18", Reason.KEEPER_FOUL, spot), Restart(team, kind, spot), ledger)
-
-
 def ball_handled(scene: Play, placed: Placed) -> Ruling | None:
     return fouls.ball_handled(scene, placed, "S20")
 
@@ -67,5 +58,14 @@ def card(scene: Football, said: Input) -> Ruling:
 
 
 def appeal_time_wasting(scene: Football, said: Input) -> Ruling:
-    """S2."""
+    """S2: time is added for time wasted."""
     return Ruling(scene.call(CallKind.ADDED_TIME, scene.flick.team, "S2", Reason.TIME_WASTING))
+
+
+def _keeper_foul(scene: Football, offenders: Team) -> Ruling:
+    """A free-flick from the spot, and a penalty if that keeper has done it before."""
+    ledger, team = scene.ledger, offenders.opponents
+    kind = CallKind.PENALTY if offenders in ledger.keeper_fouls else CallKind.FREE_KICK
+    spot = scene.pitch.penalty_spots[scene.end_attacked_by(team)]
+    ledger = replace(ledger, keeper_fouls=ledger.keeper_fouls | {offenders})
+    return Ruling(scene.call(kind, team, "S18", Reason.KEEPER_FOUL, spot), Restart(team, kind, spot), ledger)

@@ -13,7 +13,7 @@ from referee.table.pieces import BALL, Position
 
 
 def played_forward(scene: Play, touch: Touch) -> Ruling | None:
-    """The ball is already beyond that defender as it is played."""
+    """S16: the ball is already beyond that defender as it is played."""
     if touch is not scene.flick.strike or not holds(forward_of_square(touch.sent_rad, scene.forward)):
         return None
     return _judge(scene, touch.t, scene.flick.ball, asks=False)

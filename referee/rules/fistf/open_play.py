@@ -32,18 +32,9 @@ def intercepted(scene: Play, rest: Settled) -> Ruling | None:
     return possession.won_by(scene, rest, replace(flick, touches=counted).last_touch(), "S4")
 
 
-def _with_a_moving_figure(touch: Touch) -> bool:
-    return involves(touch, BALL) and (touch.other_was_moving or touch.mover != BALL)
-
-
 def any_figure_first(scene: Play, touch: Touch) -> Ruling | None:
     """S5: the flicked figure hits any stationary figure, and then the ball."""
     return fouls.figure_first(scene, touch, _figures_hit(scene.flick), "S5")
-
-
-def _figures_hit(flick: Flick) -> list[Touch]:
-    own = (touch for touch in flick.touches if involves(touch, flick.piece) and not involves(touch, BALL))
-    return [touch for touch in own if not touch.other_was_moving]
 
 
 def back_demanded(scene: Football, said: Input) -> Ruling | None:
@@ -68,7 +59,7 @@ def unearned_block(scene: Play, rest: Settled) -> Ruling | None:
 
 
 def block_hits_moving_ball(scene: Play, touch: Touch) -> Ruling | None:
-    """S7."""
+    """S7: a block that hits the ball while it is moving is a free-flick."""
     if not involves(touch, BALL) or not (touch.other_was_moving or touch.mover == BALL):
         return None
     call = called_back(scene.phase.team, touch, "S7")
@@ -93,7 +84,7 @@ def tick_touches(scene: Play, touch: Touch) -> Ruling | None:
 
 
 def tick_hits_a_figure(scene: Play, rest: Settled) -> Ruling | None:
-    """S17: it is put back, and is spent."""
+    """S17: a tick that hits a figure is put back, and is spent."""
     ruling = tick(scene, rest)
     if ruling is None or not scene.flick.touches:
         return None
@@ -102,11 +93,21 @@ def tick_hits_a_figure(scene: Play, rest: Settled) -> Ruling | None:
 
 
 def tick(scene: Play, rest: Settled) -> Ruling | None:
+    """S17: a tick, the tournament's onside flick, is no miss."""
     return offside.onside_flick(scene, rest, TICKS) if _is_tick(scene) else None
 
 
+def _with_a_moving_figure(touch: Touch) -> bool:
+    return involves(touch, BALL) and (touch.other_was_moving or touch.mover != BALL)
+
+
+def _figures_hit(flick: Flick) -> list[Touch]:
+    own = (touch for touch in flick.touches if involves(touch, flick.piece) and not involves(touch, BALL))
+    return [touch for touch in own if not touch.other_was_moving]
+
+
 def _is_tick(scene: Play) -> bool:
-    """Announced, with the ball still, and one of the three. Any other flick is a play at the ball."""
+    """Whether it was announced, with the ball still, and is one of the three. If not, it is a play."""
     flick = scene.flick
     return (
         flick.was_declared(InputKind.ONSIDE) and not flick.shares_ball and scene.ledger.onside_flicks < TICKS

@@ -21,6 +21,10 @@ APART_MM = 20.0
 """S15."""
 
 
+_BOXED = setting_up.SET_UPS
+_NAME = "name the taker"
+
+
 def as_free_flick(scene: Football, ruling: Ruling) -> Ruling:
     """S9: every free kick is indirect, and one given inside a penalty area is taken from the spot."""
     call, restart = ruling.call, ruling.phase
@@ -51,7 +55,7 @@ def taker_not_named(scene: Stoppage, rest: Settled) -> Ruling | None:
 
 
 def distance(scene: Stoppage) -> Iterable[Misplaced]:
-    """S11: only when it is asked for."""
+    """S11: the defenders stand off, but only when that is asked for."""
     restart = scene.phase
     defenders = scene.figures(restart.team.opponents) if InputKind.DISTANCE in restart.told else {}
     return standing_off(defenders, ball_on_its_spot(scene), DISTANCE_MM[restart.kind], "S11")
@@ -76,9 +80,6 @@ def area_and_arc_clear(scene: Stoppage) -> Iterator[Misplaced]:
         area_mm = abs(spot.x - pitch.penalty_areas[end].front.middle_mm) + width_mm
         yield replace(fault, goes_to=Point(spot.x - end * max(arc_mm, area_mm), at.y))
 
-
-_BOXED = setting_up.SET_UPS
-_NAME = "name the taker"
 
 SET_UPS = {
     **_BOXED,

@@ -1,4 +1,7 @@
-"""The boxed game of table football."""
+"""The boxed game of table football, clauses F1-F55.
+
+`FOOTBALL` lists the judges in the order in which they are asked. Each module holds those of a few clauses.
+"""
 
 from functools import partial
 

@@ -45,6 +45,7 @@ def behind(scene: Play, crossing: Crossing, last: Team, rule: str | None = None)
 
 
 def over_touchline(scene: Play, crossing: Crossing, out_off: OutOff = throw_in) -> Ruling | None:
+    """F24: the ball has crossed a touchline."""
     if crossing.axis is not Axis.Y:
         return None
     return if_out(scene, crossing, _by_last_touch(scene, crossing, out_off))
@@ -61,7 +62,7 @@ def over_goal_line(scene: Play, crossing: Crossing, out_off: OutOff = behind) ->
 
 
 def if_out(scene: Play, crossing: Crossing, ruling: Ruling, doubt: Reason = Reason.BALL_OUT) -> Ruling | None:
-    """Whether all of the ball crossed comes before any other doubt, and "no" means that it stayed in."""
+    """The ruling, if all of the ball crossed. That doubt comes first, and "no" means that it stayed in."""
     if crossing.margin_mm.sure or not holds(crossing.margin_mm):
         return if_over(crossing, ruling if crossing.margin_mm.sure else best_guess(ruling), scene.phase.team)
     ruling = best_guess(ruling)
@@ -78,7 +79,7 @@ def disallowed(scene: Play, crossing: Crossing, rule: str, reason: Reason) -> Ru
 
 
 def on_target(scene: Football, crossing: Crossing) -> Measured:
-    """A ball cannot pass through the woodwork, so its centre tells which side of it the ball went."""
+    """How far inside the posts and under the bar the ball's centre was. It cannot pass through wood."""
     centre_height = crossing.height_mm + crossing.ball.outline.mean_radius_mm
     return all_of(_between_posts(scene, crossing), -centre_height + scene.pitch.bar_height_mm)
 

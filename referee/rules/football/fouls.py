@@ -34,6 +34,7 @@ def defender_first(scene: Play, touch: Touch) -> Ruling | None:
 
 
 def figure_first(scene: Play, touch: Touch, hits: Sequence[Touch], rule: str) -> Ruling | None:
+    """F34, S5: a foul if the first of `hits` came before the strike. If it is close, it is asked."""
     flick, strike = scene.flick, scene.flick.strike
     if strike is None or not hits or flick.piece.keeper or not (touch is strike or touch is hits[0]):
         return None
@@ -52,7 +53,7 @@ def figure_first(scene: Play, touch: Touch, hits: Sequence[Touch], rule: str) ->
 
 
 def for_foul(scene: Football, foul: Call, place: Position) -> Ruling:
-    """F35: the nearer the offenders' own goal, the harsher the award."""
+    """F35: the award for a foul at `place`. The nearer the offenders' own goal, the harsher it is."""
     assert foul.team is not None
     pitch, end = scene.pitch, scene.end_attacked_by(foul.team)
     # This is never asked: a ball on the shooting line could not score at once anyway (F52).
@@ -64,6 +65,7 @@ def for_foul(scene: Football, foul: Call, place: Position) -> Ruling:
 
 
 def indirect(scene: Football, offenders: Team, at: Point, rule: str, reason: Reason) -> Call:
+    """An indirect free kick against the offenders."""
     call = scene.call(CallKind.FREE_KICK, offenders.opponents, rule, reason, on_the_pitch(scene.pitch, at))
     return replace(call, direct=False)
 
@@ -106,12 +108,6 @@ def appeal_handball(scene: Football, said: Input, rule: str = "F39") -> Ruling:
     return _handball(scene, scene.flick.team.opponents, scene.ball_at, rule)
 
 
-def _handball(scene: Football, offenders: Team, at: Point, rule: str) -> Ruling:
-    return for_foul(
-        scene, scene.call(CallKind.FREE_KICK, offenders.opponents, rule, Reason.HANDBALL), point(at)
-    )
-
-
 def appeal_flick(scene: Football, said: Input, rule: str, reason: Reason) -> Ruling | None:
     """F11, F37, S3: an indirect free kick where the opponents' last figure to be flicked had stood."""
     flick = scene.last_flick_by(scene.flick.team.opponents)
@@ -141,3 +137,9 @@ def appeal_flicked_keeper(scene: Football, said: Input) -> Ruling:
 
 def keeper_of(scene: Football, team: Team) -> Position | None:
     return next((at for piece, at in scene.layout.items() if piece.keeper and piece.team is team), None)
+
+
+def _handball(scene: Football, offenders: Team, at: Point, rule: str) -> Ruling:
+    return for_foul(
+        scene, scene.call(CallKind.FREE_KICK, offenders.opponents, rule, Reason.HANDBALL), point(at)
+    )

@@ -58,6 +58,7 @@ def penalty_saved(scene: Play, rest: Settled) -> Ruling | None:
 
 
 def penalty_wide(scene: Play, crossing: Crossing) -> Ruling | None:
+    """F50: the penalty went wide, and the keeper seems to have moved early."""
     if not scene.flick.took(CallKind.PENALTY) or not _keeper_strayed(scene, scene.flick):
         return None
     out = over_goal_line(scene, crossing)
@@ -66,10 +67,62 @@ def penalty_wide(scene: Play, crossing: Crossing) -> Ruling | None:
 
 
 def appeal_keeper_at_penalty(scene: Football, said: Input) -> Ruling | None:
+    """F50: the takers say that the keeper moved early."""
     kick = scene.last_play
     if kick is None or not kick.took(CallKind.PENALTY) or awaits(scene.phase, CallKind.KICK_OFF):
         return None
     return _keeper_breach(scene, kick)
+
+
+def is_set_for_a_shot(scene: Football) -> bool:
+    """F5: whether this flick is a shot. Whichever side shoots is next, if it has a shot to come."""
+    flick, ball = scene.flick, scene.flick.ball
+    if ball is None or flick.piece == BALL or flick.piece.keeper or not has_a_shot(scene.shots, flick.team):
+        return False
+    return abs(ball.at.x - scene.pitch.shooting_lines[_end(ball)].middle_mm) <= ON_THE_SHOOTING_LINE_MM
+
+
+def shot_crosses(scene: Shooting, crossing: Crossing) -> Ruling | None:
+    """F5: a goal if all of the ball goes in. If it goes out anywhere else, a miss."""
+    ball, missed = scene.flick.ball, _shot_missed(scene, Reason.WIDE)
+    margin, evidence = crossing.margin_mm, scene.show_crossing(crossing)
+    scores = crossing.axis is Axis.X and ball is not None and crossing.side is _end(ball)
+    if scores:
+        aim = on_target(scene, crossing)
+        scores, margin = holds(aim), all_of(margin, aim if holds(aim) else -aim)
+    call = replace(
+        missed.called, t=crossing.t, sure=margin.sure, margin_mm=size_mm(margin), evidence=evidence
+    )
+    goal = Ruling(replace(call, kind=CallKind.SHOOT_OUT_GOAL, reason=Reason.IN_THE_NET), missed.phase)
+    if scores:
+        return if_over(crossing, either(True, goal, Ruling(call, missed.phase)), scene.phase.team)
+    if not holds(crossing.margin_mm):
+        return None
+    return _unless_keeper_moved(scene, either(True, Ruling(call, missed.phase), goal))
+
+
+def shot_stops(scene: Shooting, rest: Settled) -> Ruling:
+    """F5: a shot that stops on the pitch has missed."""
+    missed = _shot_missed(scene, None)
+    goal = Ruling(
+        scene.call(CallKind.SHOOT_OUT_GOAL, scene.phase.team, "F5", Reason.IN_THE_NET), missed.phase
+    )
+    return _unless_keeper_moved(scene, either(True, missed, goal))
+
+
+def shot_misses_the_ball(scene: Stoppage, rest: Settled) -> Ruling | None:
+    """F5: a flick that goes for the ball and misses it has had its shot."""
+    if scene.phase.kind is not CallKind.SHOOT_OUT or not (was_aimed(rest) and is_set_for_a_shot(scene)):
+        return None
+    return Ruling(scene.call(CallKind.SHOOT_OUT_MISS, scene.flick.team, "F5", Reason.MISSED), scene.phase)
+
+
+def appeal_keeper_in_shoot_out(scene: Football, said: Input) -> Ruling | None:
+    """F6: the miss that has just been called is taken again."""
+    shot = scene.last_play
+    if shot is None or shot.takes is None or not scene.shots or scene.shots[-1].scored:
+        return None
+    return _retaken(scene, shot.takes) if shot.took(CallKind.SHOOT_OUT) else None
 
 
 def _keeper_breach(scene: Football, kick: Flick) -> Ruling:
@@ -100,62 +153,12 @@ def _keeper_moved(kick: Flick) -> bool:
     return any(travel and travel.value > KEEPER_STILL_MM for travel in travels)
 
 
-def is_set_for_a_shot(scene: Football) -> bool:
-    """F5: whichever side shoots is taken to be next, if it has a shot to come."""
-    flick, ball = scene.flick, scene.flick.ball
-    if ball is None or flick.piece == BALL or flick.piece.keeper or not has_a_shot(scene.shots, flick.team):
-        return False
-    return abs(ball.at.x - scene.pitch.shooting_lines[_end(ball)].middle_mm) <= ON_THE_SHOOTING_LINE_MM
-
-
-def shot_crosses(scene: Shooting, crossing: Crossing) -> Ruling | None:
-    """F5: a goal if all of the ball goes in. If it goes out anywhere else, a miss."""
-    ball, missed = scene.flick.ball, _shot_missed(scene, Reason.WIDE)
-    margin, evidence = crossing.margin_mm, scene.show_crossing(crossing)
-    scores = crossing.axis is Axis.X and ball is not None and crossing.side is _end(ball)
-    if scores:
-        aim = on_target(scene, crossing)
-        scores, margin = holds(aim), all_of(margin, aim if holds(aim) else -aim)
-    call = replace(
-        missed.called, t=crossing.t, sure=margin.sure, margin_mm=size_mm(margin), evidence=evidence
-    )
-    goal = Ruling(replace(call, kind=CallKind.SHOOT_OUT_GOAL, reason=Reason.IN_THE_NET), missed.phase)
-    if scores:
-        return if_over(crossing, either(True, goal, Ruling(call, missed.phase)), scene.phase.team)
-    if not holds(crossing.margin_mm):
-        return None
-    return _unless_keeper_moved(scene, either(True, Ruling(call, missed.phase), goal))
-
-
-def shot_stops(scene: Shooting, rest: Settled) -> Ruling:
-    missed = _shot_missed(scene, None)
-    goal = Ruling(
-        scene.call(CallKind.SHOOT_OUT_GOAL, scene.phase.team, "F5", Reason.IN_THE_NET), missed.phase
-    )
-    return _unless_keeper_moved(scene, either(True, missed, goal))
-
-
-def shot_misses_the_ball(scene: Stoppage, rest: Settled) -> Ruling | None:
-    """F5: a flick that goes for the ball and misses it has had its shot."""
-    if scene.phase.kind is not CallKind.SHOOT_OUT or not (was_aimed(rest) and is_set_for_a_shot(scene)):
-        return None
-    return Ruling(scene.call(CallKind.SHOOT_OUT_MISS, scene.flick.team, "F5", Reason.MISSED), scene.phase)
-
-
-def appeal_keeper_in_shoot_out(scene: Football, said: Input) -> Ruling | None:
-    """F6: the miss that has just been called is taken again."""
-    shot = scene.last_play
-    if shot is None or shot.takes is None or not scene.shots or scene.shots[-1].scored:
-        return None
-    return _retaken(scene, shot.takes) if shot.took(CallKind.SHOOT_OUT) else None
-
-
 def _shot_missed(scene: Shooting, reason: Reason | None) -> Ruling:
     return Ruling(scene.call(CallKind.SHOOT_OUT_MISS, scene.phase.team, "F5", reason), scene.phase.restart)
 
 
 def _unless_keeper_moved(scene: Shooting, missed: Ruling) -> Ruling:
-    """F6."""
+    """F6: the miss, with a question if the keeper moved early."""
     return unless(missed, _retaken(scene, scene.phase.restart)) if _keeper_moved(scene.flick) else missed
 
 

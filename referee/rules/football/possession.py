@@ -26,7 +26,7 @@ def missed(scene: Play, rest: Settled) -> Ruling | None:
     if not flick.missed or flick.piece.keeper:
         return None
     rule = "F36" if flick.opponents_hit_by(flick.piece) else "F13"
-    return Ruling(miss_call(flick, rest, CallKind.POSSESSION, rule), OpenPlay(flick.team.opponents))
+    return Ruling(miss_call(scene, rest, CallKind.POSSESSION, rule), OpenPlay(flick.team.opponents))
 
 
 def intercepted(scene: Play, rest: Settled) -> Ruling | None:
@@ -35,6 +35,7 @@ def intercepted(scene: Play, rest: Settled) -> Ruling | None:
 
 
 def won_by(scene: Play, rest: Settled, last: LastTouch, rule: str) -> Ruling | None:
+    """F14, S4: the ball goes to the defenders if they touched it last."""
     if last.team is scene.phase.team or last.touch is None:
         return None
     call = scene.call(CallKind.POSSESSION, last.team, rule, Reason.INTERCEPTED, last.touch.at)
@@ -63,7 +64,7 @@ def illegal_block(scene: Play, touch: Touch) -> Ruling | None:
 
 
 def second_block(scene: Play, rest: Settled) -> Ruling | None:
-    """F17, F18."""
+    """F17, F18: a second block in a row is put back."""
     return extra_block(scene, rest, "F18")
 
 

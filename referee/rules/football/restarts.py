@@ -19,6 +19,7 @@ from referee.table.pieces import BALL
 
 
 def opening(scene: Football) -> Opening | None:
+    """What a flick at the ball is in football: open play, the taking of a restart, or no play at all."""
     flick = scene.flick
     match phase := scene.phase:
         case OpenPlay() if flick.team is phase.team or flick.piece.keeper:
@@ -40,52 +41,6 @@ def opening(scene: Football) -> Opening | None:
             return None
         case _:
             return Opening(OpenPlay(flick.team))
-
-
-def _taken(scene: Football, given: Restart) -> Restart | None:
-    """The restart that the players are taking, if they are not just playing on."""
-    flick, ball, pitch = scene.flick, scene.flick.ball, scene.pitch
-    restart = given if flick.team is given.team else _for_the_other_side(scene, given)
-    if restart is None:
-        return None
-    if ball is None:
-        return restart if restart.kind is CallKind.GOAL_KICK else None
-    own_end = scene.forward.opposite
-    match restart.kind:
-        case CallKind.GOAL_KICK:
-            # Players take it from wherever suits them near their goal.
-            near = holds(reaches_into(pitch.penalty_areas[own_end], own_end, ball))
-            return restart if near and not scene.played_from_off_pitch else None
-        case CallKind.THROW_IN if not scene.played_from_off_pitch:
-            # They judge by eye where the ball went out.
-            along = scene.played_from_touchline(restart.at)
-            return replace(restart, at=on_touchline(pitch, ball.at)) if along else None
-        case CallKind.CORNER:
-            restart = replace(restart, at=corner_spot(pitch, scene.forward, ball.at))
-        case CallKind.KICK_OFF if restart.failures and BALL not in scene.ledger.placed:
-            # A short kick-off that is left where it stopped has been allowed to stand.
-            return restart if math.dist(ball.at, CENTRE_SPOT) <= BY_EYE_MM else None
-    return restart if flick.played_from(restart.at) else None
-
-
-def _for_the_other_side(scene: Football, given: Restart) -> Restart | None:
-    """Either side may win the toss, and the players may disagree about who touched the ball last."""
-    flick, pitch = scene.flick, scene.pitch
-    if given.kind is CallKind.KICK_OFF:
-        return replace(given, team=flick.team)
-    if BALL not in scene.ledger.placed or given.at is None or flick.piece not in flick.before:
-        return None
-    match given.kind:
-        case CallKind.THROW_IN if not is_on_pitch(pitch, flick.before[flick.piece]):
-            return Restart(flick.team, CallKind.THROW_IN, given.at)
-        case CallKind.CORNER:
-            return Restart(
-                flick.team, CallKind.GOAL_KICK, goal_kick_spot(pitch, Side.of(given.at.x), given.at)
-            )
-        case CallKind.GOAL_KICK:
-            return Restart(flick.team, CallKind.CORNER, given.at)
-        case _:
-            return None
 
 
 def short_kick_off(scene: Play, rest: Settled) -> Ruling | None:
@@ -123,7 +78,7 @@ def foul_throw(scene: Play, rest: Settled) -> Ruling | None:
 
 
 def thrower_to_the_line(scene: Play, rest: Settled) -> Ruling | None:
-    """F26: whoever has the ball after the throw."""
+    """F26: the thrower goes back to the line, whoever has the ball after the throw."""
     flick = scene.flick
     if not (flick.takes and flick.strike and flick.took(CallKind.THROW_IN)):
         return None
@@ -137,3 +92,49 @@ def played_twice(scene: Play, touch: Touch) -> Ruling | None:
         return None
     rule = TAKER_RULES.get(taker.restart)
     return award(for_touching(scene, touch, rule, Reason.PLAYED_TWICE)) if rule else None
+
+
+def _taken(scene: Football, given: Restart) -> Restart | None:
+    """The restart that the players are taking, if they are not just playing on."""
+    flick, ball, pitch = scene.flick, scene.flick.ball, scene.pitch
+    restart = given if flick.team is given.team else _for_the_other_side(scene, given)
+    if restart is None:
+        return None
+    if ball is None:
+        return restart if restart.kind is CallKind.GOAL_KICK else None
+    own_end = scene.forward.opposite
+    match restart.kind:
+        case CallKind.GOAL_KICK:
+            # Players take it from wherever suits them near their goal.
+            near = holds(reaches_into(pitch.penalty_areas[own_end], own_end, ball))
+            return restart if near and not scene.played_from_off_pitch else None
+        case CallKind.THROW_IN if not scene.played_from_off_pitch:
+            # They judge by eye where the ball went out.
+            along = scene.played_from_touchline(restart.at)
+            return replace(restart, at=on_touchline(pitch, ball.at)) if along else None
+        case CallKind.CORNER:
+            restart = replace(restart, at=corner_spot(pitch, scene.forward, ball.at))
+        case CallKind.KICK_OFF if restart.failures and BALL not in scene.ledger.placed:
+            # A short kick-off that is left where it stopped has been allowed to stand.
+            return restart if math.dist(ball.at, CENTRE_SPOT) <= BY_EYE_MM else None
+    return restart if flick.played_from(restart.at) else None
+
+
+def _for_the_other_side(scene: Football, given: Restart) -> Restart | None:
+    """The other side's restart, if they won the toss or disagree about who touched the ball last."""
+    flick, pitch = scene.flick, scene.pitch
+    if given.kind is CallKind.KICK_OFF:
+        return replace(given, team=flick.team)
+    if BALL not in scene.ledger.placed or given.at is None or flick.piece not in flick.before:
+        return None
+    match given.kind:
+        case CallKind.THROW_IN if not is_on_pitch(pitch, flick.before[flick.piece]):
+            return Restart(flick.team, CallKind.THROW_IN, given.at)
+        case CallKind.CORNER:
+            return Restart(
+                flick.team, CallKind.GOAL_KICK, goal_kick_spot(pitch, Side.of(given.at.x), given.at)
+            )
+        case CallKind.GOAL_KICK:
+            return Restart(flick.team, CallKind.CORNER, given.at)
+        case _:
+            return None

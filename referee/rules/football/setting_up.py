@@ -1,4 +1,4 @@
-"""F1, F8, F29-F30, F48, F54-F55: where figures may stand at a restart."""
+"""F1, F8, F29-F30, F48, F54-F55: where figures may stand at a restart. Each check gives the misplaced."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ SIDEWAYS_MM = 20.0
 
 
 def in_own_halves(scene: Stoppage) -> Iterator[Misplaced]:
-    """F8."""
+    """F8: at a kick-off each side is in its own half."""
     for team in Team:
         forward = scene.end_attacked_by(team)
         for piece, figure in scene.figures(team).items():
@@ -41,7 +41,7 @@ def in_own_halves(scene: Stoppage) -> Iterator[Misplaced]:
 
 
 def outside_the_circle(scene: Stoppage) -> Iterable[Misplaced]:
-    """F8."""
+    """F8: the defenders are outside the centre circle."""
     defenders = scene.figures(scene.phase.team.opponents)
     return standing_off(defenders, point(CENTRE_SPOT), scene.pitch.circle_radius_mm, "F8")
 
@@ -55,7 +55,7 @@ def apart(scene: Stoppage, least_mm: float, rule: str) -> Iterator[Misplaced]:
 
 
 def penalty_area_clear(scene: Stoppage) -> Iterable[Misplaced]:
-    """F48."""
+    """F48: only the taker and the keeper are in the area."""
     return out_of_the_area(scene, scene.end_attacked_by(scene.phase.team), "F48")
 
 
@@ -76,12 +76,12 @@ def bystanders(scene: Stoppage) -> dict[Piece, Position]:
 
 
 def defenders_back(scene: Stoppage) -> Iterable[Misplaced]:
-    """F54."""
+    """F54: the defenders stand off from a free kick."""
     return standing_off(scene.figures(scene.phase.team.opponents), ball_on_its_spot(scene), RETREAT_MM, "F54")
 
 
 def allows_a_wall(scene: Stoppage) -> bool:
-    """F55."""
+    """F55: whether it is a direct free kick in the shooting area."""
     restart, end = scene.phase, scene.end_attacked_by(scene.phase.team)
     if restart.kind is not CallKind.FREE_KICK or not restart.direct or restart.at is None:
         return False
@@ -122,7 +122,7 @@ def moved_forward(scene: Stoppage, placed: Placed) -> Ruling | None:
 
 
 def _sent_back(scene: Stoppage, placed: Placed, rule: str, reason: Reason, to: Point) -> Ruling:
-    """Every such figure is shown its place, but a side that leaves the first is not told of the rest."""
+    """Show a figure its place. A side that leaves the first such figure is not told of the rest."""
     warned = any(piece.team is placed.piece.team for piece in scene.ledger.to_put_back)
     call = None if warned else scene.advise(rule, reason, placed.after[placed.piece].at).call
     return Ruling(call, ledger=scene.ledger.expecting({placed.piece: to}))

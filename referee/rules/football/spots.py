@@ -41,7 +41,7 @@ def follows(scene: Football, kind: CallKind, team: Team, at: Point) -> Phase | N
 
 
 def on_the_pitch(pitch: FootballPitch, near: Point) -> Point:
-    """An offence beyond a boundary, such as by a thrower, is punished on the line."""
+    """The nearest point on the pitch: an offence beyond a boundary is punished on the line."""
     x_mm, y_mm = corner_spot(pitch, Side.of(near.x), near)
     return Point(min(near.x, x_mm, key=abs), min(near.y, y_mm, key=abs))
 

@@ -1,4 +1,8 @@
-"""Table rugby under the 1978 rules, with today's points."""
+"""Table rugby under the 1978 rules, with today's points: clauses R1-R62, and house rules H1-H19.
+
+`_RUGBY` lists each phase's judges in the order in which they are asked, and the three codes are made from it.
+`restarts.opening` tells a run from a pass or a kick. Offside is in `gathering` and `passing`.
+"""
 
 from dataclasses import replace
 from functools import partial

@@ -36,7 +36,7 @@ def into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:
 
 
 def penalty_into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:
-    """R53, however the kick was seen. One that deflects is R51's."""
+    """R53: a penalty goes into touch, however the kick was seen. One that deflects is R51's."""
     if not (is_in_touch(scene, crossing) and is_from_a_penalty(scene)):
         return None
     call = line_out(scene, crossing)
@@ -45,7 +45,7 @@ def penalty_into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:
 
 
 def is_from_a_penalty(scene: Rugby) -> bool:
-    """A kicker taken for a figure, with a flight too low to see, looks like a run from the spot."""
+    """Whether it took a penalty. A low kick, by a kicker taken for a figure, looks like a run."""
     found = scene.flick.found
     return found is not None and awaits(found, CallKind.PENALTY) and found.team is scene.flick.team
 
@@ -82,24 +82,13 @@ def in_touch(scene: Rugby, crossing: Crossing, ruling: Ruling) -> Ruling | None:
     return as_asked(call.team is team, deflected, award(replace(call, team=team.opponents)))
 
 
-def _is_at_the_corner(scene: Rugby, crossing: Crossing) -> bool:
-    """Plainly out, but too near the goal line to tell touch from in-goal."""
-    plainly_out = surely_fails(-crossing.margin_mm)
-    return plainly_out and crossing.axis is Axis.Y and not _past_goal_line(scene, crossing).sure
-
-
-def _is_last_touch_in_doubt(scene: Rugby, crossing: Crossing) -> bool:
-    plainly_out, flick = surely_fails(-crossing.margin_mm), scene.flick
-    return plainly_out and bool(flick.opponents_hit_by(BALL)) and not flick.last_touch(crossing.t).sure
-
-
 def kick_off_straight_out(scene: Kick, out: Call) -> Ruling:
-    """R6."""
+    """R6: a scrum on the centre spot, or the kick again."""
     return award(replace(out, kind=CallKind.SCRUM, rule="R6", at=CENTRE_SPOT), instead=scene.phase.restart)
 
 
 def unless_straight_out(scene: Kick, crossing: Crossing, bounced: Ruling, direct: Ruling) -> Ruling:
-    """A bounce cannot be seen from above, so it is asked. A ball still in the air has likely had none."""
+    """Ask if a kick bounced, which cannot be seen from above. One still in the air has likely not."""
     if not (is_lofted(scene, scene.flick) and scene.flick.untouched):
         return bounced
     direct = replace(
@@ -123,14 +112,6 @@ def dead(scene: Rugby, crossing: Crossing) -> Ruling | None:
     return as_asked(sent_by is not attackers, scrum, _made_dead(scene, crossing, attackers))
 
 
-def _made_dead(scene: Rugby, crossing: Crossing, sent_by: Team, reason: Reason = Reason.BALL_DEAD) -> Ruling:
-    call, at = replace(line_out(scene, crossing), reason=reason), crossing.ball.at
-    if not call.sure and crossing.margin_mm.sure:
-        # How far over it went is not what is in doubt.
-        call = replace(call, margin_mm=None)
-    return award(drop_out_or_scrum(scene, call, Side.of(at.x), sent_by, at))
-
-
 def drop_out_or_scrum(scene: Rugby, call: Call, end: Side, sent_by: Team, at: Point) -> Call:
     """R35, R36: the restart for a ball made dead at `end` goes against the side that sent it there."""
     attackers = scene.attackers_of(end)
@@ -151,6 +132,25 @@ def line_out(scene: Rugby, crossing: Crossing) -> Call:
     team, margin = last.team.opponents, crossing.margin_mm
     call = scene.call(CallKind.LINE_OUT, team, "R54", Reason.BALL_OUT, at, margin, evidence)
     return replace(call, t=crossing.t, sure=call.sure and last.sure and place_known)
+
+
+def _is_at_the_corner(scene: Rugby, crossing: Crossing) -> bool:
+    """Plainly out, but too near the goal line to tell touch from in-goal."""
+    plainly_out = surely_fails(-crossing.margin_mm)
+    return plainly_out and crossing.axis is Axis.Y and not _past_goal_line(scene, crossing).sure
+
+
+def _is_last_touch_in_doubt(scene: Rugby, crossing: Crossing) -> bool:
+    plainly_out, flick = surely_fails(-crossing.margin_mm), scene.flick
+    return plainly_out and bool(flick.opponents_hit_by(BALL)) and not flick.last_touch(crossing.t).sure
+
+
+def _made_dead(scene: Rugby, crossing: Crossing, sent_by: Team, reason: Reason = Reason.BALL_DEAD) -> Ruling:
+    call, at = replace(line_out(scene, crossing), reason=reason), crossing.ball.at
+    if not call.sure and crossing.margin_mm.sure:
+        # How far over it went is not what is in doubt.
+        call = replace(call, margin_mm=None)
+    return award(drop_out_or_scrum(scene, call, Side.of(at.x), sent_by, at))
 
 
 def _past_goal_line(scene: Rugby, crossing: Crossing) -> Measured:

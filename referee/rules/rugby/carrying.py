@@ -47,10 +47,6 @@ def ball_set_down(scene: Carry, placed: Placed) -> Ruling | None:
     return Ruling(phase=Holding(team, carrier), ledger=ledger)
 
 
-def _has_the_ball_by_him(piece: Piece | None, layout: Layout) -> bool:
-    return ball_gap_mm(piece, layout) <= TWO_INCHES_MM
-
-
 def tackle_ignored(scene: Carry, rest: Settled) -> Ruling | None:
     """With no ball to show who has it, a carrier who lost it and runs before the new one has played on."""
     runs_on = scene.flick.piece == scene.phase.taken_from and was_flicked(scene.flick, rest)
@@ -69,7 +65,7 @@ def pass_ignored(scene: Stoppage, rest: Settled) -> Ruling | None:
 
 
 def penalty_ignored(scene: Stoppage, rest: Settled) -> Ruling | None:
-    """R30: so has one who runs on from his side's penalty, with no ball set down to take it."""
+    """R30: a carrier who runs on from his side's penalty, with no ball set down, has played on."""
     flick, last, restart = scene.flick, scene.last_play, scene.phase
     if (
         restart.kind is not CallKind.PENALTY
@@ -79,17 +75,6 @@ def penalty_ignored(scene: Stoppage, rest: Settled) -> Ruling | None:
         return None
     is_carrier = last is not None and last.piece == flick.piece and isinstance(last.found, Carrying)
     return _as_a_run(scene, rest) if is_carrier and was_flicked(flick, rest) else None
-
-
-def _as_a_run(scene: Rugby, rest: Settled) -> Ruling | None:
-    run = replace(scene, phase=Carrying(scene.flick.team, scene.flick.piece))
-    rulings = (judge(run, rest) for judge in scene.rules.judges[Carrying].rest)
-    return next((ruling for ruling in rulings if ruling and ruling.phase), None)
-
-
-def _run_ends(scene: Carry, rest: Settled) -> Position | None:
-    """Where the carrier stopped, if it was he that was flicked."""
-    return rest.after.get(scene.flick.piece) if scene.phase.carrier in (None, scene.flick.piece) else None
 
 
 def runs_into_a_defender(
@@ -160,20 +145,6 @@ def overshoots(scene: Carry, rest: Settled) -> Ruling | None:
     return _out(scene, rest, CallKind.DROP_OUT, "H15", Reason.BALL_DEAD, spot, over)
 
 
-def _beyond_in_goal(scene: Carry, rest: Settled, end: Side) -> Measured | None:
-    carrier = _run_ends(scene, rest)
-    if carrier is None or not holds(scene.pitch.goal_lines[end].cleared_by(carrier, end)):
-        return None
-    return over if holds(over := off_pitch(scene.pitch, carrier)) else None
-
-
-def _out(
-    scene: Carry, rest: Settled, kind: CallKind, rule: str, reason: Reason, spot: Point, over: Measured
-) -> Ruling:
-    evidence = Evidence(rest.t, rest.after)
-    return award(scene.call(kind, scene.flick.team.opponents, rule, reason, spot, over, evidence))
-
-
 def crosses_the_line(scene: Carry, rest: Settled) -> Ruling | None:
     """H13: a try, once all of the carrier is over the goal line."""
     end, line, team = _run_ends(scene, rest), scene.pitch.goal_lines[scene.forward], scene.flick.team
@@ -186,16 +157,11 @@ def crosses_the_line(scene: Carry, rest: Settled) -> Ruling | None:
 
 
 def carried(scene: Carry, rest: Settled) -> Ruling:
-    """With no ball to miss, a team-mate's flick is only a move in support."""
+    """H13: the run goes on. With no ball to miss, a team-mate's flick is only a move in support."""
     if _run_ends(scene, rest) is None:
         return Ruling(phase=scene.phase)
     run = replace(scene.phase, carrier=scene.flick.piece, has_run=True, taken_from=None)
     return Ruling(phase=run, ledger=scene.ledger.counting_from(scene.flick.t))
-
-
-def _hit_on_carrier(scene: Carry, touch: Touch, rule: str) -> Call | None:
-    carrier = scene.phase.carrier
-    return called_back(scene.phase.team, touch, rule) if carrier and involves(touch, carrier) else None
 
 
 def interference(scene: Carry, touch: Touch) -> Ruling | None:
@@ -224,6 +190,40 @@ def tackled_moving(scene: Carry, touch: Touch) -> Ruling | None:
     if call is None or not (_is_moving(scene, touch) or _is_running(scene)):
         return None
     return _must_pass(scene, touch, replace(call, sure=call.sure and _is_moving(scene, touch)))
+
+
+def _has_the_ball_by_him(piece: Piece | None, layout: Layout) -> bool:
+    return ball_gap_mm(piece, layout) <= TWO_INCHES_MM
+
+
+def _as_a_run(scene: Rugby, rest: Settled) -> Ruling | None:
+    run = replace(scene, phase=Carrying(scene.flick.team, scene.flick.piece))
+    rulings = (judge(run, rest) for judge in scene.rules.judges[Carrying].rest)
+    return next((ruling for ruling in rulings if ruling and ruling.phase), None)
+
+
+def _run_ends(scene: Carry, rest: Settled) -> Position | None:
+    """Where the carrier stopped, if it was he that was flicked."""
+    return rest.after.get(scene.flick.piece) if scene.phase.carrier in (None, scene.flick.piece) else None
+
+
+def _beyond_in_goal(scene: Carry, rest: Settled, end: Side) -> Measured | None:
+    carrier = _run_ends(scene, rest)
+    if carrier is None or not holds(scene.pitch.goal_lines[end].cleared_by(carrier, end)):
+        return None
+    return over if holds(over := off_pitch(scene.pitch, carrier)) else None
+
+
+def _out(
+    scene: Carry, rest: Settled, kind: CallKind, rule: str, reason: Reason, spot: Point, over: Measured
+) -> Ruling:
+    evidence = Evidence(rest.t, rest.after)
+    return award(scene.call(kind, scene.flick.team.opponents, rule, reason, spot, over, evidence))
+
+
+def _hit_on_carrier(scene: Carry, touch: Touch, rule: str) -> Call | None:
+    carrier = scene.phase.carrier
+    return called_back(scene.phase.team, touch, rule) if carrier and involves(touch, carrier) else None
 
 
 def _is_moving(scene: Carry, touch: Touch) -> bool:

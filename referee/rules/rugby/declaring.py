@@ -24,11 +24,11 @@ _TAKEN_BY = {
     InputKind.KICKING: KICKED_RESTARTS,
     InputKind.DROP_KICK: KICKED_RESTARTS,
 }
-"""The restarts that each word announces. Any other word means that the side is playing on."""
+"""The restarts that each declaration announces. Any other means that the side is playing on."""
 
 
 def declared_by_word(scene: Rugby, said: Input) -> Ruling | None:
-    """A side that says what it will do with the ball has it, whatever the referee had thought."""
+    """R9, R26, R38, R42: a side that says what it will do has the ball, whatever the referee thought."""
     phase, team, ledger = scene.phase, scene.flick.team, scene.declare(said)
     if isinstance(phase, Interval) or awaits(phase, CallKind.KICK_OFF, CallKind.CONVERSION):
         return None
@@ -69,7 +69,7 @@ def declared_at_scrum(scene: Stoppage, placed: Placed) -> Ruling | None:
 
 
 def was_set_to_pass(scene: Rugby) -> bool:
-    """R9, from where the flicked figure stood: a hand that sets it down is not always seen, or in time."""
+    """R9: whether the flicked figure had been set beside the ball. The hand is not always seen in time."""
     flick, ledger = scene.flick, scene.ledger
     if (
         flick.piece == BALL
@@ -79,28 +79,6 @@ def was_set_to_pass(scene: Rugby) -> bool:
         return False
     by_hand = flick.piece in ledger.placed or _is_moved(flick.stood, flick.before[flick.piece])
     return by_hand and not _is_behind_the_ball(scene, flick.piece, flick.before)
-
-
-def _is_set_beside_the_ball(scene: Rugby, piece: Piece, placed: Placed) -> bool:
-    """Standing a runner up again, behind the ball, is not that."""
-    if piece in scene.ledger.to_put_back or not _is_beside_the_ball(piece, placed.after):
-        return False
-    stood, abreast = scene.flick.before.get(piece), not _is_behind_the_ball(scene, piece, placed.after)
-    moved = _is_moved(stood, placed.after[piece])
-    return (moved or abreast or stood is None) if piece == placed.piece else (moved and abreast)
-
-
-def _is_moved(stood: Position | None, stands: Position) -> bool:
-    return stood is not None and math.dist(stood.at, stands.at) > STOOD_UP_MM
-
-
-def _is_beside_the_ball(piece: Piece, layout: Layout) -> bool:
-    return ball_gap_mm(piece, layout) <= BESIDE_MM
-
-
-def _is_behind_the_ball(scene: Rugby, piece: Piece, layout: Layout) -> bool:
-    forward = scene.end_attacked_by(piece.team or scene.phase.team)
-    return forward * (layout[BALL].at.x - layout[piece].at.x) > BEHIND_MM
 
 
 def passer_not_nearest(scene: Run, placed: Placed) -> Ruling | None:
@@ -152,3 +130,25 @@ def appeal_to_put_back(scene: Rugby, said: Input, rule: str, reason: Reason) -> 
     phase = flick.found or scene.phase
     call = scene.call(CallKind.BACK, phase.team, rule, reason, flick.disturbed[flick.piece])
     return Ruling(call, phase, scene.ledger.expecting(flick.disturbed), stops_play=True)
+
+
+def _is_set_beside_the_ball(scene: Rugby, piece: Piece, placed: Placed) -> bool:
+    """Whether it has been set down to pass. Standing a runner up behind the ball is not that."""
+    if piece in scene.ledger.to_put_back or not _is_beside_the_ball(piece, placed.after):
+        return False
+    stood, abreast = scene.flick.before.get(piece), not _is_behind_the_ball(scene, piece, placed.after)
+    moved = _is_moved(stood, placed.after[piece])
+    return (moved or abreast or stood is None) if piece == placed.piece else (moved and abreast)
+
+
+def _is_moved(stood: Position | None, stands: Position) -> bool:
+    return stood is not None and math.dist(stood.at, stands.at) > STOOD_UP_MM
+
+
+def _is_beside_the_ball(piece: Piece, layout: Layout) -> bool:
+    return ball_gap_mm(piece, layout) <= BESIDE_MM
+
+
+def _is_behind_the_ball(scene: Rugby, piece: Piece, layout: Layout) -> bool:
+    forward = scene.end_attacked_by(piece.team or scene.phase.team)
+    return forward * (layout[BALL].at.x - layout[piece].at.x) > BEHIND_MM

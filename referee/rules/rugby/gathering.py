@@ -17,12 +17,58 @@ Gather = Scene[RugbyPitch, Loose]
 
 
 def offside_at_touch(scene: Gather, touch: Touch) -> Ruling | None:
+    """R12, R39: a figure that was offside touches the ball."""
     return _offside(scene, touch.t, touch.sure) if touch is scene.flick.strike else None
 
 
 def offside_at_miss(scene: Gather, rest: Settled) -> Ruling | None:
-    """Trying to gather is offence enough."""
+    """R12, R39: one that was offside misses it. Trying to gather is offence enough."""
     return _offside(scene, scene.flick.t, sure=True) if scene.flick.missed else None
+
+
+def missed(scene: Gather, rest: Settled) -> Ruling | None:
+    """R8, R13, R34: a gather misses. If it did touch, the ball hardly moved, and is his if he is close."""
+    if not scene.flick.missed:
+        return None
+    ruling, figure, ball = _miss(scene, rest), rest.after.get(scene.flick.piece), rest.after.get(BALL)
+    if figure is None or ball is None or _is_in_goal(scene):
+        return ruling
+    end = Finish(figure, ball, figure.gap(ball), seen=True, evidence=Evidence(rest.t, rest.after))
+    return replace(ruling, if_no=_gather(scene, end, ball.at))
+
+
+def rolled(scene: Gather, rest: Settled) -> Ruling | None:
+    """An oval ball topples or rolls on. That is nobody's attempt, so the same side is still to gather."""
+    return Ruling(phase=scene.phase) if scene.flick.by_itself else None
+
+
+def lost_from_view(scene: Gather, rest: Settled) -> Ruling | None:
+    """There is no gap to measure, so the players' next flick is left to show how it went."""
+    return None if finish(scene.flick, rest) else Ruling(phase=OutOfStep(scene.phase.team))
+
+
+def knock_on(scene: Gather, rest: Settled) -> Ruling | None:
+    """R14: the figure touches the ball but does not finish close. The scrum is where it touched."""
+    end = finish(scene.flick, rest)
+    return gathered(scene, rest) if end and end.close.value < 0 else None
+
+
+def gathered(scene: Gather, rest: Settled) -> Ruling | None:
+    """R7: the figure touches the ball and finishes close."""
+    strike, end = scene.flick.strike, finish(scene.flick, rest)
+    if strike is None or end is None:
+        return None
+    ruling = _gather(scene, end, strike.at)
+    # If the gap is plain, it is the touch that was in doubt, so "no" means a miss.
+    return replace(ruling, if_no=_miss(scene, rest)) if end.close.sure and not strike.sure else ruling
+
+
+def gather_call(
+    scene: Gather, end: Finish, margin: Measured, kind: CallKind, rule: str, reason: Reason
+) -> Call:
+    """A call for the gathering side, with the gap that was measured."""
+    call = scene.call(kind, scene.flick.team, rule, reason, end.ball.at, margin, end.evidence)
+    return replace(call, sure=margin.sure and end.seen, gap_mm=end.gap.value)
 
 
 def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
@@ -45,54 +91,17 @@ def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
     return award(call) if offside else ask(award(call), release.team)
 
 
-def missed(scene: Gather, rest: Settled) -> Ruling | None:
-    """R8, R13, R34. A figure that did touch the ball has hardly moved it, and has it if he is close."""
-    if not scene.flick.missed:
-        return None
-    ruling, figure, ball = _miss(scene, rest), rest.after.get(scene.flick.piece), rest.after.get(BALL)
-    if figure is None or ball is None or _is_in_goal(scene):
-        return ruling
-    end = Finish(figure, ball, figure.gap(ball), seen=True, evidence=Evidence(rest.t, rest.after))
-    return replace(ruling, if_no=_gather(scene, end, ball.at))
-
-
 def _miss(scene: Gather, rest: Settled) -> Ruling:
-    """The sides take turns to gather, but a dropped pass hands the ball over."""
-    flick, opponents = scene.flick, scene.flick.team.opponents
+    """The ruling on a miss. The sides take turns to gather, but a dropped pass hands the ball over."""
+    opponents = scene.flick.team.opponents
     if scene.phase.from_pass:
-        return Ruling(miss_call(flick, rest, CallKind.POSSESSION, "R13"), Holding(opponents))
+        return Ruling(miss_call(scene, rest, CallKind.POSSESSION, "R13"), Holding(opponents))
     rule = "R34" if _is_in_goal(scene) else "R8"
-    return Ruling(miss_call(flick, rest, CallKind.LOOSE_BALL, rule), replace(scene.phase, team=opponents))
+    return Ruling(miss_call(scene, rest, CallKind.LOOSE_BALL, rule), replace(scene.phase, team=opponents))
 
 
 def _is_in_goal(scene: Gather) -> bool:
     return any(played_from_in_goal(scene, end) for end in Side)
-
-
-def rolled(scene: Gather, rest: Settled) -> Ruling | None:
-    """An oval ball may topple or roll on. That is nobody's attempt, so the same side is still to gather."""
-    return Ruling(phase=scene.phase) if scene.flick.by_itself else None
-
-
-def lost_from_view(scene: Gather, rest: Settled) -> Ruling | None:
-    """With no gap to measure, the players' next flick will show how it went."""
-    return None if finish(scene.flick, rest) else Ruling(phase=OutOfStep(scene.phase.team))
-
-
-def knock_on(scene: Gather, rest: Settled) -> Ruling | None:
-    """R14: the figure touches the ball but does not finish close. The scrum is where it touched."""
-    end = finish(scene.flick, rest)
-    return gathered(scene, rest) if end and end.close.value < 0 else None
-
-
-def gathered(scene: Gather, rest: Settled) -> Ruling | None:
-    """R7: the figure touches the ball and finishes close."""
-    strike, end = scene.flick.strike, finish(scene.flick, rest)
-    if strike is None or end is None:
-        return None
-    ruling = _gather(scene, end, strike.at)
-    # If the gap is plain, it is the touch that was in doubt, so "no" means a miss.
-    return replace(ruling, if_no=_miss(scene, rest)) if end.close.sure and not strike.sure else ruling
 
 
 def _gather(scene: Gather, end: Finish, touched_at: Point) -> Ruling:
@@ -105,11 +114,3 @@ def _gather(scene: Gather, end: Finish, touched_at: Point) -> Ruling:
     )
     holding = Holding(flick.team, offside=passer, receiver=flick.piece)
     return either(end.close.value >= 0, Ruling(held, holding), award(scrum, instead=Holding(opponents)))
-
-
-def gather_call(
-    scene: Gather, end: Finish, margin: Measured, kind: CallKind, rule: str, reason: Reason
-) -> Call:
-    """A call for the gathering side, with the gap that was measured."""
-    call = scene.call(kind, scene.flick.team, rule, reason, end.ball.at, margin, end.evidence)
-    return replace(call, sure=margin.sure and end.seen, gap_mm=end.gap.value)

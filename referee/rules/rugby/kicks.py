@@ -42,12 +42,6 @@ GOALS_FROM: dict[CallKind | None, CallKind] = {
 """What a kick between the posts scores, by the restart that it takes."""
 
 
-def _would_score(scene: Kick) -> CallKind | None:
-    if scene.phase.kind in (None, CallKind.MARK):
-        return CallKind.DROP_GOAL if scene.flick.was_declared(InputKind.DROP_KICK) else None
-    return GOALS_FROM.get(scene.phase.kind)
-
-
 def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
     """R44: a goal if the ball passes between the uprights and above the bar."""
     if (score := _would_score(scene)) is None:
@@ -62,14 +56,8 @@ def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
     return replace(goal if over else ask(goal, team.opponents), if_no=Ruling(missed))
 
 
-def _goal(scene: Kick, call: Call, score: CallKind) -> Ruling:
-    team = scene.phase.team
-    call = replace(call, kind=score, team=team, reason=Reason.BETWEEN_THE_POSTS)
-    return Ruling(call, kick_off_after_score(scene, team))
-
-
 def without_its_try(scene: Rugby, ruling: Ruling) -> Ruling:
-    """The conversion of a try that has since been disallowed is followed, but not called."""
+    """Drop the call on a conversion whose try has since been disallowed. Play still follows it."""
     kick = scene.phase.restart if isinstance(scene.phase, Kicking) else scene.phase
     void = isinstance(kick, Restart) and InputKind.NO in kick.told
     at_goal = ruling.call is not None and ruling.call.kind in (CallKind.CONVERSION, CallKind.KICK_MISSED)
@@ -91,7 +79,7 @@ def conversion_out(scene: Kick, crossing: Crossing) -> Ruling | None:
 
 
 def only_set_down(scene: Kick, rest: Settled) -> Ruling | None:
-    """The ball rolled to its spot, or off it, with nobody kicking it."""
+    """There was no kick: the ball only rolled to its spot, or off it."""
     flick, restart, end = scene.flick, scene.phase.restart, ball_spot(rest.after)
     if restart is None or flick.ball is None or end is None or flick.at_posts or rest.flew:
         return None
@@ -138,7 +126,7 @@ def lofted_run(scene: Rugby, rest: Settled) -> Ruling | None:
 
 def charged_down(scene: Kick, rest: Settled) -> Ruling | None:
     """R24: a kick in open play that hits a stationary defender is his side's ball."""
-    return None if scene.phase.kind else stopped(scene.flick, BALL, "R24", Reason.TACKLE)
+    return None if scene.phase.kind else stopped(scene, BALL, "R24", Reason.TACKLE)
 
 
 def kicked_off(scene: Kick, rest: Settled) -> Ruling | None:
@@ -156,6 +144,44 @@ def for_ground(scene: Rugby, rest: Settled) -> Ruling:
     return Ruling(_to_gather(scene, rest, team.opponents, "R37"), loose)
 
 
+def kick_off(scene: Kick, rest: Settled) -> Ruling | None:
+    """R6: a kick-off stops short of the ten-yard line. The opponents may have it taken again instead."""
+    if scene.phase.kind is not CallKind.KICK_OFF:
+        return None
+    return _short_of(
+        scene, rest, scene.pitch.ten_yard_lines[scene.forward], "R6", CENTRE_SPOT, may_retake=True
+    )
+
+
+def drop_out(scene: Kick, rest: Settled) -> Ruling | None:
+    """R46: a drop-out stops short of the 25. The opponents may have it taken again instead."""
+    ball, line = scene.flick.ball, scene.pitch.twenty_fives[scene.forward.opposite]
+    if scene.phase.kind is not CallKind.DROP_OUT or ball is None:
+        return None
+    return _short_of(scene, rest, line, "R46", ball.at, may_retake=True)
+
+
+def from_a_mark(scene: Kick, rest: Settled) -> Ruling | None:
+    """R47: a kick from a mark stops short of the mark."""
+    mark = scene.phase.restart.at if scene.phase.restart else None
+    if scene.phase.kind is not CallKind.MARK or mark is None:
+        return None
+    line = replace(scene.pitch.halfway, middle_mm=mark.x, width_mm=0.0, waver_mm=())
+    return _short_of(scene, rest, line, "R47", mark, may_retake=False)
+
+
+def _would_score(scene: Kick) -> CallKind | None:
+    if scene.phase.kind in (None, CallKind.MARK):
+        return CallKind.DROP_GOAL if scene.flick.was_declared(InputKind.DROP_KICK) else None
+    return GOALS_FROM.get(scene.phase.kind)
+
+
+def _goal(scene: Kick, call: Call, score: CallKind) -> Ruling:
+    team = scene.phase.team
+    call = replace(call, kind=score, team=team, reason=Reason.BETWEEN_THE_POSTS)
+    return Ruling(call, kick_off_after_score(scene, team))
+
+
 def _to_gather(scene: Rugby, rest: Settled, team: Team, rule: str) -> Call:
     end = ball_spot(rest.after)
     evidence = _show_flight(scene, rest.t, end)
@@ -169,7 +195,7 @@ def _missed_at_posts(scene: Kick, posts: AtPosts) -> Call:
 
 
 def _not_seen_at_posts(scene: Kick, t: float, end: Point | None) -> Call:
-    """Only its height, which nothing measured, rules out a ball that went on through the posts."""
+    """The miss for such a kick. If it went on through the posts, only its unmeasured height rules it out."""
     start, posts_x = scene.flick.ball, scene.pitch.goal_lines[scene.forward].middle_mm
     if end is not None and scene.forward * (end.x - posts_x) <= 0:
         return _missed(scene, t, end, Reason.SHORT)
@@ -194,36 +220,10 @@ def _show_flight(scene: Rugby, t: float, end: Point | None) -> Evidence:
     return Evidence(t, {**scene.layout, BALL: ball}, FlightPath(start.at, end))
 
 
-def kick_off(scene: Kick, rest: Settled) -> Ruling | None:
-    """R6: short of the ten-yard line. The opponents may have it taken again instead."""
-    if scene.phase.kind is not CallKind.KICK_OFF:
-        return None
-    return _short_of(
-        scene, rest, scene.pitch.ten_yard_lines[scene.forward], "R6", CENTRE_SPOT, may_retake=True
-    )
-
-
-def drop_out(scene: Kick, rest: Settled) -> Ruling | None:
-    """R46: short of the 25. Likewise."""
-    ball, line = scene.flick.ball, scene.pitch.twenty_fives[scene.forward.opposite]
-    if scene.phase.kind is not CallKind.DROP_OUT or ball is None:
-        return None
-    return _short_of(scene, rest, line, "R46", ball.at, may_retake=True)
-
-
-def from_a_mark(scene: Kick, rest: Settled) -> Ruling | None:
-    """R47: short of the mark."""
-    mark = scene.phase.restart.at if scene.phase.restart else None
-    if scene.phase.kind is not CallKind.MARK or mark is None:
-        return None
-    line = replace(scene.pitch.halfway, middle_mm=mark.x, width_mm=0.0, waver_mm=())
-    return _short_of(scene, rest, line, "R47", mark, may_retake=False)
-
-
 def _short_of(
     scene: Kick, rest: Settled, line: Line, rule: str, spot: Point, may_retake: bool
 ) -> Ruling | None:
-    """A ball that got over and was knocked back has gone far enough."""
+    """A scrum if the kick is short of `line`. A ball that got over and was knocked back is not."""
     flick, ball = scene.flick, rest.after.get(BALL)
     if ball is None:
         return None

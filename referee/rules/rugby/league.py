@@ -55,10 +55,6 @@ def kicked_into_touch(scene: Kick, crossing: Crossing) -> Ruling | None:
     )
 
 
-def _in_from(scene: Rugby, touch: Point) -> Point:
-    return Point(touch.x, touch.y - Side.of(touch.y) * IN_FROM_TOUCH_YARDS * scene.pitch.yard_mm)
-
-
 def long_drop_goal(scene: Kick, posts: AtPosts) -> Ruling | None:
     """R62: in Australia's NRL, a drop goal from beyond forty metres is worth one point more."""
     ruling, ball = kicks.at_posts(scene, posts), scene.flick.ball
@@ -67,19 +63,9 @@ def long_drop_goal(scene: Kick, posts: AtPosts) -> Ruling | None:
     return _with_a_point_more(scene, ruling)
 
 
-def _with_a_point_more(scene: Rugby, ruling: Ruling | None) -> Ruling | None:
-    if ruling is None or ruling.call is None:
-        return ruling
-    if ruling.call.kind is CallKind.DROP_GOAL:
-        return replace(ruling, call=replace(ruling.call, points=scene.rules.points[CallKind.DROP_GOAL] + 1))
-    return replace(
-        ruling, if_yes=_with_a_point_more(scene, ruling.if_yes), if_no=_with_a_point_more(scene, ruling.if_no)
-    )
-
-
 def tackle_counted(scene: Run, rest: Settled) -> Ruling | None:
     """H12: a runner who plays the ball into a defender and stays close keeps it, five times."""
-    lost, end = running.stopped(scene.flick, BALL, "H12", Reason.TACKLE), finish(scene.flick, rest)
+    lost, end = running.stopped(scene, BALL, "H12", Reason.TACKLE), finish(scene.flick, rest)
     if lost is None or lost.call is None or end is None:
         return running.tackled(scene, rest)
     tackles, close = scene.ledger.tackles + 1, end.close.value >= 0
@@ -105,7 +91,7 @@ def count_afresh(scene: Rugby, ruling: Ruling) -> Ruling:
 
 
 def defence_back(scene: Stoppage, retreat_mm: float) -> Iterator[Misplaced]:
-    """H12."""
+    """H12: the defence retreats for a play-the-ball."""
     if (ball := scene.layout.get(BALL)) is None:
         return
     forward = scene.end_attacked_by(scene.phase.team)
@@ -114,3 +100,17 @@ def defence_back(scene: Stoppage, retreat_mm: float) -> Iterator[Misplaced]:
         if (short_mm := retreat_mm - clear.value) > BY_EYE_MM:
             back = Point(figure.at.x + forward * short_mm, figure.at.y)
             yield Misplaced("H12", Reason.TOO_CLOSE, piece, back, short_mm)
+
+
+def _in_from(scene: Rugby, touch: Point) -> Point:
+    return Point(touch.x, touch.y - Side.of(touch.y) * IN_FROM_TOUCH_YARDS * scene.pitch.yard_mm)
+
+
+def _with_a_point_more(scene: Rugby, ruling: Ruling | None) -> Ruling | None:
+    if ruling is None or ruling.call is None:
+        return ruling
+    if ruling.call.kind is CallKind.DROP_GOAL:
+        return replace(ruling, call=replace(ruling.call, points=scene.rules.points[CallKind.DROP_GOAL] + 1))
+    return replace(
+        ruling, if_yes=_with_a_point_more(scene, ruling.if_yes), if_no=_with_a_point_more(scene, ruling.if_no)
+    )

@@ -30,16 +30,13 @@ TOSSED_FROM_MM = 80.0
 
 
 def rows(scene: Rugby, spot: Point, team: Team) -> dict[Piece, Position]:
+    """A side's figures that stand in its row."""
     return {
         piece: figure
         for piece, figure in scene.figures(team).items()
         if abs(figure.at.x - spot.x) <= ROW_WITHIN_MM
         and ROW_FROM_MM <= _in_from(spot, figure.at) <= ROW_TO_MM
     }
-
-
-def _in_from(spot: Point, at: Point) -> float:
-    return Side.of(spot.y) * (spot.y - at.y)
 
 
 def is_toss(scene: Rugby, restart: Restart) -> bool:
@@ -53,7 +50,7 @@ def is_toss(scene: Rugby, restart: Restart) -> bool:
 
 
 def may_have_been_thrown(scene: Rugby, restart: Restart) -> bool:
-    """With no rows formed and the ball far from them, the players have done without the line-out."""
+    """False if no rows are formed and the ball is far off: the players did without the line-out."""
     ball, spot = scene.flick.ball, restart.at
     if ball is None or spot is None or math.dist(ball.at, spot) <= ROW_TO_MM:
         return True
@@ -61,7 +58,7 @@ def may_have_been_thrown(scene: Rugby, restart: Restart) -> bool:
 
 
 def rows_apart(scene: Stoppage) -> Iterator[Misplaced]:
-    """R58."""
+    """R58: the rows stand two inches apart."""
     spot, throwers = scene.phase.at or scene.ball_at, scene.phase.team
     for forward in rows(scene, spot, throwers).values():
         yield from standing_off(rows(scene, spot, throwers.opponents), forward, TWO_INCHES_MM, "R58")
@@ -84,15 +81,19 @@ def thrown_in(scene: Scene[RugbyPitch, SetPiece], rest: Settled) -> Ruling | Non
     return replace(doubted(failed), if_no=_won(scene, restart.team, end))
 
 
-def _won(scene: Rugby, team: Team, at: Point | None, evidence: Evidence | None = None) -> Ruling:
-    call = scene.call(CallKind.LOOSE_BALL, team, "R60", Reason.LINE_OUT_WON, at, evidence=evidence)
-    return Ruling(call, Loose(team, sent_by=team))
-
-
 def appeal_throw(scene: Rugby, said: Input) -> Ruling | None:
     """R59: it was not thrown midway between the rows."""
     throw = scene.last_play
     return _failed(scene, throw.takes) if throw and throw.takes and throw.took(CallKind.LINE_OUT) else None
+
+
+def _in_from(spot: Point, at: Point) -> float:
+    return Side.of(spot.y) * (spot.y - at.y)
+
+
+def _won(scene: Rugby, team: Team, at: Point | None, evidence: Evidence | None = None) -> Ruling:
+    call = scene.call(CallKind.LOOSE_BALL, team, "R60", Reason.LINE_OUT_WON, at, evidence=evidence)
+    return Ruling(call, Loose(team, sent_by=team))
 
 
 def _failed(scene: Rugby, restart: Restart) -> Ruling:

@@ -128,13 +128,10 @@ def played_from_in_goal(scene: Rugby, end: Side) -> bool:
 
 
 def from_own_25(scene: Rugby, kick: Flick) -> Measured:
-    """The line is part of the 25."""
+    """How far inside the side's own 25 the kick was taken. The line is part of the 25."""
     forward = scene.end_attacked_by(kick.team)
-    return (
-        -scene.pitch.twenty_fives[forward.opposite].cleared_by(kick.ball, forward)
-        if kick.ball
-        else Measured(-1.0)
-    )
+    line = scene.pitch.twenty_fives[forward.opposite]
+    return -line.cleared_by(kick.ball, forward) if kick.ball else Measured(-1.0)
 
 
 def may_be_lofted(scene: Rugby, kick: Flick) -> bool:
@@ -145,7 +142,7 @@ def may_be_lofted(scene: Rugby, kick: Flick) -> bool:
 
 
 def is_lofted(scene: Rugby, kick: Flick) -> bool:
-    """A low flight can pass for a roll, so a kick that may be lofted is taken to have been."""
+    """Whether it flew or may have: a low flight can pass for a roll."""
     return kick.flew or may_be_lofted(scene, kick)
 
 
@@ -157,5 +154,5 @@ def kick_release(flick: Flick, rule: str) -> Release:
 
 
 def kick_off_after_score(scene: Rugby, scorers: Team) -> Restart:
-    """R5."""
+    """R5: the kick-off that follows a score."""
     return kick_off(scorers if scene.rules.scorers_kick_off else scorers.opponents)

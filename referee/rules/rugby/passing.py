@@ -22,7 +22,7 @@ BACKWARDS_MM = 20.0
 
 
 def undeclared(scene: Rugby, rest: Settled) -> Ruling | None:
-    """R9: nobody runs or kicks backwards, so the passer was set beside the ball under a hand."""
+    """R9: a ball sent backwards was passed, by a figure set beside it under a hand."""
     flick, end = scene.flick, rest.after.get(BALL)
     if not scene.is_wary or flick.declared or flick.ball is None or end is None:
         return None
@@ -33,7 +33,7 @@ def undeclared(scene: Rugby, rest: Settled) -> Ruling | None:
 
 def cut_out(scene: Pass, rest: Settled) -> Ruling | None:
     """R13: the pass hits a stationary opponent."""
-    return stopped(scene.flick, BALL, "R13", Reason.INTERCEPTED)
+    return stopped(scene, BALL, "R13", Reason.INTERCEPTED)
 
 
 def thrown(scene: Rugby, rest: Settled) -> Ruling:
@@ -74,7 +74,7 @@ def onside_spot(scene: Run) -> Point | None:
 
 
 def early_advance(scene: Run, touch: Touch) -> Ruling | None:
-    """R16: it is put back once. If the side goes on regardless, the players have waived it."""
+    """R16: a play before the passer is back onside is put back, once. After that it is waived."""
     spot, passer = onside_spot(replace(scene, layout=scene.flick.before)), scene.phase.offside
     if touch is not scene.flick.strike or spot is None or passer is None:
         return None
@@ -83,7 +83,7 @@ def early_advance(scene: Run, touch: Touch) -> Ruling | None:
 
 
 def set_back_crookedly(scene: Run, placed: Placed) -> Ruling | None:
-    """R17."""
+    """R17: the passer goes straight back."""
     stood, stands = scene.flick.before.get(placed.piece), placed.after.get(placed.piece)
     if placed.piece != scene.phase.offside or not (stood and stands) or scene.ledger.declaration:
         return None

@@ -30,6 +30,7 @@ from referee.table.pieces import BALL
 
 
 def opening(scene: Rugby) -> Opening | None:
+    """What a flick at the ball is in rugby: a run, a pass, a kick, a gather, or no play at all."""
     flick = scene.flick
     match phase := scene.phase:
         case Restart() if flick.piece == BALL and _is_put_into_play(scene, phase):
@@ -54,6 +55,37 @@ def opening(scene: Rugby) -> Opening | None:
             return Opening(_with_ball(scene, phase))
         case _:
             return Opening(_with_ball(scene, Holding(flick.team)))
+
+
+def kicked_from_its_place(scene: Stoppage) -> Iterator[Misplaced]:
+    """R43: a penalty from the offence; a conversion from anywhere straight back from the touchdown."""
+    ball, mark = scene.layout.get(BALL), scene.phase.at
+    converting, end = scene.phase.kind is CallKind.CONVERSION, scene.end_attacked_by(scene.phase.team)
+    if (
+        ball is None
+        or mark is None
+        or (converting and holds(scene.pitch.goal_lines[end].cleared_by(ball, end)))
+    ):
+        return
+    place = Point(ball.at.x, mark.y) if converting else mark
+    if (off_mm := math.dist(ball.at, place)) > ON_THE_SPOT_MM:
+        yield Misplaced("R43", Reason.OUT_OF_PLACE, BALL, place, off_mm)
+
+
+SET_UPS = {
+    CallKind.KICK_OFF: SetUp("R5", checks=(partial(too_many, rule="R1"),)),
+    CallKind.SCRUM: SetUp("R18", checks=(scrum.front_rows,), first="three a side at the scrummer"),
+    CallKind.PENALTY: SetUp(
+        "R43", checks=(kicked_from_its_place,), first="posts on the goal line to kick at goal"
+    ),
+    CallKind.CONVERSION: SetUp("R43", checks=(kicked_from_its_place,), first="posts on the goal line"),
+    CallKind.DROP_OUT: SetUp("R41", first="rearrange and set the wedge"),
+}
+UNION_SET_UPS = {
+    **SET_UPS,
+    CallKind.LINE_OUT: SetUp("R58", checks=(line_out.rows_apart,), first="two rows, two inches apart"),
+    CallKind.MARK: SET_UPS[CallKind.DROP_OUT],
+}
 
 
 def _is_put_into_play(scene: Rugby, restart: Restart) -> bool:
@@ -108,11 +140,9 @@ def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
         thrown = line_out.may_have_been_thrown(scene, restart)
         return Opening(Loose(team) if thrown else _with_ball(scene, Holding(team)))
     # From the line it is the throw itself, or else the other side playing on.
-    return (
-        Opening(SetPiece(team, restart), restart)
-        if team is restart.team
-        else Opening(_with_ball(scene, Holding(team)))
-    )
+    if team is restart.team:
+        return Opening(SetPiece(team, restart), restart)
+    return Opening(_with_ball(scene, Holding(team)))
 
 
 def _is_retaken(scene: Rugby, scrum_given: Restart, kick: Restart) -> bool:
@@ -143,34 +173,3 @@ def _is_place_kick(scene: Rugby, restart: Restart) -> bool:
             return theirs and not played_from_in_goal(scene, scene.forward.opposite)
         case _:
             return False
-
-
-def kicked_from_its_place(scene: Stoppage) -> Iterator[Misplaced]:
-    """R43: a penalty from the offence; a conversion from anywhere straight back from the touchdown."""
-    ball, mark = scene.layout.get(BALL), scene.phase.at
-    converting, end = scene.phase.kind is CallKind.CONVERSION, scene.end_attacked_by(scene.phase.team)
-    if (
-        ball is None
-        or mark is None
-        or (converting and holds(scene.pitch.goal_lines[end].cleared_by(ball, end)))
-    ):
-        return
-    place = Point(ball.at.x, mark.y) if converting else mark
-    if (off_mm := math.dist(ball.at, place)) > ON_THE_SPOT_MM:
-        yield Misplaced("R43", Reason.OUT_OF_PLACE, BALL, place, off_mm)
-
-
-SET_UPS = {
-    CallKind.KICK_OFF: SetUp("R5", checks=(partial(too_many, rule="R1"),)),
-    CallKind.SCRUM: SetUp("R18", checks=(scrum.front_rows,), first="three a side at the scrummer"),
-    CallKind.PENALTY: SetUp(
-        "R43", checks=(kicked_from_its_place,), first="posts on the goal line to kick at goal"
-    ),
-    CallKind.CONVERSION: SetUp("R43", checks=(kicked_from_its_place,), first="posts on the goal line"),
-    CallKind.DROP_OUT: SetUp("R41", first="rearrange and set the wedge"),
-}
-UNION_SET_UPS = {
-    **SET_UPS,
-    CallKind.LINE_OUT: SetUp("R58", checks=(line_out.rows_apart,), first="two rows, two inches apart"),
-    CallKind.MARK: SET_UPS[CallKind.DROP_OUT],
-}

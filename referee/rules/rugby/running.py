@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from referee.events import Settled, Touch
-from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.engine.flick import Flick, involves, partner
+from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.flick import involves, partner
 from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing
 from referee.rules.engine.rulings import Ruling, award, called_back, holds, show_touch
 from referee.rules.engine.shared_judges import extra_block, miss_call
@@ -19,29 +19,19 @@ def tackled(scene: Run, rest: Settled) -> Ruling | None:
     if handed_off and flick.was_declared(InputKind.HANDING_OFF) and flick.strike:
         # R26: he may brush past one defender, if he goes on to reach the ball.
         pair = {flick.piece, partner(handed_off[0], flick.piece)}
-        flick = replace(
-            flick, touches=tuple(touch for touch in flick.touches if {touch.mover, touch.other} != pair)
-        )
-    return stopped(flick, BALL, "R24", Reason.TACKLE) or stopped(flick, flick.piece, "R25", Reason.TACKLE)
+        touches = tuple(touch for touch in flick.touches if {touch.mover, touch.other} != pair)
+        scene = replace(scene, flick=replace(flick, touches=touches))
+    return stopped(scene, BALL, "R24", Reason.TACKLE) or stopped(scene, flick.piece, "R25", Reason.TACKLE)
 
 
-def stopped(flick: Flick, piece: Piece, rule: str, reason: Reason) -> Ruling | None:
+def stopped(scene: Rugby, piece: Piece, rule: str, reason: Reason) -> Ruling | None:
     """The opponents have the ball if `piece` ran into one of them that was standing still."""
-    hits = [touch for touch in flick.opponents_hit_by(piece) if not touch.other_was_moving]
+    hits = [touch for touch in scene.flick.opponents_hit_by(piece) if not touch.other_was_moving]
     if not hits:
         return None
-    hit = next((touch for touch in hits if touch.sure), hits[0])
-    call = Call(
-        t=flick.t,
-        kind=CallKind.POSSESSION,
-        team=flick.team.opponents,
-        sure=hit.sure,
-        rule=rule,
-        reason=reason,
-        at=hit.at,
-        evidence=show_touch(hit),
-    )
-    return Ruling(call, Holding(flick.team.opponents))
+    hit, opponents = next((touch for touch in hits if touch.sure), hits[0]), scene.flick.team.opponents
+    call = scene.call(CallKind.POSSESSION, opponents, rule, reason, hit.at, evidence=show_touch(hit))
+    return Ruling(replace(call, sure=hit.sure), Holding(opponents))
 
 
 def missed(scene: Rugby, rest: Settled) -> Ruling | None:
@@ -49,7 +39,7 @@ def missed(scene: Rugby, rest: Settled) -> Ruling | None:
     flick = scene.flick
     if not flick.missed:
         return None
-    call = miss_call(flick, rest, CallKind.LOOSE_BALL, "R22")
+    call = miss_call(scene, rest, CallKind.LOOSE_BALL, "R22")
     return Ruling(call, Loose(flick.team.opponents, sent_by=flick.team))
 
 
@@ -105,5 +95,5 @@ def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
 
 
 def second_block(scene: Rugby, rest: Settled) -> Ruling | None:
-    """R23."""
+    """R23: a second block in a row is put back."""
     return extra_block(scene, rest, "R23")

@@ -32,7 +32,7 @@ WANDER_MM = 4.0
 
 
 def middle(scene: Rugby, restart: Restart) -> Point | None:
-    """Between the front rows, once the players have set them. They may not be quite on the spot."""
+    """The point between the front rows, once they are set. They may not be quite on the spot."""
     # Two a side may stand near by chance, so it takes all three unless hands were seen to set them.
     by_hand = sum(piece.team is not None for piece in scene.ledger.placed) >= len(Team)
     fewest = FRONT_ROW - 1 if by_hand or restart.failures or scene.flick.took(CallKind.SCRUM) else FRONT_ROW
@@ -43,11 +43,6 @@ def middle(scene: Rugby, restart: Restart) -> Point | None:
             means = ([statistics.fmean(figure.at[axis] for figure in row) for row in rows] for axis in (0, 1))
             return Point(*map(statistics.fmean, means))
     return None
-
-
-def _front_row(scene: Rugby, team: Team, near: Point) -> dict[Piece, Position]:
-    nearest = sorted(scene.figures(team).items(), key=lambda item: math.dist(item[1].at, near))[:FRONT_ROW]
-    return {piece: figure for piece, figure in nearest if math.dist(figure.at, near) <= PACK_MM}
 
 
 def front_rows(scene: Stoppage) -> Iterator[Misplaced]:
@@ -80,11 +75,8 @@ def emerges(scene: Scene[RugbyPitch, SetPiece], rest: Settled, neutral_counts: b
         call = scene.call(CallKind.POSSESSION, team, rule, Reason.SCRUM_WON, end)
         return Ruling(replace(call, sure=sure), Holding(team))
 
-    neutral = (
-        won(restart.team, "H10")
-        if neutral_counts
-        else _again(scene, restart, "R21", Reason.NEUTRAL_EXIT, sure)
-    )
+    again = _again(scene, restart, "R21", Reason.NEUTRAL_EXIT, sure)
+    neutral = won(restart.team, "H10") if neutral_counts else again
     return either(holds(clear), won(side, "R20"), neutral)
 
 
@@ -94,6 +86,11 @@ def appeal_put_in(scene: Rugby, said: Input) -> Ruling | None:
     if put_in is None or put_in.takes is None or not put_in.took(CallKind.SCRUM):
         return None
     return _again(scene, put_in.takes, "R19", Reason.BAD_PUT_IN, sure=True)
+
+
+def _front_row(scene: Rugby, team: Team, near: Point) -> dict[Piece, Position]:
+    nearest = sorted(scene.figures(team).items(), key=lambda item: math.dist(item[1].at, near))[:FRONT_ROW]
+    return {piece: figure for piece, figure in nearest if math.dist(figure.at, near) <= PACK_MM}
 
 
 def _again(scene: Rugby, scrum: Restart, rule: str, reason: Reason, sure: bool) -> Ruling:

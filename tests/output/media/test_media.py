@@ -81,8 +81,8 @@ def test_every_video_is_one_that_phones_play_and_says_nothing_of_its_making(whol
 @pytest.mark.parametrize(("call", "camera"), [(OUT, CAMERA), (GOAL, filmed.KNOCKED)], ids=["out", "knocked"])
 def test_each_frame_of_a_clip_shows_the_ball_where_it_was_at_that_frames_time(whole, call, camera):
     reel = read_reel(whole)
-    clip, incident = reel.clip(call), ClipSpans(entry.happening for entry in HISTORY.entries).of(call)
-    view = Replay(call, incident, reel.films[0], clip.times, clip.decisive).view(TABLE.pitch, clip.size_px)
+    clip, span = reel.clip(call), ClipSpans(entry.happening for entry in HISTORY.entries).of(call)
+    view = Replay(call, span, reel.films[0], clip.times, clip.decisive).view(TABLE.pitch, clip.size_px)
     frames = frames_of(whole / clip.file)
     assert [frame.time for frame in frames] == pytest.approx(np.arange(len(clip.times)) / clip.fps, abs=1e-4)
     assert clip.fps == pytest.approx(filmed.FPS / 4, abs=0.5)
@@ -95,10 +95,8 @@ def test_each_frame_of_a_clip_shows_the_ball_where_it_was_at_that_frames_time(wh
 
 
 def test_a_clip_is_of_the_flick_that_the_evidence_comes_from():
-    incident = ClipSpans(entry.happening for entry in HISTORY.entries).of(
-        replace(GOAL, evidence=OUT.evidence)
-    )
-    assert 10.5 < incident.from_t < 11.0 < 11.6 < incident.to_t < 12.0
+    span = ClipSpans(entry.happening for entry in HISTORY.entries).of(replace(GOAL, evidence=OUT.evidence))
+    assert 10.5 < span.from_t < 11.0 < 11.6 < span.to_t < 12.0
 
 
 def test_a_close_up_from_the_film_shows_the_ball_where_the_evidence_has_it(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 from referee.events import ViewBack, ViewLost
-from referee.output.stats import Outcome, statistics
+from referee.output.stats import ShotOutcome, statistics
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.blindness import Blindness
 from referee.table.geometry import Measured
@@ -69,7 +69,7 @@ def test_a_goal_is_a_shot_on_target_with_its_call():
         Team.HOME,
         (450, 0),
         (620, -20),
-        Outcome.SCORED,
+        ShotOutcome.SCORED,
     )
     assert history_of(match).call(shot.call).call.kind == "goal"
     assert counts(match).items() >= {"goals": (1, 0), "shots": (1, 0), "shots_on_target": (1, 0)}.items()
@@ -101,9 +101,9 @@ def test_a_keeper_that_stops_a_ball_going_wide_has_made_no_save():
 @pytest.mark.parametrize(
     ("start", "end", "height_mm", "outcomes"),
     [
-        ((450, 0), (620, 100), 0, [Outcome.MISSED]),
-        ((450, 0), (620, 0), 80, [Outcome.MISSED]),
-        ((200, 0), (620, 0), 0, [Outcome.NOT_GIVEN]),
+        ((450, 0), (620, 100), 0, [ShotOutcome.MISSED]),
+        ((450, 0), (620, 0), 80, [ShotOutcome.MISSED]),
+        ((200, 0), (620, 0), 0, [ShotOutcome.NOT_GIVEN]),
         ((200, 0), (620, 100), 0, []),
         ((450, 0), (620, 300), 0, []),
         ((450, 0), (550, 0), 0, []),
@@ -120,7 +120,7 @@ def test_what_is_a_shot(start, end, height_mm, outcomes):
 def test_the_figures_follow_a_correction():
     match = in_front_of_goal().flick("h9", "ball", ball=(620, -20)).say("play_on")
     after = statistics(history_of(match))
-    assert ([shot.outcome for shot in after.shots], after.corrected_calls) == ([Outcome.NOT_GIVEN], 1)
+    assert ([shot.outcome for shot in after.shots], after.corrected_calls) == ([ShotOutcome.NOT_GIVEN], 1)
     assert "goals" not in counts(match)
     assert counts(football().flick("h9", "ball", ball=(50, 430)).say("other_team"))["throw_ins"] == (1, 0)
 
@@ -131,7 +131,7 @@ def test_a_correction_after_play_has_moved_on_changes_its_call_and_not_the_play_
     before, was = figures(match), counts(match)
     match.say("play_on", call=1)
     assert (was["fouls"], "goals" in was, "fouls" in counts(match)) == ((1, 0), False, False)
-    assert [shot.outcome for shot in statistics(history_of(match)).shots] == [Outcome.SCORED]
+    assert [shot.outcome for shot in statistics(history_of(match)).shots] == [ShotOutcome.SCORED]
     assert (figures(match)["goals"], figures(match)["touches"]) == ((1, 0), before["touches"])
     assert figures(match)["possession_time"] == pytest.approx(before["possession_time"], abs=0.1)
 

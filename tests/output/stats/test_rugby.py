@@ -1,6 +1,6 @@
 import pytest
 
-from referee.output.stats import Outcome, statistics
+from referee.output.stats import ShotOutcome, statistics
 from tests.output.recorded import counts, figures, history_of, rugby
 
 _FLICKS = ("flicks", "plays", "blocks", "touches")
@@ -73,7 +73,7 @@ def test_a_try_and_its_conversion():
         ("tries", "conversions", "kicks_at_goal", "kicks_scored"), (1, 0)
     )
     [kick] = statistics(history_of(match)).shots
-    assert (kick.start, kick.end, kick.outcome) == ((250, 0), (495, 25), Outcome.SCORED)
+    assert (kick.start, kick.end, kick.outcome) == ((250, 0), (495, 25), ShotOutcome.SCORED)
     assert history_of(match).call(kick.call).call.kind == "conversion"
 
 
@@ -82,7 +82,7 @@ def test_a_kick_that_falls_short_is_drawn_to_where_it_stopped_and_can_be_overrul
     [kick] = statistics(history_of(match)).shots
     assert (kick.end, kick.outcome, incidents(match)) == (
         (420, 30),
-        Outcome.MISSED,
+        ShotOutcome.MISSED,
         {"kicks_at_goal": (1, 0)},
     )
     assert incidents(match.say("other_team"))["kicks_scored"] == (1, 0)
