@@ -121,6 +121,8 @@ def test_a_clause_that_claims_a_level_has_a_judge_who_starts_there(level):
 
 def clauses_behind(judge):
     """Those that a judge cites, or that the helpers which it calls by name do."""
+    if isinstance(judge, partial):
+        return [judge.keywords["rule"]]
     helpers = (judge.__globals__.get(name) for name in judge.__code__.co_names)
     functions = [judge, *filter(inspect.isfunction, helpers)]
     return CITED.findall("".join(map(inspect.getsource, functions)))
