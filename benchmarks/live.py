@@ -278,7 +278,7 @@ def review(video: Path, table_path: Path, start: str, out: Path) -> list[Worded]
 
 
 def calls_in(folder: Path) -> list[Worded]:
-    return [worded for entry in read_record(folder / RECORD, warn)[1] for worded in entry.calls]
+    return read_record(folder / RECORD, warn).stored
 
 
 def compare(live: Sequence[Worded], reviewed: Sequence[Worded]) -> None:

@@ -27,7 +27,6 @@ from referee.match.ports import Decision
 from referee.match.umpire import Umpire
 from referee.rules import NOTICES, Choices, Input, InputKind, begin, default_rules
 from referee.store.record import Record
-from referee.store.transcript import Transcript
 from referee.table.file import load_table, table_content
 from referee.table.pieces import Team
 from referee.table.table import Table
@@ -70,20 +69,18 @@ def measure(video: Path, table: Table, minutes: float, scratch: Path) -> None:
     events = list(repeated(events_in(video, table), 60 * minutes))
     # One long period, so that every lap is judged as play.
     choices = Choices(default_rules(table.game), settings={"half_minutes": 90})
-    transcript = Transcript.begin(
-        Heading(table_content(table), choices, START, {team: team for team in Team})
-    )
-    opening = begin(transcript.rules, table.pitch, START)
+    heading = Heading(table_content(table), choices, START, {team: team for team in Team})
+    opening = begin(heading.rules(), table.pitch, START)
     started = time.perf_counter()
     Umpire(opening).hear(events, 0.0)
     whole_s = time.perf_counter() - started
-    with Record.create(scratch / "match.db", transcript, print) as record:
-        umpire = Umpire(opening, writer=record)
+    with Record.create(scratch / "match.db", heading, print) as record:
+        umpire = record.umpire
         for event in events:
             umpire.hear([event], event.t)
         if not (count := len(rulings(umpire))):
             raise InputError(f"Nothing is called in {video}, so there is nothing to overrule.")
-        print(f"{minutes:g} minutes, {len(transcript.rows['entries'])} entries, {count} rulings")
+        print(f"{minutes:g} minutes, {len(record.rows['entries'])} entries, {count} rulings")
         print(f"judging it all      {1000 * whole_s:7.1f} ms")
         for name, back in (("the last call", 1), ("ten calls back", 10), ("the first call", count)):
             took_s = statistics.median(overrule_s(umpire, back, events[-1].t) for _ in range(TRIES))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from referee.errors import InputError
 
 if TYPE_CHECKING:
-    from referee.api import Call, Match, calibrate_table, open_match, review_video
+    from referee.api import Match, calibrate_table, open_match, review_video
+    from referee.api import MatchCall as Call
 
 __version__ = "0.1.0"
 
@@ -21,4 +22,4 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'referee' has no attribute '{name}'")
     from referee import api
 
-    return getattr(api, name)
+    return api.MatchCall if name == "Call" else getattr(api, name)

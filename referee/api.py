@@ -9,18 +9,20 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
-from referee.app import stored
-from referee.app.review import Listener, Request, review
-from referee.app.tasks import write_export
+from referee.app import matches
+from referee.app.review import Request, review
 from referee.calibration.footage import learn_table
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.match.history import History, Listed
+from referee.match.player_input import typed_input
 from referee.output.exports import export_called, text
 from referee.output.logs import rounded_mm
+from referee.progress import Listener
 from referee.rulebook.choosing import RuleFlags, chosen_rules
-from referee.rules import Input, InputKind
+from referee.rules import InputKind, Level
 from referee.store.layout import RECORD
+from referee.store.repository import MatchRepository, check_not_in_play
 from referee.table.file import save_table
 from referee.table.markings import Game
 from referee.table.pieces import Outline, Team
@@ -32,8 +34,8 @@ _Word = TypeVar("_Word", bound=StrEnum)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Call:
-    """As in `calls.jsonl`, where `kind` is named `call`."""
+class MatchCall:
+    """`referee.Call`: a call in plain values, as in `calls.jsonl`, where `kind` is named `call`."""
 
     number: int
     t: float
@@ -54,8 +56,9 @@ class Call:
 class Match:
     """A match folder. Get one from `review_video` or `open_match`."""
 
-    def __init__(self, folder: Path, history: History) -> None:
-        self.folder, self._history = folder, history
+    def __init__(self, folder: Path, history: History | None = None) -> None:
+        self.folder, self._repository = folder, MatchRepository(folder.parent, _warn)
+        self._history = history or self._repository.history(folder)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -68,7 +71,7 @@ class Match:
         return self._history.state.score.home, self._history.state.score.away
 
     @property
-    def calls(self) -> tuple[Call, ...]:
+    def calls(self) -> tuple[MatchCall, ...]:
         """In the order of play, with those that were overruled."""
         return tuple(map(_call, self._history.calls))
 
@@ -79,35 +82,32 @@ class Match:
 
     def correct(self, number: int, verdict: str) -> None:
         """Answer or overrule a call, by `yes`, `no`, `other_team` or `play_on`. The folder is updated."""
-        self._tell(Input(0.0, _word(InputKind, verdict, "verdict"), call=number))
+        self._tell(input=_word(InputKind, verdict, "verdict"), call=number)
 
     def set_score(self, team: str, points: int) -> None:
-        self._tell(Input(0.0, InputKind.SCORE, _word(Team, team, "team"), points=points))
+        self._tell(input=InputKind.SCORE, team=team, points=points)
 
     def judge_again(
         self,
         out: AnyPath,
         *,
         rules: AnyPath | None = None,
-        options: Sequence[str] = (),
+        options: Sequence[str] | None = None,
         level: str | None = None,
     ) -> "Match":
         """The same play under other rules, chosen as for `review_video`. No video is needed."""
-        old = self._history.rules.choices
-        laws = (
-            _laws(rules, options, level)
-            if rules
-            else replace(_laws(old.rules, options, level), settings=old.settings)
-        )
-        choices = chosen_rules(laws, self._history.table.game).choices
-        return Match(Path(out), stored.judge_again(self.folder, self._history, choices, Path(out), _warn))
+        flags = replace(_flags(rules, options or (), level), are_all_options=True)
+        stored = None if rules else replace(self._history.heading.choices, level=Level.STANDARD)
+        choices = chosen_rules(flags, self._history.table.game, stored).choices
+        return Match(Path(out), matches.judge_again(self._repository, self.folder, choices, Path(out)))
 
     def export(self, kind: str, out: AnyPath) -> None:
-        """As `referee matches export` does. A match's own files and recordings are never replaced."""
-        write_export(self.folder, self._history, export_called(kind).name, Path(out), _Warner())
+        """Writes an export, as the command does, but never over a match's own files or recordings."""
+        check_not_in_play(self.folder)
+        matches.write_export(self._repository, self.folder, export_called(kind).name, Path(out), _Warner())
 
-    def _tell(self, said: Input) -> None:
-        self._history = stored.correct(self.folder, said, _warn)
+    def _tell(self, **fields: object) -> None:
+        self._history = matches.correct(self._repository, self.folder, typed_input(fields))
 
 
 def calibrate_table(
@@ -155,7 +155,7 @@ def review_video(
         videos=tuple(map(Path, videos)),
         out=Path(out),
         table=Path(table),
-        laws=replace(_laws(rules, options, level), start=start),
+        flags=replace(_flags(rules, options, level), start=start),
         inputs=None if inputs is None else Path(inputs),
         reading=ReadOptions(fps, slowed),
         names=dict(zip(Team, names or (), strict=False)),
@@ -167,8 +167,7 @@ def review_video(
 def open_match(folder: AnyPath) -> Match:
     """A review's folder, or a match in the library."""
     path = Path(folder)
-    path = path.parent if path.name == RECORD else path
-    return Match(path, stored.read_history(path, _warn))
+    return Match(path.parent if path.name == RECORD else path)
 
 
 class _Warner(Listener):
@@ -180,7 +179,7 @@ def _warn(words: str) -> None:
     warnings.warn(words, stacklevel=2)
 
 
-def _laws(rules: AnyPath | None, options: Sequence[str], level: str | None) -> RuleFlags:
+def _flags(rules: AnyPath | None, options: Sequence[str], level: str | None) -> RuleFlags:
     # A string is a sequence too, but of letters.
     named = (options,) if isinstance(options, str) else tuple(options)
     return RuleFlags(None if rules is None else os.fspath(rules), named, level)
@@ -193,9 +192,9 @@ def _word(words: type[_Word], word: str, meaning: str) -> _Word:
         raise InputError(f"There is no {meaning} called '{word}'.") from None
 
 
-def _call(listed: Listed) -> Call:
+def _call(listed: Listed) -> MatchCall:
     call = listed.call
-    return Call(
+    return MatchCall(
         number=listed.number,
         t=round(call.t, 3),
         kind=call.kind.value,

@@ -15,7 +15,8 @@ def check_format(what: object, found: object, known: int) -> None:
     Call it before checking anything else, since a newer format would explain any other fault.
     """
     if isinstance(found, int | float) and found > known:
+        number = str(found).removesuffix(".0")
         raise NewerFormatError(
-            f"{what} was made by a newer referee (format {found}; this one reads {known}). "
+            f"{what} was made by a newer referee (format {number}; this one reads {known}). "
             "Upgrade to open it."
         )

@@ -15,8 +15,8 @@ import numpy as np
 import pytest
 
 from referee.calibration.footage import fitted, setting_up_s
-from referee.match.inputs_file import read_inputs
 from referee.match.pipeline import run_match
+from referee.match.player_input import read_inputs
 from referee.match.umpire import Umpire
 from referee.rules import begin, rule_set
 from referee.table.file import load_table

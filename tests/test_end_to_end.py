@@ -16,11 +16,11 @@ import pytest
 from PIL import Image
 
 from benchmarks.accuracy.clips import Clip, measures_from
-from referee.app.stored import read_history
 from referee.calibration.card_sheet import CARD_MM, DOT_MM
 from referee.cli.demo import SCENES
 from referee.output.pictures.canvas import ellipse
 from referee.rules.calls import Mark
+from referee.store.record import read_record
 from referee.table.file import load_table
 from referee.video.photo import opening_frames
 from tests.samples import FOOTAGE, ILLUSTRATED, ROOT, calibration, measure_flags, table_file, truth_of
@@ -75,7 +75,7 @@ def test_calls_with_every_kind_of_mark_get_their_pictures(review_of):
         folder, _ = review_of(incident)
         for call in calls_in(folder):
             assert list(folder.glob(f"call-*-{call['call']}.jpg")), incident
-        calls = (listed.call for listed in read_history(folder, pytest.fail).calls)
+        calls = (listed.call for listed in read_record(folder / "match.db", pytest.fail).calls)
         marks |= {type(call.evidence.mark) for call in calls if call.kind not in NOTICES}
     assert marks == {*get_args(Mark), type(None)}
 

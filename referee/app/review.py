@@ -3,36 +3,36 @@
 import math
 import unicodedata
 from collections import deque
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from referee.app.stored import publish_draft, replacing, share
 from referee.calibration.footage import fitted, learn_table, setting_up_s
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.files import read_start
-from referee.match.history import Heading, History, Replayed, Worded, replay
-from referee.match.inputs_file import read_inputs
+from referee.match.history import LONGEST_NAME, Heading, History, Worded, team_names
 from referee.match.pipeline import run_match
+from referee.match.player_input import read_inputs
 from referee.match.ports import Decision, Moment
-from referee.match.umpire import Umpire
+from referee.output.publish import publish_draft
 from referee.output.wording import clock
 from referee.output.writer import writing_review
-from referee.progress import Progress, unwatched
+from referee.progress import Listener, Progress, unwatched
 from referee.rulebook.choosing import RuleFlags, check_agrees, chosen_rules
-from referee.rules import CallKind, Input, begin
+from referee.rules import CallKind
 from referee.rules.inputs import OVERRULES
 from referee.store.database import check_replaceable
+from referee.store.drafts import replacing, share
 from referee.store.layout import RECORD, is_replaced
-from referee.store.names import LONGEST_NAME
-from referee.store.record import Record, read_record, save_record
+from referee.store.record import Record, read_rows, save_record
 from referee.store.recordings import SourceRecording, save_sources, sources_of
 from referee.store.reel import read_reel
+from referee.store.settings import Calibrated
 from referee.store.transcript import Transcript
-from referee.table.file import LARGEST_BYTES, parse_table, table_content
+from referee.table.file import LARGEST_BYTES
 from referee.table.pieces import Team
 from referee.table.table import Table
 from referee.video.footage import Footage
@@ -43,11 +43,13 @@ NO_TABLE = "Give --table, or else all of --game, --length, --width and --camera-
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """What a review is asked to do."""
+
     videos: tuple[Path, ...]
     out: Path
     table: Path | Table | Measures | None
     """A table file, a table, or what to calibrate from the line-up with. Only `resume` needs none."""
-    laws: RuleFlags = field(default_factory=RuleFlags)
+    flags: RuleFlags = field(default_factory=RuleFlags)
     inputs: Path | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
     names: Mapping[Team, str] = field(default_factory=dict)
@@ -64,212 +66,173 @@ class Request:
             if len(name.strip()) > LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
                 raise InputError(f"A team's name is one line of up to {LONGEST_NAME} letters, not {name!r}.")
 
-    def names_on(self, table: Table) -> dict[Team, str]:
-        names = {team: self.names.get(team, "").strip() or table.kits[team].colour_name for team in Team}
-        if names[Team.HOME].casefold() == names[Team.AWAY].casefold():
-            raise InputError(f"Both teams are called {names[Team.HOME]}. Give them different names.")
-        return names
 
-
-class Listener:
-    """This one ignores everything. Override what is wanted."""
-
-    def note(self, words: str) -> None:
-        """Something that is worth knowing, and no fault."""
-
-    def warn(self, words: str) -> None:
-        """Something is amiss, and the review goes on."""
+class Commentator(Listener):
+    """A listener that also hears of the match itself."""
 
     def call(self, worded: Worded) -> None:
-        """As soon as it is made."""
+        """A call has been made."""
 
     def calibrated(self, found: FoundLineUp) -> None:
         """The table has been learnt from the video's own line-up."""
 
-    def resumed(self, path: Path, replayed: Replayed) -> None:
-        """This is how the match stands as the video begins."""
-
-    @contextmanager
-    def stage(self, doing: str) -> Iterator[Progress]:
-        """A long part of the work. If its length is not known, no progress is given."""
-        yield unwatched
-
-
-@dataclass(frozen=True, slots=True)
-class ReviewRun:
-    table: Table
-    umpire: Umpire
-    transcript: Transcript
-    record: Record | None
-    listener: Listener
-    line_up_t: float | None = None
-    """In the video, if the table was learnt from it."""
-    resumed: Replayed | None = None
-
-    @property
-    def offset_s(self) -> float:
-        """What is added to the video's times to give the match's."""
-        return self.resumed.last_t if self.resumed else 0.0
-
-    def referee(self, request: Request, draft: Path, pictures_in: Path | None) -> None:
-        """`pictures_in` holds the pictures of the calls from before this recording."""
-        try:
-            with Footage(request.videos, request.reading) as footage:
-                on_opening = list(footage.warnings)
-                for warning in on_opening:
-                    self.listener.warn(warning)
-                self._run(footage, draft, request.report, pictures_in)
-        except InputError:
-            if self.record and not self.umpire.state.layout:
-                # No play was seen, so the wrong video must not run down the clock, or hold the record's name.
-                self.record.abandon()
-            raise
-        for warning in footage.warnings:
-            if warning not in on_opening:
-                self.listener.warn(warning)
-        if unheard := self.umpire.unheard:
-            from_t = unheard[0].t - self.offset_s
-            self.listener.warn(f"The video ended before the inputs from t = {from_t:g} s on.")
-
-    def _run(self, footage: Footage, draft: Path, pictures: bool, pictures_in: Path | None) -> None:
-        table, names, terms = (
-            fitted(self.table, footage),
-            self.transcript.heading.names,
-            self.transcript.rules.terms,
-        )
-        judged = footage.between(self._begin(table, footage), math.inf)
-        frames = (replace(frame, t=frame.t + self.offset_s) for frame in judged)
-        with (
-            writing_review(draft, table, names, terms, pictures) as writer,
-            self.listener.stage("Reviewing") as progress,
-        ):
-            telling = _Telling(self, progress, footage.duration_s)
-            if self.resumed and self.record:
-                writer.recall(self.resumed.calls, pictures_in)
-                for decision in self.resumed.resume(self.record):
-                    writer.announce(decision)
-                    telling.announce(decision)
-            run_match(frames, table, self.umpire, [writer, telling], [writer, telling])
-
-    def _begin(self, table: Table, footage: Footage) -> float:
-        """The time in the video before which nothing that was seen or said is judged."""
-        from_t = self.line_up_t
-        if from_t is None:
-            kicks_off = not self.resumed and self.transcript.heading.start.startswith(CallKind.KICK_OFF)
-            with self.listener.stage("Finding the start"):
-                from_t = setting_up_s(table, footage, kicks_off=kicks_off)
-            if from_t:
-                cure = " If play begins earlier, say how with --start, such as --start play:home." * kicks_off
-                self.listener.note(f"The first {clock(from_t)} is setting up, and is not judged.{cure}")
-        unheard = self.umpire.unheard
-        if unheard and unheard[0].t - self.offset_s < from_t and from_t > 0:
-            self.listener.warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
-            self.umpire.unheard = deque(said for said in unheard if said.t - self.offset_s >= from_t)
-        return from_t
-
-
-@dataclass(frozen=True, slots=True)
-class _Telling:
-    """Both a `Watcher` and an `Announcer`."""
-
-    run: ReviewRun
-    progress: Progress
-    duration_s: float | None
-
-    def watch(self, moment: Moment) -> None:
-        if self.duration_s:
-            self.progress(min((moment.frame.t - self.run.offset_s) / self.duration_s, 1.0))
-
-    def announce(self, decision: Decision) -> None:
-        self.run.listener.call(Worded(decision, self.run.transcript.words(decision)))
-        # Nobody can speak to a recording, so the past is needed only for overrules that are yet to come.
-        if not any(said.kind in OVERRULES for said in self.run.umpire.unheard):
-            self.run.umpire.log.forget()
-
-
-def open_run(request: Request, listener: Listener, held: ExitStack) -> ReviewRun:
-    """Any record that is written in place stays open until `held` is closed."""
-    inputs = sorted(read_inputs(request.inputs), key=lambda said: said.t) if request.inputs else []
-    if request.resume:
-        return _resumed(request, request.resume, inputs, listener, held)
-    table, table_file, line_up_t = _table(request, listener)
-    rules, start = chosen_rules(request.laws, table.game), request.laws.opening
-    transcript = Transcript.begin(Heading(table_file, rules.choices, start, request.names_on(table)))
-    state = begin(rules, table.pitch, start)
-    record = None
-    if request.record:
-        record = held.enter_context(Record.create(request.record, transcript, listener.warn))
-    return ReviewRun(
-        table, Umpire(state, inputs, record or transcript), transcript, record, listener, line_up_t
-    )
-
-
-def _table(request: Request, listener: Listener) -> tuple[Table, bytes, float | None]:
-    """With it come its file, and the time of the line-up if it was learnt from one."""
-    match request.table:
-        case Path() as path:
-            content = read_start(path, LARGEST_BYTES)
-            return parse_table(content, path), content, None
-        case Table() as table:
-            return table, table_content(table), None
-        case Measures() as measures:
-            # Rules that cannot be played by are refused before the search, which may take minutes.
-            chosen_rules(request.laws, measures.game)
-            with Footage(request.videos, request.reading) as footage, listener.stage("Calibrating"):
-                found = learn_table(footage, measures, request.corners)
-            listener.calibrated(found)
-            return found.table, table_content(found.table), found.frame.t
-        case _:
-            raise InputError(NO_TABLE)
-
-
-def _resumed(
-    request: Request, path: Path, inputs: list[Input], listener: Listener, held: ExitStack
-) -> ReviewRun:
-    record, entries = Record.reopen(path, listener.warn)
-    transcript = held.enter_context(record).transcript
-    replayed, heading = replay(transcript, entries, path), transcript.heading
-    check_agrees(request.laws, heading, replayed.table.game, path)
-    if isinstance(request.table, Path) and read_start(request.table, LARGEST_BYTES) != heading.table_file:
-        raise InputError(f"--table {request.table} is not the table in the record {path}. Leave it out.")
-    if request.names and request.names_on(replayed.table) != heading.names:
-        raise InputError(f"--names contradicts the record {path}, which has its own. Leave it out.")
-    replayed.umpire.unheard.extend(replace(said, t=said.t + replayed.last_t) for said in inputs)
-    listener.resumed(path, replayed)
-    return ReviewRun(replayed.table, replayed.umpire, transcript, record, listener, resumed=replayed)
+    def resumed(self, path: Path, history: History) -> None:
+        """This is how a resumed match stands as the video begins."""
 
 
 def review(request: Request, listener: Listener | None = None) -> History:
-    """Nothing in the request's folder changes unless the review ends well."""
+    """Referees a recording into a match folder, in which nothing changes unless the review ends well."""
     listener, out = listener or Listener(), request.out
     _check_folder(request)
     with replacing(out) as draft:
-        history, sources = _judge(request, draft, listener)
+        # The record is closed before the folder is published, since it may be the folder's own.
+        with ExitStack() as held:
+            run = _ReviewRun(request, listener, held)
+            carries_on = request.report and _is_the_folders_match(request, run.transcript)
+            if carries_on:
+                share(out, draft, read_reel(out).files)
+            run.referee(draft, pictures_in=out if carries_on else None)
+        transcript = run.transcript
+        if (
+            isinstance(transcript, Record)
+            and not transcript.is_whole
+            and not is_replaced(transcript.path, out)
+        ):
+            listener.note(f"{transcript.path} stops short. The whole match is in {out / RECORD}")
+        save_record(transcript, draft / RECORD)
+        history = transcript.history()
         if request.report:
-            save_sources(sources, draft, out)
+            earlier = sources_of(out) if carries_on else []
+            save_sources(
+                [*earlier, SourceRecording(request.videos, request.reading, run.offset_s)], draft, out
+            )
             with listener.stage("Cutting clips") as progress:
                 publish_draft(draft, out, history, listener.warn, progress)
     return history
 
 
-def _judge(request: Request, draft: Path, listener: Listener) -> tuple[History, list[SourceRecording]]:
-    # The record is closed before the folder is published, since it may be the folder's own.
-    with ExitStack() as held:
-        run = open_run(request, listener, held)
-        carries_on = request.report and _is_the_folders_match(request, run)
-        if carries_on:
-            share(request.out, draft, read_reel(request.out).files)
-        run.referee(request, draft, pictures_in=request.out if carries_on else None)
-    record, transcript = run.record, run.transcript
-    if record and not record.is_whole and not is_replaced(record.path, request.out):
-        listener.note(f"{record.path} stops short. The whole match is in {request.out / RECORD}")
-    save_record(transcript, draft / RECORD)
-    earlier = sources_of(request.out) if carries_on else []
-    sources = [*earlier, SourceRecording(request.videos, request.reading, run.offset_s)]
-    return History(transcript, transcript.entries(), request.out / RECORD), sources
+class _ReviewRun:
+    """One recording's part in a match. It is a `Watcher` and an `Announcer`, for the listener's sake."""
+
+    def __init__(self, request: Request, listener: Listener, held: ExitStack) -> None:
+        """Takes up the table and the match. A record that is written in place is open until `held` closes."""
+        self._request, self._listener = request, listener
+        self._commentator = listener if isinstance(listener, Commentator) else Commentator()
+        self._line_up_t: float | None = None
+        """In the video, if the table was learnt from it."""
+        self._progress: Progress = unwatched
+        self._duration_s: float | None = None
+        inputs = sorted(read_inputs(request.inputs), key=lambda said: said.t) if request.inputs else []
+        self._table, self.transcript = (
+            self._resume(request.resume, held) if request.resume else self._begin(held)
+        )
+        self._umpire, self.offset_s = self.transcript.umpire, self.transcript.found.end_t
+        """What is added to the video's times to give the match's."""
+        self._umpire.unheard.extend(replace(said, t=said.t + self.offset_s) for said in inputs)
+
+    def referee(self, draft: Path, pictures_in: Path | None) -> None:
+        """Judges the video. `pictures_in` holds the pictures of the calls from before this recording."""
+        try:
+            with Footage(self._request.videos, self._request.reading) as footage:
+                on_opening = list(footage.warnings)
+                for warning in on_opening:
+                    self._listener.warn(warning)
+                self._run(footage, draft, pictures_in)
+        except InputError:
+            if isinstance(self.transcript, Record) and not self._umpire.state.layout:
+                # No play was seen, so the wrong video must not run down the clock, or hold the record's name.
+                self.transcript.abandon()
+            raise
+        for warning in footage.warnings:
+            if warning not in on_opening:
+                self._listener.warn(warning)
+        if unheard := self._umpire.unheard:
+            from_t = unheard[0].t - self.offset_s
+            self._listener.warn(f"The video ended before the inputs from t = {from_t:g} s on.")
+
+    def watch(self, moment: Moment) -> None:
+        if self._duration_s:
+            self._progress(min((moment.frame.t - self.offset_s) / self._duration_s, 1.0))
+
+    def announce(self, decision: Decision) -> None:
+        self._commentator.call(self.transcript.worded(decision))
+        # Nobody can speak to a recording, so the past is needed only for overrules that are yet to come.
+        if not any(said.kind in OVERRULES for said in self._umpire.unheard):
+            self._umpire.log.forget()
+
+    def _begin(self, held: ExitStack) -> tuple[Table, Transcript]:
+        request, (table, file) = self._request, self._calibrated()
+        choices = chosen_rules(request.flags, table.game).choices
+        heading = Heading(file, choices, request.flags.opening, team_names(request.names, table))
+        if request.record:
+            return table, held.enter_context(Record.create(request.record, heading, self._listener.warn))
+        return table, Transcript.begin(heading)
+
+    def _resume(self, path: Path, held: ExitStack) -> tuple[Table, Transcript]:
+        request, record = self._request, held.enter_context(Record.reopen(path, self._listener.warn))
+        table, heading = record.found.table, record.heading
+        check_agrees(request.flags, heading.choices, heading.start, table.game, path)
+        if isinstance(request.table, Path) and read_start(request.table, LARGEST_BYTES) != heading.table_file:
+            raise InputError(f"--table {request.table} is not the table in the record {path}. Leave it out.")
+        if request.names and team_names(request.names, table) != heading.names:
+            raise InputError(f"--names contradicts the record {path}, which has its own. Leave it out.")
+        self._commentator.resumed(path, record.found)
+        return table, record
+
+    def _calibrated(self) -> Calibrated:
+        match (request := self._request).table:
+            case Path() as path:
+                return Calibrated.read(path)
+            case Table() as table:
+                return Calibrated.of(table)
+            case Measures() as measures:
+                # Rules that cannot be played by are refused before the search, which may take minutes.
+                chosen_rules(request.flags, measures.game)
+                with Footage(request.videos, request.reading) as footage, self._listener.stage("Calibrating"):
+                    found = learn_table(footage, measures, request.corners)
+                self._commentator.calibrated(found)
+                self._line_up_t = found.frame.t
+                return Calibrated.of(found.table)
+            case _:
+                raise InputError(NO_TABLE)
+
+    def _run(self, footage: Footage, draft: Path, pictures_in: Path | None) -> None:
+        table, transcript = fitted(self._table, footage), self.transcript
+        judged = footage.between(self._start_t(table, footage), math.inf)
+        frames = (replace(frame, t=frame.t + self.offset_s) for frame in judged)
+        names, terms, self._duration_s = transcript.heading.names, transcript.rules.terms, footage.duration_s
+        with (
+            writing_review(draft, table, names, terms, self._request.report) as writer,
+            self._listener.stage("Reviewing") as self._progress,
+        ):
+            if self._request.resume:
+                writer.recall(transcript.found.stored, pictures_in)
+                for decision in self._umpire.reopen(self.offset_s):
+                    writer.announce(decision)
+                    self.announce(decision)
+            run_match(frames, table, self._umpire, [writer, self], [writer, self])
+
+    def _start_t(self, table: Table, footage: Footage) -> float:
+        """The time in the video before which nothing that was seen or said is judged."""
+        from_t = self._line_up_t
+        if from_t is None:
+            kicks_off = not self._request.resume and self.transcript.heading.start.startswith(
+                CallKind.KICK_OFF
+            )
+            with self._listener.stage("Finding the start"):
+                from_t = setting_up_s(table, footage, kicks_off=kicks_off)
+            if from_t:
+                cure = " If play begins earlier, say how with --start, such as --start play:home." * kicks_off
+                self._listener.note(f"The first {clock(from_t)} is setting up, and is not judged.{cure}")
+        unheard = self._umpire.unheard
+        if unheard and unheard[0].t - self.offset_s < from_t and from_t > 0:
+            self._listener.warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
+            self._umpire.unheard = deque(said for said in unheard if said.t - self.offset_s >= from_t)
+        return from_t
 
 
 def _check_folder(request: Request) -> None:
+    """Refuses a review that would replace a match in play, its own record or its own video."""
     record, folder = request.record or request.resume, request.out
     if record is None or not is_replaced(record, folder):
         check_replaceable(folder / RECORD)
@@ -280,12 +243,11 @@ def _check_folder(request: Request) -> None:
         raise InputError(f"The review would replace {clash}. Choose another folder for --out.")
 
 
-def _is_the_folders_match(request: Request, run: ReviewRun) -> bool:
+def _is_the_folders_match(request: Request, transcript: Transcript) -> bool:
     """Whether the folder's film and pictures are of the match that is being resumed."""
     if request.resume is None:
         return False
-    if is_replaced(request.resume, request.out):
-        return True
     with suppress(InputError):
-        return read_record(request.out / RECORD, lambda _: None)[0].rows == run.transcript.rows
+        is_its_record = is_replaced(request.resume, request.out)
+        return is_its_record or read_rows(request.out / RECORD, unwatched) == transcript.rows
     return False

@@ -34,13 +34,11 @@ from referee.cli.flags import (
     Start,
     Strip,
     home_in,
+    repository_in,
 )
 from referee.cli.matches_app import Json, Match, matches
 from referee.errors import InputError
 from referee.table.markings import Game
-
-dispute = typer.Typer(help="Save a disputed call as a test, and score such tests.", no_args_is_help=True)
-
 
 if TYPE_CHECKING:
     from referee.calibration.measures import Measures
@@ -53,6 +51,7 @@ app = typer.Typer(
     rich_markup_mode="rich",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+dispute = typer.Typer(help="Save a disputed call as a test, and score such tests.", no_args_is_help=True)
 app.add_typer(matches, name="matches")
 app.add_typer(dispute, name="dispute")
 
@@ -182,19 +181,18 @@ def review(
     from referee.app.review import Request
     from referee.cli.review import run_review
     from referee.rulebook.choosing import RuleFlags
-    from referee.store.repository import MatchRepository
     from referee.table.pieces import Team
     from referee.video.timing import ReadOptions
 
     measures = _measures_if_given(
         game, length, width, camera_height, base, ball, posts, corners, table, resume
     )
-    with nullcontext(out) if out else MatchRepository(home_in(home).matches).reserving() as folder:
+    with nullcontext(out) if out else repository_in(home).reserving() as folder:
         request = Request(
             videos=tuple(videos),
             out=folder,
             table=table or measures,
-            laws=RuleFlags(rules, tuple(options or ()), level, start),
+            flags=RuleFlags(rules, tuple(options or ()), level, start),
             inputs=inputs,
             reading=ReadOptions(fps, slowed),
             names=dict(zip(Team, names or (), strict=False)),
@@ -412,10 +410,9 @@ def save(
     home: HomeFolder = None,
 ) -> None:
     """Save a call's clip, the table and your verdict as one small zip, with no sound, names or location."""
-    from referee.cli.arguments import find_match
     from referee.cli.dispute import run_save
 
-    run_save(find_match(home_in(home), match), call, at, verdict, note, out)
+    run_save(repository_in(home), match, call, at, verdict, note, out)
 
 
 @dispute.command()

@@ -1,20 +1,14 @@
-"""Arguments as people type them: sizes, times, pixel positions, and the name of a match."""
+"""Arguments as people type them: sizes, times, pixel positions and places to write."""
 
 import math
-import os
 import re
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.store.home import Home
-from referee.store.layout import RECORD
-from referee.store.repository import MatchRepository
 from referee.table.pieces import Outline
 
 _TIMES = re.compile(r"[x*\N{MULTIPLICATION SIGN}]", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:(?:(\d{1,2}):)?(\d{1,4}):)?(\d{1,6}(?:\.\d*)?)")
-
-LATEST = "latest"
 
 
 def parse_ball(text: str) -> Outline:
@@ -55,39 +49,8 @@ def _numbers(words: list[str]) -> list[float]:
     return numbers if all(map(math.isfinite, numbers)) else []
 
 
-def find_match(home: Home, match: str) -> Path:
-    """A name in the library wins over a folder that happens to share it, which can be given as ./NAME."""
-    library = MatchRepository(home.matches)
-    is_a_path = (
-        match != LATEST and match not in library.names() and (os.path.lexists(match) or os.sep in match)
-    )
-    return folder_at(Path(match)) if is_a_path else library.folder(name_in(library, match))
-
-
-def name_in(library: MatchRepository, match: str) -> str:
-    names = library.names()
-    if match in names:
-        return match
-    if match != LATEST:
-        raise InputError(
-            f"There is no match called '{match}' in {library.path}. `referee matches` lists them."
-        )
-    if not names:
-        raise InputError(f"There are no matches in {library.path} yet.")
-    return names[0]
-
-
 def is_a_folder(out: Path) -> bool:
     try:
         return out.is_dir()
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from error
-
-
-def folder_at(path: Path) -> Path:
-    if not os.path.lexists(path):
-        raise InputError(f"Cannot find {path}.")
-    folder = path.parent if path.name == RECORD else path
-    if not os.path.lexists(folder / RECORD):
-        raise InputError(f"{path} is not a match. Give a folder that holds a {RECORD}.")
-    return folder.resolve()

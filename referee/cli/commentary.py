@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from referee.cli.terminal import say, warn
-from referee.match.history import Replayed
+from referee.match.history import History
 from referee.match.ports import Decision
 from referee.output.wording import clock
 from referee.rules import State, prompt
@@ -35,8 +35,8 @@ def say_score(state: State, names: Mapping[Team, str]) -> None:
     say(f"Next: {prompt(state, names).words}")
 
 
-def warn_if_judged_differently(replayed: Replayed) -> None:
-    if first := replayed.differs_from:
+def warn_if_judged_differently(history: History) -> None:
+    if first := history.differs_from:
         warn(
             f"Today's rules judge this match differently, from call #{first.number} on. "
             "The stored calls are kept as they were made; the score, clock and state of play are today's."

@@ -27,7 +27,7 @@ from referee.disputes import (
 from referee.errors import InputError
 from referee.match.history import History
 from referee.rules import NOTICES, CallKind
-from referee.store.records import history_of
+from referee.store.repository import MatchRepository
 from referee.table.pieces import Team
 
 RIGHT = "right"
@@ -37,15 +37,22 @@ _STYLES = {Mark.RIGHT: "green", Mark.ASKED: "yellow", Mark.WRONG: "red", UNUSABL
 
 
 def run_save(
-    folder: Path, number: int | None, at: str | None, said: str | None, note: str, out: Path
+    repository: MatchRepository,
+    match: str,
+    number: int | None,
+    at: str | None,
+    said: str | None,
+    note: str,
+    out: Path,
 ) -> None:
+    folder = repository.find_at_rest(match)
     if (number is None) == (at is None):
         raise InputError("Give either the number of a call, or --at TIME for something that drew no call.")
     if len(note) > LONGEST_NOTE:
         raise InputError(f"--note has {len(note)} letters, and the limit is {LONGEST_NOTE}.")
     t = parse_time(at or "", "--at") if number is None else 0.0
     path = _bundle_path(out, f"dispute-at-{t:.0f}s" if number is None else f"dispute-call-{number}")
-    history = history_of(folder, warn)
+    history = repository.history(folder)
     # An argument may hold bytes that are not letters.
     verdict = _verdict(history, number, said).model_copy(
         update={"note": note.encode(errors="replace").decode()}

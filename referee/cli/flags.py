@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 if TYPE_CHECKING:
     from referee.store.home import Home
+    from referee.store.repository import MatchRepository
 
 
 def _measure(about: str, form: str = "MM") -> typer.models.OptionInfo:
@@ -89,3 +90,10 @@ def home_in(folder: Path | None) -> Home:
     from referee.store.home import Home
 
     return Home(folder) if folder else Home.usual()
+
+
+def repository_in(folder: Path | None) -> MatchRepository:
+    from referee.cli.terminal import warn
+    from referee.store.repository import MatchRepository
+
+    return MatchRepository(home_in(folder).matches, warn)

@@ -27,7 +27,7 @@ from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, begin
 from referee.store.home import Home
 from referee.store.settings import Calibrated, Tape, load_settings
-from referee.table.file import LARGEST_BYTES, parse_table, table_content
+from referee.table.file import LARGEST_BYTES
 from referee.video.feed import Feed
 from referee.video.photo import opening_frames
 from referee.web import serving
@@ -58,14 +58,14 @@ class _Terminal:
         say((words, "bold"))
 
 
-def run_live(rig: Rig, table_path: Path | None, laws: RuleFlags) -> None:
-    _check(rig, table_path, laws)
+def run_live(rig: Rig, table_path: Path | None, flags: RuleFlags) -> None:
+    _check(rig, table_path, flags)
     feed, cue = _feed(rig)
     with ExitStack() as held:
         home, warnings = _home(rig, held), Warnings(warn)
         held.enter_context(home.occupied())
-        given = _demo_table(home) if rig.demo else _read_table(table_path) if table_path else None
-        choices = _choices(given, laws) if given else None
+        given = _demo_table(home) if rig.demo else Calibrated.read(table_path) if table_path else None
+        choices = _choices(given, flags) if given else None
         resume = not (given and choices) or _is_a_restart(rig, home, given, choices)
         voice = held.enter_context(closing(Voice(warnings, rig.speaker, names_folder=home.spoken_names)))
         lights = held.enter_context(closing(Lights(warnings, rig.strip_leds)))
@@ -78,7 +78,7 @@ def run_live(rig: Rig, table_path: Path | None, laws: RuleFlags) -> None:
         if given and choices and (session.board.match is None or session.board.match.over):
             tape = Tape.of(DEMO.measures) if rig.demo else None
             session.wait_for(session.use_table(given.table, tape, given.file))
-            session.wait_for(session.start_match(session.board.settings.fixture.by(choices), laws.opening))
+            session.wait_for(session.start_match(session.board.settings.fixture.by(choices), flags.opening))
         if served:
             notices.invite(served.pairing)
 
@@ -94,10 +94,10 @@ def run_live(rig: Rig, table_path: Path | None, laws: RuleFlags) -> None:
             _sum_up(session, is_kept=rig.home is not None or not rig.demo)
 
 
-def _check(rig: Rig, table_path: Path | None, laws: RuleFlags) -> None:
+def _check(rig: Rig, table_path: Path | None, flags: RuleFlags) -> None:
     if rig.demo and (rig.source or table_path):
         raise InputError("--demo brings its own clip and table, so leave out --source and --table.")
-    if laws != RuleFlags() and not (rig.demo or table_path):
+    if flags != RuleFlags() and not (rig.demo or table_path):
         raise InputError("Rules are chosen on the page. To give them here, give --table too.")
     if rig.hold and not _is_a_film(rig):
         raise InputError("--hold holds a video's first picture, so --source must be a video file.")
@@ -144,18 +144,13 @@ def _demo_table(home: Home) -> Calibrated:
     say("Refereeing simulated footage of table football, as if it were a camera.")
     with progress("Calibrating"):
         table = calibrate(opening_frames(footage() / DEMO.folder / "setup.mp4"), DEMO.measures)
-    return Calibrated(table, table_content(table))
+    return Calibrated.of(table)
 
 
-def _read_table(path: Path) -> Calibrated:
-    file = read_start(path, LARGEST_BYTES)
-    return Calibrated(parse_table(file, path), file)
-
-
-def _choices(given: Calibrated, laws: RuleFlags) -> Choices:
-    rules = chosen_rules(laws, given.table.game)
+def _choices(given: Calibrated, flags: RuleFlags) -> Choices:
+    rules = chosen_rules(flags, given.table.game)
     # Flags that cannot be played by must not replace the kept table.
-    begin(rules, given.table.pitch, laws.opening)
+    begin(rules, given.table.pitch, flags.opening)
     return rules.choices
 
 

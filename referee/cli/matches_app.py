@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from referee.cli.flags import HomeFolder, Options, home_in
+from referee.cli.flags import HomeFolder, Options, home_in, repository_in
 
 matches = typer.Typer(help="List, open, correct, export and delete the matches that are kept.")
 
@@ -23,6 +23,8 @@ Json = Annotated[bool, Option("--json", help="Print JSON, for a program.")]
 
 
 class VerdictWord(StrEnum):
+    """What may be said of a stored call."""
+
     YES = "yes"
     NO = "no"
     OTHER_TEAM = "other_team"
@@ -43,7 +45,7 @@ def list_matches(home: HomeFolder = None, as_json: Json = False) -> None:
     """List the matches, newest first. So does `referee matches` alone."""
     from referee.cli.matches import run_list
 
-    run_list(home_in(home), as_json)
+    run_list(repository_in(home), as_json)
 
 
 @matches.command("open")
@@ -66,7 +68,7 @@ def show(match: Match, home: HomeFolder = None) -> None:
     """Print the calls that stand, with their numbers, and the score."""
     from referee.cli.matches import run_show
 
-    run_show(home_in(home), match)
+    run_show(repository_in(home), match)
 
 
 @matches.command()
@@ -87,7 +89,7 @@ def correct(
     """Answer an open question, or overrule a call."""
     from referee.cli.matches import run_correct
 
-    run_correct(home_in(home), match, call, verdict)
+    run_correct(repository_in(home), match, call, verdict)
 
 
 @matches.command()
@@ -100,7 +102,7 @@ def score(
     """Set a match's final score."""
     from referee.cli.matches import run_score
 
-    run_score(home_in(home), match, home_points, away_points)
+    run_score(repository_in(home), match, home_points, away_points)
 
 
 @matches.command()
@@ -123,9 +125,10 @@ def judge(
     home: HomeFolder = None,
 ) -> None:
     """Judge a match again by other rules, as a new match. It needs no video."""
-    from referee.cli.matches import Changes, run_judge
+    from referee.cli.matches import run_judge
+    from referee.rulebook.choosing import RuleFlags
 
-    run_judge(home_in(home), match, Changes(rules, tuple(options or ()), tuple(without or ()), level), out)
+    run_judge(repository_in(home), match, RuleFlags(rules, options or (), level, without=without or ()), out)
 
 
 @matches.command()
@@ -146,7 +149,7 @@ def export(
     """Save a match's report, video, calls or statistics as one file."""
     from referee.cli.matches import run_export
 
-    run_export(home_in(home), match, kind, out)
+    run_export(repository_in(home), match, kind, out)
 
 
 @matches.command("head-to-head")
@@ -159,7 +162,7 @@ def head_to_head(
     """Show how each pair of teams has fared against one another."""
     from referee.cli.matches import run_head_to_head
 
-    run_head_to_head(home_in(home), name, opponent, as_json)
+    run_head_to_head(repository_in(home), name, opponent, as_json)
 
 
 @matches.command()
@@ -172,7 +175,7 @@ def add(
     """Copy a match into the library."""
     from referee.cli.matches import run_add
 
-    run_add(home_in(home), folder)
+    run_add(repository_in(home), folder)
 
 
 @matches.command()
@@ -186,4 +189,4 @@ def delete(
     """Delete matches from the library, with the videos in their folders."""
     from referee.cli.matches import run_delete
 
-    run_delete(home_in(home), names, ask=not yes)
+    run_delete(repository_in(home), names, ask=not yes)

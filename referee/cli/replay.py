@@ -6,7 +6,6 @@ from referee.cli.commentary import say_call, say_clock, say_score, warn_if_judge
 from referee.cli.terminal import say, warn
 from referee.errors import InputError
 from referee.files import write_whole
-from referee.match.history import replay
 from referee.output.logs import call_lines
 from referee.store.layout import CALLS
 from referee.store.record import read_record
@@ -15,14 +14,13 @@ from referee.store.record import read_record
 def run_replay(path: Path, out: Path | None) -> None:
     if out and (out / CALLS).resolve() == path.resolve():
         raise InputError(f"Writing {out / CALLS} would replace the record. Choose another folder for --out.")
-    transcript, entries = read_record(path, warn)
-    replayed = replay(transcript, entries, path)
+    history = read_record(path, warn)
     if out:
-        write_whole(out / CALLS, call_lines(replayed.calls))
-    for call in replayed.calls:
+        write_whole(out / CALLS, call_lines(history.stored))
+    for call in history.stored:
         say_call(*call)
-    warn_if_judged_differently(replayed)
+    warn_if_judged_differently(history)
     if out:
         say(f"Saved {CALLS} in {out}")
-    say_clock(replayed.umpire.state, replayed.last_t)
-    say_score(replayed.umpire.state, transcript.heading.names)
+    say_clock(history.state, history.end_t)
+    say_score(history.state, history.names)

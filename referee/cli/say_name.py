@@ -5,8 +5,8 @@ from pathlib import Path
 from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.hardware.voice import record_name
+from referee.match.history import LONGEST_NAME
 from referee.store.home import Home
-from referee.store.names import LONGEST_NAME
 
 
 def run_say_name(name: str, model: Path, home: Home) -> None:

@@ -15,7 +15,7 @@ from referee.app.library import OUTSIDE, Library
 from referee.app.live.signals import Warnings
 from referee.cli.terminal import say, warn
 from referee.store.home import Home
-from referee.store.names import fits_an_address
+from referee.store.layout import fits_an_address
 from referee.web import serving
 from referee.web.pairing import Pairing
 

@@ -16,7 +16,7 @@ from PIL import Image
 from pydantic import ValidationError
 
 from referee.disputes.schema import Dispute
-from referee.errors import InputError
+from referee.errors import InputError, check_format
 from referee.files import read_start, write_whole
 from referee.table.file import parse_table, table_content
 from referee.table.table import Table
@@ -120,12 +120,8 @@ def _dispute(content: bytes) -> Dispute:
         raise InputError(f"Its {DISPUTE} is not JSON.") from error
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise InputError(f"Its {DISPUTE} is not a dispute.")
-    version = document.get("format")
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"It was made by a newer referee (dispute format {version}; this one reads {FORMAT}). Upgrade."
-        )
-    if version != FORMAT:
+    check_format("It", document.get("format"), FORMAT)
+    if document.get("format") != FORMAT:
         raise InputError(f"Its {DISPUTE} has no format number.")
     try:
         return Dispute.model_validate(document)

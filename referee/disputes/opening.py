@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from referee.disputes.schema import PhaseWord, StateOfPlay, Timekeeping, Told
+from referee.disputes.schema import PhaseWord, StateOfPlay, Timekeeping
 from referee.errors import InputError
-from referee.rules import CallKind, Input, RuleSet, Score, State, begin
+from referee.rules import CallKind, RuleSet, Score, State, begin
 from referee.rules.engine.clock import Clock
 from referee.rules.engine.flick import Declaration, Ledger
 from referee.rules.engine.phases import (
@@ -97,36 +97,6 @@ def state_of(opening: StateOfPlay, rules: RuleSet, pitch: Pitch, t: float) -> St
             spare_keepers=frozenset(opening.spare_keepers),
             orange_cards=frozenset(opening.orange_cards),
         ),
-    )
-
-
-def told_of(said: Input, from_t: float) -> Told:
-    return Told(
-        t=said.t - from_t,
-        input=said.kind,
-        team=said.team,
-        award=said.award,
-        at=said.at,
-        direct=said.direct,
-        points=said.points,
-        clock=said.clock_s,
-        period=said.period,
-        rule=said.rule,
-    )
-
-
-def input_of(told: Told) -> Input:
-    return Input(
-        told.t,
-        told.input,
-        told.team,
-        award=told.award,
-        at=Point(*told.at) if told.at else None,
-        direct=told.direct,
-        points=told.points,
-        clock_s=told.clock,
-        period=told.period,
-        rule=told.rule,
     )
 
 

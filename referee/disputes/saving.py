@@ -10,8 +10,7 @@ from referee.calibration.footage import fitted
 from referee.disputes.bundle import as_stored, write_bundle
 from referee.disputes.clip import blanked, encode_clip
 from referee.disputes.marking import is_the_referees
-from referee.disputes.opening import told_of
-from referee.disputes.schema import Case, Dispute, Finding, Incident, PlayersVerdict, Ruled, RulesPlayed
+from referee.disputes.schema import Case, Dispute, Finding, Incident, PlayersVerdict, Ruled, RulesPlayed, Told
 from referee.disputes.scoring import retry
 from referee.disputes.stretch import Start, Stretch
 from referee.errors import InputError
@@ -132,7 +131,7 @@ def _draft(
             rules=choices.rules, options=choices.options, level=choices.level, settings=dict(choices.settings)
         ),
         opening=start.opening,
-        inputs=tuple(told_of(said, from_t) for said in start.inputs),
+        inputs=tuple(Told.of(said, t=said.t - from_t) for said in start.inputs),
         incident=Incident(
             from_t=round(incident.from_t - from_t, 3),
             to_t=round(incident.to_t - from_t, 3),

@@ -5,10 +5,12 @@ Nothing here names a figure, since vision names them afresh in every clip. The o
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
+from referee.match.player_input import PlayerInput
 from referee.rules import NOTICES, CallKind, InputKind, Level, Reason
 from referee.rules.engine.clock import TieBreak
+from referee.store.json_file import Frozen
 from referee.table.pieces import Team
 
 NOTHING: Literal["nothing"] = "nothing"
@@ -22,11 +24,7 @@ Spot = tuple[Number, Number]
 PhaseWord = Literal["restart", "play", "carrying", "loose", "unknown"]
 
 
-class BundleModel(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-class PlayersVerdict(BundleModel):
+class PlayersVerdict(Frozen):
     """What the players say that the call should have been."""
 
     call: CallKind | Literal["nothing"]
@@ -42,7 +40,7 @@ class PlayersVerdict(BundleModel):
         return NOTHING if call is CallKind.PLAY_ON else call
 
 
-class Ruled(BundleModel):
+class Ruled(Frozen):
     """One of the referee's rulings."""
 
     t: Number
@@ -54,7 +52,7 @@ class Ruled(BundleModel):
     margin_mm: Number | None = None
 
 
-class Finding(BundleModel):
+class Finding(Frozen):
     """What the referee made of the incident."""
 
     calls: tuple[Ruled, ...]
@@ -68,21 +66,21 @@ class Finding(BundleModel):
         return mine == theirs
 
 
-class Incident(BundleModel):
+class Incident(Frozen):
     from_t: Number
     to_t: Number
     undisputed: tuple[Ruled, ...] = ()
     """The other rulings of that moment, which do not count against the referee."""
 
 
-class RulesPlayed(BundleModel):
+class RulesPlayed(Frozen):
     rules: Word
     options: tuple[Word, ...] = ()
     level: Level
-    settings: dict[Word, Number] = {}
+    settings: dict[Word, Number] = Field(default_factory=dict)
 
 
-class Timekeeping(BundleModel):
+class Timekeeping(Frozen):
     period: Annotated[int, Field(ge=1)]
     played_s: Number
     added_s: Number = 0.0
@@ -94,7 +92,7 @@ class Timekeeping(BundleModel):
     paused: bool = False
 
 
-class StateOfPlay(BundleModel):
+class StateOfPlay(Frozen):
     """How play stands as the clip begins."""
 
     phase: PhaseWord
@@ -128,22 +126,13 @@ class StateOfPlay(BundleModel):
     orange_cards: tuple[Team, ...] = ()
 
 
-class Told(BundleModel):
-    """An input, with the fields of a line in an inputs file."""
+class Told(PlayerInput):
+    """An input, as in a line of an inputs file."""
 
     t: Number
-    input: InputKind
-    team: Team | None = None
-    award: CallKind | None = None
-    at: Spot | None = None
-    direct: bool | None = None
-    points: Count | None = None
-    clock: Number | None = None
-    period: Count | None = None
-    rule: Word | None = None
 
 
-class Case(BundleModel):
+class Case(Frozen):
     """All that the referee is given besides the clip and the table. The verdict is no part of it."""
 
     laws: RulesPlayed
@@ -152,7 +141,7 @@ class Case(BundleModel):
     incident: Incident
 
 
-class Dispute(BundleModel):
+class Dispute(Frozen):
     referee: Word
     """The version that saved it."""
     verdict: PlayersVerdict

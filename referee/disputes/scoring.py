@@ -6,7 +6,7 @@ from pathlib import Path
 from referee.disputes.bundle import DISPUTE, read_bundle
 from referee.disputes.clip import decode_clip
 from referee.disputes.marking import Mark, finding, mark
-from referee.disputes.opening import input_of, state_of
+from referee.disputes.opening import state_of
 from referee.disputes.schema import Case, Dispute, Finding
 from referee.errors import InputError
 from referee.match.pipeline import run_match
@@ -19,7 +19,7 @@ def retry(case: Case, table: Table, clip: bytes) -> Finding:
     laws = case.laws
     rules = rule_set(laws.rules, laws.options, laws.level, laws.settings)
     state = state_of(case.opening, rules, table.pitch, 0.0)
-    umpire = Umpire(state, map(input_of, case.inputs))
+    umpire = Umpire(state, [told.as_input(told.t) for told in case.inputs])
     run_match(decode_clip(clip), table, umpire, ())
     return finding(state, (step.happening for step in umpire.log.steps()), case.incident)
 

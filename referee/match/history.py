@@ -1,4 +1,4 @@
-"""A match as the rows of its record: what it was played by, and all that was heard and decided."""
+"""A stored match, replayed to how it finally stands. Reports and statistics are made from it."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,29 +8,35 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from referee.errors import InputError
 from referee.events import Doubt, ViewBack, ViewLost
 from referee.match.event_log import Step
-from referee.match.ports import Decision, RecordWriter
+from referee.match.ports import Decision
 from referee.match.umpire import Umpire
 from referee.rules import (
     Call,
     CallKind,
     Choices,
     Happening,
+    Input,
     InputKind,
     Reason,
     Reopened,
+    RuleSet,
     Score,
     State,
     begin,
+    in_words,
     is_ruling,
+    rule_set,
 )
-from referee.store.transcript import Rows, Transcript
 from referee.table.blindness import Blindness
 from referee.table.file import parse_table
 from referee.table.pieces import Team
 from referee.table.table import Table
 
+LONGEST_NAME = 24
+"""Letters. It fits beside a score on a phone."""
 SAME_S = 0.001
 SAME_MM = 0.01
 """As finely as calls are reported. Another processor may round the last digits of a sum differently."""
@@ -45,14 +51,21 @@ class Heading:
     start: str
     names: Mapping[Team, str]
 
+    def rules(self) -> RuleSet:
+        return rule_set(self.choices.rules, self.choices.options, self.choices.level, self.choices.settings)
+
 
 class Worded(NamedTuple):
+    """A decision, and how it was put to the players."""
+
     decision: Decision
     words: str
     """As they were at the time: a later release may put it differently."""
 
 
 class Entry(NamedTuple):
+    """One thing that the umpire heard, and the calls that it drew."""
+
     happening: Happening
     heard_t: float
     calls: list[Worded]
@@ -61,47 +74,6 @@ class Entry(NamedTuple):
     def possibilities(self) -> tuple[Happening, ...]:
         """What a call may have been made from: a doubt stands for the events of its runner-up."""
         return self.happening.runner_up if isinstance(self.happening, Doubt) else (self.happening,)
-
-
-@dataclass(frozen=True, slots=True)
-class Replayed:
-    table: Table
-    umpire: Umpire
-    """As it stands after the last entry, by today's rules."""
-    calls: list[Worded]
-    """As they were stored."""
-    today: list[Decision]
-    last_t: float
-    differs_from: Decision | None
-    """The first call that is stored and not made today, or made today and not stored."""
-
-    def resume(self, writer: RecordWriter) -> list[Decision]:
-        """The next recording's times must carry on from `last_t`, which keeps the outage off the clock."""
-        self.umpire.writer = writer
-        return self.umpire.take(Reopened(self.last_t), self.last_t)
-
-
-def replay(transcript: Transcript, entries: Sequence[Entry], path: Path) -> Replayed:
-    table = parse_table(transcript.heading.table_file, path)
-    umpire = Umpire(begin(transcript.rules, table.pitch, transcript.heading.start))
-    today = [decision for entry in entries for decision in umpire.take(entry.happening, entry.heard_t)]
-    stored = [call for entry in entries for call in entry.calls]
-    pairs = zip_longest((call.decision for call in stored), today)
-    differs_from = next((then or now for then, now in pairs if not (then and now and _same(then, now))), None)
-    last_t = max((max(entry.heard_t, entry.happening.t) for entry in entries), default=0.0)
-    return Replayed(table, umpire, stored, today, last_t, differs_from)
-
-
-def _same(one: Decision, other: Decision) -> bool:
-    a, b = one.call, other.call
-    same_spot = math.dist(a.at, b.at) <= SAME_MM if a.at and b.at else a.at == b.at
-    return _gist(one) == _gist(other) and abs(a.t - b.t) <= SAME_S and same_spot
-
-
-def _gist(decision: Decision) -> tuple[object, ...]:
-    call = decision.call
-    ruling = call.kind, call.team, call.sure, call.rule, call.reason, call.direct, call.points
-    return *ruling, decision.withdraws, decision.silent
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,41 +129,42 @@ class Listed:
 
 @dataclass(frozen=True, slots=True)
 class Unseen:
+    """A stretch of the match in which the table could not be seen."""
+
     from_t: float
     to_t: float
     cause: Blindness
 
 
-def _scored_or_not(call: Call) -> bool:
-    """No turns such a miss into the score, or a shoot-out's goal into a miss."""
-    kinds = (CallKind.KICK_MISSED, CallKind.SHOOT_OUT_GOAL, CallKind.SHOOT_OUT_MISS)
-    return call.amends is None and (call.kind in kinds or call.reason is Reason.NOT_GROUNDED)
-
-
 class History:
-    """Judged by today's rules. It never changes: a corrected match has a new one."""
+    """A match's entries, replayed by today's rules. It never changes: a corrected match has a new one.
 
-    def __init__(self, transcript: Transcript, entries: Sequence[Entry], path: Path) -> None:
+    Replaying is also how a match is resumed: `Transcript.umpire` carries on from a history of its own.
+    """
+
+    def __init__(self, heading: Heading, entries: Sequence[Entry], path: Path) -> None:
         """`path` is only for naming the record in a message."""
-        self.transcript, self.entries = transcript, entries
-        self.replayed = replay(transcript, entries, path)
-        self.table, self.rules = self.replayed.table, transcript.rules
-        self.names: Mapping[Team, str] = transcript.heading.names
-        self.state, self.end_t = self.replayed.umpire.state, self.replayed.last_t
+        self.heading, self.entries, self.names = heading, entries, heading.names
+        self.table, self.rules = parse_table(heading.table_file, path), heading.rules()
+        self.umpire = umpire = Umpire(begin(self.rules, self.table.pitch, heading.start))
+        self.stored = [call for entry in entries for call in entry.calls]
+        """The calls as they were made at the time."""
+        self.today = [made for entry in entries for made in umpire.take(entry.happening, entry.heard_t)]
+        pairs = zip_longest((call.decision for call in self.stored), self.today)
+        self.differs_from = next((a or b for a, b in pairs if not (a and b and _same(a, b))), None)
+        """The first call that is stored and not made today, or made today and not stored."""
+        self.state = umpire.state
         self.start_t = entries[0].happening.t if entries else 0.0
-        self._asked = {each.call.ruling_id for each in self.replayed.today if not each.call.sure}
+        self.end_t = max((max(entry.heard_t, entry.happening.t) for entry in entries), default=0.0)
         self.revision = len(entries)
         """Grows with every correction, so that one made from an old page can be known."""
-
-    @classmethod
-    def of(cls, rows: Rows, path: Path) -> Self:
-        """The rows are copied, since a live match goes on adding to its own."""
-        transcript = Transcript({section: list(bodies) for section, bodies in rows.items()})
-        return cls(transcript, transcript.entries(), path)
+        self.inputs = sum(isinstance(entry.happening, Input) for entry in entries)
+        """How many times the players have spoken."""
+        self._asked = {each.call.ruling_id for each in self.today if not each.call.sure}
 
     def steps(self) -> Iterator[Step]:
         """The match from the start, as if every overrule had been known beforehand."""
-        return self.replayed.umpire.log.steps()
+        return self.umpire.log.steps()
 
     @cached_property
     def calls(self) -> tuple[Listed, ...]:
@@ -202,10 +175,10 @@ class History:
             for decision in step.decisions
         ]
         by_ruling_id = {each.call.ruling_id: each for each in standing}
-        numbers = {number for decision in self.replayed.today for number in decision.withdraws}
+        numbers = {number for decision in self.today for number in decision.withdraws}
         places = {each.number: (each.call.t, place, each.number) for place, each in enumerate(standing)}
         withdrawn = []
-        for decision in (each for each in self.replayed.today if each.number in numbers):
+        for decision in (each for each in self.today if each.number in numbers):
             heir = by_ruling_id.get(decision.call.ruling_id)
             withdrawn.append(self._listed(decision, None, heir.number if heir else None))
             t, place, _ = places[heir.number] if heir else (decision.call.t, -1, 0)
@@ -228,8 +201,34 @@ class History:
         return (*stretches, Unseen(lost.t, self.end_t, lost.cause)) if lost else tuple(stretches)
 
     def _listed(self, decision: Decision, after: Standing | None, replaced_by: int | None = None) -> Listed:
-        words = self.transcript.words(decision)
+        words = in_words(decision.call, self.names, self.rules.terms)
         was_asked = decision.call.ruling_id in self._asked
         return Listed(
             decision.number, decision.call, decision.decided_t, words, after, was_asked, replaced_by
         )
+
+
+def team_names(given: Mapping[Team, str], table: Table) -> dict[Team, str]:
+    """The names that go in a heading. A team that was given none goes by its colour."""
+    names = {team: given.get(team, "").strip() or table.kits[team].colour_name for team in Team}
+    if names[Team.HOME].casefold() == names[Team.AWAY].casefold():
+        raise InputError(f"Both teams are called {names[Team.HOME]}. Give them different names.")
+    return names
+
+
+def _scored_or_not(call: Call) -> bool:
+    """No turns such a miss into the score, or a shoot-out's goal into a miss."""
+    kinds = (CallKind.KICK_MISSED, CallKind.SHOOT_OUT_GOAL, CallKind.SHOOT_OUT_MISS)
+    return call.amends is None and (call.kind in kinds or call.reason is Reason.NOT_GROUNDED)
+
+
+def _same(one: Decision, other: Decision) -> bool:
+    a, b = one.call, other.call
+    same_spot = math.dist(a.at, b.at) <= SAME_MM if a.at and b.at else a.at == b.at
+    return _gist(one) == _gist(other) and abs(a.t - b.t) <= SAME_S and same_spot
+
+
+def _gist(decision: Decision) -> tuple[object, ...]:
+    call = decision.call
+    ruling = call.kind, call.team, call.sure, call.rule, call.reason, call.direct, call.points
+    return *ruling, decision.withdraws, decision.silent

@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from referee.events import Doubt, Event, Tick
 from referee.match.event_log import EventLog
 from referee.match.ports import Decision, RecordWriter
-from referee.rules import Ended, Happening, Input, State
+from referee.rules import Ended, Happening, Input, Reopened, State
 
 TICK_S = 1.0
 """A match clock shows whole seconds, so more ticks than this would only swell the record."""
 
 
 class Umpire:
+    """Feeds one match's event log, and has each entry written before its calls are announced."""
+
     def __init__(
         self, state: State, inputs: Iterable[Input] = (), writer: RecordWriter | None = None
     ) -> None:
@@ -28,7 +30,7 @@ class Umpire:
         return self.log.state
 
     def hear(self, events: Iterable[Event], now_t: float) -> list[Decision]:
-        """Events come late, so an input waits for the first one that follows it, not for the clock."""
+        """Judges events, and the inputs that are due. Events come late, so an input waits for the next."""
         decisions: list[Decision] = []
         for event in events:
             if not isinstance(event, Doubt):
@@ -47,6 +49,10 @@ class Umpire:
         """No more events will come. What was said is heard, and a call that was held back is asked."""
         decisions = self.hear_inputs(now_t, now_t)
         return decisions + (self.take(Ended(now_t), now_t) if self.log.is_holding_back else [])
+
+    def reopen(self, t: float) -> list[Decision]:
+        """Play goes on in a new recording. Its times carry on from `t`, so the outage is off the clock."""
+        return self.take(Reopened(t), t)
 
     def take(self, happening: Happening, now_t: float) -> list[Decision]:
         """Judge one thing at once. Taking a record's entries in turn gives its calls again."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
-from referee.errors import InputError
+from referee.errors import InputError, check_format
 from referee.files import quotes_advice, read_lines
 from referee.rules import Choices, Level, rule_set
 from referee.rules.options import OPTIONS, SETTINGS
@@ -66,9 +66,10 @@ def _syntax_error(message: str, lines: list[str]) -> str:
 
 def _choices(given: dict[str, object], lines: list[str]) -> Choices:
     """Each key is added in turn, so that a fault is put down to the line that brings it."""
-    # A newer format comes first, since it would explain any other fault.
     with _on_the_line_of("format", lines):
-        _check_format(given.get("format", FORMAT))
+        check_format("It", number := _number("format", given.get("format", FORMAT)), FORMAT)
+        if number != FORMAT:
+            raise InputError(f"'format' must be {FORMAT}, not {_shown(given['format'])}.")
     for key, value in given.items():
         with _on_the_line_of(key, lines):
             if key not in _KEYS or isinstance(value, dict):
@@ -97,17 +98,6 @@ def _on_the_line_of(key: str, lines: list[str]) -> Iterator[None]:
         written = (re.split(r"[=.\]]", line)[0].strip(" \t['\"") for line in lines)
         numbers = [number for number, each in enumerate(written, 1) if _spelt(each, "_") == key]
         raise InputError(f"Line {numbers[-1]}: {error}" if numbers else str(error)) from error
-
-
-def _check_format(value: object) -> None:
-    number = _number("format", value)
-    if number > FORMAT:
-        raise InputError(
-            f"It is in format {number:g}, from a newer release. This one reads format {FORMAT}: "
-            "update the referee."
-        )
-    if number != FORMAT:
-        raise InputError(f"'format' must be {FORMAT}, not {_shown(value)}.")
 
 
 def _unknown(key: str, value: object) -> str:

@@ -1,14 +1,21 @@
-"""The match record as an SQLite file: its rows, its format number, and refusing what cannot be used."""
+"""The match record as an SQLite file: its rows, its format number, and refusing what cannot be used.
+
+One referee at a time may write, and holds a lock file beside the record. Anybody may read meanwhile.
+"""
 
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from referee.errors import InputError
+from filelock import FileLock, Timeout
+
+from referee.errors import InputError, check_format
 from referee.files import read_start
+from referee.store.layout import RECORD
 from referee.store.transcript import SECTIONS, Rows
 
 APPLICATION_ID = int.from_bytes(b"Subb")
@@ -19,9 +26,20 @@ OLDEST_FORMAT = 1
 LOG_PAGES = 256
 """The log is folded into the file at a megabyte, which is every few minutes of play."""
 
+PATIENCE_S = 1.0
+"""How long to wait for a lock. A reader, or a correction, holds one for far less."""
+
 _WAL_FLAG = slice(18, 19)
 """The byte of SQLite's header that is 2 while a file has a write-ahead log."""
 _ANY_WRITE_PERMISSION = 0o222
+
+
+class InPlayError(InputError):
+    """A referee is writing to the record, so nobody else may change or remove it."""
+
+    def __init__(self, match: Path) -> None:
+        name = match.absolute().parent.name if match.name == RECORD else match.name
+        super().__init__(f"The match {name} is in play. Finish it, or stop the referee, first.")
 
 
 def image(rows: Rows) -> bytes:
@@ -60,8 +78,9 @@ def read_rows(connection: sqlite3.Connection, path: Path) -> Rows:
     """SQLite checks its own structure but not what it holds, hence the checksums."""
     rows: Rows = {}
     with _explained(path):
+        connection.execute("BEGIN")  # All the tables as they were at one moment, though play goes on.
         # The header has been checked, but the log has the last word.
-        _refuse_newer(path, format_of(connection))
+        check_format(path, format_of(connection), FORMAT)
         if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise damaged(path)
         for section in SECTIONS:
@@ -70,38 +89,68 @@ def read_rows(connection: sqlite3.Connection, path: Path) -> Rows:
             if any(row != (n, row[1], zlib.crc32(row[1] or b"")) for n, row in enumerate(found, 1)):
                 raise damaged(path)
             rows[section] = [body for _, body, _ in found]
+        connection.execute("COMMIT")
     return rows
 
 
-def open_to_read(path: Path) -> sqlite3.Connection:
-    """A record that was never closed has to be written to, to take in its log."""
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A record that a crash left open has to be written to, to take in its log."""
     _check(path)
-    if not (log_of(path) or has_lost_its_log(path)):
-        return _connect(path, "mode=ro")
-    if not _is_writable(path):
-        raise InputError(
-            f"{path} was not closed, and is read-only. Copy it, with any {path.name}-wal, to a folder that "
-            "can be written."
-        )
-    return open_to_write(path)
+    if (log_of(path) or has_lost_its_log(path)) and not is_in_play(path):
+        if not _is_writable(path):
+            raise InputError(
+                f"{path} was not closed, and is read-only. Copy it, with any {path.name}-wal, to a folder "
+                "that can be written."
+            )
+        with suppress(InPlayError), writing(path):
+            pass
+    with closing(_connect(path, "mode=ro")) as connection:
+        yield connection
 
 
-def open_to_write(path: Path) -> sqlite3.Connection:
-    """Nothing else can use the file until `close`."""
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """Nobody else may write meanwhile. The log is folded into the file at the end."""
     _check(path)
     if not _is_writable(path):
         raise InputError(f"Cannot add to {path}: it, or its folder, is read-only.")
-    connection = _connect(path, "mode=rw")
-    try:
+    with _locked(path, PATIENCE_S), closing(_connect(path, "mode=rw")) as connection:
         with _explained(path):
-            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            check_format(path, format_of(connection), FORMAT)
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA fullfsync = ON")  # Without it, macOS leaves data in the disk's cache.
-            connection.executescript("BEGIN EXCLUSIVE; COMMIT")
+        try:
+            yield connection
+        finally:
+            _fold_log(connection, path)
+
+
+def is_in_play(path: Path) -> bool:
+    """Whether a referee is writing to the record. It serves for one that is damaged, or newer, too."""
+    try:
+        with _locked(path, 0) if os.path.lexists(_beside(path, "lock")) else nullcontext():
+            return False
     except InputError:
-        connection.close()
-        raise
-    return connection
+        return True
+
+
+@contextmanager
+def _locked(path: Path, patience_s: float) -> Iterator[None]:
+    """The lock dies with its process. Its file is removed, so that a closed record is one file."""
+    lock = FileLock(_beside(path, "lock"), timeout=patience_s, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InPlayError(path) from None
+    except OSError as error:
+        raise InputError(f"Cannot add to {path}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
 
 
 def format_of(connection: sqlite3.Connection) -> int:
@@ -117,23 +166,32 @@ def start_log(connection: sqlite3.Connection, path: Path) -> None:
     """With a write-ahead log, a commit costs one sync rather than three."""
     if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
         # SQLite would mark the file before it made the log, and a crash between would look like a lost log.
-        _wal(path).touch()
+        _beside(path, "wal").touch()
         connection.execute("PRAGMA journal_mode = WAL")
     connection.execute(f"PRAGMA wal_autocheckpoint = {LOG_PAGES}")
 
 
-def close(connection: sqlite3.Connection, path: Path) -> None:
-    """Fold the log into the file. If there is no room for that, it stays beside it and nothing is lost."""
-    with closing(connection), suppress(sqlite3.Error, OSError):
-        connection.execute("PRAGMA journal_mode = DELETE")
-        if _wal(path).stat().st_size == 0:  # It was made, and never used.
-            _wal(path).unlink()
+def _fold_log(connection: sqlite3.Connection, path: Path) -> None:
+    """If there is no room for that, the log stays beside the file and nothing is lost."""
+    deadline_s = time.monotonic() + PATIENCE_S
+    with suppress(sqlite3.Error, OSError):
+        connection.rollback()
+        while True:
+            try:
+                connection.execute("PRAGMA journal_mode = DELETE")
+                break
+            except sqlite3.OperationalError as error:
+                # Here SQLite does not wait for a reader to finish.
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline_s:
+                    raise
+                time.sleep(PATIENCE_S / 100)
+        if _beside(path, "wal").stat().st_size == 0:  # It was made, and never used.
+            _beside(path, "wal").unlink()
 
 
 def log_of(path: Path) -> Path | None:
     """The file that SQLite keeps beside a record that is open, or was never closed."""
-    logs = (_wal(path), Path(f"{os.path.realpath(path)}-journal"))
-    return next(filter(os.path.exists, logs), None)
+    return next(filter(os.path.exists, (_beside(path, "wal"), _beside(path, "journal"))), None)
 
 
 def has_lost_its_log(path: Path) -> bool:
@@ -148,15 +206,15 @@ def check_replaceable(path: Path) -> None:
             "it). Resume it, or choose another name."
         )
     with suppress(sqlite3.Error):
-        _refuse_newer(path, _format(path))
+        check_format(path, _format(path), FORMAT)
 
 
 def damaged(path: Path) -> InputError:
     return InputError(f"The match record {path} is cut short or damaged.")
 
 
-def _wal(path: Path) -> Path:
-    return Path(f"{os.path.realpath(path)}-wal")
+def _beside(path: Path, ending: str) -> Path:
+    return Path(f"{os.path.realpath(path)}-{ending}")
 
 
 def _check(path: Path) -> None:
@@ -167,7 +225,7 @@ def _check(path: Path) -> None:
         version = _format(path)
     if version is None:
         raise _not_a_record(path)
-    _refuse_newer(path, version)
+    check_format(path, version, FORMAT)
     if version < OLDEST_FORMAT:
         raise damaged(path)
 
@@ -180,14 +238,6 @@ def _format(path: Path) -> int | None:
         if connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
             return None
         return format_of(connection)
-
-
-def _refuse_newer(path: Path, version: int | None) -> None:
-    if version is not None and version > FORMAT:
-        raise InputError(
-            f"{path} was made by a newer referee (record format {version}; this one reads {FORMAT}). "
-            "Upgrade to open it."
-        )
 
 
 def _not_a_record(path: Path) -> InputError:
@@ -203,7 +253,9 @@ def _is_writable(path: Path) -> bool:
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     with _explained(path):
         uri = f"{path.absolute().as_uri()}?{mode}"
-        return sqlite3.connect(uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False)
+        return sqlite3.connect(
+            uri, uri=True, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False
+        )
 
 
 @contextmanager

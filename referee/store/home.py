@@ -1,18 +1,20 @@
 """The folder in which a live referee keeps its table, settings and matches."""
 
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from referee.errors import InputError
-from referee.store.names import names_for_now
 
 
 @dataclass(frozen=True, slots=True)
 class Home:
+    """The home folder, and where each thing is in it."""
+
     path: Path
 
     @classmethod
@@ -47,24 +49,13 @@ class Home:
     def occupied(self) -> Iterator[None]:
         """Keeps out a second referee, which would write to the same match. The lock dies with its process."""
         self.prepare()
-        if sys.platform == "win32":
+        with ExitStack() as held:
+            try:
+                held.enter_context(FileLock(self.path / ".lock", timeout=0))
+            except Timeout:
+                raise InputError(
+                    f"Another referee is using {self.path}. Stop it, or choose a folder with --home."
+                ) from None
+            except OSError:
+                pass  # A network share may have no locks.
             yield
-            return
-        import fcntl
-
-        folder = os.open(self.path, os.O_RDONLY)
-        try:
-            with suppress(OSError):  # A network share may have no locks.
-                try:
-                    fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    raise InputError(
-                        f"Another referee is using {self.path}. Stop it, or choose a folder with --home."
-                    ) from None
-            yield
-        finally:
-            os.close(folder)
-
-    def new_match(self) -> Path:
-        folders = (self.matches / name for name in names_for_now())
-        return next(folder for folder in folders if not folder.exists())

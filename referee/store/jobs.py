@@ -17,9 +17,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from referee.app.review import Listener
 from referee.errors import InputError
-from referee.progress import Progress
+from referee.progress import Listener, Progress
 
 UNWINDING_S = 5.0
 """How long a job that is told to stop has, to clear away its unfinished output."""
@@ -29,7 +28,7 @@ FINEST_SHARE = 0.002
 NICENESS = 19
 """The lowest priority: a job has only the time that a live referee leaves."""
 MOST_WAITING = 8
-"""An evening's matches. Each may hold its record in memory while it waits."""
+"""An evening's matches."""
 MOST_REMEMBERED = 12
 """Of those that have ended. A forgotten job's file goes with it."""
 MOST_WARNINGS = 20
@@ -37,16 +36,16 @@ GLANCE_S = 0.1
 """How soon a cancel is acted on."""
 
 
-class Reached(NamedTuple):
+class _Reached(NamedTuple):
     stage: str
     done: float
 
 
-class Warned(NamedTuple):
+class _Warned(NamedTuple):
     words: str
 
 
-class JobEnded(NamedTuple):
+class _Ended(NamedTuple):
     failure: str | None
 
 
@@ -57,7 +56,7 @@ class _Teller(Listener):
         self._parent, self._sending = parent, threading.Lock()
 
     def warn(self, words: str) -> None:
-        self.send(Warned(words))
+        self.send(_Warned(words))
 
     @contextmanager
     def stage(self, doing: str) -> Iterator[Progress]:
@@ -67,12 +66,12 @@ class _Teller(Listener):
             nonlocal told
             if done - told >= FINEST_SHARE:
                 told = done
-                self.send(Reached(doing, min(done, 1.0)))
+                self.send(_Reached(doing, min(done, 1.0)))
 
-        self.send(Reached(doing, 0.0))
+        self.send(_Reached(doing, 0.0))
         yield progress
 
-    def send(self, news: Reached | Warned | JobEnded) -> None:
+    def send(self, news: _Reached | _Warned | _Ended) -> None:
         with self._sending, suppress(OSError):  # If the parent has gone, this process is about to follow.
             self._parent.send(news)
 
@@ -81,7 +80,8 @@ Work = Callable[[Listener], object]
 """It is pickled, so it must be a module's function, or a `partial` of one."""
 
 
-def serve(parent: Connection) -> None:
+def _serve(parent: Connection) -> None:
+    """The child process: it is sent one piece of work, and reports on it."""
     # Ctrl-C reaches every process of a terminal, and it is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _unwind)
@@ -96,7 +96,7 @@ def serve(parent: Connection) -> None:
         traceback.print_exc()
         failure = f"The referee went wrong: {type(error).__name__}: {error}"
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # There is nothing left to unwind.
-    teller.send(JobEnded(failure))
+    teller.send(_Ended(failure))
 
 
 def _unwind(*_: object) -> None:
@@ -105,7 +105,7 @@ def _unwind(*_: object) -> None:
 
 
 def _follow_parent() -> None:
-    """A parent that is killed outright has no chance to stop its child."""
+    """Stops this process when its parent goes, since one that is killed outright cannot."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)
@@ -147,6 +147,8 @@ class Job:
 
 @dataclass(frozen=True, slots=True)
 class Task:
+    """Work for a child process, and what this one does as it ends."""
+
     kind: str
     subject: str
     work: Work
@@ -154,12 +156,10 @@ class Task:
     """Called in this process if the work ends well. Gives the job's match and file."""
     clear: Callable[[], None] = lambda: None
     """Called when its output is not wanted: the job did not end well, or is being forgotten."""
-    ended: Callable[[], None] = lambda: None
-    """Called as the job ends, whether well or not. It must not wait."""
 
 
 class JobQueue:
-    """Any thread may use it. Close it, or use it in a `with`."""
+    """Runs tasks in turn, and remembers how they went. Any thread may use it. Close it, or use `with`."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -179,7 +179,7 @@ class JobQueue:
         self.close()
 
     def start(self, task: Task) -> Job:
-        """Asking again for what is already in hand gives the same job."""
+        """Queues a task. Asking again for what is already in hand gives the same job."""
         with self._changed:
             in_hand = [job for job in self._jobs.values() if not job.is_over]
             for job in in_hand:
@@ -211,7 +211,7 @@ class JobQueue:
             return self.get(job_id)
 
     def cancel(self, job_id: str) -> Job:
-        """Returns when the job has stopped. One that ended first stays as it ended."""
+        """Stops a job, and waits until it has. One that ended first stays as it ended."""
         with self._changed:
             if self.get(job_id).state is JobState.WAITING:
                 self._end(job_id, state=JobState.CANCELLED)
@@ -220,7 +220,7 @@ class JobQueue:
             return self.wait(job_id)
 
     def cancel_all(self, subject: str | None = None) -> None:
-        """Before a match is deleted or an upload discarded, since a job would go on writing to it."""
+        """Stops the jobs on a match or an upload that is to go, since they would go on writing to it."""
         with self._changed:
             # Newest first, so that none starts only to be stopped.
             for job_id in reversed(list(self._tasks)):
@@ -257,11 +257,11 @@ class JobQueue:
             self._end(job_id, state=JobState.FAILED, failure=failure)
 
     def _in_child(self, job_id: str, work: Work) -> bool:
-        """False if it was cancelled. Spawned, since a fork would copy locks that other threads hold."""
+        """Does the work, and gives False if it was cancelled. A fork would copy other threads' locks."""
         _shield_children_from_ctrl_c()
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        child = context.Process(target=serve, args=(theirs,), name="referee job", daemon=True)
+        child = context.Process(target=_serve, args=(theirs,), name="referee job", daemon=True)
         with ours:
             with theirs:
                 child.start()
@@ -281,14 +281,14 @@ class JobQueue:
     def _listen(self, job_id: str, child: Connection) -> bool:
         while job_id not in self._cancelled:
             match child.recv() if child.poll(GLANCE_S) else None:
-                case Reached(stage, done):
+                case _Reached(stage, done):
                     self._update(job_id, stage=stage, done=done)
-                case Warned(words):
+                case _Warned(words):
                     warnings = tuple(dict.fromkeys((*self.get(job_id).warnings, words)))
                     self._update(job_id, warnings=warnings[:MOST_WARNINGS])
-                case JobEnded(str() as failure):
+                case _Ended(str() as failure):
                     raise InputError(failure)
-                case JobEnded():
+                case _Ended():
                     return True
         return False
 
@@ -304,7 +304,6 @@ class JobQueue:
             self._outputs[job_id] = task.clear
             if state is not JobState.DONE:
                 task.clear()
-            task.ended()
             self._cancelled.discard(job_id)
             self._update(job_id, state=state, **changes)
 

@@ -1,23 +1,23 @@
-"""The match record, written in place as play goes so that a crash or a power cut loses no call."""
+"""The match record: a transcript on disk, written as play goes so that a power cut loses no call."""
 
 import errno
 import math
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from referee.errors import InputError
 from referee.events import Event
 from referee.files import write_whole
-from referee.match.history import Entry
+from referee.match.history import Heading, History
 from referee.match.ports import Decision
 from referee.progress import Warn
 from referee.rules import Happening
 from referee.store import database
-from referee.store.transcript import Transcript
+from referee.store.transcript import Rows, Transcript, opening_rows
 
 SYNC_S = 3.0
 """Events that draw no call wait this long, to spare an SD card. The clock can lose about as much."""
@@ -25,37 +25,52 @@ SYNC_S = 3.0
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def read_record(path: Path, warn: Warn) -> tuple[Transcript, list[Entry]]:
-    connection, transcript, entries = _opened(path, database.open_to_read, warn)
-    database.close(connection, path)
-    return transcript, entries
+def read_rows(path: Path, warn: Warn) -> Rows:
+    """All that a record holds at this moment, even while a referee is adding to it."""
+    with _opening(path, warn), database.reading(path) as connection:
+        return database.read_rows(connection, path)
+
+
+def history_in(rows: Rows, path: Path) -> History:
+    """The match in rows that were read from `path`."""
+    with _decoding(path):
+        transcript = Transcript(rows, path)
+        entries = transcript.entries()
+    return History(transcript.heading, entries, path)
+
+
+def read_record(path: Path, warn: Warn) -> History:
+    return history_in(read_rows(path, warn), path)
 
 
 def save_record(transcript: Transcript, path: Path) -> None:
     write_whole(path, database.image(transcript.rows))
 
 
-class Record:
-    """A `Scribe`. Make one with `create` or `reopen`, use it from one thread at a time, and close it."""
+class Record(Transcript):
+    """A transcript that keeps its file up to date. Every match is begun by `create` or resumed by `reopen`.
 
-    def __init__(
-        self, path: Path, transcript: Transcript, warn: Warn, connection: sqlite3.Connection | None = None
-    ) -> None:
-        self.path, self.transcript = path, transcript
-        self._warn, self._connection = warn, connection
-        self._found = None if connection is None else self._counts()
-        """How many rows there were in a record that was reopened."""
-        self._found_format = database.FORMAT if connection is None else database.format_of(connection)
-        self._written = self._found
+    Play it through its `umpire`, from one thread at a time, and close it.
+    """
+
+    def __init__(self, rows: Rows, path: Path, warn: Warn) -> None:
+        super().__init__(rows, path)
+        self._warn, self._held = warn, ExitStack()
+        self._connection: sqlite3.Connection | None = None
+        self._written: dict[str, int] | None = None
+        self._as_found: tuple[dict[str, int], int] | None = None
+        """The numbers of rows, and the format, of a record that was reopened."""
         self._tried_t = -math.inf
         self._has_warned = False
 
     @classmethod
-    def create(cls, path: Path, transcript: Transcript, warn: Warn) -> Self:
+    def create(cls, path: Path, heading: Heading, warn: Warn) -> Self:
+        """A new match. It goes ahead on a full disk, and is stored when there is room."""
         if os.path.lexists(path):
             raise InputError(f"{path} exists already. Carry on with it by --resume, or choose another name.")
         database.check_replaceable(path)
-        record = cls(path, transcript, warn)
+        record = cls(opening_rows(heading), path, warn)
+        _ = record.found  # A match that cannot be played leaves no file.
         try:
             record._store()
         except (InputError, OSError, sqlite3.Error) as error:
@@ -65,10 +80,17 @@ class Record:
         return record
 
     @classmethod
-    def reopen(cls, path: Path, warn: Warn) -> tuple[Self, list[Entry]]:
-        """With it comes what it holds. Nothing is added until there is something to write."""
-        connection, transcript, entries = _opened(path, database.open_to_write, warn)
-        return cls(path, transcript, warn, connection), entries
+    def reopen(cls, path: Path, warn: Warn) -> Self:
+        """A stored match, as it was left. Nothing is added until there is something to write."""
+        with _opening(path, warn), ExitStack() as held:
+            connection = held.enter_context(database.writing(path))
+            rows = database.read_rows(connection, path)
+            with _decoding(path):
+                record = cls(rows, path, warn)
+            record.found = history_in(rows, path)
+            record._held, record._connection, record._written = held.pop_all(), connection, record._counts()
+            record._as_found = record._written, database.format_of(connection)
+            return record
 
     def __enter__(self) -> Self:
         return self
@@ -82,7 +104,7 @@ class Record:
         return self._written == self._counts()
 
     def write(self, happening: Happening, heard_t: float, decisions: Sequence[Decision]) -> None:
-        self.transcript.write(happening, heard_t, decisions)
+        super().write(happening, heard_t, decisions)
         if decisions or not isinstance(happening, Event) or heard_t - self._tried_t >= SYNC_S:
             self._tried_t = heard_t
             self._try_to_store()
@@ -90,24 +112,22 @@ class Record:
     def close(self) -> None:
         if not self.is_whole:
             self._try_to_store()
-        if self._connection:
-            database.close(self._connection, self.path)
-            self._connection = None
+        self._held.close()
+        self._connection = None
 
     def abandon(self) -> None:
         """Close, leaving things as they were found: the recording was not of this match after all."""
-        if self._connection:
-            if self._found:
-                with suppress(sqlite3.Error):
-                    database.cut_back(self._connection, self._found)
-                    database.set_format(self._connection, self._found_format)
-            database.close(self._connection, self.path)
-            if not self._found:
-                self.path.unlink(missing_ok=True)
-        self._connection, self._written = None, self._counts()
+        connection, self._written = self._connection, self._counts()
+        if connection and self._as_found:
+            with suppress(sqlite3.Error):
+                database.cut_back(connection, self._as_found[0])
+                database.set_format(connection, self._as_found[1])
+        self.close()
+        if connection and not self._as_found:
+            self.path.unlink(missing_ok=True)
 
     def _counts(self) -> dict[str, int]:
-        return {section: len(rows) for section, rows in self.transcript.rows.items()}
+        return {section: len(rows) for section, rows in self.rows.items()}
 
     def _try_to_store(self) -> None:
         try:
@@ -120,13 +140,13 @@ class Record:
         counts = self._counts()
         if self._written is None:
             # Made whole and then named, so that there is never half a record.
-            save_record(self.transcript, self.path)
+            save_record(self, self.path)
             self._written = counts
         if self._connection is None:
-            self._connection = database.open_to_write(self.path)
+            self._connection = self._held.enter_context(database.writing(self.path))
         database.set_format(self._connection)
         database.start_log(self._connection, self.path)
-        database.append(self._connection, self.transcript.rows, self._written)
+        database.append(self._connection, self.rows, self._written)
         self._written = counts
 
     def _warn_once(self, error: Exception) -> None:
@@ -139,19 +159,17 @@ class Record:
             )
 
 
-def _opened(
-    path: Path, connect: Callable[[Path], sqlite3.Connection], warn: Warn
-) -> tuple[sqlite3.Connection, Transcript, list[Entry]]:
-    lost_its_log = database.has_lost_its_log(path)
-    connection = connect(path)
-    try:
-        transcript = Transcript(database.read_rows(connection, path))
-        entries = transcript.entries()
-    except BaseException as error:
-        connection.close()
-        if isinstance(error, ValueError | LookupError | TypeError):
-            raise database.damaged(path) from error
-        raise
+@contextmanager
+def _opening(path: Path, warn: Warn) -> Iterator[None]:
+    lost_its_log = database.has_lost_its_log(path) and not database.is_in_play(path)
+    yield
     if lost_its_log:
         warn(f"{path} was not closed, and {path.name}-wal is not beside it: its last minutes may be missing.")
-    return connection, transcript, entries
+
+
+@contextmanager
+def _decoding(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError) as error:
+        raise database.damaged(path) from error

@@ -1,21 +1,19 @@
 """What a match folder's `media` holds, and `media/reel.json`, which lists it."""
 
 import hashlib
-import json
 import os
 from bisect import bisect_right
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Annotated, Final, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, NamedTuple, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from referee.errors import InputError
-from referee.files import read_start, write_whole
 from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Miss
-from referee.store.layout import is_of_kind
+from referee.store.json_file import Frozen, JsonFile
 from referee.table.camera import Camera
 from referee.table.file import CameraRecord
 
@@ -24,10 +22,6 @@ LISTING = f"{MEDIA}/reel.json"
 
 _Shown = TypeVar("_Shown")
 
-KIND: Final = "subbuteo-referee reel"
-FORMAT: Final = 1
-LARGEST_BYTES = 32 << 20
-"""The listing of some thirty thousand calls."""
 _MARK_NAMES: Mapping[type, str] = {
     Gap: "Gap",
     BallAndLine: "BallAndLine",
@@ -41,6 +35,8 @@ _MARK_NAMES: Mapping[type, str] = {
 
 
 class Viewpoint(NamedTuple):
+    """Where the camera stood, from some moment of a film on."""
+
     from_t: float
     camera: Camera
     """It gives the film's own pixels."""
@@ -101,6 +97,8 @@ class PictureKey(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reel:
+    """A match's small films, and its calls' close-ups and clips. Files are named from the match folder."""
+
     films: tuple[Film, ...] = ()
     """In the order of play."""
     close_ups: Mapping[PictureKey, str] = field(default_factory=dict)
@@ -125,23 +123,19 @@ class Reel:
 
 
 def _find(shown: Mapping[PictureKey, _Shown], call: Call) -> _Shown | None:
-    """A call that the players have changed keeps the pictures by which they changed it."""
+    """A call's picture. One that the players have changed keeps the picture by which they changed it."""
     key = PictureKey.of(call)
     if key in shown or call.amends is None:
         return shown.get(key)
     return next((each for other, each in shown.items() if other.ruling_id == key.ruling_id), None)
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-class _File(_Record):
+class _File(Frozen):
     file: Annotated[str, Field(pattern=rf"^{MEDIA}/[a-z0-9_.-]{{1,100}}\.(jpg|mp4)$")]
     size_bytes: PositiveInt
 
     def is_whole_in(self, folder: Path) -> bool:
-        """A link could lead anywhere, and these files are served and sent."""
+        """Whether it is there, and no link: a link could lead anywhere, and these files are served."""
         path = folder / self.file
         with suppress(OSError):
             is_link = path.is_symlink() or path.parent.is_symlink()
@@ -149,7 +143,7 @@ class _File(_Record):
         return False
 
 
-class _Viewpoint(_Record):
+class _Viewpoint(Frozen):
     from_t: float
     camera: CameraRecord
 
@@ -195,23 +189,19 @@ class _Clip(_File):
 
     @classmethod
     def of(cls, key: PictureKey, clip: Clip, folder: Path) -> Self:
-        return cls(
-            file=clip.file,
-            size_bytes=_size_bytes(folder, clip.file),
-            key=key,
-            fps=clip.fps,
-            times=clip.times,
-            decisive=clip.decisive,
-            size_px=clip.size_px,
-        )
+        return cls(**asdict(clip), key=key, size_bytes=_size_bytes(folder, clip.file))
 
     def read(self) -> Clip:
         return Clip(self.file, self.fps, self.times, self.decisive, self.size_px)
 
 
-class _Listing(_Record):
-    kind: Literal["subbuteo-referee reel"]
-    format: Literal[1]
+class _Listing(JsonFile):
+    """Format 1 of `reel.json`. Pictures can be made again, so damage only means fewer."""
+
+    KIND = "subbuteo-referee reel"
+    LARGEST_BYTES = 32 << 20
+    """The listing of some thirty thousand calls."""
+
     films: tuple[_Film, ...]
     close_ups: tuple[_CloseUp, ...]
     clips: tuple[_Clip, ...]
@@ -219,7 +209,7 @@ class _Listing(_Record):
 
 def read_reel(folder: Path) -> Reel:
     """Whatever is listed and still whole. Empty if there is no listing, or it is damaged."""
-    listing = _listing(folder / LISTING)
+    listing = _Listing.load(folder / LISTING)
     if listing is None:
         return Reel()
     return Reel(
@@ -230,13 +220,13 @@ def read_reel(folder: Path) -> Reel:
 
 
 def check_room_for_reel(folder: Path) -> None:
-    """The folder may be the user's own, with something else where the reel would go."""
+    """Refuses a folder of the user's own that has something else where the reel would go."""
     media, listing = folder / MEDIA, folder / LISTING
     if media.is_symlink() or media.is_file():
         trouble = f"{media} is a {'link' if media.is_symlink() else 'file'}, and the film needs a folder"
     elif media.exists() and not os.access(media, os.W_OK | os.X_OK):
         trouble = f"{media} is read-only"
-    elif os.path.lexists(listing) and not is_of_kind(listing, KIND):
+    elif os.path.lexists(listing) and not _Listing.is_at(listing):
         trouble = f"{listing} is some other file"
     else:
         return
@@ -248,8 +238,6 @@ def add_to_reel(folder: Path, more: Reel) -> None:
     reel = read_reel(folder)
     films = {film.file: film for film in (*reel.films, *more.films)}
     listing = _Listing(
-        kind=KIND,
-        format=FORMAT,
         films=tuple(_Film.of(film, folder) for film in sorted(films.values(), key=lambda film: film.from_t)),
         close_ups=tuple(
             _CloseUp(file=file, size_bytes=_size_bytes(folder, file), key=key)
@@ -257,23 +245,7 @@ def add_to_reel(folder: Path, more: Reel) -> None:
         ),
         clips=tuple(_Clip.of(key, clip, folder) for key, clip in {**reel.clips, **more.clips}.items()),
     )
-    write_whole(folder / LISTING, f"{listing.model_dump_json()}\n".encode())
-
-
-def _listing(path: Path) -> _Listing | None:
-    try:
-        document = json.loads(read_start(path, LARGEST_BYTES))
-    except (InputError, ValueError, RecursionError):
-        return None
-    version = document.get("format") if isinstance(document, dict) and document.get("kind") == KIND else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"{path} was made by a newer referee (reel format {version}; this one reads {FORMAT}). Upgrade."
-        )
-    try:
-        return _Listing.model_validate(document)
-    except ValueError:
-        return None
+    listing.save(folder / LISTING)
 
 
 def _size_bytes(folder: Path, file: str) -> int:

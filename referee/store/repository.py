@@ -1,29 +1,48 @@
-"""The library: a folder of match folders."""
+"""The match repository: where matches are begun, saved, opened, corrected, listed and deleted."""
 
 import os
-from collections.abc import Callable, Iterator
+import shutil
+import threading
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from fnmatch import fnmatch
 from pathlib import Path
 
-from referee.app.belongings import copy_match
 from referee.errors import InputError
-from referee.match.history import History
+from referee.match.corrections import correction
+from referee.match.history import Heading, History
 from referee.progress import Progress, Warn, unwatched
-from referee.store.layout import RECORD
-from referee.store.names import names_for_now
-from referee.store.records import InPlayError, check_not_in_play, history_of
-from referee.store.scratch import Scratch, remove, sweep, writing_to
-from referee.store.summary import Summary, began, summary_of, summary_of_held
+from referee.rules import Input
+from referee.store.database import InPlayError, is_in_play
+from referee.store.drafts import Scratch, remove, sweep, writing_to
+from referee.store.layout import CACHE, RECORD, RECORDINGS, REPORT, SOURCES, is_replaced, names_for_now
+from referee.store.record import Record, history_in, read_rows, save_record
+from referee.store.recordings import LIVE_VIDEOS, save_sources, sources_of
+from referee.store.reel import MEDIA, read_reel
+from referee.store.summary import Summary, began, summarise
+from referee.store.transcript import Rows, Transcript
 from referee.store.uploads import Upload
+
+LATEST = "latest"
+"""Stands for the newest match's name."""
+HISTORIES_KEPT = 3
+"""A match, another judgement of it, and the one being played. Each may take tens of megabytes."""
+
+_OTHER_FILES = (REPORT, SOURCES, CACHE, f"{RECORD}-*", LIVE_VIDEOS)
+"""Of a match folder, beyond those that `is_replaced` knows."""
 
 
 class MatchRepository:
-    """Any thread may use it, and so may several processes."""
+    """A folder of match folders. A method that takes a `folder` serves for a match kept anywhere else too.
 
-    def __init__(self, folder: Path, held: Callable[[], str | None] = lambda: None) -> None:
-        """`held` names the match whose record this process holds. Opening that would drop its lock."""
-        self.path, self._held = folder, held
+    Any thread may use it, and so may several processes.
+    """
+
+    def __init__(self, path: Path, warn: Warn = unwatched) -> None:
+        self.path, self.warn = path, warn
+        self._histories: dict[Path, tuple[Rows, History]] = {}
+        self._replaying = threading.Lock()
 
     def names(self) -> list[str]:
         """Newest first."""
@@ -35,38 +54,94 @@ class MatchRepository:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
         return sorted(names, key=lambda name: (began(self.path / name), name), reverse=True)
 
-    def matches(
-        self, held: History | None = None, warn: Warn = lambda _: None, progress: Progress = unwatched
-    ) -> list[Summary]:
-        """Newest first. `held` is the account of the match that this process holds."""
-        summaries, firsts, names = [], dict[str, str](), self.names()
-        for done, name in enumerate(reversed(names)):
-            progress(done / len(names))
-            folder = self.path / name
-            summary = summary_of_held(folder, held) if name == self._held() else summary_of(folder, warn)
-            first = firsts.setdefault(summary.result.fingerprint, name) if summary.result else name
-            summaries.append(summary if first == name else replace(summary, repeats=first))
-        return summaries[::-1]
-
     def folder(self, name: str) -> Path:
         if Path(name).name != name or not name or not _is_match(self.path / name):
             raise InputError(f"There is no match called '{name}' in the library.")
         return self.path / name
 
-    def new_folder(self) -> Path:
-        """It is made, empty, so that nobody else takes its name. It is listed once it holds a record."""
-        with writing_to(self.path):
-            self.path.mkdir(parents=True, exist_ok=True)
-            names = names_for_now()
-            while True:
-                with suppress(FileExistsError):
-                    (folder := self.path / next(names)).mkdir()
-                    return folder
+    def name_of(self, typed: str) -> str:
+        """The name of the match that a user means by its name, or by `LATEST`."""
+        names = self.names()
+        if typed in names:
+            return typed
+        if typed != LATEST:
+            raise InputError(
+                f"There is no match called '{typed}' in {self.path}. `referee matches` lists them."
+            )
+        if not names:
+            raise InputError(f"There are no matches in {self.path} yet.")
+        return names[0]
+
+    def find(self, typed: str) -> Path:
+        """The folder that a user means, by a name or a path. ./NAME is a path whatever the library holds."""
+        if typed != LATEST and typed not in self.names() and (os.path.lexists(typed) or os.sep in typed):
+            return folder_at(Path(typed))
+        return self.folder(self.name_of(typed))
+
+    def find_at_rest(self, typed: str) -> Path:
+        """As `find`, for work that needs the whole of a match and its video."""
+        check_not_in_play(folder := self.find(typed))
+        return folder
+
+    def history(self, folder: Path) -> History:
+        """The match as it stands, even if it is being played. It is replayed only if it has changed."""
+        with self._replaying:
+            rows, kept = read_rows(folder / RECORD, self.warn), self._histories.pop(folder, None)
+            if kept is None or kept[0] != rows:
+                kept = rows, history_in(rows, folder / RECORD)
+            self._histories = dict([*self._histories.items(), (folder, kept)][-HISTORIES_KEPT:])
+            return kept[1]
+
+    def summary(self, folder: Path) -> Summary:
+        return summarise(folder, self.history)
+
+    def summaries(self, progress: Progress = unwatched) -> list[Summary]:
+        """Of every match, newest first."""
+        summaries, firsts, names = [], dict[str, str](), self.names()
+        for done, name in enumerate(reversed(names)):
+            progress(done / len(names))
+            summary = self.summary(self.path / name)
+            first = firsts.setdefault(summary.result.fingerprint, name) if summary.result else name
+            summaries.append(summary if first == name else replace(summary, repeats=first))
+        return summaries[::-1]
+
+    def begin(self, heading: Heading) -> Record:
+        """A new match, to be played into its record. Even a full disk does not stop it."""
+        folders = (self.path / name for name in names_for_now())
+        folder = next(folder for folder in folders if not os.path.lexists(folder))
+        return Record.create(folder / RECORD, heading, self.warn)
+
+    def resume(self, folder: Path) -> Record:
+        """A stored match, to be played on from where it was left."""
+        return Record.reopen(folder / RECORD, self.warn)
+
+    def correct(self, folder: Path, said: Input, revision: int | None = None) -> History:
+        """Adds a correction to a match's record. `revision` is that of the history that it was made from."""
+        troubles: list[str] = []
+        with Record.reopen(folder / RECORD, troubles.append) as record:
+            said = correction(record.found, said, revision)
+            record.umpire.take(said, said.t)
+        if not record.is_whole:
+            raise InputError(
+                f"Cannot write to {record.path}, so the correction is not kept. Is the disk full?"
+            )
+        for trouble in troubles:
+            self.warn(trouble)
+        return self.history(folder)
+
+    def delete(self, name: str) -> None:
+        folder = self.folder(name)
+        check_not_in_play(folder)
+        try:
+            folder.rename(Scratch.DELETED.path_in(self.path))
+        except OSError as error:
+            raise InputError(f"Cannot delete {name}: {error.strerror}.") from error
+        sweep(self.path)
 
     @contextmanager
     def reserving(self) -> Iterator[Path]:
-        """A new folder, which is given up at the end if nothing has been put in it."""
-        folder = self.new_folder()
+        """A new match's folder, which is given up at the end if nothing has been put in it."""
+        folder = self._new_folder()
         try:
             yield folder
         finally:
@@ -84,30 +159,35 @@ class MatchRepository:
 
     def admit(self, draft: Path) -> str:
         """Makes a match of a draft or an upload, in one step, and gives its name."""
-        folder = self.new_folder()
+        folder = self._new_folder()
         with writing_to(self.path):
             if os.name == "nt":  # Elsewhere a folder may take the place of an empty one.
                 folder.rmdir()
             draft.rename(folder)
         return folder.name
 
-    def add(self, folder: Path, warn: Warn = lambda _: None) -> str:
-        """Copies a match folder in, and gives its name."""
-        history = history_of(folder, warn)
-        with self.draft() as draft:
-            copy_match(folder, history, draft)
-            return self.admit(draft)
+    def copy(self, folder: Path, draft: Path) -> None:
+        """Copies a match, but not the user's own files. Recordings outside its folder stay where they are."""
+        home = folder.resolve()
 
-    def delete(self, name: str) -> None:
-        folder = self.folder(name)
-        if name == self._held():
-            raise InPlayError(name)
-        check_not_in_play(folder)
+        def copied(path: Path) -> Path:
+            # A folder from somebody else could name, or link to, any file on this computer.
+            if not (place := path.resolve()).is_relative_to(home) or not place.is_file():
+                return path
+            copy = draft / place.relative_to(home)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(place, copy)
+            return copy
+
+        save_record(Transcript.of(self.history(folder)), draft / RECORD)
         try:
-            folder.rename(Scratch.DELETED.path_in(self.path))
+            written = (path for path in folder.iterdir() if is_replaced(path, folder) and path.name != RECORD)
+            for path in (*written, *(folder / name for name in read_reel(folder).files)):
+                copied(path)
+            sources = [replace(each, paths=tuple(map(copied, each.paths))) for each in sources_of(folder)]
         except OSError as error:
-            raise InputError(f"Cannot delete {name}: {error.strerror}.") from error
-        sweep(self.path)
+            raise InputError(f"Cannot copy {folder} into the library: {error.strerror}.") from error
+        save_sources(sources, draft, draft)
 
     def new_upload(self) -> Upload:
         sweep(self.path)
@@ -122,6 +202,48 @@ class MatchRepository:
             if upload.id == upload_id:
                 return upload
         raise InputError("That upload is no longer here. Send the video again.")
+
+    def _new_folder(self) -> Path:
+        """It is made, empty, so that nobody else takes its name. It is listed once it holds a record."""
+        with writing_to(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            names = names_for_now()
+            while True:
+                with suppress(FileExistsError):
+                    (folder := self.path / next(names)).mkdir()
+                    return folder
+
+
+def folder_at(path: Path) -> Path:
+    """The match folder that `path` is, or whose record it is."""
+    if not os.path.lexists(path):
+        raise InputError(f"Cannot find {path}.")
+    folder = path.parent if path.name == RECORD else path
+    if not os.path.lexists(folder / RECORD):
+        raise InputError(f"{path} is not a match. Give a folder that holds a {RECORD}.")
+    return folder.resolve()
+
+
+def check_not_in_play(folder: Path) -> None:
+    """Refuses a match that a referee is still writing to, and perhaps filming."""
+    if is_in_play(folder / RECORD):
+        raise InPlayError(folder)
+
+
+def is_spoken_for(path: Path, folder: Path) -> bool:
+    """Whether writing `path` would spoil any match, or a recording of the one in `folder`."""
+    place = Path(os.path.realpath(path))
+    name = place.name.lower()  # Some disks take no notice of letter case.
+    is_ours = is_replaced(place.parent / name, place.parent) or any(
+        fnmatch(name, each) for each in _OTHER_FILES
+    )
+    if is_ours and os.path.lexists(place.parent / RECORD):
+        return True
+    if place.parent.name in (MEDIA, RECORDINGS) and os.path.lexists(place.parents[1] / RECORD):
+        return True
+    return os.path.lexists(place) and any(
+        place.samefile(each) for source in sources_of(folder) for each in source.paths
+    )
 
 
 def _is_match(folder: Path) -> bool:

@@ -2,21 +2,23 @@
 
 import json
 import threading
-from collections.abc import Callable
 from dataclasses import fields
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import Field, StringConstraints, ValidationError
 
 from referee.calibration.measures import Measures
-from referee.errors import InputError
+from referee.errors import InputError, check_format
 from referee.files import json_fault, read_lines, read_start, write_whole
+from referee.match.history import LONGEST_NAME
+from referee.progress import Warn
+from referee.rulebook.choosing import RuleFlags
 from referee.rules import Choices, Level, rule_set
 from referee.store.home import Home
-from referee.store.names import LONGEST_NAME
-from referee.table.file import LARGEST_BYTES, parse_table
+from referee.store.json_file import Frozen
+from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.table.markings import Game
 from referee.table.pieces import Outline, Team
 from referee.table.table import Table
@@ -32,6 +34,8 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGES
 
 
 class Talk(StrEnum):
+    """How much the referee says."""
+
     QUIET = "quiet"
     """Whistle and tones, and words only for scores and questions."""
     NORMAL = "normal"
@@ -39,11 +43,7 @@ class Talk(StrEnum):
     """Also margins, and what happens next."""
 
 
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-class Tape(_Frozen):
+class Tape(Frozen):
     """The measurements as they were last typed, so that they need not be typed again."""
 
     game: Game
@@ -65,16 +65,22 @@ class Tape(_Frozen):
         return Measures(**self.model_dump(exclude={"ball_mm"}), ball=ball)
 
 
-class Fixture(_Frozen):
+class Fixture(Frozen):
     """Who plays, and by which rules. An empty name is the team's colour, and no rules are the game's own."""
 
-    names: dict[Team, Name] = {}
+    names: dict[Team, Name] = Field(default_factory=dict)
     rules: str = ""
     options: tuple[str, ...] = ()
     level: Level = Level.STANDARD
-    numbers: dict[str, float] = {}
+    numbers: dict[str, float] = Field(default_factory=dict)
+
+    def flags(self, start: str | None = None) -> RuleFlags:
+        return RuleFlags.named(
+            self.rules, options=self.options, level=self.level, start=start, settings=self.numbers
+        )
 
     def by(self, choices: Choices) -> "Fixture":
+        """The same teams, playing by other rules."""
         return Fixture(
             names=self.names,
             rules=choices.rules,
@@ -84,13 +90,17 @@ class Fixture(_Frozen):
         )
 
 
-class Manner(_Frozen):
+class Manner(Frozen):
+    """How the referee sounds and looks."""
+
     volume: Share = 0.8
     talk: Talk = Talk.NORMAL
     brightness: Share = 0.5
 
 
-class Settings(_Frozen):
+class Settings(Frozen):
+    """Format 1 of `settings.json`."""
+
     manner: Manner = Manner()
     tape: Tape | None = None
     fixture: Fixture = Fixture()
@@ -103,12 +113,7 @@ def load_settings(path: Path) -> Settings:
         return Settings()
     try:
         document = _in_lower_case(json.loads(read_start(path, LARGEST_SETTINGS_BYTES)))
-        version = document["format"]
-        if isinstance(version, int) and version > FORMAT:
-            raise InputError(
-                f"{path} was made by a newer referee (settings format {version}; this one reads {FORMAT}). "
-                "Upgrade, or choose another folder with --home."
-            )
+        check_format(path, document["format"], FORMAT)
         return Settings.model_validate(document)
     except ValidationError as error:
         keys = [str(key) for key in error.errors()[0]["loc"]]
@@ -121,7 +126,7 @@ def load_settings(path: Path) -> Settings:
 
 
 def _in_lower_case(value: Any, key: str = "") -> Any:
-    """The file may have been edited by hand, and a key in capitals would be passed over in silence."""
+    """Lowers keys and words. The file may have been edited, and a key in capitals would be passed over."""
     if isinstance(value, dict):
         return {
             name.strip().lower(): _in_lower_case(each, name.strip().lower()) for name, each in value.items()
@@ -145,21 +150,31 @@ def save_settings(settings: Settings, path: Path) -> None:
 
 
 class Calibrated(NamedTuple):
+    """A table, and its file as it goes into a match's record."""
+
     table: Table
     file: bytes
 
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        return cls(table, table_content(table))
 
-class Kept:
-    """Any thread may change it, and waits for the disk. Reading it never waits."""
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        file = read_start(path, LARGEST_BYTES)
+        return cls(parse_table(file, path), file)
 
-    def __init__(self, home: Home, warn: Callable[[str], None]) -> None:
+
+class SettingsStore:
+    """The settings and table of the next match. Any thread may change them, and waits for the disk."""
+
+    def __init__(self, home: Home, warn: Warn) -> None:
         self._home, self._warn, self._changing = home, warn, threading.RLock()
         self.settings = load_settings(home.settings)
         self.calibrated: Calibrated | None = None
         try:
             if home.table.exists():
-                file = read_start(home.table, LARGEST_BYTES)
-                self.calibrated = Calibrated(parse_table(file, home.table), file)
+                self.calibrated = Calibrated.read(home.table)
         except InputError as error:
             # A referee at boot has nobody to ask, and the page can calibrate again.
             warn(str(error))

@@ -3,42 +3,35 @@
 import hashlib
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Final, Literal, Self
-
-from pydantic import BaseModel
+from typing import Self
 
 from referee import __version__
-from referee.app.stored import lacks_film
-from referee.errors import InputError
+from referee.errors import InputError, NewerFormatError
 from referee.events import Struck
-from referee.files import read_start, write_whole
 from referee.match.history import History
-from referee.progress import Warn
 from referee.rules import Choices, Input, Score
 from referee.rules.engine import periods, shoot_out
-from referee.store.database import log_of
-from referee.store.layout import RECORD
-from referee.store.names import dated
-from referee.store.records import InPlayError, check_not_in_play, history_of
+from referee.store.database import is_in_play, log_of
+from referee.store.json_file import Frozen, JsonFile
+from referee.store.layout import CACHE, RECORD, contents, dated
+from referee.store.recordings import unfilmed
 from referee.store.reel import read_reel
-from referee.store.scratch import contents
 from referee.table.markings import Game
 from referee.table.pieces import Team
 
-CACHE = "summary.json"
-KIND: Final = "subbuteo-referee summary"
-LARGEST_BYTES = 1 << 16
 SETTLED_S = 2.0
 """A memory card's clock ticks this slowly, so a younger record could change again and look the same."""
 
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
+    """A team, by its name and its kit."""
+
     name: str
     colour: str
     rgb: tuple[int, int, int]
@@ -86,12 +79,14 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """One row of a list of matches."""
+
     name: str
     when: datetime
     """By the local clock: when a live match began, or when any other was added."""
     size_bytes: int
     result: Result | None
-    """None if the record cannot be read: it has a problem, or another referee holds it."""
+    """None if the record cannot be read: `problem` says why."""
     problem: str | None = None
     in_play: bool = False
     has_film: bool = False
@@ -101,15 +96,9 @@ class Summary:
     """The earlier match of which this is another judgement."""
 
 
-def _fingerprint(history: History) -> str:
-    """No two matches have every piece in the same place at their first flick."""
-    events = [entry.happening for entry in history.entries if not isinstance(entry.happening, Input)]
-    opening = next((event for event in events if isinstance(event, Struck)), events)
-    told = repr(([history.names[team] for team in Team], opening))
-    return hashlib.sha256(history.transcript.heading.table_file + told.encode()).hexdigest()[:32]
+class _CacheKey(Frozen):
+    """What must not have changed, for a cached summary to hold."""
 
-
-class CacheKey(BaseModel):
     referee: str
     """Another release may judge the same record differently."""
     record_changed_ns: int
@@ -126,73 +115,49 @@ class CacheKey(BaseModel):
         return None
 
 
-class Cached(BaseModel):
-    kind: Literal["subbuteo-referee summary"] = KIND
-    format: Literal[1] = 1
-    key: CacheKey
+class _Cache(JsonFile):
+    """`summary.json`: what is slow to find out about a match. Losing it costs only time."""
+
+    KIND = "subbuteo-referee summary"
+
+    key: _CacheKey
     result: Result
     has_film: bool
     lacks_film: bool
 
-    @classmethod
-    def load(cls, folder: Path, key: CacheKey) -> Self | None:
-        try:
-            cached = cls.model_validate_json(read_start(folder / CACHE, LARGEST_BYTES))
-        except (InputError, ValueError):
-            return None
-        return cached if cached.key == key else None
 
-    def save(self, folder: Path) -> None:
-        """A file of the user's own that has the same name is left alone."""
-        path = folder / CACHE
-        with suppress(InputError, ValueError):
-            if not os.path.lexists(path) or KIND.encode() in read_start(path, LARGEST_BYTES):
-                write_whole(path, self.model_dump_json().encode())
-
-
-def summary_of(folder: Path, warn: Warn = lambda _: None) -> Summary:
-    """Of any match folder but one whose record this process holds."""
-    summary = _bare(folder)
-    key = CacheKey.of(folder, summary.size_bytes)
+def summarise(folder: Path, read: Callable[[Path], History]) -> Summary:
+    """The summary of any match folder. Its history is `read` only if the cache will not do."""
+    size_bytes = sum(stat.st_size for name, stat in contents(folder) if name != CACHE)
+    summary = Summary(folder.name, began(folder)[0], size_bytes, None, in_play=is_in_play(folder / RECORD))
+    key, path, cached = _CacheKey.of(folder, size_bytes), folder / CACHE, None
+    with suppress(NewerFormatError):
+        cached = _Cache.load(path)
+    if cached and cached.key == key:
+        return replace(summary, result=cached.result, has_film=cached.has_film, lacks_film=cached.lacks_film)
     try:
-        if key and (cached := Cached.load(folder, key)):
-            check_not_in_play(folder)
-            return replace(
-                summary, result=cached.result, has_film=cached.has_film, lacks_film=cached.lacks_film
-            )
-        result = Result.of(history_of(folder, warn))
-        summary = _with_film(replace(summary, result=result), folder)
-    except InPlayError:
-        return replace(summary, in_play=True)
+        summary = replace(summary, result=(result := Result.of(read(folder))))
+        has_film, lacks_film = bool(read_reel(folder).films), bool(unfilmed(folder))
     except InputError as error:
         return replace(summary, problem=str(error))
     # Writing makes its folder, so a match that has been deleted meanwhile must not be written to.
-    if key and key == CacheKey.of(folder, summary.size_bytes) and not summary.problem:
-        Cached(key=key, result=result, has_film=summary.has_film, lacks_film=summary.lacks_film).save(folder)
-    return summary
-
-
-def summary_of_held(folder: Path, history: History | None) -> Summary:
-    """The record is not opened."""
-    result = Result.of(history) if history else None
-    return _with_film(replace(_bare(folder), result=result, in_play=True), folder)
+    if key and key == _CacheKey.of(folder, size_bytes) and (_Cache.is_at(path) or not os.path.lexists(path)):
+        with suppress(InputError):
+            _Cache(key=key, result=result, has_film=has_film, lacks_film=lacks_film).save(path)
+    return replace(summary, has_film=has_film, lacks_film=lacks_film)
 
 
 def began(folder: Path) -> tuple[datetime, int]:
-    """As `dated`. A folder that the user has named is as old as its oldest file."""
+    """When a match began, as `dated` gives it. A folder that the user named is as old as its oldest file."""
     if found := dated(folder.name):
         return found
     oldest = min((stat.st_mtime for _, stat in contents(folder)), default=0.0)
     return datetime.fromtimestamp(int(oldest)), 0
 
 
-def _bare(folder: Path) -> Summary:
-    size_bytes = sum(stat.st_size for name, stat in contents(folder) if name != CACHE)
-    return Summary(folder.name, began(folder)[0], size_bytes, None)
-
-
-def _with_film(summary: Summary, folder: Path) -> Summary:
-    try:
-        return replace(summary, has_film=bool(read_reel(folder).films), lacks_film=lacks_film(folder))
-    except InputError as error:
-        return replace(summary, problem=str(error))
+def _fingerprint(history: History) -> str:
+    """A hash of the table, the names and the first flick, at which no two matches stand alike."""
+    events = [entry.happening for entry in history.entries if not isinstance(entry.happening, Input)]
+    opening = next((event for event in events if isinstance(event, Struck)), events)
+    told = repr(([history.names[team] for team in Team], opening))
+    return hashlib.sha256(history.heading.table_file + told.encode()).hexdigest()[:32]

@@ -2,12 +2,16 @@
 
 import json
 from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
-from referee.match.history import Entry, Heading, Worded
+from referee.match.history import Entry, Heading, History, Worded
 from referee.match.ports import Decision
-from referee.rules import Happening, in_words, rule_set
+from referee.match.umpire import Umpire
+from referee.rules import Happening, in_words
 from referee.store import codec
+from referee.store.layout import RECORD
 from referee.table.pieces import Layout, Piece, Position
 
 SECTIONS = ("table_file", "match", "positions", "entries", "calls")
@@ -19,12 +23,12 @@ Rows = dict[str, list[bytes]]
 class Transcript:
     """A `Scribe` that keeps the rows in memory, where a full match takes a few megabytes."""
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    def __init__(self, rows: Rows, path: Path = Path(RECORD)) -> None:
+        self.rows, self.path = rows, path
         [table_file], [match] = rows["table_file"], map(json.loads, rows["match"])
         choices, names = codec.CHOICES.read(match["choices"]), codec.TEAMS.read(match["teams"])
         self.heading = Heading(table_file, choices, match["start"], names)
-        self.rules = rule_set(choices.rules, choices.options, choices.level, choices.settings)
+        self.rules = self.heading.rules()
         self._numbers = {body: number for number, body in enumerate(rows["positions"], 1)}
         self._latest: dict[Piece, tuple[Position, int]] = {}
         self._positions: list[tuple[Piece, Position]] = []
@@ -33,23 +37,34 @@ class Transcript:
 
     @classmethod
     def begin(cls, heading: Heading) -> Self:
-        match = {
-            "choices": codec.CHOICES.write(heading.choices),
-            "start": heading.start,
-            "teams": codec.TEAMS.write(heading.names),
-        }
-        empty: Rows = {section: [] for section in SECTIONS}
-        return cls(empty | {"table_file": [heading.table_file], "match": [_body(match)]})
+        """A new match, in memory only."""
+        return cls(opening_rows(heading))
+
+    @classmethod
+    def of(cls, history: History) -> Self:
+        """A copy of a match, with its calls as they were stored."""
+        transcript = cls.begin(history.heading)
+        for entry in history.entries:
+            transcript._add(entry)
+        return transcript
+
+    @cached_property
+    def found(self) -> History:
+        """The match as it stood when it was taken up."""
+        return self.history()
+
+    @cached_property
+    def umpire(self) -> Umpire:
+        """Judges the match from where it was `found`, and writes here. Every match is played through one."""
+        self.found.umpire.writer = self
+        return self.found.umpire
+
+    def history(self) -> History:
+        """The match as it stands now."""
+        return History(self.heading, self.entries(), self.path)
 
     def write(self, happening: Happening, heard_t: float, decisions: Sequence[Decision]) -> None:
-        entry = {**self._happening.write(happening), "heard_t": codec.NUMBER.write(heard_t)}
-        number = len(self.rows["entries"]) + 1
-        calls = [
-            _body({"entry": number, **self._decision.write(decision), "words": self.words(decision)})
-            for decision in decisions
-        ]
-        self.rows["entries"].append(_body(entry))
-        self.rows["calls"] += calls
+        self._add(Entry(happening, heard_t, list(map(self.worded, decisions))))
 
     def entries(self) -> list[Entry]:
         self._positions = [
@@ -64,8 +79,18 @@ class Transcript:
             entries[given["entry"] - 1].calls.append(Worded(self._decision.read(given), given["words"]))
         return entries
 
-    def words(self, decision: Decision) -> str:
-        return in_words(decision.call, self.heading.names, self.rules.terms)
+    def worded(self, decision: Decision) -> Worded:
+        return Worded(decision, in_words(decision.call, self.heading.names, self.rules.terms))
+
+    def _add(self, entry: Entry) -> None:
+        heard = {**self._happening.write(entry.happening), "heard_t": codec.NUMBER.write(entry.heard_t)}
+        number = len(self.rows["entries"]) + 1
+        calls = [
+            _body({"entry": number, **self._decision.write(decision), "words": words})
+            for decision, words in entry.calls
+        ]
+        self.rows["entries"].append(_body(heard))
+        self.rows["calls"] += calls
 
     def _write_layout(self, layout: Layout) -> list[int]:
         """A flick moves few pieces, so each position is stored once and a layout lists their numbers."""
@@ -83,6 +108,17 @@ class Transcript:
 
     def _read_layout(self, numbers: list[int]) -> Layout:
         return dict(self._positions[number - 1] for number in numbers)
+
+
+def opening_rows(heading: Heading) -> Rows:
+    """The rows of a match in which nothing has happened yet."""
+    match = {
+        "choices": codec.CHOICES.write(heading.choices),
+        "start": heading.start,
+        "teams": codec.TEAMS.write(heading.names),
+    }
+    empty: Rows = {section: [] for section in SECTIONS}
+    return empty | {"table_file": [heading.table_file], "match": [_body(match)]}
 
 
 def _body(document: Any) -> bytes:

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.store.scratch import Scratch, remove, writing_to
+from referee.store.drafts import Scratch, remove, writing_to
+from referee.store.layout import RECORDINGS
 from referee.video.limits import LARGEST_UPLOAD_BYTES
 from referee.video.recorder import RESERVE_BYTES
 
-RECORDINGS = "recordings"
 MOST_VIDEOS = 99
 """A camera that cuts its files at 4 GB reaches the limit on size with a quarter as many."""
-LONGEST_NAME = 60
+LONGEST_FILE_NAME = 60
 """Letters, each of up to four bytes, where a file system allows 255."""
 
 _UNSAFE = re.compile(r"[^\w .()-]")
@@ -24,6 +24,8 @@ _ARRIVING = ".arriving"
 
 @dataclass(frozen=True, slots=True)
 class Upload:
+    """The videos of one match, as they arrive."""
+
     folder: Path
 
     @property
@@ -87,5 +89,5 @@ class Upload:
 
 
 def _safe(file_name: str) -> str:
-    """The ending is kept, since it is all that says what a raw stream is."""
-    return _UNSAFE.sub("_", file_name)[-LONGEST_NAME:].strip(". ") or "video"
+    """A name that any disk will take. The ending is kept, since it alone says what a raw stream is."""
+    return _UNSAFE.sub("_", file_name)[-LONGEST_FILE_NAME:].strip(". ") or "video"

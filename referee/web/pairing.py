@@ -201,7 +201,7 @@ class Pairing:
         """The file is the way in for an owner who has a shell, but neither screen nor speaker."""
         self._key = secrets.token_urlsafe(KEY_BYTES)
         try:
-            write_private(self.link_file, self.owners_link() + "\n")
+            write_private(self.link_file, f"{self.owners_link()}\n".encode())
         except InputError as error:
             self._warn(str(error))
 

@@ -1,31 +1,38 @@
 """The phones that have been paired. Each holds a secret, of which only a hash is kept here."""
 
 import hashlib
-import json
 import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
 
 from referee.errors import InputError
-from referee.files import read_start, stamp_of, write_whole
+from referee.files import stamp_of, write_whole
+from referee.progress import Warn
+from referee.store.json_file import JsonFile
 
-KIND = "subbuteo-referee phones"
-FORMAT = 1
-LARGEST_BYTES = 1 << 16
 MOST_PHONES = 64
 """More than a club has. Beyond it, the one paired longest ago has to pair again."""
 SECRET_BYTES = 32
 """Too many to guess, which is why a plain hash will do."""
 
 
-class Phones:
-    """A browser sends one cookie to every port, so all the servers of a home keep to the one list."""
+class _PhonesFile(JsonFile):
+    """Format 1 of `phones.json`."""
 
-    def __init__(
-        self, path: Path, warn: Callable[[str], None], put_out: Callable[[], None] = lambda: None
-    ) -> None:
+    KIND = "subbuteo-referee phones"
+
+    sha256: tuple[Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")], ...]
+
+
+class Phones:
+    """The paired phones. A browser sends one cookie to every port, so all of a home's servers share them."""
+
+    def __init__(self, path: Path, warn: Warn, put_out: Callable[[], None] = lambda: None) -> None:
         """`put_out` is called on finding that another server has unpaired them all."""
         self._path, self._warn, self._put_out, self._writing = path, warn, put_out, threading.RLock()
         self._stamp = stamp_of(path)
@@ -37,20 +44,19 @@ class Phones:
         return any(secrets.compare_digest(digest, known) for known in self._hashes)
 
     def add(self) -> str:
-        """The new phone's secret."""
+        """Pairs a phone, and gives its secret."""
         secret = secrets.token_urlsafe(SECRET_BYTES)
         with self._writing:
             self.catch_up()
             self._hashes = (*self._hashes, _hash(secret))[-MOST_PHONES:]
-            document = {"kind": KIND, "format": FORMAT, "sha256": [each.hex() for each in self._hashes]}
             try:
-                write_private(self._path, json.dumps(document, indent=1) + "\n")
+                write_private(self._path, _PhonesFile(sha256=self._hashes).content())
             except InputError as error:
                 self._warn(f"{error} Phones will have to pair again after a restart.")
         return secret
 
     def forget_all(self) -> None:
-        """Deleting works even on a full disk."""
+        """Unpairs every phone, by deleting the list, which works even on a full disk."""
         with self._writing:
             self._hashes = ()
             try:
@@ -61,7 +67,7 @@ class Phones:
                 ) from error
 
     def catch_up(self) -> None:
-        """It never waits for a write, which catches up itself."""
+        """Takes in what other servers have changed. It never waits for a write, which does so itself."""
         if not self._writing.acquire(blocking=False):
             return
         try:
@@ -75,31 +81,22 @@ class Phones:
         finally:
             self._writing.release()
 
-    def _load(self) -> tuple[bytes, ...]:
-        try:
-            if not self._path.exists():
-                return ()
-            document = json.loads(read_start(self._path, LARGEST_BYTES))
-            if (version := document["format"]) <= FORMAT:
-                return tuple(bytes.fromhex(each) for each in document["sha256"])
-        except (InputError, OSError, ValueError, LookupError, TypeError, RecursionError):
+    def _load(self) -> tuple[str, ...]:
+        listed = _PhonesFile.load(self._path)
+        if listed is None and self._stamp:
             self._warn(f"The list of phones in {self._path} cannot be read, so each will have to pair again.")
-            return ()
-        raise InputError(
-            f"{self._path} was made by a newer referee (phones format {version}; this one reads {FORMAT}). "
-            "Upgrade, or delete it and pair again."
-        )
+        return listed.sha256 if listed else ()
 
 
-def write_private(path: Path, text: str) -> None:
-    """The folder is closed to other users first, so that the file is never open to them."""
+def write_private(path: Path, content: bytes) -> None:
+    """Writes a file that only this user can read. Its folder is closed first, so it is never open."""
     with suppress(OSError):  # FAT has no permissions, and any other failure is reported by the write.
         path.parent.mkdir(mode=0o700, exist_ok=True)
         path.parent.chmod(0o700)
-    write_whole(path, text.encode())
+    write_whole(path, content)
     with suppress(OSError):
         path.chmod(0o600)
 
 
-def _hash(secret: str) -> bytes:
-    return hashlib.sha256(secret.encode()).digest()
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -15,10 +15,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from referee.app.stored import OutOfDateError
 from referee.errors import InputError
+from referee.match.corrections import OutOfDateError
 from referee.match.history import History
-from referee.store.records import InPlayError
+from referee.store.database import InPlayError
 from referee.table.pieces import Team
 
 T = TypeVar("T")

@@ -1,18 +1,15 @@
 """Whatever is made of a stored match follows the reading that the players bore out."""
 
-from pathlib import Path
-
 import pytest
 
 from referee.disputes.stretch import Stretch
-from referee.match.history import History
-from referee.match.rejudging import rejudged
 from referee.output.exports import EXPORTS, export, text
 from referee.output.stats import statistics
 from referee.output.stats.keyframes import keyframes
 from referee.output.stats.margins import margin_of
 from referee.rules import in_words
 from referee.table.geometry import Measured
+from tests.match.script import rejudged
 from tests.output.recorded import counts, football, history_of, simulated
 from tests.rules.engine.test_doubts import FOUL, INTERCEPTED, KEPT, MISS, plays
 from tests.rules.notation import NAMES, brief, nothing
@@ -26,7 +23,7 @@ def standing(history):
 def judged_again(history):
     transcript, left_out = rejudged(history, history.rules.choices)
     assert left_out == 0
-    return History.of(transcript.rows, Path("match.db"))
+    return transcript.history()
 
 
 @pytest.mark.parametrize(
@@ -38,7 +35,7 @@ def test_the_calls_and_statistics_are_those_of_the_match_as_it_was_played(best, 
     for match in (doubted, plain):
         plays(plays(match, next_up), next_up)
     history = history_of(doubted)
-    assert history.replayed.differs_from is None
+    assert history.differs_from is None
     assert counts(doubted) == counts(plain)
     assert standing(history) == standing(history_of(plain)) == standing(judged_again(history))
 
@@ -74,7 +71,7 @@ def test_an_answered_question_can_be_judged_again_and_disputed(explanations, ans
 def test_an_unruly_match_full_of_doubts_is_stored_whole(seed):
     players = simulated(seed, 60, doubt=0.15, meddling=0.3)
     history, calls = history_of(players), [each.call for each in players.umpire.log.standing]
-    assert history.replayed.today == players.decisions
+    assert history.today == players.decisions
     assert [each.call for each in history.calls if each.stands and each.call not in calls] == []
     assert [step.after for step in history.steps()][-1].phase == players.state.phase
     assert all(("?" in in_words(call, NAMES)) is not call.sure for call in calls)

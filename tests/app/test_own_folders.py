@@ -7,12 +7,15 @@ from dataclasses import asdict
 import pytest
 
 import referee
-from referee.app import stored
+from referee.app import matches
 from referee.errors import InputError
 from referee.files import write_whole
+from referee.output.publish import publish
+from referee.store.drafts import replacing
 from referee.store.record import save_record
 from referee.store.recordings import SourceRecording, save_sources, sources_of
 from referee.store.reel import read_reel
+from referee.store.transcript import Transcript
 from referee.video.recorder import MatchVideo
 from referee.video.timing import ReadOptions
 from tests.output.filmed import film, moments, played
@@ -23,8 +26,8 @@ def match(tmp_path):
     """It has a moment of film, from before its first call."""
     folder, history = tmp_path / "match", played()
     film(folder, to_t=10.1)
-    save_record(history.transcript, folder / "match.db")
-    stored.publish(folder, history)
+    save_record(Transcript.of(history), folder / "match.db")
+    publish(folder, history)
     return referee.open_match(folder)
 
 
@@ -80,13 +83,13 @@ def test_a_film_is_not_made_later_over_the_users_own_things(tmp_path, in_the_way
 def test_a_match_whose_media_is_read_only_is_not_half_replaced(match, monkeypatch):
     # Root may write anything, whatever the folder's mode.
     monkeypatch.setattr(os, "access", lambda path, _: path != match.folder / "media")
-    with pytest.raises(InputError, match="media: it is read-only"), stored.replacing(match.folder):
+    with pytest.raises(InputError, match="media: it is read-only"), replacing(match.folder):
         pytest.fail("The work was begun.")
 
 
 def test_a_failure_names_the_folder_and_not_its_draft(tmp_path):
     def write():
-        with stored.replacing(tmp_path) as draft:
+        with replacing(tmp_path) as draft:
             (draft / "match.db").mkdir()
             write_whole(draft / "match.db", b"")
 
@@ -128,12 +131,12 @@ def test_the_api_never_exports_over_a_record_or_a_recording(match, tmp_path):
 
 def test_the_api_makes_a_live_matchs_film_for_an_export_that_needs_it(tmp_path, monkeypatch):
     # The plain table's pieces have no looks for a tracker to follow.
-    monkeypatch.setattr(stored, "reel_from", lambda _, from_t, folder, *__: film(folder, None, from_t, 10.1))
+    monkeypatch.setattr(matches, "reel_from", lambda _, from_t, folder, *__: film(folder, None, from_t, 10.1))
     frames = [moment.frame for moment in moments(10.0, 10.1)]
     with MatchVideo(tmp_path / "video-1.mkv", frames[0]) as video:
         for frame in frames:
             video.add(frame)
-    save_record(played().transcript, tmp_path / "match.db")
+    save_record(Transcript.of(played()), tmp_path / "match.db")
     referee.open_match(tmp_path).export("zip", tmp_path / "sent.zip")
     assert [each.from_t for each in read_reel(tmp_path).films] == [10.0]
 

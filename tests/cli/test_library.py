@@ -9,10 +9,10 @@ from unittest.mock import Mock
 
 import pytest
 
-from referee.app.stored import read_history
 from referee.cli import serve
-from referee.cli.matches import Changes, rechosen
+from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, InputKind, Level, Score
+from referee.store.record import read_record
 from referee.store.recordings import SourceRecording, save_sources
 from referee.table.markings import Game
 from referee.video.timing import ReadOptions
@@ -99,16 +99,18 @@ def test_opening_offline_needs_no_server(matches, kept, browser):
 
 def test_a_correction_is_kept_and_shown(matches, kept):
     listed = next(
-        each for each in read_history(kept / NEW, print).calls if InputKind.PLAY_ON in each.corrections
+        each
+        for each in read_record(kept / NEW / "match.db", print).calls
+        if InputKind.PLAY_ON in each.corrections
     )
     ran = matches("correct", NEW, listed.number, "PLAY_ON")
     assert any(line.startswith("- ") and listed.words in line for line in ran.out.splitlines())
-    assert not read_history(kept / NEW, print).call(listed.number).stands
+    assert not read_record(kept / NEW / "match.db", print).call(listed.number).stands
 
 
 def test_the_score_can_be_set(matches, kept):
     assert matches("score", OLD, 0, 2).out == "Score: Rovers 0, United 2  (it was Rovers 3, United 1)\n"
-    assert read_history(kept / OLD, print).state.score == Score(0, 2)
+    assert read_record(kept / OLD / "match.db", print).state.score == Score(0, 2)
 
 
 def test_judging_again_makes_a_match_that_does_not_count_twice(matches, kept):
@@ -125,7 +127,7 @@ def test_a_match_can_be_judged_outside_the_library_and_added(matches, kept, tmp_
     assert matches("judge", OLD, "--level", "friendly", "--out", "gentle").status == 0
     assert len(list(kept.iterdir())) == 2
     name = matches("add", "gentle/match.db").out.split()[-1]
-    assert read_history(kept / name, print).rules.choices.level is Level.FRIENDLY
+    assert read_record(kept / name / "match.db", print).rules.choices.level is Level.FRIENDLY
 
 
 def test_judging_again_keeps_what_the_flags_do_not_change(tmp_path):
@@ -134,7 +136,7 @@ def test_judging_again_keeps_what_the_flags_do_not_change(tmp_path):
     (club := tmp_path / "club.toml").write_text('rules = "rugby-sevens"\n')
 
     def again(rules=None, added=(), dropped=(), level=None):
-        return rechosen(own, Changes(rules, added, dropped, level), Game.RUGBY)
+        return chosen_rules(RuleFlags(rules, added, level, without=dropped), Game.RUGBY, own).choices
 
     assert again(level="Friendly") == replace(own, level=Level.FRIENDLY)
     assert again(added=("H1",), dropped=("h12",)) == replace(

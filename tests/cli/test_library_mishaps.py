@@ -5,11 +5,11 @@ from unittest.mock import Mock
 
 import pytest
 
-from referee.app.stored import correct
-from referee.cli import matches
+from referee.app import matches
+from referee.output.publish import publish
 from referee.rules import Input, InputKind
 from referee.table.pieces import Team
-from tests.store.stock import files_in, filmed, held_elsewhere, stored
+from tests.store.stock import corrected, files_in, filmed, held_elsewhere, stored
 
 NAME = "2025-03-01-1930"
 
@@ -73,13 +73,14 @@ def test_a_review_that_is_refused_leaves_nothing_in_the_library(run, kept, flags
 
 @pytest.mark.parametrize("command", [f"open {NAME} --offline", f"export {NAME} zip"])
 def test_a_correction_made_while_the_film_is_made_reaches_the_report(run, kept, monkeypatch, command):
-    def illustrate(folder, history, progress):
-        correct(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=7), pytest.fail)
-        matches.publish(folder, history)
+    def publish_late(folder, history, progress):
+        monkeypatch.setattr(matches, "publish", publish)
+        corrected(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=7))
+        publish(folder, history, progress)
 
     monkeypatch.chdir(filmed(kept).parents[1])
     monkeypatch.setattr(webbrowser, "open", Mock())
-    monkeypatch.setattr(matches, "illustrate", illustrate)
-    monkeypatch.setattr("referee.app.tasks.illustrate", illustrate)
+    monkeypatch.setattr(matches, "reel_from", Mock())
+    monkeypatch.setattr(matches, "publish", publish_late)
     assert run("matches", *command.split()).status == 0
     assert "won by United" in (kept / "calls.jsonl").read_text()

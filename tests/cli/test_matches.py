@@ -12,10 +12,10 @@ from referee.match.ports import Decision
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Call, CallKind, Choices, Evidence, Input, InputKind, Level
 from referee.rules.engine.shoot_out import Shot
-from referee.store.record import Record, read_record, save_record
+from referee.store.record import Record, read_record, read_rows, save_record
 from referee.table.markings import Game
 from referee.table.pieces import Team
-from tests.match.script import NAMES, new_transcript, new_umpire
+from tests.match.script import NAMES, new_heading, new_transcript, new_umpire
 from tests.samples import FOOTAGE, table_file
 
 CLIPS = FOOTAGE / "rugby-webcam"
@@ -51,7 +51,7 @@ def test_two_reviews_and_a_replay_give_the_same_calls(referee, table, tmp_path):
         "match.db",
         "tracks.csv",
     ]
-    kept, left = (read_record(tmp_path / name, print)[0] for name in ("kept.db", "a/match.db"))
+    kept, left = (read_rows(tmp_path / name, print) for name in ("kept.db", "a/match.db"))
     assert kept.rows == left.rows
     assert (left.heading.table_file, left.heading.choices.level) == (table.read_bytes(), Level.STRICT)
     assert first.out.splitlines()[0].startswith("  #1 ")
@@ -64,7 +64,7 @@ def test_a_match_carries_on_in_its_next_recording(referee, table, tmp_path):
     said = inputs(tmp_path / "first", {"t": 0, "input": "score", "team": "away", "points": 7})
     referee("review", TACKLE, "--table", table, START, said, "--out", out)
     before, pictures = calls_in(out), set(out.glob("*.jpg"))
-    last_t = read_record(record, print)[1][-1].heard_t
+    last_t = read_record(record, print).entries[-1].heard_t
 
     said = inputs(tmp_path / "second", {"t": 0.25, "input": "award", "award": "try", "team": "home"})
     flags = ("--rules=Rugby-Union", "--table", table, START, said)
@@ -77,7 +77,7 @@ def test_a_match_carries_on_in_its_next_recording(referee, table, tmp_path):
     assert scored["t"] == pytest.approx(last_t + 0.25, abs=0.001)
     assert pictures
     assert pictures < set(out.glob("*.jpg"))
-    names = read_record(record, print)[0].heading.names
+    names = read_record(record, print).heading.names
     assert f"Score: {names[Team.HOME]} {scored['points']}, {names[Team.AWAY]} 7\nNext: " in ran.out
     assert "conversion" in ran.out.splitlines()[-1]
     assert referee("replay", record, "--out", tmp_path / "again").err == ""
@@ -90,9 +90,9 @@ def test_a_video_of_another_table_neither_starts_a_record_nor_adds_to_one(refere
     assert referee("review", wrong, "--table", table, "--record", record, *out).status == 2
     assert list(tmp_path.iterdir()) == []
     referee("review", CLIPS / "setup.mp4", "--table", table, "--record", record, *out)
-    before = read_record(record, print)[0].rows
+    before = read_rows(record, print)
     assert referee("review", wrong, "--resume", record, *out).status == 2
-    assert read_record(record, print)[0].rows == before
+    assert read_rows(record, print) == before
 
 
 def test_the_rules_command_explains_a_clause(referee):
@@ -101,7 +101,7 @@ def test_the_rules_command_explains_a_clause(referee):
 
 
 def test_a_review_does_not_replace_a_record_that_is_still_open(referee, table, tmp_path):
-    with Record.create(tmp_path / "match.db", new_transcript(), print):
+    with Record.create(tmp_path / "match.db", new_heading(), print):
         ran = referee("review", TACKLE, "--table", table, "--out", tmp_path)
     assert (ran.status, "still going on" in ran.err) == (2, True)
     assert [path.name for path in tmp_path.iterdir()] == ["match.db"]

@@ -18,7 +18,6 @@ import pytest
 from PIL import Image
 
 from referee.app.review import Request, review
-from referee.app.stored import correct
 from referee.disputes import Finding, Mark, PlayersVerdict, Scored, Unusable, bundles_in, saving, score
 from referee.disputes.bundle import CLIP, DISPUTE, LARGEST_BYTES, TABLE, read_bundle
 from referee.disputes.clip import decode_clip, encode_clip
@@ -35,6 +34,7 @@ from referee.video.footage import Footage
 from referee.video.frame import Encoding, Frame
 from referee.video.timing import ReadOptions
 from tests.disputes.findings import briefly
+from tests.store.stock import corrected
 
 ROOT = Path(__file__).parents[2]
 DISPUTES = ROOT / "disputes"
@@ -150,7 +150,7 @@ def test_a_bundle_holds_the_table_and_nothing_else_of_the_recording(referee, rev
 
 
 def test_the_verdict_is_the_players_correction_and_a_referee_that_disagrees_is_wrong(referee, match):
-    correct(match, Input(0.0, InputKind.OTHER_TEAM, call=1), print)
+    corrected(match, Input(0.0, InputKind.OTHER_TEAM, call=1))
     assert referee("dispute", "save", match, 1, "--out", "ours/corner.zip").status == 0
 
     ran = referee("dispute", "score", "ours", "--json")
@@ -298,7 +298,7 @@ def blank_png(size_px):
 
 PLAYLIST = b"ffconcat version 1.0\nfile other.mp4\n"
 FAULTS = {
-    "newer": ({"dispute": lambda d: d.update(format=2), "more.bin": b""}, "newer referee (dispute format 2"),
+    "newer": ({"dispute": lambda d: d.update(format=2), "more.bin": b""}, "newer referee (format 2"),
     "foreign": ({"dispute": b"[]"}, "not a dispute"),
     "garbled": ({"dispute": b"[" * 100_000}, "not JSON"),
     "field": ({"dispute": lambda d: d["case"]["opening"].update(team="us")}, "case.opening.team is missing"),

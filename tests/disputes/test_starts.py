@@ -7,8 +7,8 @@ import pytest
 
 from referee.disputes import Mark, PlayersVerdict
 from referee.disputes.marking import finding, is_the_referees, mark
-from referee.disputes.opening import input_of, opening_of, state_of, told_of
-from referee.disputes.schema import StateOfPlay
+from referee.disputes.opening import opening_of, state_of
+from referee.disputes.schema import StateOfPlay, Told
 from referee.disputes.stretch import Stretch
 from referee.rules import CallKind, Input, Score
 from referee.table.pieces import BALL, Team
@@ -28,7 +28,7 @@ def from_the_best_start(stretch):
     start, state = stretch.starts(0.0)[0], stretch.steps[0].before
     opening = StateOfPlay.model_validate_json(start.opening.model_dump_json(exclude_defaults=True))
     events = [step.happening for step in stretch.steps if not isinstance(step.happening, Input)]
-    inputs = [input_of(told_of(said, 0.0)) for said in start.inputs]
+    inputs = [Told.of(said, t=said.t).as_input(said.t) for said in start.inputs]
     since = sorted((each for each in (*events, *inputs) if each.t > start.t), key=lambda each: each.t)
     return start, finding(state_of(opening, state.rules, state.pitch, start.t), since, stretch.incident)
 

@@ -4,9 +4,11 @@ import itertools
 import math
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from referee.events import Crossing, Settled, Struck, Tick, Touch
+from referee.match.corrections import rejudge
 from referee.match.history import Heading
 from referee.match.umpire import Umpire
 from referee.rules import CallKind, Choices, Happening, Input, InputKind, begin
@@ -26,8 +28,18 @@ def _table_file() -> bytes:
     return table_content(plain_table())
 
 
+def new_heading(choices: Choices = FOOTBALL) -> Heading:
+    return Heading(_table_file(), choices, "kick_off:home", NAMES)
+
+
 def new_transcript(choices: Choices = FOOTBALL) -> Transcript:
-    return Transcript.begin(Heading(_table_file(), choices, "kick_off:home", NAMES))
+    return Transcript.begin(new_heading(choices))
+
+
+def rejudged(history, choices):
+    """The new transcript, and how many overrules were left out."""
+    transcript = Transcript.begin(replace(history.heading, choices=choices))
+    return transcript, rejudge(history, transcript.umpire)
 
 
 def new_umpire(transcript: Transcript, writer=None) -> Umpire:

@@ -1,15 +1,13 @@
 """A stored match as it finally stands, and judged again under other rules."""
 
-from pathlib import Path
-
 import pytest
 
 from referee.events import ViewBack, ViewLost
 from referee.match.history import History, Unseen
-from referee.match.rejudging import rejudged
 from referee.rules import NOTICES, Choices, Level, Reopened, Score
+from referee.store.transcript import Transcript
 from referee.table.blindness import Blindness
-from tests.match.script import FOOTBALL, new_transcript, new_umpire, play, stream
+from tests.match.script import FOOTBALL, new_transcript, new_umpire, play, rejudged, stream
 from tests.rules.notation import brief, football
 
 STRICT_OFFSIDE = Choices("football", ("strict-offside",))
@@ -23,7 +21,7 @@ def recorded(choices=FOOTBALL, **spots):
 
 
 def history_of(transcript) -> History:
-    return History.of(transcript.rows, Path("match.db"))
+    return transcript.history()
 
 
 def rulings(history):
@@ -97,7 +95,7 @@ def test_the_steps_and_the_same_rules_both_give_the_match_again(seed):
 def test_half_a_letter_in_a_stored_name_is_read_as_a_question_mark():
     rows = new_transcript().rows
     rows["match"] = [rows["match"][0].replace(b'"red"', rb'"r\ud83dd"')]
-    assert list(History.of(rows, Path("match.db")).names.values()) == ["r?d", "blue"]
+    assert list(Transcript(rows).history().names.values()) == ["r?d", "blue"]
 
 
 def test_other_options_give_other_calls():

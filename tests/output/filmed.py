@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.events import Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
-from referee.match.history import Heading, History
+from referee.match.history import Heading
 from referee.match.ports import Moment
 from referee.match.umpire import Umpire
 from referee.output.media import making_reel
@@ -77,7 +77,7 @@ def played(*said, names=NAMES, until_t=LAST_T):
     ):
         if happening.t <= until_t:
             umpire.take(happening, happening.t + 0.12)
-    return History.of(transcript.rows, None)
+    return transcript.history()
 
 
 def listed(history, kind):

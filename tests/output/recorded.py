@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
-from referee.match.history import Heading, History
+from referee.match.history import Heading
 from referee.output.stats import Unit, statistics
 from referee.store.transcript import Transcript
 from referee.table.file import table_content
@@ -36,7 +35,7 @@ def rugby(start="play:home", **details):
 
 
 def history_of(match):
-    return History.of(match.umpire.writer.rows, Path("match.db"))
+    return match.umpire.writer.history()
 
 
 class _RecordedPlayers(Players):

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from referee.app.stored import replacing
 from referee.errors import InputError
 from referee.match.ports import Decision
 from referee.output.writer import writing_review
 from referee.rules import NOTICES, Call, CallKind, Evidence, Reason
+from referee.store.drafts import replacing
 from referee.table.geometry import Point
 from referee.table.pieces import Team
 from tests.match.script import NAMES

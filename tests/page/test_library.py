@@ -130,7 +130,7 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     press(page, "Review it")
     expect(page.locator("#work progress")).to_be_visible()
     page.goto("about:blank")
-    [name] = until(rig.library.library.names)
+    [name] = until(rig.library.repository.names)
     assert rig.library.history(name).rules.choices.settings == {"half_minutes": 7}
 
     page.goto(f"{rig.site}/matches")

@@ -9,10 +9,10 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import expect
 
-from referee.app.stored import read_history
 from referee.events import ViewBack, ViewLost
 from referee.output.report import POLICY, ServedAt, report_page
 from referee.store.layout import REPORT
+from referee.store.record import read_record
 from referee.store.reel import Reel, read_reel
 from referee.table.blindness import Blindness
 from referee.table.pieces import Team
@@ -28,7 +28,7 @@ NAMES = {Team.HOME: "</script><img src=x>", Team.AWAY: "W" * 22 + "\"'"}
 def reviewed(review_of):
     """A pass, and then a knock-on."""
     folder, _ = review_of("rugby-pi/knock_on")
-    return folder, read_history(folder, pytest.fail)
+    return folder, read_record(folder / "match.db", pytest.fail)
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def test_a_single_option_needs_no_brackets(read):
 
 MISTAKES = [
     ("", "does not say which rules"),
-    ('format = 2\nsport = "hockey"', "format 2, from a newer release"),
+    ('format = 2\nsport = "hockey"', "newer referee (format 2; this one reads 1)"),
     (FOOTBALL + "format = 0", "'format' must be 1, not 0"),
     (FOOTBALL + "half_minute = 5", "Did you mean 'half_minutes'?"),
     (FOOTBALL + 'options = ["extra-time"]', "Did you mean 'with'?"),

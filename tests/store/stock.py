@@ -8,10 +8,13 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pytest
 
+from referee.app import matches
 from referee.match.history import Heading
 from referee.rules import Input, InputKind
 from referee.store.record import save_record
+from referee.store.repository import MatchRepository
 from referee.store.transcript import Transcript
 from referee.table.file import table_content
 from referee.table.geometry import Point
@@ -23,9 +26,9 @@ from tests.scenery import CLOTH_RGB, Scene, camera_over, moment, plain_table, pl
 
 LONG_AGO = 1_600_000_000
 HOLD = """
-import sqlite3, sys
-record = sqlite3.connect(sys.argv[1], timeout=0)
-record.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+import fcntl, sys
+lock = open(f"{sys.argv[1]}-lock", "w")
+fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
 print("held", flush=True)
 sys.stdin.read()
 """
@@ -63,6 +66,11 @@ def stored(folder, seed=1, names=("red", "blue"), score=None, happenings=8):
         play(umpire, iter([*told, Input(t + 3, InputKind.END_PERIOD)]), 3)
     save_record(transcript, folder / "match.db")
     return aged(folder)
+
+
+def corrected(folder, said):
+    """As another program would correct it."""
+    return matches.correct(MatchRepository(folder.parent, pytest.fail), folder, said)
 
 
 def aged(path, when=LONG_AGO):

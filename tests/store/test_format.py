@@ -12,9 +12,8 @@ import numpy as np
 import pytest
 
 from referee.events import Doubt, Settled, Touch
-from referee.match.history import replay
 from referee.rules import Happening, Mark
-from referee.store.record import Record, read_record, save_record
+from referee.store.record import Record, read_record, read_rows, save_record
 from referee.store.transcript import Transcript
 from referee.table.file import parse_table
 from referee.table.geometry import Measured, Point
@@ -34,8 +33,8 @@ def every_kind() -> Transcript:
 
 def test_a_record_in_format_1_opens_whole_and_is_not_changed():
     content, warnings = FORMAT_1.read_bytes(), []
-    transcript, entries = read_record(FORMAT_1, warnings.append)
-    heading = transcript.heading
+    history = read_record(FORMAT_1, warnings.append)
+    heading, entries = history.heading, history.entries
     assert (heading.choices, heading.start, heading.names) == (CHOICES, "kick_off:home", NAMES)
     assert parse_table(heading.table_file, FORMAT_1).pitch.length_mm == 1200
     assert [(entry.happening, entry.heard_t) for entry in entries] == [(h, h.t + 0.25) for h in HAPPENINGS]
@@ -45,8 +44,13 @@ def test_a_record_in_format_1_opens_whole_and_is_not_changed():
     assert (FORMAT_1.read_bytes(), warnings) == (content, [])
 
 
+@pytest.mark.parametrize("path", [FORMAT_1, FORMAT_2])
+def test_a_copy_of_a_match_has_the_same_rows(path):
+    assert Transcript.of(read_record(path, print)).rows == read_rows(path, print)
+
+
 def test_a_record_in_format_2_opens_whole():
-    assert [entry.happening for entry in read_record(FORMAT_2, print)[1]] == FORMAT_2_HAPPENINGS
+    assert [entry.happening for entry in read_record(FORMAT_2, print).entries] == FORMAT_2_HAPPENINGS
 
 
 def format_of(path):
@@ -57,14 +61,13 @@ def format_of(path):
 @pytest.mark.parametrize("is_kept", [True, False])
 def test_a_record_in_format_1_goes_on_in_format_2_unless_it_is_left_as_it_was_found(tmp_path, is_kept):
     path, doubt = shutil.copyfile(FORMAT_1, tmp_path / "match.db"), Doubt(9.0, 1, 0.9, 0, ())
-    record, entries = Record.reopen(path, print)
-    with record:
-        replayed = replay(record.transcript, entries, path)
-        replayed.resume(record)
-        replayed.umpire.take(doubt, 9.0)
+    with Record.reopen(path, print) as record:
+        entries = record.found.entries
+        record.umpire.reopen(record.found.end_t)
+        record.umpire.take(doubt, 9.0)
         if not is_kept:
             record.abandon()
-    now = read_record(path, print)[1]
+    now = read_record(path, print).entries
     assert now[: len(entries)] == entries
     assert (format_of(path), now[-1].happening) == ((2, doubt) if is_kept else (1, HAPPENINGS[-1]))
 
@@ -72,7 +75,7 @@ def test_a_record_in_format_1_goes_on_in_format_2_unless_it_is_left_as_it_was_fo
 def test_what_is_written_today_is_format_2(tmp_path):
     save_record(every_kind(), tmp_path / "match.db")
     assert format_of(tmp_path / "match.db") == 2
-    then, now = read_record(FORMAT_2, print)[0].rows, every_kind().rows
+    then, now = read_rows(FORMAT_2, print), every_kind().rows
     for section in ("match", "positions", "entries"):
         assert now[section] == then[section]
     for one, other in zip(now["calls"], then["calls"], strict=True):
@@ -111,7 +114,7 @@ def test_numpy_scalars_come_back_as_the_same_plain_numbers(tmp_path):
     transcript.write(touch, np.float64(0.5), ())
     transcript.write(Settled(1.0, 4, layout, Measured(np.nan)), 1.0, ())
     save_record(transcript, tmp_path / "match.db")
-    first, second = (entry.happening for entry in read_record(tmp_path / "match.db", print)[1])
+    first, second = (entry.happening for entry in read_record(tmp_path / "match.db", print).entries)
     assert first == touch
     assert (type(first.t), type(first.flick), first.sure is False) == (float, int, True)
     assert repr(tuple(first.at)) == "(0.3333333432674408, -0.0)"

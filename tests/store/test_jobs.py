@@ -5,28 +5,29 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
+from referee.app.library import Library
 from referee.app.review import Request
-from referee.app.stored import read_history
-from referee.app.tasks import exporting, reviewing
 from referee.errors import InputError
+from referee.store.home import Home
 from referee.store.jobs import MOST_REMEMBERED, MOST_WAITING, JobQueue, JobState, Task
 from referee.store.recordings import sources_of
 from tests.store import work
 from tests.store.stock import filmed, held_elsewhere, record_video, stored
 
 PARENT = """
-import os, pathlib, sys, time, referee.library.jobs
+import os, pathlib, sys, time, referee.store.jobs
 from functools import partial
-from referee.library.jobs import Jobs, Task
-from tests.library.work import until_stopped
-referee.library.jobs.NICENESS = os.nice(0)
-jobs = Jobs()
+from referee.store.jobs import JobQueue, Task
+from tests.store.work import until_stopped
+referee.store.jobs.NICENESS = os.nice(0)
+jobs = JobQueue()
 job = jobs.start(Task("wait", "a", partial(until_stopped, pathlib.Path(sys.argv[1])), print))
 while not (jobs.get(job.id).warnings or jobs.get(job.id).is_over):
     time.sleep(0.05)
@@ -80,41 +81,48 @@ def test_a_child_ends_when_its_parent_is_killed(tmp_path):
     assert (tmp_path / "unwound").exists()
 
 
-def test_a_job_that_dies_does_not_stop_the_next_which_needs_no_record(jobs, library):
-    folder = filmed(stored(library.path / "live"))
-    history = read_history(folder, pytest.fail)
-    with held_elsewhere(folder):
-        first = jobs.start(Task("die", "a", work.killed, Mock()))
-        second = jobs.wait(jobs.start(exporting(library, folder, history, "annotated")).id)
+@pytest.fixture
+def served(library):
+    with closing(Library(Home(library.path.parent), pytest.fail)) as served:
+        yield served
+
+
+def test_a_job_that_dies_does_not_stop_the_next(served, library):
+    folder, jobs = filmed(stored(library.path / "live")), served.jobs
+    first = jobs.start(Task("die", "a", work.killed, Mock()))
+    second = jobs.wait(served.export_slowly("live", "annotated").id)
     assert "stopped from outside" in jobs.get(first.id).failure
     assert (second.state, second.failure, second.file.name) == (JobState.DONE, None, "annotated.mp4")
     assert second.file.read_bytes()[4:8] == b"ftyp"
-    [match] = library.matches()
+    [match] = library.summaries()
     assert (match.has_film, match.lacks_film) == (True, False)
     jobs.close()
     assert list(library.path.iterdir()) == [folder]
 
 
-def test_a_failed_review_can_be_tried_again_without_sending_the_video_again(jobs, library, tmp_path):
+def test_no_film_is_made_of_a_match_that_another_referee_is_still_filming(served, library):
+    with held_elsewhere(filmed(stored(library.path / "live"))), pytest.raises(InputError, match="in play"):
+        served.make_film("live")
+
+
+def test_a_failed_review_can_be_tried_again_without_sending_the_video_again(served, library, tmp_path):
     table = record_video(clip := tmp_path / "clip.mp4")
     upload = library.new_upload()
     with upload.receiving("the final.mp4", clip.stat().st_size) as write:
         write(clip.read_bytes())
 
     def reviewed(table):
-        return jobs.wait(
-            jobs.start(reviewing(library, upload, Request(upload.videos, upload.folder, table))).id
-        )
+        return served.jobs.wait(served.review(upload, Request(upload.videos, upload.folder, table)).id)
 
     failed = reviewed(tmp_path / "gone.table")
     assert (failed.state, failed.failure) == (JobState.FAILED, f"Cannot find {tmp_path / 'gone.table'}.")
-    assert (library.matches(), library.uploads()) == ([], [upload])
+    assert (library.summaries(), library.uploads()) == ([], [upload])
 
     done = reviewed(table)
     assert (done.state, done.failure) == (JobState.DONE, None)
     folder = library.folder(done.match)
     assert [source.paths for source in sources_of(folder)] == [(folder / "recordings" / "01-the final.mp4",)]
-    assert (library.matches()[0].has_film, library.uploads()) == (True, [])
+    assert (library.summaries()[0].has_film, library.uploads()) == (True, [])
 
 
 def test_ctrl_c_is_left_to_the_parent_even_while_a_child_is_starting(jobs, monkeypatch):

@@ -1,6 +1,6 @@
 """A referee is killed at random moments, and no call that it announced is lost.
 
-REFEREE_KILLS=100 pytest tests/match/test_kills.py
+REFEREE_KILLS=100 pytest tests/store/test_kills.py
 """
 
 import multiprocessing
@@ -9,26 +9,21 @@ import random
 import signal
 import time
 
-from referee.match.history import replay
 from referee.output.logs import call_line
 from referee.store.record import Record
-from tests.match.script import new_transcript, stream
+from tests.match.script import new_heading, stream
 
 KILLS = int(os.environ.get("REFEREE_KILLS", "8"))
 KILLS_A_MATCH = 4
 
 
 def referee_for_ever(path, seed, pipe):
-    if path.exists():
-        record, entries = Record.reopen(path, fail)
-    else:
-        record, entries = Record.create(path, new_transcript(), fail), []
-    match = replay(record.transcript, entries, path)
-    decisions = match.resume(record)
-    for happening in stream(seed, match.last_t):
+    record = Record.reopen(path, fail) if path.exists() else Record.create(path, new_heading(), fail)
+    decisions = record.umpire.reopen(record.found.end_t)
+    for happening in stream(seed, record.found.end_t):
         for decision in decisions:
             os.write(pipe, call_line(decision, "").encode())
-        decisions = match.umpire.take(happening, happening.t)
+        decisions = record.umpire.take(happening, happening.t)
 
 
 def fail(warning):
@@ -64,11 +59,10 @@ def test_no_announced_call_is_lost_and_the_match_resumes(tmp_path):
         copy = tmp_path / f"copy-{kill}.db"
         for file in tmp_path.glob(f"{path.name}*"):
             (tmp_path / file.name.replace(path.name, copy.name)).write_bytes(file.read_bytes())
-        record, entries = Record.reopen(copy, fail)
-        with record:
-            match = replay(record.transcript, entries, copy)
-        assert set(said) <= {call_line(call.decision, "") for call in match.calls}
-        assert [call.decision.number for call in match.calls] == list(range(1, len(match.calls) + 1))
+        with Record.reopen(copy, fail) as record:
+            match = record.found
+        assert set(said) <= {call_line(call.decision, "") for call in match.stored}
+        assert [call.decision.number for call in match.stored] == list(range(1, len(match.stored) + 1))
         assert match.differs_from is None
     total = sum(map(len, announced.values()))
     print(f"{KILLS} kills, {total} calls announced, none lost")

@@ -1,9 +1,14 @@
 """Replaying, resuming, a full disk, and files that cannot be used."""
 
+import json
+import multiprocessing
+import os
 import random
 import resource
 import shutil
 import sqlite3
+import threading
+import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
@@ -11,11 +16,12 @@ import pytest
 
 from referee.errors import InputError
 from referee.events import Tick
-from referee.match.history import replay
 from referee.rules import Input, InputKind, Reopened
-from referee.store.database import check_replaceable
-from referee.store.record import SYNC_S, Record, read_record, save_record
-from tests.match.script import new_transcript, new_umpire, play, stream
+from referee.store.database import check_replaceable, is_in_play
+from referee.store.record import SYNC_S, Record, read_record, read_rows, save_record
+from tests.match.script import new_heading, new_transcript, new_umpire, play, stream
+
+ROUNDS = int(os.environ.get("REFEREE_ROUNDS", "8"))
 
 
 def unexpected(warning):
@@ -27,11 +33,11 @@ def contents(folder):
 
 
 def replayed(path):
-    return replay(*read_record(path, unexpected), path)
+    return read_record(path, unexpected)
 
 
 def stored(path):
-    return [call.decision for call in replayed(path).calls]
+    return [call.decision for call in replayed(path).stored]
 
 
 def as_if_killed(path, folder):
@@ -44,8 +50,8 @@ def as_if_killed(path, folder):
 
 @contextmanager
 def recording(path, warn=unexpected):
-    with Record.create(path, new_transcript(), warn) as record:
-        yield record, new_umpire(record.transcript, record)
+    with Record.create(path, new_heading(), warn) as record:
+        yield record, record.umpire
 
 
 @contextmanager
@@ -79,7 +85,7 @@ def test_a_finished_record_is_one_file_that_replays_to_the_same_decisions(path, 
     assert any(decision.withdraws for decision in made)
     assert list(contents(path.parent)) == [path.name]
     again = replayed(path)
-    assert [call.decision for call in again.calls] == made
+    assert [call.decision for call in again.stored] == made
     assert again.umpire.log.standing == umpire.log.standing
     assert again.differs_from is None
     assert (again.umpire.state.score, again.umpire.state.phase) == (umpire.state.score, umpire.state.phase)
@@ -109,19 +115,18 @@ def test_a_match_resumes_with_its_score_clock_and_phase(path, tmp_path):
         crashed = as_if_killed(path, tmp_path / "crashed")
     assert umpire.state.score.home + umpire.state.score.away > 0
 
-    record, entries = Record.reopen(crashed, unexpected)
-    with record:
-        again = replay(record.transcript, entries, crashed)
-        assert again.resume(record) == []
-        state = again.umpire.state
+    with Record.reopen(crashed, unexpected) as record:
+        again = record.found
+        assert record.umpire.reopen(again.end_t) == []
+        state = record.umpire.state
         assert (state.score, state.phase.team) == (umpire.state.score, umpire.state.phase.team)
         assert type(state.phase) is type(umpire.state.phase)
-        assert 329 - SYNC_S <= state.clock.played_s(again.last_t) <= 329
-        later = play(again.umpire, stream(2, again.last_t), 100)
+        assert 329 - SYNC_S <= state.clock.played_s(again.end_t) <= 329
+        later = play(record.umpire, stream(2, again.end_t), 100)
     assert later[0].number == len(made) + 2
     assert stored(crashed)[-len(later) :] == later
     assert replayed(crashed).differs_from is None
-    assert read_record(crashed, unexpected)[1][len(entries)].happening == Reopened(again.last_t)
+    assert read_record(crashed, unexpected).entries[again.revision].happening == Reopened(again.end_t)
 
 
 def test_a_record_copied_without_its_log_says_that_it_may_stop_short(path, tmp_path):
@@ -129,7 +134,9 @@ def test_a_record_copied_without_its_log_says_that_it_may_stop_short(path, tmp_p
         made = play(umpire, stream(0), 400)
         shutil.copy(path, tmp_path / "copy.db")
     warnings = []
-    calls = [call.decision for e in read_record(tmp_path / "copy.db", warnings.append)[1] for call in e.calls]
+    calls = [
+        call.decision for e in read_record(tmp_path / "copy.db", warnings.append).entries for call in e.calls
+    ]
     assert calls == made[: len(calls)]
     assert ["last minutes may be missing" in warning for warning in warnings] == [True]
 
@@ -159,22 +166,21 @@ def test_a_full_disk_gives_one_warning_and_never_a_gap(path, room_comes_back):
 def test_a_disk_that_is_full_from_the_start_does_not_stop_the_match(path):
     warnings = []
     with room_for(100):
-        record = Record.create(path, new_transcript(), warnings.append)
-        made = play(new_umpire(record.transcript, record), stream(0), 30)
+        record = Record.create(path, new_heading(), warnings.append)
+        made = play(record.umpire, stream(0), 30)
     assert contents(path.parent) == {}
     record.close()
     assert (stored(path), len(warnings)) == (made, 1)
 
 
-def test_an_abandoned_sitting_leaves_the_match_as_it_was(finished):
-    before = read_record(finished, unexpected)[0].rows
-    record, entries = Record.reopen(finished, unexpected)
-    with record:
-        again = replay(record.transcript, entries, finished)
-        again.resume(record)
-        play(again.umpire, stream(1, again.last_t), 30)
+def test_an_abandoned_run_leaves_the_match_as_it_was(finished):
+    before = read_rows(finished, unexpected)
+    with Record.reopen(finished, unexpected) as record:
+        again = record.found
+        record.umpire.reopen(again.end_t)
+        play(record.umpire, stream(1, again.end_t), 30)
         record.abandon()
-    assert read_record(finished, unexpected)[0].rows == before
+    assert read_rows(finished, unexpected) == before
 
 
 def alter(path, *statements):
@@ -184,7 +190,7 @@ def alter(path, *statements):
 
 
 SPOILT = {
-    "newer": (lambda p: alter(p, "PRAGMA user_version = 3"), r"newer referee \(record format 3"),
+    "newer": (lambda p: alter(p, "PRAGMA user_version = 3"), r"newer referee \(format 3"),
     "newer, with a log": (
         lambda p: alter(p, "PRAGMA user_version = 3", "PRAGMA journal_mode = WAL"),
         "newer referee",
@@ -214,14 +220,14 @@ def test_a_file_that_cannot_be_used_is_refused_and_left_untouched(finished, faul
 
 
 def test_damage_anywhere_is_refused_or_makes_no_difference(finished):
-    whole, rows, dice = finished.read_bytes(), read_record(finished, print)[0].rows, random.Random(0)
+    whole, rows, dice = finished.read_bytes(), read_rows(finished, print), random.Random(0)
     refused = 0
     for _ in range(150):
         content = bytearray(whole)
         content[dice.randrange(dice.choice([100, 4096, len(whole)]))] ^= 1 << dice.randrange(8)
         finished.write_bytes(content)
         try:
-            assert read_record(finished, print)[0].rows == rows
+            assert read_rows(finished, print) == rows
         except InputError:
             refused += 1
     assert refused > 30
@@ -229,19 +235,49 @@ def test_damage_anywhere_is_refused_or_makes_no_difference(finished):
 
 def test_a_read_only_record_can_be_replayed_but_not_resumed(finished):
     finished.chmod(0o444)
-    assert replayed(finished).calls
+    assert replayed(finished).stored
     with pytest.raises(InputError, match="read-only"):
         Record.reopen(finished, unexpected)
 
 
-def test_a_record_in_use_cannot_be_opened_or_replaced(path):
+def test_a_record_in_play_can_be_read_but_not_changed_or_replaced(path, monkeypatch):
+    monkeypatch.setattr("referee.store.database.PATIENCE_S", 0.05)
     happenings = stream(0)
     with recording(path) as (_, umpire):
         made = play(umpire, happenings, 20)
-        for opening in (read_record, Record.reopen):
-            with pytest.raises(InputError, match="in use by another referee"):
-                opening(path, unexpected)
+        assert (stored(path), is_in_play(path)) == (made, True)
+        with pytest.raises(InputError, match="is in play"):
+            Record.reopen(path, unexpected)
         with pytest.raises(InputError, match="still going on"):
             check_replaceable(path)
         made += play(umpire, happenings, 20)
-    assert stored(path) == made
+    assert (stored(path), is_in_play(path)) == (made, False)
+
+
+def read_for_ever(path, stopping, faults):
+    while not stopping.is_set():
+        try:
+            rows = read_rows(path, faults.put)
+            if rows["calls"] and json.loads(rows["calls"][-1])["entry"] > len(rows["entries"]):
+                faults.put("a call was read without its entry")
+        except InputError as error:
+            faults.put(str(error))
+        time.sleep(0.002)
+
+
+@pytest.mark.parametrize("reader", [threading.Thread, multiprocessing.get_context("fork").Process])
+def test_a_reader_never_upsets_a_referee_who_opens_writes_and_closes(finished, reader):
+    stopping, faults, made = multiprocessing.Event(), multiprocessing.SimpleQueue(), stored(finished)
+    reading = reader(target=read_for_ever, args=(finished, stopping, faults), daemon=True)
+    reading.start()
+    try:
+        for seed in range(ROUNDS):
+            with Record.reopen(finished, unexpected) as record:
+                made += record.umpire.reopen(record.found.end_t)
+                made += play(record.umpire, stream(seed, record.found.end_t), 6)
+    finally:
+        stopping.set()
+        reading.join()
+    assert faults.empty(), faults.get()
+    assert stored(finished) == made
+    assert list(contents(finished.parent)) == [finished.name]

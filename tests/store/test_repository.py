@@ -6,11 +6,11 @@ from unittest.mock import Mock
 
 import pytest
 
+from referee.app.matches import add
 from referee.errors import InputError
 from referee.store import uploads
 from referee.store.recordings import SourceRecording, save_sources, sources_of
-from referee.store.records import InPlayError
-from referee.store.repository import MatchRepository
+from referee.store.repository import InPlayError, MatchRepository
 from referee.video.timing import ReadOptions
 from tests.store.stock import aged, files_in, filmed, held_elsewhere, stored
 
@@ -48,7 +48,7 @@ def test_a_delete_that_is_cut_short_leaves_no_half_match(library, monkeypatch):
         patch.setattr(shutil, "rmtree", Mock(side_effect=KeyboardInterrupt))
         with pytest.raises(KeyboardInterrupt):
             library.delete("a")
-    assert library.matches() == []
+    assert library.summaries() == []
     upload = library.new_upload()
     assert list(library.path.iterdir()) == [upload.folder]
 
@@ -57,13 +57,13 @@ def test_a_match_in_play_cannot_be_deleted(library):
     folder = stored(library.path / "a")
     with held_elsewhere(folder), pytest.raises(InPlayError):
         library.delete("a")
-    with pytest.raises(InPlayError):
-        MatchRepository(library.path, lambda: "a").delete("a")
+    with library.resume(folder), pytest.raises(InPlayError):
+        library.delete("a")
     assert library.names() == ["a"]
 
 
 def test_no_new_folder_is_given_out_twice(library):
-    assert len({library.new_folder() for _ in range(3)}) == 3
+    assert len({library._new_folder() for _ in range(3)}) == 3
 
 
 def test_adding_copies_the_match_and_none_of_the_users_own_files(tmp_path):
@@ -73,18 +73,18 @@ def test_adding_copies_the_match_and_none_of_the_users_own_files(tmp_path):
     (folder / "tracks.csv").symlink_to(tmp_path / "letter.txt")
     for name in ("call-001-goal.jpg", "holiday.jpg"):
         (folder / name).write_bytes(b"picture")
-    copy = library.folder(library.add(folder))
+    copy = library.folder(add(library, folder))
     assert {"match.db", "call-001-goal.jpg", "video-1.mkv", "index.html"} <= files_in(copy).keys()
     assert not {"holiday.jpg", "tracks.csv", "matches"} & {path.name for path in copy.iterdir()}
     assert [source.paths for source in sources_of(copy)] == [(copy / "video-1.mkv",)]
-    assert library.matches()[0].result.finished
+    assert library.summaries()[0].result.finished
 
 
 def test_an_add_that_fails_leaves_nothing(library, tmp_path, monkeypatch):
     folder = filmed(stored(tmp_path / "review"))
     monkeypatch.setattr(shutil, "copyfile", Mock(side_effect=OSError(28, "No space left on device")))
     with pytest.raises(InputError, match="No space left"):
-        library.add(folder)
+        add(library, folder)
     assert list(library.path.iterdir()) == []
 
 
@@ -94,7 +94,7 @@ def test_an_uploads_videos_keep_their_order_and_stay_in_its_folder(library):
         send(upload, name)
     names = ["01-z.mp4", "02-_.._match.db", "03-Finale é.MOV", "04-video", f"05-{'語' * 55}.h264"]
     assert library.upload(upload.id).videos == tuple(upload.folder / "recordings" / name for name in names)
-    assert library.matches() == []
+    assert library.summaries() == []
 
 
 @pytest.mark.parametrize(
@@ -125,14 +125,14 @@ def test_an_upload_leaves_room_for_a_live_match(library, monkeypatch):
 def test_only_what_is_abandoned_is_swept(library):
     old, arriving = library.new_upload(), library.new_upload()
     send(old, "a.mp4")
-    match, failed, killed, unrecorded = (library.new_folder() for _ in range(4))
+    match, failed, killed, unrecorded = (library._new_folder() for _ in range(4))
     stored(match)
     filmed(unrecorded)
     (killed / ".unfinished-review-x").mkdir()
     (library.path / "mine").mkdir()
     aged(library.path)
     send(arriving, "b.mp4")
-    under_way = library.new_folder()
+    under_way = library._new_folder()
     new = library.new_upload()
     kept = {match, unrecorded, library.path / "mine", arriving.folder, under_way, new.folder}
     assert set(library.path.iterdir()) == kept

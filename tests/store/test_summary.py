@@ -10,16 +10,14 @@ from unittest.mock import Mock
 
 import pytest
 
-from referee.app.stored import correct, judge_again, read_history
-from referee.match.history import History
+from referee.app.matches import judge_again
 from referee.rules import Choices, Input, InputKind, Level, Score
-from referee.store import summary
+from referee.store import repository, summary
 from referee.store.record import Record
-from referee.store.repository import MatchRepository
 from referee.store.summary import Entrant
 from referee.table.pieces import Team
-from tests.match.script import new_transcript, new_umpire, play, stream
-from tests.store.stock import LONG_AGO, aged, filmed, held_elsewhere, stored
+from tests.match.script import new_heading, play, stream
+from tests.store.stock import LONG_AGO, aged, corrected, filmed, held_elsewhere, stored
 
 NAME = "2025-03-01-1930"
 RELEASED = Path(__file__).parents[1] / "store" / "format-1.db"
@@ -27,15 +25,15 @@ RELEASED = Path(__file__).parents[1] / "store" / "format-1.db"
 
 @pytest.fixture
 def reads(monkeypatch):
-    spy = Mock(wraps=summary.history_of)
-    monkeypatch.setattr(summary, "account_of", spy)
+    spy = Mock(wraps=repository.read_rows)
+    monkeypatch.setattr(repository, "read_rows", spy)
     return spy
 
 
 def test_a_live_match_is_listed_as_it_is(library):
     folder = filmed(stored(library.path / NAME, names=("Rovers", "United"), score=(3, 1)))
     size_bytes = sum(path.stat().st_size for path in folder.iterdir())
-    [match] = library.matches()
+    [match] = library.summaries()
     assert (match.name, match.when, match.size_bytes) == (NAME, datetime(2025, 3, 1, 19, 30), size_bytes)
     assert (match.has_film, match.lacks_film, match.in_play, match.problem) == (False, True, False, None)
     result = match.result
@@ -44,13 +42,13 @@ def test_a_live_match_is_listed_as_it_is(library):
     assert result.length_s == pytest.approx(11, abs=0.3)
 
     (folder / "video-1.mkv").unlink()  # As when room is made for another match.
-    assert not library.matches()[0].lacks_film
+    assert not library.summaries()[0].lacks_film
 
 
 def test_a_released_record_is_listed(library):
     (library.path / NAME).mkdir(parents=True)
     shutil.copyfile(RELEASED, library.path / NAME / "match.db")
-    [match] = library.matches()
+    [match] = library.summaries()
     assert match.problem is None
     assert match.result.calls > 0
 
@@ -61,44 +59,44 @@ def test_the_newest_comes_first_and_only_matches_are_listed(library, tmp_path):
         stored(library.path / name)
     (library.path / "notes.txt").touch()
     (library.path / "linked").symlink_to(stored(tmp_path / "elsewhere"))
-    library.new_folder()
+    library._new_folder()
     assert library.names() == names
 
 
 def test_looking_makes_no_library(library):
-    assert library.matches() == []
+    assert library.summaries() == []
     assert not library.path.exists()
 
 
 def test_a_record_is_read_once_and_again_when_corrected(library, reads):
     folder = stored(library.path / NAME, score=(1, 0))
-    assert library.matches() == library.matches()
+    assert library.summaries() == library.summaries()
     assert reads.call_count == 1
 
-    correct(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=2), pytest.fail)
+    corrected(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=2))
     aged(folder, LONG_AGO + 60)
-    assert library.matches()[0].result.winner is Team.AWAY
+    assert library.summaries()[0].result.winner is Team.AWAY
 
 
 def test_a_record_that_has_only_just_changed_is_not_cached(library):
     folder = stored(library.path / NAME)
     (folder / "match.db").touch()
-    library.matches()
+    library.summaries()
     assert not (folder / "summary.json").exists()
 
 
 def test_another_release_does_not_use_the_cache(library, reads, monkeypatch):
     stored(library.path / NAME)
-    library.matches()
+    library.summaries()
     monkeypatch.setattr(summary, "__version__", "99.0")
-    library.matches()
+    library.summaries()
     assert reads.call_count == 2
 
 
 @pytest.mark.parametrize("spoilt", [b"", b"[]", b"\xff{", b"[" * 9000, "newer", "folder"])
 def test_a_cache_that_is_of_no_use_costs_only_time(library, reads, spoilt):
     path = stored(library.path / NAME) / "summary.json"
-    expected = library.matches()
+    expected = library.summaries()
     if spoilt == "folder":
         path.unlink()
         path.mkdir()
@@ -106,24 +104,25 @@ def test_a_cache_that_is_of_no_use_costs_only_time(library, reads, spoilt):
         path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
     else:
         path.write_bytes(spoilt)
-    assert library.matches() == expected
+    assert library.summaries() == expected
     assert reads.call_count == 2
 
 
 def test_the_first_format_of_the_cache_is_read(tmp_path):
     shutil.copyfile(Path(__file__).with_name("summary-format-1.json"), tmp_path / "summary.json")
-    key = summary.CacheKey(referee="0.1.0", record_changed_ns=LONG_AGO * 10**9, folder_bytes=49152)
-    assert summary.Cached.load(tmp_path, key).result.score == Score(3, 1)
+    key = summary._CacheKey(referee="0.1.0", record_changed_ns=LONG_AGO * 10**9, folder_bytes=49152)
+    cached = summary._Cache.load(tmp_path / "summary.json")
+    assert (cached.key, cached.result.score) == (key, Score(3, 1))
 
 
 def test_a_record_that_cannot_be_read_is_listed_with_its_problem_and_can_be_deleted(library):
     cut, newer, empty = (stored(library.path / name) / "match.db" for name in ("cut", "newer", "empty"))
-    library.matches()
+    library.summaries()
     cut.write_bytes(cut.read_bytes()[:9000])
     empty.write_bytes(b"")
     with closing(sqlite3.connect(newer)) as connection:
         connection.execute("PRAGMA user_version = 3")
-    problems = {match.name: match.problem for match in library.matches() if match.result is None}
+    problems = {match.name: match.problem for match in library.summaries() if match.result is None}
     for name, words in {"cut": "damaged", "newer": "newer referee", "empty": "is empty"}.items():
         assert words in problems[name]
         library.delete(name)
@@ -134,33 +133,29 @@ def test_a_record_that_cannot_be_read_is_listed_with_its_problem_and_can_be_dele
 def test_a_match_that_another_referee_holds_is_in_play(library, cached):
     folder = stored(library.path / NAME)
     if cached:
-        library.matches()
+        library.summaries()
     with held_elsewhere(folder):
-        [match] = library.matches()
-    assert (match.in_play, match.result, match.problem) == (True, None, None)
-    assert not library.matches()[0].in_play
+        [match] = library.summaries()
+    assert (match.in_play, match.result.finished, match.problem) == (True, False, None)
+    assert not library.summaries()[0].in_play
 
 
 def test_listing_keeps_the_lock_of_this_processs_own_match(library):
     folder = stored(library.path / NAME, score=(2, 2))
-    record, _ = Record.reopen(folder / "match.db", pytest.fail)
-    with record:
-        [match] = MatchRepository(library.path, lambda: NAME).matches(
-            History.of(record.transcript.rows, record.path)
-        )
+    with library.resume(folder):
+        [match] = library.summaries()
         with held_elsewhere(folder) as taken:
             assert not taken
     assert (match.in_play, match.result.score) == (True, Score(2, 2))
 
 
 def test_a_match_that_was_cut_off_is_listed_with_all_its_calls(library, tmp_path):
-    transcript = new_transcript()
-    with Record.create(tmp_path / "playing" / "match.db", transcript, pytest.fail) as record:
-        umpire = new_umpire(transcript, record)
+    with Record.create(tmp_path / "playing" / "match.db", new_heading(), pytest.fail) as record:
+        umpire = record.umpire
         play(umpire, stream(1), 30)
         shutil.copytree(tmp_path / "playing", library.path / NAME)
     assert (aged(library.path / NAME) / "match.db-wal").stat().st_size > 0
-    [match] = library.matches()
+    [match] = library.summaries()
     assert (match.in_play, match.result.calls) == (False, len(umpire.log.standing))
 
 
@@ -168,8 +163,8 @@ def test_a_match_that_is_judged_again_is_known_by_its_play(library):
     first = stored(library.path / NAME, happenings=40)
     stored(library.path / f"{NAME}-2", seed=2, happenings=40)
     again = library.path / f"{NAME}-3"
-    judge_again(first, read_history(first, print), Choices("fistf", level=Level.STRICT), again, print)
-    correct(again, Input(0.0, InputKind.SCORE, Team.HOME, points=9), print)
-    assert [match.repeats for match in library.matches()] == [NAME, None, None]
+    judge_again(library, first, Choices("fistf", level=Level.STRICT), again)
+    corrected(again, Input(0.0, InputKind.SCORE, Team.HOME, points=9))
+    assert [match.repeats for match in library.summaries()] == [NAME, None, None]
     library.delete(NAME)
-    assert [match.repeats for match in library.matches()] == [None, None]
+    assert [match.repeats for match in library.summaries()] == [None, None]

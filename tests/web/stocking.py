@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from referee.app.stored import read_history
 from referee.store.layout import RECORD
-from referee.store.record import save_record
+from referee.store.record import read_record, save_record
 from referee.table.pieces import Team
 from tests.output.recorded import football
 from tests.staging.studio import FOOTBALL_STUDIO
@@ -60,7 +59,7 @@ def score_of(phone, name):
 
 
 def score_in(folder):
-    score = read_history(folder, pytest.fail).state.score
+    score = read_record(folder / "match.db", pytest.fail).state.score
     return [score.home, score.away]
 
 

@@ -1,19 +1,18 @@
 """The match whose record the live session holds."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
-from referee.app.live import match as sitting
-from referee.app.stored import correct as correct_on_disk
+from referee.app.live import match as live_match
 from referee.rules import Input, InputKind
+from referee.store.database import is_in_play
 from referee.store.record import save_record
 from referee.store.reel import read_reel
 from referee.store.settings import load_settings
 from referee.table.pieces import Team
 from tests.output.recorded import football
+from tests.store.stock import corrected
 from tests.web.rig import is_refusal, match_of, tell, until, without_a_camera
 from tests.web.stocking import (
     SHOT,
@@ -31,8 +30,6 @@ from tests.web.stocking import (
 
 pytestmark = pytest.mark.usefixtures("in_the_dark")
 
-TRY_TO_READ = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('PRAGMA user_version')"
-
 
 @pytest.fixture
 def rig(tmp_path):
@@ -42,9 +39,7 @@ def rig(tmp_path):
 
 
 def is_locked(folder):
-    """Only another process can tell."""
-    command = [sys.executable, "-S", "-c", TRY_TO_READ, folder / "match.db"]
-    return b"locked" in subprocess.run(command, capture_output=True).stderr
+    return is_in_play(folder / "match.db")
 
 
 def on_the_board(phone):
@@ -104,13 +99,13 @@ def test_after_full_time_it_has_a_report_unasked_and_a_film_once_that_is_opened(
 
 
 def test_at_rest_other_programs_can_correct_it_and_the_table_takes_that_in(rig, monkeypatch):
-    monkeypatch.setattr(sitting, "AFTER_FULL_TIME_S", 0.0)
+    monkeypatch.setattr(live_match, "AFTER_FULL_TIME_S", 0.0)
     phone = rig.phone()
     name, _ = begin_with_a_goal(rig, phone)
     blow_for_full_time(phone)
     folder = rig.library.folder(name)
     until(lambda: (folder / "index.html").exists() and not is_locked(folder))
-    correct_on_disk(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=5), pytest.fail)
+    corrected(folder, Input(0.0, InputKind.SCORE, Team.AWAY, points=5))
     tell(phone, "score", team="home", points=2).raise_for_status()
     assert on_the_board(phone) == [2, 5]
     until(lambda: not is_locked(folder))

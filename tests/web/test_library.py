@@ -10,16 +10,16 @@ from urllib.parse import unquote
 
 import pytest
 
-from referee.app import library as histories
 from referee.app.library import OUTSIDE
 from referee.app.review import Listener
-from referee.app.stored import correct as correct_on_disk
-from referee.app.stored import read_history
 from referee.output.exports import EXPORTS
 from referee.output.report import POLICY
 from referee.rules import Input, InputKind
+from referee.store import repository
+from referee.store.record import read_record
+from referee.table.pieces import Team
 from referee.web.guard import COOKIE
-from tests.store.stock import aged
+from tests.store.stock import aged, corrected
 from tests.web.rig import is_refusal, without_a_camera
 from tests.web.stocking import (
     GOAL,
@@ -122,7 +122,7 @@ def test_of_several_corrections_at_once_one_is_taken(rig, phone, folder):
     with ThreadPoolExecutor() as pool:
         answers = pool.map(lambda each: correct(each, NAME, "other_team", revision, call=GOAL), phones)
     assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
-    assert read_history(folder, pytest.fail).revision == revision + 1
+    assert read_record(folder / "match.db", pytest.fail).revision == revision + 1
 
 
 @pytest.mark.parametrize(
@@ -135,13 +135,14 @@ def test_a_correction_that_cannot_be_made_changes_nothing(phone, folder, word, f
     assert (folder / "match.db").read_bytes() == before
 
 
-def test_a_match_is_judged_again_only_when_its_record_has_changed(phone, folder, monkeypatch):
-    reads, read = [], histories.history_of
-    monkeypatch.setattr(histories, "account_of", lambda *given: reads.append(given) or read(*given))
+def test_a_match_is_replayed_only_when_its_record_has_changed(phone, folder, monkeypatch):
+    corrected(folder, Input(0.0, InputKind.SCORE, Team.HOME, points=17))
+    reads, read = [], repository.history_in
+    monkeypatch.setattr(repository, "history_in", lambda *given: reads.append(given) or read(*given))
     before = revision_on(phone, NAME)
     phone.get(f"{API}/exports/calls-csv").raise_for_status()
     assert len(reads) == 1
-    correct_on_disk(folder, Input(0.0, InputKind.NO, call=QUESTION), pytest.fail)
+    corrected(folder, Input(0.0, InputKind.NO, call=QUESTION))
     assert revision_on(phone, NAME) == before + 1
 
 

@@ -163,7 +163,7 @@ def test_a_damaged_list_of_phones_is_warned_of_and_begun_again(tmp_path, content
 
 
 def test_a_newer_list_of_phones_is_not_overwritten(tmp_path):
-    (path := tmp_path / "phones.json").write_text('{"format": 2}')
+    (path := tmp_path / "phones.json").write_text('{"kind": "subbuteo-referee phones", "format": 2}')
     with pytest.raises(InputError, match="newer referee"):
         Phones(path, pytest.fail)
 

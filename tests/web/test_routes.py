@@ -10,12 +10,12 @@ import pytest
 from PIL import Image
 
 from referee.match.history import Worded
+from referee.match.player_input import FURTHEST_MM, LARGEST_ORDINAL, LONGEST_CLOCK_S, MOST_POINTS
 from referee.match.ports import Decision
 from referee.rules import BallAndLine, Call, CallKind, Evidence, InputKind, begin, rule_set
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.markings import Game
 from referee.table.pieces import Team
-from referee.web.messages import FURTHEST_MM, LARGEST_COUNT, LONGEST_CLOCK_S, MOST_POINTS
 from referee.web.routes import setting_up
 from referee.web.viewfinder import WIDEST_PX
 from referee.web.views.board import BoardView, offers_view
@@ -223,7 +223,7 @@ def test_a_bad_address_gets_one_sentence(phone, path, status):
 
 def test_every_input_at_its_limits_is_judged_stored_and_there_after_a_restart(tmp_path):
     extremes = {"at": [FURTHEST_MM, -FURTHEST_MM], "points": MOST_POINTS, "clock": LONGEST_CLOCK_S}
-    extremes |= {"team": "away", "award": "free_kick", "call": LARGEST_COUNT, "rule": "Z999"}
+    extremes |= {"team": "away", "award": "free_kick", "call": LARGEST_ORDINAL, "rule": "Z999"}
     with rigged(tmp_path, FOOTBALL_STUDIO.table) as rig:
         phone = rig.phone()
         kick_off(phone, rules="fistf")

@@ -13,7 +13,7 @@ import pytest
 from referee.cli import serve as serving
 from referee.web.guard import COOKIE
 from tests.web.rig import PATIENCE_S, is_refusal, until
-from tests.web.stocking import NAME, at_the_table, begin_with_a_goal, listed, score_of, stock
+from tests.web.stocking import NAME, at_the_table, begin_with_a_goal, correct, listed, score_of, stock
 
 
 @pytest.mark.usefixtures("in_the_dark")
@@ -31,7 +31,8 @@ def test_it_serves_beside_a_live_referee_and_leaves_it_alone(tmp_path):
                 same_phone.base_url, same_phone.cookies[COOKIE] = site, phone.cookies[COOKIE]
                 assert listed(same_phone)[name]["in_play"]
                 assert score_of(same_phone, NAME) == [2, 0]
-                assert is_refusal(same_phone.get(f"/matches/{name}/"), 409)
+                assert score_of(same_phone, name) == [1, 0]
+                assert is_refusal(correct(same_phone, name, "score", team="home", points=3), 409)
                 assert is_refusal(same_phone.delete(f"/api/matches/{name}"), 409)
             finally:
                 serve.send_signal(signal.SIGTERM)

@@ -1,7 +1,6 @@
 """One match at the table, from its first frame, or from where a power cut left it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -9,19 +8,15 @@ from typing import Self
 from referee.app.live.board import Ghosts, MatchBoard
 from referee.app.live.filming import Filming
 from referee.events import Tick
-from referee.files import stamp_of
-from referee.match.history import Heading, Worded, replay
+from referee.match.history import Worded
 from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
-from referee.match.umpire import Umpire
 from referee.output.pictures.exhibit import RecentMoments
 from referee.output.speech.utterance import TeamName
-from referee.rules import Input, Reopened, begin, prompt
+from referee.rules import Input, prompt
 from referee.rules.engine.periods import is_over
-from referee.store.layout import RECORD
 from referee.store.record import Record
-from referee.store.transcript import Rows, Transcript
-from referee.table.file import parse_table
+from referee.store.repository import MatchRepository
 from referee.table.pieces import Team
 from referee.table.table import Table
 from referee.video.frame import Frame
@@ -30,53 +25,35 @@ CALLS_SHOWN = 12
 AFTER_FULL_TIME_S = 60.0
 """How long the table is still watched and filmed, since the players may take the whistle back."""
 
-Warn = Callable[[str], None]
-
 
 class LiveMatch:
-    """Its times are the match's own: they start at 0, and carry on from the record after a power cut."""
+    """A match that is being played. Its times start at 0, and carry on from the record after a power cut."""
 
-    def __init__(
-        self, table: Table, record: Record, umpire: Umpire, from_t: float, filming: Filming, warn: Warn
-    ) -> None:
-        self.folder, self.table, self.umpire = record.path.parent, table, umpire
+    def __init__(self, record: Record, repository: MatchRepository, filming: Filming) -> None:
+        self.folder, self.table, self.umpire = record.path.parent, record.found.table, record.umpire
         self.recent = RecentMoments()
         self.misfit: str | None = None
         """Why the camera's pictures are of no use to this match, if they are not."""
-        self._record, self._from_t, self._filming, self._warn = record, from_t, filming, warn
-        self._pipeline = None if is_over(umpire.state) else Pipeline(table, umpire, [self])
+        self._record, self._repository, self._filming = record, repository, filming
+        self._pipeline = None if is_over(self.umpire.state) else Pipeline(self.table, self.umpire, [self])
+        self._from_t = record.found.end_t
         self._offset_s: float | None = None
         self._in_play_t = -math.inf
-        self._finished, self._told = False, 0
+        self._finished, self._told, self._has_let_go = False, 0, False
         self._ghosts = Ghosts()
-        self._left_as: tuple[int, ...] | None = None
-        """The record's stamp, while it has been let go of."""
 
     @classmethod
-    def begin(cls, folder: Path, heading: Heading, filming: Filming, warn: Warn) -> Self:
-        table, transcript = parse_table(heading.table_file, folder), Transcript.begin(heading)
-        state = begin(transcript.rules, table.pitch, heading.start)
-        record = Record.create(folder / RECORD, transcript, warn)
-        return cls(table, record, Umpire(state, writer=record), 0.0, filming, warn)
-
-    @classmethod
-    def resume(cls, folder: Path, filming: Filming, warn: Warn) -> Self:
-        record, entries = Record.reopen(folder / RECORD, warn)
-        try:
-            replayed = replay(record.transcript, entries, record.path)
-            if not is_over(replayed.umpire.state):
-                replayed.resume(record)
-        except BaseException:
-            record.close()
-            raise
-        replayed.umpire.writer = record
-        match = cls(replayed.table, record, replayed.umpire, replayed.last_t, filming, warn)
+    def resume(cls, folder: Path, repository: MatchRepository, filming: Filming) -> Self:
+        record = repository.resume(folder)
+        if not is_over(record.umpire.state):
+            record.umpire.reopen(record.found.end_t)
+        match = cls(record, repository, filming)
         match.let_go()
         return match
 
     @property
     def teams(self) -> dict[Team, TeamName]:
-        names = self._record.transcript.heading.names
+        names = self._record.heading.names
         return {team: TeamName(kit.colour_name, names[team]) for team, kit in self.table.kits.items()}
 
     def see(self, frame: Frame) -> list[Decision]:
@@ -88,13 +65,13 @@ class LiveMatch:
             return []
         self.misfit = _misfit(frame, self.table)
         if self.misfit:
-            self._warn(self.misfit)
+            self._repository.warn(self.misfit)
             return self.wait(frame.t)
         decisions: list[Decision] = []
         if self._pipeline is None:
             # What was seen before the rest is of no more use than after a power cut.
             self._pipeline = Pipeline(self.table, self.umpire, [self])
-            decisions = self.umpire.take(Reopened(t), t)
+            decisions = self.umpire.reopen(t)
         frame = replace(frame, t=t)
         self._filming.add(frame, self.folder)
         return decisions + self._pipeline.see(frame)
@@ -125,14 +102,8 @@ class LiveMatch:
         return self._take(said, self._from_t if self._offset_s is None else self.time_at(feed_t))
 
     def correct(self, said: Input, feed_t: float) -> list[Decision]:
-        """At rest it keeps its own time, or one made the next day would make the match a day long."""
+        """Takes a correction. At rest it keeps its own time, or a late one would lengthen the match."""
         return self.tell(said, feed_t) if self._pipeline else self._take(said, said.t)
-
-    def rows(self) -> Rows:
-        """A copy of the record as it stands."""
-        if self._left_as not in (None, stamp_of(self._record.path)):
-            self.take_up()
-        return {section: list(bodies) for section, bodies in self._record.transcript.rows.items()}
 
     def rest(self) -> None:
         """Stop watching and filming, if the match is over. A Pi may be left on all week after the last."""
@@ -141,27 +112,21 @@ class LiveMatch:
             self._pipeline, self.recent, self.misfit = None, RecentMoments(), None
 
     def let_go(self) -> None:
-        """Unlock the record for other programs, once the match is at rest and its video is whole."""
-        is_at_rest = self._left_as is None and self._pipeline is None and is_over(self.umpire.state)
+        """Lets other programs change the record, once the match is at rest and its video is whole."""
+        is_at_rest = not self._has_let_go and self._pipeline is None and is_over(self.umpire.state)
         if is_at_rest and self._record.is_whole and not self._filming.is_writing(self.folder):
             self._record.close()
-            self._left_as = stamp_of(self._record.path)
+            self._has_let_go = True
 
     def take_up(self) -> None:
-        """Lock the record again, and take in whatever was added to it meanwhile. Do so before any input."""
-        if self._left_as is None:
-            return
-        record, entries = Record.reopen(self._record.path, self._warn)
-        if record.transcript.rows != self._record.transcript.rows:
-            try:
-                replayed = replay(record.transcript, entries, record.path)
-            except BaseException:
-                record.close()
-                raise
-            self.umpire, self._from_t, self._offset_s = replayed.umpire, replayed.last_t, None
-            self._told += 1
-        self._record = self.umpire.writer = record
-        self._left_as = None
+        """Holds the record again, and takes in whatever was added to it meanwhile. Do so before any input."""
+        if self._has_let_go:
+            record = self._repository.resume(self.folder)
+            if record.rows != self._record.rows:
+                self.umpire, self._from_t, self._offset_s = record.umpire, record.found.end_t, None
+                self._told += 1
+            self._record = self.umpire.writer = record
+            self._has_let_go = False
 
     def time_at(self, feed_t: float) -> float:
         if self._offset_s is None:
@@ -169,10 +134,10 @@ class LiveMatch:
         return feed_t + self._offset_s
 
     def words(self, decision: Decision) -> Worded:
-        return Worded(decision, self._record.transcript.words(decision))
+        return self._record.worded(decision)
 
     def board(self, feed_t: float) -> MatchBoard:
-        state, names, log = self.umpire.state, self._record.transcript.heading.names, self.umpire.log
+        state, names, log = self.umpire.state, self._record.heading.names, self.umpire.log
         seen = self._pipeline.sighting.pieces if self._pipeline and self._pipeline.sighting else {}
         layout = {piece: each.position for piece, each in seen.items()} or state.layout
         as_seen = replace(state, layout=layout)

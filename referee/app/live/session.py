@@ -19,13 +19,14 @@ from referee.app.live.pictures import CallPictures
 from referee.app.live.signals import Signals
 from referee.errors import InputError
 from referee.hardware.controls import Command, Press, meaning
-from referee.match.history import Heading, Worded
+from referee.match.history import Heading, Worded, team_names
 from referee.match.ports import Decision
-from referee.rules import Input, default_rules, rule_set
+from referee.rulebook.choosing import chosen_rules
+from referee.rules import Input
 from referee.rules.engine.state import USUAL_START
 from referee.store.home import Home
-from referee.store.settings import Calibrated, Fixture, Kept, Manner, Tape
-from referee.store.transcript import Rows
+from referee.store.repository import MatchRepository
+from referee.store.settings import Calibrated, Fixture, Manner, SettingsStore, Tape
 from referee.table.file import table_content
 from referee.table.table import Table
 from referee.video.feed import Feed, FeedState
@@ -48,6 +49,8 @@ STILLS, STILL_EVERY_S = 5, 0.1
 
 
 class Session:
+    """One evening at the table: a camera's feed, and one match after another."""
+
     def __init__(
         self,
         home: Home,
@@ -60,13 +63,14 @@ class Session:
         home.prepare()
         self.home, self.feed, self.signals, self.pictures = home, feed, signals, CallPictures()
         self.filming = Filming(signals.warn, signals.disk_full)
+        self._repository = MatchRepository(home.matches, signals.warn)
         self.pairing_code: Callable[[], str] | None = None
-        self._cue, self._kept, self._jobs = cue, Kept(home, signals.warn), Inbox(self._show)
+        self._cue, self._store, self._inbox = cue, SettingsStore(home, signals.warn), Inbox(self._show)
         self._listeners: list[Callable[[], None]] = []
         self._stopping = threading.Event()
         self._stills: deque[Frame] = deque(maxlen=STILLS)
         self._match_from_t = self._shown_s = 0.0
-        self.signals.set(self._kept.settings.manner)
+        self.signals.set(self._store.settings.manner)
         self._match = self._last_match() if resume else None
         self.board = self._next_board(0)
 
@@ -85,7 +89,7 @@ class Session:
             if self.feed.relock():
                 self._stills.clear()
 
-        return self._jobs.add(job)
+        return self._inbox.add(job)
 
     def tell(self, said: Input, check: Callable[[Board], None] = lambda board: None) -> Future[list[Worded]]:
         """Its time is taken to be now. `check` sees how things stand just before, and may refuse it."""
@@ -95,11 +99,7 @@ class Session:
             check(self.board)
             return self._tell(said)
 
-        return self._jobs.add(job)
-
-    def rows_of(self, name: str) -> Future[Rows | None]:
-        """The record of the board's match, whose file this process must not open. None for any other."""
-        return self._jobs.add(lambda: match.rows() if (match := self._match_of(name)) else None)
+        return self._inbox.add(job)
 
     def correct(self, name: str, said: Input) -> Future[bool]:
         """Whether `name` is the board's match, which is then set right without a sound."""
@@ -111,11 +111,11 @@ class Session:
                     self.signals.write(match.words(decision))
             return match is not None
 
-        return self._jobs.add(job)
+        return self._inbox.add(job)
 
     def rest(self) -> Future[None]:
         """If the match is over, end its video now rather than wait for the whistle to be taken back."""
-        return self._jobs.add(lambda: self._match.rest() if self._match else None)
+        return self._inbox.add(lambda: self._match.rest() if self._match else None)
 
     def forget(self, name: str) -> Future[None]:
         """Take that match off the board, if it is there, so that it can be deleted."""
@@ -126,33 +126,33 @@ class Session:
                     raise InputError("That match is still being played. End it, or start another, first.")
                 match.close()
                 self._match = None
-                self._kept.change(match=None)
+                self._store.change(match=None)
 
-        return self._jobs.add(job)
+        return self._inbox.add(job)
 
     def press(self, press: Press) -> Future[None]:
-        return self._jobs.add(lambda: self._press(press))
+        return self._inbox.add(lambda: self._press(press))
 
     def start_match(self, fixture: Fixture | None = None, start: str = USUAL_START) -> Future[None]:
         """By default, with the last match's teams and rules. Any match under way is left as it stands."""
-        return self._jobs.add(lambda: self._start_match(fixture or self._kept.settings.fixture, start))
+        return self._inbox.add(lambda: self._start_match(fixture or self._store.settings.fixture, start))
 
     def use_table(self, table: Table, tape: Tape | None = None, file: bytes | None = None) -> Future[None]:
         """For the next match. It is saved on the caller's thread, and raises there if it cannot be."""
-        self._kept.use_table(Calibrated(table, file or table_content(table)), tape)
-        return self._jobs.add(lambda: None)
+        self._store.use_table(Calibrated(table, file or table_content(table)), tape)
+        return self._inbox.add(lambda: None)
 
     def set_manner(self, manner: Manner) -> Future[None]:
         """It is saved on the caller's thread, since play does not stop for the volume to be changed."""
-        self._kept.change(manner=manner)
-        return self._jobs.add(lambda: self.signals.set(self._kept.settings.manner))
+        self._store.change(manner=manner)
+        return self._inbox.add(lambda: self.signals.set(self._store.settings.manner))
 
     def stop(self) -> None:
         self._stopping.set()
 
     def wait_for(self, job: Future[T]) -> T:
         """For the thread that will call `run`, before it does."""
-        self._jobs.do()
+        self._inbox.do()
         return job.result()
 
     def run(self, until_feed_ends: bool = False) -> None:
@@ -162,7 +162,7 @@ class Session:
         try:
             while not self._stopping.is_set():
                 frame = self.feed.next(POLL_S)
-                self._jobs.do()
+                self._inbox.do()
                 if frame is not None:
                     self._see(frame)
                 elif self._go_without_frames() and until_feed_ends:
@@ -172,12 +172,12 @@ class Session:
                 self._show_now_and_then()
         finally:
             sys.setswitchinterval(usual_turn_s)
-            self._jobs.close()
+            self._inbox.close()
         self._show()
 
     def close(self) -> None:
         """On the thread that called `run`."""
-        self._jobs.close()
+        self._inbox.close()
         if self._match:
             self._match.close()
         self.feed.close()
@@ -242,38 +242,32 @@ class Session:
                 self._take_up()
                 self._tell(meant)
             elif meant is Command.NEW_MATCH:
-                self._start_match(self._kept.settings.fixture, USUAL_START)
+                self._start_match(self._store.settings.fixture, USUAL_START)
             elif meant is Command.SAY_PAIRING_CODE and self.pairing_code:
                 self.signals.spell_code(self.pairing_code())
         except InputError as error:
             self.signals.warn(str(error))
 
     def _start_match(self, fixture: Fixture, start: str) -> None:
-        if (calibrated := self._kept.calibrated) is None:
+        if (calibrated := self._store.calibrated) is None:
             raise InputError("The table has not been calibrated yet.")
-        table = calibrated.table
-        rules = rule_set(
-            fixture.rules or default_rules(table.game), fixture.options, fixture.level, fixture.numbers
-        )
-        names = {team: fixture.names.get(team) or kit.colour_name for team, kit in table.kits.items()}
-        if len({name.casefold() for name in names.values()}) < len(names):
-            raise InputError("The two teams need different names.")
-        heading = Heading(calibrated.file, rules.choices, start, names)
-        match = LiveMatch.begin(self.home.new_match(), heading, self.filming, self.signals.warn)
+        choices = chosen_rules(fixture.flags(), calibrated.table.game).choices
+        heading = Heading(calibrated.file, choices, start, team_names(fixture.names, calibrated.table))
+        match = LiveMatch(self._repository.begin(heading), self._repository, self.filming)
         if self._match:
             self._match.close()
-        self._kept.change(fixture=fixture, match=match.folder.name)
+        self._store.change(fixture=fixture, match=match.folder.name)
         self._cue()
         self._match, self._match_from_t = match, self.feed.now() + STALE_S if self._stills else 0.0
         self.signals.ready()
 
     def _last_match(self) -> LiveMatch | None:
         """One that cannot be opened is left alone, since a referee at boot has nobody to ask."""
-        name = self._kept.settings.match
+        name = self._store.settings.match
         if name is None or not (self.home.matches / name).exists():
             return None
         try:
-            match = LiveMatch.resume(self.home.matches / name, self.filming, self.signals.warn)
+            match = LiveMatch.resume(self.home.matches / name, self._repository, self.filming)
         except InputError as error:
             self.signals.warn(str(error))
             return None
@@ -294,11 +288,11 @@ class Session:
             listener()
 
     def _next_board(self, version: int) -> Board:
-        calibrated = self._kept.calibrated
+        calibrated = self._store.calibrated
         return Board(
             version=version,
             camera=self.feed.status,
-            settings=self._kept.settings,
+            settings=self._store.settings,
             table=calibrated.table if calibrated else None,
             match=self._match.board(self.feed.now()) if self._match else None,
             warnings=self.signals.warn.latest(WARNINGS_SHOWN),

@@ -15,6 +15,7 @@ from referee.progress import Progress, unwatched
 from referee.store.database import image
 from referee.store.layout import CALLS, RECORD, REPORT
 from referee.store.reel import read_reel
+from referee.store.transcript import Transcript
 
 Writer = Callable[[Path, History, Path, Progress], None]
 """Is given the match's folder, its account, and the file to write."""
@@ -54,8 +55,8 @@ def _archive(folder: Path, history: History, out: Path, progress: Progress) -> N
     reel = read_reel(folder)
     made = {
         REPORT: report_page(history, reel).encode(),
-        CALLS: call_lines(history.replayed.calls),
-        RECORD: image(history.transcript.rows),
+        CALLS: call_lines(history.stored),
+        RECORD: image(Transcript.of(history).rows),
     }
     with writing_whole(out) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         for name, content in made.items():

@@ -11,10 +11,9 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse
 
 from referee.app.library import Library
-from referee.app.tasks import reviewing
 from referee.errors import InputError
 from referee.output.exports import EXPORTS
-from referee.store.settings import Kept
+from referee.store.settings import SettingsStore
 from referee.store.uploads import Upload
 from referee.web.messages import NewUpload, Reviewing, body
 from referee.web.responses import RefusedError, attachment, or_not_found
@@ -32,13 +31,13 @@ def job_routes(library: Library) -> APIRouter:
     @routes.get("/api/jobs")
     def work() -> View:
         return {
-            "jobs": [job_view(job, library.library.path) for job in library.jobs.all()],
-            "uploads": [upload_view(upload) for upload in library.library.uploads() if upload.videos],
+            "jobs": [job_view(job, library.repository.path) for job in library.jobs.all()],
+            "uploads": [upload_view(upload) for upload in library.repository.uploads() if upload.videos],
         }
 
     @routes.delete("/api/jobs/{job_id}")
     def cancel(job_id: str) -> View:
-        return job_view(or_not_found(library.jobs.cancel, job_id), library.library.path)
+        return job_view(or_not_found(library.jobs.cancel, job_id), library.repository.path)
 
     @routes.get("/api/jobs/{job_id}/file")
     def file(job_id: str) -> Response:
@@ -57,13 +56,13 @@ def upload_routes(library: Library) -> APIRouter:
     @routes.get("/api/uploads")
     def usual() -> View:
         """Read afresh, since a live referee in another process may have changed them."""
-        kept = Kept(library.home, library.warn)
+        kept = SettingsStore(library.home, library.warn)
         table = table_view(kept.calibrated.table) if kept.calibrated else None
         return {"table": table, **kept.settings.model_dump(mode="json", include={"tape", "fixture"})}
 
     @routes.post("/api/uploads")
     def begin(wanted: Annotated[NewUpload, body(NewUpload)]) -> View:
-        upload = library.library.new_upload()
+        upload = library.repository.new_upload()
         try:
             _check_room(upload, wanted.size_bytes)
         except InputError:
@@ -83,12 +82,12 @@ def upload_routes(library: Library) -> APIRouter:
     def review(upload_id: str, wanted: Annotated[Reviewing, body(Reviewing)]) -> View:
         upload = _at_rest(library, upload_id)
         _check_ready(library, upload, wanted)
-        request = wanted.request(upload.videos, upload.folder, library.home.table)
-        return job_view(library.jobs.start(reviewing(library.library, upload, request)), library.library.path)
+        request = wanted.request(upload, library.home.table)
+        return job_view(library.review(upload, request), library.repository.path)
 
     @routes.delete("/api/uploads/{upload_id}")
     def discard(upload_id: str) -> View:
-        upload = or_not_found(library.library.upload, upload_id)
+        upload = or_not_found(library.repository.upload, upload_id)
         library.jobs.cancel_all(upload_id)
         upload.discard()
         return {}
@@ -99,7 +98,7 @@ def upload_routes(library: Library) -> APIRouter:
 def _at_rest(library: Library, upload_id: str) -> Upload:
     if any(job.subject == upload_id and not job.is_over for job in library.jobs.all()):
         raise RefusedError(HTTPStatus.CONFLICT, "That video is being reviewed already.")
-    return or_not_found(library.library.upload, upload_id)
+    return or_not_found(library.repository.upload, upload_id)
 
 
 def _check_ready(library: Library, upload: Upload, wanted: Reviewing) -> None:

@@ -56,7 +56,7 @@ def list_routes(library: Library) -> APIRouter:
 
     @routes.get("/api/matches")
     def matches() -> View:
-        return library_view(library.summaries(), library.library.path, is_live=library.session is not None)
+        return library_view(library.summaries(), library.repository.path, is_live=library.session is not None)
 
     return routes
 
@@ -71,7 +71,7 @@ def keeping_routes(library: Library) -> APIRouter:
 
     @routes.post("/film")
     def make_film(name: str) -> View:
-        return job_view(library.make_film(name), library.library.path)
+        return job_view(library.make_film(name), library.repository.path)
 
     @routes.get("/exports/{kind}")
     def export_now(name: str, kind: str) -> Response:
@@ -80,7 +80,9 @@ def keeping_routes(library: Library) -> APIRouter:
 
     @routes.post("/exports/{kind}")
     def export_slowly(name: str, kind: str) -> View:
-        return job_view(library.export_slowly(name, _export(kind, is_slow=True).name), library.library.path)
+        return job_view(
+            library.export_slowly(name, _export(kind, is_slow=True).name), library.repository.path
+        )
 
     return routes
 
@@ -94,7 +96,7 @@ def correcting_routes(library: Library) -> APIRouter:
 
     @routes.post("/judge")
     def judge(name: str, wanted: Annotated[Judging, body(Judging)]) -> View:
-        return {"name": library.judge_again(name, wanted.choices(library.history(name).rules.choices))}
+        return {"name": library.judge_again(name, wanted.flags())}
 
     @routes.post("/disputes")
     def dispute(name: str, given: Annotated[NewDispute, body(NewDispute)]) -> Response:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from referee.app.library import OUTSIDE
 from referee.output.exports import EXPORTS
+from referee.store.drafts import Scratch
 from referee.store.head_to_head import head_to_head
 from referee.store.jobs import Job
-from referee.store.names import fits_an_address
-from referee.store.scratch import Scratch
+from referee.store.layout import RECORDINGS, fits_an_address
 from referee.store.summary import Result, Summary
-from referee.store.uploads import RECORDINGS, Upload
+from referee.store.uploads import Upload
 from referee.web.views import View
 
 

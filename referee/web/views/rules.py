@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from functools import cache
 
+from referee.match.player_input import needed_keys
 from referee.rulebook.clauses import Clause, all_clauses, input_groups, level_meanings
 from referee.rulebook.facts import options_of
 from referee.rules import InputKind, RuleSet, default_rules
 from referee.rules.options import OPTIONS, SETTINGS, Option
 from referee.rules.rule_sets import RULE_SETS
 from referee.store.settings import Talk
-from referee.web.messages import needed_keys
 from referee.web.views import View
 
 _TIE_BREAKS = (InputKind.EXTRA_TIME, InputKind.GOLDEN_GOAL)

@@ -107,7 +107,7 @@ class Evening:
 
 
 def entries_in(folder):
-    return read_record(folder / RECORD, lambda words: None)[1]
+    return read_record(folder / RECORD, lambda words: None).entries
 
 
 def calls_in(folder):

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee.app.stored import read_history
 from referee.match.ports import Moment
 from referee.output.media import making_reel, reel_from
 from referee.output.media.film import Crop, Pacing
 from referee.output.pictures.rectify import levels
+from referee.store.record import read_record
 from referee.store.reel import read_reel
 from referee.table.geometry import Point
 from referee.table.pieces import BALL
@@ -80,7 +80,7 @@ def test_colours_survive_whatever_the_recordings_encoding(tmp_path, encodings):
 
 def test_a_match_already_judged_gets_the_film_and_close_ups_that_a_review_makes(review_of, tmp_path):
     (reviewed, _), video = review_of("football-webcam/corner"), FOOTAGE / "football-webcam" / "corner.mp4"
-    history, live = read_history(reviewed, pytest.fail), tmp_path / "live"
+    history, live = read_record(reviewed / "match.db", pytest.fail), tmp_path / "live"
 
     def interrupt(share):
         if share > 0.3:

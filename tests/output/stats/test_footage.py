@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from referee.match.history import History
 from referee.output.stats import statistics
 from referee.output.stats.keyframes import keyframes
 from referee.store.record import read_record
@@ -22,7 +21,7 @@ def reviewed(review_of):
     def review(clip):
         folder, _ = review_of(clip)
         record = folder / "match.db"
-        return History(*read_record(record, pytest.fail), record), truth_of(clip)
+        return read_record(record, pytest.fail), truth_of(clip)
 
     return review
 

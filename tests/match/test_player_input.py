@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from referee.errors import InputError
-from referee.match.inputs_file import read_inputs
+from referee.match.player_input import read_inputs
 from referee.rules import CallKind, Input, InputKind, needed_fields
 from referee.table.geometry import Point
 from referee.table.pieces import Team

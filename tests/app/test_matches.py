@@ -14,18 +14,20 @@ from unittest.mock import Mock
 import pytest
 
 import referee
-from referee.app import stored
+from referee.app import matches
 from referee.app.review import Listener, Request, review
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.match.pipeline import Pipeline
 from referee.match.umpire import Umpire
 from referee.output.exports import EXPORTS
+from referee.output.publish import publish
 from referee.rulebook.choosing import RuleFlags
 from referee.rules import Input, InputKind, begin, rule_set
-from referee.store.record import Record
-from referee.store.recordings import SourceRecording, sources_of
+from referee.store.record import Record, read_record
+from referee.store.recordings import SourceRecording, sources_of, unfilmed
 from referee.store.reel import read_reel
+from referee.store.repository import MatchRepository
 from referee.table.file import load_table
 from referee.table.geometry import Side
 from referee.table.markings import Game
@@ -99,7 +101,7 @@ def test_a_page_of_the_users_own_is_never_replaced(reviewed, tmp_path):
         (tmp_path / name).write_text("mine")
     history = review(still(reviewed, tmp_path), Heard())
     with pytest.raises(InputError, match="not a report"):
-        stored.publish(tmp_path, history)
+        publish(tmp_path, history)
     assert [(tmp_path / name).read_text() for name in ("index.html", "recordings.json")] == ["mine", "mine"]
     assert ["No report was written" in words for words in warnings] == [True]
 
@@ -134,7 +136,7 @@ def test_a_resumed_match_keeps_the_film_of_its_first_part(reviewed, folder, tmp_
     reel = read_reel(folder)
     assert (reel.films[0], len(reel.films), len(sources_of(folder))) == (first, 2, 2)
     assert reel.clip(history.calls[0].call)
-    assert not stored.lacks_film(folder)
+    assert not unfilmed(folder)
 
 
 def test_a_match_taken_up_in_its_second_half_knows_its_keepers(reviewed):
@@ -154,7 +156,7 @@ def test_a_review_keeps_a_call_for_an_overrule_that_comes_after_other_inputs(rev
     said = ({"t": 2.5, "input": "clock", "clock": 60}, {"t": 3.0, "input": "play_on", "call": 1})
     (tmp_path / "inputs").write_text("\n".join(map(json.dumps, said)))
     history = review(replace(reviewed, out=tmp_path, inputs=tmp_path / "inputs", report=False))
-    assert (history.replayed.differs_from, history.state.score.away) == (None, 0)
+    assert (history.differs_from, history.state.score.away) == (None, 0)
 
 
 def test_a_correction_changes_the_score_and_keeps_the_first_call(folder):
@@ -186,7 +188,7 @@ def test_a_correction_changes_the_score_and_keeps_the_first_call(folder):
 def test_a_correction_that_cannot_be_made_changes_nothing(folder, said, revision, complaint):
     before = contents(folder)
     with pytest.raises(InputError, match=complaint):
-        stored.correct(folder, said, print, revision)
+        matches.correct(MatchRepository(folder.parent), folder, said, revision)
     assert contents(folder) == before
 
 
@@ -214,7 +216,7 @@ def test_judging_again_needs_no_recording_and_leaves_the_first_match_alone(folde
     before, match = contents(folder), referee.open_match(folder)
     again = match.judge_again(tmp_path / "again", rules="fistf", level="strict")
     assert [(call.kind, call.team) for call in again.calls] == [("goal", "away")]
-    assert stored.read_history(again.folder, print).rules.name == "fistf"
+    assert read_record(again.folder / "match.db", print).rules.name == "fistf"
     assert read_reel(again.folder).films == read_reel(folder).films
     assert contents(folder) == before
     for out, rules in ((folder, None), (tmp_path / "rugby", "rugby-union")):

@@ -1,0 +1,99 @@
+"""What players do with a stored match, alike by the command, the page and the Python API.
+
+Each changes the repository, and then writes the folder's calls, clips and report to agree with it.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from referee.errors import InputError
+from referee.files import write_whole
+from referee.match.corrections import rejudge
+from referee.match.history import History
+from referee.output.exports import EXPORTS, export
+from referee.output.logs import call_lines
+from referee.output.media import reel_from
+from referee.output.publish import publish, publish_draft
+from referee.progress import Listener, Progress, unwatched
+from referee.rules import Choices, Input
+from referee.store.database import check_replaceable
+from referee.store.drafts import replacing, share
+from referee.store.layout import CALLS, RECORD, REPORT, TRACKS, is_report
+from referee.store.record import save_record
+from referee.store.recordings import save_sources, sources_of, unfilmed
+from referee.store.reel import read_reel
+from referee.store.repository import MatchRepository, is_spoken_for
+from referee.store.transcript import Transcript
+from referee.video.footage import Footage
+
+
+def correct(repository: MatchRepository, folder: Path, said: Input, revision: int | None = None) -> History:
+    """Overrules a call, or sets the score."""
+    corrected = repository.correct(folder, said, revision)
+    try:
+        if is_report(folder / REPORT):
+            write_report(repository, folder)
+        else:
+            write_whole(folder / CALLS, call_lines(corrected.stored))
+    except InputError as error:
+        repository.warn(f"The correction is kept, but the folder's other files may not show it. {error}")
+    return corrected
+
+
+def judge_again(repository: MatchRepository, folder: Path, choices: Choices, out: Path) -> History:
+    """Makes a new match in `out`, which shares the film and pictures. The first is left as it is."""
+    if out.resolve() == folder.resolve():
+        raise InputError(f"Judging again makes a new match, so it needs another folder than {folder}.")
+    history = repository.history(folder)
+    transcript = Transcript.begin(replace(history.heading, choices=choices))
+    left_out = rejudge(history, transcript.umpire)
+    again = transcript.history()
+    check_replaceable(out / RECORD)
+    with replacing(out) as draft:
+        save_record(transcript, draft / RECORD)
+        share(folder, draft, [TRACKS, *read_reel(folder).files])
+        save_sources(sources_of(folder), draft, out)
+        publish_draft(draft, out, again, repository.warn)
+    if left_out:
+        repository.warn(f"{left_out} of the calls that were overruled would not be made under these rules.")
+    return again
+
+
+def add(repository: MatchRepository, folder: Path) -> str:
+    """Copies a match folder into the library, and gives its name there."""
+    history = repository.history(folder)
+    with repository.draft() as draft:
+        repository.copy(folder, draft)
+        publish(draft, history)
+        return repository.admit(draft)
+
+
+def write_report(repository: MatchRepository, folder: Path, progress: Progress = unwatched) -> None:
+    """Brings the folder's calls, clips and report up to date.
+
+    Clips take a while, so it starts again if a correction came meanwhile, which it would otherwise hide.
+    """
+    written = None
+    while (history := repository.history(folder)).inputs != written:
+        publish(folder, history, progress)
+        written = history.inputs
+
+
+def make_film(repository: MatchRepository, folder: Path, listener: Listener) -> None:
+    """Gives a live match the film and pictures that a review makes as it goes. This reads all its video."""
+    history = repository.history(folder)
+    for source in unfilmed(folder):
+        with Footage(source.paths, source.reading) as footage, listener.stage("Making the film") as progress:
+            reel_from(footage, source.offset_s, folder, history, progress)
+    with listener.stage("Cutting clips") as progress:
+        write_report(repository, folder, progress)
+
+
+def write_export(repository: MatchRepository, folder: Path, kind: str, out: Path, listener: Listener) -> None:
+    """Writes one of `EXPORTS`. The slow ones have video in them, so a live match is given its film first."""
+    if is_spoken_for(out, folder):
+        raise InputError(f"{out} is one of a match's own files. Choose another name.")
+    if EXPORTS[kind].is_slow and unfilmed(folder):
+        make_film(repository, folder, listener)
+    with listener.stage("Exporting") as progress:
+        export(kind, folder, repository.history(folder), out, progress)
