@@ -182,7 +182,7 @@ def test_a_correction_changes_the_score_and_keeps_the_first_call(folder):
         (Input(0, InputKind.PAUSE, call=1), None, "other_team or play_on"),
         (Input(0, InputKind.SCORE, Team.HOME), None, "whole number"),
         (Input(0, InputKind.SCORE, Team.HOME, points=-1), None, "whole number"),
-        (Input(0, InputKind.PLAY_ON, call=1), 0, "corrected since"),
+        (Input(0, InputKind.PLAY_ON, call=1), 10**6, "changed since"),
     ],
 )
 def test_a_correction_that_cannot_be_made_changes_nothing(folder, said, revision, complaint):

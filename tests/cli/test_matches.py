@@ -51,8 +51,8 @@ def test_two_reviews_and_a_replay_give_the_same_calls(referee, table, tmp_path):
         "match.db",
         "tracks.csv",
     ]
-    kept, left = (read_rows(tmp_path / name, print) for name in ("kept.db", "a/match.db"))
-    assert kept.rows == left.rows
+    kept, left = (read_record(tmp_path / name, print) for name in ("kept.db", "a/match.db"))
+    assert (kept.heading, kept.entries) == (left.heading, left.entries)
     assert (left.heading.table_file, left.heading.choices.level) == (table.read_bytes(), Level.STRICT)
     assert first.out.splitlines()[0].startswith("  #1 ")
     assert again.out.splitlines()[0] == first.out.splitlines()[0]
