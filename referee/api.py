@@ -20,7 +20,7 @@ from referee.output.exports import export_called, text
 from referee.output.logs import rounded_mm
 from referee.progress import Listener
 from referee.rulebook.choosing import RuleFlags, chosen_rules
-from referee.rules import InputKind, Level
+from referee.rules import InputKind
 from referee.store.layout import RECORD
 from referee.store.repository import MatchRepository, check_not_in_play
 from referee.table.file import save_table
@@ -95,10 +95,9 @@ class Match:
         options: Sequence[str] | None = None,
         level: str | None = None,
     ) -> "Match":
-        """The same play under other rules, chosen as for `review_video`. No video is needed."""
-        flags = replace(_flags(rules, options or (), level), are_all_options=True)
-        stored = None if rules else replace(self._history.heading.choices, level=Level.STANDARD)
-        choices = chosen_rules(flags, self._history.table.game, stored).choices
+        """The same play as a new match, keeping whatever rules are not given here. No video is needed."""
+        flags = replace(_flags(rules, options or (), level), are_all_options=options is not None)
+        choices = chosen_rules(flags, self._history.table.game, self._history.heading.choices).choices
         return Match(Path(out), matches.judge_again(self._repository, self.folder, choices, Path(out)))
 
     def export(self, kind: str, out: AnyPath) -> None:

@@ -71,11 +71,11 @@ class Correction(PlayerInput, _Message):
 
 
 class Judging(_Message):
-    """The rules to judge a match again by."""
+    """The rules to judge a match again by. What is left out is kept."""
 
     rules: str
-    options: tuple[str, ...] | None = ()
-    level: Level | None = Level.STANDARD
+    options: tuple[str, ...] | None = None
+    level: Level | None = None
 
     def flags(self) -> RuleFlags:
         are_all = self.options is not None

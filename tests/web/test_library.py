@@ -6,19 +6,22 @@ import shutil
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from urllib.parse import unquote
 
 import pytest
 
+from referee import open_match
 from referee.app.library import OUTSIDE
 from referee.app.review import Listener
 from referee.output.exports import EXPORTS
 from referee.output.report import POLICY
-from referee.rules import Input, InputKind
+from referee.rules import Choices, Input, InputKind, Level
 from referee.store import repository
-from referee.store.record import read_record
+from referee.store.record import read_record, save_record
 from referee.table.pieces import Team
 from referee.web.guard import COOKIE
+from tests.match.script import new_transcript
 from tests.store.stock import aged, corrected
 from tests.web.rig import is_refusal, without_a_camera
 from tests.web.stocking import (
@@ -228,3 +231,28 @@ def test_a_renamed_match_is_listed_if_its_name_is_text_and_spoils_no_other_if_no
     aged(stock(folder.with_name(os.fsdecode(b"caf\xe9"))))
     assert set(listed(phone)) == {NAME, name}
     assert "Goal to Bath" in phone.get(f"/matches/{name}/").text
+
+
+def test_the_page_python_and_the_command_keep_the_same_rules_on_judging_again(rig, phone, referee, tmp_path):
+    own = Choices("football", ("strict-offside", "extra-time"), Level.FRIENDLY, {"half_minutes": 5.0})
+    save_record(new_transcript(own), (folder := rig.library.home.matches / "own") / "match.db")
+
+    def kept_in(folder):
+        return read_record(folder / "match.db", pytest.fail).heading.choices
+
+    def by_page(**wanted):
+        return kept_in(rig.library.folder(phone.post("/api/matches/own/judge", json=wanted).json()["name"]))
+
+    def by_python(**wanted):
+        return kept_in(open_match(folder).judge_again(tmp_path / "python", **wanted).folder)
+
+    assert referee("matches", "judge", folder, "--rules", "fistf", "--out", tmp_path / "command").status == 0
+    kept = kept_in(tmp_path / "command")
+    assert (kept.rules, kept.level, kept.settings) == ("fistf", own.level, own.settings)
+    assert by_page(rules="fistf") == by_python(rules="fistf") == kept
+    assert (
+        by_page(rules="football", level="strict")
+        == by_python(level="strict")
+        == replace(own, level=Level.STRICT)
+    )
+    assert by_page(rules="football", options=[]) == by_python(options=[]) == replace(own, options=())
