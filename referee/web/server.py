@@ -1,4 +1,4 @@
-"""The routes and the page's files, served on a thread of their own so that refereeing never waits."""
+"""The web server: the routes and the pages' files. It has its own thread, so that refereeing never waits."""
 
 import errno
 import logging
@@ -28,7 +28,7 @@ from referee.web.routes.playing import playing_routes
 from referee.web.routes.setting_up import setting_up_routes
 from referee.web.routes.watching import board_routes, detail_routes, rule_routes
 
-STATIC = Path(__file__).with_name("static")
+STATIC = Path(__file__).parents[1] / "static"
 _PAGES = {"/": "pair.html", "/pair": "pair.html", "/matches": "library.html"}
 _LIVE_PAGES = {"/": "index.html", "/tv": "tv.html"}
 
@@ -43,6 +43,7 @@ GRACE_S = 1
 
 
 def make_app(library: Library, pairing: Pairing) -> FastAPI:
+    """The library's routes behind the guard, and the live ones too if a referee is at the table."""
     session = library.session
     routers = [
         _page_routes(_PAGES | _LIVE_PAGES if session else _PAGES),
@@ -88,12 +89,14 @@ def _page_routes(pages: Mapping[str, str]) -> APIRouter:
 
 
 async def _refuse_address(request: Request, error: Exception) -> Response:
-    """Bodies are read by `messages.body`, so what FastAPI finds fault with is in the address."""
+    """Refuses a request that FastAPI finds fault with. `messages.body` reads bodies, so it is the address."""
     return refusal(InputError("Part of this address is not what it should be."))
 
 
 @dataclass(frozen=True, slots=True)
 class RunningServer:
+    """A server that is listening, and the way to invite a phone to it."""
+
     port: int
     pairing: Pairing
     app: FastAPI
@@ -106,7 +109,7 @@ class RunningServer:
 def serving(
     library: Library, host: str, port: int, noticeboard: Noticeboard | None = None, page: str | None = None
 ) -> Iterator[RunningServer]:
-    """Port 0 is any that is free. Browsers may connect as soon as this is entered.
+    """Serves the pages. Browsers may connect as soon as this is entered, and port 0 is any that is free.
 
     The link that is left in the home folder leads to `page`, if there is one.
     """
@@ -127,7 +130,7 @@ def serving(
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Done here, on the caller's thread, since uvicorn would log a failure and exit."""
+    """Opens the port on the caller's thread, since uvicorn would log a failure and exit."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         both = host == "::" and socket.has_dualstack_ipv6()

@@ -1,30 +1,34 @@
-"""The styles and scripts that go inside every page, and the policy that lets only them run."""
+"""The styles and scripts that go inside every report, and the policy that lets only them run.
+
+A page on a disk may not import files, so the scripts are put end to end, unchanged, in one module. The
+helpers that it shares with the referee's own pages come first, and so they may import nothing. All the files
+share one scope: `make check` lints the whole for names that are undefined, unused or declared twice.
+"""
 
 import hashlib
-import re
 from base64 import b64encode
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
+_SHARED = files("referee") / "static" / "shared"
+_OWN = files("referee") / "output" / "report"
+_SHARED_STYLES = ("common",)
 _STYLES = ("base", "result", "pitch", "replay", "calls", "statistics", "served")
-_SCRIPTS = (
-    *("dom", "match", "filters", "clip", "film", "plan", "now", "replay", "calls"),
-    *("api", "dialogs", "place", "corrections", "judge", "dispute"),
-)
-"""Each comes after those that it imports."""
+_SHARED_SCRIPTS = ("dom", "api", "time")
+_SCRIPTS = ("match", "clip", "film", "plan", "replay", "calls", "served")
+"""Each uses only those before it."""
 
 
-def _joined(folder: str, names: tuple[str, ...], suffix: str) -> str:
-    sources = (files("referee.output.report") / folder / f"{name}{suffix}" for name in names)
-    return "\n".join(source.read_text(encoding="utf-8") for source in sources)
+def _joined(folder: Traversable, names: tuple[str, ...], suffix: str) -> str:
+    return "".join((folder / f"{name}{suffix}").read_text(encoding="utf-8") + "\n" for name in names)
 
 
 def _hash(source: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-STYLE = _joined("styles", _STYLES, ".css")
-SCRIPT = re.sub(r"^import .*\n|^export ", "", _joined("scripts", _SCRIPTS, ".js"), flags=re.MULTILINE)
-"""A page on a disk may not import modules, so they are made into one. No two may declare the same name."""
+STYLE = _joined(_SHARED, _SHARED_STYLES, ".css") + _joined(_OWN / "styles", _STYLES, ".css")
+SCRIPT = _joined(_SHARED, _SHARED_SCRIPTS, ".js") + _joined(_OWN / "scripts", _SCRIPTS, ".js")
 FIRST_SCRIPT = 'document.documentElement.classList.add("scripted");'
 """It runs before anything is drawn, so that the page does not jump when the rest does."""
 

@@ -1,4 +1,4 @@
-"""Puts the page together."""
+"""Renders a match's history as the report's HTML."""
 
 import re
 from collections.abc import Sequence
@@ -33,12 +33,12 @@ class ServedAt:
 
 
 def report_page(history: History, reel: Reel, served: ServedAt | None = None) -> str:
-    """It finds the reel's files beside it, and does without any that are not there."""
+    """The report in a match's folder. It shows those of the reel's files that it finds beside it."""
     return _page(history, list(entries_of(history, reel)), reel.films, served)
 
 
 def single_page(folder: Path, history: History, reel: Reel) -> str:
-    """One file to send, with the close-ups inside it and no video."""
+    """The report as one file to send, with the close-ups inside it and no video."""
     return _page(history, with_pictures_inside(list(entries_of(history, reel)), folder), (), None)
 
 
@@ -91,12 +91,12 @@ def _template() -> Template:
 
 
 def with_code(words: str) -> Markup:
-    """The rule book names inputs and options in backquotes."""
+    """Marks up as code what is in backquotes, which is how the rule book names inputs and options."""
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(words))))
 
 
 class _Unindented(PackageLoader):
-    """The templates are indented to be read, which would add a fifth to the size of every call."""
+    """Loads templates without their indentation, which would add a fifth to the size of every call."""
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, None]:
         source, name, _ = super().get_source(environment, template)

@@ -1,15 +1,38 @@
-// Opening a call, by a tap or by its address.
+// The list of calls: filtering it by team, kind and closeness, and opening a call by a tap or by its address.
 
-import { mountClip } from "./clip.js";
-import { all, byId, onClick } from "./dom.js";
-import { chosenFilters, filter } from "./filters.js";
+const filterForm = byId("filters");
+const ticks = new Map(all(".ticks > use").map((tick) => [tick.dataset.row, tick]));
+
+const chosenFilters = () => Object.fromEntries(new FormData(filterForm));
+
+/** Each choice is a class that a row must have. `spared` is shown whatever they are. */
+function filter(choices, spared = null) {
+  for (const select of filterForm.elements) select.value = choices[select.name] ?? "";
+  const wanted = Object.values(chosenFilters()).filter(Boolean);
+  for (const row of rows) {
+    row.hidden = row !== spared && !wanted.every((name) => row.classList.contains(name));
+    ticks.get(row.id)?.classList.toggle("filtered", row.hidden);
+  }
+  const shown = rows.filter((row) => !row.hidden).length;
+  write(byId("count"), shown === rows.length ? `All ${rows.length}` : `${shown} of ${rows.length}`);
+  showIf(byId("show-all"), shown < rows.length);
+  showIf(byId("none-shown"), rows.length > 0 && shown === 0);
+}
+
+filterForm.addEventListener("change", () => filter(chosenFilters()));
+onClick("#show-all", () => {
+  filter({});
+  filterForm.elements[0].focus({ preventScroll: true });
+});
+onClick("[data-only]", (link) => filter(Object.fromEntries(new URLSearchParams(link.dataset.only))));
+filter(chosenFilters());
 
 const unmounts = new Map();
 
 /** The address of a call that was replaced leads to the one that took its place. */
-export const rowAt = (id) => byId(id)?.closest("#list > li");
+const rowAt = (id) => byId(id)?.closest("#list > li");
 
-export function reveal(row) {
+function reveal(row) {
   if (row.hidden) filter(chosenFilters(), row);
   row.firstElementChild.open = true;
   row.querySelector("summary").focus({ preventScroll: true });

@@ -1,17 +1,19 @@
 // A call's slow motion, shown in place of its close-up. A phone can hold few videos, so one lives only
 // while its call is open.
 
-import { copyOf, showIf, showPlaying, start, write } from "./dom.js";
-import { clock, runningTotals } from "./match.js";
+// while its call is open.
+
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+const copyOf = (template) => byId(template).content.firstElementChild.cloneNode(true);
 
 function fromTheCall(ms) {
   return ms === 0 ? "the deciding frame" : `${(Math.abs(ms) / 1000).toFixed(2)} s ${ms < 0 ? "before" : "after"}`;
 }
 
-/** Returns what takes it away again. */
-export function mountClip(call, link) {
+/** Puts the clip into a call, and returns what takes it away again. */
+function mountClip(call, link) {
   const { fps, decisive, ms } = JSON.parse(link.dataset.clip);
   const timesMs = runningTotals(ms);
   const [video, controls] = [copyOf("clip-video"), copyOf("clip-controls")];
@@ -21,7 +23,7 @@ export function mountClip(call, link) {
 
   function describe() {
     const frame = current();
-    const when = `${clock(timesMs[frame] / 1000, 2)} · ${fromTheCall(timesMs[frame] - timesMs[decisive])}`;
+    const when = `${clockTime(timesMs[frame] / 1000, 2)} · ${fromTheCall(timesMs[frame] - timesMs[decisive])}`;
     const words = `Frame ${frame + 1} of ${timesMs.length} · ${when}`;
     write(part("output"), video.hidden ? "Play it in slow motion, or a frame at a time." : words);
     part(".still").disabled = video.hidden;

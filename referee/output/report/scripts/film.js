@@ -1,34 +1,31 @@
 // The match's films, shown through one video element and addressed by match time.
 
-import { byId, start } from "./dom.js";
-import { match } from "./match.js";
-
-export const screen = byId("film");
+const screen = byId("film");
 
 const missing = new Set();
 let loaded = null;
 
-export const filmAt = (t) => match.films.find((film) => !missing.has(film) && film.from_t <= t && t < film.to_t);
+const filmAt = (t) => match.films.find((film) => !missing.has(film) && film.from_t <= t && t < film.to_t);
 
-export const filmsLeft = () => match.films.length - missing.size;
+const filmsLeft = () => match.films.length - missing.size;
 
-export const isFilmMissing = () => missing.size > 0;
+const isFilmMissing = () => missing.size > 0;
 
-export const filmTime = () => (screen.ended ? loaded.to_t : loaded.from_t + screen.currentTime);
+const filmTime = () => (screen.ended ? loaded.to_t : loaded.from_t + screen.currentTime);
 
-export function cueFilm(film, t) {
+function cueFilm(film, t) {
   if (film !== loaded) screen.src = film.file;
   loaded = film;
   screen.currentTime = t - film.from_t;
 }
 
-export function runFilm(running, speed) {
+function runFilm(running, speed) {
   screen.defaultPlaybackRate = screen.playbackRate = speed;
   if (running) start(screen);
   else screen.pause();
 }
 
-export function fillScreen() {
+function fillScreen() {
   // An iPhone has only the second.
   (screen.requestFullscreen ?? screen.webkitEnterFullscreen).call(screen);
 }

@@ -1,22 +1,13 @@
-// The match, as the page holds it.
+// The match, as the report holds it, and what the film and the clips both need to play it.
 
-import { all, byId } from "./dom.js";
+const match = JSON.parse(byId("data").textContent);
 
-export const match = JSON.parse(byId("data").textContent);
+const rows = all("#list > li");
 
-export const rows = all("#list > li");
-
-export const timeOf = (row) => Number(row.dataset.t);
-
-export function clock(t, decimals = 0) {
-  const units = 10 ** decimals;
-  const seconds = Math.floor(Math.max(t, 0) * units + 1e-6) / units;
-  const rest = (seconds % 60).toFixed(decimals);
-  return `${Math.floor(seconds / 60)}:${seconds % 60 < 10 ? "0" : ""}${rest}`;
-}
+const timeOf = (row) => Number(row.dataset.t);
 
 /** How many of `sorted` are no later than `t`. */
-export function countUpTo(sorted, t, time = (each) => each) {
+function countUpTo(sorted, t, time = (each) => each) {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -27,7 +18,15 @@ export function countUpTo(sorted, t, time = (each) => each) {
 }
 
 /** Long series are stored as differences, which are short. */
-export function runningTotals(differences) {
+function runningTotals(differences) {
   let total = 0;
   return differences.map((difference) => (total += difference));
 }
+
+function showPlaying(button, playing, what) {
+  button.setAttribute("aria-label", `${playing ? "Pause" : "Play"} ${what}`);
+  button.querySelector("use").setAttribute("href", playing ? "#icon-pause" : "#icon-play");
+}
+
+/** A pause that comes before the first frame is no fault, and a missing file is told by an `error` event. */
+const start = (video) => video.play().catch(() => {});

@@ -1,8 +1,5 @@
 // The pieces on the plan, between their keyframes.
 
-import { byId } from "./dom.js";
-import { countUpTo, match, runningTotals } from "./match.js";
-
 const pieces = byId("pieces");
 const tracks = match.tracks.map(({ shape, ms, x, y, turn }) => ({
   shape,
@@ -26,7 +23,7 @@ function placeAt({ ms, series }, nowMs) {
   return `translate(${x.toFixed(1)} ${y.toFixed(1)}) rotate(${turn.toFixed(0)})`;
 }
 
-export function drawPlan(t) {
+function drawPlan(t) {
   const nowMs = Math.round(1000 * t);
   for (const track of tracks) {
     if (track.ms[0] <= nowMs && nowMs <= track.ms.at(-1)) {

@@ -1,16 +1,44 @@
-// One playhead for the film and the plan. The plan stands in wherever there is no film.
+// One playhead for the film and the plan, which stands in wherever there is no film.
 
-import { all, byId, onClick, showIf, showPlaying } from "./dom.js";
-import { cueFilm, fillScreen, filmAt, filmTime, filmsLeft, isFilmMissing, runFilm, screen } from "./film.js";
-import { match, rows, timeOf } from "./match.js";
-import { showNow } from "./now.js";
-import { drawPlan } from "./plan.js";
-
+/** Long enough to notice where a call was made, and over before the restart. */
+const RINGED_FOR_S = 2;
 /** Enough to see the flick that led to a call. */
 const RUN_UP_S = 2;
 const KEY_STEPS_S = { ArrowLeft: -1, ArrowRight: 1, ArrowDown: -10, ArrowUp: 10 };
 
-export const playhead = { t: match.from_t, wantsFilm: true };
+const standing = rows.filter((row) => row.dataset.score).sort((a, b) => timeOf(a) - timeOf(b));
+let currentRow;
+
+function showCall(row) {
+  const link = byId("now-call");
+  currentRow?.removeAttribute("aria-current");
+  currentRow = row;
+  row?.setAttribute("aria-current", "true");
+  write(byId("now-score"), row?.dataset.score ?? "0–0");
+  write(link, row?.querySelector(".words").textContent ?? "No call yet.");
+  if (row) link.href = `#${row.id}`;
+  else link.removeAttribute("href");
+}
+
+/** Shows what is true at `t`: the time, the score, the last call, and whether the referee could see. */
+function showNow(t) {
+  const row = standing[countUpTo(standing, t, timeOf) - 1];
+  if (row !== currentRow) showCall(row);
+
+  const at = row && t - timeOf(row) < RINGED_FOR_S && row.dataset.at;
+  showIf(byId("incident"), at);
+  if (at) byId("incident").setAttribute("transform", `translate(${at})`);
+
+  const unseen = match.unseen.find((stretch) => stretch.from_t <= t && t < stretch.to_t);
+  showIf(byId("veil"), unseen);
+  write(byId("veil"), unseen?.words ?? "");
+
+  write(byId("time"), clockTime(t));
+  byId("scrub").value = t;
+  byId("scrub").setAttribute("aria-valuetext", clockTime(t));
+}
+
+const playhead = { t: match.from_t, wantsFilm: true };
 let playing = false;
 let filmShown;
 let nextFrame;
@@ -23,7 +51,7 @@ function draw() {
   showNow(playhead.t);
 }
 
-export function seek(t) {
+function seek(t) {
   playhead.t = Math.min(Math.max(t, match.from_t), match.to_t);
   filmShown = filmWanted();
   if (filmShown) cueFilm(filmShown, playhead.t);

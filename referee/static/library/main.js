@@ -1,0 +1,68 @@
+// The library page: chooses the screen, and keeps what it shows up to date.
+
+import { polling, request, unlessRefusal } from "../shared/api.js";
+import { byId, write } from "../shared/dom.js";
+import { invite } from "../widgets/invite.js";
+import { closeSheet } from "../widgets/sheet.js";
+import { isInHand, onWorkChanged, showWork } from "./jobs.js";
+import { showMatchSheet } from "./match-sheet.js";
+import { showMatches, showRivalries } from "./results.js";
+import { UPLOAD, showUpload } from "./upload.js";
+
+const ASK_EVERY_MS = 700;
+const LISTING_MS = 120_000; // Each match that is new to the library is judged once.
+let library = null;
+let work = { jobs: [], uploads: [] };
+let ended = null;
+
+const isChosen = ({ name }) => location.hash === `#${encodeURIComponent(name)}`;
+
+function show() {
+  if (!library) return;
+  byId("to-referee").hidden = !library.is_live;
+  showWork(work, library);
+  showMatches(library.matches);
+  showRivalries(library.head_to_head);
+  showMatchSheet(library.matches.find(isChosen), library.exports, work.jobs);
+}
+
+/** The list is costly, and changes when a job ends. */
+async function catchUp() {
+  try {
+    const latest = await request("jobs");
+    const now = String(latest.jobs.filter((job) => !isInHand(job)).map(({ id }) => id));
+    if (now !== ended) library = await request("matches", { patienceMs: LISTING_MS });
+    [work, ended] = [latest, now];
+    byId("trouble").hidden = true;
+    show();
+  } catch (error) {
+    unlessRefusal(error);
+    if (error.status === 401) location.reload();
+    byId("trouble").hidden = false;
+    write(byId("trouble"), error.message);
+  }
+}
+
+const follow = polling(() => work.jobs.some(isInHand), catchUp, ASK_EVERY_MS);
+
+function refresh() {
+  ended = null;
+  return catchUp().then(follow);
+}
+
+function route() {
+  const uploading = location.hash.startsWith(UPLOAD);
+  byId("library").hidden = uploading;
+  byId("upload").hidden = !uploading;
+  if (!location.hash || uploading) closeSheet();
+  if (uploading) showUpload(location.hash.slice(UPLOAD.length + 1));
+  show();
+}
+
+onWorkChanged(refresh);
+byId("invite").addEventListener("click", invite);
+addEventListener("hashchange", route);
+// Coming back from a report, whose score may have been corrected.
+addEventListener("pageshow", refresh);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+route();

@@ -1,0 +1,73 @@
+// The sheet for one match: its report, its film, its exports, and deleting it.
+
+import { remove } from "../shared/api.js";
+import { byId } from "../shared/dom.js";
+import { button, changed, html } from "../widgets/elements.js";
+import { confirmFirst, openSheet } from "../widgets/sheet.js";
+import { counted, lasting, sized } from "../widgets/words.js";
+import { isInHand, jobCard, showProgress, startJob, thenRefresh } from "./jobs.js";
+import { dateOf, reportOf, titleOf } from "./results.js";
+
+const sheet = byId("sheet");
+const pathOf = (match) => `matches/${encodeURIComponent(match.name)}`;
+const labelled = (label, about) => html("span", {}, label, html("small", {}, about));
+
+function leave() {
+  if (!location.hash.startsWith("#/")) history.replaceState(null, "", location.pathname);
+  changed(sheet, null);
+}
+
+/** A button that gives way to its job while that is in hand, and says why if it failed. */
+function slowly(jobs, kind, title, label, path) {
+  const job = jobs.filter((each) => each.kind === kind).at(-1);
+  if (job && isInHand(job)) return jobCard(job, title);
+  return [button(label, () => startJob(path), { class: "export" }), (job?.failure || job?.has_file) && jobCard(job, title)];
+}
+
+function exportOf(match, jobs, { name, about, file_name, is_slow }) {
+  const [label, path] = [labelled(about, file_name), `${pathOf(match)}/exports/${name}`];
+  if (is_slow) return slowly(jobs, name, file_name, label, path);
+  return html("a", { class: "button export", href: `/api/${path}`, download: true }, label);
+}
+
+function deleteFirstAsking(match) {
+  leave();
+  const consequence = `${titleOf(match)}, ${dateOf(match)}. Its record, report and video go for good.`;
+  confirmFirst("Delete this match?", consequence, "Delete it", () => thenRefresh(remove(pathOf(match))));
+}
+
+function canExport(match, { is_slow, media_type }) {
+  if (match.in_play) return !is_slow;
+  return !media_type.startsWith("video/") || match.has_film || match.lacks_film;
+}
+
+function offers(match, exports, jobs) {
+  const film = labelled("Make the film", "The report has diagrams until it has its video and close-ups.");
+  return [
+    html("a", { class: "button primary", href: reportOf(match.name) }, "See the report"),
+    match.lacks_film && !match.in_play && slowly(jobs, "film", "Making the film", film, `${pathOf(match)}/film`),
+    html("h3", {}, "Export"),
+    html("div", { class: "stack" }, exports.filter((each) => canExport(match, each)).map((each) => exportOf(match, jobs, each))),
+    match.in_play && html("p", { class: "quiet small" }, "Its film, and exports with video in them, can be made once it is over."),
+  ];
+}
+
+export function showMatchSheet(match, exports, allJobs) {
+  if (!match) return;
+  const { result } = match;
+  const jobs = allJobs.filter(({ subject }) => subject === match.name);
+  if (changed(sheet, [match, jobs.map(({ id, state }) => [id, state])])) {
+    const facts = [dateOf(match), result && lasting(result.length_s), result && counted(result.calls, "call"), sized(match.size_bytes)];
+    const scrolled = sheet.open ? sheet.scrollTop : 0;
+    openSheet(
+      titleOf(match),
+      html("p", { class: "quiet" }, facts.filter(Boolean).join(" · ")),
+      result && offers(match, exports, jobs),
+      !match.is_outside && !match.in_play && button("Delete…", () => deleteFirstAsking(match)),
+    );
+    sheet.scrollTop = scrolled;
+  }
+  showProgress(jobs);
+}
+
+sheet.addEventListener("close", leave);

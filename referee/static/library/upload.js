@@ -1,0 +1,88 @@
+// The form that has a video reviewed.
+
+import { Refusal, getOnce, post, request, unlessRefusal } from "../shared/api.js";
+import { byId, write } from "../shared/dom.js";
+import { changed, choice, fill, group } from "../widgets/elements.js";
+import { fixtureFields } from "../widgets/fixture.js";
+import { recall, remember } from "../widgets/storage.js";
+import { tapeFields } from "../widgets/tape.js";
+import { TEAMS } from "../widgets/words.js";
+import { refreshWork } from "./jobs.js";
+import { chosenFiles, forgetChosen, isSending, sendChosen, showChosen } from "./videos.js";
+
+export const UPLOAD = "#/upload";
+
+const form = byId("details");
+const tape = tapeFields(byId("tape"));
+const box = (name) => form.elements.namedItem(name);
+let book = null;
+let kept = null;
+let given = null;
+let readFixture = null;
+let uploadId = "";
+
+function complain(words) {
+  byId("failure").hidden = !words;
+  write(byId("failure"), words ?? "");
+  scrollTo(0, 0);
+}
+
+function complainOf(error) {
+  unlessRefusal(error);
+  complain(error.message);
+}
+
+const isOnKeptTable = () => box("table")?.value === "kept";
+
+function suitTheTable() {
+  byId("tape").hidden = byId("tape").disabled = isOnKeptTable();
+  const table = isOnKeptTable() ? kept : { game: tape.game() };
+  if (changed(byId("fixture"), table)) readFixture = fixtureFields(byId("fixture"), book, table, readFixture?.() ?? given);
+}
+
+function tableChoice(measured) {
+  const teams = TEAMS.map((team) => kept.kits[team].colour).join(" and ");
+  return group(
+    "Which table?",
+    choice("The referee’s own", `Filmed by its camera, from the same place: ${kept.game}, ${teams}.`, { name: "table", value: "kept", checked: !measured }),
+    choice("Learn it from the video", "It must show both teams lined up, with the ball on the centre spot.", { name: "table", value: "measured", checked: measured }),
+  );
+}
+
+async function build(id) {
+  const [rules, usual, work] = await Promise.all([getOnce("rules"), request("uploads"), request("jobs")]);
+  const upload = work.uploads.find((each) => each.id === id);
+  const last = recall("referee-review");
+  [book, kept, given, uploadId] = [rules, usual.table, last ?? usual, upload?.id ?? ""];
+  fill(byId("which-table"), kept && tableChoice(!last || Boolean(last.tape)));
+  tape.show(last?.tape ?? usual.tape);
+  suitTheTable();
+  showChosen(upload?.videos);
+  complain(work.jobs.filter(({ subject }) => subject === id).at(-1)?.failure);
+}
+
+/** With an `id`, for videos that have been sent already. */
+export function showUpload(id) {
+  if (!isSending()) build(id).catch(complainOf);
+}
+
+async function review() {
+  const number = (name) => (box(name).value === "" ? null : Number(box(name).value));
+  const details = { tape: isOnKeptTable() ? null : tape.read(), ...readFixture() };
+  const wanted = { ...details, fps: number("fps"), slowed: number("slowed") };
+  if (!uploadId) {
+    if (chosenFiles().length === 0) throw new Refusal("Choose the video first.", 0);
+    uploadId = await sendChosen();
+    showChosen(chosenFiles().map(({ name }) => name));
+    forgetChosen();
+  }
+  remember("referee-review", details);
+  await post(`uploads/${uploadId}/review`, wanted).finally(refreshWork);
+  location.hash = "";
+}
+
+form.addEventListener("change", ({ target }) => book && ["table", "game"].includes(target.name) && suitTheTable());
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (readFixture) review().catch(complainOf);
+});

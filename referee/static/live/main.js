@@ -1,0 +1,55 @@
+// The live page: chooses the screen, and hands it each board.
+
+import { all } from "../shared/dom.js";
+import { offerPairing, pairByLink } from "../widgets/pairing.js";
+import { closeSheet } from "../widgets/sheet.js";
+import { follow, keepAwake } from "./connection.js";
+import { state } from "./inputs.js";
+import { showMatch } from "./match.js";
+import { STEPS, showSetUp } from "./setup.js";
+import { showWarnings } from "./warnings.js";
+
+function showScreen(id) {
+  for (const screen of all("main")) screen.hidden = screen.id !== id;
+}
+
+function show() {
+  const { board } = state;
+  if (!board) return;
+  let step = STEPS.find((name) => location.hash === `#${name}`);
+  if (!step && !board.match) {
+    step = board.table ? "teams" : "camera";
+    history.replaceState(null, "", `#${step}`);
+  }
+  showScreen(step ? "setup" : "match");
+  showWarnings(board);
+  if (step) showSetUp(board, step);
+  else showMatch(board);
+}
+
+function onBoard(board) {
+  // A new match, whoever started it, brings every phone to it.
+  if (state.board && board.match?.name !== state.board.match?.name) {
+    closeSheet();
+    history.replaceState(null, "", location.pathname);
+  }
+  state.board = board;
+  show();
+}
+
+function onUnpaired() {
+  state.board = null;
+  closeSheet();
+  showScreen("pairing");
+}
+
+const connect = follow("board", onBoard, onUnpaired);
+
+addEventListener("hashchange", () => {
+  closeSheet();
+  if (location.hash.startsWith("#key=")) pairByLink().then(connect);
+  else show();
+});
+offerPairing("Only people at the table can see the camera or change the match.", connect);
+keepAwake();
+pairByLink().then(connect);

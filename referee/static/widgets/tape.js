@@ -1,0 +1,77 @@
+// The fields for the tape measure's numbers.
+
+import { Refusal } from "../shared/api.js";
+import { changed, choice, field, fill, html } from "./elements.js";
+
+const size = (label, name, required = false) => field(label, { name, type: "number", step: "any", inputmode: "decimal", required });
+const row = (...children) => html("div", { class: "row" }, children);
+const hint = (words) => html("p", { class: "quiet small" }, words);
+
+/** Fills `form`, which may be a fieldset. Returns how to show a tape in it, and how to read one. */
+export function tapeFields(form) {
+  const box = (name) => form.elements.namedItem(name);
+  const typed = (name) => (box(name).value === "" ? null : Number(box(name).value));
+  const game = () => box("game").value;
+  const postsRow = row(size("Between the posts", "posts"), size("Under the bar", "bar"));
+  const girthField = size("Ball, short way", "girth");
+
+  function suitTheGame() {
+    postsRow.hidden = girthField.hidden = game() !== "rugby";
+  }
+
+  /** What is being typed is left alone unless these are new numbers. */
+  function show(tape) {
+    if (!changed(form, tape) || !tape) return;
+    const [ball, girth] = tape.ball_mm ?? [];
+    const [posts, bar] = tape.posts_mm ?? [];
+    const { game, length_mm: length, width_mm: width, camera_height_mm: height, base_mm: base } = tape;
+    for (const [name, value] of Object.entries({ game, length, width, height, base, ball, girth, posts, bar })) {
+      box(name).value = value ?? "";
+    }
+    suitTheGame();
+  }
+
+  function pair(first, second, complaint) {
+    const both = [typed(first), typed(second)];
+    if (!both.includes(null)) return both;
+    if (both.some((each) => each !== null)) throw new Refusal(complaint, 0);
+    return null;
+  }
+
+  function read() {
+    const rugby = game() === "rugby";
+    return {
+      game: game(),
+      length_mm: typed("length"),
+      width_mm: typed("width"),
+      camera_height_mm: typed("height"),
+      base_mm: typed("base"),
+      ball_mm: pair("ball", rugby ? "girth" : "ball", "Give both of the ball’s sizes, or neither."),
+      posts_mm: rugby ? pair("posts", "bar", "Give both the posts’ width and the bar’s height, or neither.") : null,
+    };
+  }
+
+  fill(
+    form,
+    html("h2", {}, "Measure, in millimetres"),
+    html(
+      "div",
+      { class: "row", role: "radiogroup", "aria-label": "Game" },
+      choice("Football", null, { name: "game", value: "football", checked: true }),
+      choice("Rugby", null, { name: "game", value: "rugby" }),
+    ),
+    row(size("Length", "length", true), size("Width", "width", true), size("Camera height", "height", true)),
+    hint("Measure the pitch between the outer edges of its outermost lines, and the height from the lens straight down to the cloth."),
+    postsRow,
+    html(
+      "details",
+      {},
+      html("summary", {}, "Base and ball (optional)"),
+      row(size("Base", "base"), size("Ball", "ball"), girthField),
+      hint("Across the widest part, to half a millimetre."),
+    ),
+  );
+  form.addEventListener("change", suitTheGame);
+  suitTheGame();
+  return { show, read, game };
+}
