@@ -1,16 +1,27 @@
 import os
+import pickle
 import shutil
 import signal
 import sys
+from collections import Counter
+from copy import deepcopy
+from hashlib import sha256
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import pytest
 
 from referee.cli import keep_to_one_thread, main
-from tests.samples import FOOTAGE, SHARED, Ran, once, review_flags
+from tests.samples import FOOTAGE, ROOT, SHARED, Ran, once, review_flags
 
 keep_to_one_thread()
+
+FIRST = ("page", "web", "hardware", "app", "cli", "store", "video", "test_end_to_end.py", "benchmarks")
+"""Tests that often wait run first, while CI's other checks can use the time. Then come the longest."""
+LAST = ("events", "match", "rules")
+"""Their many short files let the workers finish together."""
+APPEARANCES_KEPT = 24
+"""Each is about 10 MB, and a table has three."""
 
 
 def pytest_configure(config):
@@ -18,6 +29,67 @@ def pytest_configure(config):
         shared = TemporaryDirectory(prefix="referee-tests-")
         config.add_cleanup(shared.cleanup)
         os.environ[SHARED] = shared.name
+
+
+def pytest_collection_modifyitems(items):
+    """Orders the tests by folder. Any that is not named goes between `FIRST` and `LAST`."""
+    places = {name: place for place, name in enumerate((*FIRST, "any other", *LAST))}
+    tests = ROOT / "tests"
+    items.sort(key=lambda item: places.get(os.path.relpath(item.path, tests).split("/")[0], len(FIRST)))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failed_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _failed_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter):
+    """Ends the run by saying what was skipped, and why."""
+    yield
+    if reasons := Counter(map(_reason_for_skipping, terminalreporter.stats.get("skipped", ()))):
+        terminalreporter.section("Not tested on this machine", yellow=True)
+        for reason, count in reasons.most_common():
+            terminalreporter.line(f"{count} skipped: {reason}")
+
+
+def _reason_for_skipping(report):
+    return report.longrepr[2].removeprefix("Skipped: ")
+
+
+def _failed_if_skipped_in_ci(report):
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"CI may skip nothing: {_reason_for_skipping(report)}"
+    return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def appearances_learnt_once():
+    """Keeps what is learnt from a table's portraits, which takes each new tracker over half a second.
+
+    The key is the whole of what it was learnt from, and each tracker gets a copy of its own.
+    """
+    from referee.vision.detection.appearance import Appearance  # Only once threads have been limited.
+
+    learn, learnt = Appearance.__init__, {}
+
+    def learn_once(self, look, cloth, camera, team):
+        key = sha256(pickle.dumps((look, cloth.picture, camera, team))).digest()
+        if key in learnt:
+            vars(self).update(deepcopy(learnt[key]))
+            return
+        learn(self, look, cloth, camera, team)
+        learnt[key] = deepcopy(vars(self))
+        if len(learnt) > APPEARANCES_KEPT:
+            learnt.pop(next(iter(learnt)), None)
+
+    with patch.object(Appearance, "__init__", learn_once):
+        yield
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -22,7 +22,7 @@ ILLUSTRATED = {
     "rugby-pi/knock_on",
     "rugby-webcam/scrum",
 }
-"""A report doubles the cost of a review, so only these get one. Between them they have every kind of mark."""
+"""The clips that get a report, which doubles a review's cost. Between them they have every kind of mark."""
 
 
 class Ran(NamedTuple):
@@ -68,7 +68,7 @@ def calibration(rig):
 
 
 def table_file(rig):
-    """It is shared, so it is only to be read."""
+    """The table file for a folder of footage. It is shared, so it is only to be read."""
     path, ran = calibration(rig)
     assert ran.status == 0, ran.err
     return path

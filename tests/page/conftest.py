@@ -1,22 +1,36 @@
 import shutil
+from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.app.dark import in_the_dark
 from tests.page.rig import CHROMIUM_FLAGS, PATIENCE_MS, Phones
 
 __all__ = ["in_the_dark"]
 
+ADVICE = "On Debian: sudo apt install chromium"
+H264 = 'video/mp4; codecs="avc1.42E01E"'
+
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.fail("The page is tested in Chromium, which is not on PATH. Try: sudo apt install chromium")
+    """The Chromium that is on PATH, or else the one that `make test` fetches."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        on_path = shutil.which("chromium") or shutil.which("chromium-browser")
+        chromium = on_path or playwright.chromium.executable_path
+        if not Path(chromium).exists():
+            pytest.skip(f"The browser tests need Chromium. {ADVICE}")
+        try:
+            browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+        except Error as error:
+            pytest.skip(f"{chromium} would not start ({error.message.splitlines()[0]}). {ADVICE}")
+        with browser.new_page() as page:
+            # Some of Playwright's builds leave it out.
+            if not page.evaluate("type => document.createElement('video').canPlayType(type)", H264):
+                pytest.skip(f"{chromium} cannot play H.264, which the report's films are in. {ADVICE}")
+        yield browser
 
 
 @pytest.fixture

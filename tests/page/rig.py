@@ -5,11 +5,11 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from playwright.sync_api import expect
 
-FOOTAGE = Path(__file__).parents[2] / "sample_footage"
+from tests.samples import FOOTAGE
+
 PHONE = {"viewport": {"width": 390, "height": 750}, "is_mobile": True, "has_touch": True}
 PATIENCE_MS = 90_000
 """Only a failing test waits this long."""
@@ -23,12 +23,14 @@ CHROMIUM_FLAGS = [
 
 
 class LiveReferee:
+    """`referee live`, playing a sample clip in a process of its own."""
+
     def __init__(self, clip, home):
         self.clip, self.home, self.port = FOOTAGE / clip, home, 0
         self.measures = json.loads((self.clip.parent / "measures.json").read_text())
 
     def start(self):
-        """On the same port as before, if it has run before."""
+        """Starts it, on the same port as before, if it has run before."""
         command = [sys.executable, "-u", "-c", "from referee.cli import main; main()", "live"]
         command += ["--source", self.clip, "--hold", "--home", self.home]
         command += ["--host", "127.0.0.1", "--port", str(self.port)]
@@ -56,7 +58,7 @@ class LiveReferee:
 
 
 class Phones:
-    """Each has its own cookies. Whatever their consoles complain of is kept."""
+    """Browser windows, each with its own cookies. Whatever their consoles complain of is kept."""
 
     def __init__(self, browser):
         self._browser, self._contexts, self.complaints = browser, [], []
