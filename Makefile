@@ -5,8 +5,14 @@ BIN := .venv/bin
 # The tests check their fake camera against this release's source. It is read, never imported.
 PICAMERA2 := 0.3.38
 PICAMERA2_SOURCE := .venv/picamera2-$(PICAMERA2)
+BIOME := @biomejs/biome@2.6.12
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+# What `make test-fast` runs: the folders that need no footage or browser, less their few slow files.
+FAST := $(addprefix tests/,events hardware/controls hardware/lights match output/report output/speech \
+	rulebook rules store table)
+NOT_FAST := $(addprefix tests/,events/test_interruptions.py rules/test_simulated_matches.py store/test_jobs.py)
 
-.PHONY: demo live-demo test check accuracy docs
+.PHONY: demo live-demo test test-fast browser check check-js accuracy docs
 
 demo: .venv/installed
 	$(BIN)/referee demo
@@ -14,15 +20,36 @@ demo: .venv/installed
 live-demo: .venv/installed
 	$(BIN)/referee live --demo
 
-# Files run in the order of their names. Sorted by their numbers of tests, the slowest would come last.
-test: .venv/installed-dev $(PICAMERA2_SOURCE)/installed
-	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+# A test that needs what this machine lacks is skipped, and listed at the end. With CI set, it fails instead.
+test: .venv/installed-dev $(PICAMERA2_SOURCE)/installed browser
+	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(PYTEST)
 
-check: .venv/installed-dev
+# The paths are prerequisites, so that one that has been moved is an error.
+test-fast: .venv/installed-dev $(FAST) $(NOT_FAST)
+	$(PYTEST) $(FAST) $(addprefix --ignore=,$(NOT_FAST))
+
+browser: .venv/installed-dev
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || { \
+		echo "Chromium is not on PATH, so the tests will use Playwright's. It is fetched once."; \
+		$(BIN)/playwright install --no-shell chromium >.venv/browser.log 2>&1 || \
+		echo "It could not be fetched: see .venv/browser.log."; }
+
+check: .venv/installed-dev check-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The report's scripts share one scope, so their names are checked as one script, in build/report.js.
+check-js: .venv/installed-dev
+ifeq ($(shell command -v npx),)
+	@echo "The JavaScript was not linted, because npm is not installed."
+	@test -z "$(CI)"
+else
+	@mkdir -p build
+	$(BIN)/python -c 'from referee.output.report.assets import SCRIPT; print(SCRIPT)' >build/report.js
+	npx --yes $(BIOME) lint --error-on-warnings
+endif
 
 # The first run films the suite, which takes over an hour of CPU. ARGS is as in benchmarks/README.md.
 accuracy: .venv/installed-dev
