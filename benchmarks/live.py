@@ -48,17 +48,17 @@ from referee.match.ports import Decision
 from referee.output.speech.utterance import TeamName
 from referee.rules import Happening, State
 from referee.rules.engine.state import USUAL_START
-from referee.store.home import Home
 from referee.store.layout import RECORD
 from referee.store.record import Record, read_record
+from referee.store.settings import Home
 from referee.table.file import LARGEST_BYTES, parse_table
 from referee.table.pieces import Team
 from referee.video.feed import Feed
 from referee.video.frame import Frame
 from referee.video.recording import Recording
 from referee.video.sources import Playback
-from referee.web import serving
 from referee.web.guard import COOKIE
+from referee.web.server import serving
 
 PAGES = 3
 STRIP_LEDS = 30

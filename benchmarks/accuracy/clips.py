@@ -10,7 +10,7 @@ from benchmarks.accuracy.subject import Subject
 from benchmarks.matchsim.log import Log
 from referee.calibration.footage import fitted, learn_table, setting_up_s
 from referee.calibration.measures import Measures
-from referee.cli.arguments import parse_ball, parse_posts
+from referee.cli.flags import parse_ball, parse_posts
 from referee.match.player_input import read_inputs
 from referee.rules import CallKind, Input
 from referee.table.file import parse_table, table_content

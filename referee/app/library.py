@@ -22,10 +22,10 @@ from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Input
 from referee.store.database import InPlayError
 from referee.store.drafts import Scratch, remove, writing_to
-from referee.store.home import Home
 from referee.store.jobs import Job, JobQueue, Task
 from referee.store.recordings import unfilmed
 from referee.store.repository import MatchRepository, check_not_in_play
+from referee.store.settings import Home
 from referee.store.summary import Summary
 from referee.store.uploads import Upload
 

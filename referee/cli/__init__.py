@@ -19,7 +19,7 @@ _THREAD_SETTINGS = (
 
 
 def keep_to_one_thread() -> None:
-    """The arrays are small, so extra threads only spin. Call this before numpy or OpenCV is imported."""
+    """Limits numpy and OpenCV, before they are imported: the arrays are small, so more threads only spin."""
     for setting in _THREAD_SETTINGS:
         os.environ.setdefault(setting, "1")
 

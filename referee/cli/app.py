@@ -10,7 +10,6 @@ import typer
 from typer import Argument, Option
 
 from referee import __version__
-from referee.cli.arguments import parse_ball, parse_corners, parse_posts, parse_time
 from referee.cli.flags import (
     CAMERA_HEIGHT,
     GAME,
@@ -34,9 +33,13 @@ from referee.cli.flags import (
     Start,
     Strip,
     home_in,
+    parse_ball,
+    parse_corners,
+    parse_posts,
+    parse_time,
     repository_in,
 )
-from referee.cli.matches_app import Json, Match, matches
+from referee.cli.subcommands import dispute, matches
 from referee.errors import InputError
 from referee.table.markings import Game
 
@@ -51,7 +54,6 @@ app = typer.Typer(
     rich_markup_mode="rich",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-dispute = typer.Typer(help="Save a disputed call as a test, and score such tests.", no_args_is_help=True)
 app.add_typer(matches, name="matches")
 app.add_typer(dispute, name="dispute")
 
@@ -381,49 +383,3 @@ def _measures(
     outline = None if ball is None else parse_ball(ball)
     posts_mm = None if posts is None else parse_posts(posts)
     return Measures(game, length_mm, width_mm, camera_height_mm, base_mm, outline, posts_mm)
-
-
-@dispute.command()
-def save(
-    match: Match,
-    call: Annotated[
-        int | None, Argument(metavar="CALL", help="The call's number.", show_default=False)
-    ] = None,
-    at: Annotated[
-        str | None,
-        Option(metavar="TIME", help="In place of CALL, when the referee missed something, such as 12:03.5."),
-    ] = None,
-    verdict: Annotated[
-        str | None,
-        Option(
-            metavar="KIND:TEAM",
-            help="What it should have been: such as corner:home or corner; nothing; or right, if the referee "
-            "was. By default, what the players corrected it to.",
-        ),
-    ] = None,
-    note: Annotated[
-        str, Option(metavar="TEXT", help="What happened, in your words.", show_default=False)
-    ] = "",
-    out: Annotated[
-        Path, Option(metavar="FILE", help="The zip to write, or a folder for it.", show_default=False)
-    ] = Path(),
-    home: HomeFolder = None,
-) -> None:
-    """Save a call's clip, the table and your verdict as one small zip, with no sound, names or location."""
-    from referee.cli.dispute import run_save
-
-    run_save(repository_in(home), match, call, at, verdict, note, out)
-
-
-@dispute.command()
-def score(
-    folder: Annotated[
-        Path, Argument(metavar="FOLDER", help="A folder of bundles, or one bundle.", show_default=False)
-    ],
-    as_json: Json = False,
-) -> None:
-    """Referee each bundle's clip afresh, and mark it against the players' verdict. Exit 1 if any is wrong."""
-    from referee.cli.dispute import run_score
-
-    if not run_score(folder, as_json):
-        raise typer.Exit(1)

@@ -7,23 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from referee.cli.arguments import is_a_folder, parse_time
+from referee.cli.flags import is_a_folder, parse_time
 from referee.cli.terminal import progress, say, say_json, warn
-from referee.disputes import (
-    LONGEST_NOTE,
-    NOTHING,
-    Finding,
-    Mark,
-    PlayersVerdict,
-    Scored,
-    Unusable,
-    bundles_in,
-    own_verdict,
-    players_verdict,
-    save_dispute,
-    save_missed,
-    score,
-)
+from referee.disputes.marking import Mark
+from referee.disputes.saving import own_verdict, players_verdict, save_dispute, save_missed
+from referee.disputes.schema import LONGEST_NOTE, NOTHING, Finding, PlayersVerdict
+from referee.disputes.scoring import Scored, Unusable, bundles_in, score
 from referee.errors import InputError
 from referee.match.history import History
 from referee.rules import NOTICES, CallKind
@@ -72,7 +61,7 @@ def run_save(
 
 
 def run_score(folder: Path, as_json: bool) -> bool:
-    """Whether none was wrong."""
+    """Prints each bundle's mark, and says whether none was wrong."""
     paths, results = bundles_in(folder), []
     with progress("Scoring") as move_bar:
         for path in paths:
@@ -92,7 +81,7 @@ def run_score(folder: Path, as_json: bool) -> bool:
 
 
 def _bundle_path(out: Path, stem: str) -> Path:
-    """A name that the user did not choose never replaces a file."""
+    """Where to save. A name that the user did not choose never replaces a file."""
     if is_a_folder(out):
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         return next(path for name in names if not os.path.lexists(path := out / f"{name}.zip"))

@@ -8,8 +8,7 @@ from referee.app.doctor import Diagnosis, Health, camera, computer, fittings, wi
 from referee.cli.terminal import say
 from referee.errors import InputError
 from referee.hardware.camera import source_for
-from referee.store.home import Home
-from referee.store.settings import Manner, load_settings
+from referee.store.settings import Home, Manner, load_settings
 from referee.table.file import load_table
 from referee.table.table import Table
 from referee.video.feed import Feed
@@ -24,6 +23,8 @@ _STYLES = {
 
 @dataclass(frozen=True, slots=True)
 class Examination:
+    """The flags of `referee doctor`."""
+
     home: Home
     source: str | None
     speaker: str | None
@@ -33,15 +34,15 @@ class Examination:
 
 
 def run_doctor(asked: Examination) -> bool:
-    """Whether a match can be refereed."""
+    """Prints each diagnosis, and says whether a match can be refereed."""
     faults: dict[str, None] = {}
     for finding in _examine(asked):
         say(
-            (f"{finding.verdict:<10}", _STYLES[finding.verdict]),
+            (f"{finding.health:<10}", _STYLES[finding.health]),
             (f"{finding.topic:<12}", "bold"),
             finding.words,
         )
-        if finding.verdict is Health.FAULT:
+        if finding.health is Health.FAULT:
             faults[finding.topic] = None
     say((f"Not ready. See to: {', '.join(faults)}." if faults else "A match can be refereed.", "bold"))
     return not faults

@@ -12,8 +12,8 @@ from referee.app.live.rehearsal import Rehearsal
 from referee.app.live.session import Session
 from referee.app.live.signals import Signals, Warnings
 from referee.calibration.setup import calibrate
-from referee.cli.commentary import say_call, say_score
 from referee.cli.demo import SCENES, footage
+from referee.cli.review import say_call, say_score
 from referee.cli.serve import TerminalNotices
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
@@ -23,14 +23,14 @@ from referee.hardware.controls import Buttons, Keyboard, Press, UsbKeyboard
 from referee.hardware.lights import FEWEST_LEDS, MOST_LEDS, Lights
 from referee.hardware.voice import Voice
 from referee.match.history import Worded
+from referee.output.wording import counted
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, begin
-from referee.store.home import Home
-from referee.store.settings import Calibrated, Tape, load_settings
+from referee.store.settings import Calibrated, Home, Tape, load_settings
 from referee.table.file import LARGEST_BYTES
 from referee.video.feed import Feed
 from referee.video.photo import opening_frames
-from referee.web import serving
+from referee.web.server import serving
 
 DEMO = SCENES[0]
 
@@ -115,7 +115,7 @@ def _is_a_film(rig: Rig) -> bool:
 
 
 def _is_a_restart(rig: Rig, home: Home, given: Calibrated, choices: Choices) -> bool:
-    """A service gives the same flags after a power cut. A film starts again, and so must its match."""
+    """Whether these are the last run's flags, as a service gives after a power cut. A film starts afresh."""
     if _is_a_film(rig) or not home.table.exists():
         return False
     fixture = load_settings(home.settings).fixture
@@ -123,7 +123,7 @@ def _is_a_restart(rig: Rig, home: Home, given: Calibrated, choices: Choices) -> 
 
 
 def _feed(rig: Rig) -> tuple[Feed, Callable[[], None]]:
-    """With it comes what to call as a match begins."""
+    """The feed, and what to call as a match begins."""
     spec = str(footage() / DEMO.folder / DEMO.video) if rig.demo else rig.source or "auto"
     if not (rig.hold or (rig.demo and rig.page)):
         return Feed(source_for(spec, rig.mains_hz)), lambda: None
@@ -132,7 +132,7 @@ def _feed(rig: Rig) -> tuple[Feed, Callable[[], None]]:
 
 
 def _home(rig: Rig, held: ExitStack) -> Home:
-    """A demonstration must not replace the players' own table."""
+    """The home folder. A demonstration has one of its own, so that it cannot replace the players' table."""
     if rig.home is None and rig.demo:
         return Home(Path(held.enter_context(tempfile.TemporaryDirectory(prefix="referee-demo-"))))
     return Home(rig.home) if rig.home else Home.usual()
@@ -156,7 +156,7 @@ def _choices(given: Calibrated, flags: RuleFlags) -> Choices:
 
 def _sum_up(session: Session, is_kept: bool) -> None:
     if dropped := session.feed.status.dropped:
-        warn(f"{dropped} frame{'s' * (dropped != 1)} could not be looked at in time.")
+        warn(f"{counted(dropped, 'frame')} could not be looked at in time.")
     if match := session.board.match:
         say_score(match.state, match.names)
         if is_kept:

@@ -8,25 +8,24 @@ from dataclasses import asdict
 from pathlib import Path
 
 import typer
-from rich.cells import cell_len
 from rich.filesize import decimal
 
 from referee.app import matches
-from referee.cli.arguments import is_a_folder
-from referee.cli.review import TerminalListener
-from referee.cli.terminal import progress, say, say_json, warn
+from referee.cli.flags import is_a_folder
+from referee.cli.review import TerminalListener, call_parts
+from referee.cli.terminal import progress, say, say_columns, say_json, warn
 from referee.errors import InputError
 from referee.match.history import History, Listed
 from referee.match.player_input import typed_input
 from referee.output.exports import EXPORTS, export_called
-from referee.output.wording import clock
+from referee.output.wording import counted, minutes
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Call, Choices, Input, InputKind, Level, Score
 from referee.store.head_to_head import head_to_head
-from referee.store.home import Home
 from referee.store.layout import RECORD, REPORT
 from referee.store.recordings import unfilmed
 from referee.store.repository import MatchRepository, check_not_in_play, folder_at
+from referee.store.settings import Home
 from referee.store.summary import Result, Summary
 from referee.table.pieces import Team
 
@@ -173,18 +172,6 @@ def _say_matches(summaries: Sequence[Summary]) -> None:
     say_columns(("Name", "Score", "Rules", "Length", "Calls", "Size", ""), [_row(each) for each in summaries])
 
 
-def say_columns(headings: Sequence[str], rows: Sequence[Sequence[str | int]]) -> None:
-    """Prints a table. A row is never wrapped or cut, so that it can be searched for, and its name copied."""
-    widths = [max(cell_len(str(cell)) for cell in column) for column in zip(headings, *rows, strict=True)]
-    are_numbers = [any(isinstance(cell, int) for cell in column) for column in zip(*rows, strict=True)]
-    for row in (headings, *rows):
-        cells = []
-        for cell, width, is_number in zip(map(str, row), widths, are_numbers, strict=True):
-            gap = " " * (width - cell_len(cell))
-            cells.append(gap + cell if is_number else cell + gap)
-        say(("  ".join(cells).rstrip(), "bold" if row is headings else ""))
-
-
 def _score_in_words(result: Result) -> str:
     score = ", ".join(f"{result.teams[team].name} {result.score[team]}" for team in Team)
     return f"{score} (shoot-out {tally.home}-{tally.away})" if (tally := result.shoot_out) else score
@@ -205,7 +192,7 @@ def _row(summary: Summary) -> list[str | int]:
     size, notes = decimal(summary.size_bytes), "; ".join(_notes(summary))
     if (result := summary.result) is None:
         return [summary.name, "", "", "", "", size, notes]
-    length = "{}:{:02d}".format(*divmod(round(result.length_s), 60))
+    length = minutes(round(result.length_s))
     return [summary.name, _score_in_words(result), result.choices.rules, length, result.calls, size, notes]
 
 
@@ -215,7 +202,7 @@ def _notes(summary: Summary) -> list[str]:
     notes = (
         summary.in_play and "in play",
         result and not result.finished and "unfinished",
-        questions and f"{questions} open question{'s' * (questions != 1)}",
+        questions and counted(questions, "open question"),
         summary.repeats and f"{summary.repeats} judged again",
         summary.problem,
     )
@@ -244,12 +231,7 @@ def _say_scores(before: History, after: History) -> None:
 
 
 def _say_call(listed: Listed, sign: str, style: str) -> None:
-    say(
-        (sign, style),
-        (f"{f'#{listed.number}':>4} {clock(listed.call.t):>7}  ", "dim"),
-        (listed.words, style),
-        (f"  ({listed.call.rule})" if listed.call.rule else "", "dim"),
-    )
+    say((sign, style), *call_parts(listed.number, listed.call, listed.words, style))
 
 
 def _standing(history: History) -> Iterable[Listed]:

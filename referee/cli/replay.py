@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from referee.cli.commentary import say_call, say_clock, say_score, warn_if_judged_differently
+from referee.cli.review import say_call, say_clock, say_score, warn_if_judged_differently
 from referee.cli.terminal import say, warn
 from referee.errors import InputError
 from referee.files import write_whole

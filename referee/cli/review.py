@@ -1,17 +1,54 @@
-"""`referee review`."""
+"""`referee review`, and how a match's calls and score are printed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from referee.app.review import Commentator, Request, review
 from referee.calibration.line_up_search import FoundLineUp
 from referee.cli.calibrate import describe
-from referee.cli.commentary import say_call, say_clock, say_score, warn_if_judged_differently
 from referee.cli.terminal import progress, say, warn
 from referee.match.history import History, Worded
+from referee.match.ports import Decision
+from referee.output.wording import clock, counted, minutes
 from referee.progress import Progress
+from referee.rules import Call, State, prompt
 from referee.store.layout import CALLS, RECORD, REPORT, TRACKS, is_report
+from referee.table.pieces import Team
+
+
+def say_call(decision: Decision, words: str) -> None:
+    call = decision.call
+    if decision.withdraws:
+        say((f"{'':14}Withdrawn: {', '.join(f'#{number}' for number in decision.withdraws)}", "dim"))
+    if not decision.silent:
+        say(*call_parts(decision.number, call, words, "bold" if call.sure else "yellow"))
+
+
+def call_parts(number: int, call: Call, words: str, style: str) -> list[tuple[str, str]]:
+    """A call's number, time, words and clause, styled for `say`."""
+    clause = f"  ({call.rule})" if call.rule else ""
+    return [(f"{f'#{number}':>4} {clock(call.t):>7}  ", "dim"), (words, style), (clause, "dim")]
+
+
+def say_clock(state: State, t: float) -> None:
+    stopped = "" if state.clock.running else ", stopped"
+    say(f"Clock: {state.period.name}, {minutes(state.clock.played_s(t))}{stopped}")
+
+
+def say_score(state: State, names: Mapping[Team, str]) -> None:
+    score = ", ".join(f"{names[team]} {state.score[team]}" for team in Team)
+    tally = ", ".join(f"{names[team]} {state.shoot_out_score[team]}" for team in Team)
+    say((f"Score: {score}" + f" (shoot-out: {tally})" * bool(state.shots), "bold"))
+    say(f"Next: {prompt(state, names).words}")
+
+
+def warn_if_judged_differently(history: History) -> None:
+    if first := history.differs_from:
+        warn(
+            f"Today's rules judge this match differently, from call #{first.number} on. "
+            "The stored calls are kept as they were made; the score, clock and state of play are today's."
+        )
 
 
 class TerminalListener(Commentator):
@@ -49,4 +86,4 @@ def run_review(request: Request) -> None:
 
 
 def _calls(count: int) -> str:
-    return f"{count or 'no'} call{'s' * (count != 1)}"
+    return counted(count, "call") if count else "no calls"

@@ -50,7 +50,7 @@ def _rows(rows: Sequence[Sequence[str]], width: int) -> Iterator[str]:
 
 
 def _wrapped(text: str, width: int, lead: str = "") -> list[str]:
-    """Names are never split, so that they can be copied and searched for."""
+    """Wraps text without splitting names, so that they can be copied and searched for."""
     return textwrap.wrap(
         text,
         width,

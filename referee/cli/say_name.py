@@ -6,7 +6,7 @@ from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.hardware.voice import record_name
 from referee.match.history import LONGEST_NAME
-from referee.store.home import Home
+from referee.store.settings import Home
 
 
 def run_say_name(name: str, model: Path, home: Home) -> None:

@@ -14,10 +14,10 @@ import segno
 from referee.app.library import OUTSIDE, Library
 from referee.app.live.signals import Warnings
 from referee.cli.terminal import say, warn
-from referee.store.home import Home
 from referee.store.layout import fits_an_address
-from referee.web import serving
+from referee.store.settings import Home
 from referee.web.pairing import Pairing
+from referee.web.server import serving
 
 QUIET_MODULES = 2
 """The blank border. Half of what the standard asks, which phones read, so that it all fits in 24 lines."""

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
@@ -50,5 +51,17 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
 
 
 def _printable(text: str, console: Console) -> str:
-    """A name may hold letters that the terminal lacks, bytes that are no letters, or control codes."""
+    """Text without the letters that the terminal lacks, stray bytes or control codes."""
     return _CONTROL_CODE.sub("?", text).encode(console.encoding, "replace").decode(console.encoding)
+
+
+def say_columns(headings: Sequence[str], rows: Sequence[Sequence[str | int]]) -> None:
+    """Prints a table. A row is never wrapped or cut, so that it can be searched for, and its name copied."""
+    widths = [max(cell_len(str(cell)) for cell in column) for column in zip(headings, *rows, strict=True)]
+    are_numbers = [any(isinstance(cell, int) for cell in column) for column in zip(*rows, strict=True)]
+    for row in (headings, *rows):
+        cells = []
+        for cell, width, is_number in zip(map(str, row), widths, are_numbers, strict=True):
+            gap = " " * (width - cell_len(cell))
+            cells.append(gap + cell if is_number else cell + gap)
+        say(("  ".join(cells).rstrip(), "bold" if row is headings else ""))

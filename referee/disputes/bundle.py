@@ -42,6 +42,8 @@ _MAC_LITTER = re.compile(r"^__MACOSX/|(^|/)\.DS_Store$")
 
 @dataclass(frozen=True, slots=True)
 class Bundle:
+    """A bundle's three files, read and checked."""
+
     dispute: Dispute
     table: Table
     clip: bytes
@@ -66,7 +68,7 @@ def as_stored(table: Table) -> tuple[bytes, Table]:
 
 
 def read_bundle(path: Path) -> Bundle:
-    """`path` is the zip, or a folder that it was unzipped into."""
+    """Reads a zip, or a folder that one was unzipped into."""
     members = _unzipped(path) if path.is_dir() else _zipped(path)
     dispute = _dispute(_member(members, DISPUTE))
     return Bundle(dispute, _table(_member(members, TABLE)), _member(members, CLIP))
@@ -141,7 +143,7 @@ def _table(content: bytes) -> Table:
 
 
 def _is_too_large(table: dict[str, Any]) -> bool:
-    """Asked before its pictures are unpacked, since a few kilobytes of PNG can hold gigabytes."""
+    """Whether a table is absurd. It is asked before unpacking, since a small PNG can hold gigabytes."""
     looks = [table[name] for name in ("home", "away", "ball")]
     portraits = [portrait["png"] for look in looks for portrait in look["portraits"]]
     pitch_mm = table["pitch"]["length_mm"], table["pitch"]["width_mm"], _longest_px(table["cloth_jpeg"])

@@ -41,7 +41,7 @@ _LEAST_BITS_PER_S = 3_000_000
 
 
 def blanked(frames: Iterable[Frame], table: Table) -> Iterator[Frame]:
-    """The part that is kept follows the table, if the camera is knocked."""
+    """Greys out all but the table, which is followed if the camera is knocked."""
     lines, sheet = PoseTracker(table.pitch, table.camera, table.cloth), Sheet.around(table.pitch)
     for frame in frames:
         lines.check(frame)
@@ -95,7 +95,7 @@ def encode_clip(frames: Iterable[Frame], duration_s: float) -> bytes:
 
 
 def decode_clip(content: bytes) -> Iterator[Frame]:
-    """It may come from a stranger, so it is read from memory, and only as what `encode_clip` writes."""
+    """Reads a clip from memory, and only as what `encode_clip` writes, since it may be a stranger's."""
     limits = {"max_pixels": str(math.prod(LARGEST_VIDEO_PX))}
     only = {"codec_whitelist": "h264", "protocol_whitelist": "none"}
     last_t = -1.0

@@ -13,6 +13,8 @@ SLACK_S = 0.2
 
 
 class Mark(StrEnum):
+    """How the referee's call compares with the players' verdict."""
+
     RIGHT = "right"
     ASKED = "asked"
     """It was unsure, whichever way it guessed."""

@@ -34,7 +34,7 @@ _WORDS: dict[type, PhaseWord] = {
 
 
 def opening_of(state: State, t: float) -> StateOfPlay:
-    """What depends on which figure is which, such as a count of one's touches, is left out."""
+    """The state as a bundle stores it. What depends on which figure is which is left out."""
     phase = kick_off(state.phase.team) if isinstance(state.phase, Interval) else at_rest(state.phase)
     clock, ledger, word = state.clock, state.ledger, state.ledger.declaration
     opening = StateOfPlay(

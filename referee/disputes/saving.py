@@ -39,12 +39,12 @@ class _Draft:
 
 
 def save_dispute(folder: Path, history: History, number: int, verdict: PlayersVerdict, out: Path) -> Dispute:
-    """`number` is the referee's call, or the one that the players changed it into."""
+    """Saves a call as a bundle. `number` is the referee's call, or what the players changed it into."""
     return _save(folder, history, Stretch.of_call(history, _standing(history, number).call), verdict, out)
 
 
 def save_missed(folder: Path, history: History, t: float, verdict: PlayersVerdict, out: Path) -> Dispute:
-    """For something at about `t` that drew no call."""
+    """Saves as a bundle something at about `t` that drew no call."""
     if not history.start_t <= t < history.end_t:
         raise InputError(
             f"The match runs from {clock(history.start_t)} to {clock(history.end_t)}. Give a time within it."
@@ -114,7 +114,7 @@ def _save(folder: Path, history: History, stretch: Stretch, verdict: PlayersVerd
 def _draft(
     history: History, stretch: Stretch, start: Start, footage: Footage, offset_s: float
 ) -> _Draft | None:
-    """None if the pitch is not to be seen as the clip opens."""
+    """Cuts a clip from one start, and referees it. None if the pitch is not to be seen as it opens."""
     seen = fitted(history.table, footage)
     frames = footage.between(start.t - offset_s, stretch.to_t - offset_s)
     if (first := next(frames, None)) is None:
@@ -142,7 +142,7 @@ def _draft(
 
 
 def _as_it_stood(table: Table, footage: Footage, first: Frame) -> Table | None:
-    """With the camera where it was by then. One knock is found at once; several may have to be followed."""
+    """The table with the camera where it was by then. Several knocks may have to be followed."""
     lines = PoseTracker(table.pitch, table.camera, table.cloth)
     if lines.check(first) is Alignment.LOST:
         for frame in takewhile(lambda frame: frame.t < first.t, footage.glimpses(KNOCKS_APART_S)):

@@ -67,6 +67,8 @@ class Finding(Frozen):
 
 
 class Incident(Frozen):
+    """When the disputed play took place."""
+
     from_t: Number
     to_t: Number
     undisputed: tuple[Ruled, ...] = ()
@@ -74,6 +76,8 @@ class Incident(Frozen):
 
 
 class RulesPlayed(Frozen):
+    """The rules that the match was played by."""
+
     rules: Word
     options: tuple[Word, ...] = ()
     level: Level
@@ -81,6 +85,8 @@ class RulesPlayed(Frozen):
 
 
 class Timekeeping(Frozen):
+    """The clock as the clip begins."""
+
     period: Annotated[int, Field(ge=1)]
     played_s: Number
     added_s: Number = 0.0
@@ -142,6 +148,8 @@ class Case(Frozen):
 
 
 class Dispute(Frozen):
+    """The whole of `dispute.json`."""
+
     referee: Word
     """The version that saved it."""
     verdict: PlayersVerdict

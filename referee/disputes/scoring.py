@@ -26,6 +26,8 @@ def retry(case: Case, table: Table, clip: bytes) -> Finding:
 
 @dataclass(frozen=True, slots=True)
 class Scored:
+    """A bundle, and what today's referee makes of it."""
+
     path: Path
     dispute: Dispute
     today: Finding
@@ -45,6 +47,8 @@ class Scored:
 
 @dataclass(frozen=True, slots=True)
 class Unusable:
+    """A bundle that could not be scored."""
+
     path: Path
     why: str
 

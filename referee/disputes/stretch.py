@@ -52,7 +52,7 @@ class Stretch:
 
     @classmethod
     def of_call(cls, history: History, call: Call) -> Self:
-        """The incident is the flick that was ruled on."""
+        """The stretch round the flick that was ruled on."""
         steps = _steps_near(history, call.t)
         step = next(each for each in steps if any(d.call.ruling_id == call.ruling_id for d in each.decisions))
         # A call that is judged at rest bears its flick's time, and may be brought on by a later flick.
@@ -63,7 +63,7 @@ class Stretch:
 
     @classmethod
     def at(cls, history: History, t: float) -> Self:
-        """The incident is whatever happened at about that time, seen or not."""
+        """The stretch round whatever happened at about that time, seen or not."""
         steps = _steps_near(history, t)
         ends = [end for span in _flicks(steps).values() if span[0] <= t <= span[1] for end in span]
         return cls._around(history, steps, min((t - ROUGHLY_S, *ends)), max((t + ROUGHLY_S, *ends)), None)
@@ -121,7 +121,7 @@ class Stretch:
         return next(places, len(self.steps) - 1)
 
     def _rulings(self, waved_away: RulingId | None = None) -> dict[RulingId, Call]:
-        """Those that could be taken for part of the incident."""
+        """The rulings that could be taken for part of the incident."""
         from_t, to_t = self.incident.from_t - 2 * SLACK_S, self.incident.to_t + 2 * SLACK_S
         calls = (call for _, _, made in judged(*self._as_heard(waved_away)) for call in made)
         return {call.ruling_id: call for call in calls if from_t <= call.t <= to_t}
@@ -163,7 +163,7 @@ class Stretch:
 
 
 def _steps_near(history: History, t: float) -> list[Step]:
-    """Only those of the one recording, since a clip cannot be cut from two."""
+    """The steps round `t` in its own recording, since a clip cannot be cut from two."""
     from_t, to_t = t - FURTHEST_BACK_S - LONGEST_FLICK_S, t + 2 * LONGEST_FLICK_S
     steps = dropwhile(lambda step: step.happening.t < from_t, history.steps())
     near: list[Step] = []

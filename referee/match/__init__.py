@@ -1,1 +1,1 @@
-"""The pipeline from frames to calls, and the record of a match."""
+"""A match: the `pipeline` from frames to calls, the `event_log` with its undo, and its `history`."""

@@ -5,17 +5,7 @@ from dataclasses import replace
 from referee.errors import InputError
 from referee.match.history import History
 from referee.match.umpire import Umpire
-from referee.rules import (
-    CallKind,
-    Happening,
-    Input,
-    InputKind,
-    RulingId,
-    Score,
-    Verdict,
-    is_ruling,
-    step,
-)
+from referee.rules import CallKind, Happening, Input, InputKind, RulingId, Score, Verdict, is_ruling, step
 
 
 class OutOfDateError(InputError):

@@ -4,17 +4,7 @@ from dataclasses import replace
 
 from referee.events import Doubt, Play, Settled, Struck, Tick
 from referee.match.hypotheses import Hypothesis, continued, normalised
-from referee.rules import (
-    Call,
-    Ended,
-    Happening,
-    Matter,
-    Reopened,
-    RulingId,
-    State,
-    Trait,
-    is_ruling,
-)
+from referee.rules import Call, Ended, Happening, Matter, Reopened, RulingId, State, Trait, is_ruling
 from referee.rules.engine.doubt import (
     SURE_IN_HINDSIGHT,
     WORTH_ASKING,

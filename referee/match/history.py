@@ -30,6 +30,7 @@ from referee.rules import (
     is_ruling,
     rule_set,
 )
+from referee.rules.calls import Trait
 from referee.table.blindness import Blindness
 from referee.table.file import parse_table
 from referee.table.pieces import Team
@@ -217,9 +218,9 @@ def team_names(given: Mapping[Team, str], table: Table) -> dict[Team, str]:
 
 
 def _scored_or_not(call: Call) -> bool:
-    """No turns such a miss into the score, or a shoot-out's goal into a miss."""
-    kinds = (CallKind.KICK_MISSED, CallKind.SHOOT_OUT_GOAL, CallKind.SHOOT_OUT_MISS)
-    return call.amends is None and (call.kind in kinds or call.reason is Reason.NOT_GROUNDED)
+    """Whether "no" would turn this miss into the score, or this shoot-out goal into a miss."""
+    is_a_miss = call.kind is CallKind.KICK_MISSED or call.reason is Reason.NOT_GROUNDED
+    return call.amends is None and (is_a_miss or call.kind.has(Trait.SHOT))
 
 
 def _same(one: Decision, other: Decision) -> bool:

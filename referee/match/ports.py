@@ -21,6 +21,8 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """A call as it was made: numbered, timed, and with what it withdraws."""
+
     call: Call
     decided_t: float
     """The time of the last frame read before the call was made."""
@@ -33,20 +35,28 @@ class Decision:
 
 
 class FrameSource(Protocol):
+    """Where frames come from."""
+
     def __iter__(self) -> Iterator[Frame]:
         """Frames in order of time."""
 
 
 class Watcher(Protocol):
+    """Is shown every frame."""
+
     def watch(self, moment: Moment) -> None:
         """Called for every frame, before any call that the frame decides. Must be quick."""
 
 
 class Announcer(Protocol):
+    """Is told every call."""
+
     def announce(self, decision: Decision) -> None:
         """Called once for each call, in order, as soon as it is made."""
 
 
 class RecordWriter(Protocol):
+    """Keeps the match record."""
+
     def write(self, happening: Happening, heard_t: float, decisions: Sequence[Decision]) -> None:
         """Keep what the umpire heard and decided. Nothing is announced until this returns."""

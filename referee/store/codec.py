@@ -38,6 +38,8 @@ from referee.table.pieces import Outline, Piece, Position, Team
 
 
 class Codec(NamedTuple):
+    """How one kind of value is written as JSON, and read back."""
+
     write: Callable[[Any], Any]
     read: Callable[[Any], Any]
 

@@ -75,7 +75,7 @@ def cut_back(connection: sqlite3.Connection, kept: Mapping[str, int]) -> None:
 
 
 def read_rows(connection: sqlite3.Connection, path: Path) -> Rows:
-    """SQLite checks its own structure but not what it holds, hence the checksums."""
+    """Every row, checked against its checksum: SQLite checks its own structure but not what it holds."""
     rows: Rows = {}
     with _explained(path):
         connection.execute("BEGIN")  # All the tables as they were at one moment, though play goes on.
@@ -163,7 +163,7 @@ def set_format(connection: sqlite3.Connection, version: int = FORMAT) -> None:
 
 
 def start_log(connection: sqlite3.Connection, path: Path) -> None:
-    """With a write-ahead log, a commit costs one sync rather than three."""
+    """Turns on the write-ahead log, with which a commit costs one sync rather than three."""
     if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
         # SQLite would mark the file before it made the log, and a crash between would look like a lost log.
         _beside(path, "wal").touch()
@@ -199,7 +199,7 @@ def has_lost_its_log(path: Path) -> bool:
 
 
 def check_replaceable(path: Path) -> None:
-    """A finished record may give way to another, unless it is from a newer release."""
+    """Refuses to let a record be replaced if it is open, was cut off, or is from a newer release."""
     if log := log_of(path):
         raise InputError(
             f"{path} is the record of a match that is still going on, or was cut off ({log.name} is beside "
@@ -231,7 +231,7 @@ def _check(path: Path) -> None:
 
 
 def _format(path: Path) -> int | None:
-    """Read from the header alone, in a way that changes no file and makes none."""
+    """The format in the header, or None for some other database. No file is changed or made."""
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as connection:
         # This lets the file be shorter than its header says, as it is while the log is being folded in.
         connection.execute("PRAGMA writable_schema = ON")
@@ -245,7 +245,7 @@ def _not_a_record(path: Path) -> InputError:
 
 
 def _is_writable(path: Path) -> bool:
-    """Root may write anything, but a file marked read-only was marked for a reason."""
+    """Whether it may be written. Root may write anything, but a read-only mark was made for a reason."""
     marked = not path.stat().st_mode & _ANY_WRITE_PERMISSION
     return not marked and os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
 

@@ -13,17 +13,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.store.layout import (
-    CALLS,
-    PICTURE,
-    RECORD,
-    REPORT,
-    SOURCES,
-    TRACKS,
-    contents,
-    dated,
-    is_report,
-)
+from referee.store.layout import CALLS, PICTURE, RECORD, REPORT, SOURCES, TRACKS, contents, dated, is_report
 from referee.store.recordings import RecordingsFile
 from referee.store.reel import read_reel
 

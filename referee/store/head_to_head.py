@@ -12,7 +12,7 @@ from referee.table.pieces import Team
 
 @dataclass(frozen=True, slots=True)
 class Rivalry:
-    """From the side of `name`. Only finished matches count, and a shoot-out decides one but adds no goals."""
+    """One pair's finished matches, from the side of `name`. A shoot-out decides one, but adds no goals."""
 
     name: str
     opponent: str

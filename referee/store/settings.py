@@ -1,12 +1,16 @@
-"""What the players have set, and the table that they calibrated, kept from one evening to the next."""
+"""The home folder, and what it keeps from one evening to the next: the settings and the table."""
 
 import json
+import os
 import threading
-from dataclasses import fields
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
+from filelock import FileLock, Timeout
 from pydantic import Field, StringConstraints, ValidationError
 
 from referee.calibration.measures import Measures
@@ -16,7 +20,6 @@ from referee.match.history import LONGEST_NAME
 from referee.progress import Warn
 from referee.rulebook.choosing import RuleFlags
 from referee.rules import Choices, Level, rule_set
-from referee.store.home import Home
 from referee.store.json_file import Frozen
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.table.markings import Game
@@ -31,6 +34,56 @@ _AS_WRITTEN = (*Team, "match")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_NAME, pattern=r"^\P{Cc}*$")]
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """The home folder, and where each thing is in it."""
+
+    path: Path
+
+    @classmethod
+    def usual(cls) -> "Home":
+        return cls(Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "subbuteo-referee")
+
+    @property
+    def settings(self) -> Path:
+        return self.path / "settings.json"
+
+    @property
+    def table(self) -> Path:
+        return self.path / "table.table"
+
+    @property
+    def spoken_names(self) -> Path:
+        return self.path / "names"
+
+    @property
+    def matches(self) -> Path:
+        return self.path / "matches"
+
+    def prepare(self) -> None:
+        try:
+            self.matches.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write to {self.path}: {error.strerror}. Choose a folder with --home."
+            ) from error
+
+    @contextmanager
+    def occupied(self) -> Iterator[None]:
+        """Keeps out a second referee, which would write to the same match. The lock dies with its process."""
+        self.prepare()
+        with ExitStack() as held:
+            try:
+                held.enter_context(FileLock(self.path / ".lock", timeout=0))
+            except Timeout:
+                raise InputError(
+                    f"Another referee is using {self.path}. Stop it, or choose a folder with --home."
+                ) from None
+            except OSError:
+                pass  # A network share may have no locks.
+            yield
 
 
 class Talk(StrEnum):

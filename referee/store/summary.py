@@ -15,7 +15,7 @@ from referee.errors import InputError, NewerFormatError
 from referee.events import Struck
 from referee.match.history import History
 from referee.rules import Choices, Input, Score
-from referee.rules.engine import periods, shoot_out
+from referee.rules.engine import periods
 from referee.store.database import is_in_play, log_of
 from referee.store.json_file import Frozen, JsonFile
 from referee.store.layout import CACHE, RECORD, contents, dated
@@ -58,7 +58,6 @@ class Result:
     @classmethod
     def of(cls, history: History) -> Self:
         state, standing = history.state, [each for each in history.calls if each.stands]
-        tally = Score(shoot_out.goals(state.shots, Team.HOME), shoot_out.goals(state.shots, Team.AWAY))
         return cls(
             teams={
                 team: Entrant(history.names[team], kit.colour_name, kit.rgb)
@@ -67,7 +66,7 @@ class Result:
             game=history.table.game,
             choices=history.rules.choices,
             score=state.score,
-            shoot_out=tally if state.shots else None,
+            shoot_out=state.shoot_out_score if state.shots else None,
             finished=periods.is_over(state),
             winner=periods.winner(state),
             length_s=history.end_t - history.start_t,

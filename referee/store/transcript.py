@@ -21,7 +21,7 @@ Rows = dict[str, list[bytes]]
 
 
 class Transcript:
-    """A `Scribe` that keeps the rows in memory, where a full match takes a few megabytes."""
+    """A match's record in memory, where a full one takes a few megabytes. It is a `RecordWriter`."""
 
     def __init__(self, rows: Rows, path: Path = Path(RECORD)) -> None:
         self.rows, self.path = rows, path
@@ -93,7 +93,7 @@ class Transcript:
         self.rows["calls"] += calls
 
     def _write_layout(self, layout: Layout) -> list[int]:
-        """A flick moves few pieces, so each position is stored once and a layout lists their numbers."""
+        """A layout as the numbers of its positions. A flick moves few pieces, so each is stored once."""
         return [self._number(piece, position) for piece, position in layout.items()]
 
     def _number(self, piece: Piece, position: Position) -> int:

@@ -26,7 +26,7 @@ UNPAIRED, TOO_MANY, NOT_LISTENING = 4401, 1013, 1008
 
 
 class Broadcast:
-    """All but `_nudge` runs on the server's event loop."""
+    """Sends one view of the board to many WebSockets. All but `_nudge` runs on the event loop."""
 
     def __init__(self, session: Session, view: Callable[[Board], Any]) -> None:
         self._session, self._view = session, view
@@ -36,7 +36,7 @@ class Broadcast:
         session.subscribe(self._nudge)
 
     def text(self) -> str:
-        """Written once for all who ask."""
+        """The view as JSON, written once for all who ask."""
         board = self._session.board
         if self._written is None or self._written[0] is not board:
             self._written = board, json.dumps(self._view(board), separators=(",", ":"), allow_nan=False)
@@ -67,7 +67,7 @@ class Broadcast:
                 await socket.close(NOT_LISTENING)
 
     async def _talk(self, socket: WebSocket, news: asyncio.Event, is_welcome: Callable[[], bool]) -> None:
-        """Nothing is queued: a slow phone holds up only its own `send`, and then gets what is latest."""
+        """Sends each new board. None is queued: a slow phone holds up only itself, and gets the latest."""
         sent, due_s = "", 0.0
         while is_welcome():
             news.clear()
@@ -80,7 +80,7 @@ class Broadcast:
                     await news.wait()
 
     def _nudge(self) -> None:
-        """On the refereeing thread."""
+        """Wakes the senders, from the refereeing thread."""
         if self._watchers and self._loop:
             with suppress(RuntimeError):  # The server has just stopped.
                 self._loop.call_soon_threadsafe(self._wake)

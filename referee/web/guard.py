@@ -87,7 +87,7 @@ def _own_names() -> tuple[str, str]:
 
 
 def _network_address() -> str | None:
-    """Asked of the kernel, since a hotspot has no route out to go by. Other systems are found by name."""
+    """This machine's address, asked of Linux's kernel, since a hotspot has no route out to go by."""
     if sys.platform == "linux":
         import fcntl
 
@@ -110,6 +110,8 @@ def door_to(page: str) -> str:
 
 
 class Guard:
+    """Middleware that refuses other sites, unpaired phones and large bodies, and adds the headers."""
+
     def __init__(self, app: ASGIApp, phones: Phones) -> None:
         self._app, self._phones = app, phones
 
@@ -155,14 +157,14 @@ def _is_upload(scope: Scope) -> bool:
 
 
 def _turned_away(error: RefusedError, connection: HTTPConnection) -> Response:
-    """Somebody who has followed a link to a match is led to pair."""
+    """The refusal. Somebody who has followed a link to a match is led to pair instead."""
     if error.status is HTTPStatus.UNAUTHORIZED and is_visit(connection):
         return RedirectResponse(door_to(quote(connection.scope["path"])), HTTPStatus.SEE_OTHER)
     return refusal(error)
 
 
 async def _small_body(request: Request) -> bytes:
-    """Counted as it comes, since a chunked body does not give its length."""
+    """Reads a body up to the limit, counting as it comes, since a chunked one gives no length."""
     body = b""
     try:
         async with asyncio.timeout(BODY_WITHIN_S):

@@ -7,7 +7,7 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from referee.app.review import Request as Review
-from referee.disputes import PlayersVerdict
+from referee.disputes.schema import PlayersVerdict
 from referee.errors import InputError
 from referee.match.player_input import Ordinal, PlayerInput
 from referee.rulebook.choosing import RuleFlags, chosen_rules

@@ -35,14 +35,14 @@ class Rate(NamedTuple):
 
 
 class Allowance:
-    """Only tries that were allowed are counted, so knocking on does not lengthen anybody's wait."""
+    """A rate limit. Only tries that were allowed count, so knocking on lengthens nobody's wait."""
 
     def __init__(self, each: Rate, *overall: Rate) -> None:
         self._each, self._overall = each, overall
         self._tries: deque[tuple[float, str]] = deque(maxlen=max(rate.times for rate in overall))
 
     def wait_s(self, address: str, now_s: float) -> float:
-        """0 if it may try now."""
+        """How long until that address may try, or 0."""
         everyones = [at_s for at_s, _ in self._tries]
         own = [at_s for at_s, who in self._tries if who == address]
         counts = [(self._each, own), *((rate, everyones) for rate in self._overall)]
@@ -65,7 +65,7 @@ SAYING = Rate(1, 5.0)
 
 
 class Codes:
-    """Any thread may use it, and none waits for long."""
+    """The spoken code, and the limits on asking for it and guessing it. Any thread may use it."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock, self._lock = clock, threading.Lock()
@@ -74,7 +74,7 @@ class Codes:
         self._requests = Allowance(FROM_EACH, FROM_ALL, SAYING)
 
     def current(self) -> tuple[str, float]:
-        """With the seconds that it has left."""
+        """The code, and the seconds that it has left."""
         with self._lock:
             now_s = self._clock()
             if self._expires_s - now_s < LEAST_LEFT_S:
@@ -97,7 +97,7 @@ class Codes:
                 raise RefusedError(HTTPStatus.FORBIDDEN, "That is not the code.")
 
     def forgive(self) -> None:
-        """Somebody at the table wants a code, so a stranger's guesses must not stand in their way."""
+        """Forgets wrong guesses, so that a stranger's do not stand in the way of somebody at the table."""
         with self._lock:
             self._guesses.clear()
 
@@ -114,6 +114,8 @@ class Codes:
 
 @dataclass(frozen=True, slots=True)
 class Invitation:
+    """The link and the code that let another phone in."""
+
     site: str
     key: str = field(repr=False)
     code: str = field(repr=False)
@@ -140,6 +142,8 @@ class Noticeboard(Protocol):
 
 
 class Pairing:
+    """One server's key and code, and the phones that they have let in."""
+
     def __init__(
         self,
         home: Path,
@@ -165,12 +169,12 @@ class Pairing:
         return link(self.site(), self._key, self._door)
 
     def code_for_the_table(self) -> str:
-        """For a press of the referee's own button."""
+        """The code, for a press of the referee's own button."""
         self.codes.forgive()
         return self._shown(self.codes.current()[0])
 
     def code_for(self, address: str) -> str:
-        """To be said aloud, and never sent back to whoever asked."""
+        """The code, to be said aloud and never sent back to whoever asked."""
         return self._shown(self.codes.asked_for_by(address))
 
     def check_key(self, key: str) -> None:
@@ -186,7 +190,7 @@ class Pairing:
             self.link_file.unlink()
 
     def _start_afresh(self) -> None:
-        """Any phone may have seen the key and the code, so they go when the phones do."""
+        """Replaces the key and the code, since any phone that has been unpaired may have seen them."""
         self._new_key()
         self.codes.withdraw()
         if self._board:
@@ -198,7 +202,7 @@ class Pairing:
         return code
 
     def _new_key(self) -> None:
-        """The file is the way in for an owner who has a shell, but neither screen nor speaker."""
+        """Makes a key, and leaves its link in a file for an owner who has neither screen nor speaker."""
         self._key = secrets.token_urlsafe(KEY_BYTES)
         try:
             write_private(self.link_file, f"{self.owners_link()}\n".encode())
@@ -207,5 +211,5 @@ class Pairing:
 
 
 def link(site: str, key: str, page: str = "/") -> str:
-    """A browser never sends the fragment, so the key is in no request line or log."""
+    """A link with the key in its fragment, which a browser never sends, so that it is in no log."""
     return f"{site}{page}#key={key}"

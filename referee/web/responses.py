@@ -42,7 +42,7 @@ LONGEST_STEM = 50
 
 
 class RefusedError(InputError):
-    """For where 400, which any other `InputError` is given, would tell the page too little."""
+    """A refusal with a status of its own. Any other `InputError` is given 400."""
 
     def __init__(self, status: HTTPStatus, words: str, wait_s: float | None = None) -> None:
         super().__init__(words)
@@ -95,7 +95,7 @@ def _explained(error: Exception) -> tuple[str, int, Mapping[str, str] | None]:
 
 
 def attachment(history: History, file_name: str) -> dict[str, str]:
-    """The header. Only letters, digits and hyphens of the teams' names get into it."""
+    """The header that names a download. Only letters, digits and hyphens of the teams' names get in."""
     teams = " v ".join(history.names[team] for team in Team)
     stem = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", teams)))[:LONGEST_STEM]
     name = f"{stem}-{file_name}"
@@ -104,7 +104,7 @@ def attachment(history: History, file_name: str) -> dict[str, str]:
 
 
 def download(history: History, file_name: str, media_type: str, write: Callable[[Path], object]) -> Response:
-    """For a file that is small, and quick to make."""
+    """A response with a file that is small, and quick to make."""
     with tempfile.TemporaryDirectory(prefix="referee-") as folder:
         write(path := Path(folder) / file_name)
         return Response(path.read_bytes(), media_type=media_type, headers=attachment(history, file_name))

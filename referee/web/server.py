@@ -22,11 +22,10 @@ from referee.web.guard import Guard, site_for
 from referee.web.pairing import LINK, Invitation, Noticeboard, Pairing
 from referee.web.responses import refusal, refuse
 from referee.web.routes.jobs import job_routes, upload_routes
+from referee.web.routes.live import board_routes, detail_routes, playing_routes, rule_routes
 from referee.web.routes.matches import correcting_routes, keeping_routes, list_routes, report_routes
 from referee.web.routes.pairing import pairing_routes
-from referee.web.routes.playing import playing_routes
 from referee.web.routes.setting_up import setting_up_routes
-from referee.web.routes.watching import board_routes, detail_routes, rule_routes
 
 STATIC = Path(__file__).parents[1] / "static"
 _PAGES = {"/": "pair.html", "/pair": "pair.html", "/matches": "library.html"}

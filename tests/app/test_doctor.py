@@ -22,14 +22,14 @@ OK, UNCHECKED, WARNING, FAULT = Health
 
 
 def verdicts(findings):
-    return {finding.topic: finding.verdict for finding in findings}
+    return {finding.topic: finding.health for finding in findings}
 
 
 def test_a_check_that_hangs_is_left_behind():
     release = threading.Event()
     (finding,) = within(0.01, "camera", FAULT, lambda: [release.wait()])
     release.set()
-    assert (finding.verdict, finding.words[:19]) == (FAULT, "There was no answer")
+    assert (finding.health, finding.words[:19]) == (FAULT, "There was no answer")
 
 
 def test_a_check_that_crashes_keeps_what_it_had_found():
@@ -38,7 +38,7 @@ def test_a_check_that_crashes_keeps_what_it_had_found():
         raise OSError("the driver fell over")
 
     first, second = within(60, "sound", WARNING, check)
-    assert (first.verdict, second.verdict) == (OK, WARNING)
+    assert (first.health, second.health) == (OK, WARNING)
     assert "the driver fell over" in second.words
 
 
@@ -70,16 +70,16 @@ def test_bad_advice_is_a_fault():
 def test_a_camera_that_fails_gives_its_own_complaint(count):
     feed = filming(stills("rugby-webcam")[0], count, SourceError("Check the ribbon."))
     first, *rest = camera.check_camera(feed, None)
-    assert (first.verdict, first.words[:17]) == (FAULT, "Check the ribbon.")
+    assert (first.health, first.words[:17]) == (FAULT, "Check the ribbon.")
     assert set(verdicts(rest).values()) == {UNCHECKED}
 
 
 @pytest.mark.parametrize(
-    ("fps", "dropped", "verdict"),
+    ("fps", "dropped", "health"),
     [(50, 0, OK), (23.976, 0, OK), (15, 0, FAULT), (45, 0.1, WARNING), (20, 0.6, FAULT)],
 )
-def test_frame_rates(fps, dropped, verdict):
-    assert camera.frame_rate(fps, dropped).verdict is verdict
+def test_frame_rates(fps, dropped, health):
+    assert camera.frame_rate(fps, dropped).health is health
 
 
 class Card:
@@ -109,14 +109,14 @@ def test_sound_is_played_but_not_vouched_for(monkeypatch):
     monkeypatch.setattr(voice, "SoundCard", lambda _: card)
     monkeypatch.setattr(fittings, "SPEAKING_S", 120.0)
     (finding,) = fittings.check_sound(None, Manner())
-    assert finding.verdict is UNCHECKED
+    assert finding.health is UNCHECKED
     assert card.peak > 0.1
 
 
 def test_a_missing_speaker_is_a_warning(monkeypatch):
     monkeypatch.setattr(voice, "SoundCard", lambda _: Card(is_there=False))
     (finding,) = fittings.check_sound(None, Manner())
-    assert finding.verdict is WARNING
+    assert finding.health is WARNING
     assert "no speaker was found" in finding.words
 
 
@@ -139,14 +139,14 @@ def test_the_lamp_test_is_run_but_not_vouched_for(pins, monkeypatch):
     tested = []
     monkeypatch.setattr(display.Lights, "test", lambda lights: tested.append(lights.working))
     (finding,) = fittings.check_lights(0)
-    assert (finding.verdict, tested) == (UNCHECKED, [(True, False)])
+    assert (finding.health, tested) == (UNCHECKED, [(True, False)])
     assert "only you can tell" in finding.words
 
 
 def test_pins_that_are_in_use_are_a_warning(pins):
     with LED(next(iter(LAMP_PINS.values()))), LED(next(iter(BUTTON_PINS.values()))):
         found = [*fittings.check_lights(0), *fittings.check_buttons(print)]
-    assert [finding.verdict for finding in found] == [WARNING, WARNING]
+    assert [finding.health for finding in found] == [WARNING, WARNING]
 
 
 def test_every_button_is_named_as_it_is_pressed(pins, monkeypatch):
@@ -167,7 +167,7 @@ def test_every_button_is_named_as_it_is_pressed(pins, monkeypatch):
 def test_buttons_that_stay_silent_are_named_with_their_pins(pins, monkeypatch):
     monkeypatch.setattr(fittings, "PRESSING_S", 0.0)
     (finding,) = fittings.check_buttons(print)
-    assert finding.verdict is WARNING
+    assert finding.health is WARNING
     assert "away kick (GPIO 6)" in finding.words
 
 
@@ -217,10 +217,10 @@ def test_a_service_that_has_the_devices_is_noticed(command, state, words):
     assert list(computer.check_service()) == []
 
 
-@pytest.mark.parametrize(("free", "verdict"), [(30e9, OK), (1e9, WARNING), (1e8, FAULT)])
-def test_room_on_the_disk(monkeypatch, tmp_path, free, verdict):
+@pytest.mark.parametrize(("free", "health"), [(30e9, OK), (1e9, WARNING), (1e8, FAULT)])
+def test_room_on_the_disk(monkeypatch, tmp_path, free, health):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
-    assert verdicts(computer.check_disk(tmp_path / "not/yet")) == {"disk": verdict}
+    assert verdicts(computer.check_disk(tmp_path / "not/yet")) == {"disk": health}
     assert list(tmp_path.iterdir()) == []
 
 

@@ -15,13 +15,14 @@ import pytest
 
 import referee
 from referee.app import matches
-from referee.app.review import Listener, Request, review
+from referee.app.review import Request, review
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.match.pipeline import Pipeline
 from referee.match.umpire import Umpire
 from referee.output.exports import EXPORTS
 from referee.output.publish import publish
+from referee.progress import Listener
 from referee.rulebook.choosing import RuleFlags
 from referee.rules import Input, InputKind, begin, rule_set
 from referee.store.record import Record, read_record

@@ -26,7 +26,7 @@ def doctor(referee, monkeypatch, tmp_path):
     def run(source):
         ran = referee("doctor", "--source", source, "--home", tmp_path / "home")
         lines = re.findall(r"^(ok|unchecked|warning|fault) +(frame rate|\w+)", ran.out, re.MULTILINE)
-        return ran.status, {topic: verdict for verdict, topic in lines}, ran.out + ran.err
+        return ran.status, {topic: health for health, topic in lines}, ran.out + ran.err
 
     return run
 

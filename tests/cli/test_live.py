@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from referee.cli import live
-from referee.store.home import Home
-from referee.store.settings import load_settings
+from referee.store.settings import Home, load_settings
 from tests.app.live.rig import blank, plain
 from tests.scenery import CAMERA, write_video
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.cli.commentary import say_call, say_score
+from referee.cli.review import say_call, say_score
 from referee.match.ports import Decision
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Call, CallKind, Choices, Evidence, Input, InputKind, Level

@@ -15,9 +15,9 @@ import pytest
 from referee.app.library import Library
 from referee.app.review import Request
 from referee.errors import InputError
-from referee.store.home import Home
 from referee.store.jobs import MOST_REMEMBERED, MOST_WAITING, JobQueue, JobState, Task
 from referee.store.recordings import sources_of
+from referee.store.settings import Home
 from tests.store import work
 from tests.store.stock import filmed, held_elsewhere, record_video, stored
 

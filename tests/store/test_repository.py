@@ -9,8 +9,9 @@ import pytest
 from referee.app.matches import add
 from referee.errors import InputError
 from referee.store import uploads
+from referee.store.database import InPlayError
 from referee.store.recordings import SourceRecording, save_sources, sources_of
-from referee.store.repository import InPlayError, MatchRepository
+from referee.store.repository import MatchRepository
 from referee.video.timing import ReadOptions
 from tests.store.stock import aged, files_in, filmed, held_elsewhere, stored
 

@@ -16,10 +16,11 @@ from referee.app.live.session import Session
 from referee.app.live.signals import Signals, Terminal, Warnings
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
-from referee.store.home import Home
+from referee.store.settings import Home
 from referee.video.feed import Feed
-from referee.web import Noticeboard, RunningServer, serving
 from referee.web.guard import COOKIE
+from referee.web.pairing import Noticeboard
+from referee.web.server import RunningServer, serving
 from tests.staging.studio import FOOTBALL_STUDIO
 
 PATIENCE_S = 60.0

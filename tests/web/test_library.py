@@ -11,11 +11,11 @@ from urllib.parse import unquote
 
 import pytest
 
-from referee import open_match
+from referee.api import open_match
 from referee.app.library import OUTSIDE
-from referee.app.review import Listener
 from referee.output.exports import EXPORTS
 from referee.output.report import POLICY
+from referee.progress import Listener
 from referee.rules import Choices, Input, InputKind, Level
 from referee.store import repository
 from referee.store.record import read_record, save_record

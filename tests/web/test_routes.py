@@ -17,7 +17,7 @@ from referee.rules.rule_sets import RULE_SETS
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from referee.web.routes import setting_up
-from referee.web.viewfinder import WIDEST_PX
+from referee.web.routes.setting_up import WIDEST_PX
 from referee.web.views.board import BoardView, offers_view
 from referee.web.views.table import pitch_view
 from tests import scenery

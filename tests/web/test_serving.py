@@ -8,9 +8,10 @@ from websockets.exceptions import ConnectionClosed
 from referee.app.library import Library
 from referee.app.live import inbox
 from referee.errors import InputError
-from referee.store.home import Home
-from referee.web import broadcast, serving
-from referee.web.viewfinder import Shared
+from referee.store.settings import Home
+from referee.web import broadcast
+from referee.web.routes.setting_up import Shared
+from referee.web.server import serving
 from referee.web.views import board as board_view
 from tests.web.rig import PATIENCE_S, hear, is_refusal, rigged, until
 

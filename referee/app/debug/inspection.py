@@ -58,16 +58,18 @@ class Weighings:
 
 @dataclass(frozen=True, slots=True)
 class Inspection:
+    """What was seen in one frame, and how the flicks near it were weighed and told."""
+
     moment: Moment
     detections: Sequence[Detection]
-    deliberations: Sequence[Weighings]
+    flicks: Sequence[Weighings]
     """The one that was most likely meant comes first."""
     events: Sequence[Event]
     """Those from the time that the deliberations cover, as they were told."""
 
 
 def frame_time(footage: Footage, t: float) -> float:
-    """Of the first frame from `t` on."""
+    """The time of the first frame from `t` on."""
     with closing(footage.between(t - _ROUNDING_S, math.inf)) as frames:
         if frame := next(frames, None):
             return frame.t
@@ -76,7 +78,7 @@ def frame_time(footage: Footage, t: float) -> float:
 
 
 def inspect(footage: Footage, table: Table, t: float) -> Inspection:
-    """`t` is a `frame_time`, and the table is `fitted` to the footage."""
+    """Inspects the moment `t`, which is a `frame_time`, on a table that is `fitted` to the footage."""
     tracker, detector = Tracker(table), EventDetector(table)
     moment, detections = None, list[Detection]()
     history: list[Weighed] = []
@@ -100,14 +102,14 @@ def inspect(footage: Footage, table: Table, t: float) -> Inspection:
             note(detector.finish(), frame.t)
     if moment is None:
         raise InputError(f"The picture at {clock(t)} cannot be read. The video may be damaged there.")
-    deliberations = _deliberations(history, t)
-    times = [t, *(edge_t for each in deliberations for edge_t in each.last.span_s)]
+    flicks = _flicks(history, t)
+    times = [t, *(edge_t for each in flicks for edge_t in each.last.span_s)]
     near = [event for event in events if min(times) - NEAR_S <= event.t <= max(times) + NEAR_S]
-    return Inspection(moment, detections, deliberations, near)
+    return Inspection(moment, detections, flicks, near)
 
 
-def _deliberations(history: Sequence[Weighed], t: float) -> list[Weighings]:
-    """A move that was weighed alone, and later as part of a flick, belongs with that flick."""
+def _flicks(history: Sequence[Weighed], t: float) -> list[Weighings]:
+    """The weighings near `t`, flick by flick. A move that was first weighed alone goes with its flick."""
     threads: list[list[Weighed]] = []
     for weighed in reversed(history):
         root = weighed.weighing.best.root

@@ -108,7 +108,7 @@ def marked(
 
 
 def _covered(occlusion: Occlusion, view: Viewport) -> NDArray[np.bool_]:
-    """For each pixel of the view."""
+    """Whether each pixel of the view is under the mask."""
     width, height = view.size_px
     if not occlusion.cells.size:
         return np.zeros((height, width), bool)
@@ -121,8 +121,8 @@ def _covered(occlusion: Occlusion, view: Viewport) -> NDArray[np.bool_]:
 def _draw_paths(canvas: Canvas, inspection: Inspection) -> None:
     """A dot for each sighting, and a white one for each touch. Other flicks than the first are grey."""
     camera = inspection.moment.camera
-    for rank, deliberation in reversed(list(enumerate(inspection.deliberations))):
-        story, colour = deliberation.last.weighing.best, GREY if rank else PATH
+    for rank, flick in reversed(list(enumerate(inspection.flicks))):
+        story, colour = flick.last.weighing.best, GREY if rank else PATH
         for move in story.moves:
             canvas.line(
                 [_apparent(move.piece, step.position, camera) for step in move.path.steps], colour, 2.5
@@ -214,10 +214,10 @@ def draw_inspection(inspection: Inspection, pitch: Pitch) -> Image.Image:
 
 
 def _close_up_view(inspection: Inspection, pitch: Pitch) -> Viewport:
-    """Of the first flick, or else of the ball."""
+    """The view of the first flick, or else of the ball."""
     places: list[Point] = []
-    if inspection.deliberations:
-        story = inspection.deliberations[0].last.weighing.best
+    if inspection.flicks:
+        story = inspection.flicks[0].last.weighing.best
         places = [step.position.at for move in story.moves for step in move.path.steps]
     elif ball := inspection.moment.sighting.pieces.get(BALL):
         places = [ball.position.at]

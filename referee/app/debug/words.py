@@ -44,8 +44,8 @@ def summary(inspection: Inspection) -> str:
 
 def explanations(inspection: Inspection) -> list[TextRow]:
     rows = []
-    for deliberation in inspection.deliberations:
-        last, closest = deliberation.last, deliberation.closest
+    for flick in inspection.flicks:
+        last, closest = flick.last, flick.closest
         heading = "{}, {:.2f} to {:.2f} s".format(last.weighing.best.piece.name, *last.span_s)
         rows += [TextRow(f"{heading}, as last weighed at {last.t:.2f} s"), *_ranked(last)]
         if closest:

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 
 class Health(StrEnum):
+    """How a check came out."""
+
     OK = "ok"
     UNCHECKED = "unchecked"
     """It is not fitted, or only a person can tell."""
@@ -18,15 +20,17 @@ class Health(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
+    """One line of the doctor's report."""
+
     topic: str
-    verdict: Health
+    health: Health
     words: str
 
 
 def within(
     limit_s: float, topic: str, failing: Health, check: Callable[[], Iterable[Diagnosis]]
 ) -> list[Diagnosis]:
-    """A driver or a disk can block for ever, so the check has a thread that can be left behind."""
+    """Runs a check on a thread that can be left behind, since a driver or a disk can block for ever."""
     found: list[Diagnosis] = []
 
     def run() -> None:

@@ -1,12 +1,11 @@
 """The camera, its frame rate and what it sees."""
 
 import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 
 from referee.app.doctor import Diagnosis, Health
-from referee.app.live.advice import Topic, advise
+from referee.app.live.advice import Stills, Topic, advise
 from referee.hardware.camera.supervised import OPENING_S
 from referee.hardware.camera.webcam import LEAST_FPS
 from referee.table.table import Table
@@ -16,8 +15,6 @@ from referee.video.frame import Frame
 WATCH_S = 3.0
 """Long enough for a webcam's exposure to settle, and its frame rate with it."""
 LIMIT_S = OPENING_S + WATCH_S + 2 * CLOSING_S
-STILLS, STILL_EVERY_S = 5, 0.1
-"""As the page's advice is given."""
 GOOD_FPS = 45
 """Slower, a hard shot can move more than 100 mm between frames, and more calls are asked."""
 MOST_DROPPED = 0.02
@@ -44,29 +41,28 @@ def check_camera(feed: Feed, table: Table | None) -> Iterator[Diagnosis]:
 def frame_rate(fps: float, dropped_share: float) -> Diagnosis:
     rate = f"{fps:.0f} frames a second"
     if dropped_share > MOST_DROPPED:
-        verdict = Health.FAULT if round(fps) < LEAST_FPS else Health.WARNING
+        health = Health.FAULT if round(fps) < LEAST_FPS else Health.WARNING
         words = f"{rate}, with {dropped_share:.0%} lost. Close other programs, and check the camera's lead."
     elif round(fps) < LEAST_FPS:
-        verdict = Health.FAULT
+        health = Health.FAULT
         words = f"Only {rate}, and {LEAST_FPS} are needed. Add light, since a webcam slows in the dark."
     elif fps < GOOD_FPS:
-        verdict, words = Health.OK, f"{rate}. That will do; 50 would follow hard shots better."
+        health, words = Health.OK, f"{rate}. That will do; 50 would follow hard shots better."
     else:
-        verdict, words = Health.OK, f"{rate}."
-    return Diagnosis("frame rate", verdict, words)
+        health, words = Health.OK, f"{rate}."
+    return Diagnosis("frame rate", health, words)
 
 
 def _watch(feed: Feed) -> tuple[list[Frame], int, float]:
     """The last few stills, how many frames came, and over how long by their own timestamps."""
-    stills: deque[Frame] = deque(maxlen=STILLS)
+    stills = Stills()
     times: list[float] = []
     until_s = time.monotonic() + OPENING_S + WATCH_S
     feed.start()
     while time.monotonic() < until_s and not (times and times[-1] - times[0] >= WATCH_S):
         if (frame := feed.next(_POLL_S)) is not None:
             times.append(frame.t)
-            if not stills or frame.t - stills[-1].t >= STILL_EVERY_S:
-                stills.append(frame)
+            stills.offer(frame)
         elif feed.status.state in (FeedState.STALLED, FeedState.ENDED):
             break
     return list(stills), len(times), times[-1] - times[0] if times else 0.0

@@ -25,7 +25,7 @@ _COOL_IT = "Fit a fan, and keep it clear of the lamps."
 
 
 def check_service() -> Iterator[Diagnosis]:
-    """Nothing, unless the service has the devices or is about to take them."""
+    """Finds a fault if the installed service has the devices, or is about to take them."""
     state = _answer("systemctl", "is-active", "referee")
     if state == "active":
         words = "The referee is running, and holds the camera, the speaker and the pins. To check those, run"
@@ -62,7 +62,7 @@ def check_heat() -> Iterator[Diagnosis]:
 
 
 def check_disk(folder: Path) -> Iterator[Diagnosis]:
-    """`folder` need not exist yet, and is not made."""
+    """Checks that `folder` has room and can be written. It need not exist yet, and is not made."""
     folder = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     try:
         with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
@@ -97,7 +97,7 @@ def _celsius() -> float | None:
 
 
 def _answer(*command: str) -> str:
-    """Empty if the command is missing or silent."""
+    """A command's output. Empty if it is missing or silent."""
     try:
         ran = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=ANSWER_S

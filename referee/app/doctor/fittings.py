@@ -62,7 +62,7 @@ def check_lights(strip_leds: int) -> Iterator[Diagnosis]:
 
 
 def check_buttons(ask: Callable[[str], None] | None) -> Iterator[Diagnosis]:
-    """With nobody to `ask`, it finds only whether the pins open and whether any button is stuck."""
+    """Tries each button. With nobody to `ask`, finds only whether the pins open and if any is stuck."""
     if not has_pins():
         yield Diagnosis("buttons", Health.UNCHECKED, f"{_NO_PINS} The keyboard and the page do the same.")
         return

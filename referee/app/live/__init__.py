@@ -1,1 +1,1 @@
-"""Refereeing at the table, as it happens."""
+"""Refereeing at the table, as it happens. Start at `session`."""

@@ -3,6 +3,7 @@
 The limits were found by spoiling the bundled set-up clips until calibration failed or pieces were misplaced.
 """
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -15,6 +16,9 @@ from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.vision.camera.lines import Flags, Floats
 from referee.vision.camera.pose_tracker import Alignment, PoseTracker
+
+STILLS, STILL_EVERY_S = 5, 0.1
+"""The frames kept for calibration and advice: enough, and far enough apart, to see through flicker."""
 
 _AT_EDGE_PX, _CUT_POINTS = 4, 4
 """So many points of line, this near the small picture's edge, mean that markings run out of it."""
@@ -56,28 +60,42 @@ class Topic(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Advice:
+    """What to do about one topic, or that all is well with it."""
+
     topic: Topic
     ok: bool
     words: str
 
 
+class Stills(deque[Frame]):
+    """A few frames of the last half second, all of one size."""
+
+    def offer(self, frame: Frame) -> None:
+        if self and frame.size_px != self[-1].size_px:
+            self.clear()
+        if not self or frame.t - self[-1].t >= STILL_EVERY_S:
+            self.append(frame)
+        if len(self) > STILLS:
+            self.popleft()
+
+
 def advise(frames: Sequence[Frame], table: Table | None) -> list[Advice]:
-    """One for each topic, from a few frames of the last half second. None at all without a picture."""
+    """Advice on each topic, from a few frames of the last half second. None without a picture."""
     if not frames:
         return []
     frame = frames[-1]
-    glimpse = ImageQuality.of(frame)
-    levels = cell_levels([each for each in frames if each.size_px == frame.size_px], glimpse)
+    quality = ImageQuality.of(frame)
+    levels = cell_levels([each for each in frames if each.size_px == frame.size_px], quality)
     paint = 0.0
-    aim: str | None = "No pitch can be seen. Point the camera down at it, from a metre or more."
+    aim: str | None = "No pitch can be seen. Point the camera down at it."
     focus: str | None = "Focus can be judged once the pitch's lines show."
-    if lines := glimpse.lines:
-        profiles = across_lines(frame, glimpse, lines)
+    if lines := quality.lines:
+        profiles = across_lines(frame, quality, lines)
         paint = float(np.median(profiles.max(1)))
-        mm_per_px = USUAL_LENGTH_MM / length_px(lines) * glimpse.small.shape[1] / frame.size_px[0]
-        aim = _framing(glimpse, lines) or _coarseness(frame, mm_per_px) or _change(frame, table)
+        mm_per_px = USUAL_LENGTH_MM / length_px(lines) * quality.small.shape[1] / frame.size_px[0]
+        aim = _framing(quality, lines) or _coarseness(frame, mm_per_px) or _change(frame, table)
         focus = _softness(profiles, mm_per_px)
-    cloth = glimpse.cloth()
+    cloth = quality.cloth()
     light = (
         _exposure(levels[-1][cloth], paint, table if lines else None)
         or _flicker(levels[:, cloth])
@@ -90,8 +108,8 @@ def advise(frames: Sequence[Frame], table: Table | None) -> list[Advice]:
     ]
 
 
-def _framing(glimpse: ImageQuality, lines: Ridges) -> str | None:
-    to_sides = np.hstack([lines.points, np.subtract(glimpse.small.shape[1::-1], 1) - lines.points])
+def _framing(quality: ImageQuality, lines: Ridges) -> str | None:
+    to_sides = np.hstack([lines.points, np.subtract(quality.small.shape[1::-1], 1) - lines.points])
     margins_mm = np.percentile(to_sides, _STRAY_PERCENT, axis=0) * USUAL_LENGTH_MM / length_px(lines)
     short = ((to_sides < _AT_EDGE_PX).sum(0) >= _CUT_POINTS) | (margins_mm < _LEAST_MARGIN_MM)
     if not short.any():
@@ -111,7 +129,7 @@ def _coarseness(frame: Frame, mm_per_px: float) -> str | None:
 
 
 def _change(frame: Frame, table: Table | None) -> str | None:
-    """Small knocks are no matter, since the referee corrects them itself."""
+    """Whether the camera has moved since calibration, by more than the referee can follow."""
     if table is None:
         return None
     if frame.size_px != table.camera.size_px:
@@ -142,7 +160,7 @@ def _exposure(cloth: Floats, paint: float, table: Table | None) -> str | None:
 
 
 def _flicker(cloth: Floats) -> str | None:
-    """It turns back, unlike an exposure that is settling, and it is everywhere, unlike a hand."""
+    """Finds flicker, which turns back, unlike a settling exposure, and is everywhere, unlike a hand."""
     steps = np.diff(cloth, axis=0)
     swings = np.minimum(steps.clip(0).sum(0), -steps.clip(None, 0).sum(0))
     swings = np.minimum(swings, np.ptp(cloth, axis=0)) / np.maximum(cloth.mean(0), 0.01)

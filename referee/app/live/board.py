@@ -3,13 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from referee.match.history import Worded
 from referee.match.ports import Decision
 from referee.rules import CallKind, Prompt, State
-from referee.rules.engine.judging import Scene
-from referee.rules.engine.phases import Phase, awaits
+from referee.rules.engine.phases import awaits
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.football.offside import second_last_defender
 from referee.store.settings import Settings
@@ -36,6 +34,8 @@ class Ghost:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MatchBoard:
+    """How the match at the table stands."""
+
     name: str
     """Its folder's."""
     table: Table
@@ -57,6 +57,8 @@ class MatchBoard:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Board:
+    """How the camera, the settings and any match stand."""
+
     version: int
     camera: FeedStatus
     settings: Settings
@@ -72,7 +74,7 @@ class Board:
 
 
 class Ghosts:
-    """A ghost stays, to show that its piece has arrived, until the ball is next played."""
+    """Follows where pieces are to go. A ghost stays, to show an arrival, until the ball is played."""
 
     def __init__(self) -> None:
         self._places: dict[Piece, Point] = {}
@@ -96,6 +98,8 @@ class Ghosts:
 
 @dataclass(frozen=True, slots=True)
 class Measurements:
+    """What the Measure button shows."""
+
     gaps_mm: dict[Piece, Measured]
     """From each base to the ball."""
     offside_x_mm: float | None
@@ -106,7 +110,7 @@ class Measurements:
 
 def measure(match: MatchBoard) -> Measurements:
     state = replace(match.state, layout=match.layout)
-    scene: Scene[Any, Phase] = state.scene(state.stand_in(0.0))
+    scene = state.scene_at(0.0)
     attackers, towards, ball = scene.flick.team, scene.forward, scene.layout.get(BALL)
     if ball is None:
         return Measurements({}, None, attackers, towards)

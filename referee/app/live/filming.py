@@ -13,7 +13,7 @@ from referee.video.recorder import BACKLOG_BYTES, BACKLOG_S, CLOSING_S, RESERVE_
 
 
 class Filming:
-    """Only `wait_for` and `close` wait. `warn` and `disk_full` are called from other threads."""
+    """Films each match to its folder. `warn` and `disk_full` are called from other threads."""
 
     def __init__(self, warn: Callable[[str], None], disk_full: Callable[[], None]) -> None:
         self.dropped = 0
@@ -23,7 +23,7 @@ class Filming:
         self._threads: dict[threading.Thread, Path] = {}
 
     def add(self, frame: Frame, folder: Path) -> None:
-        """The first frame after a cut begins a video in `folder`."""
+        """Queues a frame without waiting. The first after a cut begins a video in `folder`."""
         if self._frames is None:
             self._frames = Backlog(BACKLOG_S, BACKLOG_BYTES)
             thread = threading.Thread(
@@ -43,7 +43,7 @@ class Filming:
         return any(thread.is_alive() and where == folder for thread, where in self._threads.items())
 
     def wait_for(self, folder: Path) -> None:
-        """Until a video there that has been cut is whole. For any thread but the one that referees."""
+        """Waits until a video there that has been cut is whole. Not for the thread that referees."""
         for thread, where in self._threads.items():
             if where == folder:
                 thread.join(CLOSING_S)

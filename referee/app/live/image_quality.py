@@ -1,4 +1,4 @@
-"""A quick look at the table before anything is known of it: where its lines are, how sharp and how lit."""
+"""Measures the live picture before anything is known of the table: its lines, sharpness and light."""
 
 from __future__ import annotations
 
@@ -37,6 +37,8 @@ _CELL_PX = 16
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ImageQuality:
+    """A small copy of a frame, and the lines found in it."""
+
     small: Picture
     lines: Ridges | None
     """The markings, counted from the small copy's top left. None if nothing like a pitch shows."""
@@ -61,13 +63,13 @@ class ImageQuality:
 
 
 def length_px(lines: Ridges) -> float:
-    """From goal to goal, in the small copy."""
+    """The pitch's length from goal to goal, in the small copy."""
     return float(max(cv2.minAreaRect(lines.points.astype(np.float32))[1]))
 
 
-def across_lines(frame: Frame, glimpse: ImageQuality, lines: Ridges) -> Floats:
+def across_lines(frame: Frame, quality: ImageQuality, lines: Ridges) -> Floats:
     """Brightness across the paint, a row for each place and a column for each of the frame's pixels."""
-    scale = frame.size_px[0] / glimpse.small.shape[1]
+    scale = frame.size_px[0] / quality.small.shape[1]
     every = max(len(lines.points) // _PROFILES, 1)
     reach = round(_ACROSS_PX * scale)
     middles, normals = (lines.points[::every] + 0.5) * scale - 0.5, lines.normals[::every]
@@ -80,15 +82,15 @@ def across_lines(frame: Frame, glimpse: ImageQuality, lines: Ridges) -> Floats:
     return _from_black(np.mean(readings, axis=0), frame)
 
 
-def cell_levels(frames: Sequence[Frame], glimpse: ImageQuality) -> Floats:
+def cell_levels(frames: Sequence[Frame], quality: ImageQuality) -> Floats:
     """The brightness of each cell in each frame."""
-    size = glimpse.cloth().shape[::-1]
+    size = quality.cloth().shape[::-1]
     coarse = [_resized(frame.y[::3, ::3], size) for frame in frames]
     return _from_black(np.array(coarse, np.float64), frames[-1])
 
 
 def _from_black(luma: Floats, frame: Frame) -> Floats:
-    """As shares of white."""
+    """Brightness as a share of white."""
     slope, *_ = frame.encoding.to_rgb()[0]
     return np.asarray((luma - (0.0 if frame.encoding.full_range else 16.0)) * slope / 255)
 

@@ -15,6 +15,8 @@ ANSWER_WITHIN_S = 15.0
 
 
 class StoppedError(InputError):
+    """The session ended before it could do a job."""
+
     def __init__(self) -> None:
         super().__init__("The referee has stopped.")
 
@@ -24,7 +26,7 @@ def answer(job: Future[T]) -> T:
 
 
 class Inbox:
-    """Every job is answered, so that nobody is left waiting."""
+    """The refereeing thread's queue of jobs. Every one is answered, so that nobody is left waiting."""
 
     def __init__(self, after_each: Callable[[], None]) -> None:
         """`after_each` is called when a job has been done, before whoever gave it is told."""

@@ -80,7 +80,7 @@ class LiveMatch:
         self.recent.add(moment)
 
     def wait(self, feed_t: float) -> list[Decision]:
-        """There are no pictures, but the match clock runs on."""
+        """Runs the match clock on while there are no pictures."""
         if self._offset_s is None:
             return []
         t = self.time_at(feed_t)
@@ -91,7 +91,7 @@ class LiveMatch:
         return []
 
     def finish(self) -> list[Decision]:
-        """The pictures have ended for good."""
+        """Judges what is left, when the pictures have ended for good."""
         finished, self._finished = self._finished, True
         decisions = [] if finished or self._pipeline is None else self._pipeline.finish()
         self._filming.cut()

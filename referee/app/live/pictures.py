@@ -15,7 +15,7 @@ QUALITY = 80
 
 
 @dataclass(slots=True)
-class _Sitter:
+class _KeptCall:
     match: str
     worded: Worded
     moments: list[Moment]
@@ -24,29 +24,31 @@ class _Sitter:
 
 
 class CallPictures:
+    """Keeps the frames of the latest call, and draws its picture on demand."""
+
     def __init__(self) -> None:
-        self._latest: _Sitter | None = None
+        self._latest: _KeptCall | None = None
         self._drawing = threading.Lock()
 
     def keep(self, match: str, worded: Worded, moments: Iterable[Moment], table: Table) -> None:
         if worded.decision.call.evidence.mark is not None and not worded.decision.silent:
-            self._latest = _Sitter(match, worded, list(moments), table)
+            self._latest = _KeptCall(match, worded, list(moments), table)
 
     def has(self, match: str, number: int) -> bool:
         return self._find(match, number) is not None
 
     def jpeg(self, match: str, number: int) -> bytes | None:
-        if (sitter := self._find(match, number)) is None:
+        if (kept := self._find(match, number)) is None:
             return None
         with self._drawing:
-            if sitter.jpeg is None:
+            if kept.jpeg is None:
                 file = io.BytesIO()
-                draw_close_up(sitter.worded.decision.call, sitter.moments, sitter.table).save(
+                draw_close_up(kept.worded.decision.call, kept.moments, kept.table).save(
                     file, "JPEG", quality=QUALITY
                 )
-                sitter.jpeg, sitter.moments = file.getvalue(), []
-        return sitter.jpeg
+                kept.jpeg, kept.moments = file.getvalue(), []
+        return kept.jpeg
 
-    def _find(self, match: str, number: int) -> _Sitter | None:
+    def _find(self, match: str, number: int) -> _KeptCall | None:
         latest = self._latest
         return latest if latest and (latest.match, latest.worded.decision.number) == (match, number) else None

@@ -16,7 +16,7 @@ LEAD_IN_S = 1.0
 
 
 class Rehearsal:
-    """A `Source`. After the recording it holds the last picture, and each cue plays it from the start."""
+    """A `Source` that each cue plays from the start. After the recording it holds the last picture."""
 
     def __init__(self, video: Path, sleep: Callable[[float], None] = time.sleep) -> None:
         self._video, self._sleep, self._cued = video, sleep, threading.Event()

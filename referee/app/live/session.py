@@ -6,11 +6,11 @@
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from typing import TypeVar
 
+from referee.app.live.advice import Stills
 from referee.app.live.board import Board
 from referee.app.live.filming import Filming
 from referee.app.live.inbox import Inbox
@@ -24,9 +24,8 @@ from referee.match.ports import Decision
 from referee.rulebook.choosing import chosen_rules
 from referee.rules import Input
 from referee.rules.engine.state import USUAL_START
-from referee.store.home import Home
 from referee.store.repository import MatchRepository
-from referee.store.settings import Calibrated, Fixture, Manner, SettingsStore, Tape
+from referee.store.settings import Calibrated, Fixture, Home, Manner, SettingsStore, Tape
 from referee.table.file import table_content
 from referee.table.table import Table
 from referee.video.feed import Feed, FeedState
@@ -44,8 +43,6 @@ TURN_S = 0.0005
 """How long another thread may keep the interpreter. Vision gives it up at every array, and with Python's own
 5 ms would fall behind the camera whenever a page had a report made."""
 WARNINGS_SHOWN = 4
-STILLS, STILL_EVERY_S = 5, 0.1
-"""The frames kept for calibration and advice: enough, and far enough apart, to see through flicker."""
 
 
 class Session:
@@ -68,7 +65,7 @@ class Session:
         self._cue, self._store, self._inbox = cue, SettingsStore(home, signals.warn), Inbox(self._show)
         self._listeners: list[Callable[[], None]] = []
         self._stopping = threading.Event()
-        self._stills: deque[Frame] = deque(maxlen=STILLS)
+        self._stills = Stills()
         self._match_from_t = self._shown_s = 0.0
         self.signals.set(self._store.settings.manner)
         self._match = self._last_match() if resume else None
@@ -80,7 +77,7 @@ class Session:
 
     def stills(self) -> Sequence[Frame]:
         """A few frames of the last half second."""
-        return tuple(self._stills.copy())
+        return tuple(self._stills)
 
     def relock(self) -> Future[None]:
         """Have the camera measure the light again. `stills` is empty until it has."""
@@ -92,7 +89,7 @@ class Session:
         return self._inbox.add(job)
 
     def tell(self, said: Input, check: Callable[[Board], None] = lambda board: None) -> Future[list[Worded]]:
-        """Its time is taken to be now. `check` sees how things stand just before, and may refuse it."""
+        """Gives the match an input, timed now. `check` sees the board just before, and may refuse it."""
 
         def job() -> list[Worded]:
             self._take_up()
@@ -102,7 +99,7 @@ class Session:
         return self._inbox.add(job)
 
     def correct(self, name: str, said: Input) -> Future[bool]:
-        """Whether `name` is the board's match, which is then set right without a sound."""
+        """Corrects the board's match without a sound. The answer is False if `name` is another."""
 
         def job() -> bool:
             if match := self._match_of(name):
@@ -134,16 +131,16 @@ class Session:
         return self._inbox.add(lambda: self._press(press))
 
     def start_match(self, fixture: Fixture | None = None, start: str = USUAL_START) -> Future[None]:
-        """By default, with the last match's teams and rules. Any match under way is left as it stands."""
+        """Starts a match, by default with the last one's teams and rules. Any other is left as it stands."""
         return self._inbox.add(lambda: self._start_match(fixture or self._store.settings.fixture, start))
 
     def use_table(self, table: Table, tape: Tape | None = None, file: bytes | None = None) -> Future[None]:
-        """For the next match. It is saved on the caller's thread, and raises there if it cannot be."""
+        """Keeps a table for the next match. It is saved on the caller's thread, and raises there."""
         self._store.use_table(Calibrated(table, file or table_content(table)), tape)
         return self._inbox.add(lambda: None)
 
     def set_manner(self, manner: Manner) -> Future[None]:
-        """It is saved on the caller's thread, since play does not stop for the volume to be changed."""
+        """Sets the sound and lights. It is saved on the caller's thread, so that play need not stop."""
         self._store.change(manner=manner)
         return self._inbox.add(lambda: self.signals.set(self._store.settings.manner))
 
@@ -151,7 +148,7 @@ class Session:
         self._stopping.set()
 
     def wait_for(self, job: Future[T]) -> T:
-        """For the thread that will call `run`, before it does."""
+        """Does a job at once. It is for the thread that will call `run`, before it does."""
         self._inbox.do()
         return job.result()
 
@@ -176,7 +173,7 @@ class Session:
         self._show()
 
     def close(self) -> None:
-        """On the thread that called `run`."""
+        """Closes the match, the camera and the video. Call it on the thread that called `run`."""
         self._inbox.close()
         if self._match:
             self._match.close()
@@ -187,7 +184,7 @@ class Session:
         return self._match if self._match and self._match.folder.name == name else None
 
     def _take_up(self) -> None:
-        """Another program may have corrected a match that was at rest."""
+        """Takes in any correction that another program made while the match was at rest."""
         if match := self._match:
             umpire = match.umpire
             match.take_up()
@@ -195,15 +192,12 @@ class Session:
                 self._show()
 
     def _see(self, frame: Frame) -> None:
-        if self._stills and frame.size_px != self._stills[-1].size_px:
-            self._stills.clear()
-        if not self._stills or frame.t - self._stills[-1].t >= STILL_EVERY_S:
-            self._stills.append(frame)
+        self._stills.offer(frame)
         if self._match and frame.t >= self._match_from_t:
             self._announce(self._match.see(frame))
 
     def _go_without_frames(self) -> bool:
-        """Whether they have ended for good."""
+        """Keeps the clock going, and says whether the frames have ended for good."""
         state = self.feed.status.state
         if self._match and state is FeedState.STALLED:
             self._announce(self._match.wait(self.feed.now()))
@@ -262,7 +256,7 @@ class Session:
         self.signals.ready()
 
     def _last_match(self) -> LiveMatch | None:
-        """One that cannot be opened is left alone, since a referee at boot has nobody to ask."""
+        """Resumes the last match. One that will not open is left alone: at boot there is nobody to ask."""
         name = self._store.settings.match
         if name is None or not (self.home.matches / name).exists():
             return None

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Sequence
 
-from referee.app.live.session import STILL_EVERY_S, STILLS, Session
+from referee.app.live.advice import STILL_EVERY_S, STILLS
+from referee.app.live.session import Session
 from referee.calibration.setup import calibrate, change_kits
 from referee.errors import InputError
 from referee.store.settings import Tape
@@ -19,7 +20,7 @@ _COMING = (FeedState.OPENING, FeedState.LIVE)
 def calibrate_now(
     session: Session, tape: Tape, corners: Sequence[tuple[float, float]] | None = None
 ) -> Table:
-    """`corners` are in the camera's pixels."""
+    """Calibrates, and keeps the table for the next match. `corners` are in the camera's pixels."""
     measures = tape.measures()
     table = calibrate(_line_up(session), measures, corners)
     session.use_table(table, tape).result()
@@ -35,7 +36,7 @@ def change_kits_now(session: Session) -> Table:
 
 
 def _line_up(session: Session) -> Sequence[Frame]:
-    """The light is measured again first, since the lamps may have been moved since the camera started."""
+    """Fresh stills. The light is measured again first, since the lamps may have been moved."""
     session.relock().result()
     deadline = time.monotonic() + RELOCK_S
     while (

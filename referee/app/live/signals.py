@@ -21,13 +21,15 @@ WAKING_S = 15.0
 
 
 class Terminal(Protocol):
+    """Where calls and notes are printed."""
+
     def call(self, worded: Worded) -> None: ...
 
     def note(self, words: str) -> None: ...
 
 
 class Warnings:
-    """Each is given once, however often its cause comes round. Any thread may give one."""
+    """Gives each warning once, however often its cause comes round. Any thread may use it."""
 
     def __init__(self, write: Callable[[str], None]) -> None:
         self._write = write
@@ -43,6 +45,8 @@ class Warnings:
 
 
 class Signals:
+    """Passes calls and the referee's own state to the voice, the lights and the terminal."""
+
     def __init__(self, voice: Voice, lights: Lights, warn: Warnings, terminal: Terminal) -> None:
         self.warn = warn
         self._voice, self._lights, self._terminal = voice, lights, terminal
@@ -59,7 +63,7 @@ class Signals:
             self._lights.call(worded.decision.call)
 
     def write(self, worded: Worded) -> None:
-        """Apart from `call`, so that no sound or light waits for a terminal."""
+        """Prints a call. It is apart from `call`, so that no sound or light waits for a terminal."""
         self._terminal.call(worded)
 
     def acknowledge(self) -> None:

@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.staticfiles import StaticFiles
 
 from referee.app.library import Library
-from referee.disputes import save_dispute
+from referee.disputes.saving import save_dispute
 from referee.output.exports import EXPORTS, Export, export
 from referee.output.report import POLICY, ServedAt, report_page
 from referee.store.reel import MEDIA, read_reel

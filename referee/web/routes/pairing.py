@@ -69,6 +69,6 @@ def _check(given: Credential, pairing: Pairing, address: str) -> None:
 
 
 def _invitation(pairing: Pairing, request: Request) -> Invitation:
-    """The address that worked for this phone will work for the next, unless it is loopback."""
+    """An invitation at the address that worked for this phone, unless that is loopback."""
     host = request.headers["host"]
     return pairing.invitation(None if is_loopback(host) else f"http://{host}")

@@ -8,7 +8,7 @@ View = dict[str, Any]
 
 
 def mm(length_mm: float | None) -> float | None:
-    """To a tenth. A call that nothing could have changed has an infinite margin, and so shows none."""
+    """A length to a tenth. None for the infinite margin of a call that nothing could have changed."""
     return round(float(length_mm), 1) + 0.0 if length_mm is not None and math.isfinite(length_mm) else None
 
 

@@ -1,20 +1,58 @@
-"""Everything that a paired phone shows. What flickers is rounded, so that it is not taken for news."""
+"""What the pages show of a live match. What flickers is rounded, so that it is not taken for news."""
 
 import math
+import re
 
 from referee.app.live.board import Board, Ghost, MatchBoard, Measurements
 from referee.app.live.session import Session
 from referee.match.history import Worded
 from referee.rules import NOTICES, CallKind, Input, InputKind, State, in_words
+from referee.rules.engine.periods import winner
 from referee.rules.engine.phases import OpenPlay, Phase, Restart
 from referee.rules.football.fouls import TOUCHES_RUNNING
 from referee.rules.wording import RESTART_NAMES
 from referee.table.pieces import Piece, Position, Team
 from referee.web.views import View, mm, point
-from referee.web.views.scoreboard import standing_view
-from referee.web.views.table import table_view
+from referee.web.views.table import look_view, table_view
 
 CARDS = frozenset({InputKind.YELLOW_CARD, InputKind.ORANGE_CARD, InputKind.RED_CARD})
+
+
+def scoreboard_view(board: Board) -> View:
+    """What anybody on the network may see: no more than a spectator could read off a scoreboard."""
+    if (match := board.match) is None:
+        return {"match": None}
+    return {"match": {**standing_view(match), "call": match.calls[-1].words if match.calls else None}}
+
+
+def standing_view(match: MatchBoard) -> View:
+    state = match.state
+    return {
+        "teams": {team: {"name": match.names[team], **look_view(match.table.kits[team])} for team in Team},
+        "score": {team: state.score[team] for team in Team},
+        "shots": [{"team": shot.team, "scored": bool(shot.scored)} for shot in state.shots],
+        "clock": _clock(match),
+        "phase": re.sub(r"\B([A-Z])", r"_\1", type(state.phase).__name__).lower(),
+        "team": state.phase.team,
+        "over": match.over,
+        "winner": winner(state) if match.over else None,
+        "paused": state.paused,
+    }
+
+
+def _clock(match: MatchBoard) -> View:
+    """The clock in whole seconds, so that a still table is news only once a second."""
+    state, clock = match.state, match.state.clock
+    return {
+        "period": clock.period + 1,
+        "name": state.period.name,
+        "periods": [period.name for period in state.rules.timing.periods],
+        "played_s": int(clock.played_s(match.t)),
+        "length_s": round(state.period.length_s),
+        "added_s": round(clock.added_s),
+        "running": clock.running,
+        "timed": clock.timed,
+    }
 
 
 def offers_view(state: State, t: float) -> View:
@@ -34,7 +72,7 @@ def _declarations(state: State, t: float, team: Team) -> list[InputKind]:
 
 
 def _awards(state: State, t: float) -> list[View]:
-    rules, scene = state.rules, state.scene(state.stand_in(t))
+    rules, scene = state.rules, state.scene_at(t)
     names = {**RESTART_NAMES, **rules.terms}
     return [
         {"award": kind, "name": names.get(kind, kind.replace("_", " "))}
@@ -44,12 +82,14 @@ def _awards(state: State, t: float) -> list[View]:
 
 
 def seen(match: MatchBoard) -> str:
-    """Changes with each ruling and each input, either of which changes what an overrule would hit."""
+    """A token that changes with each ruling and each input, and so with what an overrule would hit."""
     rulings = (decision.number for decision, _ in match.calls if decision.call.kind not in NOTICES)
     return f"{max(rulings, default=0)}.{match.told}"
 
 
 class BoardView:
+    """Everything that a paired phone shows."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._offers: tuple[State, View] | None = None

@@ -9,9 +9,9 @@ from referee.app.live.signals import Signals, Terminal, Warnings
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
 from referee.rules import Input, InputKind
-from referee.store.home import Home
 from referee.store.layout import RECORD
 from referee.store.record import read_record
+from referee.store.settings import Home
 from referee.table.file import table_content
 from referee.table.markings import Game
 from referee.table.pieces import Team

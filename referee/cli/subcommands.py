@@ -1,4 +1,6 @@
-"""`referee matches`: the library's commands and their flags. As in `app`, each imports its work when run."""
+"""The flags of `referee matches` and `referee dispute`. As in `app`, each imports its work when run."""
+
+from __future__ import annotations
 
 from enum import StrEnum
 from pathlib import Path
@@ -20,6 +22,8 @@ Match = Annotated[
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, for a program.")]
+
+dispute = typer.Typer(help="Save a disputed call as a test, and score such tests.", no_args_is_help=True)
 
 
 class VerdictWord(StrEnum):
@@ -190,3 +194,49 @@ def delete(
     from referee.cli.matches import run_delete
 
     run_delete(repository_in(home), names, ask=not yes)
+
+
+@dispute.command()
+def save(
+    match: Match,
+    call: Annotated[
+        int | None, Argument(metavar="CALL", help="The call's number.", show_default=False)
+    ] = None,
+    at: Annotated[
+        str | None,
+        Option(metavar="TIME", help="In place of CALL, when the referee missed something, such as 12:03.5."),
+    ] = None,
+    verdict: Annotated[
+        str | None,
+        Option(
+            metavar="KIND:TEAM",
+            help="What it should have been: such as corner:home or corner; nothing; or right, if the referee "
+            "was. By default, what the players corrected it to.",
+        ),
+    ] = None,
+    note: Annotated[
+        str, Option(metavar="TEXT", help="What happened, in your words.", show_default=False)
+    ] = "",
+    out: Annotated[
+        Path, Option(metavar="FILE", help="The zip to write, or a folder for it.", show_default=False)
+    ] = Path(),
+    home: HomeFolder = None,
+) -> None:
+    """Save a call's clip, the table and your verdict as one small zip, with no sound, names or location."""
+    from referee.cli.dispute import run_save
+
+    run_save(repository_in(home), match, call, at, verdict, note, out)
+
+
+@dispute.command("score")
+def score_disputes(
+    folder: Annotated[
+        Path, Argument(metavar="FOLDER", help="A folder of bundles, or one bundle.", show_default=False)
+    ],
+    as_json: Json = False,
+) -> None:
+    """Referee each bundle's clip afresh, and mark it against the players' verdict. Exit 1 if any is wrong."""
+    from referee.cli.dispute import run_score
+
+    if not run_score(folder, as_json):
+        raise typer.Exit(1)

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.cli.arguments import parse_ball, parse_corners, parse_posts
+from referee.cli.flags import parse_ball, parse_corners, parse_posts
 from referee.errors import InputError
 from referee.table.pieces import Outline
 
