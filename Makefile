@@ -10,7 +10,8 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --n
 # What `make test-fast` runs: the folders that need no footage or browser, less their few slow files.
 FAST := $(addprefix tests/,events hardware/controls hardware/lights match output/report output/speech \
 	rulebook rules store table)
-NOT_FAST := $(addprefix tests/,events/test_interruptions.py rules/test_simulated_matches.py store/test_jobs.py)
+NOT_FAST := $(addprefix tests/,events/test_interruptions.py match/test_history.py rules/test_fuzz.py \
+	rules/test_simulated_matches.py store/test_jobs.py)
 
 .PHONY: demo live-demo test test-fast browser check check-js accuracy docs
 
