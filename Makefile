@@ -58,7 +58,7 @@ accuracy: .venv/installed-dev
 
 # Rewrites what the docs take from the rule book, in referee/rulebook.
 docs: .venv/installed
-	$(BIN)/python -m referee.rulebook.manual docs
+	$(BIN)/python docs/generate.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The referee needs Python 3.11 or newer. Try: make PYTHON=python3.11")'

@@ -2,9 +2,9 @@ import re
 import shutil
 from pathlib import Path
 
+from docs.generate import up_to_date
 from referee.rulebook import all_clauses
 from referee.rulebook.clauses import input_meanings
-from referee.rulebook.manual import up_to_date
 
 DOCS = Path(__file__).parents[2] / "docs"
 

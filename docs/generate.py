@@ -1,7 +1,6 @@
-"""The parts of the docs that are written from the book. `make docs` runs this on the docs folder."""
+"""Writes the parts of the docs that come from the rule book. `make docs` runs it."""
 
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -123,5 +122,5 @@ def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 if __name__ == "__main__":
-    for path, text in up_to_date(Path(sys.argv[1])).items():
+    for path, text in up_to_date(Path(__file__).parent).items():
         write_whole(path, text.encode())
