@@ -8,7 +8,8 @@ from pathlib import Path
 from referee.errors import InputError
 from referee.files import write_whole, writing_whole
 from referee.match.history import History
-from referee.output.exports import highlights, text
+from referee.output.exports import text
+from referee.output.exports.video import annotated, highlights
 from referee.output.logs import call_lines
 from referee.output.report import report_page, single_page
 from referee.progress import Progress, unwatched
@@ -85,7 +86,7 @@ EXPORTS: Mapping[str, Export] = {
             "A video of the scores and close calls",
             "highlights.mp4",
             _MP4,
-            highlights.highlights,
+            highlights,
             True,
         ),
         Export(
@@ -93,7 +94,7 @@ EXPORTS: Mapping[str, Export] = {
             "The whole video, with score and calls",
             "annotated.mp4",
             _MP4,
-            highlights.annotated,
+            annotated,
             True,
         ),
         Export(

@@ -16,8 +16,7 @@ from referee.output.media.mp4 import Projector, writing_mp4
 from referee.output.pictures.canvas import Viewport, on_the_table, view_of
 from referee.output.pictures.exhibit import Exhibit, best_t
 from referee.output.pictures.marks import draw_fixed_marks, draw_marks, points_of_interest
-from referee.output.pictures.overlay import Overlay
-from referee.output.pictures.rectify import Rectifier
+from referee.output.pictures.rectify import Overlay, Rectifier
 from referee.rules import Call, Gap, Happening
 from referee.store.reel import Clip, Film, PictureKey
 from referee.table.geometry import Point

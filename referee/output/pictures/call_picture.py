@@ -21,8 +21,7 @@ from referee.output.pictures.canvas import (
     view_of,
 )
 from referee.output.pictures.exhibit import Exhibit, choose_exhibit, subjects
-from referee.output.pictures.marks import draw_marks, is_drawn_beneath, points_of_interest
-from referee.output.pictures.pitch_plan import draw_plan
+from referee.output.pictures.marks import draw_marks, draw_plan, is_drawn_beneath, points_of_interest
 from referee.output.pictures.rectify import Rectifier
 from referee.output.wording import clock
 from referee.rules import BallAndLine, Call, ContactPoint, LineAcross

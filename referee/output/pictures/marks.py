@@ -1,24 +1,55 @@
-"""The outlines, lines and distances that are drawn over a call's close-up."""
+"""What is drawn on a canvas: a plan of the pitch, and the outlines, lines and distances that show a call."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-from referee.output.pictures.canvas import INK, WHITE, YELLOW, Canvas, ellipse
+from referee.output.pictures.canvas import INK, WHITE, YELLOW, Canvas, Colour, Viewport, ellipse
 from referee.output.pictures.exhibit import margin_span, subjects
-from referee.output.pictures.pitch_plan import path_of
 from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Mark, Miss
 from referee.rules.wording import length_in_words
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.markings import Pitch
+from referee.table.geometry import Axis, Point
+from referee.table.markings import FootballPitch, Line, Pitch
 from referee.table.pieces import BALL, RIM_HEIGHT_MM, TWO_INCHES_MM, Layout, Piece, Position
+from referee.table.table import Table
+from referee.vision.camera.lines import markings
+
+CLOTH: Colour = (38, 84, 58)
+PAINT: Colour = (176, 204, 186)
+SMALLEST_DOT_PX = 4.5
 
 Path = NDArray[np.float64]
 
 CONTACT_RING_MM = 5.0
 _TICK_PX, _LEADER_PX, _LABEL_PX, _NAME_PX = 11, 70, 28, 20
+
+
+def draw_plan(view: Viewport, table: Table, layout: Layout) -> Canvas:
+    """The pitch and its pieces as a diagram, drawn from measurements alone."""
+    canvas = Canvas(view, Image.new("RGB", view.size_px, CLOTH))
+    pitch = table.pitch
+    paths = [path_of(line) for group in markings(pitch) for line in group]
+    if isinstance(pitch, FootballPitch):
+        paths.append(ellipse(Point(0, 0), 2 * pitch.circle_radius_mm, 2 * pitch.circle_radius_mm))
+    for path in paths:
+        canvas.line(path, PAINT, max(1.0, pitch.halfway.width_mm * view.px_per_mm), halo=False)
+    for piece, position in layout.items():
+        radius_px = max(SMALLEST_DOT_PX, position.outline.short_mm / 2 * view.px_per_mm)
+        if piece.team:
+            canvas.dot(position.at, radius_px, table.kits[piece.team].rgb, PAINT)
+        else:
+            canvas.dot(position.at, radius_px, WHITE)
+    return canvas
+
+
+def path_of(line: Line, offset_mm: float = 0.0) -> Path:
+    """The middle of the paint, or a path beside it, following its waver."""
+    waver = line.waver_mm if len(line.waver_mm) > 1 else (0.0, 0.0)
+    across, along = np.add(waver, line.middle_mm + offset_mm), np.linspace(*line.span_mm, len(waver))
+    return np.column_stack([across, along] if line.axis is Axis.X else [along, across])
 
 
 def points_of_interest(call: Call, layout: Layout) -> list[Point]:

@@ -1,5 +1,6 @@
-"""The cloth as it would look from straight above, in a video's own colours."""
+"""The cloth as it would look from straight above, and what is painted over it, in a video's own colours."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import cast
@@ -7,8 +8,9 @@ from typing import cast
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 
-from referee.output.pictures.canvas import INK, Viewport
+from referee.output.pictures.canvas import INK, Canvas, Viewport
 from referee.table.camera import Camera
 from referee.video.frame import Encoding, Frame, Plane
 
@@ -66,6 +68,32 @@ class Rectifier:
         return np.ascontiguousarray(fine, np.float32)
 
 
+class Overlay:
+    """Marks or lettering, drawn once and then painted on frame after frame.
+
+    `draw` is given a clear canvas the size of the frames. Only the pixels that it touches are kept.
+    """
+
+    def __init__(self, view: Viewport, boldness: float, draw: Callable[[Canvas], None]) -> None:
+        canvas = Canvas(view, None, boldness)
+        draw(canvas)
+        picture = canvas.finished()
+        luma, chroma = _Strokes(picture), _Strokes(picture.reduce(2))
+        self._strokes = luma, chroma, chroma
+        self._levels: dict[Encoding, list[NDArray[np.float32]]] = {}
+
+    def paint(self, frame: Frame) -> None:
+        """Paint it on the frame, in place."""
+        if frame.encoding not in self._levels:
+            self._levels[frame.encoding] = [
+                (levels(strokes.rgb, frame.encoding)[:, n] * strokes.opacity + 0.5).astype(np.float32)
+                for n, strokes in enumerate(self._strokes)
+            ]
+        planes = frame.y, frame.u, frame.v
+        for plane, strokes, added in zip(planes, self._strokes, self._levels[frame.encoding], strict=True):
+            plane.put(strokes.where, plane.take(strokes.where) * (1 - strokes.opacity) + added)
+
+
 def _to_rgb(encoding: Encoding) -> NDArray[np.float64]:
     return np.vstack([encoding.to_rgb(), (0, 0, 0, 1)])
 
@@ -73,3 +101,10 @@ def _to_rgb(encoding: Encoding) -> NDArray[np.float64]:
 @cache
 def _from_rgb(encoding: Encoding) -> NDArray[np.float64]:
     return np.asarray(np.linalg.inv(_to_rgb(encoding))[:3], np.float64)
+
+
+class _Strokes:
+    def __init__(self, picture: Image.Image) -> None:
+        pixels = np.asarray(picture).reshape(-1, 4)
+        self.where = np.flatnonzero(pixels[:, 3])
+        self.rgb, self.opacity = pixels[self.where, :3], pixels[self.where, 3] / np.float32(255)

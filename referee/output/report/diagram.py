@@ -9,8 +9,7 @@ from markupsafe import Markup
 
 from referee.output.pictures.canvas import Viewport, corners
 from referee.output.pictures.exhibit import margin_span, shows_something
-from referee.output.pictures.marks import CONTACT_RING_MM, points_of_interest
-from referee.output.pictures.pitch_plan import path_of
+from referee.output.pictures.marks import CONTACT_RING_MM, path_of, points_of_interest
 from referee.output.wording import millimetres
 from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Miss, Reason
 from referee.table.geometry import Axis, Point, Side

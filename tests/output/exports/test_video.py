@@ -3,9 +3,8 @@ import numpy as np
 import pytest
 
 from referee.errors import InputError
-from referee.output.exports.edit import CLOSING_S, HELD_S
-from referee.output.exports.highlights import annotated, highlights, worth_seeing
 from referee.output.exports.screen import CAPTION_PX, HEADING_PX, Caption, Titling
+from referee.output.exports.video import CLOSING_S, HELD_S, annotated, highlights, worth_seeing
 from referee.output.pictures.canvas import legible_names
 from referee.rules import CallKind, Input, InputKind, Score
 from referee.table.pieces import Team
