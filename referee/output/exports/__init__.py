@@ -18,18 +18,34 @@ from referee.store.layout import CALLS, RECORD, REPORT
 from referee.store.reel import read_reel
 from referee.store.transcript import Transcript
 
+_MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".html": "text/html",
+    ".json": "application/json",
+    ".mp4": "video/mp4",
+    ".srt": "application/x-subrip",
+    ".vtt": "text/vtt",
+    ".zip": "application/zip",
+}
+"""By suffix. What `mimetypes` answers depends on the computer."""
+
 Writer = Callable[[Path, History, Path, Progress], None]
-"""Is given the match's folder, its account, and the file to write."""
+"""Is given the match's folder, its history, and the file to write."""
 
 
 @dataclass(frozen=True, slots=True)
 class Export:
+    """One form in which a match can be exported."""
+
     name: str
     about: str
     file_name: str
-    media_type: str
     write: Writer
     is_slow: bool = False
+
+    @property
+    def media_type(self) -> str:
+        return _MEDIA_TYPES[Path(self.file_name).suffix]
 
 
 def export(name: str, folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:
@@ -43,8 +59,9 @@ def export_called(name: str) -> Export:
     return found
 
 
-def _of_the_history(content: Callable[[History], bytes]) -> Writer:
-    return lambda _folder, history, out, _progress: write_whole(out, content(history))
+def _text(name: str, about: str, file_name: str, content: Callable[[History], bytes]) -> Export:
+    """An export that is made from the history alone."""
+    return Export(name, about, file_name, lambda _folder, history, out, _: write_whole(out, content(history)))
 
 
 def _page(folder: Path, history: History, out: Path, _: Progress) -> None:
@@ -68,68 +85,16 @@ def _archive(folder: Path, history: History, out: Path, progress: Progress) -> N
             progress(number / len(names))
 
 
-_CSV, _JSON, _MP4 = "text/csv", "application/json", "video/mp4"
-EXPORTS: Mapping[str, Export] = {
-    each.name: each
-    for each in (
-        Export("page", "The report as one file to send, without video", "report.html", "text/html", _page),
-        Export(
-            "zip",
-            "The whole report, with its film and clips",
-            "report.zip",
-            "application/zip",
-            _archive,
-            True,
-        ),
-        Export(
-            "highlights",
-            "A video of the scores and close calls",
-            "highlights.mp4",
-            _MP4,
-            highlights,
-            True,
-        ),
-        Export(
-            "annotated",
-            "The whole video, with score and calls",
-            "annotated.mp4",
-            _MP4,
-            annotated,
-            True,
-        ),
-        Export(
-            "calls-csv", "The calls, for a spreadsheet", "calls.csv", _CSV, _of_the_history(text.calls_csv)
-        ),
-        Export(
-            "calls-json", "The calls, for a program", "calls.json", _JSON, _of_the_history(text.calls_json)
-        ),
-        Export(
-            "statistics-csv",
-            "The statistics, for a spreadsheet",
-            "statistics.csv",
-            _CSV,
-            _of_the_history(text.statistics_csv),
-        ),
-        Export(
-            "statistics-json",
-            "The statistics, for a program",
-            "statistics.json",
-            _JSON,
-            _of_the_history(text.statistics_json),
-        ),
-        Export(
-            "subtitles",
-            "The calls as subtitles for the recording",
-            "calls.srt",
-            "application/x-subrip",
-            _of_the_history(text.subtitles_srt),
-        ),
-        Export(
-            "subtitles-vtt",
-            "The same, for a web page",
-            "calls.vtt",
-            "text/vtt",
-            _of_the_history(text.subtitles_vtt),
-        ),
-    )
-}
+_EXPORTS = (
+    Export("page", "The report as one file to send, without video", "report.html", _page),
+    Export("zip", "The whole report, with its film and clips", "report.zip", _archive, is_slow=True),
+    Export("highlights", "A video of the scores and close calls", "highlights.mp4", highlights, is_slow=True),
+    Export("annotated", "The whole video, with score and calls", "annotated.mp4", annotated, is_slow=True),
+    _text("calls-csv", "The calls, for a spreadsheet", "calls.csv", text.calls_csv),
+    _text("calls-json", "The calls, for a program", "calls.json", text.calls_json),
+    _text("statistics-csv", "The statistics, for a spreadsheet", "statistics.csv", text.statistics_csv),
+    _text("statistics-json", "The statistics, for a program", "statistics.json", text.statistics_json),
+    _text("subtitles", "The calls as subtitles for the recording", "calls.srt", text.subtitles_srt),
+    _text("subtitles-vtt", "The same, for a web page", "calls.vtt", text.subtitles_vtt),
+)
+EXPORTS: Mapping[str, Export] = {each.name: each for each in _EXPORTS}
