@@ -29,6 +29,7 @@ RUGBIES = ("rugby-union", "rugby-league", "rugby-sevens")
 LONGEST_BLOCK_MM = 150.0
 """H4."""
 
+_Names = tuple[str, ...]
 _LIVE = (Holding, Passing, Kicking, Loose, Carrying)
 _SUPPORT = ("support", "optional-support", "support-on-passing")
 
@@ -108,16 +109,19 @@ def _must_pass(flicks: int) -> Change:
     return _setting_up(CallKind.MUST_PASS, SetUp("H17", flicks, first="set the ball beside the carrier"))
 
 
+def _rugby(
+    name: str, clause: str, about: str, *changes: Change, needs: _Names = (), excludes: _Names = ()
+) -> Option:
+    """An option for all three codes of rugby."""
+    return Option(name, clause, about, RUGBIES, changes, needs, excludes)
+
+
 def _support(name: str, clause: str, about: str, flicks: Change, blocks: AnyJudge) -> Option:
     others = tuple(other for other in _SUPPORT if other != name)
-    return Option(
-        name, clause, about, RUGBIES, (flicks, swapping({running.second_block: (blocks,)})), excludes=others
-    )
+    return _rugby(name, clause, about, flicks, swapping({running.second_block: (blocks,)}), excludes=others)
 
 
-def _carrying(name: str, clause: str, about: str, *changes: Change, excludes: tuple[str, ...] = ()) -> Option:
-    return Option(name, clause, about, RUGBIES, changes, needs=("carrying",), excludes=excludes)
-
+_carrying = partial(_rugby, needs=("carrying",))
 
 _OPTIONS = (
     Option(
@@ -141,13 +145,7 @@ _OPTIONS = (
         FOOTBALLS,
         (_tie_break(TieBreak.GOLDEN_GOAL),),
     ),
-    Option(
-        "1978-points",
-        "R62",
-        "A try is worth 4 in union and sevens, and 3 in league.",
-        RUGBIES,
-        (_points_of_1978,),
-    ),
+    _rugby("1978-points", "R62", "A try is worth 4 in union and sevens, and 3 in league.", _points_of_1978),
     Option(
         "nrl-points",
         "R62",
@@ -177,65 +175,38 @@ _OPTIONS = (
         seating_first("rest", house.support_on_passing, Passing),
         partial(house.block_for_each_support, rule="H3"),
     ),
-    Option(
-        "short-blocks", "H4", "A block that goes further than 150 mm is put back.", RUGBIES, (_short_blocks,)
-    ),
-    Option(
+    _rugby("short-blocks", "H4", "A block that goes further than 150 mm is put back.", _short_blocks),
+    _rugby(
         "retreat-first",
         "H5",
         "Support flicks and blocks go first to figures that are ahead of the ball.",
-        RUGBIES,
-        (
-            seating_first("rest", house.support_retreats_first, *_LIVE),
-            seating_first("block_rest", house.retreats_first, *_LIVE),
-        ),
+        seating_first("rest", house.support_retreats_first, *_LIVE),
+        seating_first("block_rest", house.retreats_first, *_LIVE),
         needs=_SUPPORT,
     ),
-    Option(
+    _rugby(
         "close-passing",
         "H6",
         "The runner may pass only from within two inches of the ball.",
-        RUGBIES,
-        (_close_passing, seating_first("touch", house.passed_from_afar, Passing)),
+        _close_passing,
+        seating_first("touch", house.passed_from_afar, Passing),
     ),
-    Option(
+    _rugby(
         "declared-kicks",
         "H7",
         "Every kick for ground is declared first.",
-        RUGBIES,
-        (
-            seating_first("touch", house.undeclared_kick, Kicking),
-            swapping({kicks.lofted_run: (house.undeclared_loft,)}),
-        ),
+        seating_first("touch", house.undeclared_kick, Kicking),
+        swapping({kicks.lofted_run: (house.undeclared_loft,)}),
     ),
-    Option(
-        "no-knock-ons",
-        "H8",
-        "After a knock-on the opponents gather.",
-        RUGBIES,
-        (_restating(house.no_knock_on),),
-    ),
-    Option(
-        "long-conversions",
-        "H9",
-        "Conversions are taken from the kicker's own half.",
-        RUGBIES,
-        (_long_conversions,),
-    ),
-    Option(
+    _rugby("no-knock-ons", "H8", "After a knock-on the opponents gather.", _restating(house.no_knock_on)),
+    _rugby("long-conversions", "H9", "Conversions are taken from the kicker's own half.", _long_conversions),
+    _rugby(
         "put-in-advantage",
         "H10",
         "The scrummer's neutral exits count for the side that puts in.",
-        RUGBIES,
-        (_giving(scrum.emerges, neutral_counts=True),),
+        _giving(scrum.emerges, neutral_counts=True),
     ),
-    Option(
-        "beginners",
-        "H11",
-        "Only seven figures each, while you learn.",
-        RUGBIES,
-        (partial(replace, figures=7),),
-    ),
+    _rugby("beginners", "H11", "Only seven figures each, while you learn.", partial(replace, figures=7)),
     Option(
         "six-tackles",
         "H12",
@@ -247,12 +218,12 @@ _OPTIONS = (
             _restating(league.count_afresh),
         ),
     ),
-    Option(
+    _rugby(
         "carrying",
         "H13",
         "Once a side has the ball it is lifted off, and the carrier runs without it.",
-        RUGBIES,
-        (_restating(carrying.lifted), _must_pass(0)),
+        _restating(carrying.lifted),
+        _must_pass(0),
     ),
     _carrying(
         "runs-by-quarters",
@@ -286,12 +257,11 @@ _OPTIONS = (
         adding(carrying.tackled_standing, before=carrying.interference),
         excludes=("moving-tackles",),
     ),
-    Option(
+    _rugby(
         "flicks-before-pass",
         "H17",
         "Each side has two positioning flicks before a forced pass.",
-        RUGBIES,
-        (_must_pass(2),),
+        _must_pass(2),
         needs=("standing-tackles", "moving-tackles", "contact-forces-pass"),
     ),
     _carrying(

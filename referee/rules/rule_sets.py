@@ -4,69 +4,57 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from referee.errors import InputError
+from referee.rules import fistf, football, rugby
 from referee.rules.engine import shared_judges
 from referee.rules.engine.judging import AnyJudge, Choices, Level, RuleSet, swapping
-from referee.rules.fistf import FISTF, discipline, open_play
-from referee.rules.fistf import offside as tournament_offside
-from referee.rules.fistf import restarts as tournament_restarts
-from referee.rules.football import FOOTBALL, fouls, offside, penalties, possession, restarts, setting_up
+from referee.rules.fistf import FISTF
+from referee.rules.football import FOOTBALL
 from referee.rules.options import OPTIONS, SETTINGS, Option
-from referee.rules.rugby import (
-    RUGBY_LEAGUE,
-    RUGBY_SEVENS,
-    RUGBY_UNION,
-    ball_out,
-    declaring,
-    gathering,
-    kicks,
-    league,
-    passing,
-    running,
-)
+from referee.rules.rugby import RUGBY_LEAGUE, RUGBY_SEVENS, RUGBY_UNION
 from referee.table.markings import Game
 
 _SETTING_UP: tuple[AnyJudge, ...] = (
     shared_judges.badly_set_up,
     shared_judges.extra_positioning_flick,
-    setting_up.moved_forward,
-    setting_up.wall_too_big,
-    penalties.not_ready,
-    fouls.moved_by_hand,
-    fouls.ball_handled,
-    discipline.ball_handled,
-    open_play.played_too_soon,
-    tournament_restarts.taker_not_named,
-    declaring.passer_not_nearest,
-    passing.set_back_crookedly,
+    football.setting_up.moved_forward,
+    football.setting_up.wall_too_big,
+    football.penalties.not_ready,
+    football.fouls.moved_by_hand,
+    football.fouls.ball_handled,
+    fistf.discipline.ball_handled,
+    fistf.open_play.played_too_soon,
+    fistf.restarts.taker_not_named,
+    rugby.declaring.passer_not_nearest,
+    rugby.passing.set_back_crookedly,
 )
 _FINE_POINTS: tuple[AnyJudge, ...] = (
-    restarts.short_kick_off,
-    restarts.foul_throw,
-    restarts.played_twice,
-    fouls.fourth_touch,
-    offside.offside,
-    possession.second_block,
-    penalties.penalty_saved,
-    penalties.penalty_wide,
-    tournament_offside.played_forward,
-    tournament_offside.at_touch,
-    tournament_offside.at_crossing,
-    tournament_offside.at_rest,
-    open_play.unearned_block,
-    open_play.tick_touches,
-    open_play.tick_hits_a_figure,
-    discipline.keeper_out_of_its_area,
-    gathering.offside_at_touch,
-    gathering.offside_at_miss,
-    passing.early_advance,
-    running.ran_on,
-    running.second_block,
-    kicks.wedge_misused,
-    ball_out.kicked_into_touch,
-    league.kicked_into_touch,
-    kicks.kick_off,
-    kicks.drop_out,
-    kicks.from_a_mark,
+    football.restarts.short_kick_off,
+    football.restarts.foul_throw,
+    football.restarts.played_twice,
+    football.fouls.fourth_touch,
+    football.offside.offside,
+    football.possession.second_block,
+    football.penalties.penalty_saved,
+    football.penalties.penalty_wide,
+    fistf.offside.played_forward,
+    fistf.offside.at_touch,
+    fistf.offside.at_crossing,
+    fistf.offside.at_rest,
+    fistf.open_play.unearned_block,
+    fistf.open_play.tick_touches,
+    fistf.open_play.tick_hits_a_figure,
+    fistf.discipline.keeper_out_of_its_area,
+    rugby.gathering.offside_at_touch,
+    rugby.gathering.offside_at_miss,
+    rugby.passing.early_advance,
+    rugby.running.ran_on,
+    rugby.running.second_block,
+    rugby.kicks.wedge_misused,
+    rugby.ball_out.kicked_into_touch,
+    rugby.league.kicked_into_touch,
+    rugby.kicks.kick_off,
+    rugby.kicks.drop_out,
+    rugby.kicks.from_a_mark,
 )
 _LEFT_OUT: Mapping[Level, tuple[AnyJudge, ...]] = {
     Level.FRIENDLY: _SETTING_UP + _FINE_POINTS,

@@ -11,17 +11,7 @@ from typing import Any, NamedTuple
 from referee.hardware import gpio
 from referee.hardware.lights import patterns
 from referee.hardware.lights.leds import Lamp, Leds
-from referee.hardware.lights.patterns import (
-    BEAT_S,
-    FEWEST_LEDS,
-    LIVE,
-    MOMENT_S,
-    TEST_S,
-    LightMode,
-    Situation,
-    moment,
-    situation,
-)
+from referee.hardware.lights.patterns import BEAT_S, FEWEST_LEDS, LIVE, MOMENT_S, TEST_S, LightMode, Situation
 from referee.hardware.lights.strip import MOST_LEDS, WHITE, Colour, Spi, Strip, levelled, vivid
 from referee.rules import Call, State
 from referee.table.pieces import Team
@@ -72,14 +62,14 @@ class Lights:
 
     def show(self, state: State | None, question: bool, colours: Mapping[Team, Colour]) -> None:
         """Show how the match stands. `colours` are the kits', as red, green and blue."""
-        shown = situation(state, question), {team: vivid(colours.get(team, WHITE)) for team in Team}
+        shown = patterns.situation(state, question), {team: vivid(colours.get(team, WHITE)) for team in Team}
         if shown != self._match:
             self._match = shown
             self._changed.set()
 
     def call(self, call: Call) -> None:
         """Flash for a score or a whistle."""
-        if (shown := moment(call)) is None:
+        if (shown := patterns.moment(call)) is None:
             return
         t, (showing, until_t) = self._clock(), self._moment
         # The whistle for full time does not cut short the goal that ended the match.
