@@ -4,7 +4,6 @@ import io
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
 
 import av
@@ -12,10 +11,11 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
+from referee.output.media.mp4 import Mp4
 from referee.table.camera import Camera
 from referee.table.table import Table
 from referee.video.container import open_input
-from referee.video.convert import Treatment, to_frame, to_picture
+from referee.video.convert import Treatment, to_frame
 from referee.video.frame import Frame, Plane
 from referee.video.limits import LARGEST_VIDEO_PX
 from referee.vision.camera.plan import Sheet
@@ -31,7 +31,6 @@ LONGEST_S = 90.0
 MOST_FRAMES = 24_000
 """Both are beyond any clip that is saved, at a phone's 240 frames a second."""
 
-_TICK_S = Fraction(1, 90_000)
 _NOMINAL_FPS = 50
 _QUALITY = 18
 """x264's constant rate factor. Margins move by a fraction of a millimetre."""
@@ -76,21 +75,12 @@ def encode_clip(frames: Iterable[Frame], duration_s: float) -> bytes:
         "bufsize": str(rate),
         "bf": "0",
     }
-    content, tick = io.BytesIO(), -1
+    content = io.BytesIO()
     with av.open(content, "w", "mp4") as container:
-        stream = container.add_stream("libx264", _NOMINAL_FPS, options)
-        codec = stream.codec_context
-        stream.time_base = codec.time_base = _TICK_S
-        codec.pix_fmt, codec.thread_count = "yuv420p", 1
+        video = Mp4(container, _NOMINAL_FPS, options, keeps_colours=True)
         for frame in frames:
-            picture = to_picture(frame)
-            if tick < 0:
-                codec.width, codec.height = frame.size_px
-                codec.colorspace, codec.color_range = picture.colorspace, picture.color_range
-            tick = max(tick + 1, round(frame.t / _TICK_S))
-            picture.pts, picture.time_base = tick, _TICK_S
-            container.mux(stream.encode(picture))
-        container.mux(stream.encode(None))
+            video.add(frame, frame.t)
+        video.finish()
     return content.getvalue()
 
 

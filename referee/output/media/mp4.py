@@ -40,11 +40,14 @@ _ENCODER_OPTIONS = {
 
 
 class Mp4:
-    """A video being written. Make one with `writing_mp4`."""
+    """An H.264 video being written. `writing_mp4` makes one in a file, for a browser."""
 
-    def __init__(self, container: OutputContainer, fps: int, quantiser: int) -> None:
+    def __init__(
+        self, container: OutputContainer, fps: int, options: dict[str, str], keeps_colours: bool = False
+    ) -> None:
+        """`options` are x264's. Unless it `keeps_colours`, frames are recoded to what every player knows."""
         self._container, self._last_ticks = container, TICKS_A_SECOND // fps
-        self._stream = container.add_stream("libx264", fps, {**_ENCODER_OPTIONS, "qp": str(quantiser)})
+        self._stream, self._keeps_colours = container.add_stream("libx264", fps, options), keeps_colours
         self._picture: av.VideoFrame | None = None
         self._encoding, self._tick = BT709, -1
 
@@ -61,13 +64,17 @@ class Mp4:
         self._container.close()
 
     def _begin(self, first: Frame) -> av.VideoFrame:
-        self._encoding = BT601 if first.encoding.red_weight == BT601.red_weight else BT709
-        codec, picture = self._stream.codec_context, to_picture(recoded(first, self._encoding))
+        codec = self._stream.codec_context
+        if self._keeps_colours:
+            self._encoding = first.encoding
+        else:
+            self._encoding = BT601 if first.encoding.red_weight == BT601.red_weight else BT709
+            codec.color_primaries, codec.color_trc = _BT709_PRIMARIES, _BT709_TRANSFER
+        picture = to_picture(recoded(first, self._encoding))
         self._stream.time_base = codec.time_base = _TICK_S
         codec.width, codec.height = first.size_px
         codec.pix_fmt, codec.thread_count = "yuv420p", 1
         codec.colorspace, codec.color_range = picture.colorspace, picture.color_range
-        codec.color_primaries, codec.color_trc = _BT709_PRIMARIES, _BT709_TRANSFER
         return picture
 
     def _encode(self, picture: av.VideoFrame | None) -> None:
@@ -89,7 +96,7 @@ def writing_mp4(path: Path, fps: int, quantiser: int) -> Iterator[Mp4]:
         draft = Path(file.name).absolute()
         container = av.open(f"file:{draft}", "w", "mp4", container_options=_CONTAINER_OPTIONS)
         try:
-            video = Mp4(container, fps, quantiser)
+            video = Mp4(container, fps, {**_ENCODER_OPTIONS, "qp": str(quantiser)})
             yield video
             video.finish()
         finally:
@@ -99,8 +106,6 @@ def writing_mp4(path: Path, fps: int, quantiser: int) -> Iterator[Mp4]:
 
 class DamagedFilmError(InputError):
     """A film cannot be decoded, or is not the one that was listed."""
-
-    pass
 
 
 class Projector(ExitStack):
