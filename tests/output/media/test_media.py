@@ -216,7 +216,7 @@ def test_no_name_leads_out_of_the_media_folder(folder, name):
 
 def test_a_newer_format_is_refused_by_name(folder):
     edit_listing(folder, lambda listing: listing.update(format=2))
-    with pytest.raises(InputError, match="reel format 2; this one reads 1"):
+    with pytest.raises(InputError, match=r"reel\.json was made .* \(format 2; this one reads 1\)"):
         read_reel(folder)
 
 
