@@ -11,15 +11,23 @@ from referee.errors import InputError
 from referee.table.markings import Game
 
 
+class NoPitchError(InputError):
+    """Nothing like a pitch shows in the picture."""
+
+
+class PartOfPitchError(InputError):
+    """Some of the pitch's lines show, but not all that are needed."""
+
+
 def no_pitch() -> InputError:
-    return InputError(
+    return NoPitchError(
         "No pitch was found in the picture. Point the camera down at the whole table, in focus and evenly "
         "lit, or give the pixels of the pitch's four corners with --corners."
     )
 
 
 def hidden_line() -> InputError:
-    return InputError(
+    return PartOfPitchError(
         "No whole pitch was found: some lines show, but a boundary line or the halfway line is hidden or too "
         "faint. Put the camera above the table, where no fence or stand is in front of a line, "
         "or give the pixels of the four corners with --corners."
@@ -38,14 +46,14 @@ def bad_corners() -> InputError:
 
 
 def no_lines_at_corners() -> InputError:
-    return InputError(
+    return NoPitchError(
         "No pitch was found between those corners: a boundary line is hidden, too faint or elsewhere. "
         "Give --corners the four pixels where the outermost lines meet, counted from the picture's top left."
     )
 
 
 def out_of_view() -> InputError:
-    return InputError(
+    return PartOfPitchError(
         "Part of the pitch is out of view. Raise or turn the camera until all four corners show, "
         "with some cloth beyond every line."
     )
@@ -96,7 +104,7 @@ class _Reached(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class _Setback:
+class _Failure:
     reached: _Reached
     cause: str
     t: float
@@ -104,11 +112,11 @@ class _Setback:
 
 class Failures:
     def __init__(self) -> None:
-        self._opening = self._best = _Setback(_Reached.NOTHING, str(no_pitch()), 0.0)
+        self._opening = self._best = _Failure(_Reached.NOTHING, str(no_pitch()), 0.0)
         self._looked_further = False
 
     def at_opening(self, refusal: InputError) -> None:
-        self._opening = self._best = _Setback(_vague(refusal) or _Reached.OPENING, str(refusal), 0.0)
+        self._opening = self._best = _Failure(_reached(refusal, _Reached.OPENING), str(refusal), 0.0)
 
     def opening_showed(self, roll: Attendance) -> None:
         """Once the pitch is known, the opening can be ranked like any other picture."""
@@ -118,7 +126,7 @@ class Failures:
             self.at_line_up_check(roll, 0.0)
 
     def at_pitch(self, refusal: InputError, t: float) -> None:
-        self._note(_vague(refusal) or _Reached.PITCH_MISFIT, str(refusal), t)
+        self._note(_reached(refusal, _Reached.PITCH_MISFIT), str(refusal), t)
 
     def at_line_up_check(self, roll: Attendance, t: float) -> None:
         if not roll.both_teams:
@@ -145,14 +153,11 @@ class Failures:
     def _note(self, reached: _Reached, cause: str, t: float) -> None:
         self._looked_further = True
         if reached > self._best.reached:
-            self._best = _Setback(reached, cause, t)
+            self._best = _Failure(reached, cause, t)
 
 
-def _vague(refusal: InputError) -> _Reached | None:
-    """A hand over the lens gets these as well, so they say the least."""
-    return {
-        str(no_pitch()): _Reached.NOTHING,
-        str(no_lines_at_corners()): _Reached.NOTHING,
-        str(hidden_line()): _Reached.SOME_LINES,
-        str(out_of_view()): _Reached.SOME_LINES,
-    }.get(str(refusal))
+def _reached(refusal: InputError, otherwise: _Reached) -> _Reached:
+    """How far a refused picture got. A hand over the lens gives these two errors, so they say the least."""
+    if isinstance(refusal, NoPitchError):
+        return _Reached.NOTHING
+    return _Reached.SOME_LINES if isinstance(refusal, PartOfPitchError) else otherwise
