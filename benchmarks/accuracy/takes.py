@@ -21,7 +21,7 @@ from benchmarks.matchsim.take import RATE, Take, has_fallen
 from benchmarks.matchsim.truth import truth_of
 from referee.table.geometry import Point
 from referee.table.markings import Game
-from referee.table.pieces import BALL, RIM_HEIGHT_MM, Piece, Team
+from referee.table.pieces import BALL, RIM_HEIGHT_MM, Piece, Team, keeper_of
 from referee.table.sighting import Occlusion, Sighting
 from referee.table.table import Table
 
@@ -76,7 +76,7 @@ class FedTake(Subject):
         for side, team in enumerate(Team):
             pieces |= {i: Piece(f"{team}-{n}", team) for n, i in enumerate(pitch.team(side), 1)}
             if pitch.game == Game.FOOTBALL and not self.look.odd_keeper:
-                pieces[KEEPERS[side]] = Piece(f"{team}-keeper", team, keeper=True)
+                pieces[KEEPERS[side]] = keeper_of(team)
         return pieces
 
     @property

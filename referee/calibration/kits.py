@@ -16,6 +16,7 @@ from referee.calibration.empty_cloth import without_pieces
 from referee.calibration.pieces import without_lettering
 from referee.errors import InputError
 from referee.table.geometry import Point
+from referee.table.line_up import is_lined_up
 from referee.table.markings import Pitch, RugbyPitch
 from referee.table.pieces import Outline, Team
 from referee.table.table import Look, Picture, Portrait
@@ -54,7 +55,6 @@ _FOOTBALLS = [Outline.circle(2 * radius) for radius in np.arange(*_BALL_RADII_MM
 _USUAL_BASE_MM = 20
 _USUAL_FOOTBALL = Outline.circle(22)
 _USUAL_RUGBY_BALL = Outline(22, 14)
-_FEWEST_FIGURES = 3
 _RIM, _DISC, _MIDDLE = (0.8, 0.92), (0.45, 0.62), 0.6
 """Where colours are read for their names, as shares of the radius."""
 _ROUNDS = 4
@@ -140,7 +140,7 @@ def learn_line_up(
 def _in_half(team: Team, blots: Sequence[pieces.Blot]) -> list[Point]:
     home = team is Team.HOME
     own = [blot for blot in blots if (blot.apparent.x < 0) == home]
-    if (figures := sum(blot.solid for blot in own)) < _FEWEST_FIGURES:
+    if not is_lined_up(figures := sum(blot.solid for blot in own)):
         raise InputError(
             f"Found {figures} figures in the {'left' if home else 'right'} half. "
             "Line both teams up in their own halves, clear of hands, for the set-up picture."

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from referee.calibration import pieces
 from referee.table.camera import Camera
 from referee.table.geometry import Point
+from referee.table.line_up import is_lined_up
 from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.table import Picture
 from referee.video.frame import Frame
@@ -32,7 +33,6 @@ _FINGER_MM = 45
 """How far from a hand something round may be a part of it."""
 _GOALMOUTH_MM = 50
 """Keepers are moved about while all else waits, so this much of each end is left out."""
-_FEWEST_FIGURES = 3
 _BALL_OFF_SPOT_MM, _BALL_RADIUS_MM = 15, 8
 """As lenient as learning the kits is, so that nothing it would accept is passed over."""
 _SPOT_HALF_MM = 40
@@ -63,7 +63,8 @@ class Attendance:
 
     @property
     def both_teams(self) -> bool:
-        return min(self.left, self.right) >= _FEWEST_FIGURES
+        """Until the kits are known, a team is whatever stands in one half, so it has no stragglers."""
+        return is_lined_up(self.left) and is_lined_up(self.right)
 
     @property
     def lined_up(self) -> bool:

@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from referee.table.geometry import Point, Side
+from referee.table.geometry import Point
+from referee.table.line_up import home_end_of
 from referee.table.pieces import BALL, Team
 from referee.table.table import Table
 from referee.video.frame import Frame
@@ -19,10 +20,8 @@ EVERY_S = 0.4
 
 _WHOLE = 0.8
 """The share of a team that must be in view. Hands hide a few, and a keeper may not be counted."""
-_FEWEST_FIGURES = 2
+_FEWEST_PIECES = 2
 """Something lying on the cloth may pass for one."""
-_STRAGGLERS = 0.15
-"""The share of a side that may be in the wrong half, as the rules allow at a kick-off."""
 _ON_THE_SPOT_MM = 25.0
 _UNMOVED_MM = 8.0
 """A hand's shadow shifts a figure by less."""
@@ -55,19 +54,12 @@ class PieceCount:
 
     @property
     def shows_pieces(self) -> bool:
-        return sum(map(len, self.figures.values())) >= _FEWEST_FIGURES
+        return sum(map(len, self.figures.values())) >= _FEWEST_PIECES
 
     @property
     def in_halves(self) -> bool:
         """Either way round, since a recording may be of the second half."""
-        return any(
-            all(
-                sum(Side.of(at.x) is not end for at in self.figures[team])
-                <= _STRAGGLERS * len(self.figures[team])
-                for team, end in ((Team.HOME, home), (Team.AWAY, home.opposite))
-            )
-            for home in Side
-        )
+        return home_end_of((team, at) for team in Team for at in self.figures[team]) is not None
 
     @property
     def ball_is_away(self) -> bool:

@@ -12,27 +12,18 @@ from referee.events.moves import PLAYED_MM, Move
 from referee.events.parameters import Parameters
 from referee.events.stories import INSTANT_S, Progress, Story
 from referee.events.trajectories import Trajectories
-from referee.table.geometry import Side
 from referee.table.pieces import BALL
 from referee.table.table import Table
 
 
 class Assembler:
     def __init__(
-        self,
-        history: Trajectories,
-        causes: Causes,
-        progress: Progress,
-        table: Table,
-        home_end: Side,
-        parameters: Parameters,
+        self, history: Trajectories, causes: Causes, progress: Progress, table: Table, parameters: Parameters
     ) -> None:
         self._history, self._causes, self._progress = history, causes, progress
         self._table, self._hold_s = table, parameters.hold_s
         self._brushes = Brushes(history, causes, table, parameters)
         self._linesmen: dict[Move, Linesman] = {}
-        self.home_end = home_end
-        """The end that home defends, which says whose a keeper is."""
 
     def keep_only(self, moves: Collection[Move]) -> None:
         self._linesmen = {move: linesman for move, linesman in self._linesmen.items() if move in moves}
@@ -56,7 +47,7 @@ class Assembler:
     def brushes(self, story: Story) -> list[Brush]:
         if story.kind is not CauseKind.FLICKED:
             return []
-        every = (brush for move in story.moves for brush in self._brushes.of(move, self.home_end))
+        every = (brush for move in story.moves for brush in self._brushes.of(move))
         return [
             brush
             for brush in every

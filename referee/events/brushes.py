@@ -18,7 +18,7 @@ from referee.events.parameters import Parameters
 from referee.events.trajectories import Trajectories
 from referee.table.geometry import Measured, Side
 from referee.table.markings import FootballPitch
-from referee.table.pieces import BALL, Piece, Team
+from referee.table.pieces import BALL, Piece, Team, keeper_of
 from referee.table.table import Table
 
 _NEGLIGIBLE = 0.004
@@ -61,15 +61,15 @@ class Brushes:
         self._latest = {}
         self._weighed = {pair: kept for pair, kept in self._weighed.items() if pair[0] in moves}
 
-    def of(self, move: Move, home_end: Side) -> list[Brush]:
+    def of(self, move: Move) -> list[Brush]:
         """Those that are at all likely. Each explanation asks, so they are kept until the next frame."""
         if self._latest.get(move, (None,))[0] != (
             version := (self._history.t, len(self._history.moves), move.version)
         ):
-            self._latest[move] = version, self._find(move, home_end)
+            self._latest[move] = version, self._find(move)
         return self._latest[move][1]
 
-    def _find(self, move: Move, home_end: Side) -> list[Brush]:
+    def _find(self, move: Move) -> list[Brush]:
         history, course = self._history, self._causes.course(move)
         if move.piece.keeper:
             return []
@@ -90,7 +90,7 @@ class Brushes:
             if other.piece != move.piece and first:
                 brushes += self._moving(course, other)
         if move.piece == BALL and isinstance(self._table.pitch, FootballPitch):
-            brushes += self._unseen_keeper(course, self._table.pitch, home_end, brushes)
+            brushes += self._unseen_keeper(course, self._table.pitch, brushes)
         return brushes
 
     def _at_rest(self, course: Course, piece: Piece, rest: Rest) -> list[Brush]:
@@ -165,16 +165,11 @@ class Brushes:
         flight = fit_flight(move.path, self._table.camera, self._history.t) if fast else None
         return flight is not None and flight.height_mm(contact.t).value > _OVER_THE_BASES_MM
 
-    def _unseen_keeper(
-        self, course: Course, pitch: FootballPitch, home_end: Side, known: list[Brush]
-    ) -> list[Brush]:
+    def _unseen_keeper(self, course: Course, pitch: FootballPitch, known: list[Brush]) -> list[Brush]:
         """A ball that turns in the mouth of a goal has met the keeper, whether or not he was seen."""
         goal = Side.of(float(course.z[np.abs(course.z.real).argmax()].real))
-        team, line_mm, mouth_mm = (
-            Team.HOME if goal is home_end else Team.AWAY,
-            pitch.length_mm / 2,
-            pitch.goal_width_mm / 2,
-        )
+        keeper = keeper_of(Team.HOME if goal is self._history.home_end else Team.AWAY)
+        line_mm, mouth_mm = pitch.length_mm / 2, pitch.goal_width_mm / 2
         velocities, ball = np.diff(course.z) / np.diff(course.t), course.move.path.origin
         for n in range(1, len(velocities)):
             start, end, incoming = complex(course.z[n]), complex(course.z[n + 1]), complex(velocities[n - 1])
@@ -196,9 +191,6 @@ class Brushes:
                 return []
             step = PathPoint(t, replace(ball, at=as_point(at), sigma_mm=_UNREFITTED_MM * 10), seen=False)
             covered_mm = Measured(float(course.covered_mm[n]) + abs(at - start), abs(onward - start) / 4)
-            keeper, log_odds = (
-                Piece(f"{team}-keeper", team, keeper=True),
-                min(max(inside_mm / 2, -1), _SAVE_LOG_ODDS),
-            )
+            log_odds = min(max(inside_mm / 2, -1), _SAVE_LOG_ODDS)
             return [Brush(course.move, Contact(BALL, keeper, step, covered_mm, abs(incoming), log_odds))]
         return []

@@ -10,8 +10,7 @@ from referee.events.parameters import Parameters, usual_for
 from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weighing
 from referee.table.blindness import Blindness
-from referee.table.geometry import Side
-from referee.table.pieces import BALL, Position, Team
+from referee.table.pieces import BALL, Position
 from referee.table.sighting import Sighting
 from referee.table.table import Table
 
@@ -24,12 +23,10 @@ _TICK_S = 0.25
 
 
 class EventDetector:
-    def __init__(
-        self, table: Table, home_end: Side = Team.HOME.starting_end, parameters: Parameters | None = None
-    ) -> None:
+    def __init__(self, table: Table, parameters: Parameters | None = None) -> None:
         parameters = parameters or usual_for(table.game)
         self._history = Trajectories(parameters)
-        self._flicks = Flicks(self._history, table, home_end, parameters)
+        self._flicks = Flicks(self._history, table, parameters)
         self._last_view_t = 0.0
         self._blind_until_t: float | None = None
         self._ball_before: Position | None = None

@@ -10,14 +10,12 @@ from referee.events import AtPosts, Crossing, Doubt, Event, Play
 from referee.events.assembly import Assembler
 from referee.events.causes import Cause, CauseKind, Causes
 from referee.events.contacts import Contact
-from referee.events.ends import home_end
 from referee.events.moves import PLAYED_MM, Move
 from referee.events.narrator import Narrator
 from referee.events.parameters import Parameters
 from referee.events.stories import OpenFlick, Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weigher, Weighing
-from referee.table.geometry import Side
 from referee.table.pieces import BALL, Piece, Team
 from referee.table.table import Table
 
@@ -25,12 +23,10 @@ _WEIGH_EVERY_S = 0.05
 
 
 class Flicks:
-    def __init__(
-        self, history: Trajectories, table: Table, home_defends: Side, parameters: Parameters
-    ) -> None:
+    def __init__(self, history: Trajectories, table: Table, parameters: Parameters) -> None:
         self._history, self._parameters = history, parameters
         self._told, self._causes = Progress(), Causes(history, table.pitch, parameters)
-        self._assembler = Assembler(history, self._causes, self._told, table, home_defends, parameters)
+        self._assembler = Assembler(history, self._causes, self._told, table, parameters)
         self._weigher = Weigher(history, self._causes, self._assembler, self._told, table.pitch, parameters)
         self._narrator = Narrator(history, table)
         self._numbers = itertools.count(1)
@@ -61,9 +57,6 @@ class Flicks:
             self._told.keep_only(history.moves)
             for cache in (self._causes, self._assembler):
                 cache.keep_only({*history.moves, *self._told.causes})
-        if (ball := history.unfinished(BALL)) and ball not in self._told.causes:
-            lined_up = home_end(history.layout(ball.path.rested_t))
-            self._assembler.home_end = lined_up or self._assembler.home_end
         self._weighed_t, self.weighings = history.t, []
         events: list[Event] = []
         while weighings := self._weigher.weigh():

@@ -11,7 +11,7 @@ from referee.events import segmentation
 from referee.events.moves import Move, Path, PathPoint, Rest
 from referee.events.parameters import Parameters
 from referee.events.segmentation import SAME_REST_MM, SLIDES_FOR_S, THEREABOUTS_MM
-from referee.table.pieces import BALL, Layout, Piece, Position
+from referee.table.pieces import BALL, Layout, Piece, Position, Team
 from referee.table.sighting import Motion, Occlusion, Seen, Sighting
 
 _MEMORY_S = 5.0
@@ -24,6 +24,8 @@ class Trajectories:
         self.t = 0.0
         self.moves: list[Move] = []
         self.seen: Mapping[Piece, Seen] = {}
+        self.home_end = Team.HOME.starting_end
+        """As vision last reported it. It says whose an unseen keeper is."""
         self.masks: deque[tuple[float, Occlusion]] = deque()
         self._parameters = parameters
         self._latest: dict[Piece, Move] = {}
@@ -47,7 +49,7 @@ class Trajectories:
             # One that has left the table comes back by hand, from where it was last seen.
             gone = (piece for piece in self.seen.keys() - sighting.pieces.keys() if self.seen[piece].vacated)
             self._thereabouts = {piece: self.seen[piece] for piece in gone} | self._thereabouts
-        self.t, self.seen = sighting.t, sighting.pieces
+        self.t, self.seen, self.home_end = sighting.t, sighting.pieces, sighting.home_end
         for move in list(self._latest.values()):
             if self.t - move.path.last.t > self._parameters.patience_s or segmentation.is_overtaken(
                 move, self._latest.get(BALL)

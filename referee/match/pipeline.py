@@ -32,7 +32,7 @@ class Pipeline:
     def __init__(self, table: Table, umpire: Umpire, watchers: Sequence[Watcher] = ()) -> None:
         # A keeper is known by its end, and a match may be taken up in its second half.
         home_end = umpire.state.home_attacks.opposite
-        self._tracker, self._event_detector = Tracker(table, home_end), EventDetector(table, home_end)
+        self._tracker, self._event_detector = Tracker(table, home_end), EventDetector(table)
         self._umpire, self._watchers = umpire, watchers
         self.sighting: Sighting | None = None
         """Of the latest frame."""

@@ -42,6 +42,10 @@ class Piece:
 BALL = Piece("ball")
 
 
+def keeper_of(team: Team) -> Piece:
+    return Piece(f"{team}-keeper", team, keeper=True)
+
+
 @dataclass(frozen=True, slots=True)
 class Outline:
     """A piece seen from above, by its diameters: a circle, or the ellipse of a rugby ball."""

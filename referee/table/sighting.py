@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.table.blindness import Blindness
-from referee.table.geometry import Point
-from referee.table.pieces import Piece, Position
+from referee.table.geometry import Point, Side
+from referee.table.pieces import Piece, Position, Team
 
 FAR_MM = 60.0
 """A hand further than this from a piece has nothing to do with it, so distances stop here."""
@@ -98,3 +98,5 @@ class Sighting:
     """Every piece on the table. A `Seen` is the same object from frame to frame until there is news."""
     blind: Blindness | None = None
     occlusion: Occlusion = CLEAR
+    home_end: Side = Team.HOME.starting_end
+    """The end that home defends, as the latest line-up showed it."""

@@ -7,7 +7,7 @@ import pytest
 
 from referee.events import Doubt, Placed, Settled, Struck, Tick, Touch
 from referee.events.event_detector import EventDetector
-from referee.table.geometry import Point
+from referee.table.geometry import Point, Side
 from referee.table.pieces import BALL
 from referee.table.sighting import Motion
 from tests.events.sightings import follow
@@ -175,12 +175,11 @@ def test_a_block_beyond_the_reach_of_a_hidden_ball_is_seen_to_miss(eye):
     assert block.nearest_mm.value > 300
 
 
-@pytest.mark.parametrize(("home_x", "keeper"), [(-200, "away-keeper"), (200, "home-keeper")])
-def test_a_keeper_that_is_not_in_sight_belongs_to_the_side_lined_up_at_that_end(eye, home_x, keeper):
-    teams = {f"{team}{n}": (x, 50 * n) for team, x in (("h", home_x), ("a", -home_x)) for n in range(1, 6)}
-    script = Script(teams | {"ball": (400, 0), "ak": (585, 6)}).roll(to=(1100, 0)).rest()
+@pytest.mark.parametrize(("home_end", "keeper"), [(Side.MINUS, "away-keeper"), (Side.PLUS, "home-keeper")])
+def test_a_keeper_that_is_not_in_sight_belongs_to_the_side_that_defends_that_end(eye, home_end, keeper):
+    script = Script({"ball": (400, 0), "ak": (585, 6)}).roll(to=(1100, 0)).rest()
     unseen = (
-        replace(sighting, pieces={known: seen for known, seen in sighting.pieces.items() if not known.keeper})
+        replace(sighting, pieces={piece("ball"): sighting.pieces[piece("ball")]}, home_end=home_end)
         for sighting in eye.sightings(script)
     )
     assert story(follow(unseen)) == ["struck ball", f"ball>{keeper}", "settled"]

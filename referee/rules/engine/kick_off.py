@@ -15,15 +15,12 @@ from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.engine.state import Outcome, State
 from referee.rules.inputs import InputKind
 from referee.table.geometry import Point, Side
+from referee.table.line_up import home_end_of
 from referee.table.markings import Pitch
 from referee.table.pieces import BALL, Team
 
 KICKED_MM = 25.0
 """A ball that ends less far from the spot than this rolled as it was being set down; nobody kicked it."""
-FEWEST_FIGURES = 3
-"""Of each side. Fewer may stand in one half by chance."""
-STRAGGLERS = 0.15
-"""The share of a side that may be in the wrong half: a kicker leaning over the line, or a forgotten back."""
 UNHEEDED_S = 30.0
 """Players who have not heeded the whistle play the ball again within this."""
 UNHEEDED_PLAYS, RESUMED_PLAYS = 2, 6
@@ -31,23 +28,10 @@ UNHEEDED_PLAYS, RESUMED_PLAYS = 2, 6
 only be knocking the ball about."""
 
 
-def lined_up(scene: Scene[Pitch, Phase]) -> Side | None:
-    """The end that home attacks, if the sides stand in opposite halves."""
-    ends = {team: [Side.of(at.at.x) for at in scene.figures(team).values()] for team in Team}
-    for attacks in Side:
-        wrong_half = {Team.HOME: attacks, Team.AWAY: attacks.opposite}
-        if all(
-            len(stand) >= FEWEST_FIGURES and stand.count(wrong_half[team]) <= STRAGGLERS * len(stand)
-            for team, stand in ends.items()
-        ):
-            return attacks
-    return None
-
-
 def before_play(state: State, flick: Flick) -> Outcome:
     """Follow the players if they kick off when the referee did not expect it, or play through a break."""
     on_spot = flick.moved_ball and flick.played_from(CENTRE_SPOT) and not is_shoot_out(state.phase)
-    attacks = lined_up(replace(state, layout=flick.before).scene(flick)) if on_spot else None
+    attacks = _home_attacks_in_line_up(state, flick) if on_spot else None
     if isinstance(state.phase, Interval):
         set_down = on_spot and BALL in state.ledger.placed and periods.next_period(state) is not None
         finished = state.phase.agreed and periods.is_over(state)
@@ -80,6 +64,13 @@ def kick_off_went(state: State, number: int, ball_at: Point | None) -> Outcome:
         return state, ()
     state = replace(state, clock=replace(state.clock, running_since_t=kick.t, opened_by=kick.team))
     return state, (state.notice(kick.t, CallKind.UNDER_WAY, kick.team, state.period.rule),)
+
+
+def _home_attacks_in_line_up(state: State, flick: Flick) -> Side | None:
+    """The end that home attacks, if the sides were lined up before that flick."""
+    scene = replace(state, layout=flick.before).scene(flick)
+    home_end = home_end_of((team, each.at) for team in Team for each in scene.figures(team).values())
+    return home_end.opposite if home_end else None
 
 
 def _is_under_way(state: State) -> bool:

@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from referee.table.geometry import Point, Side
 from referee.table.markings import FootballPitch, Pitch
-from referee.table.pieces import RIM_HEIGHT_MM, Outline, Piece, Position, Team
+from referee.table.pieces import RIM_HEIGHT_MM, Outline, Piece, Position, Team, keeper_of
 from referee.table.sighting import Motion, Occlusion, Seen
 from referee.vision.camera.plan import Floats
 from referee.vision.detection.appearance import lean_mm, paint_figure
 from referee.vision.detection.illumination import View
-from referee.vision.tracking.roster import Roster, keeper_of
+from referee.vision.tracking.roster import Roster
 from referee.vision.tracking.track import Track
 
 _IN_FRONT_MM, _BEHIND_MM = 45, 10
@@ -190,10 +190,10 @@ class Keepers:
         if not isinstance(self._pitch, FootballPitch):
             return
         kept = {track.piece.team for track in tracks if track.piece.keeper}
+        ends = {team: self._roster.end_of(team) for team in Team if team not in kept}
         self._keepers = {
             (team, end): self._keepers.get((team, end)) or _Keeper(self._pitch, end)
-            for team, end in self._roster.ends.items()
-            if team not in kept
+            for team, end in ends.items()
         }
         for keeper in self._keepers.values():
             keeper.follow(view, tracks, hands)

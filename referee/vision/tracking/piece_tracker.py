@@ -70,7 +70,8 @@ class PieceTracker:
         return float(self._extractor.extract(view, ()).cells.mean() / 255)
 
     def sighting(self, t: float, blind: Blindness | None) -> Sighting:
-        return Sighting(t, self._keepers.added_to(self._tracks.seen(t)), blind, self._occlusion)
+        pieces = self._keepers.added_to(self._tracks.seen(t))
+        return Sighting(t, pieces, blind, self._occlusion, self._roster.home_end)
 
     def _follow_tracks(self, view: View) -> None:
         """If all are settled, the mask can wait too."""

@@ -10,14 +10,11 @@ import math
 from collections.abc import Sequence
 
 from referee.table.geometry import Point, Side
+from referee.table.line_up import home_end_of
 from referee.table.markings import Area, FootballPitch, Pitch
-from referee.table.pieces import Piece, Team
+from referee.table.pieces import Piece, Team, keeper_of
 from referee.vision.tracking.track import Track
 
-_LINED_UP = 0.9
-"""The share of a team in one half. It allows one stray in eleven, such as the figure that kicks off."""
-_FEWEST = 0.5
-"""A line-up is more than this share of the team. A few figures can stand anywhere by chance."""
 _BEHIND_MM = 22.0
 """Of two figures in a goal area, the keeper is the one that is a base's width nearer the goal line."""
 _SAME_BASE_MM = 11.0
@@ -27,23 +24,21 @@ _SAME_BASE_MM = 11.0
 class Roster:
     def __init__(self, pitch: Pitch, home_end: Side) -> None:
         self._pitch = pitch
-        self.ends = {Team.HOME: home_end, Team.AWAY: home_end.opposite}
-        """The end that each team defends."""
+        self.home_end = home_end
+        """The end that home defends. Every `Sighting` reports it, so no later stage works it out."""
         self.on_own_base: dict[Team, Point] = {}
         """Where each keeper appears that is followed by a look of his own, and so has no track."""
 
+    def end_of(self, team: Team) -> Side:
+        """The end that a team defends."""
+        return self.home_end if team is Team.HOME else self.home_end.opposite
+
     def note_line_up(self, figures: Sequence[tuple[Team, Point]], team_size: int) -> bool:
         """Whether the teams stand in opposite halves. If so, those are the ends that they defend."""
-        halves = {
-            team: [Side.of(at.x) for own, at in figures if own is team and self._pitch.beyond_mm(at) < 0]
-            for team in Team
-        }
-        for home in Side:
-            ends = {Team.HOME: home, Team.AWAY: home.opposite}
-            if all(_lined_up(halves[team], end, team_size) for team, end in ends.items()):
-                self.ends = ends
-                return True
-        return False
+        on_pitch = [(team, at) for team, at in figures if self._pitch.beyond_mm(at) < 0]
+        home_end = home_end_of(on_pitch, team_size)
+        self.home_end = home_end or self.home_end
+        return home_end is not None
 
     def name(self, team: Team, at: Point, kin: Sequence[Track]) -> Piece:
         """For a figure that is new to its team."""
@@ -55,7 +50,7 @@ class Roster:
         """Give the keeper's name to the figure in goal, if it has strayed to another while hands hid both."""
         if not isinstance(self._pitch, FootballPitch):
             return
-        end, areas = self.ends[team], self._pitch.penalty_areas
+        end, areas = self.end_of(team), self._pitch.penalty_areas
         keeper = next((track for track in kin if track.piece.keeper), None)
         in_goal = [track for track in kin if track.standing and self._in_goal_area(team, track.apparent)]
         heir = max(in_goal, key=lambda track: end * track.apparent.x, default=None)
@@ -81,21 +76,13 @@ class Roster:
         return self._in_goal_area(team, at) and math.dist(at, self.on_own_base.get(team, at)) < _SAME_BASE_MM
 
     def _in_goal_area(self, team: Team, at: Point) -> bool:
-        end = self.ends[team]
+        end = self.end_of(team)
         return isinstance(self._pitch, FootballPitch) and _within(self._pitch.goal_areas[end], end, at)
-
-
-def _lined_up(halves: Sequence[Side], end: Side, team_size: int) -> bool:
-    return halves.count(end) > _FEWEST * team_size and halves.count(end) >= _LINED_UP * len(halves)
 
 
 def _within(area: Area, end: Side, at: Point) -> bool:
     """Or behind it, in the goal."""
     return end * at.x > abs(area.front.middle_mm) and abs(at.y) < abs(area.sides[Side.of(at.y)].middle_mm)
-
-
-def keeper_of(team: Team) -> Piece:
-    return Piece(f"{team}-keeper", team, keeper=True)
 
 
 def _outfielder(team: Team, kin: Sequence[Track]) -> Piece:

@@ -139,3 +139,4 @@ def test_the_keepers_change_ends_with_their_teams():
             last = tracker.see(replace(frame, t=tenths / 10))
         assert error_mm(last.pieces[AWAY], end * POST) < 2.5
         assert HOME not in last.pieces
+        assert last.home_end is end.opposite
