@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
-import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -16,7 +15,7 @@ from referee.video.convert import MIRRORED
 from referee.video.frame import Frame
 from referee.video.limits import same_shape
 from referee.vision.camera import realign
-from referee.vision.camera.lines import Landmarks
+from referee.vision.camera.lines import Landmarks, corners_mm
 from referee.vision.camera.plan import Plan, Sheet
 from referee.vision.camera.symmetry import Facing, facing
 
@@ -76,8 +75,8 @@ def shows_the_cloth(table: Table, frame: Frame) -> bool:
     rows, columns = (
         np.linspace(0.2 * side, 0.8 * side, _SAMPLES).astype(int) for side in table.cloth.shape[:2]
     )
-    read = Plan(table.camera, sheet, (0.0, 0.0)).taps(sheet.points(columns, rows)).read(frame)
-    errors = cv2.transform(read, frame.encoding.to_rgb()).astype(float) - table.cloth[np.ix_(rows, columns)]
+    seen = Plan(table.camera, sheet).taps(sheet.points(columns, rows)).rgb(frame)
+    errors = seen.astype(float) - table.cloth[np.ix_(rows, columns)]
     return bool(np.abs(np.median(errors, (0, 1))).max() <= _SAME_LEVELS)
 
 
@@ -138,9 +137,7 @@ def _from_the_other_end(camera: Camera) -> Camera:
 
 def _guesses(table: Table, frame: Frame) -> Iterator[Camera]:
     """A camera keeps the whole of its sensor's width, or of its height, and trims the other."""
-    corners = (
-        np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (table.pitch.length_mm, table.pitch.width_mm) / 2
-    )
+    corners = corners_mm(table.pitch.length_mm, table.pitch.width_mm)
     for quarters in range(4):
         turned = table.camera.turned(quarters)
         scales = {new / old for new, old in zip(frame.size_px, turned.size_px, strict=True)}

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from referee.calibration import pieces
 from referee.calibration.empty_cloth import without_pieces
-from referee.calibration.pieces import without_lettering
 from referee.errors import InputError
 from referee.table.geometry import Point
 from referee.table.line_up import is_lined_up
@@ -48,10 +47,8 @@ of its own."""
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 _PORTRAIT_MM = 49
-_BALL_OFF_SPOT_MM = 15
 _BASE_RADII_MM = (8.0, 12.5)
-_BALL_RADII_MM = (8.0, 13.5)
-_FOOTBALLS = [Outline.circle(2 * radius) for radius in np.arange(*_BALL_RADII_MM, 0.5).tolist()]
+_FOOTBALLS = [Outline.circle(2 * radius) for radius in np.arange(*pieces.BALL_RADII_MM, 0.5).tolist()]
 _USUAL_BASE_MM = 20
 _USUAL_FOOTBALL = Outline.circle(22)
 _USUAL_RUGBY_BALL = Outline(22, 14)
@@ -113,7 +110,7 @@ def learn_line_up(
     picture = without_glare(plan.rgb(frame))
     blots = pieces.find_blots(pieces.cover(picture), pitch)
     ball_at = _ball_among(blots, plan)
-    figures = without_lettering([blot for blot in blots if blot.apparent != ball_at], picture)
+    figures = pieces.without_lettering([blot for blot in blots if blot.apparent != ball_at], picture)
     places = {team: _in_half(team, figures) for team in Team}
     cloth = Background(without_pieces(picture, [ball_at, *(blot.apparent for blot in figures)], plan.camera))
     sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
@@ -133,7 +130,7 @@ def learn_line_up(
     unmeasured = ball is None and not outline.oval
     ball_at, heading_rad = pieces.pose_of(picture, ball_at, _FOOTBALLS if unmeasured else [outline])
     if unmeasured:
-        outline = pieces.outline_of(picture, [ball_at], _BALL_RADII_MM)
+        outline = pieces.outline_of(picture, [ball_at], pieces.BALL_RADII_MM)
     return LineUp(cloth.picture, _named(kits, cloth), sitting.ball(ball_at, outline, heading_rad))
 
 
@@ -149,11 +146,10 @@ def _in_half(team: Team, blots: Sequence[pieces.Blot]) -> list[Point]:
 
 
 def _ball_among(blots: Sequence[pieces.Blot], plan: Plan) -> Point:
-    spot = plan.camera.against_cloth(Point(0, 0), _BALL_RADII_MM[0])
-    near = [blot.apparent for blot in blots if math.dist(blot.apparent, spot) < _BALL_OFF_SPOT_MM]
-    if not near:
+    off_mm = {blot.apparent: pieces.off_spot_mm(blot.apparent, plan.camera) for blot in blots}
+    if min(off_mm.values(), default=math.inf) >= pieces.BALL_OFF_SPOT_MM:
         raise InputError("There is no ball on the centre spot. Put it there for the set-up picture.")
-    return min(near, key=lambda at: math.dist(at, spot))
+    return min(off_mm, key=off_mm.__getitem__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,13 +162,10 @@ class _Sitting:
     def kit(self, team: Team, places: Sequence[Point], outline: Outline) -> Look:
         for _ in range(_ROUNDS):
             appearance = self._appearance(self._look([self._portrait(at) for at in places], outline), team)
-            fits = [
-                (detector, detector.fit_sharp(appearance))
-                for detector in (self._detector(at, appearance) for at in places)
-            ]
-            places = [
-                trace(detector, fit).apparent for detector, fit in fits if fit.quality > _ODD_ONE_OUT
-            ] or places
+            detectors = (self._detector(at, appearance) for at in places)
+            fits = [(detector, detector.fit_sharp(appearance)) for detector in detectors]
+            traced = [trace(detector, fit).apparent for detector, fit in fits if fit.quality > _ODD_ONE_OUT]
+            places = traced or places
         return self._look([self._portrait(at) for at in places], outline)
 
     def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
@@ -186,10 +179,9 @@ class _Sitting:
             leads = []
             for at in _centres(kit):
                 detector = self._detector(at, appearances[team])
-                own, other = (detector.fit_sharp(appearances[side]) for side in (team, team.opponents))
-                leads.append(
-                    close_score(detector, own, shirt=False) - close_score(detector, other, shirt=False)
-                )
+                fits = (detector.fit_sharp(appearances[side]) for side in (team, team.opponents))
+                own, other = (close_score(detector, fit, shirt=False) for fit in fits)
+                leads.append(own - other)
             if np.quantile(leads, 0.25) < _LEAST_LEAD:
                 raise InputError(
                     "The two teams' bases cannot be told apart. Use teams whose bases differ in colour, "

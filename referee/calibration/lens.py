@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 from referee.calibration.measures import Measures
 from referee.calibration.tracing import LineTrace, scatter
 from referee.table.camera import Camera
-from referee.vision.camera.lines import Floats, Indices, spread
+from referee.vision.camera.lines import Floats, Indices, corners_mm, spread
 
 HEIGHT_SIGMA = 0.02
 """The share by which a tape held from lens to cloth may be out."""
@@ -59,11 +59,10 @@ def camera_from_corners(
 
     `bend` is how far the lens is supposed to pull in the picture's corners, as a share of their distance.
     """
-    outline = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [measures.length_mm / 2, measures.width_mm / 2]
+    outline = corners_mm(measures.length_mm, measures.width_mm)
     radius, middle = half_diagonal_px(size_px), middle_px(size_px)
-    px_per_mm = math.sqrt(
-        cv2.contourArea(corners.astype(np.float32)) / measures.length_mm / measures.width_mm
-    )
+    area_px2 = cv2.contourArea(corners.astype(np.float32))
+    px_per_mm = math.sqrt(area_px2 / measures.length_mm / measures.width_mm)
     focal = px_per_mm * measures.camera_height_mm
     matrix = np.array([[focal, 0, middle[0]], [0, focal, middle[1]], [0, 0, 1]])
     _, turn, shift = cv2.solvePnP(np.column_stack([outline, np.zeros(4)]), corners, matrix, np.zeros(4))

@@ -17,7 +17,7 @@ from referee.table.line_up import is_lined_up
 from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.table import Picture
 from referee.video.frame import Frame
-from referee.vision.camera.plan import Floats, Plan, Sheet, Taps
+from referee.vision.camera.plan import Floats, Plan, Sheet
 from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 from referee.vision.detection.background import Background
 
@@ -33,8 +33,6 @@ _FINGER_MM = 45
 """How far from a hand something round may be a part of it."""
 _GOALMOUTH_MM = 50
 """Keepers are moved about while all else waits, so this much of each end is left out."""
-_BALL_OFF_SPOT_MM, _BALL_RADIUS_MM = 15, 8
-"""As lenient as learning the kits is, so that nothing it would accept is passed over."""
 _SPOT_HALF_MM = 40
 """Half the side of a square that holds the ball and the cloth round it."""
 _HIDDEN = 0.6
@@ -84,7 +82,8 @@ class LineUpCheck:
 
     def __init__(self, pitch: FootballPitch | RugbyPitch, camera: Camera, frame: Frame) -> None:
         self._pitch, self._sheet = pitch, Sheet.around(pitch)
-        self._aim(camera)
+        self._plan = Plan(camera, self._sheet)
+        self._around_spot = self._sheet.square(Point(0, 0), _SPOT_HALF_MM)
         self._first_picture = self._plan.rgb(frame)
         self._spot_cloth: Background | None = None
         self._share_with_ball = 0.0
@@ -102,11 +101,11 @@ class LineUpCheck:
         lines = PoseTracker(self._pitch, self._plan.camera, self._first_picture)
         if lines.check(frame) is Alignment.LOST:
             return False
-        self._aim(lines.camera)
+        self._plan = Plan(lines.camera, self._sheet)
         return True
 
     def take(self, frame: Frame) -> Attendance:
-        picture = _read(self._plan.every(_STEP_MM), frame)
+        picture = self._plan.every(_STEP_MM).rgb(frame)
         stride = _PLAIN_STEP_MM // _STEP_MM
         plain = cv2.medianBlur(picture[::stride, ::stride].copy(), _PLAIN_STEPS)
         size = self._sheet.columns, self._sheet.rows
@@ -116,9 +115,8 @@ class LineUpCheck:
 
         hands = cv2.morphologyEx((covered > 0.5).view(np.uint8), cv2.MORPH_OPEN, _square(_HAND_MM))
         on_pitch = np.zeros_like(hands)
-        left, top = self._sheet.pixel(
-            Point(_GOALMOUTH_MM - self._pitch.length_mm / 2, self._pitch.width_mm / 2)
-        )
+        corner = Point(_GOALMOUTH_MM - self._pitch.length_mm / 2, self._pitch.width_mm / 2)
+        left, top = self._sheet.pixel(corner)
         on_pitch[round(top) : -round(top), round(left) : -round(left)] = 1
         hands = cv2.morphologyEx(hands * on_pitch, cv2.MORPH_OPEN, _square(_HAND_MM // 2))
         covered[cv2.dilate(hands, _square(2 * _FINGER_MM)) > 0] = 0
@@ -128,7 +126,7 @@ class LineUpCheck:
         on_left, colour = sum(at.x < 0 for at in figures), None
         if ball := next(filter(self._on_spot, places), None):
             self._share_with_ball = self._cover_of_spot(frame, self._spot_cloth)[1]
-            patch = _read(self._plan.part(*self._sheet.square(ball, _BALL_RADIUS_MM)), frame)
+            patch = self._plan.part(*self._sheet.square(ball, round(pieces.BALL_RADII_MM[0]))).rgb(frame)
             colour = tuple(patch.mean((0, 1)) / (self._spot_cloth.rgb.mean() + 1))
         return Attendance(on_left, len(figures) - on_left, colour, bool(hands.any()))
 
@@ -143,8 +141,9 @@ class LineUpCheck:
 
     def _cover_of_spot(self, frame: Frame, cloth: Background) -> tuple[Floats, float]:
         """The cover round the spot, and its mean where the ball would be."""
-        covered = _cover(_read(self._plan.part(*self._around_spot), frame), cloth)
-        return covered, float(covered[Sheet(*covered.shape).square(Point(0, 0), _BALL_OFF_SPOT_MM)].mean())
+        covered = _cover(self._plan.part(*self._around_spot).rgb(frame), cloth)
+        on_spot = Sheet(*covered.shape).square(Point(0, 0), pieces.BALL_OFF_SPOT_MM)
+        return covered, float(covered[on_spot].mean())
 
     def _pieces(self, covered: Floats) -> list[Point]:
         half_mm = int(_PAINT_MM + _BLUR_PX * self._plan.camera.mm_per_px(Point(0, 0))) // 2
@@ -152,20 +151,9 @@ class LineUpCheck:
         unpainted = cast(Floats, cv2.morphologyEx(covered, cv2.MORPH_OPEN, thick))
         return [blot.apparent for blot in pieces.find_blots(unpainted, self._pitch) if blot.solid]
 
-    @property
-    def _around_spot(self) -> tuple[slice, slice]:
-        return self._sheet.square(Point(0, 0), _SPOT_HALF_MM)
-
     def _on_spot(self, at: Point) -> bool:
-        spot = self._plan.camera.against_cloth(Point(0, 0), _BALL_RADIUS_MM)
-        return math.dist(at, spot) < _BALL_OFF_SPOT_MM
-
-    def _aim(self, camera: Camera) -> None:
-        self._plan = Plan(camera, self._sheet, (0.0, 0.0))
-
-
-def _read(taps: Taps, frame: Frame) -> Picture:
-    return cast(Picture, cv2.transform(taps.read(frame), frame.encoding.to_rgb()))
+        """The same test as learning the kits makes, so that nothing it would accept is passed over."""
+        return pieces.off_spot_mm(at, self._plan.camera) < pieces.BALL_OFF_SPOT_MM
 
 
 def _cover(picture: Picture, cloth: Background) -> Floats:

@@ -44,10 +44,7 @@ class FoundLineUp:
 
 
 def find_line_up(
-    opening: Sequence[Frame],
-    frames: Iterable[Frame],
-    measures: Measures,
-    corners: Corners | None = None,
+    opening: Sequence[Frame], frames: Iterable[Frame], measures: Measures, corners: Corners | None = None
 ) -> FoundLineUp:
     """The fullest and latest line-up before the ball is first played from one.
 

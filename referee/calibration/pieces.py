@@ -10,6 +10,7 @@ from typing import cast
 import cv2
 import numpy as np
 
+from referee.table.camera import Camera
 from referee.table.geometry import Point
 from referee.table.markings import Pitch
 from referee.table.pieces import Outline
@@ -17,6 +18,11 @@ from referee.table.table import Picture
 from referee.vision.camera.plan import Floats, Sheet
 from referee.vision.detection.background import Background
 from referee.vision.detection.edge import BEARINGS, Array, outline_radii
+
+BALL_OFF_SPOT_MM = 15
+"""How far from the centre spot the ball of a line-up may appear."""
+BALL_RADII_MM = (8.0, 13.5)
+"""From the smallest football to the largest."""
 
 PLAIN_CLOTH_MM = 61
 """A median this wide sees past any piece."""
@@ -45,7 +51,7 @@ _FULL = 0.9
 _WORD_MM, _FEWEST_LETTERS = 160, 3
 """A bold line joins things too, but an oval ball or a keeper on it has no others like it so near."""
 _RIM_RADII_MM = np.arange(7.5, 12.0)
-_OFF_CENTRE_MM, _BEARINGS = 3, 32
+_OFF_CENTRE_MM = 3
 _ONE_COLOUR = 0.25
 """Light and shade vary a rim by less than this share of its difference from the cloth."""
 _RIM_SHOWING = 0.85
@@ -97,9 +103,8 @@ def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
 
     # A dark disc can pass for cloth in shadow, which would leave its base hollow.
     hollow = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * half + 1,) * 2)
-    covered = cast(
-        Floats, np.maximum(covered, _HOLLOW_WEIGHT * cv2.morphologyEx(covered, cv2.MORPH_CLOSE, hollow))
-    )
+    filled = cv2.morphologyEx(covered, cv2.MORPH_CLOSE, hollow)
+    covered = cast(Floats, np.maximum(covered, _HOLLOW_WEIGHT * filled))
     weight = cv2.GaussianBlur(covered, (0, 0), 5)
     peaks = (weight == cv2.dilate(weight, np.ones((_NEAREST_MM,) * 2, np.uint8))) & (weight > _LEAST_FILL)
     blots = []
@@ -110,6 +115,11 @@ def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
             fills = sorted(float((patch * wedge).sum() / wedge.sum()) for wedge in wedges)
             blots.append(Blot(at, float(np.mean(fills[: _SECTORS // 2]))))
     return sorted((blot for blot in blots if blot.fill > _LEAST_FILL), key=lambda blot: -blot.fill)
+
+
+def off_spot_mm(apparent: Point, camera: Camera) -> float:
+    """How far something appears from where a ball on the centre spot would."""
+    return math.dist(apparent, camera.against_cloth(Point(0, 0), BALL_RADII_MM[0]))
 
 
 def outline_of(
@@ -190,8 +200,8 @@ def _has_rim(plan: Picture, cloth_rgb: Picture, near: tuple[float, float]) -> bo
     """Whether some circle about there is of one colour, which is not the cloth's."""
     slips = np.arange(-_OFF_CENTRE_MM, _OFF_CENTRE_MM + 1)
     centres = (complex(*near) + slips[:, None] + 1j * slips).ravel()
-    circles = _RIM_RADII_MM[:, None] * np.exp(1j * np.linspace(0, math.tau, _BEARINGS, endpoint=False))
-    places = (centres[:, None, None] + circles).reshape(-1, _BEARINGS)
+    circles = _RIM_RADII_MM[:, None] * np.exp(1j * BEARINGS)
+    places = (centres[:, None, None] + circles).reshape(-1, len(BEARINGS))
     colours = cv2.remap(
         plan, places.real.astype(np.float32), places.imag.astype(np.float32), cv2.INTER_LINEAR
     )

@@ -197,9 +197,8 @@ def _trust_in_tape(camera: Camera, traces: Sequence[LineTrace], paint: Paint, me
 
 def _check_height(camera: Camera, measures: Measures) -> None:
     # From one side, wrong proportions can be explained away by a wrong height or a lopsided lens.
-    lopsided = math.dist(camera.centre_px, lens.middle_px(camera.size_px)) / lens.half_diagonal_px(
-        camera.size_px
-    )
+    size_px = camera.size_px
+    lopsided = math.dist(camera.centre_px, lens.middle_px(size_px)) / lens.half_diagonal_px(size_px)
     too_high = camera.position_mm[2] / measures.camera_height_mm - 1
     if math.hypot(lopsided / lens.CENTRE_SIGMA, too_high / lens.HEIGHT_SIGMA) > _MOST_DOUBT_SIGMAS:
         raise failures.wrong_height(measures)

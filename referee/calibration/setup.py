@@ -9,10 +9,8 @@ import numpy as np
 
 from referee.calibration.kits import learn_line_up
 from referee.calibration.measures import Measures
-from referee.calibration.pitch import fit_pitch
+from referee.calibration.pitch import PitchFit, fit_pitch
 from referee.errors import InputError
-from referee.table.camera import Camera
-from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.pieces import Outline
 from referee.table.table import Table
 from referee.video.frame import Frame, Plane
@@ -34,7 +32,7 @@ def calibrate(
 ) -> Table:
     frame = stacked(frames)
     fit = fit_pitch(frame.rgb(), measures, corners)
-    return _with_line_up(frame, fit.pitch, fit.camera, fit.residual_mm, measures.base_mm, measures.ball)
+    return _with_line_up(frame, fit, measures.base_mm, measures.ball)
 
 
 def change_kits(
@@ -49,22 +47,15 @@ def change_kits(
             "If the table or the camera has changed, calibrate afresh."
         )
     base_mm = base_mm or next(iter(table.kits.values())).outline.long_mm
-    return _with_line_up(
-        frame, table.pitch, lines.camera, table.residual_mm, base_mm, ball or table.ball.outline
-    )
+    fit = PitchFit(lines.camera, table.pitch, table.residual_mm)
+    return _with_line_up(frame, fit, base_mm, ball or table.ball.outline)
 
 
-def _with_line_up(
-    frame: Frame,
-    pitch: FootballPitch | RugbyPitch,
-    camera: Camera,
-    residual_mm: float,
-    base_mm: float | None,
-    ball: Outline | None,
-) -> Table:
+def _with_line_up(frame: Frame, fit: PitchFit, base_mm: float | None, ball: Outline | None) -> Table:
+    pitch, camera = fit.pitch, fit.camera
     plan = Plan(camera, Sheet.around(pitch), colour_shift_px(frame, camera, pitch))
     line_up = learn_line_up(frame, plan, pitch, base_mm, ball)
-    return Table(pitch, camera, residual_mm, line_up.cloth, line_up.kits, line_up.ball)
+    return Table(pitch, camera, fit.residual_mm, line_up.cloth, line_up.kits, line_up.ball)
 
 
 def stacked(frames: Sequence[Frame]) -> Frame:

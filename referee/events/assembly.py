@@ -48,11 +48,8 @@ class Assembler:
         if story.kind is not CauseKind.FLICKED:
             return []
         every = (brush for move in story.moves for brush in self._brushes.of(move))
-        return [
-            brush
-            for brush in every
-            if brush.contact.t > story.start_t - self._hold_s and not self._is_past(story, brush)
-        ]
+        since_t = story.start_t - self._hold_s
+        return [brush for brush in every if brush.contact.t > since_t and not self._is_past(story, brush)]
 
     def keep_watch(self) -> None:
         """Let the linesmen see every frame, though stories are weighed less often."""

@@ -20,12 +20,12 @@ _CLEAR_OF_FENCE_MM = 60.0
 
 
 def wholly_out(step: PathPoint, pitch: Pitch) -> bool:
-    return _centre_beyond_mm(step, pitch) > step.position.outline.long_mm / 2
+    return pitch.beyond_mm(step.position.at) > step.position.outline.long_mm / 2
 
 
 def short_of_the_fence(path: Path, pitch: Pitch) -> list[PathPoint]:
     """The steps before any that may be a rebound from around the table."""
-    beyond = [_centre_beyond_mm(step, pitch) for step in path.steps]
+    beyond = [pitch.beyond_mm(step.position.at) for step in path.steps]
     for n in range(1, len(beyond)):
         going_on = n + 1 < len(beyond) and beyond[n + 1] > beyond[n]
         if beyond[n] >= _CLEAR_OF_FENCE_MM and not going_on:
@@ -47,11 +47,7 @@ def first_crossing(steps: Sequence[PathPoint], pitch: Pitch, *, ended: bool) -> 
 
 def _near_a_line(steps: Sequence[PathPoint], pitch: Pitch) -> bool:
     """Few runs come near one, and this costs far less than measuring against each line as drawn."""
-    return any(_centre_beyond_mm(step, pitch) > -_WELL_OVER_MM for step in steps)
-
-
-def _centre_beyond_mm(step: PathPoint, pitch: Pitch) -> float:
-    return pitch.beyond_mm(step.position.at)
+    return any(pitch.beyond_mm(step.position.at) > -_WELL_OVER_MM for step in steps)
 
 
 def _crossing(steps: Sequence[PathPoint], line: Line, side: Side, *, ended: bool) -> Crossing | None:

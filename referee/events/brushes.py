@@ -63,9 +63,8 @@ class Brushes:
 
     def of(self, move: Move) -> list[Brush]:
         """Those that are at all likely. Each explanation asks, so they are kept until the next frame."""
-        if self._latest.get(move, (None,))[0] != (
-            version := (self._history.t, len(self._history.moves), move.version)
-        ):
+        version = self._history.t, len(self._history.moves), move.version
+        if self._latest.get(move, (None,))[0] != version:
             self._latest[move] = version, self._find(move)
         return self._latest[move][1]
 
@@ -82,12 +81,9 @@ class Brushes:
                 if meanwhile and abs(as_complex(rest.readings[-1][1].at) - middle) < span_mm:
                     brushes += self._at_rest(course, piece, rest)
         for other in history.moves:
-            first = (move.piece == BALL, other.piece.keeper, other.left_t) > (
-                other.piece == BALL,
-                False,
-                move.left_t,
-            )
-            if other.piece != move.piece and first:
+            # Each pair is weighed once: by the ball, by what meets a keeper, or else by the earlier move.
+            ours = move.piece == BALL, other.piece.keeper, other.left_t
+            if other.piece != move.piece and ours > (other.piece == BALL, False, move.left_t):
                 brushes += self._moving(course, other)
         if move.piece == BALL and isinstance(self._table.pitch, FootballPitch):
             brushes += self._unseen_keeper(course, self._table.pitch, brushes)
@@ -103,22 +99,18 @@ class Brushes:
         version = steps, move.ended, latest, min(seen_t - passed_t, _SETTLED_EVIDENCE_S) // 0.05, rest.until_t
         if self._weighed.get((move, rest), (None,))[0] != version:
             near = reaches(course, as_complex(latest.at), touching_mm)
-            self._weighed[move, rest] = (
-                version,
-                list(self._weigh(course, piece, rest, seen_t)) if near else [],
-            )
+            brushes = list(self._weigh(course, piece, rest, seen_t)) if near else []
+            self._weighed[move, rest] = version, brushes
         return self._weighed[move, rest][1]
 
     def _weigh(self, course: Course, piece: Piece, rest: Rest, seen_t: float) -> Iterator[Brush]:
         move, parameters = course.move, self._parameters
         before, after = rest.before(float(course.t[0])), rest.readings[-1][1]
-        if before.sigma_mm > 2 * after.sigma_mm:
-            stood = replace(after, sigma_mm=before.sigma_mm / 2)
-        else:
-            stood = before
-        target = Target(
-            piece, stood, rest.from_t, rest.until_t, friction_mm_s2=self._causes.friction.mm_s2(piece)
+        stood = (
+            replace(after, sigma_mm=before.sigma_mm / 2) if before.sigma_mm > 2 * after.sigma_mm else before
         )
+        friction_mm_s2 = self._causes.friction.mm_s2(piece)
+        target = Target(piece, stood, rest.from_t, rest.until_t, friction_mm_s2=friction_mm_s2)
         contact = blow(course, target, parameters)
         if contact is None or contact.log_weight < math.log(_NEGLIGIBLE / 50):
             return
@@ -127,13 +119,11 @@ class Brushes:
         if seen_t > contact.t + parameters.unnoticed_s and not piece.keeper:
             shift = as_complex(after.at) - as_complex(before.at)
             sigma_mm = math.hypot(before.sigma_mm, after.sigma_mm, _UNREFITTED_MM * (before is after))
-            if not (
-                contact := blow(course, replace(target, shift=shift, shift_sigma_mm=sigma_mm), parameters)
-            ):
+            contact = blow(course, replace(target, shift=shift, shift_sigma_mm=sigma_mm), parameters)
+            if contact is None:
                 return
-            contact = replace(
-                contact, log_weight=contact.log_weight - math.log(unmoved(abs(shift), sigma_mm) + 1e-6)
-            )
+            log_still = math.log(unmoved(abs(shift), sigma_mm) + 1e-6)
+            contact = replace(contact, log_weight=contact.log_weight - log_still)
         elif rest.until_t < math.inf and not piece.keeper:
             return  # It set off at about that moment, so this is for its own move to account for.
         awaited = seen_t < contact.t + _REFITTED_S and rest.until_t == math.inf and not piece.keeper
@@ -147,14 +137,9 @@ class Brushes:
             return []
         version = move.version, other.version
         if self._weighed.get((move, other), (None,))[0] != version:
-            found = (
-                Brush(move, self._felt(each), other)
-                for each in collisions(course, self._causes.course(other), self._parameters)
-            )
-            self._weighed[move, other] = (
-                version,
-                [brush for brush in found if brush.probability > _NEGLIGIBLE],
-            )
+            contacts = collisions(course, self._causes.course(other), self._parameters)
+            found = (Brush(move, self._felt(each), other) for each in contacts)
+            self._weighed[move, other] = version, [each for each in found if each.probability > _NEGLIGIBLE]
         return self._weighed[move, other][1]
 
     def _felt(self, contact: Contact) -> Contact:

@@ -108,9 +108,8 @@ class Causes:
         nothing = math.log(unmoved(length_mm, target.shift_sigma_mm) + jogged + slid_on)
         if move.piece == BALL:
             flicked = _sent(1.0 if move.let_go else parameters.unaided_chance, parameters.ball_mm, length_mm)
-            flicked += (
-                fitted.sent
-            )  # Twice, since with nothing seen to hit it that is all the evidence there is.
+            # It counts twice, since with nothing seen to hit the ball it is all the evidence there is.
+            flicked += fitted.sent
         else:
             flicked = at_hand + _sent(parameters.flick_chance, parameters.flick_mm, length_mm)
             flicked -= _FROM_THE_ARM * dot(unit(move.path.leaving()), arm)
@@ -134,22 +133,12 @@ class Causes:
         for other in history.moves:
             pushes = move.piece == BALL or not other.piece.keeper
             if other.piece != move.piece and pushes and (contact := self._blow(other, move, target)):
-                causes.append(
-                    Cause(
-                        CauseKind.KNOCKED,
-                        contact.log_weight + sent + self._coincidence(other, move),
-                        contact,
-                        other,
-                    )
-                )
+                log_weight = contact.log_weight + sent + self._coincidence(other, move)
+                causes.append(Cause(CauseKind.KNOCKED, log_weight, contact, other))
         if move.piece == BALL and not move.let_go:
-            hidden = (
-                piece
-                for piece in history.seen
-                if piece != BALL
-                and history.hidden(piece)
-                and history.last_seen_t(piece) < target.until_t + self._parameters.hold_s
-            )
+            by_t = target.until_t + self._parameters.hold_s
+            figures = (piece for piece in history.seen if piece != BALL)
+            hidden = (each for each in figures if history.hidden(each) and history.last_seen_t(each) < by_t)
             causes += [
                 replace(cause, log_weight=cause.log_weight + sent)
                 for piece in hidden
@@ -176,10 +165,8 @@ class Causes:
         return max(math.log(self._parameters.lingers_s / (known_s + self._parameters.unnoticed_s)), 0.0)
 
     def _blow(self, by: Move, move: Move, target: Target) -> Contact | None:
-        if (
-            by.path.rested_t > target.until_t + self._parameters.hold_s
-            or by.path.last.t < move.path.rested_t - 1
-        ):
+        too_late = by.path.rested_t > target.until_t + self._parameters.hold_s
+        if too_late or by.path.last.t < move.path.rested_t - 1:
             return None
         if by.piece != BALL and not by.piece.keeper and move.path.rested_t > by.left_t + SLIDES_AT_MOST_S:
             return None
@@ -194,29 +181,19 @@ class Causes:
 
     def _unseen_striker(self, ball: Move, piece: Piece) -> Cause | None:
         """A figure that has not been seen since the ball set off may have been behind it."""
-        parameters, seen, under_way = (
-            self._parameters,
-            self._history.last_known(piece),
-            self._history.unfinished(piece),
-        )
-        away, origin = unit(ball.path.leaving()), ball.path.origin
-        touching = as_complex(origin.at) - away * (
-            origin.outline.mean_radius_mm + seen.position.outline.mean_radius_mm
-        )
+        parameters, origin, away = self._parameters, ball.path.origin, unit(ball.path.leaving())
+        seen, under_way = self._history.last_known(piece), self._history.unfinished(piece)
+        radii_mm = origin.outline.mean_radius_mm + seen.position.outline.mean_radius_mm
+        touching = as_complex(origin.at) - away * radii_mm
         way = touching - as_complex(seen.position.at)
-        aim = (
-            dot(unit(way + away * (_SLIGHT_MM + 2 * seen.position.sigma_mm)), away)
-            + parameters.oval_throw_rad * origin.outline.oval
-        )
+        aim = dot(unit(way + away * (_SLIGHT_MM + 2 * seen.position.sigma_mm)), away)
+        aim += parameters.oval_throw_rad * origin.outline.oval
         if aim <= 0:
             return None
         chance = 1.0 if under_way or seen.vacated else parameters.flick_chance
         weight = _sent(chance * math.pi * aim, parameters.ball_mm, max(ball.path.displacement_mm, 0.1))
-        step = PathPoint(
-            self.course(ball).timing.start.value,
-            replace(seen.position, at=as_point(touching), sigma_mm=_SLIGHT_MM),
-            seen=False,
-        )
+        position = replace(seen.position, at=as_point(touching), sigma_mm=_SLIGHT_MM)
+        step = PathPoint(self.course(ball).timing.start.value, position, seen=False)
         speed = math.sqrt(2 * self.friction.mm_s2(piece) * (abs(way) + _SLIGHT_MM))
         covered_mm = abs(way) + (float(self.course(under_way).covered_mm[-1]) if under_way else 0)
         contact = Contact(piece, BALL, step, Measured(covered_mm), speed, weight)

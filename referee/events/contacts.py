@@ -81,6 +81,10 @@ class Contact:
         return frozenset((self.mover, self.other))
 
     @property
+    def with_ball(self) -> bool:
+        return BALL in (self.mover, self.other)
+
+    @property
     def between_sides(self) -> bool:
         """Or with the ball. No call turns on team-mates jostling one another."""
         return self.mover.team is not self.other.team
@@ -150,9 +154,9 @@ def collisions(course: Course, other: Course, parameters: Parameters) -> list[Co
         )
         target = Target(other.move.piece, other.move.path.origin, t, t)
         kink = course.kink(t, normal, _swerve(course, parameters))
-        meets = math.exp(-((max(gaps[n], 0) / sigma_mm) ** 2) / 2) + parameters.blunder_chance * math.exp(
-            -3 * max(gaps[n], 0) / _STRAY_MM
-        )
+        gap_mm = max(gaps[n], 0)
+        blunder = parameters.blunder_chance * math.exp(-3 * gap_mm / _STRAY_MM)
+        meets = math.exp(-((gap_mm / sigma_mm) ** 2) / 2) + blunder
         odds = meets / (ndtr(gaps[n] / sigma_mm) + 0.2)
         odds *= _effects(course.move.piece, target, normal, closing, kink, parameters) if kink else 0.3
         step = PathPoint(
@@ -214,9 +218,8 @@ def _hits(
     off = points - start - chord * np.clip(((points - start) / chord).real, 0, 1)
     # A touch turns the mover away, so the corner can only be on the side of what was hit.
     turning = (off / _NORMALS).real > 0
-    corner = (
-        _BALL_CORNER if course.move.piece == BALL else _FIGURE_CORNER
-    ) * turning + parameters.curve_share
+    cut = _BALL_CORNER if course.move.piece == BALL else _FIGURE_CORNER
+    corner = cut * turning + parameters.curve_share
     density = _bell(np.abs(off), np.hypot(noise, corner * np.minimum(come, onward)))
 
     before = course.z[np.maximum(segments - 2, 0), None]
@@ -300,16 +303,13 @@ def _clear_chance(
     centre = as_complex(target.position.at)
     z = course.z[segments[0] : segments[-1] + 2].tolist()
     nearest = closest_pass(z, centre)
-    reach = (
-        target.position.reach_mm(cmath.phase(nearest - centre))
-        + course.move.path.origin.outline.mean_radius_mm
-    )
+    reach = target.position.reach_mm(cmath.phase(nearest - centre))
+    reach += course.move.path.origin.outline.mean_radius_mm
     unseen_mm = parameters.curve_share * min(abs(nearest - each) for each in z)
     sigma_mm = math.hypot(noise_mm, float(course.sigma_mm[segments + 1].mean()), unseen_mm)
     chip = course.move.piece == BALL and speed_mm_s > _CHIP_MM_S
-    return float(ndtr((abs(nearest - centre) - reach) / sigma_mm)) + (
-        _CHIP_CHANCE if chip else parameters.blunder_chance
-    )
+    passes_anyway = _CHIP_CHANCE if chip else parameters.blunder_chance
+    return float(ndtr((abs(nearest - centre) - reach) / sigma_mm)) + passes_anyway
 
 
 def _when(course: Course, segment: int, share: float, target: Target) -> float:

@@ -45,10 +45,8 @@ class Course:
         sigma_s[0] = timing.start.sigma
         if move.ended and timing.stop.value < t[-1]:
             t[-1], sigma_s[-1] = max(timing.stop.value, t[-2] + 1e-3), timing.stop.sigma
-        z, sigma_mm = (
-            np.array([step.z for step in steps]),
-            np.array([step.position.sigma_mm for step in steps]),
-        )
+        z = np.array([step.z for step in steps])
+        sigma_mm = np.array([step.position.sigma_mm for step in steps])
         return cls(move, timing, z, t, sigma_mm, sigma_s, earliest_t, latest_t, friction_mm_s2)
 
     @property
@@ -73,11 +71,8 @@ class Course:
         after_s, z, sigma = self.t[seen] - t, self.z[seen], self.sigma_mm[seen]
         stop_s = float(after_s[-1]) if seen[-1] and self.move.ended and not self.move.lost else math.inf
         if stop_s < math.inf:
-            after_s, z, sigma = (
-                np.append(after_s, stop_s + _AT_REST_S),
-                np.append(z, z[-1]),
-                np.append(sigma, sigma[-1]),
-            )
+            after_s = np.append(after_s, stop_s + _AT_REST_S)
+            z, sigma = np.append(z, z[-1]), np.append(sigma, sigma[-1])
         if (before := int((after_s < 0).sum())) < 2 or before == len(after_s):
             return None
         onward = (z[before - 1] - z[0]) / (after_s[before - 1] - after_s[0])
@@ -89,10 +84,6 @@ class Course:
         covariance = np.linalg.inv(terms.T @ terms + np.diag([1e-9, 1e-9, swerve_mm_s2**-2, 1e-9]))
         lost = float((covariance @ terms.T @ (((z / normal).real + slowing * curve) / sigma))[3])
         share = _KINK_SHARE + _SKID_SHARE * math.exp((self.t[0] - t) / _SKID_S)
-        creep = _LEAST_KINK_MM_S * (
-            1 + (stop_s < _AT_REST_S)
-        )  # It is said to have stopped while it still creeps.
-        return Measured(
-            lost,
-            math.hypot(math.sqrt(covariance[3, 3]), creep, share * abs(onward)) * max(swerve_mm_s2 / 1000, 1),
-        )
+        creep = _LEAST_KINK_MM_S * (1 + (stop_s < _AT_REST_S))  # It is said to stop while it still creeps.
+        sigma_mm_s = math.hypot(math.sqrt(covariance[3, 3]), creep, share * abs(onward))
+        return Measured(lost, sigma_mm_s * max(swerve_mm_s2 / 1000, 1))

@@ -95,11 +95,8 @@ class Flicks:
         """Whether no more will be learnt. A doubt does not hold up a ball that is out."""
         story, parameters = weighing.best, self._parameters
         quiet_s = self._history.t - story.last_seen_t
-        later = (
-            move
-            for move in self._history.moves_of(BALL)
-            if move.left_t > story.last_seen_t + parameters.hold_s
-        )
+        over_t = story.last_seen_t + parameters.hold_s
+        later = (move for move in self._history.moves_of(BALL) if move.left_t > over_t)
         # Once the ball has been played again, what comes into view may be that play's doing.
         played_on = any(move.path.displacement_mm > PLAYED_MM for move in later)
         if weighing.awaited and quiet_s < parameters.patience_s * (1 + weighing.aiming) and not played_on:
@@ -152,9 +149,8 @@ class Flicks:
             return []
         placed = self._set_down(story)
         cut_short = final and any(move.lost for move in story.moves)
-        seen = not (cut_short or self._may_follow_a_hidden_play(story)) and (
-            bool(rivals) or not weighing.awaited
-        )
+        waiting = weighing.awaited and not rivals
+        seen = not (cut_short or waiting or self._may_follow_a_hidden_play(story))
         flick = self._told.flicks.get(story.root)
         number = (
             flick.number if flick else next(self._numbers) if rivals or story.kind is CauseKind.FLICKED else 0
@@ -170,9 +166,7 @@ class Flicks:
 
     def _may_follow_a_hidden_play(self, story: Story) -> bool:
         """Sides take turns. If one seems to go twice while the ball is hidden, the other may have played."""
-        twice = story.piece.team is self._flicked_last and not any(
-            BALL in each.pair for each in story.contacts
-        )
+        twice = story.piece.team is self._flicked_last and not any(each.with_ball for each in story.contacts)
         return twice and BALL in self._history.seen and self._history.last_seen_t(BALL) < story.start_t
 
     def _drafted(self, stories: Sequence[Story], best: Story, number: int, *, seen: bool) -> list[Play]:

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from referee.events.kinematics import Array
 from referee.events.moves import Path, PathPoint, as_complex, as_point, unit, velocity
 from referee.table.camera import Camera
 from referee.table.geometry import Measured
@@ -46,8 +46,6 @@ _LOWEST_MM = 12.0
 """A lower hop changes no call."""
 _HEIGHT_DOUBT = 0.05
 """Spin, drag and the camera's rolling shutter are left out of the model."""
-
-Array = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -115,16 +113,13 @@ def _misfits(
     steps: Sequence[PathPoint], origin: complex, camera: Camera, starts: Array, lifts: Array, rebounds: Array
 ) -> Array:
     """Chi-squared for each guess: steady until it lands, then slowing on a gentle curve."""
-    under, above = (
-        complex(*camera.position_mm[:2]),
-        camera.position_mm[2] - steps[0].position.outline.short_mm / 2,
-    )
+    under = complex(*camera.position_mm[:2])
+    above = camera.position_mm[2] - steps[0].position.outline.short_mm / 2
     seen = np.array([step.z for step in steps])
     trust = 1 / np.array([max(step.position.sigma_mm, _LEAST_SIGMA_MM) for step in steps])
     since_s = np.array([step.t for step in steps]) - starts[:, None]
-    tracks = (
-        under + (seen - under) * (1 - _heights(since_s, lifts[:, None], rebounds[:, None]) / above) - origin
-    ) * trust
+    heights = _heights(since_s, lifts[:, None], rebounds[:, None])
+    tracks = (under + (seen - under) * (1 - heights / above) - origin) * trust
     flown_s = np.minimum(since_s, 2 * lifts[:, None] / GRAVITY_MM_S2)
     rolled_s = since_s - flown_s
     steady = flown_s * (1 - _AIR_DRAG_PER_S / 2 * flown_s) + _KEPT_ON_LANDING * rolled_s

@@ -218,17 +218,11 @@ class _Evidence:
         where = np.arange(shares.shape[-1]), np.rint(shares * (_PLACES - 1)).astype(int)
         # A piece that is lifted is not where it appears, and one that is fast is a blur.
         aloft = (shares > 0) & (shares < (1 if held else _BLURRED_SHARE))
-        log += (
-            self._weight
-            * math.log(_UNSEEN_IN_THE_OPEN)
-            * (self._missed & ~self._hides[where] & ~aloft).sum(-1)
-        )
+        unseen = (self._missed & ~self._hides[where] & ~aloft).sum(-1)
+        log += self._weight * math.log(_UNSEEN_IN_THE_OPEN) * unseen
         if held:
-            log += (
-                self._weight
-                * math.log(_HELD_BY_NO_HAND)
-                * np.minimum((aloft & ~self._near[where]).sum(-1), _INDEPENDENT_STEPS)
-            )
+            handless = np.minimum((aloft & ~self._near[where]).sum(-1), _INDEPENDENT_STEPS)
+            log += self._weight * math.log(_HELD_BY_NO_HAND) * handless
         return np.asarray(np.exp(log) * _DURATION_WEIGHTS)
 
 
@@ -240,9 +234,8 @@ def _hand_evidence(path: Path) -> tuple[float, float]:
     held = sum(step.touched for step in far) / max(len(far), _FEWEST_STEPS)
     free = (sum(not step.touched for step in moving) / max(len(moving), _FEWEST_STEPS)) ** 1.5
     if not far and path.displacement_mm > _UNDER_A_HAND_MM and len(steps) < _FEWEST_STEPS:
-        held = (
-            min(path.displacement_mm / _UNDER_A_HAND_MM - 1, 2) / 2
-        )  # or it would have been seen on the way
+        # It was held, or it would have been seen on the way.
+        held = min(path.displacement_mm / _UNDER_A_HAND_MM - 1, 2) / 2
     prompt = [step for step in steps if step.t - path.rested_t < _PROMPT_S]
     speed = max(
         (abs(step.z - path.steps[0].z) / (step.t - path.rested_t) for step in prompt[1:]), default=0.0
@@ -252,9 +245,8 @@ def _hand_evidence(path: Path) -> tuple[float, float]:
     )
     outset = [step for step in steps if step.t - path.rested_t < 3 * _PROMPT_S]
     gain, doubt = _speeding(outset) if len(outset) > _FEWEST_STEPS else (0.0, 0.0)
-    return _HELD_IN_A_FLICK * held + _SNATCHED * (
-        gain > doubt and all(step.touched for step in outset)
-    ), _FREE_OF_A_CARRY * free + _SNATCHED * snatched
+    pushed = gain > doubt and all(step.touched for step in outset)
+    return _HELD_IN_A_FLICK * held + _SNATCHED * pushed, _FREE_OF_A_CARRY * free + _SNATCHED * snatched
 
 
 def _least_acceleration_mm_s2(path: Path) -> float:

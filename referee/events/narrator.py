@@ -52,11 +52,9 @@ class Narrator:
         return Struck(story.start_t, flick, story.piece, {**layout, **lifted, **origins})
 
     def incident(self, story: Story, incident: Contact | Crossing | AtPosts, flick: int) -> Play:
-        return (
-            self._touch(story, incident, flick)
-            if isinstance(incident, Contact)
-            else replace(incident, flick=flick)
-        )
+        if isinstance(incident, Contact):
+            return self._touch(story, incident, flick)
+        return replace(incident, flick=flick)
 
     def _touch(self, story: Story, contact: Contact, flick: int) -> Touch:
         t, mover, other = contact.t, contact.mover, contact.other
@@ -68,7 +66,7 @@ class Narrator:
         layout: Layout = {**self._history.layout(t), **origins, mover: contact.step.position}
         a, b = layout[mover], layout.get(other, contact.step.position)
         at = as_complex(b.at) + unit(as_complex(a.at) - as_complex(b.at)) * b.outline.mean_radius_mm
-        sent = self._bearing(BALL if BALL in (mover, other) else other, t)
+        sent = self._bearing(BALL if contact.with_ball else other, t)
         if contact.other_was_moving and other == story.piece:
             mover, other = other, mover
         sigma_s = contact.covered_mm.sigma / contact.speed_mm_s / 2
@@ -92,7 +90,7 @@ class Narrator:
 
     def _nearest_to_ball(self, story: Story) -> Measured | None:
         """How near the flicked figure came, if it missed and was seen to go by."""
-        met_ball = any(BALL in (each.mover, each.other) for each in story.contacts)
+        met_ball = any(each.with_ball for each in story.contacts)
         adrift = self._history.hidden(BALL) and any(
             move.lost or not move.ended for move in self._history.moves_of(BALL)
         )

@@ -91,8 +91,6 @@ class Parameters:
 
 def usual_for(game: Game) -> Parameters:
     """In rugby, figures are lawfully placed by hand in open play, and place kicks are made by no figure."""
-    return (
-        Parameters()
-        if game is Game.FOOTBALL
-        else Parameters(carry_chance=0.15, setting_out_factor=4.0, unaided_chance=0.01)
-    )
+    if game is Game.FOOTBALL:
+        return Parameters()
+    return Parameters(carry_chance=0.15, setting_out_factor=4.0, unaided_chance=0.01)

@@ -69,21 +69,14 @@ def is_overtaken(move: Move, ball: Move | None) -> bool:
 def pause_before_play(move: Move, ball: Move) -> int | None:
     """The step at which a figure was glimpsed, if it was then hidden until it had played the ball."""
     rested_t = ball.path.rested_t
-    if (
-        move.piece == BALL
-        or move.piece.keeper
-        or move.path.last.t <= rested_t
-        or ball.path.displacement_mm < SAME_REST_MM / 2
-    ):
+    if move.piece == BALL or move.piece.keeper:
+        return None
+    if move.path.last.t <= rested_t or ball.path.displacement_mm < SAME_REST_MM / 2:
         return None
     for place, (glimpse, later) in enumerate(pairwise(move.path.steps)):
         hidden_s = later.t - glimpse.t
-        moved = (
-            glimpse.seen
-            and later.seen
-            and hidden_s > SLIDES_FOR_S
-            and abs(later.z - glimpse.z) > SAME_REST_MM
-        )
+        shifted = abs(later.z - glimpse.z) > SAME_REST_MM
+        moved = glimpse.seen and later.seen and hidden_s > SLIDES_FOR_S and shifted
         seen_unplayed = glimpse.t + SLIDES_FOR_S / 2 < rested_t < later.t + _LONGEST_STEP_S
         long_hidden = hidden_s > 3 * SLIDES_FOR_S and rested_t < later.t and glimpse.t < ball.left_t
         if moved and (seen_unplayed or long_hidden):
@@ -101,11 +94,8 @@ def taking_aim(move: Move, ball: Move) -> PathPoint | None:
         return None
     behind_mm = origin.outline.mean_radius_mm + first.position.outline.mean_radius_mm + THEREABOUTS_MM / 2
     at = as_point(as_complex(origin.at) - unit(ball.path.leaving()) * behind_mm)
-    return PathPoint(
-        ball.path.rested_t - _LONGEST_STEP_S,
-        replace(first.position, at=at, sigma_mm=THEREABOUTS_MM / 3),
-        True,
-    )
+    stood = replace(first.position, at=at, sigma_mm=THEREABOUTS_MM / 3)
+    return PathPoint(ball.path.rested_t - _LONGEST_STEP_S, stood, touched=True)
 
 
 def between_flicks(

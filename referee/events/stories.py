@@ -54,16 +54,8 @@ class Story:
         """What most calls turn on: whose flick, what it met first, and who touched the ball last."""
         if self.kind is not CauseKind.FLICKED:
             return (self.kind,)
-        ball = [
-            each.other if each.mover == BALL else each.mover
-            for each in self.contacts
-            if BALL in (each.mover, each.other)
-        ]
-        met = (
-            each.other
-            for each in self.contacts
-            if each.mover == self.piece and each.other.team is not self.piece.team
-        )
+        ball = [each.other if each.mover == BALL else each.mover for each in self.contacts if each.with_ball]
+        met = (each.other for each in self.contacts if each.mover == self.piece and each.between_sides)
         first = next(met, None)
         return self.piece.team, first and (first == BALL), self.piece in ball, ball[-1].team if ball else None
 
@@ -104,7 +96,7 @@ def _without_repeats(contacts: Iterable[Contact]) -> Iterable[Contact]:
     partners: dict[Piece, Piece] = {}
     for contact in contacts:
         mover, other = contact.mover, contact.other
-        leading = BALL if BALL in (mover, other) else mover
+        leading = BALL if contact.with_ball else mover
         if partners.get(leading) != (other if leading == mover else mover):
             yield contact
         if leading == BALL:

@@ -51,9 +51,8 @@ class Trajectories:
             self._thereabouts = {piece: self.seen[piece] for piece in gone} | self._thereabouts
         self.t, self.seen, self.home_end = sighting.t, sighting.pieces, sighting.home_end
         for move in list(self._latest.values()):
-            if self.t - move.path.last.t > self._parameters.patience_s or segmentation.is_overtaken(
-                move, self._latest.get(BALL)
-            ):
+            given_up = self.t - move.path.last.t > self._parameters.patience_s
+            if given_up or segmentation.is_overtaken(move, self._latest.get(BALL)):
                 self._lose(move)
             elif self.t - move.left_t > _LONGEST_MOVE_S:
                 self._end(move, lost=True)
@@ -86,15 +85,8 @@ class Trajectories:
         """The ball has been let go, and `stretch` is its way since."""
         steps = carry.path.steps
         steps[1:] = [step for step in steps[1:] if step.t <= stretch.start_t]
-        free = Move(
-            BALL,
-            stretch,
-            stretch.steps[1].t,
-            ended=carry.ended,
-            lost=carry.lost,
-            found_t=carry.found_t,
-            let_go=True,
-        )
+        free = Move(BALL, stretch, stretch.steps[1].t, let_go=True)
+        free.ended, free.lost, free.found_t = carry.ended, carry.lost, carry.found_t
         self.moves.append(free)
         if self._latest.get(BALL) is carry:
             self._latest[BALL] = free
@@ -169,14 +161,11 @@ class Trajectories:
         move, steps = self._latest.get(piece), [self._step(each, sighting) for each in (*seen.glimpses, seen)]
         if seen.motion is Motion.STILL and self._unmade(piece, seen):
             return
-        if (
-            move
-            and seen.motion is Motion.MOVING
-            and segmentation.is_off_again(move, steps[0], self._parameters)
-        ):
-            move = self._resumed(move, steps[0])
-        if move is None and seen.motion is Motion.MOVING:
-            move = self._rolling_on(piece, steps[0])
+        if seen.motion is Motion.MOVING:
+            if move is None:
+                move = self._rolling_on(piece, steps[0])
+            elif segmentation.is_off_again(move, steps[0], self._parameters):
+                move = self._resumed(move, steps[0])
         if move is None:
             refitted = math.dist(before.position.at, seen.position.at) < SAME_REST_MM
             if seen.motion is not Motion.MOVING and refitted:

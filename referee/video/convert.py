@@ -19,16 +19,11 @@ from referee.video.hdr import Transfer, tone_mapped
 
 _PLANAR_420 = ("yuv420p", "yuvj420p")
 _DEEP_420 = "yuv420p10le"
-_FULL_RANGE = 2
-"""FFmpeg's AVCOL_RANGE_JPEG."""
-_BT601 = (0.299, 0.114)
+_LIMITED_RANGE, _FULL_RANGE = 1, 2
+"""FFmpeg's AVColorRange."""
+_BT601, _BT601_TAG = (0.299, 0.114), 6
 _WEIGHTS = {1: (0.2126, 0.0722), 7: (0.212, 0.087), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
 """Red and blue weights by FFmpeg's AVColorSpace: BT.709, SMPTE 240M and the two BT.2020s."""
-
-_COLOUR_SPACES = {0.2126: 1, 0.212: 7, 0.2627: 9}
-"""FFmpeg's AVColorSpace by the weight of red: BT.709, SMPTE 240M and BT.2020."""
-_BT601_TAG = 6
-_LIMITED_RANGE, _FULL_RANGE = 1, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +134,7 @@ def to_picture(frame: Frame, into: av.VideoFrame | None = None) -> av.VideoFrame
     picture = into or av.VideoFrame(*frame.size_px, "yuv420p")
     for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
         np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
-    picture.colorspace = _COLOUR_SPACES.get(frame.encoding.red_weight, _BT601_TAG)
+    tags = (tag for tag, (red_weight, _) in _WEIGHTS.items() if red_weight == frame.encoding.red_weight)
+    picture.colorspace = next(tags, _BT601_TAG)
     picture.color_range = _FULL_RANGE if frame.encoding.full_range else _LIMITED_RANGE
     return picture

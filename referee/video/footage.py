@@ -21,8 +21,6 @@ from referee.video.photo import OPENING_S, Photo, opening_of
 from referee.video.recording import Recording
 from referee.video.timing import AS_STAMPED, ReadOptions
 
-__all__ = ["Footage", "ReadOptions"]
-
 ENOUGH_HZ = 60.0
 """Any faster, and a piece moves less between frames than the error in finding it."""
 

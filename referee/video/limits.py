@@ -34,11 +34,8 @@ def check_size(path: Path, size_px: tuple[int, int], largest_px: tuple[int, int]
 
 
 def too_large(path: Path, largest_px: tuple[int, int]) -> InputError:
-    return InputError(
-        "{} has too large a picture: the limit is {} by {} pixels. Save a smaller copy.".format(
-            path, *largest_px
-        )
-    )
+    limit = "{} by {} pixels".format(*largest_px)
+    return InputError(f"{path} has too large a picture: the limit is {limit}. Save a smaller copy.")
 
 
 def check_duration(what: Path | str, duration_s: float) -> None:

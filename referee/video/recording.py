@@ -10,7 +10,7 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias
 
 import av
 from av.video.stream import VideoStream
@@ -27,6 +27,8 @@ from referee.video.timing import AS_STAMPED, FrameClock, Pace, ReadOptions
 SHORTFALL_S = 0.5
 """A file whose frames end this long before its stated end was cut short. Less is rounding, or sound."""
 
+_Packet: TypeAlias = "av.Packet[VideoStream]"
+
 _MOST_HELD_BACK = 4
 """Frames that a decoder keeps while it puts them in order. Any more have been lost."""
 _SHOWN_LATE_S = 0.5
@@ -41,7 +43,7 @@ class _Key:
 
     number: int
     """How many packets come before it."""
-    packet: av.Packet[VideoStream]
+    packet: _Packet
     clock: FrameClock
     """As it stands just before this frame."""
 
@@ -136,23 +138,22 @@ class Recording:
             raise InputError(f"The picture in {self.path} changes shape. Cut the file in two where it does.")
         self._stored_px = size_px
 
-    def _from_the_start(self) -> Iterator[av.Packet[VideoStream]]:
+    def _from_the_start(self) -> Iterator[_Packet]:
         if not self._untouched:
             # A bare stream cannot be wound back.
             self._container.close()
             self._container, self._stream = open_video(self.path)
         return self._packets()
 
-    def _ways_in(self, t: float) -> Iterator[tuple[Iterator[av.Packet[VideoStream]], FrameClock]]:
+    def _ways_in(self, t: float) -> Iterator[tuple[Iterator[_Packet], FrameClock]]:
         """The quickest first. In a file that was cut short, it may lead to nothing."""
         if t > _SHOWN_LATE_S:
             if clock := self._seek(t):
                 yield self._packets(), clock
             # Bare HEVC has no stamps to say how many frames are lost by starting at a later key frame.
             if self._pace.tick_s or self._stream.codec_context.name != "hevc":
-                for key in reversed(
-                    deque(takewhile(lambda key: key.t <= t - _SHOWN_LATE_S, self._keys()), 2)
-                ):
+                earlier = takewhile(lambda key: key.t <= t - _SHOWN_LATE_S, self._keys())
+                for key in reversed(deque(earlier, 2)):
                     yield islice(self._from_the_start(), key.number, None), key.clock
         yield self._from_the_start(), FrameClock(self._pace)
 
@@ -183,7 +184,7 @@ class Recording:
             for stamp in stamps[earlier:]:
                 clock.read(stamp)
 
-    def _packets(self) -> Iterator[av.Packet[VideoStream]]:
+    def _packets(self) -> Iterator[_Packet]:
         self._untouched = False
         try:
             for packet in self._container.demux(self._stream):
@@ -193,9 +194,7 @@ class Recording:
         except (av.FFmpegError, IndexError):  # PyAV raises the second when damage looks like a new stream.
             self._damaged = True
 
-    def _pictures(
-        self, packets: Iterable[av.Packet[VideoStream]]
-    ) -> Iterator[tuple[av.VideoFrame, int | None]]:
+    def _pictures(self, packets: Iterable[_Packet]) -> Iterator[tuple[av.VideoFrame, int | None]]:
         """Every picture that can be decoded, stepping over damage, and its stamp."""
         # AVI stamps frames in the order that they are stored, which is not the order that they are shown in.
         shuffled, waiting = self._container.format.name == "avi", list[int]()
@@ -207,7 +206,7 @@ class Recording:
             while len(waiting) > _MOST_HELD_BACK:
                 heapq.heappop(waiting)
 
-    def _decode(self, packet: av.Packet[VideoStream] | None) -> list[av.VideoFrame]:
+    def _decode(self, packet: _Packet | None) -> list[av.VideoFrame]:
         try:
             return self._stream.decode(packet)
         except av.FFmpegError:
@@ -226,9 +225,7 @@ class Recording:
             self.warnings.append(warning)
 
 
-def _groups(
-    packets: Iterable[av.Packet[VideoStream]],
-) -> Iterator[tuple[int, av.Packet[VideoStream], list[int | None]]]:
+def _groups(packets: Iterable[_Packet]) -> Iterator[tuple[int, _Packet, list[int | None]]]:
     """Each key frame's number and packet, and the stamps from there to the next."""
     group = None
     for number, packet in enumerate(packets):

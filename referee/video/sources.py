@@ -23,6 +23,7 @@ SCHEMES = ("rtsp", "rtsps", "http", "https", "udp", "tcp")
 CONNECTING_S = 10.0
 """Allows for a slow network, and for waiting until the first key frame."""
 
+_UNREADABLE = "The camera is sending no pictures that can be read."
 _NETWORK_OPTIONS = {
     # Whatever is at the address may not send us on to a local file.
     "protocol_whitelist": "http,https,tcp,tls,udp,rtp,srtp,crypto",
@@ -42,7 +43,7 @@ class Stream:
         self._container = container
         if not container.streams.video or container.streams.video[0].codec_context is None:
             container.close()
-            raise SourceError("The camera is sending no pictures that can be read.")
+            raise SourceError(_UNREADABLE)
         self._stream = container.streams.video[0]
         # Each further thread would hold a frame back.
         self._stream.codec_context.thread_count = 1
@@ -74,7 +75,7 @@ class Stream:
             if batch is None:
                 raise SourceError(SILENT)
             if not batch and time.monotonic() > deadline_s:
-                raise SourceError("The camera is sending no pictures that can be read.")
+                raise SourceError(_UNREADABLE)
             self._ready = batch
         picture = self._ready.pop(0)
         self._orientation = self._orientation or Orientation.of(picture)

@@ -50,10 +50,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.fps is not None and self.slowed is not None:
             raise InputError("Give either --fps or --slowed, not both: --fps is the rate in real time.")
-        for flag, value, (least, most) in (
-            ("--fps", self.fps, RATES_HZ),
-            ("--slowed", self.slowed, SLOWINGS),
-        ):
+        options = ("--fps", self.fps, RATES_HZ), ("--slowed", self.slowed, SLOWINGS)
+        for flag, value, (least, most) in options:
             if value is not None and not least <= value <= most:
                 raise InputError(f"{flag} must be between {least:g} and {most:g}, not {value:g}.")
 
@@ -153,9 +151,8 @@ def _slowing(path: Path, container: InputContainer, rate_hz: float) -> tuple[flo
     except ValueError:
         filmed_hz = 0.0
     slowed = filmed_hz / rate_hz
-    if _LEAST_SLOWING <= slowed <= SLOWINGS[1] and (
-        filmed_hz > _FASTEST_PLAIN_HZ or not container.streams.audio
-    ):
+    only_poor_light = filmed_hz <= _FASTEST_PLAIN_HZ and container.streams.audio
+    if _LEAST_SLOWING <= slowed <= SLOWINGS[1] and not only_poor_light:
         return slowed, (
             f"{path} is tagged as slow motion, filmed at {filmed_hz:g} frames a second, so it is read "
             f"{slowed:.3g} times faster than it plays. If it plays at the speed of life, give --slowed 1."

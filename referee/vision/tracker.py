@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from statistics import fmean
+
 from referee.errors import InputError
 from referee.table.blindness import Blindness
 from referee.table.camera import Camera
@@ -38,7 +40,7 @@ class Tracker:
         self._pitch = table.pitch
         self._cloth = Background(table.cloth)
         self._lines = PoseTracker(table.pitch, table.camera, table.cloth)
-        plan = Plan(table.camera, self._cloth.sheet, (0.0, 0.0))
+        plan = Plan(table.camera, self._cloth.sheet)
         self._pieces = PieceTracker(table, self._cloth, plan, home_end)
         self._last_t: float | None = None
         self._blind: Blindness | None = None
@@ -53,12 +55,12 @@ class Tracker:
     @property
     def clarity(self) -> float:
         """The mean merit of the pieces as they were last found, or 0 if there are none."""
-        return self._pieces.clarity
+        return fmean([track.motion.last.merit for track in self._pieces.tracks.all] or [0.0])
 
     @property
     def detections(self) -> list[Detection]:
         """All that were made in the latest frame, for drawing."""
-        return self._pieces.detections
+        return self._pieces.tracks.detections
 
     def see(self, frame: Frame) -> Sighting:
         if frame.size_px != self.camera.size_px:
@@ -84,7 +86,7 @@ class Tracker:
         self._blind = None
         self._colour_shift_px: tuple[float, float] | None = None
         # Enough to say why the lines are lost, should they be from the first frame.
-        plan = Plan(self._lines.reference, self._cloth.sheet, (0.0, 0.0))
+        plan = Plan(self._lines.reference, self._cloth.sheet)
         self._meter = LightMeter(plan, self._cloth)
         self._pieces.start_afresh(plan)
 
@@ -99,9 +101,9 @@ class Tracker:
         elif alignment is Alignment.CORRECTED:
             self._aim(self._colour_shift_px)
         view = self._meter.view(frame, self._lines.pose)
-        if self._pieces.glance(view) > _SUDDEN_PIECES:
+        if self._pieces.tracks.glance(view) > _SUDDEN_PIECES:
             view = self._meter.meter(frame, self._lines.pose)
-            self._pieces.glance(view)
+            self._pieces.tracks.glance(view)
         if view.light < _DARK:
             return Blindness.DARK
         self._pieces.follow(view)

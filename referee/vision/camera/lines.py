@@ -45,6 +45,11 @@ def spread(values: Floats) -> float:
     return _SIGMAS_PER_MAD * float(np.median(np.abs(values))) if values.size else 0.0
 
 
+def corners_mm(length_mm: float, width_mm: float) -> Floats:
+    """The corners of a pitch, anticlockwise from (-x, -y)."""
+    return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * np.array([length_mm / 2, width_mm / 2])
+
+
 def markings(pitch: FootballPitch | RugbyPitch) -> list[list[Line]]:
     """Every straight line, grouped with its mirror images: touchlines, end lines, then the inner ones."""
     groups = [pitch.touchlines, pitch.end_lines]
@@ -113,9 +118,8 @@ class Stations:
         blend = np.maximum(1 - np.abs(offsets_mm[:, None] - knots) / (knots[1] - knots[0]), 0)
         middles = self.at[:, None] + self.across[:, None] * knots[:, None]
         half = self.along[:, None] * (stretch_mm / 2)
-        first, last = (blend @ camera.project([middles - half, middles + half])).astype(np.float32)[
-            :, :, None
-        ]
+        ends = blend @ camera.project([middles - half, middles + half])
+        first, last = ends.astype(np.float32)[:, :, None]
         shares = ((np.arange(samples, dtype=np.float32) + 0.5) / samples)[:, None, None]
         return np.asarray(first + (last - first) * shares, np.float32)
 
@@ -227,7 +231,7 @@ class Landmarks:
         kept = (contrast > _LEAST_CONTRAST) & (boldness > least) & (boldness < most)
         kept &= np.abs(paint.middles(profiles, np.full(len(stations), middle))) < _MOST_OFF_MM
         marking = np.repeat(np.arange(len(groups)), [len(group) for group in groups])[stations.line]
-        corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [pitch.length_mm / 2, pitch.width_mm / 2]
+        corners = corners_mm(pitch.length_mm, pitch.width_mm)
         return cls(lines, stations[kept], marking[kept], boldness[kept], paint, corners)
 
     @property

@@ -83,6 +83,9 @@ class Taps:
         ]
         return cast(Bytes, cv2.merge(read))
 
+    def rgb(self, frame: Frame) -> Bytes:
+        return cast(Bytes, cv2.transform(self.read(frame), frame.encoding.to_rgb()))
+
 
 class CoarseTaps:
     """Taps that are read from their nearest pixels, and so need moving only now and then."""
@@ -100,7 +103,7 @@ class CoarseTaps:
 class Plan:
     """Reads any part of the plan view out of a frame, without rectifying the rest."""
 
-    def __init__(self, camera: Camera, sheet: Sheet, colour_shift_px: tuple[float, float]) -> None:
+    def __init__(self, camera: Camera, sheet: Sheet, colour_shift_px: tuple[float, float] = (0, 0)) -> None:
         self.camera, self.sheet = camera, sheet
         self._colour_shift_px = colour_shift_px
         self._mesh = self._meshed(1)
@@ -124,7 +127,7 @@ class Plan:
         return _zoomed(self._meshed(step_mm), _MESH_MM // step_mm, rows, columns)
 
     def rgb(self, frame: Frame) -> Bytes:
-        return cast(Bytes, cv2.transform(self.every(1).read(frame), frame.encoding.to_rgb()))
+        return self.every(1).rgb(frame)
 
     def _meshed(self, step_mm: int) -> Taps:
         # Resizing takes each mesh point to stand at the middle of its cell; one spare cell rings the sheet.

@@ -43,8 +43,8 @@ def facing(frame: Frame, camera: Camera, cloth: Picture) -> Facing | None:
     sheet = Sheet(*cloth.shape[:2])
     # Laid out from the centre spot, so that a reversed grid falls on the same places.
     rows, columns = (np.arange(side // 2 % _STEP_MM, side, _STEP_MM) for side in cloth.shape[:2])
-    taps = Plan(camera, sheet, (0.0, 0.0)).taps(sheet.points(columns, rows))
-    seen = _detail(cv2.transform(taps.read(frame), frame.encoding.to_rgb()))
+    taps = Plan(camera, sheet).taps(sheet.points(columns, rows))
+    seen = _detail(taps.rgb(frame))
     known = _detail(cloth[np.ix_(rows, columns)])
     inside = ((taps.luma >= 0) & (taps.luma < camera.size_px)).all(-1)
     ways = {way: np.flip(known, way.value)[inside] for way in Facing}

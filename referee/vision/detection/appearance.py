@@ -55,10 +55,8 @@ class Kernel:
         side = len(picture)
         if side not in self._matrices:
             down, across = (_sliding(terms, side) for terms in (self._down, self._across))
-            self._matrices[side] = (
-                down.transpose(1, 0, 2).reshape(-1, side),
-                np.concatenate(across, 1).T.copy(),
-            )
+            stacked = down.transpose(1, 0, 2).reshape(-1, side)
+            self._matrices[side] = stacked, np.concatenate(across, 1).T.copy()
         down, across = self._matrices[side]
         return (down @ picture).reshape(-1, _RANK * side) @ across
 
@@ -80,7 +78,8 @@ class Zones:
             for gap in _SURROUND_MM
         )
         self.half = half = min(math.ceil(far), _PORTRAIT_HALF_MM)
-        radius = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1]).astype(np.float32)
+        down, right = np.mgrid[-half : half + 1, -half : half + 1]
+        radius = np.hypot(down, right).astype(np.float32)
 
         def within(limit_mm: float) -> Floats:
             return cast(Floats, np.clip(limit_mm - radius + 0.5, 0, 1))
@@ -95,11 +94,9 @@ class Zones:
         self.means = np.stack([zone.ravel() / zone.sum() for zone in (self.disc, self.rim)])
         """Times a list of pixels, the mean of the disc and of the rim."""
 
-        down, right = np.mgrid[-half : half + 1, -half : half + 1]
         tips = (radius > outline.short_mm / 2 + _TIPS_MM[0]) & (radius <= outline.long_mm / 2 + _TIPS_MM[1])
-        self._second_harmonic = (tips * np.exp(2j * np.arctan2(down, right)) / tips.sum()).astype(
-            np.complex64
-        )
+        harmonic = tips * np.exp(2j * np.arctan2(down, right)) / tips.sum()
+        self._second_harmonic = harmonic.astype(np.complex64)
 
         self.disc_kernel = Kernel(self.disc)
         self.rim_kernel = Kernel(self.rim - _SURROUND_WEIGHT * surround)
@@ -156,11 +153,8 @@ class Appearance:
         self.tint = tones[radius < _BLED_RADII, 1:].sum(0) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
         self.full_evidence = float(np.median([self._evidence(p, cloth) for p in look.portraits]))
-        self.detail = float(
-            np.median(
-                [self.zones.detail(from_black(self._square(p, cloth)).reshape(-1, 3)) for p in look.portraits]
-            )
-        )
+        squares = (from_black(self._square(p, cloth)).reshape(-1, 3) for p in look.portraits)
+        self.detail = float(np.median([self.zones.detail(square) for square in squares]))
         spokes = [
             spokes_to_learn(cloth.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
             for p in look.portraits
@@ -213,10 +207,8 @@ class Appearance:
         beside = Point(portrait.at.x + self.ball * _BESIDE_MM, portrait.at.y)
         bare = cloth.showing(tones, cloth.sheet.square(beside, self.zones.half))
         belongs = self.belonging(colour_bins(tones))
-        total = np.vdot(belongs[..., 0] - bare, self.zones.rim) + np.vdot(
-            belongs[..., 1] - bare, self.zones.disc
-        )
-        return max(float(total), 1.0)
+        rim, disc = (belongs[..., zone] - bare for zone in (0, 1))
+        return max(float(np.vdot(rim, self.zones.rim) + np.vdot(disc, self.zones.disc)), 1.0)
 
 
 def lean_mm(camera: Camera, apparent: Point) -> Point:

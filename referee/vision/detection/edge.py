@@ -57,11 +57,8 @@ class Edge:
         bases = []
         for shift in _SHIFTS_MM:
             moved = np.stack([np.interp(self.span_mm - shift, _LEARNT_MM, part) for part in parts.T], -1)
-            bases.append(
-                np.linalg.qr(moved.reshape(len(moved), -1, 3).transpose(0, 2, 1).reshape(3 * len(moved), -1))[
-                    0
-                ]
-            )
+            columns = moved.reshape(len(moved), -1, 3).transpose(0, 2, 1).reshape(3 * len(moved), -1)
+            bases.append(np.linalg.qr(columns)[0])
         self._bases = np.concatenate(bases, 1)
 
     def measure(self, spokes: Floats) -> tuple[Array, Array]:
@@ -91,10 +88,8 @@ def outline_radii(outline: Outline, heading_rad: float, slope: Sequence[float] =
 def along_spokes(picture: Bytes | Floats, centre_px: tuple[float, float], reach_mm: Array) -> Floats:
     """A plan-view picture, read at those distances along each bearing."""
     column, row = centre_px
-    xs, ys = (
-        (column + reach_mm * COS[:, None]).astype(np.float32),
-        (row - reach_mm * SIN[:, None]).astype(np.float32),
-    )
+    xs = (column + reach_mm * COS[:, None]).astype(np.float32)
+    ys = (row - reach_mm * SIN[:, None]).astype(np.float32)
     return cast(Floats, cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
 

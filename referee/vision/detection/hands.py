@@ -78,27 +78,16 @@ class Hands:
         return self._holds(self.mask, apparent)
 
     def near(self, apparent: Point, within_mm: float) -> bool:
-        column, row, reach = (
-            round(mm / self.cell_mm)
-            for mm in (apparent.x - self.corner.x, self.corner.y - apparent.y, within_mm)
-        )
-        return bool(
-            self.mask[
-                max(row - reach, 0) : max(row + reach + 1, 0),
-                max(column - reach, 0) : max(column + reach + 1, 0),
-            ].any()
-        )
+        return self._holds(self.mask, apparent, round(within_mm / self.cell_mm))
 
     def density(self, corner: Point, bins: NDArray[np.intp]) -> Floats | None:
         """For each pixel of a square of the plan, how common its colour is on hands, if it may be on one."""
         left, top = (corner.x - self.corner.x) / self.cell_mm, (self.corner.y - corner.y) / self.cell_mm
         to_cells = np.array([[1 / self.cell_mm, 0, left], [0, 1 / self.cell_mm, top]])
         mask = cv2.warpAffine(self.mask, to_cells, bins.shape, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
-        return (
-            self.colours.density(bins) * np.minimum(mask / np.float32(255 / 2), 1)
-            if cv2.countNonZero(mask)
-            else None
-        )
+        if not cv2.countNonZero(mask):
+            return None
+        return cast(Floats, self.colours.density(bins) * np.minimum(mask / np.float32(255 / 2), 1))
 
     def occlusion(self, unclaimed: Bytes) -> Occlusion:
         """Without the pieces that were found against a hand, and in cells of twice the size."""
@@ -106,12 +95,11 @@ class Hands:
         corner = Point(self.corner.x + self.cell_mm / 2, self.corner.y - self.cell_mm / 2)
         return Occlusion(np.asarray(halved > 255 // 2), corner, 2 * self.cell_mm)
 
-    def _holds(self, cells: Bytes, at: Point) -> bool:
-        column, row = (
-            round((at.x - self.corner.x) / self.cell_mm),
-            round((self.corner.y - at.y) / self.cell_mm),
-        )
-        return 0 <= row < cells.shape[0] and 0 <= column < cells.shape[1] and bool(cells[row, column])
+    def _holds(self, cells: Bytes, at: Point, reach: int = 0) -> bool:
+        """Whether any is set within `reach` cells of that point."""
+        middle = round((self.corner.y - at.y) / self.cell_mm), round((at.x - self.corner.x) / self.cell_mm)
+        rows, columns = (slice(max(each - reach, 0), max(each + reach + 1, 0)) for each in middle)
+        return bool(cells[rows, columns].any())
 
 
 class HandColours:
@@ -129,9 +117,8 @@ class HandColours:
         if abs(t - self._learnt_t) < _LESSON_EVERY_S or not len(cells := np.flatnonzero(palms > 0)):
             return
         self._learnt_t = t
-        picked = tones.reshape(-1, 3)[
-            cells[np.arange(_SAMPLES_PER_LESSON) * len(cells) // _SAMPLES_PER_LESSON]
-        ]
+        evenly = np.arange(_SAMPLES_PER_LESSON) * len(cells) // _SAMPLES_PER_LESSON
+        picked = tones.reshape(-1, 3)[cells[evenly]]
         self._jitter = np.roll(self._jitter, 1, axis=0)
         shaded = (picked - NEUTRAL) * _SHADES[:, None] + NEUTRAL
         spread = np.clip(shaded + self._jitter * _COLOUR_JITTER, 0, 255).astype(np.uint8)

@@ -17,11 +17,10 @@ from numpy.typing import NDArray
 from referee.table.geometry import Point
 from referee.table.table import Picture
 from referee.video.frame import Frame
+from referee.vision.camera.lines import Flags
 from referee.vision.camera.plan import Floats, Plan
 from referee.vision.camera.stabiliser import Pose
 from referee.vision.detection.background import Background
-
-Flags = NDArray[np.bool_]
 
 _CELL_MM = 8
 """About as sharp as the edge of a window's light."""
@@ -125,9 +124,8 @@ class LightMapper:
         """None if the light is even. `to_rgb` undoes whatever has changed over the whole table."""
         if abs(frame.t - self._t) < _FRESH_S:
             return self._last
-        seen = cast(
-            Floats, cv2.transform(self._taps.warped(pose.warp).read(frame).astype(np.float32), to_rgb)
-        )
+        read = self._taps.warped(pose.warp).read(frame)
+        seen = cast(Floats, cv2.transform(read.astype(np.float32), to_rgb))
         lighting = Lighting.of(seen, self._expected)
         known = lighting.on_cloth & self._is_cloth & ~self._sleeves(lighting.lit & self._is_cloth, pose)
         veil = lighting.veil * _ramp(lighting.veil, *_VEIL_RANGE_LEVELS)
@@ -145,9 +143,8 @@ class LightMapper:
         soft = cast(Floats, cv2.blur(measured, (_PIECE_CELLS,) * 2))
         veil = soft * _broad(soft / _VEIL_RANGE_LEVELS[1], _LEAST_GLARE_MM)
         through = (1 - veil / 255)[..., None]
-        gain = self._cells[..., :3] / _GAIN_UNITS + (measured - veil)[..., None] / (
-            self._expected + _NOISE_LEVELS
-        )
+        unveiled = (measured - veil)[..., None] / (self._expected + _NOISE_LEVELS)
+        gain = self._cells[..., :3] / _GAIN_UNITS + unveiled
         # Spread by a cell, so that the error along a sharp edge is a shadow and not a bright line.
         sun = cv2.dilate(gain / through, np.ones((3, 3), np.uint8))
         share = _ramp(sun @ _MEAN, *_GAIN_RANGE)
@@ -162,9 +159,8 @@ class LightMapper:
         columns, rows = np.clip(cells, 0, np.subtract(lit.shape[::-1], 1)).T
         under = patches[rows, columns]
         probes, showing = np.bincount(under, None, count), np.bincount(under, pose.in_view, count)
-        return ((probes >= _FEWEST_PROBES) & (showing < _LINES_SHOWING * probes))[
-            np.asarray(patches, np.intp)
-        ] & lit
+        sleeves = (probes >= _FEWEST_PROBES) & (showing < _LINES_SHOWING * probes)
+        return sleeves[np.asarray(patches, np.intp)] & lit
 
 
 def without_glare(plan: Picture) -> Picture:

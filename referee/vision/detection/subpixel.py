@@ -44,11 +44,9 @@ def trace(detector: Detector, fit: Fit) -> OutlineTrace:
         weights *= along_spokes(detector.unclaimed, detector.pixel(centre), reach[:, -3:]).min(1)
         weights *= 1 - _PAINT_DISTRUST * along_spokes(painted, detector.pixel(centre), reach[:, -6:]).max(1)
         weights = trust = weights / (1 + weights * _BEST_SPOKE_MM**2)
-        turning = (
-            (appearance.radii(camera, centre, heading + _TURN_RAD) - radii) / _TURN_RAD
-            if appearance.outline.oval
-            else 0 * radii
-        )
+        turning = 0 * radii
+        if appearance.outline.oval:
+            turning = (appearance.radii(camera, centre, heading + _TURN_RAD) - radii) / _TURN_RAD
         freedom = np.stack([COS, SIN, np.ones_like(radii), turning], -1)
         for _ in range(3):
             weighted = freedom.T * trust

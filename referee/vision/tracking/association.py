@@ -13,7 +13,7 @@ from scipy.optimize import linear_sum_assignment
 
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint
-from referee.vision.tracking.motion_model import FASTEST_MM_S, FLYING_MM_S, JUST_LEFT_S
+from referee.vision.tracking.motion_model import FASTEST_MM_S, FLYING_MM_S, JUST_LEFT_S, travel_log_odds
 from referee.vision.tracking.track import Track
 
 WORTH_A_GLIMPSE = -2.7
@@ -55,9 +55,8 @@ def log_odds(track: Track, detection: Detection) -> float:
     at, t, motion = detection.apparent, detection.t, track.motion
     # One that is known to be missing may claim any plain piece, even out of its turn to be sought.
     anywhere = track.vacant and detection.plain and not motion.coasting(t) and t - track.seen_t > _SHOT_S
-    if detection.kind is not track.kind or not (
-        anywhere or math.dist(at, track.apparent) < gate_mm(track, t)
-    ):
+    in_gate = anywhere or math.dist(at, track.apparent) < gate_mm(track, t)
+    if detection.kind is not track.kind or not in_gate:
         return -math.inf
     if not (detection.sharp or _may_streak_there(track, detection)):
         return -math.inf
@@ -69,7 +68,7 @@ def log_odds(track: Track, detection: Detection) -> float:
     if not (detection.sharp or free):
         return -math.inf
     doubt = _MAY_BE_COVERED * (not track.vacant) + _IN_THE_HAND * (not free) + _LONG_GONE * track.gone(t)
-    return detection.log_odds + doubt + motion.log_odds_afresh(at, t)
+    return detection.log_odds + doubt + travel_log_odds(motion.predicted(t), at)
 
 
 def associate(
@@ -124,9 +123,8 @@ def _may_streak_there(track: Track, streak: Detection) -> bool:
     reach_mm = math.inf if track.kind.ball else _OUT_OF_HIDING_MM
     if track.motion.coasting(streak.t) or streak.t - track.seen_t < JUST_LEFT_S:
         return math.dist(streak.apparent, track.motion.predicted(streak.t)) < reach_mm
-    if (streak.veiled and not track.resting) or (
-        track.kind.ball and track.vacant and streak.t - track.seen_t < _SHOT_S
-    ):
+    just_shot = track.kind.ball and track.vacant and streak.t - track.seen_t < _SHOT_S
+    if just_shot or (streak.veiled and not track.resting):
         return True
     near = math.dist(streak.apparent, track.apparent) < _OUT_OF_HIDING_MM * (1 + track.kind.ball / 2)
     return near and (track.kind.ball or streak.t - track.missing_since_t < JUST_LEFT_S)

@@ -19,7 +19,7 @@ from referee.vision.camera.plan import Floats
 from referee.vision.detection.appearance import lean_mm, paint_figure
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.roster import Roster
-from referee.vision.tracking.track import Track
+from referee.vision.tracking.track import GONE_AFTER_S, KEEPER_ALERT_MM, Track
 
 _IN_FRONT_MM, _BEHIND_MM = 45, 10
 """How far from the goal line a keeper is worked."""
@@ -42,16 +42,14 @@ _FINGER_MM = 11
 _SAME_COLOUR = 0.3
 """Shading changes a finger's contrast by less than this share."""
 
-_EVERY_S, _ALERT_MM = 0.25, 220
-"""He is looked for this often, and followed in every frame while some piece moves this near."""
+_EVERY_S = 0.25
+"""He is looked for this often while nothing moves near him."""
 _NEARBY_MM = 4
 """He is mostly nearer than this to where he was, which saves a search of the whole mouth."""
 _ALIKE = 0.8
 """The least correlation with his template. A ball or a fingertip half over him gives less."""
 _PROBATION_S = 0.6
 """What stays so long with no hand at it is no passing thing, and would have a track if it were a figure."""
-_GONE_AFTER_S = 2.5
-"""Unseen for so long, he may be anywhere, or have been exchanged for another."""
 _CLEAR_MM = 14.0
 """A hand any nearer to the middle of his base may be touching it."""
 _AROUND_MM, _LEAST_VISIBLE = 45.0, 0.5
@@ -226,7 +224,7 @@ class _Keeper:
 
     def follow(self, view: View, tracks: Sequence[Track], hands: Occlusion) -> None:
         t = view.frame.t
-        near = [track for track in tracks if math.dist(track.apparent, self.apparent) < _ALERT_MM]
+        near = [track for track in tracks if math.dist(track.apparent, self.apparent) < KEEPER_ALERT_MM]
         alert = self._in_view and any(track.seen.motion is Motion.MOVING for track in near)
         if t - self._looked_t < _EVERY_S and not alert:
             return
@@ -275,7 +273,7 @@ class _Keeper:
 
     def _missed(self, t: float) -> None:
         self._matched_since_t = math.inf
-        if t - self._seen_t > _GONE_AFTER_S:
-            self.seen = None
+        if t - self._seen_t > GONE_AFTER_S:
+            self.seen = None  # He may be anywhere, or have been exchanged for another.
         elif self.seen and self._in_view:
             self.seen = Seen(self.seen.position, Motion.HIDDEN, self._seen_t)

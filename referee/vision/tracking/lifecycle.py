@@ -127,10 +127,8 @@ class Lifecycle:
         bases += [
             ball.otherwise for ball in balls[1:] if ball.otherwise and self._on_pitch(ball.detection.apparent)
         ]
-        self._roster.note_line_up(
-            [(team, detection.apparent) for detection in bases if (team := detection.kind.team)],
-            self._team_size,
-        )
+        figures = [(team, detection.apparent) for detection in bases if (team := detection.kind.team)]
+        self._roster.note_line_up(figures, self._team_size)
         # The first figure in a goal area is its keeper, and the last ones beyond the lines are spares.
         for detection in [*(ball.detection for ball in balls[:1]), *sorted(bases, key=self._precedence)]:
             self._admit(view, detection)
@@ -150,20 +148,18 @@ class Lifecycle:
         tracks = self._tracks.all
         doubted = [t for t in tracks if t.resting and not t.vacant and (t.hidden or t.unproven)]
         figures = [t for t in doubted if t.piece.team and not t.piece.keeper]
-        for track in self._in_turn(
-            [t for t in figures if not hands.near(t.apparent, _CLEAR_MM)], _MOST_PROOFS
-        ):
+        clear = [track for track in figures if not hands.near(track.apparent, _CLEAR_MM)]
+        for track in self._in_turn(clear, _MOST_PROOFS):
             detector = Detector(view, track.apparent, track.kind.zones.half + _SHIFTED_MM)
             if detector.fit_sharp(track.kind).quality < _ABSENT:
                 self._tracks.oust(track, view.frame.t)
 
     def _unmask_look_alikes(self, view: View, hands: Hands) -> None:
         """A search for a figure can settle for an opponent or the ball, if that is all there is to find."""
-        tracks = self._tracks.all
-        doubted = [track for track in tracks if track.unproven and track.standing]
+        doubted = [track for track in self._tracks.all if track.unproven and track.standing]
         doubted = [track for track in doubted if not hands.near(track.apparent, _IN_ITS_SHADOW_MM)]
         for track in self._in_turn(doubted, _MOST_PROOFS):
-            others = [other.footprint for other in tracks if other is not track and not other.hidden]
+            others = self._tracks.in_view(but=track)
             # The only ball cannot be here too, and must not outrank the kit that is.
             ball_elsewhere = any(other.appearance.ball for other in others)
             kinds = [kind for kind in self._kinds if not (kind.ball and ball_elsewhere)]
@@ -209,22 +205,15 @@ class Lifecycle:
     def _look_at_the_fallen(self, view: View) -> None:
         """A figure that was only hard to make out stands there after all."""
         for track in self._in_turn([track for track in self._tracks.all if track.fallen], 1):
-            others = [
-                other.footprint for other in self._tracks.all if other is not track and not other.hidden
-            ]
-            for piece in identify(view, [track.apparent], self._kinds, others):
+            for piece in identify(view, [track.apparent], self._kinds, self._tracks.in_view(but=track)):
                 if piece.detection.plain:
                     self._tracks.oust(track, view.frame.t)
                     self._account_for(view, piece.detection)
 
     def _is_piece(self, view: View, place: Point, foreground: Foreground) -> bool:
         found = identify(view, [place], self._kinds, self._tracks.in_view())
-        detections = [
-            detection
-            for piece in found
-            for detection in (piece.detection, piece.otherwise)
-            if detection and detection.plain
-        ]
+        readings = (each for piece in found for each in (piece.detection, piece.otherwise))
+        detections = [each for each in readings if each and each.plain]
         if any(is_finger(view, each, foreground.hands, self._tracks.in_view()) for each in detections):
             return True  # It is no fixture, either.
         return any(self._account_for(view, detection) for detection in detections)
@@ -239,11 +228,8 @@ class Lifecycle:
         if detection.kind.ball and self._on_pitch(detection.apparent):
             # It may have been lifted from where the scrummer now stands.
             missing += [track for track in kin if self._long_hidden(track) and not self._under_a_hand(track)]
-            missing += [
-                track
-                for track in kin
-                if track.motion.last.merit < detection.merit - _LOOK_ALIKE_LEAD and not track.hidden
-            ]
+            outclassed = detection.merit - _LOOK_ALIKE_LEAD
+            missing += [track for track in kin if track.motion.last.merit < outclassed and not track.hidden]
             missing += [track for track in kin if track.resting and not self._on_pitch(track.apparent)]
         missing = missing or [track for track in kin if self._long_hidden(track) and _left(view, track)]
         if missing:
@@ -269,9 +255,8 @@ class Lifecycle:
         spare = not self._on_pitch(detection.apparent) and len(kin) >= detection.kind.count
         if spare or (team is None and kin):
             return False
-        self._tracks.add(
-            view, BALL if team is None else self._roster.name(team, detection.apparent, kin), detection
-        )
+        piece = BALL if team is None else self._roster.name(team, detection.apparent, kin)
+        self._tracks.add(view, piece, detection)
         return True
 
     def _kin(self, kind: Appearance) -> list[Track]:

@@ -70,10 +70,6 @@ class MotionModel:
         leap = off_mm > _LEAP_SLACK_MM + (self.speed_mm_s + _HARD_BLOW_MM_S) * since_s
         return -_OFF_COURSE_TAIL * math.log1p(off_mm / usual_mm) + _LEAP_LOG_ODDS * leap
 
-    def log_odds_afresh(self, at: Point, t: float) -> float:
-        """The same, for a piece that has set off unseen."""
-        return travel_log_odds(self.predicted(t), at)
-
     def advance(self, detection: Detection, since_t: float) -> None:
         """It has come there from where it was at `since_t`."""
         if self.state is not MotionState.MOVING:
@@ -83,7 +79,7 @@ class MotionModel:
         self.velocity = stride / max(detection.t - since_t, 1e-3)
         self._recent.append(detection)
 
-    def halt(self, detection: Detection, state: MotionState = MotionState.RESTING) -> None:
+    def halt(self, detection: Detection, state: MotionState) -> None:
         self.state, self.last, self.velocity = state, detection, 0j
 
     def stillness(self) -> list[Detection]:
@@ -92,9 +88,8 @@ class MotionModel:
         for for_s, within_mm in _STILLNESS:
             still = []
             for each in reversed(self._recent):
-                if math.dist(each.apparent, latest.apparent) > within_mm + min(
-                    each.sigma_mm, latest.sigma_mm
-                ):
+                reach_mm = within_mm + min(each.sigma_mm, latest.sigma_mm)
+                if math.dist(each.apparent, latest.apparent) > reach_mm:
                     break
                 still.append(each)
                 if latest.t - each.t >= for_s and len(still) >= 3:

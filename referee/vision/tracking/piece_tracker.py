@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from statistics import fmean
-
 from referee.table.blindness import Blindness
 from referee.table.geometry import Side
 from referee.table.sighting import CLEAR, Sighting
@@ -11,7 +9,6 @@ from referee.table.table import Table
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
-from referee.vision.detection.detection import Detection
 from referee.vision.detection.foreground import ForegroundExtractor
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.keepers import Keepers
@@ -29,53 +26,35 @@ class PieceTracker:
         self._roster = Roster(table.pitch, home_end)
         self.start_afresh(plan)
 
-    @property
-    def clarity(self) -> float:
-        """The mean merit of the pieces as they were last found, or 0 if there are none."""
-        return fmean([track.motion.last.merit for track in self._tracks.all] or [0.0])
-
-    @property
-    def detections(self) -> list[Detection]:
-        """All that were made in the latest frame, for drawing."""
-        return self._tracks.detections
-
     def start_afresh(self, plan: Plan) -> None:
         """Forget the pieces, but not which ends the teams defend."""
-        self._tracks, self._toppling, self._extractor = (
-            Tracks(),
-            Toppling(),
-            ForegroundExtractor(plan),
-        )
-        self._lifecycle = Lifecycle(self._tracks, self._kinds, self._pitch, self._roster)
+        self.tracks, self._toppling, self._extractor = Tracks(), Toppling(), ForegroundExtractor(plan)
+        self._lifecycle = Lifecycle(self.tracks, self._kinds, self._pitch, self._roster)
         self._keepers = Keepers(self._pitch, self._roster)
         self._occlusion = CLEAR
 
     def look_from(self, plan: Plan) -> None:
         """The camera has moved; the pieces have not."""
         self._extractor.look_from(plan)
-        self._tracks.look_from(plan)
-
-    def glance(self, view: View) -> int:
-        """Look at the resting pieces, and count those that have just changed."""
-        return self._tracks.glance(view)
+        self.tracks.look_from(plan)
 
     def follow(self, view: View) -> None:
         """Account for every piece that the last glance did not."""
         self._follow_tracks(view)
-        if self._tracks.all:
-            self._keepers.follow(view, self._tracks.all, self._occlusion)
+        if self.tracks.all:
+            self._keepers.follow(view, self.tracks.all, self._occlusion)
 
     def covered_share(self, view: View) -> float:
         """How much of the table does not show as itself."""
         return float(self._extractor.extract(view, ()).cells.mean() / 255)
 
     def sighting(self, t: float, blind: Blindness | None) -> Sighting:
-        pieces = self._keepers.added_to(self._tracks.seen(t))
+        pieces = self._keepers.added_to(self.tracks.seen(t))
         return Sighting(t, pieces, blind, self._occlusion, self._roster.home_end)
 
     def _follow_tracks(self, view: View) -> None:
         """If all are settled, the mask can wait too."""
-        t, tracks, fixtures = view.frame.t, self._tracks, self._lifecycle.fixtures
+        t, tracks, fixtures = view.frame.t, self.tracks, self._lifecycle.fixtures
         tracks.detections = []
         if not tracks.all:
             self._lifecycle.open(view, self._extractor)
@@ -83,9 +62,8 @@ class PieceTracker:
         unsettled = tracks.unsettled(t)
         if not (unsettled or self._lifecycle.is_due(t)) or tracks.in_a_lull(t, unsettled):
             return
-        foreground = self._extractor.extract(
-            view, [each.footprint for each in tracks.all if each not in unsettled]
-        )
+        settled = [track.footprint for track in tracks.all if track not in unsettled]
+        foreground = self._extractor.extract(view, settled)
         tracks.follow(view, unsettled, foreground, fixtures)
         for track, lying in self._toppling.find(t, tracks.all, foreground, fixtures).items():
             tracks.fell(track, lying)

@@ -111,9 +111,8 @@ class Search:
             track.missed(self._t, vacant=track.vacant and not track.resting)
             if self._t - track.sought_t >= self._interval_s(track):
                 track.sought_t = self._t
-        for track in sorted(
-            self._due([t for t in tracks if t not in buried]), key=lambda track: track.hidden
-        ):
+        due = self._due([track for track in tracks if track not in buried])
+        for track in sorted(due, key=lambda track: track.hidden):
             track.sought_t, expected = self._t, track.motion.predicted(self._t)
             detector = self._detector(expected, track.kind.zones.half + _NEAR_MM, fits=1)
             detection = self._noted(detector, detector.fit_sharp(track.kind), apart=False)
@@ -179,22 +178,15 @@ class Search:
 
     def _is_look_alike(self, track: Track, detection: Detection, wanted: set[Appearance]) -> bool:
         """A piece picked up afresh must look more like its own kind than any other that is missing."""
-        off_mm, coasting = (
-            math.dist(detection.apparent, track.motion.predicted(self._t)),
-            track.motion.coasting(self._t),
-        )
-        expected = off_mm < _FAR_MM
-        if (
-            off_mm > _LEAP_MM
-            and not (coasting and track.motion.speed_mm_s > _BLURRED_MM_S)
-            and not self._is_alone(detection)
-        ):
+        off_mm = math.dist(detection.apparent, track.motion.predicted(self._t))
+        expected, coasting = off_mm < _FAR_MM, track.motion.coasting(self._t)
+        flying = coasting and track.motion.speed_mm_s > _BLURRED_MM_S
+        if off_mm > _LEAP_MM and not flying and not self._is_alone(detection):
             return True
-        if not detection.sharp or (expected and (track.resting or track.motion.coasting(self._t))):
+        if not detection.sharp or (expected and (track.resting or coasting)):
             return False
-        if not (expected or (coasting and track.kind.ball)) and is_finger(
-            self._view, detection, self._hands, self._known
-        ):
+        foreseen = expected or (coasting and track.kind.ball)
+        if not foreseen and is_finger(self._view, detection, self._hands, self._known):
             return True
         if not wanted - {track.kind}:
             return False
@@ -205,9 +197,8 @@ class Search:
         return fit.appearance is not track.kind and best - own > _LOOK_ALIKE_LEAD
 
     def _is_alone(self, detection: Detection) -> bool:
-        return (
-            (detection.plain and detection.crowding < _UNCROWDED) or not detection.sharp
-        ) and not self._hands.near(detection.apparent, _CLEAR_OF_HANDS_MM)
+        uncrowded = (detection.plain and detection.crowding < _UNCROWDED) or not detection.sharp
+        return uncrowded and not self._hands.near(detection.apparent, _CLEAR_OF_HANDS_MM)
 
     def _leads(self, tracks: Sequence[Track]) -> list[tuple[Blob, set[Appearance]]]:
         """The blobs that are most worth a look, each with the kinds of piece that could have reached it."""
@@ -238,9 +229,8 @@ class Search:
     def _among_hands(self, track: Track, so_far: Sequence[Detection]) -> list[Detection]:
         unseen_s, expected = self._t - track.seen_t, track.motion.predicted(self._t)
         coasting, buried = track.motion.coasting(self._t), self._hands.buries(expected)
-        if not (
-            coasting or track.vacant or track.struck_something or (unseen_s < _UNDER_FINGER_S and not buried)
-        ):
+        just_covered = unseen_s < _UNDER_FINGER_S and not buried
+        if not (coasting or track.vacant or track.struck_something or just_covered):
             return []
         reach = _SHORT_FLICK_MM * (1 + track.struck_something)
         if track.vacant or not track.resting:

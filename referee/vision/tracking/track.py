@@ -12,6 +12,11 @@ from referee.table.sighting import Motion, Seen
 from referee.vision.detection.detection import Detection
 from referee.vision.tracking.motion_model import FLYING_MM_S, JUST_LEFT_S, MotionModel, MotionState, averaged
 
+GONE_AFTER_S = 2.5
+"""How long a piece's place stands empty, and it is nowhere else, before it has left the table."""
+KEEPER_ALERT_MM = 220
+"""A keeper is never still, so he is followed in every frame only while some piece moves this near."""
+
 _MOVE_SIGMAS, _MOVE_MM = 3.0, (1.0, 4.0)
 """A piece has left its place once it is so many deviations from it, within these bounds."""
 _READINGS = 3
@@ -27,8 +32,6 @@ _COURSE_MM, _COURSE_SHARE = 3.0, 0.25
 """How far off its course a faint detection may be: a fixed amount, and a share of its stride."""
 _BLUR_S, _MOST_BLUR_MM = 0.0008, 6.0
 """Blur and the rolling shutter misplace a moving piece by about this much of its travel."""
-_GONE_AFTER_S = 2.5
-"""How long a piece's place stands empty, and it is nowhere else, before it has left the table."""
 _SWAPPABLE_S = 0.4
 """A hand needs this long to put one figure down in place of another."""
 _TOUCHED_CROWDING = 0.13
@@ -112,7 +115,7 @@ class Track:
         return math.inf if self._vacant_since_t is None else self._vacant_since_t
 
     def gone(self, t: float) -> bool:
-        return self._vacant_since_t is not None and t - self._vacant_since_t > _GONE_AFTER_S
+        return self._vacant_since_t is not None and t - self._vacant_since_t > GONE_AFTER_S
 
     def lying_low(self, t: float) -> bool:
         """Out of sight, with no sign that it is on its way anywhere."""
@@ -206,9 +209,8 @@ class Track:
             return
         new, old = averaged(self._readings), self.motion.last
         self._readings, self.measured_t = [], detection.t
-        moved = math.dist(new.apparent, old.apparent) > _SAME_PLACE_SIGMAS * math.hypot(
-            new.sigma_mm, old.sigma_mm
-        )
+        doubt_mm = _SAME_PLACE_SIGMAS * math.hypot(new.sigma_mm, old.sigma_mm)
+        moved = math.dist(new.apparent, old.apparent) > doubt_mm
         if (moved and new.plain) or new.sigma_mm < _NO_WORSE * old.sigma_mm:
             self._halt(new, MotionState.RESTING)
             self.seen = Seen(self._position(new), Motion.STILL, self._stopped_t)
@@ -224,9 +226,8 @@ class Track:
         if motion.state is not MotionState.MOVING:
             return False
         stride_mm = motion.speed_mm_s * (faint.t - self.seen_t) * motion.coasting(faint.t)
-        on_course = (
-            math.dist(faint.apparent, motion.predicted(faint.t)) < _COURSE_MM + _COURSE_SHARE * stride_mm
-        )
+        off_mm = math.dist(faint.apparent, motion.predicted(faint.t))
+        on_course = off_mm < _COURSE_MM + _COURSE_SHARE * stride_mm
         if faint.sharp:
             return on_course
         fast = motion.coasting(faint.t) and motion.speed_mm_s > FLYING_MM_S
@@ -263,9 +264,8 @@ class Track:
         speed = self.motion.speed_mm_s
         # At speed the ring holds the ball's own blur.
         own = detection.spill if detection.sharp and self.kind.ball and speed > FLYING_MM_S else 0.0
-        blurred = replace(
-            detection, sigma_mm=math.hypot(detection.sigma_mm, min(_BLUR_S * speed, _MOST_BLUR_MM))
-        )
+        sigma_mm = math.hypot(detection.sigma_mm, min(_BLUR_S * speed, _MOST_BLUR_MM))
+        blurred = replace(detection, sigma_mm=sigma_mm)
         touched = not detection.apart and detection.crowding - own > _TOUCHED_CROWDING
         return Seen(self._position(blurred), Motion.MOVING, detection.t, touched)
 

@@ -20,15 +20,14 @@ from referee.vision.detection.foreground import Foreground
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.motion_model import MotionState, travel_log_odds
 from referee.vision.tracking.search import UNHURRIED_S, Budget, Search
-from referee.vision.tracking.track import Track
+from referee.vision.tracking.track import KEEPER_ALERT_MM, Track
 
 _AGREEING_MM, _PULLED_MM = 1.0, 6.0
 """A fit this far from a piece whose edge has not changed was pulled there by a finger or a shadow."""
 _SHARPER = 1.5
 """Unless it is this much sharper than the fit that gave the place, which was then the one that was pulled."""
 _KEEPER_EVERY_S = 0.15
-_KEEPER_ALERT_MM = 220
-"""A keeper is never still, so it is followed in every frame only while some piece moves this near."""
+"""How often a keeper is followed while nothing moves near him."""
 _BRUSHED_MM, _STRIDE_S = 6.0, 0.035
 """A piece is measured again if another comes within this gap, or could have between two frames."""
 _STRIKES_FROM_MM = 100.0
@@ -62,8 +61,8 @@ class Tracks:
             self._seen = {track.piece: track.seen for track in present}
         return self._seen
 
-    def in_view(self) -> list[Footprint]:
-        return [track.footprint for track in self.all if not track.hidden]
+    def in_view(self, but: Track | None = None) -> list[Footprint]:
+        return [track.footprint for track in self.all if not track.hidden and track is not but]
 
     def glance(self, view: View) -> int:
         """Look at the resting pieces, and count those that have just changed."""
@@ -126,11 +125,8 @@ class Tracks:
             self._changes.forget(slot)
             return
         track.found(detection)
-        if (
-            track.standing
-            and detection.plain
-            and math.dist(detection.apparent, track.apparent) < _AGREEING_MM
-        ):
+        agrees = math.dist(detection.apparent, track.apparent) < _AGREEING_MM
+        if track.standing and detection.plain and agrees:
             self._remember(view, track)
         elif not track.resting:
             self._changes.forget(slot)
@@ -138,11 +134,8 @@ class Tracks:
     def come_home(self, view: View, detection: Detection) -> bool:
         """Whether that is a piece which was only thought to have left its place."""
         for track in self.all:
-            left = (
-                track.left
-                if track.kind is detection.kind and (track.hidden or not track.motion.last.plain)
-                else None
-            )
+            doubtful = track.kind is detection.kind and (track.hidden or not track.motion.last.plain)
+            left = track.left if doubtful else None
             if left and math.dist(left.detection.apparent, detection.apparent) < _SAME_PLACE_MM:
                 track.go_back(left, detection.t)
                 self._remember(view, track)
@@ -219,15 +212,13 @@ class Tracks:
         if not track.piece.keeper or track.hidden or t - track.seen_t >= _KEEPER_EVERY_S:
             return False
         moving = (other for other in self.all if not other.resting and other is not track)
-        return not any(math.dist(other.apparent, track.apparent) < _KEEPER_ALERT_MM for other in moving)
+        return not any(math.dist(other.apparent, track.apparent) < KEEPER_ALERT_MM for other in moving)
 
 
 def _brushes(mover: Track, track: Track) -> bool:
     touching_mm = (mover.kind.outline.long_mm + track.kind.outline.long_mm) / 2
-    return (
-        math.dist(mover.apparent, track.apparent)
-        < touching_mm + _BRUSHED_MM + _STRIDE_S * mover.motion.speed_mm_s / 2
-    )
+    reach_mm = touching_mm + _BRUSHED_MM + _STRIDE_S * mover.motion.speed_mm_s / 2
+    return math.dist(mover.apparent, track.apparent) < reach_mm
 
 
 def _still_lies(track: Track, foreground: Foreground) -> bool:
