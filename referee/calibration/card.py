@@ -38,24 +38,28 @@ _FINE_MM = 0.25
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """One check card, as measured."""
+
     at: Point
     spans_mm: tuple[float, ...]
     """The four sides of its square of dots, each of which should be two inches."""
 
     @property
     def error_mm(self) -> float:
-        """Of the worst span; positive if it measures too long."""
+        """The error of the worst span; positive if it measures too long."""
         return max((span - TWO_INCHES_MM for span in self.spans_mm), key=abs)
 
 
 @dataclass(frozen=True, slots=True)
 class CardReading:
+    """Every check card in one picture."""
+
     cards: tuple[Card, ...]
     """At least one, in order of x."""
 
     @property
     def error_mm(self) -> float:
-        """Of the worst span on any card."""
+        """The error of the worst span on any card."""
         return max((card.error_mm for card in self.cards), key=abs)
 
 
@@ -76,13 +80,13 @@ def measure_card(picture: Picture, table: Table) -> CardReading:
 
 
 def _aligned(picture: Picture, table: Table) -> Camera:
-    lines = PoseTracker(table.pitch, table.camera, table.cloth)
-    if lines.check(Frame.from_rgb(0.0, picture)) is Alignment.LOST:
+    pose_tracker = PoseTracker(table.pitch, table.camera, table.cloth)
+    if pose_tracker.check(Frame.from_rgb(0.0, picture)) is Alignment.LOST:
         raise InputError(
             "The lines in this picture are not where the table file has them. Take it from the calibrated "
             "camera, or calibrate afresh."
         )
-    return lines.camera
+    return pose_tracker.camera
 
 
 def _plan(grey: Grey, camera: Camera, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:

@@ -43,6 +43,45 @@ _OFF_CENTRE = 0.04
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class FoundCorners:
+    """The pitch's corners in a picture, and what may explain their proving wrong."""
+
+    corners: Floats
+    """The pixels where the boundary lines meet, in order round the pitch."""
+    runs_off: bool
+    """Whether markings seem to leave the picture, which would explain these corners proving wrong."""
+    bend: float
+    """How far the lens seems to pull in the picture's corners, as a share of their distance."""
+
+
+def find_corners(picture: Picture) -> FoundCorners:
+    """Searches a picture for the pitch's outline. Raises `InputError` if there is none."""
+    size = np.array(picture.shape[1::-1])
+    scale = min(WORKING_PX / size.max(), 1.0)
+    small = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+    half = (np.array(small.shape[1::-1]) - 1) / 2
+    least_px = _LEAST_SIDE * max(small.shape)
+    likeliest, *others = cloth_tints(small)
+    runs_off, most_joined = False, _LEAST_JOINED - 1
+    for polarity, cloth in [(1, likeliest), (-1, likeliest), *((1, tint) for tint in others), (1, None)]:
+        ridges = find_ridges(small, polarity, cloth)
+        if len(ridges.points) < _LEAST_POINTS:
+            continue
+        bend = straightest(ridges, float(np.linalg.norm(half)))
+        drawing = _Drawing.of(ridges, bend, half)
+        joined = _joined(drawing, least_px / 2)
+        if polarity > 0 and cloth is not None and joined.sum() > most_joined:
+            most_joined = joined.sum()
+            runs_off = bool(drawing.at_edge(drawing.ends()[joined], _EDGE_PX).any(1).sum() >= 2)
+        corners = _boundary(drawing, _outlines(drawing, least_px), lenient=cloth is likeliest)
+        if corners is not None:
+            return FoundCorners((bend.restore(corners) + half + 0.5) / scale - 0.5, runs_off, bend.amount)
+    if runs_off:
+        raise failures.out_of_view()
+    raise failures.hidden_line() if most_joined >= _LEAST_JOINED else failures.no_pitch()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class _Drawing:
     """The long lines, and how much paint lies along each."""
 
@@ -101,42 +140,6 @@ class _Drawing:
         along = (cells - self.painted.shape[1] // 2)[..., None] * _CELL_PX
         feet = -self.lines[:, None, :2] * self.lines[:, None, 2:]
         return np.asarray(feet + along * self.lines[:, None, 1::-1] * [-1, 1])
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class FoundCorners:
-    corners: Floats
-    """The pixels where the boundary lines meet, in order round the pitch."""
-    runs_off: bool
-    """Whether markings seem to leave the picture, which would explain these corners proving wrong."""
-    bend: float
-    """How far the lens seems to pull in the picture's corners, as a share of their distance."""
-
-
-def find_corners(picture: Picture) -> FoundCorners:
-    size = np.array(picture.shape[1::-1])
-    scale = min(WORKING_PX / size.max(), 1.0)
-    small = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
-    half = (np.array(small.shape[1::-1]) - 1) / 2
-    least_px = _LEAST_SIDE * max(small.shape)
-    likeliest, *others = cloth_tints(small)
-    runs_off, most_joined = False, _LEAST_JOINED - 1
-    for polarity, cloth in [(1, likeliest), (-1, likeliest), *((1, tint) for tint in others), (1, None)]:
-        ridges = find_ridges(small, polarity, cloth)
-        if len(ridges.points) < _LEAST_POINTS:
-            continue
-        bend = straightest(ridges, float(np.linalg.norm(half)))
-        drawing = _Drawing.of(ridges, bend, half)
-        joined = _joined(drawing, least_px / 2)
-        if polarity > 0 and cloth is not None and joined.sum() > most_joined:
-            most_joined = joined.sum()
-            runs_off = bool(drawing.at_edge(drawing.ends()[joined], _EDGE_PX).any(1).sum() >= 2)
-        corners = _boundary(drawing, _outlines(drawing, least_px), lenient=cloth is likeliest)
-        if corners is not None:
-            return FoundCorners((bend.restore(corners) + half + 0.5) / scale - 0.5, runs_off, bend.amount)
-    if runs_off:
-        raise failures.out_of_view()
-    raise failures.hidden_line() if most_joined >= _LEAST_JOINED else failures.no_pitch()
 
 
 def _joined(drawing: _Drawing, least_px: float) -> Flags:

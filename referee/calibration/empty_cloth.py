@@ -1,4 +1,4 @@
-"""The empty table, made from the set-up picture by patching over the pieces."""
+"""The background picture: the empty table, made from the set-up picture by patching over the pieces."""
 
 from __future__ import annotations
 
@@ -25,8 +25,11 @@ _SHIFTS_MM = range(30, 130, 5)
 
 
 def without_pieces(plan: Picture, pieces: Sequence[Point], camera: Camera) -> Picture:
-    """Each hole takes the patch whose border matches best, from along a line or from the far side of
-    the pitch, so that the markings under the piece come back too."""
+    """The plan with those pieces patched over.
+
+    Each hole takes the patch whose border matches best, from along a line or from the far side of the pitch,
+    so that the markings under the piece come back too.
+    """
     sheet = Sheet(*plan.shape[:2])
     holes = [_hole(sheet, at, camera) for at in pieces]
     spoilt = np.zeros(plan.shape[:2], bool)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from referee.calibration.line_up_check import Attendance
+from referee.calibration.line_up_check import LineUpCount
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.table.markings import Game
@@ -92,7 +92,57 @@ def wrong_game(typed: Game, seen: Game | None) -> InputError:
     )
 
 
+class FailureRanking:
+    """Keeps the failure that got furthest in the search for a line-up, to tell the player of that one."""
+
+    def __init__(self) -> None:
+        self._opening = self._best = _Failure(_Reached.NOTHING, str(no_pitch()), 0.0)
+        self._looked_further = False
+
+    def at_opening(self, refusal: InputError) -> None:
+        self._opening = self._best = _Failure(_reached(refusal, _Reached.OPENING), str(refusal), 0.0)
+
+    def opening_showed(self, count: LineUpCount) -> None:
+        """Ranks the opening like any other picture, which can be done once the pitch is known."""
+        if count.lined_up:
+            self._note(_Reached.LINE_UP, self._opening.cause, 0.0)
+        else:
+            self.at_line_up_check(count, 0.0)
+
+    def at_pitch(self, refusal: InputError, t: float) -> None:
+        self._note(_reached(refusal, _Reached.PITCH_MISFIT), str(refusal), t)
+
+    def at_line_up_check(self, count: LineUpCount, t: float) -> None:
+        if not count.both_teams:
+            cause = (
+                f"Found {count.left} figures in the left half and {count.right} in the right. "
+                "Line both teams up in their own halves, clear of hands."
+            )
+            self._note(_Reached.PITCH, cause, t)
+        else:
+            cause = "There is no ball on the centre spot. Put it there, and take hands away for a second."
+            self._note(_Reached.TEAMS, cause, t)
+
+    def at_learning(self, refusal: InputError, t: float) -> None:
+        self._note(_Reached.LINE_UP, str(refusal), t)
+
+    def most_telling(self, limit_s: float | None) -> InputError:
+        """The error to raise. `limit_s` is where the search gave up, if that was before the end."""
+        if limit_s is None and not self._looked_further:
+            return InputError(self._opening.cause)
+        where = "the video" if limit_s is None else f"the first {limit_s / 60:g} minutes"
+        nearest = f"The nearest was at {self._best.t:.1f} s: {self._best.cause}"
+        return InputError(f"No still line-up was found in {where}. {nearest}")
+
+    def _note(self, reached: _Reached, cause: str, t: float) -> None:
+        self._looked_further = True
+        if reached > self._best.reached:
+            self._best = _Failure(reached, cause, t)
+
+
 class _Reached(IntEnum):
+    """How far calibration got with a picture. Later is further."""
+
     NOTHING = auto()
     SOME_LINES = auto()
     OPENING = auto()
@@ -108,52 +158,6 @@ class _Failure:
     reached: _Reached
     cause: str
     t: float
-
-
-class Failures:
-    def __init__(self) -> None:
-        self._opening = self._best = _Failure(_Reached.NOTHING, str(no_pitch()), 0.0)
-        self._looked_further = False
-
-    def at_opening(self, refusal: InputError) -> None:
-        self._opening = self._best = _Failure(_reached(refusal, _Reached.OPENING), str(refusal), 0.0)
-
-    def opening_showed(self, roll: Attendance) -> None:
-        """Once the pitch is known, the opening can be ranked like any other picture."""
-        if roll.lined_up:
-            self._note(_Reached.LINE_UP, self._opening.cause, 0.0)
-        else:
-            self.at_line_up_check(roll, 0.0)
-
-    def at_pitch(self, refusal: InputError, t: float) -> None:
-        self._note(_reached(refusal, _Reached.PITCH_MISFIT), str(refusal), t)
-
-    def at_line_up_check(self, roll: Attendance, t: float) -> None:
-        if not roll.both_teams:
-            cause = (
-                f"Found {roll.left} figures in the left half and {roll.right} in the right. "
-                "Line both teams up in their own halves, clear of hands."
-            )
-            self._note(_Reached.PITCH, cause, t)
-        else:
-            cause = "There is no ball on the centre spot. Put it there, and take hands away for a second."
-            self._note(_Reached.TEAMS, cause, t)
-
-    def at_learning(self, refusal: InputError, t: float) -> None:
-        self._note(_Reached.LINE_UP, str(refusal), t)
-
-    def most_telling(self, limit_s: float | None) -> InputError:
-        """`limit_s` is where the search gave up, if that was before the end."""
-        if limit_s is None and not self._looked_further:
-            return InputError(self._opening.cause)
-        where = "the video" if limit_s is None else f"the first {limit_s / 60:g} minutes"
-        nearest = f"The nearest was at {self._best.t:.1f} s: {self._best.cause}"
-        return InputError(f"No still line-up was found in {where}. {nearest}")
-
-    def _note(self, reached: _Reached, cause: str, t: float) -> None:
-        self._looked_further = True
-        if reached > self._best.reached:
-            self._best = _Failure(reached, cause, t)
 
 
 def _reached(refusal: InputError, otherwise: _Reached) -> _Reached:

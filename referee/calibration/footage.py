@@ -15,7 +15,7 @@ from referee.video.footage import Footage
 from referee.video.frame import Frame
 from referee.video.limits import LONGEST_SETTING_UP_S, PATIENCE_S
 
-GLIMPSE_EVERY_S = 10.0
+_SKIM_EVERY_S = 10.0
 """A whole setting-up can be looked through in seconds, and little is then read twice."""
 
 _CLEAR, _CLEARER = 0.8, 0.05
@@ -23,7 +23,10 @@ _CLEAR, _CLEARER = 0.8, 0.05
 
 
 def learn_table(footage: Footage, measures: Measures, corners: Corners | None = None) -> FoundLineUp:
-    """`corners` and the table are in the pixels that it was filmed in, whatever size it is read at."""
+    """Calibrates from a recording's line-up.
+
+    `corners` and the table are in the pixels that it was filmed in, whatever size it is read at.
+    """
     scale = footage.size_px[0] / footage.filmed_px[0]
     corners = corners and [(x * scale, y * scale) for x, y in corners]
     found = find_line_up(footage.opening(), footage, measures, corners)
@@ -35,8 +38,8 @@ def learn_table(footage: Footage, measures: Measures, corners: Corners | None = 
 
 def fitted(table: Table, footage: Footage) -> Table:
     """The table with a camera that gives the footage's pictures. Also sets how the footage is read."""
-    with _glimpses(footage) as glimpses:
-        framing = framed(table, footage.size_px, glimpses)
+    with _skimmed(footage) as frames:
+        framing = framed(table, footage.size_px, frames)
     table, frame = framing.table, framing.frame
     if framing.mirrored:
         footage.mirrored = not footage.mirrored
@@ -54,8 +57,8 @@ def setting_up_s(table: Table, footage: Footage, *, kicks_off: bool) -> float:
     if not kicks_off and (footage.duration_s or PATIENCE_S) < PATIENCE_S:
         return 0.0
     unseen_t = 0.0
-    with _glimpses(footage) as glimpses:
-        for count in piece_counts(glimpses, table):
+    with _skimmed(footage) as frames:
+        for count in piece_counts(frames, table):
             if count.shows_pieces:
                 break
             unseen_t = count.t
@@ -69,12 +72,12 @@ def setting_up_s(table: Table, footage: Footage, *, kicks_off: bool) -> float:
 
 
 def _choose_colouring(table: Table, footage: Footage) -> None:
-    """Its tags are believed, unless the pieces look more as the table file has them some other way."""
+    """Sets how the footage's colours are read: by its tags, unless the pieces match better another way."""
     clarities = {}
     for colouring in footage.colourings:
         footage.colouring = colouring
-        with _glimpses(footage) as glimpses:
-            clarity = next((each.clarity for each in piece_counts(glimpses, table) if each.shows_pieces), 0.0)
+        with _skimmed(footage) as frames:
+            clarity = next((each.clarity for each in piece_counts(frames, table) if each.shows_pieces), 0.0)
         if colouring is Colouring.AS_TAGGED:
             if clarity >= _CLEAR:
                 return
@@ -84,6 +87,6 @@ def _choose_colouring(table: Table, footage: Footage) -> None:
 
 
 @contextmanager
-def _glimpses(footage: Footage) -> Iterator[Iterator[Frame]]:
-    with closing(footage.glimpses(GLIMPSE_EVERY_S)) as glimpses:
-        yield takewhile(lambda frame: frame.t <= LONGEST_SETTING_UP_S, glimpses)
+def _skimmed(footage: Footage) -> Iterator[Iterator[Frame]]:
+    with closing(footage.glimpses(_SKIM_EVERY_S)) as frames:
+        yield takewhile(lambda frame: frame.t <= LONGEST_SETTING_UP_S, frames)

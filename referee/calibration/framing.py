@@ -33,6 +33,8 @@ _SAME_LEVELS = 3.0
 
 @dataclass(frozen=True, slots=True)
 class Framing:
+    """How a recording's pictures lie to a calibrated table."""
+
     table: Table
     """With a camera that gives the pictures, once they are `righted`."""
     frame: Frame | None = None
@@ -41,17 +43,6 @@ class Framing:
 
     def righted(self, frame: Frame) -> Frame:
         return MIRRORED.upright(frame) if self.mirrored else frame
-
-
-@dataclass(frozen=True, slots=True)
-class _Match:
-    """One way in which the lines fit a picture."""
-
-    camera: Camera
-    """For the table to keep: if it can be, the calibrated one at the picture's size and way up."""
-    placed: Camera
-    """As it now stands."""
-    moved_mm: float
 
 
 def framed(table: Table, size_px: tuple[int, int], frames: Iterable[Frame]) -> Framing:
@@ -80,6 +71,17 @@ def shows_the_cloth(table: Table, frame: Frame) -> bool:
     return bool(np.abs(np.median(errors, (0, 1))).max() <= _SAME_LEVELS)
 
 
+@dataclass(frozen=True, slots=True)
+class _Match:
+    """One way in which the lines fit a picture."""
+
+    camera: Camera
+    """For the table to keep: if it can be, the calibrated one at the picture's size and way up."""
+    placed: Camera
+    """As it now stands."""
+    moved_mm: float
+
+
 def _plainly_scaled(camera: Camera, size_px: tuple[int, int]) -> Camera | None:
     if size_px == camera.size_px:
         return camera
@@ -93,9 +95,10 @@ def _seen_by(table: Table, camera: Camera) -> Table:
 
 
 def _right_way_round(table: Table, plain: Camera | None, frame: Frame) -> Framing | None:
-    """The lines fit a mirrored or half-turned picture too, so the rest of the cloth decides.
+    """The framing that one frame shows, if its lines are found.
 
-    Where that is symmetrical, it is the way in which the camera has not moved, or else the way it came.
+    The lines fit a mirrored or half-turned picture too, so the rest of the cloth decides. Where that is
+    symmetrical, it is the way in which the camera has not moved, or else the way it came.
     """
     as_it_came = None
     for mirrored in (False, True):
@@ -136,7 +139,7 @@ def _from_the_other_end(camera: Camera) -> Camera:
 
 
 def _guesses(table: Table, frame: Frame) -> Iterator[Camera]:
-    """A camera keeps the whole of its sensor's width, or of its height, and trims the other."""
+    """Cameras that may give the frame. Each keeps all its sensor's width, or height, and trims the other."""
     corners = corners_mm(table.pitch.length_mm, table.pitch.width_mm)
     for quarters in range(4):
         turned = table.camera.turned(quarters)

@@ -57,12 +57,53 @@ _RIM, _DISC, _MIDDLE = (0.8, 0.92), (0.45, 0.62), 0.6
 _ROUNDS = 4
 """Colours learnt from rough centres give better centres, and so on; they stop moving after three."""
 _ODD_ONE_OUT = 0.55
-"""A blot that fits its team's look less well than this is something else, such as a keeper's base."""
+"""A blob that fits its team's look less well than this is something else, such as a keeper's base."""
 _LEAST_LEAD = 0.15
 """How much better a base must fit its own team than the other."""
 
 
+@dataclass(frozen=True, slots=True)
+class LineUp:
+    """What a line-up teaches: the empty cloth, and the look of each team and the ball."""
+
+    cloth: Picture
+    kits: Mapping[Team, Look]
+    ball: Look
+
+
+def learn_line_up(
+    frame: Frame, plan: Plan, pitch: Pitch, base_mm: float | None, ball: Outline | None
+) -> LineUp:
+    """Finds the pieces in a set-up frame and learns their looks. Sizes that are None are measured."""
+    picture = without_glare(plan.rgb(frame))
+    blobs = pieces.find_round_blobs(pieces.cover(picture), pitch)
+    ball_at = _ball_among(blobs, plan)
+    figures = pieces.without_lettering([blob for blob in blobs if blob.apparent != ball_at], picture)
+    places = {team: _in_half(team, figures) for team in Team}
+    cloth = Background(without_pieces(picture, [ball_at, *(blob.apparent for blob in figures)], plan.camera))
+    learner = _LookLearner(picture, LightMeter(plan, cloth).view(frame))
+
+    base = Outline.circle(base_mm or _USUAL_BASE_MM)
+    kits = {team: learner.kit(team, places[team], base) for team in Team}
+    if base_mm is None:
+        # Where a rim is the cloth's colour only the disc shows, so the larger reading is the true one.
+        sizes = (
+            pieces.outline_of(picture, _centres(kit), _BASE_RADII_MM, linear=True) for kit in kits.values()
+        )
+        base = max(sizes, key=lambda outline: outline.long_mm)
+        kits = {team: learner.kit(team, _centres(kits[team]), base) for team in Team}
+    learner.tell_apart(kits)
+
+    outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else _USUAL_FOOTBALL)
+    unmeasured = ball is None and not outline.oval
+    ball_at, heading_rad = pieces.pose_of(picture, ball_at, _FOOTBALLS if unmeasured else [outline])
+    if unmeasured:
+        outline = pieces.outline_of(picture, [ball_at], pieces.BALL_RADII_MM)
+    return LineUp(cloth.picture, _named(kits, cloth), learner.ball(ball_at, outline, heading_rad))
+
+
 def name_of(rgb: ArrayLike) -> str:
+    """What a player would call that colour."""
     pixel = np.clip(np.asarray(rgb, np.float32).reshape(1, 1, 3) / 255, 0, 1)
     hue, saturation, value = cv2.cvtColor(pixel, cv2.COLOR_RGB2HSV).ravel().tolist()
     if value < 0.22 or (saturation < 0.38 and value < 0.46):
@@ -97,64 +138,27 @@ def _two_tone(rim: str, disc: str) -> str:
     return rim if rim == disc else f"{rim} and {disc}"
 
 
-@dataclass(frozen=True, slots=True)
-class LineUp:
-    cloth: Picture
-    kits: Mapping[Team, Look]
-    ball: Look
-
-
-def learn_line_up(
-    frame: Frame, plan: Plan, pitch: Pitch, base_mm: float | None, ball: Outline | None
-) -> LineUp:
-    picture = without_glare(plan.rgb(frame))
-    blots = pieces.find_blots(pieces.cover(picture), pitch)
-    ball_at = _ball_among(blots, plan)
-    figures = pieces.without_lettering([blot for blot in blots if blot.apparent != ball_at], picture)
-    places = {team: _in_half(team, figures) for team in Team}
-    cloth = Background(without_pieces(picture, [ball_at, *(blot.apparent for blot in figures)], plan.camera))
-    sitting = _Sitting(picture, LightMeter(plan, cloth).view(frame))
-
-    base = Outline.circle(base_mm or _USUAL_BASE_MM)
-    kits = {team: sitting.kit(team, places[team], base) for team in Team}
-    if base_mm is None:
-        # Where a rim is the cloth's colour only the disc shows, so the larger reading is the true one.
-        sizes = (
-            pieces.outline_of(picture, _centres(kit), _BASE_RADII_MM, linear=True) for kit in kits.values()
-        )
-        base = max(sizes, key=lambda outline: outline.long_mm)
-        kits = {team: sitting.kit(team, _centres(kits[team]), base) for team in Team}
-    sitting.tell_apart(kits)
-
-    outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else _USUAL_FOOTBALL)
-    unmeasured = ball is None and not outline.oval
-    ball_at, heading_rad = pieces.pose_of(picture, ball_at, _FOOTBALLS if unmeasured else [outline])
-    if unmeasured:
-        outline = pieces.outline_of(picture, [ball_at], pieces.BALL_RADII_MM)
-    return LineUp(cloth.picture, _named(kits, cloth), sitting.ball(ball_at, outline, heading_rad))
-
-
-def _in_half(team: Team, blots: Sequence[pieces.Blot]) -> list[Point]:
+def _in_half(team: Team, blobs: Sequence[pieces.RoundBlob]) -> list[Point]:
     home = team is Team.HOME
-    own = [blot for blot in blots if (blot.apparent.x < 0) == home]
-    if not is_lined_up(figures := sum(blot.solid for blot in own)):
+    own = [blob for blob in blobs if (blob.apparent.x < 0) == home]
+    if not is_lined_up(figures := sum(blob.solid for blob in own)):
         raise InputError(
             f"Found {figures} figures in the {'left' if home else 'right'} half. "
             "Line both teams up in their own halves, clear of hands, for the set-up picture."
         )
-    return [blot.apparent for blot in own]
+    return [blob.apparent for blob in own]
 
 
-def _ball_among(blots: Sequence[pieces.Blot], plan: Plan) -> Point:
-    off_mm = {blot.apparent: pieces.off_spot_mm(blot.apparent, plan.camera) for blot in blots}
+def _ball_among(blobs: Sequence[pieces.RoundBlob], plan: Plan) -> Point:
+    off_mm = {blob.apparent: pieces.off_spot_mm(blob.apparent, plan.camera) for blob in blobs}
     if min(off_mm.values(), default=math.inf) >= pieces.BALL_OFF_SPOT_MM:
         raise InputError("There is no ball on the centre spot. Put it there for the set-up picture.")
     return min(off_mm, key=off_mm.__getitem__)
 
 
 @dataclass(frozen=True, slots=True)
-class _Sitting:
-    """Takes the portraits."""
+class _LookLearner:
+    """Cuts the pieces' portraits from the set-up picture, and makes looks of them."""
 
     picture: Picture
     view: View
@@ -169,11 +173,11 @@ class _Sitting:
         return self._look([self._portrait(at) for at in places], outline)
 
     def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
-        """One portrait is too few to trace against: the print around it would be learnt as its edge."""
+        """The ball's look, untraced: from one portrait, the print around it would pass for its edge."""
         return self._look([self._portrait(at, heading_rad)], outline)
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:
-        """By their bases alone, since a moving figure shows no shirt."""
+        """Refuses kits whose bases are too much alike, since a moving figure shows no shirt."""
         appearances = {team: self._appearance(kit, team) for team, kit in kits.items()}
         for team, kit in kits.items():
             leads = []
@@ -192,7 +196,7 @@ class _Sitting:
         return Detector(self.view, at, appearance.zones.half + 5)
 
     def _appearance(self, look: Look, team: Team | None) -> Appearance:
-        return Appearance(look, self.view.cloth, self.view.plan.camera, team)
+        return Appearance(look, self.view.background, self.view.plan.camera, team)
 
     def _portrait(self, at: Point, heading_rad: float = 0.0) -> Portrait:
         square = cv2.getRectSubPix(self.picture, (_PORTRAIT_MM,) * 2, self.view.plan.sheet.pixel(at))
@@ -216,7 +220,7 @@ def _colour(portraits: Sequence[Portrait], from_mm: float, to_mm: float) -> tupl
 
 
 def _named(kits: Mapping[Team, Look], cloth: Background) -> dict[Team, Look]:
-    """Teams go by the colour of their rims."""
+    """The kits, each named after the colour of its rims."""
     colours = {}
     for team, kit in kits.items():
         radius = kit.outline.mean_radius_mm

@@ -1,4 +1,4 @@
-"""The camera that makes the traced lines straight, square and as far apart as the tape says."""
+"""Fits the camera and its lens, so that the traced lines are straight, square and as far apart as taped."""
 
 from __future__ import annotations
 
@@ -132,7 +132,7 @@ def _weights(errors: Floats, owner: Indices) -> Floats:
 
 
 def _camera(size_px: tuple[int, int], values: Floats) -> Camera:
-    """The lens terms are in half-diagonals, so that they keep their meaning as the focal length changes."""
+    """A fit's camera. Lens terms are in half-diagonals, to keep their meaning as the focal length changes."""
     rx, ry, rz, x, y, z, focal, bend, bend2, dx, dy = map(float, values)
     radius, (cx, cy) = half_diagonal_px(size_px), middle_px(size_px)
     zoom = (focal / radius) ** 2

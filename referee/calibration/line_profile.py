@@ -44,6 +44,7 @@ _DOUBT_PER_PX = 0.2
 
 
 def as_drawn(trace: LineTrace, camera: Camera, width: Measured) -> Line:
+    """The line that a trace shows, with its waver and its uncertainty."""
     along, across = trace.on_cloth(camera)
     start, end = trace.line.span_mm
     middle, noise = float(np.median(across)), scatter(across)
@@ -73,6 +74,18 @@ def strays(trace: LineTrace, camera: Camera, line: Line) -> Floats:
     return np.asarray(across - course(line, along)[:, line.axis])
 
 
+def measure_widths(grey: Grey, camera: Camera, paint: Paint, traces: Sequence[LineTrace]) -> list[Measured]:
+    """The width of each line. The first five, being long and solid, show what is usual on this table."""
+    profiles = [_mean_profile(grey, camera, paint, trace) for trace in traces]
+    usual = np.median([profile.fit(_USUAL, _BETWEEN_TABLES) for profile in profiles[:5]], axis=0)
+    widths = []
+    for profile in profiles:
+        say = math.sqrt(min(profile.readings / _ENOUGH_READINGS, 1.0))
+        width = profile.fit(usual, _WITHIN_A_TABLE * say)[0]
+        widths.append(Measured(float(width), _DOUBT_PER_PX * profile.mm_per_px))
+    return widths
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class _Profile:
     offsets_mm: Floats
@@ -100,18 +113,6 @@ class _Profile:
         start = np.clip([*expected, 0, *self.levels[[len(self.levels) // 2, 0, -1]]], *_LIMITS)
         best = least_squares(misfit, start, bounds=_LIMITS, x_scale="jac", ftol=1e-2, xtol=1e-4)
         return np.asarray(best.x[:4])
-
-
-def measure_widths(grey: Grey, camera: Camera, paint: Paint, traces: Sequence[LineTrace]) -> list[Measured]:
-    """The width of each line. The first five, being long and solid, show what is usual on this table."""
-    profiles = [_mean_profile(grey, camera, paint, trace) for trace in traces]
-    usual = np.median([profile.fit(_USUAL, _BETWEEN_TABLES) for profile in profiles[:5]], axis=0)
-    widths = []
-    for profile in profiles:
-        say = math.sqrt(min(profile.readings / _ENOUGH_READINGS, 1.0))
-        width = profile.fit(usual, _WITHIN_A_TABLE * say)[0]
-        widths.append(Measured(float(width), _DOUBT_PER_PX * profile.mm_per_px))
-    return widths
 
 
 def _mean_profile(grey: Grey, camera: Camera, paint: Paint, trace: LineTrace) -> _Profile:

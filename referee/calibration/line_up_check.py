@@ -48,7 +48,9 @@ _EMPTIED = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Attendance:
+class LineUpCount:
+    """The figures in each half, what is on the centre spot, and whether a hand is over the pitch."""
+
     left: int
     right: int
     ball_colour: tuple[float, ...] | None
@@ -61,15 +63,15 @@ class Attendance:
 
     @property
     def both_teams(self) -> bool:
-        """Until the kits are known, a team is whatever stands in one half, so it has no stragglers."""
+        """Whether each half holds a team. Until the kits are known, no straggler can be told."""
         return is_lined_up(self.left) and is_lined_up(self.right)
 
     @property
     def lined_up(self) -> bool:
-        """As far as can be told without knowing the kits."""
+        """Whether both teams and the ball are in place, as far as can be told without the kits."""
         return self.both_teams and self.ball_colour is not None
 
-    def follows_kick_from(self, before: Attendance) -> bool:
+    def follows_kick_from(self, before: LineUpCount) -> bool:
         """Whether the piece on the spot is now another, as when the kicker stops where the ball was."""
         still_setting_up = self.figures > before.figures + _MISCOUNT
         if self.ball_colour is None or before.ball_colour is None or still_setting_up:
@@ -78,7 +80,7 @@ class Attendance:
 
 
 class LineUpCheck:
-    """`frame` is one in which `camera` sees the pitch."""
+    """Counts the pieces on a pitch whose kits are unknown. `frame` is one in which `camera` sees it."""
 
     def __init__(self, pitch: FootballPitch | RugbyPitch, camera: Camera, frame: Frame) -> None:
         self._pitch, self._sheet = pitch, Sheet.around(pitch)
@@ -98,13 +100,13 @@ class LineUpCheck:
 
     def follow(self, frame: Frame) -> bool:
         """Allows for a camera that has been nudged. False if the lines are no longer to be found."""
-        lines = PoseTracker(self._pitch, self._plan.camera, self._first_picture)
-        if lines.check(frame) is Alignment.LOST:
+        pose_tracker = PoseTracker(self._pitch, self._plan.camera, self._first_picture)
+        if pose_tracker.check(frame) is Alignment.LOST:
             return False
-        self._plan = Plan(lines.camera, self._sheet)
+        self._plan = Plan(pose_tracker.camera, self._sheet)
         return True
 
-    def take(self, frame: Frame) -> Attendance:
+    def count(self, frame: Frame) -> LineUpCount:
         picture = self._plan.every(_STEP_MM).rgb(frame)
         stride = _PLAIN_STEP_MM // _STEP_MM
         plain = cv2.medianBlur(picture[::stride, ::stride].copy(), _PLAIN_STEPS)
@@ -128,7 +130,7 @@ class LineUpCheck:
             self._share_with_ball = self._cover_of_spot(frame, self._spot_cloth)[1]
             patch = self._plan.part(*self._sheet.square(ball, round(pieces.BALL_RADII_MM[0]))).rgb(frame)
             colour = tuple(patch.mean((0, 1)) / (self._spot_cloth.rgb.mean() + 1))
-        return Attendance(on_left, len(figures) - on_left, colour, bool(hands.any()))
+        return LineUpCount(on_left, len(figures) - on_left, colour, bool(hands.any()))
 
     def spot_is_bare(self, frame: Frame) -> bool:
         """Whether the ball has gone, and is not merely hidden. Cheap enough for every sample."""
@@ -149,10 +151,10 @@ class LineUpCheck:
         half_mm = int(_PAINT_MM + _BLUR_PX * self._plan.camera.mm_per_px(Point(0, 0))) // 2
         thick = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * half_mm + 1,) * 2)
         unpainted = cast(Floats, cv2.morphologyEx(covered, cv2.MORPH_OPEN, thick))
-        return [blot.apparent for blot in pieces.find_blots(unpainted, self._pitch) if blot.solid]
+        return [blob.apparent for blob in pieces.find_round_blobs(unpainted, self._pitch) if blob.solid]
 
     def _on_spot(self, at: Point) -> bool:
-        """The same test as learning the kits makes, so that nothing it would accept is passed over."""
+        """Whether a piece there is on the spot, by the very test that learning the kits makes."""
         return pieces.off_spot_mm(at, self._plan.camera) < pieces.BALL_OFF_SPOT_MM
 
 

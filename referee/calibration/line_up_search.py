@@ -1,12 +1,12 @@
-"""Find the line-up in a recording that may open with anything, and calibrate from it."""
+"""Finds the line-up in a recording that may open with anything, and calibrates from it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from referee.calibration.failures import Failures
-from referee.calibration.line_up_check import Attendance, LineUpCheck
+from referee.calibration.failures import FailureRanking
+from referee.calibration.line_up_check import LineUpCheck, LineUpCount
 from referee.calibration.measures import Measures
 from referee.calibration.pitch import fit_pitch
 from referee.calibration.setup import calibrate
@@ -38,6 +38,8 @@ _KEPT = 2
 
 @dataclass(frozen=True, slots=True)
 class FoundLineUp:
+    """A table, and where in the recording it was learnt."""
+
     table: Table
     frame: Frame
     """The first of those that the table was learnt from."""
@@ -74,24 +76,24 @@ def _figures(table: Table) -> int:
 @dataclass(frozen=True, slots=True)
 class _Candidate:
     still: Still
-    roll: Attendance
+    count: LineUpCount
 
     @property
     def merit(self) -> tuple[int, bool, float]:
-        return self.roll.figures - _HAND_FIGURES * self.roll.hand, not self.roll.hand, self.still.t
+        return self.count.figures - _HAND_FIGURES * self.count.hand, not self.count.hand, self.still.t
 
 
 class _Search:
-    """Each step guards a costlier one: stillness, a roll call, and then fitting and learning."""
+    """The search's state. Each step guards a costlier one: stillness, a quick count, then calibration."""
 
     def __init__(self, opening: Sequence[Frame], measures: Measures, corners: Corners | None) -> None:
         self._measures, self._corners, self._first = measures, corners, opening[0]
-        self._stillness, self._failures = Stillness(), Failures()
+        self._stillness, self._failures = Stillness(), FailureRanking()
         self._check: LineUpCheck | None = None
         self._candidates: list[_Candidate] = []
         self._pitchless: tuple[Thumbnail, float] | None = None
         self._failed_fits = self._bare_samples = 0
-        self._opening_roll: Attendance | None = None
+        self._opening_count: LineUpCount | None = None
         """Of an opening that calibrated, which only a fuller line-up can replace."""
         self.opened: FoundLineUp | None = None
         try:
@@ -122,11 +124,11 @@ class _Search:
         return self._check.outline if self._check else None
 
     def _begin(self, opening: Sequence[Frame]) -> None:
-        """Put off until now, so that a recording which needs no search pays nothing for one."""
+        """Counts the opening. It is put off, so that a recording that needs no search pays for none."""
         self._opening = None
         if self.opened is not None:
             self._check = LineUpCheck(self.opened.table.pitch, self.opened.table.camera, self._first)
-            self._opening_roll = self._check.take(self._first)
+            self._opening_count = self._check.count(self._first)
         first, *others = map(Thumbnail.of, opening)
         if all(first.matches(other, self._outline) for other in others):
             self._examined = first
@@ -140,15 +142,15 @@ class _Search:
             if (refitted := self._find_pitch(still, frame)) is None:
                 return None
             self._check = refitted
-        roll = self._check.take(frame)
-        best = self._candidates[-1].roll if self._candidates else self._opening_roll
+        count = self._check.count(frame)
+        best = self._candidates[-1].count if self._candidates else self._opening_count
         self._examined = still.thumbnail
-        if best is not None and roll.follows_kick_from(best):
+        if best is not None and count.follows_kick_from(best):
             return self._settle()
-        if not roll.lined_up:
-            self._failures.at_line_up_check(roll, still.t)
-        elif self._opening_roll is None or roll.figures > self._opening_roll.figures:
-            self._consider(_Candidate(still, roll))
+        if not count.lined_up:
+            self._failures.at_line_up_check(count, still.t)
+        elif self._opening_count is None or count.figures > self._opening_count.figures:
+            self._consider(_Candidate(still, count))
         return None
 
     def _consider(self, candidate: _Candidate) -> None:
@@ -176,7 +178,7 @@ class _Search:
         self._failed_fits += self._check is not None
         looking_back = LineUpCheck(fit.pitch, fit.camera, frame)
         if self.opened is None and looking_back.follow(self._first):
-            self._failures.opening_showed(looking_back.take(self._first))
+            self._failures.opening_showed(looking_back.count(self._first))
         return LineUpCheck(fit.pitch, fit.camera, frame)
 
     def _may_fail(self, t: float) -> bool:

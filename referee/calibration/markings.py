@@ -37,8 +37,34 @@ _GOAL_MM = {Game.FOOTBALL: (125.0, 60.0), Game.RUGBY: (65.0, 45.0)}
 """The clear width and the bar's height, when they were not measured."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Usual:
+    """A marking's distance from the centre as a share of some length: its standard value and its range."""
+
+    share: float
+    least: float
+    most: float
+
+    def within(self, whole_mm: float) -> tuple[float, float]:
+        return self.least * whole_mm, self.most * whole_mm
+
+
+# Of the half-length or half-width. The ranges take in tournament cloths, boxed sets and home-made pitches.
+_SHOOTING_LINE = _Usual(0.5, 0.38, 0.6)
+_PENALTY_AREA = _Usual(0.73, 0.6, 0.83), _Usual(0.55, 0.38, 0.76)
+_GOAL_AREA = _Usual(0.9, 0.84, 0.95), _Usual(0.31, 0.18, 0.43)
+_PENALTY_SPOT = 0.81
+_CIRCLE = _Usual(0.23, 0.12, 0.42)
+_GOAL_LINE = _Usual(0.82, 0.7, 0.96)
+# Of the distance from halfway to the goal line, which is 55 yards.
+_TWENTY_FIVE = _Usual(30 / 55, 0.45, 0.66)
+_TEN_YARDS = _Usual(10 / 55, 0.13, 0.26)
+
+
 @dataclass(slots=True, eq=False)
 class MarkingSweep:
+    """Searches the picture for lines, circles and spots near where each usually is."""
+
     grey: Grey
     camera: Camera
     paint: Paint
@@ -128,38 +154,14 @@ class MarkingSweep:
         return float(across[best]) if cover[best] >= least else None
 
 
-@dataclass(frozen=True, slots=True)
-class _Usual:
-    """A marking's distance from the centre as a share of some length: its standard value and its range."""
-
-    share: float
-    least: float
-    most: float
-
-    def within(self, whole_mm: float) -> tuple[float, float]:
-        return self.least * whole_mm, self.most * whole_mm
-
-
-# Of the half-length or half-width. The ranges take in tournament cloths, boxed sets and home-made pitches.
-_SHOOTING_LINE = _Usual(0.5, 0.38, 0.6)
-_PENALTY_AREA = _Usual(0.73, 0.6, 0.83), _Usual(0.55, 0.38, 0.76)
-_GOAL_AREA = _Usual(0.9, 0.84, 0.95), _Usual(0.31, 0.18, 0.43)
-_PENALTY_SPOT = 0.81
-_CIRCLE = _Usual(0.23, 0.12, 0.42)
-_GOAL_LINE = _Usual(0.82, 0.7, 0.96)
-# Of the distance from halfway to the goal line, which is 55 yards.
-_TWENTY_FIVE = _Usual(30 / 55, 0.45, 0.66)
-_TEN_YARDS = _Usual(10 / 55, 0.13, 0.26)
-
-
-def lay_out(survey: MarkingSweep, measures: Measures) -> FootballPitch | RugbyPitch:
+def lay_out(sweep: MarkingSweep, measures: Measures) -> FootballPitch | RugbyPitch:
     """The pitch, with each line to a millimetre or so. A line that was not seen has a `sigma_mm`."""
-    football, rugby = _football(survey, measures), _rugby(survey, measures)
+    football, rugby = _football(sweep, measures), _rugby(sweep, measures)
     boxes = sum(
         not any(line.sigma_mm for line in (area.front, *area.sides.values()))
         for area in football.penalty_areas.values()
     )
-    signs_of_football = boxes + (_circle(survey) is not None)
+    signs_of_football = boxes + (_circle(sweep) is not None)
     goal_lines = sum(not line.sigma_mm for line in rugby.goal_lines.values())
     seen = None
     if boxes == 2 or (signs_of_football and goal_lines < 2):
@@ -209,7 +211,7 @@ def redrawn(pitch: FootballPitch | RugbyPitch, draw: Callable[[Line], Line]) -> 
     )
 
 
-class _Frame(TypedDict):
+class _SharedFields(TypedDict):
     """The fields of `Pitch`, which both games share."""
 
     length_mm: float
@@ -221,10 +223,10 @@ class _Frame(TypedDict):
     bar_height_mm: float
 
 
-def _frame(survey: MarkingSweep, measures: Measures, game: Game) -> _Frame:
-    bottom, top, left, right, halfway = boundary(survey.half_mm, survey.paint.width_mm)
+def _shared_fields(sweep: MarkingSweep, measures: Measures, game: Game) -> _SharedFields:
+    bottom, top, left, right, halfway = boundary(sweep.half_mm, sweep.paint.width_mm)
     goal_width, bar_height = measures.posts_mm or _GOAL_MM[game]
-    return _Frame(
+    return _SharedFields(
         length_mm=measures.length_mm,
         width_mm=measures.width_mm,
         touchlines={Side.MINUS: bottom, Side.PLUS: top},
@@ -235,63 +237,62 @@ def _frame(survey: MarkingSweep, measures: Measures, game: Game) -> _Frame:
     )
 
 
-def _football(survey: MarkingSweep, measures: Measures) -> FootballPitch:
-    frame = _frame(survey, measures, Game.FOOTBALL)
-    penalty_areas = _areas(survey, *_PENALTY_AREA)
-    goal_areas = _areas(survey, *_GOAL_AREA)
+def _football(sweep: MarkingSweep, measures: Measures) -> FootballPitch:
+    shared = _shared_fields(sweep, measures, Game.FOOTBALL)
+    penalty_areas = _areas(sweep, *_PENALTY_AREA)
+    goal_areas = _areas(sweep, *_GOAL_AREA)
     spots = {
-        end: survey.spot((penalty_areas[end].front.middle_mm, goal_areas[end].front.middle_mm))
-        for end in Side
+        end: sweep.spot((penalty_areas[end].front.middle_mm, goal_areas[end].front.middle_mm)) for end in Side
     }
-    usual_x = next((abs(spot.x) for spot in spots.values() if spot), _PENALTY_SPOT * survey.half_mm.x)
+    usual_x = next((abs(spot.x) for spot in spots.values() if spot), _PENALTY_SPOT * sweep.half_mm.x)
     return FootballPitch(
-        **frame,
-        shooting_lines=_pair(survey, Axis.X, _SHOOTING_LINE, survey.half_mm.x, frame["halfway"].span_mm),
+        **shared,
+        shooting_lines=_pair(sweep, Axis.X, _SHOOTING_LINE, sweep.half_mm.x, shared["halfway"].span_mm),
         penalty_areas=penalty_areas,
         goal_areas=goal_areas,
         penalty_spots={end: spot or Point(end * usual_x, 0.0) for end, spot in spots.items()},
-        circle_radius_mm=_circle(survey) or _CIRCLE.share * survey.half_mm.y,
+        circle_radius_mm=_circle(sweep) or _CIRCLE.share * sweep.half_mm.y,
     )
 
 
-def _rugby(survey: MarkingSweep, measures: Measures) -> RugbyPitch:
-    frame = _frame(survey, measures, Game.RUGBY)
-    halfway = frame["halfway"]
+def _rugby(sweep: MarkingSweep, measures: Measures) -> RugbyPitch:
+    shared = _shared_fields(sweep, measures, Game.RUGBY)
+    halfway = shared["halfway"]
     # A goal line is known by its outer parts, where the front of a penalty area does not reach.
-    goal_lines = _pair(survey, Axis.X, _GOAL_LINE, survey.half_mm.x, halfway.span_mm)
-    wings = [(side * _PENALTY_AREA[1].most * survey.half_mm.y, side * survey.half_mm.y) for side in Side]
+    goal_lines = _pair(sweep, Axis.X, _GOAL_LINE, sweep.half_mm.x, halfway.span_mm)
+    wings = [(side * _PENALTY_AREA[1].most * sweep.half_mm.y, side * sweep.half_mm.y) for side in Side]
     for end, line in goal_lines.items():
         near = (line.middle_mm - 2 * line.width_mm, line.middle_mm + 2 * line.width_mm)
-        if all(survey.line(Axis.X, line.middle_mm, near, wing, SOLID) is None for wing in wings):
+        if all(sweep.line(Axis.X, line.middle_mm, near, wing, SOLID) is None for wing in wings):
             goal_lines[end] = replace(line, sigma_mm=line.sigma_mm or _MIRRORED_SIGMA_MM)
     field_mm = (goal_lines[Side.PLUS].middle_mm - goal_lines[Side.MINUS].middle_mm) / 2
     return RugbyPitch(
-        **frame,
+        **shared,
         goal_lines=goal_lines,
-        twenty_fives=_pair(survey, Axis.X, _TWENTY_FIVE, field_mm, halfway.span_mm, DASHED),
-        ten_yard_lines=_pair(survey, Axis.X, _TEN_YARDS, field_mm, halfway.span_mm, DASHED),
+        twenty_fives=_pair(sweep, Axis.X, _TWENTY_FIVE, field_mm, halfway.span_mm, DASHED),
+        ten_yard_lines=_pair(sweep, Axis.X, _TEN_YARDS, field_mm, halfway.span_mm, DASHED),
     )
 
 
-def _circle(survey: MarkingSweep) -> float | None:
-    return survey.circle(_CIRCLE.share * survey.half_mm.y, _CIRCLE.within(survey.half_mm.y))
+def _circle(sweep: MarkingSweep) -> float | None:
+    return sweep.circle(_CIRCLE.share * sweep.half_mm.y, _CIRCLE.within(sweep.half_mm.y))
 
 
-def _areas(survey: MarkingSweep, front: _Usual, flank: _Usual) -> dict[Side, Area]:
-    length, width = survey.half_mm
-    fronts = _pair(survey, Axis.X, front, length, (-flank.least * width, flank.least * width))
-    goal_line = length - survey.paint.width_mm / 2
+def _areas(sweep: MarkingSweep, front: _Usual, flank: _Usual) -> dict[Side, Area]:
+    length, width = sweep.half_mm
+    fronts = _pair(sweep, Axis.X, front, length, (-flank.least * width, flank.least * width))
+    goal_line = length - sweep.paint.width_mm / 2
     areas = {}
     for end, line in fronts.items():
         start, stop = sorted((line.middle_mm, end * goal_line))
-        sides = _pair(survey, Axis.Y, flank, width, (start, stop))
+        sides = _pair(sweep, Axis.Y, flank, width, (start, stop))
         span = (sides[Side.MINUS].middle_mm, sides[Side.PLUS].middle_mm)
         areas[end] = Area(replace(line, span_mm=span), sides)
     return areas
 
 
 def _pair(
-    survey: MarkingSweep,
+    sweep: MarkingSweep,
     axis: Axis,
     usual: _Usual,
     whole_mm: float,
@@ -300,7 +301,7 @@ def _pair(
 ) -> dict[Side, Line]:
     """A line and its mirror image. One unseen is put opposite its twin, or else in the standard place."""
     found = {
-        side: survey.line(axis, side * usual.share * whole_mm, usual.within(side * whole_mm), span_mm, least)
+        side: sweep.line(axis, side * usual.share * whole_mm, usual.within(side * whole_mm), span_mm, least)
         for side in Side
     }
     lines = {}
@@ -310,5 +311,5 @@ def _pair(
             middle, sigma = -twin, _MIRRORED_SIGMA_MM
         elif middle is None:
             middle, sigma = side * usual.share * whole_mm, (usual.most - usual.least) * whole_mm / 6
-        lines[side] = Line(axis, middle, span_mm, survey.paint.width_mm, sigma)
+        lines[side] = Line(axis, middle, span_mm, sweep.paint.width_mm, sigma)
     return lines

@@ -22,7 +22,7 @@ _MOST_LENGTHS_PER_WIDTH = 2.5
 
 @dataclass(frozen=True, slots=True)
 class Measures:
-    """Length and width run between the outer edges of the outermost lines."""
+    """The sizes that the player types, checked. Length and width run between the lines' outer edges."""
 
     game: Game
     length_mm: float

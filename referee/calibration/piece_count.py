@@ -58,7 +58,7 @@ class PieceCount:
 
     @property
     def in_halves(self) -> bool:
-        """Either way round, since a recording may be of the second half."""
+        """Whether the teams stand in opposite halves: either way round, since this may be the second half."""
         return home_end_of((team, at) for team in Team for at in self.figures[team]) is not None
 
     @property
@@ -78,7 +78,7 @@ class PieceCount:
 
 
 def piece_counts(frames: Iterable[Frame], table: Table) -> Iterator[PieceCount]:
-    """A few a second. A picture in which nothing has changed is not counted again."""
+    """A few counts a second. A picture in which nothing has changed is not counted again."""
     tracker, due_t = Tracker(table), -math.inf
     last: tuple[Thumbnail, PieceCount] | None = None
     for frame in frames:

@@ -1,4 +1,4 @@
-"""Find the pieces in a set-up picture before anything is known of their colours."""
+"""Finds the pieces in a set-up picture before anything is known of their colours."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _SPOT_FILL = 0.4
 _HOLLOW_WEIGHT = 0.8
 _NEAREST_MM = 15
 _CENTRING_MM = np.arange(-6, 6.01, 0.25)
-"""Print pulls a blot aside by up to half a ball's radius."""
+"""Print pulls a blob aside by up to half a ball's radius."""
 _HEADINGS_RAD = [math.radians(degrees) for degrees in range(0, 180, 5)]
 _EDGE_HALF_MM = 1.0
 """An edge is blurred over about a pixel each way."""
@@ -47,7 +47,7 @@ _INK_SHARE, _INK_LEVELS = 0.2, 15.0
 _LETTER_MM, _INK_DENSITY = 25, 0.25
 """Writing inks more than this share of a square so wide, and a line less."""
 _FULL = 0.9
-"""Cloth shows between the strokes of a letter, so its blot is less full than this."""
+"""Cloth shows between the strokes of a letter, so its blob is less full than this."""
 _WORD_MM, _FEWEST_LETTERS = 160, 3
 """A bold line joins things too, but an oval ball or a keeper on it has no others like it so near."""
 _RIM_RADII_MM = np.arange(7.5, 12.0)
@@ -59,7 +59,7 @@ _RIM_SHOWING = 0.85
 
 
 @dataclass(frozen=True, slots=True)
-class Blot:
+class RoundBlob:
     """Something round that is not cloth."""
 
     apparent: Point
@@ -82,17 +82,7 @@ def cover(plan: Picture) -> Floats:
     return 1 - bare
 
 
-def _raise_where_bare(bare: Floats, plan: Picture, cloth: Background) -> None:
-    for rows in _strips(plan):
-        np.maximum(bare[rows], cloth.showing(cloth.tones(plan[rows]), (rows, slice(None))), out=bare[rows])
-
-
-def _strips(plan: Picture) -> list[slice]:
-    """Working a strip at a time keeps memory small."""
-    return [slice(top, top + _STRIP_MM) for top in range(0, len(plan), _STRIP_MM)]
-
-
-def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
+def find_round_blobs(covered: Floats, pitch: Pitch) -> list[RoundBlob]:
     """The round things on the pitch, fullest first."""
     sheet = Sheet(*covered.shape)
     half = math.ceil(_SMALLEST_DISC_MM)
@@ -107,14 +97,14 @@ def find_blots(covered: Floats, pitch: Pitch) -> list[Blot]:
     covered = cast(Floats, np.maximum(covered, _HOLLOW_WEIGHT * filled))
     weight = cv2.GaussianBlur(covered, (0, 0), 5)
     peaks = (weight == cv2.dilate(weight, np.ones((_NEAREST_MM,) * 2, np.uint8))) & (weight > _LEAST_FILL)
-    blots = []
+    blobs = []
     for row, column in np.argwhere(peaks).tolist():
         at = sheet.point(column, row)
         if abs(at.x) < pitch.length_mm / 2 and abs(at.y) < pitch.width_mm / 2:
             patch = covered[sheet.square(at, half)]
             fills = sorted(float((patch * wedge).sum() / wedge.sum()) for wedge in wedges)
-            blots.append(Blot(at, float(np.mean(fills[: _SECTORS // 2]))))
-    return sorted((blot for blot in blots if blot.fill > _LEAST_FILL), key=lambda blot: -blot.fill)
+            blobs.append(RoundBlob(at, float(np.mean(fills[: _SECTORS // 2]))))
+    return sorted((blob for blob in blobs if blob.fill > _LEAST_FILL), key=lambda blob: -blob.fill)
 
 
 def off_spot_mm(apparent: Point, camera: Camera) -> float:
@@ -145,7 +135,7 @@ def outline_of(
 def pose_of(plan: Picture, near: Point, outlines: Sequence[Outline]) -> tuple[Point, float]:
     """The place and heading at which one of those outlines runs along an edge on the most bearings.
 
-    Print beside a piece pulls its blot aside, and colours learnt there would confirm the wrong place.
+    Print beside a piece pulls its blob aside, and colours learnt there would confirm the wrong place.
     """
     column, row = Sheet(*plan.shape[:2]).pixel(near)
     shifts = (_CENTRING_MM + 1j * _CENTRING_MM[:, None]).ravel()
@@ -164,36 +154,49 @@ def pose_of(plan: Picture, near: Point, outlines: Sequence[Outline]) -> tuple[Po
     return Point(near.x + float(shifts[shift].real), near.y + float(shifts[shift].imag)), shapes[shape][1]
 
 
+def without_lettering(blobs: Sequence[RoundBlob], plan: Picture) -> list[RoundBlob]:
+    """The blobs that are not printed letters.
+
+    Letters run together into words. So do figures in a close row, but each of those has a rim.
+    """
+    plain = cv2.medianBlur(plan, PLAIN_CLOTH_MM)
+    limit = _INK_SHARE * float(np.median(plain[::8, ::8].max(2))) + _INK_LEVELS
+    ink = np.asarray(cv2.bitwise_not(cv2.inRange(cv2.absdiff(plan, plain), np.zeros(3), np.full(3, limit))))
+    words = (cv2.blur(ink, (_LETTER_MM, _LETTER_MM)) > 255 * _INK_DENSITY).astype(np.uint8)
+    labels, sheet = cv2.connectedComponents(words)[1], Sheet(*ink.shape)
+    word_of: dict[RoundBlob, int] = {}
+    letters = []
+    for blob in blobs:
+        column, row = map(round, sheet.pixel(blob.apparent))
+        if words[row, column] and blob.fill < _FULL:
+            word_of[blob] = int(labels[row, column])
+            if blob.solid and not _has_rim(plan, plain[row, column], (column, row)):
+                letters.append(blob)
+
+    def is_letter(blob: RoundBlob) -> bool:
+        """Whether it stands among letters. A bold 0 has a rim too, and is known only so."""
+        fellows = (letter for letter in letters if word_of[letter] == word_of.get(blob))
+        return sum(math.dist(blob.apparent, each.apparent) < _WORD_MM for each in fellows) >= _FEWEST_LETTERS
+
+    return [blob for blob in blobs if not is_letter(blob)]
+
+
+def _raise_where_bare(bare: Floats, plan: Picture, cloth: Background) -> None:
+    for rows in _strips(plan):
+        np.maximum(bare[rows], cloth.showing(cloth.tones(plan[rows]), (rows, slice(None))), out=bare[rows])
+
+
+def _strips(plan: Picture) -> list[slice]:
+    """The plan's rows in strips. Working one at a time keeps memory small."""
+    return [slice(top, top + _STRIP_MM) for top in range(0, len(plan), _STRIP_MM)]
+
+
 def _along_rows(plan: Picture) -> Picture:
     """The median along each row, which keeps the lines that run that way and loses the pieces."""
     step = 6
     offsets = range(-(PLAIN_CLOTH_MM // 2), PLAIN_CLOTH_MM // 2 + 1, step)
     ranked = (np.sort([np.roll(plan[rows], offset, 1) for offset in offsets], 0) for rows in _strips(plan))
     return np.concatenate([strip[len(offsets) // 2].copy() for strip in ranked])
-
-
-def without_lettering(blots: Sequence[Blot], plan: Picture) -> list[Blot]:
-    """Letters run together into words. So do figures in a close row, but each of those has a rim."""
-    plain = cv2.medianBlur(plan, PLAIN_CLOTH_MM)
-    limit = _INK_SHARE * float(np.median(plain[::8, ::8].max(2))) + _INK_LEVELS
-    ink = np.asarray(cv2.bitwise_not(cv2.inRange(cv2.absdiff(plan, plain), np.zeros(3), np.full(3, limit))))
-    words = (cv2.blur(ink, (_LETTER_MM, _LETTER_MM)) > 255 * _INK_DENSITY).astype(np.uint8)
-    labels, sheet = cv2.connectedComponents(words)[1], Sheet(*ink.shape)
-    word_of: dict[Blot, int] = {}
-    letters = []
-    for blot in blots:
-        column, row = map(round, sheet.pixel(blot.apparent))
-        if words[row, column] and blot.fill < _FULL:
-            word_of[blot] = int(labels[row, column])
-            if blot.solid and not _has_rim(plan, plain[row, column], (column, row)):
-                letters.append(blot)
-
-    def is_letter(blot: Blot) -> bool:
-        """A bold 0 has a rim too, and is known by its company."""
-        fellows = (letter for letter in letters if word_of[letter] == word_of.get(blot))
-        return sum(math.dist(blot.apparent, each.apparent) < _WORD_MM for each in fellows) >= _FEWEST_LETTERS
-
-    return [blot for blot in blots if not is_letter(blot)]
 
 
 def _has_rim(plan: Picture, cloth_rgb: Picture, near: tuple[float, float]) -> bool:

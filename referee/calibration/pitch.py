@@ -48,6 +48,8 @@ _GUESSED_SIGMA_MM = 2.0
 
 @dataclass(frozen=True, slots=True)
 class PitchFit:
+    """A camera and the markings, fitted to one picture."""
+
     camera: Camera
     pitch: FootballPitch | RugbyPitch
     residual_mm: float
@@ -167,7 +169,7 @@ def _fit_boundary(
 
 
 def _evidence(traces: Sequence[LineTrace]) -> float:
-    """Mostly how much line was followed. Contrast tells paint from the halo that sharpening puts round it."""
+    """A score for traces: mostly how much line they follow. Contrast tells paint from sharpening's halo."""
     return sum(found.cover**2 * max(found.contrast, 0) ** 0.5 for found in traces)
 
 

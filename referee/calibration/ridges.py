@@ -1,4 +1,4 @@
-"""Long thin lines in a picture, found before anything is known of the camera."""
+"""Ridge detection and a Hough transform: long thin lines, found before anything is known of the camera."""
 
 from __future__ import annotations
 

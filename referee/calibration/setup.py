@@ -1,4 +1,4 @@
-"""From the set-up picture and a tape measure to a table."""
+"""Calibration's entry points: from the set-up picture and a tape measure to a table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,6 +30,7 @@ _STILL_PX = 0.15
 def calibrate(
     frames: Sequence[Frame], measures: Measures, corners: Sequence[tuple[float, float]] | None = None
 ) -> Table:
+    """The table in a few still frames of the line-up. `corners` are rough pixels, if the player gave any."""
     frame = stacked(frames)
     fit = fit_pitch(frame.rgb(), measures, corners)
     return _with_line_up(frame, fit, measures.base_mm, measures.ball)
@@ -40,26 +41,19 @@ def change_kits(
 ) -> Table:
     """The same pitch with other teams or another ball. Sizes that are not given stay as they were."""
     frame = stacked(frames)
-    lines = PoseTracker(table.pitch, table.camera, table.cloth)
-    if frame.size_px != table.camera.size_px or lines.check(frame) is Alignment.LOST:
+    pose_tracker = PoseTracker(table.pitch, table.camera, table.cloth)
+    if frame.size_px != table.camera.size_px or pose_tracker.check(frame) is Alignment.LOST:
         raise InputError(
             "The lines in this picture are not where the table file has them. "
             "If the table or the camera has changed, calibrate afresh."
         )
     base_mm = base_mm or next(iter(table.kits.values())).outline.long_mm
-    fit = PitchFit(lines.camera, table.pitch, table.residual_mm)
+    fit = PitchFit(pose_tracker.camera, table.pitch, table.residual_mm)
     return _with_line_up(frame, fit, base_mm, ball or table.ball.outline)
 
 
-def _with_line_up(frame: Frame, fit: PitchFit, base_mm: float | None, ball: Outline | None) -> Table:
-    pitch, camera = fit.pitch, fit.camera
-    plan = Plan(camera, Sheet.around(pitch), colour_shift_px(frame, camera, pitch))
-    line_up = learn_line_up(frame, plan, pitch, base_mm, ball)
-    return Table(pitch, camera, fit.residual_mm, line_up.cloth, line_up.kits, line_up.ball)
-
-
 def stacked(frames: Sequence[Frame]) -> Frame:
-    """The median, which has less noise and flicker than any one frame.
+    """The median of the frames, which has less noise and flicker than any one.
 
     They are first aligned with the earliest, or a swaying camera would blur the lines and the pieces.
     """
@@ -74,6 +68,13 @@ def stacked(frames: Sequence[Frame]) -> Frame:
         for plane in "yuv"
     )
     return replace(first, y=y, u=u, v=v)
+
+
+def _with_line_up(frame: Frame, fit: PitchFit, base_mm: float | None, ball: Outline | None) -> Table:
+    pitch, camera = fit.pitch, fit.camera
+    plan = Plan(camera, Sheet.around(pitch), colour_shift_px(frame, camera, pitch))
+    line_up = learn_line_up(frame, plan, pitch, base_mm, ball)
+    return Table(pitch, camera, fit.residual_mm, line_up.cloth, line_up.kits, line_up.ball)
 
 
 def _aligned(frame: Frame, first: Frame, corners: cv2.typing.MatLike) -> Frame:

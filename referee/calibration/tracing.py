@@ -78,6 +78,10 @@ def scatter(across_mm: Floats) -> float:
     return spread(np.diff(across_mm, 2)) / 6**0.5
 
 
+def to_grey(picture: NDArray[np.uint8]) -> Grey:
+    return np.asarray(cv2.cvtColor(picture.astype(np.float32), cv2.COLOR_RGB2GRAY), np.float32)
+
+
 def _best_path(merit: Floats, step_cost: float) -> Indices:
     """The column in each row that gathers most merit, less the cost of moving between rows (Viterbi)."""
     columns = np.arange(merit.shape[1], dtype=np.float64) * step_cost
@@ -90,7 +94,3 @@ def _best_path(merit: Floats, step_cost: float) -> Indices:
     for total in totals[-2::-1]:
         path.append(int((total - np.abs(columns - columns[path[-1]])).argmax()))
     return np.array(path[::-1], np.intp)
-
-
-def to_grey(picture: NDArray[np.uint8]) -> Grey:
-    return np.asarray(cv2.cvtColor(picture.astype(np.float32), cv2.COLOR_RGB2GRAY), np.float32)

@@ -1,8 +1,12 @@
-"""What the event stage reports to the rules, each as soon as it is firm or no more will be learnt.
+"""Event detection: sightings in, and out come the events defined here, which are all that the rules see.
 
-A flick gives one `Struck`, then its touches and crossings, then one `Settled`; all carry its number.
-Flicks overlap, so the events of two may interleave. Events come in order of `t` unless a hand hid the
-evidence for a while, so an order that matters is judged by `t`.
+Start with `event_detector`. `trajectories` cuts sightings into moves, `causes` and `explanations` say what
+may have made each, `weighing` chooses, and `flicks` reports as soon as that is firm or no more will be
+learnt.
+
+A flick gives one `Struck`, then its touches and crossings, then one `Settled`; all carry its number. Flicks
+overlap, so the events of two may interleave. Events come in order of `t` unless a hand hid the evidence for a
+while, so an order that matters is judged by `t`.
 """
 
 from dataclasses import dataclass
@@ -129,12 +133,16 @@ class Doubt:
 
 @dataclass(frozen=True, slots=True)
 class ViewLost:
+    """The table can no longer be followed."""
+
     t: float
     cause: Blindness
 
 
 @dataclass(frozen=True, slots=True)
 class ViewBack:
+    """The table can be followed again."""
+
     t: float
     layout: Layout
     ball_moved: bool

@@ -17,6 +17,8 @@ from referee.table.table import Table
 
 
 class Assembler:
+    """Makes stories of a choice of causes, adding their brushes and their crossings."""
+
     def __init__(
         self, history: Trajectories, causes: Causes, progress: Progress, table: Table, parameters: Parameters
     ) -> None:
@@ -30,7 +32,7 @@ class Assembler:
         self._brushes.keep_only(moves)
 
     def stories(self, causes: Mapping[Move, Cause], flipped: Sequence[Brush] = ()) -> list[Story]:
-        """All that are still to be told, given those causes, and with those brushes the less likely way."""
+        """The stories still to be told, given those causes, with `flipped` brushes the less likely way."""
         stories = self._chains(causes)
         flicks = [story for story in stories if story.kind is CauseKind.FLICKED]
         for story, brushes in [(story, self.brushes(story)) for story in flicks]:
@@ -58,7 +60,7 @@ class Assembler:
                 linesman.watch(self._history.t)
 
     def watch_lines(self, story: Story) -> None:
-        """Only for the best story, since a linesman says each thing once."""
+        """Has a linesman watch the story's ball. It is only for the best, since he says each thing once."""
         for ball in (move for move in story.moves if move.piece == BALL and story.kind is CauseKind.FLICKED):
             if ball not in self._linesmen:
                 self._linesmen[ball] = Linesman(ball, self._history, self._table.pitch, self._table.camera)
@@ -108,7 +110,7 @@ class Assembler:
 
 
 def _add_brush(story: Story, brush: Brush, flicks: Sequence[Story]) -> None:
-    """Between two flicks' pieces it belongs to the later flick, which takes over the ball if that is one."""
+    """Adds a brush to its flick. Between two flicks it goes to the later, which takes over any ball in it."""
     other = next((each for each in flicks if brush.other_move in each.moves), story)
     earlier, later = sorted((story, other), key=lambda each: each.start_t)
     later.contacts.append(brush.contact)

@@ -34,7 +34,7 @@ def short_of_the_fence(path: Path, pitch: Pitch) -> list[PathPoint]:
 
 
 def first_crossing(steps: Sequence[PathPoint], pitch: Pitch, *, ended: bool) -> Crossing | None:
-    """None while the ball is in, and while it is too soon to say."""
+    """The first crossing of a boundary line. None while the ball is in, or it is too soon to say."""
     if not _near_a_line(steps, pitch):
         return None
     crossings = [
@@ -46,7 +46,7 @@ def first_crossing(steps: Sequence[PathPoint], pitch: Pitch, *, ended: bool) -> 
 
 
 def _near_a_line(steps: Sequence[PathPoint], pitch: Pitch) -> bool:
-    """Few runs come near one, and this costs far less than measuring against each line as drawn."""
+    """Whether any step is near a line. Few are, and this costs far less than measuring each as drawn."""
     return any(pitch.beyond_mm(step.position.at) > -_WELL_OVER_MM for step in steps)
 
 

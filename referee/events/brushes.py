@@ -1,4 +1,4 @@
-"""Touches that set nothing moving: a soft one, one off a keeper, or one between two moving pieces."""
+"""Brushes: touches that set nothing moving. They are soft, or off a keeper, or between two moving pieces."""
 
 from __future__ import annotations
 
@@ -39,6 +39,8 @@ _SAVE_LOG_ODDS = 5.0
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Brush:
+    """A possible touch that set nothing moving."""
+
     move: Move
     contact: Contact
     """Its weight is the log-odds of the touch."""
@@ -52,6 +54,8 @@ class Brush:
 
 
 class Brushes:
+    """Finds and weighs the brushes of each move."""
+
     def __init__(self, history: Trajectories, causes: Causes, table: Table, parameters: Parameters) -> None:
         self._history, self._causes, self._table, self._parameters = history, causes, table, parameters
         self._latest: dict[Move, tuple[object, list[Brush]]] = {}
@@ -62,7 +66,7 @@ class Brushes:
         self._weighed = {pair: kept for pair, kept in self._weighed.items() if pair[0] in moves}
 
     def of(self, move: Move) -> list[Brush]:
-        """Those that are at all likely. Each explanation asks, so they are kept until the next frame."""
+        """A move's likely brushes. Each explanation asks, so they are kept until the next frame."""
         version = self._history.t, len(self._history.moves), move.version
         if self._latest.get(move, (None,))[0] != version:
             self._latest[move] = version, self._find(move)
@@ -151,7 +155,7 @@ class Brushes:
         return flight is not None and flight.height_mm(contact.t).value > _OVER_THE_BASES_MM
 
     def _unseen_keeper(self, course: Course, pitch: FootballPitch, known: list[Brush]) -> list[Brush]:
-        """A ball that turns in the mouth of a goal has met the keeper, whether or not he was seen."""
+        """The save of a ball that turns in the mouth of a goal, whether or not the keeper was seen."""
         goal = Side.of(float(course.z[np.abs(course.z.real).argmax()].real))
         keeper = keeper_of(Team.HOME if goal is self._history.home_end else Team.AWAY)
         line_mm, mouth_mm = pitch.length_mm / 2, pitch.goal_width_mm / 2

@@ -41,6 +41,8 @@ _SLIGHT_MM = 6.0
 
 
 class CauseKind(StrEnum):
+    """The ways in which a piece comes to move."""
+
     NOTHING = "nothing"
     """It only seemed to move, or was jogged by a finger."""
     FLICKED = "flicked"
@@ -51,6 +53,8 @@ class CauseKind(StrEnum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Cause:
+    """One hypothesis of what set a move going, and its weight."""
+
     kind: CauseKind
     log_weight: float
     contact: Contact | None = None
@@ -63,7 +67,7 @@ class Cause:
 
 
 class Causes:
-    """Each fit is kept until there is more to go on."""
+    """Weighs the possible causes of each move. Each fit is kept until there is more to go on."""
 
     def __init__(self, history: Trajectories, pitch: Pitch, parameters: Parameters) -> None:
         self._history, self._pitch, self._parameters = history, pitch, parameters
@@ -89,7 +93,7 @@ class Causes:
         return self._courses[move][1]
 
     def of(self, move: Move) -> list[Cause]:
-        """Likeliest first."""
+        """The possible causes of a move, likeliest first."""
         if move.piece.keeper:
             return [Cause(CauseKind.NOTHING, 0.0)]  # He is on a rod, and never still.
         causes = self._by_hand(move) + ([] if move.lay_fallen else self._by_pieces(move))
@@ -180,7 +184,7 @@ class Causes:
         return self._blows[by, move][1]
 
     def _unseen_striker(self, ball: Move, piece: Piece) -> Cause | None:
-        """A figure that has not been seen since the ball set off may have been behind it."""
+        """The cause that a figure, unseen since the ball set off, was behind it."""
         parameters, origin, away = self._parameters, ball.path.origin, unit(ball.path.leaving())
         seen, under_way = self._history.last_known(piece), self._history.unfinished(piece)
         radii_mm = origin.outline.mean_radius_mm + seen.position.outline.mean_radius_mm

@@ -61,6 +61,8 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Contact:
+    """A possible touch between two pieces, and the evidence for it."""
+
     mover: Piece
     other: Piece
     step: PathPoint
@@ -86,7 +88,7 @@ class Contact:
 
     @property
     def between_sides(self) -> bool:
-        """Or with the ball. No call turns on team-mates jostling one another."""
+        """Whether it is between opponents, or with the ball. No call turns on team-mates jostling."""
         return self.mover.team is not self.other.team
 
 
@@ -299,7 +301,7 @@ def _clear_chance(
     speed_mm_s: float,
     parameters: Parameters,
 ) -> float:
-    """That the path, as it was seen, passes the target without touching it."""
+    """The chance that the path, as it was seen, passes the target without touching it."""
     centre = as_complex(target.position.at)
     z = course.z[segments[0] : segments[-1] + 2].tolist()
     nearest = closest_pass(z, centre)

@@ -23,6 +23,8 @@ _LEAST_KINK_MM_S, _KINK_SHARE = 12.0, 0.07
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Course:
+    """The points of one move, with the time and the errors of each."""
+
     move: Move
     timing: MoveTiming
     z: NDArray[np.complex128]
@@ -58,7 +60,7 @@ class Course:
         return np.asarray(np.interp(times, self.t, self.z))
 
     def speed_mm_s(self, segment: int) -> float:
-        """As it came into that stretch. One with a collision in it may be much slower on the whole."""
+        """Its speed on entering that stretch. One with a collision in it may be much slower on the whole."""
         first = max(segment - 1, 0)
         strides = np.abs(np.diff(self.z[first : segment + 2]))
         gaps_s = np.diff(self.t[first : segment + 2])

@@ -1,4 +1,4 @@
-"""Sightings in, events out."""
+"""The event stage's entry point: sightings in, events out."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ _TICK_S = 0.25
 
 
 class EventDetector:
+    """Turns sightings into events: flicks, losses of the view, and the passing of time."""
+
     def __init__(self, table: Table, parameters: Parameters | None = None) -> None:
         parameters = parameters or usual_for(table.game)
         self._history = Trajectories(parameters)

@@ -23,6 +23,8 @@ _MOST_TRIED = 400
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Explanation:
+    """A joint hypothesis: one cause for each of a group of moves."""
+
     causes: Mapping[Move, Cause]
     probability: float
 

@@ -23,6 +23,8 @@ _WEIGH_EVERY_S = 0.05
 
 
 class Flicks:
+    """Decides when each flick is reported, and keeps count of what has been."""
+
     def __init__(self, history: Trajectories, table: Table, parameters: Parameters) -> None:
         self._history, self._parameters = history, parameters
         self._told, self._causes = Progress(), Causes(history, table.pitch, parameters)
@@ -39,14 +41,14 @@ class Flicks:
 
     @property
     def told_until_t(self) -> float:
-        """No event from before this is still being worked out."""
+        """The time before which no event is still being worked out."""
         now_t, parameters = self._history.t, self._parameters
         pending = [move.path.rested_t for move in self._history.moves if move not in self._told.causes]
         pending += [flick.t for flick in self._told.flicks.values()]
         return max(min([now_t - 2 * parameters.hold_s, *pending]), now_t - 2 * parameters.patience_s, 0.0)
 
     def advance(self, *, final: bool = False) -> list[Event]:
-        """`final` tells everything as it stands, for when the pictures end."""
+        """The events that are now ready. `final` tells everything as it stands, for when the pictures end."""
         history = self._history
         if final:
             history.end_all()
@@ -165,7 +167,7 @@ class Flicks:
         return [*placed, Doubt(t, number, max(probability, 0.5), len(best), tuple(runner_up)), *best]
 
     def _may_follow_a_hidden_play(self, story: Story) -> bool:
-        """Sides take turns. If one seems to go twice while the ball is hidden, the other may have played."""
+        """Whether a side seems to go twice while the ball is hidden, so that the other may have played."""
         twice = story.piece.team is self._flicked_last and not any(each.with_ball for each in story.contacts)
         return twice and BALL in self._history.seen and self._history.last_seen_t(BALL) < story.start_t
 
@@ -196,7 +198,7 @@ class Flicks:
         return self._in_hand[story.piece][0] if story.piece in self._in_hand else story.root.path.steps[0].z
 
     def _set_down(self, story: Story) -> list[Play]:
-        """A piece that was last seen in a hand was set down there, unless it is carried on, or tossed."""
+        """The placing of a piece where it was last seen in a hand, unless it is carried on, or tossed."""
         if story.kind is CauseKind.CARRIED or story.root.unaided or story.piece not in self._in_hand:
             return []
         lifted_from, carry = self._in_hand.pop(story.piece)

@@ -50,6 +50,8 @@ _HEIGHT_DOUBT = 0.05
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Flight:
+    """A ballistic fit: weighted guesses at when the ball took off, how fast it rose and how it bounced."""
+
     camera: Camera
     starts_t: Array
     lifts_mm_s: Array
@@ -60,7 +62,7 @@ class Flight:
     """How much better, in chi-squared, it fits than a roll."""
 
     def height_mm(self, t: float) -> Measured:
-        """Of the ball's underside."""
+        """The height of the ball's underside at that time."""
         heights = _heights(t - self.starts_t, self.lifts_mm_s, self.rebounds)
         mean = float(self.weights @ heights)
         spread = math.sqrt(float(self.weights @ (heights - mean) ** 2))

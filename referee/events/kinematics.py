@@ -74,6 +74,8 @@ _LEAST_FRICTION_MM_S2, _JITTER_MM = 200.0, 0.4
 
 @dataclass(frozen=True, slots=True)
 class MoveTiming:
+    """How well a move's timing fits being sent or carried, and when it began and ended."""
+
     sent: float
     carried: float
     """Log-likelihoods, of which only the difference means anything."""
@@ -102,6 +104,7 @@ class Friction:
 
 
 def timing(move: Move, history: Trajectories, friction_mm_s2: float, parameters: Parameters) -> MoveTiming:
+    """Fits a slide and a carry to a move."""
     path = move.path
     sent, carried = _hand_evidence(path)
     if not move.ended or move.lost or path.displacement_mm < _LEAST_ROLL_MM / 2:
@@ -159,6 +162,13 @@ def runs_free(stretch: Path) -> bool:
     return rolls or (free_s > _FREE_FLIGHT_S and gain - doubt < 0)
 
 
+def set_off_by_t(move: Move, friction_mm_s2: float) -> float:
+    """The latest that it can have started. One that is first seen slow and far away left well before."""
+    first, _, lead_s = _first_steps(move, friction_mm_s2)
+    alone = len(move.path.sightings) < 2 and not move.ended  # Its speed is not known yet.
+    return move.left_t if alone else max(min(move.left_t, first.t - lead_s / 2), move.path.rested_t + 1e-3)
+
+
 class _Evidence:
     """What was seen of one move, and what the hands hid, along the straight way from its start to its end."""
 
@@ -199,7 +209,7 @@ class _Evidence:
         return np.asarray(np.exp(np.clip(_GRIP_SLOPE * gain, *_GRIP_LOG_ODDS)))
 
     def hand_was_ahead(self, flicked_t: Array) -> Array | float:
-        """A slide that was hardly seen ended under a hand that was already there. None outruns its flick."""
+        """The odds that a hand was already where a hardly seen slide ended. None outruns its own flick."""
         if not len(self._frame_ts):
             return 1.0
         return np.where(self._near[self._frame_at(flicked_t), -1], 1.0, _OUTRUN)
@@ -227,7 +237,7 @@ class _Evidence:
 
 
 def _hand_evidence(path: Path) -> tuple[float, float]:
-    """For being sent and for being carried, from whether a hand was seen to keep with the piece."""
+    """The log-odds of being sent and of being carried, from whether a hand kept with the piece."""
     steps = path.sightings
     moving = [b for a, b in pairwise(steps) if abs(velocity(a, b)) > _MOVING_MM_S]
     far = [step for step in moving if abs(step.z - path.steps[0].z) > _UNDER_A_HAND_MM]
@@ -256,13 +266,6 @@ def _least_acceleration_mm_s2(path: Path) -> float:
         return 0.0
     speed = min(abs(velocity(*pair)) for pair in pairwise(steps))
     return speed**2 / (2 * max(abs(steps[1].z - path.steps[0].z), _UNDER_A_HAND_MM))
-
-
-def set_off_by_t(move: Move, friction_mm_s2: float) -> float:
-    """The latest that it can have started. One that is first seen slow and far away left well before."""
-    first, _, lead_s = _first_steps(move, friction_mm_s2)
-    alone = len(move.path.sightings) < 2 and not move.ended  # Its speed is not known yet.
-    return move.left_t if alone else max(min(move.left_t, first.t - lead_s / 2), move.path.rested_t + 1e-3)
 
 
 def _first_steps(move: Move, friction_mm_s2: float) -> tuple[PathPoint, float, float]:

@@ -41,66 +41,9 @@ _ARCING_MM_S2 = 1800.0
 _DEEPEST_NET_MM = 75.0
 
 
-class TooSoon(Enum):
-    TO_TELL = auto()
-
-
-def kick(move: Move, pitch: Pitch, camera: Camera, t: float, reached_t: float) -> Flight | TooSoon | None:
-    """A ball sent off by no figure is taken for a place kick. One flicked up the wedge has to show that it
-    flew, which it does best by landing."""
-    clear = short_of_the_fence(move.path, pitch)
-    place_kick = move.unaided and not move.let_go
-    flight = fit_flight(move.path, camera, clear[-1].t, proof=0 if place_kick else SUGGESTIVE)
-    if flight and (place_kick or flight.evidence >= CONVINCING):
-        return flight
-    if flight is None and t - move.path.start_t > _ARC_SHOWS_S:
-        return None
-    rebounded = len(clear) < len(move.path.steps) - 1
-    if not (move.ended or rebounded or t - reached_t > _AWAIT_LANDING_S):
-        return TooSoon.TO_TELL
-    return flight if flight and flight.evidence >= PROBABLE else None
-
-
-class PostsWatch:
-    def __init__(self, move: Move, pitch: RugbyPitch, camera: Camera) -> None:
-        self._move, self._pitch, self._camera = move, pitch, camera
-        self._judged = False
-        self._next_t = -math.inf
-        self.waiting = False
-        """The ball appears to have reached the posts, and more of its flight is wanted."""
-
-    def watch(self, t: float) -> AtPosts | None:
-        move = self._move
-        if self._judged or not (reached := self._reaching(move.path.steps)):
-            return None
-        self.waiting = not move.ended
-        if self.waiting and t < max(reached.t + _FOLLOW_KICK_S, self._next_t):
-            return None
-        flight = kick(move, self._pitch, self._camera, t, reached.t)
-        self._next_t = t + REFIT_S
-        if flight is TooSoon.TO_TELL:
-            return None
-        if flight and not (reached := self._reaching([flight.grounded(step) for step in move.path.steps])):
-            return None
-        self._judged, self.waiting = True, False
-        if not flight:
-            return None
-        ball = reached.position
-        inside = Measured(self._pitch.goal_width_mm / 2 - abs(ball.at.y), ball.sigma_mm)
-        above = flight.height_mm(reached.t) + ball.outline.short_mm / 2 - self._pitch.bar_height_mm
-        return AtPosts(reached.t, NO_FLICK, Side.of(ball.at.x), ball.at, inside, above)
-
-    def _reaching(self, steps: Sequence[PathPoint]) -> PathPoint | None:
-        end = Side.of(steps[-1].position.at.x)
-        line_mm = end * self._pitch.goal_lines[end].middle_mm
-        for earlier, later in pairwise(steps):
-            before, after = end * earlier.position.at.x - line_mm, end * later.position.at.x - line_mm
-            if before < 0 <= after:
-                return between(earlier, later, before / (before - after))
-        return None
-
-
 class Linesman:
+    """Collects the crossings of one move of the ball, allowing for its height."""
+
     def __init__(self, move: Move, history: Trajectories, pitch: Pitch, camera: Camera) -> None:
         self._history = history
         self.move, self._pitch, self._camera = move, pitch, camera
@@ -175,10 +118,76 @@ class Linesman:
         return t - path.start_t < _TAKE_OFF_S and clear and _arcing(path.sightings, crossing)
 
     def _cleared_the_net(self, crossing: Crossing) -> bool:
-        """A football seen behind the goal, having passed between the posts, is not likely to have rolled."""
+        """Whether a football passed between the posts and is behind the goal, so it hardly rolled there."""
         behind_mm = abs(self.move.path.last.position.at.x) - self._pitch.length_mm / 2
         between_posts = crossing.axis is Axis.X and abs(crossing.ball.at.y) < self._pitch.goal_width_mm / 2
         return between_posts and behind_mm > _DEEPEST_NET_MM
+
+
+class PostsWatch:
+    """Judges one move of a rugby ball against the posts."""
+
+    def __init__(self, move: Move, pitch: RugbyPitch, camera: Camera) -> None:
+        self._move, self._pitch, self._camera = move, pitch, camera
+        self._judged = False
+        self._next_t = -math.inf
+        self.waiting = False
+        """The ball appears to have reached the posts, and more of its flight is wanted."""
+
+    def watch(self, t: float) -> AtPosts | None:
+        move = self._move
+        if self._judged or not (reached := self._reaching(move.path.steps)):
+            return None
+        self.waiting = not move.ended
+        if self.waiting and t < max(reached.t + _FOLLOW_KICK_S, self._next_t):
+            return None
+        flight = kick(move, self._pitch, self._camera, t, reached.t)
+        self._next_t = t + REFIT_S
+        if flight is TooSoon.TO_TELL:
+            return None
+        if flight and not (reached := self._reaching([flight.grounded(step) for step in move.path.steps])):
+            return None
+        self._judged, self.waiting = True, False
+        if not flight:
+            return None
+        ball = reached.position
+        inside = Measured(self._pitch.goal_width_mm / 2 - abs(ball.at.y), ball.sigma_mm)
+        above = flight.height_mm(reached.t) + ball.outline.short_mm / 2 - self._pitch.bar_height_mm
+        return AtPosts(reached.t, NO_FLICK, Side.of(ball.at.x), ball.at, inside, above)
+
+    def _reaching(self, steps: Sequence[PathPoint]) -> PathPoint | None:
+        end = Side.of(steps[-1].position.at.x)
+        line_mm = end * self._pitch.goal_lines[end].middle_mm
+        for earlier, later in pairwise(steps):
+            before, after = end * earlier.position.at.x - line_mm, end * later.position.at.x - line_mm
+            if before < 0 <= after:
+                return between(earlier, later, before / (before - after))
+        return None
+
+
+class TooSoon(Enum):
+    """The answer when more of a flight must be seen first."""
+
+    TO_TELL = auto()
+
+
+def kick(move: Move, pitch: Pitch, camera: Camera, t: float, reached_t: float) -> Flight | TooSoon | None:
+    """The flight of a rugby ball, if it flew.
+
+    A ball sent off by no figure is taken for a place kick. One flicked up the wedge has to show that it flew,
+    which it does best by landing.
+    """
+    clear = short_of_the_fence(move.path, pitch)
+    place_kick = move.unaided and not move.let_go
+    flight = fit_flight(move.path, camera, clear[-1].t, proof=0 if place_kick else SUGGESTIVE)
+    if flight and (place_kick or flight.evidence >= CONVINCING):
+        return flight
+    if flight is None and t - move.path.start_t > _ARC_SHOWS_S:
+        return None
+    rebounded = len(clear) < len(move.path.steps) - 1
+    if not (move.ended or rebounded or t - reached_t > _AWAIT_LANDING_S):
+        return TooSoon.TO_TELL
+    return flight if flight and flight.evidence >= PROBABLE else None
 
 
 def _arcing(steps: Sequence[PathPoint], crossing: Crossing) -> bool:

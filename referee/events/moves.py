@@ -15,6 +15,8 @@ PLAYED_MM = 7.0
 
 @dataclass(frozen=True, slots=True)
 class PathPoint:
+    """A piece's position at one time."""
+
     t: float
     position: Position
     touched: bool = False
@@ -27,7 +29,7 @@ class PathPoint:
 
 
 def as_complex(at: Point) -> complex:
-    """Plane geometry reads best in complex numbers: `abs` is distance, and division turns."""
+    """A point as x + iy. Plane geometry reads best so: `abs` is distance, and division turns."""
     return complex(at.x, at.y)
 
 
@@ -48,6 +50,7 @@ def velocity(earlier: PathPoint, later: PathPoint) -> complex:
 
 
 def between(earlier: PathPoint, later: PathPoint, share: float) -> PathPoint:
+    """The point that share of the way from one to the other."""
     nearer = earlier if share < 0.5 else later
     at = as_point(earlier.z + share * (later.z - earlier.z))
     sigma = (1 - share) * earlier.position.sigma_mm + share * later.position.sigma_mm
@@ -58,6 +61,8 @@ def between(earlier: PathPoint, later: PathPoint, share: float) -> PathPoint:
 
 @dataclass(slots=True)
 class Path:
+    """The steps of one move, in order of time, from its origin."""
+
     origin: Position
     rested_t: float
     """The last time that the piece was seen at its origin."""
@@ -134,7 +139,7 @@ class Move:
 
     @property
     def version(self) -> tuple[int, float, bool, bool]:
-        """Changes whenever there is more to go on."""
+        """A cache key, which changes whenever there is more to go on."""
         return len(self.path.sightings), self.path.last.t, self.ended, self.lost
 
     def parted_at(self, place: int) -> Move:

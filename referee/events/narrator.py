@@ -28,7 +28,7 @@ _WATCHED_S = 0.2
 
 
 class Narrator:
-    """Each event is written only as it is told, when most is known of where everything was."""
+    """Makes the events of a story. Each is made only as it is told, when most is known of the layout."""
 
     def __init__(self, history: Trajectories, table: Table) -> None:
         self._history, self._table = history, table

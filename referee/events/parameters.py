@@ -25,6 +25,8 @@ class Spread:
 
 @dataclass(frozen=True, slots=True)
 class Parameters:
+    """The event stage's priors, each with a physical meaning."""
+
     # What hands do. A chance is that of its happening to a piece that a hand has come to.
     flick_chance: float = 0.1
     flick_mm: Spread = Spread(55.0, 2.6)
@@ -90,7 +92,7 @@ class Parameters:
 
 
 def usual_for(game: Game) -> Parameters:
-    """In rugby, figures are lawfully placed by hand in open play, and place kicks are made by no figure."""
+    """A game's parameters. In rugby, hands lawfully place figures in open play, and no figure place-kicks."""
     if game is Game.FOOTBALL:
         return Parameters()
     return Parameters(carry_chance=0.15, setting_out_factor=4.0, unaided_chance=0.01)

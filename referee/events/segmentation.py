@@ -60,7 +60,7 @@ def rolls_on(move: Move, step: PathPoint) -> bool:
 
 
 def is_overtaken(move: Move, ball: Move | None) -> bool:
-    """A figure that went out of sight well before the ball was next played had stopped by then."""
+    """Whether a figure went out of sight well before the ball was next played, and so had stopped."""
     if ball is None or ball is move or ball.path.displacement_mm < 2 * SAME_REST_MM:
         return False
     return ball.path.rested_t > move.path.last.t + 2 * SLIDES_FOR_S
@@ -117,20 +117,6 @@ def between_flicks(
     return pause, max(again_t - SLIDES_FOR_S, touch_t)
 
 
-def _sliding_since_t(origin: PathPoint, steps: Sequence[PathPoint]) -> float:
-    """The earliest that a figure can have left there, since it only slows. Any time, unless it is fast."""
-    if len(steps) < 2 or (elapsed_s := steps[1].t - steps[0].t) > _LONGEST_STEP_S:
-        return -math.inf
-    first, second = steps[:2]
-    speed = _sure_stride_mm(first, second) / max(elapsed_s, 1e-3)
-    return first.t - abs(first.z - origin.z) / speed if speed > _LAUNCH_MM_S else -math.inf
-
-
-def _sure_stride_mm(earlier: PathPoint, later: PathPoint) -> float:
-    """How far a piece went between two steps, less what their errors could account for."""
-    return abs(later.z - earlier.z) - 2 * (earlier.position.sigma_mm + later.position.sigma_mm)
-
-
 def was_mistaken(move: Move, step: PathPoint, pieces: Mapping[Piece, Seen]) -> bool:
     """Whether its one sighting so far was of something else: it has doubled back, with nothing to hit."""
     if len(move.path.steps) != 2:
@@ -151,3 +137,17 @@ def thereabouts(move: Move) -> Seen:
     onward = velocity(before, last) * _ONWARD_S * (last.seen and last.t - before.t < _LONGEST_STEP_S)
     place = replace(last.position, at=as_point(last.z + onward), sigma_mm=THEREABOUTS_MM + abs(onward))
     return Seen(place, Motion.HIDDEN, last.t + _ONWARD_S)
+
+
+def _sliding_since_t(origin: PathPoint, steps: Sequence[PathPoint]) -> float:
+    """The earliest that a figure can have left there, since it only slows. Any time, unless it is fast."""
+    if len(steps) < 2 or (elapsed_s := steps[1].t - steps[0].t) > _LONGEST_STEP_S:
+        return -math.inf
+    first, second = steps[:2]
+    speed = _sure_stride_mm(first, second) / max(elapsed_s, 1e-3)
+    return first.t - abs(first.z - origin.z) / speed if speed > _LAUNCH_MM_S else -math.inf
+
+
+def _sure_stride_mm(earlier: PathPoint, later: PathPoint) -> float:
+    """How far a piece went between two steps, less what their errors could account for."""
+    return abs(later.z - earlier.z) - 2 * (earlier.position.sigma_mm + later.position.sigma_mm)

@@ -23,6 +23,8 @@ _SAME_TOUCH_S = 0.03
 
 @dataclass(slots=True, eq=False)
 class Story:
+    """One hypothesis of a flick or carry: who began it, what it moved, and its touches and crossings."""
+
     root: Move
     kind: CauseKind
     piece: Piece
@@ -91,23 +93,9 @@ class Story:
         self.contacts = list(_without_repeats(sorted([*ordered, *contacts], key=lambda each: each.t)))
 
 
-def _without_repeats(contacts: Iterable[Contact]) -> Iterable[Contact]:
-    """Two pieces that touch again, with neither meeting anything else between, have changed nothing."""
-    partners: dict[Piece, Piece] = {}
-    for contact in contacts:
-        mover, other = contact.mover, contact.other
-        leading = BALL if contact.with_ball else mover
-        if partners.get(leading) != (other if leading == mover else mover):
-            yield contact
-        if leading == BALL:
-            partners[BALL] = other if mover == BALL else mover
-        else:
-            partners |= {mover: other, other: mover}
-
-
 @dataclass(slots=True)
 class OpenFlick:
-    """One that has been struck, and has not yet settled."""
+    """A flick that has been struck, and has not yet settled."""
 
     number: int
     t: float
@@ -118,12 +106,14 @@ class OpenFlick:
 
 @dataclass(slots=True)
 class Progress:
+    """What has been reported so far, and is therefore fixed."""
+
     causes: dict[Move, Cause] = field(default_factory=dict)
     flicks: dict[Move, OpenFlick] = field(default_factory=dict)
     """By the move that began each."""
 
     def keep_only(self, moves: Collection[Move]) -> None:
-        """And the moves of open flicks, however old."""
+        """Forgets all but those moves, and the moves of open flicks, however old."""
         self.causes = {
             move: cause
             for move, cause in self.causes.items()
@@ -136,9 +126,23 @@ class Progress:
         return sorted([*contacts, *story.lines[flick.lines if flick else 0 :]], key=lambda each: each.t)
 
     def is_told(self, story: Story, contact: Contact) -> bool:
-        """Its time shifts as more is seen, so it is known by who touched, and how often they had before."""
+        """Whether a contact was reported. Its time shifts, so it is known by who touched, and how often."""
         flick = self.flicks.get(story.root)
         told = sum(each.pair == contact.pair for each in flick.touches) if flick else 0
         return told > sum(
             each.pair == contact.pair and each.t < contact.t - _SAME_TOUCH_S for each in story.contacts
         )
+
+
+def _without_repeats(contacts: Iterable[Contact]) -> Iterable[Contact]:
+    """The contacts, less any that repeats the last of both its pieces and so changes nothing."""
+    partners: dict[Piece, Piece] = {}
+    for contact in contacts:
+        mover, other = contact.mover, contact.other
+        leading = BALL if contact.with_ball else mover
+        if partners.get(leading) != (other if leading == mover else mover):
+            yield contact
+        if leading == BALL:
+            partners[BALL] = other if mover == BALL else mover
+        else:
+            partners |= {mover: other, other: mover}

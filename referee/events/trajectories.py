@@ -20,6 +20,8 @@ _LONGEST_MOVE_S = 5.0
 
 
 class Trajectories:
+    """Cuts sightings into rests and moves, and keeps the last few seconds of them."""
+
     def __init__(self, parameters: Parameters) -> None:
         self.t = 0.0
         self.moves: list[Move] = []
@@ -82,7 +84,7 @@ class Trajectories:
         return self._thereabouts.get(piece) or self.seen[piece]
 
     def let_go(self, carry: Move, stretch: Path) -> None:
-        """The ball has been let go, and `stretch` is its way since."""
+        """Ends a carry of the ball, and makes a move of `stretch`, its way since it was let go."""
         steps = carry.path.steps
         steps[1:] = [step for step in steps[1:] if step.t <= stretch.start_t]
         free = Move(BALL, stretch, stretch.steps[1].t, let_go=True)
@@ -93,7 +95,7 @@ class Trajectories:
         carry.ended = carry.lost = True
 
     def part(self, move: Move, pause: PathPoint, until_t: float) -> None:
-        """A figure's move was two. It waited out of sight, at about that step, until then."""
+        """Cuts a figure's move in two. It waited out of sight, at about that step, until then."""
         place = sum(step.t < pause.t for step in move.path.steps)
         move.path.steps.insert(place, pause)
         after = self._part_at(move, place)

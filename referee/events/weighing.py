@@ -36,6 +36,8 @@ _MATE_WITHIN_MM = 110.0
 
 @dataclass(frozen=True, slots=True)
 class Weighing:
+    """A story and its rivals, with their probabilities."""
+
     stories: Sequence[tuple[Sequence[Story], float]]
     """The best story, and then what each rival has in its place, each with its probability."""
     doubted_t: float
@@ -50,14 +52,9 @@ class Weighing:
         return self.stories[0][0][0]
 
 
-class _Variant(NamedTuple):
-    stories: Sequence[Story]
-    odds: float
-    """Against the best."""
-    differs_t: float
-
-
 class Weigher:
+    """Ranks the hypotheses for every move that has yet to be reported."""
+
     def __init__(
         self,
         history: Trajectories,
@@ -71,7 +68,7 @@ class Weigher:
         self._told, self._pitch, self._parameters = progress, pitch, parameters
 
     def weigh(self) -> list[Weighing]:
-        """Everything that is still to be told."""
+        """A weighing of each story that is still to be told."""
         history, told, assembler = self._history, self._told, self._assembler
         pending = [move for move in history.moves if move not in told.causes]
         if not (pending or told.flicks):
@@ -183,6 +180,13 @@ class Weigher:
             for _, mask in history.masks_between(history.t, history.t)
         )
         return aiming or history.t - path.last.t < self._parameters.next_flick_s
+
+
+class _Variant(NamedTuple):
+    stories: Sequence[Story]
+    odds: float
+    """Against the best."""
+    differs_t: float
 
 
 def _rivals(

@@ -1,4 +1,4 @@
-"""Frames become sightings, sightings events, and events calls: in order, with no looking ahead."""
+"""The pipeline: frames become sightings, sightings events, and events calls, with no looking ahead."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ _ANOTHER_TABLE = (
 
 
 class Pipeline:
-    """Nothing is kept here of a frame that has passed."""
+    """Runs each frame through vision, events and the rules. Nothing is kept of a frame that has passed."""
 
     def __init__(self, table: Table, umpire: Umpire, watchers: Sequence[Watcher] = ()) -> None:
         # A keeper is known by its end, and a match may be taken up in its second half.
@@ -48,7 +48,7 @@ class Pipeline:
         return self._umpire.hear(self._event_detector.follow(sighting), frame.t)
 
     def finish(self) -> list[Decision]:
-        """The frames have run out."""
+        """The last decisions, once the frames have run out."""
         if self.sighting is None:
             return []
         t = self.sighting.t

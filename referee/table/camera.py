@@ -64,7 +64,7 @@ class Camera:
         return math.dist((*at, 0.0), self.position_mm) / self.focal_px
 
     def resized(self, size_px: tuple[int, int], scale: float) -> Camera:
-        """With its picture enlarged by `scale`, and then cut or padded to `size_px` about the middle."""
+        """This camera, its picture scaled by `scale`, then cut or padded to `size_px` about the middle."""
         x, y = (
             (centre - (old - 1) / 2) * scale + (new - 1) / 2
             for centre, old, new in zip(self.centre_px, self.size_px, size_px, strict=True)
@@ -72,7 +72,7 @@ class Camera:
         return replace(self, size_px=size_px, focal_px=self.focal_px * scale, centre_px=(x, y))
 
     def turned(self, quarters: int) -> Camera:
-        """With its picture turned clockwise by so many quarter turns."""
+        """This camera with its picture turned clockwise by so many quarter turns."""
         (width, height), (x, y) = self.size_px, self.centre_px
         for _ in range(quarters % 4):
             (width, height), (x, y) = (height, width), (height - 1 - y, x)

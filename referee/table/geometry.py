@@ -41,6 +41,8 @@ class Side(IntEnum):
 
 
 class Point(NamedTuple):
+    """A place on the cloth, in millimetres from the centre spot."""
+
     x: float
     y: float
 

@@ -11,6 +11,8 @@ from referee.table.pieces import Position
 
 
 class Game(StrEnum):
+    """Which game a pitch is marked for."""
+
     FOOTBALL = "football"
     RUGBY = "rugby"
 
@@ -78,6 +80,8 @@ class Pitch:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FootballPitch(Pitch):
+    """The markings of a football pitch."""
+
     shooting_lines: Mapping[Side, Line]
     penalty_areas: Mapping[Side, Area]
     goal_areas: Mapping[Side, Area]
@@ -87,6 +91,8 @@ class FootballPitch(Pitch):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RugbyPitch(Pitch):
+    """The markings of a rugby pitch."""
+
     goal_lines: Mapping[Side, Line]
     twenty_fives: Mapping[Side, Line]
     ten_yard_lines: Mapping[Side, Line]

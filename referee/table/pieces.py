@@ -17,6 +17,8 @@ FIGURE_HEIGHT_MM = 32.0
 
 
 class Team(StrEnum):
+    """One of the two sides."""
+
     HOME = "home"
     AWAY = "away"
 

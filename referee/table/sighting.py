@@ -21,7 +21,7 @@ _ARM_MM = 160.0
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Occlusion:
-    """Coarse cells of the cloth, true where it cannot be seen. Rows run down the picture, against y."""
+    """The occlusion mask: coarse cells of the cloth, true where it is hidden. Rows run against y."""
 
     cells: NDArray[np.bool_]
     corner: Point
@@ -29,7 +29,7 @@ class Occlusion:
     cell_mm: float
 
     def covers(self, places: NDArray[np.complex128]) -> NDArray[np.bool_]:
-        """For many places at once, each given as x + iy."""
+        """Whether each of many places, given as x + iy, is hidden."""
         rows = np.rint((self.corner.y - places.imag) / self.cell_mm).astype(int)
         columns = np.rint((places.real - self.corner.x) / self.cell_mm).astype(int)
         return np.asarray(
@@ -37,11 +37,11 @@ class Occlusion:
         )
 
     def distance_mm(self, at: Point) -> float:
-        """To the nearest covered cell, or `FAR_MM`."""
+        """The distance to the nearest covered cell, or `FAR_MM`."""
         return float(np.abs(self._covered_around(at, FAR_MM)).min(initial=FAR_MM))
 
     def visible_share(self, at: Point, radius_mm: float) -> float:
-        """Of a disc, from 0 to 1."""
+        """How much of a disc is in view, from 0 to 1."""
         offsets, covered = self._around(at, radius_mm)
         inside = np.abs(offsets) <= radius_mm
         return 1 - float(covered[inside].mean()) if inside.any() else 1.0
@@ -69,6 +69,8 @@ CLEAR = Occlusion(np.zeros((0, 0), bool), Point(0, 0), 1.0)
 
 
 class Motion(StrEnum):
+    """What a piece is doing, as far as vision can tell."""
+
     STILL = "still"
     MOVING = "moving"
     FALLEN = "fallen"
@@ -79,6 +81,8 @@ class Motion(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Seen:
+    """The latest that vision knows of one piece."""
+
     position: Position
     motion: Motion
     since_t: float
@@ -93,6 +97,8 @@ class Seen:
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
+    """Vision's output for one frame."""
+
     t: float
     pieces: Mapping[Piece, Seen]
     """Every piece on the table. A `Seen` is the same object from frame to frame until there is news."""

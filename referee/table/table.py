@@ -40,6 +40,8 @@ class Look:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Table:
+    """A calibrated table: its markings, its camera, and how its cloth and pieces look."""
+
     pitch: FootballPitch | RugbyPitch
     camera: Camera
     residual_mm: float

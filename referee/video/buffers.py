@@ -31,7 +31,7 @@ class Backlog:
 
     @property
     def exhausted(self) -> bool:
-        """Finished, and every frame has been taken."""
+        """Whether it is finished, and every frame has been taken."""
         with self._changed:
             return self._finished and not self._waiting
 
@@ -78,16 +78,12 @@ class Backlog:
 
 
 def owned(frame: Frame) -> Frame:
-    """Views are copied, since a camera or a decoder will use that memory again."""
+    """The frame, copied if it is a view, since a camera or a decoder will use that memory again."""
     return frame if all(plane.flags.owndata for plane in (frame.y, frame.u, frame.v)) else frame.copy()
 
 
-def _bytes(frame: Frame) -> int:
-    return frame.y.nbytes + frame.u.nbytes + frame.v.nbytes
-
-
 def ahead(frames: Generator[Frame, None, None]) -> Generator[Frame, None, None]:
-    """The same frames, and any error after them. Closing this stops the thread and closes `frames`."""
+    """The frames, decoded ahead on a thread, then any error. Closing this stops it and closes `frames`."""
     ready: Queue[Frame | None] = Queue(DEPTH)
     unwanted = threading.Event()
     errors: list[BaseException] = []
@@ -116,3 +112,7 @@ def ahead(frames: Generator[Frame, None, None]) -> Generator[Frame, None, None]:
             while True:
                 ready.get_nowait()
         thread.join()
+
+
+def _bytes(frame: Frame) -> int:
+    return frame.y.nbytes + frame.u.nbytes + frame.v.nbytes

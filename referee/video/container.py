@@ -28,6 +28,7 @@ def open_input(source: str | IO[bytes], container_format: str | None = None, **m
 
 
 def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
+    """A file and its video stream, ready to decode. Raises `InputError` if it has none that can be used."""
     container = _open(path)
     try:
         stream = _video_stream(container, path)
@@ -73,6 +74,6 @@ def _video_stream(container: InputContainer, path: Path) -> VideoStream:
 
 
 def _is_cover_art(stream: VideoStream) -> bool:
-    """PyAV 14.0 does not show FFmpeg's own flag for this."""
+    """Whether it is a sound file's still picture. PyAV 14.0 does not show FFmpeg's own flag for this."""
     still = stream.codec_context.name in ("mjpeg", "png") and not stream.average_rate
     return still and bool(stream.container.streams.audio)

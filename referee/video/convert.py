@@ -1,4 +1,4 @@
-"""Between what a codec takes or delivers and an upright `Frame`."""
+"""Conversion between what a codec takes or delivers and an upright `Frame`."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class Orientation:
 
     @classmethod
     def of(cls, picture: VideoFrame) -> Orientation:
-        """From the display matrix, in which phones record how they were held."""
+        """The orientation in a picture's display matrix, in which phones record how they were held."""
         matrix = picture.side_data.get("DISPLAYMATRIX")
         if matrix is None:
             return cls()
@@ -86,7 +86,7 @@ class Treatment:
 
 
 def to_frame(picture: VideoFrame, t: float, treatment: Treatment) -> Frame:
-    """Ordinary upright 4:2:0 video is not copied: the planes are views of the decoder's memory."""
+    """A decoded picture as a frame. Ordinary upright 4:2:0 is not copied, but views the decoder's memory."""
     layout, orientation = picture.format, treatment.orientation
     whole_px = picture.width // 2 * 2, picture.height // 2 * 2
     size_px = orientation.turned(treatment.size_px) if treatment.size_px else whole_px
@@ -103,8 +103,19 @@ def to_frame(picture: VideoFrame, t: float, treatment: Treatment) -> Frame:
     return orientation.upright(frame)
 
 
+def to_picture(frame: Frame, into: av.VideoFrame | None = None) -> av.VideoFrame:
+    """A frame as a tagged picture to encode. An encoder copies it, so one picture can be filled again."""
+    picture = into or av.VideoFrame(*frame.size_px, "yuv420p")
+    for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
+        np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
+    tags = (tag for tag, (red_weight, _) in _WEIGHTS.items() if red_weight == frame.encoding.red_weight)
+    picture.colorspace = next(tags, _BT601_TAG)
+    picture.color_range = _FULL_RANGE if frame.encoding.full_range else _LIMITED_RANGE
+    return picture
+
+
 def _as_420(picture: VideoFrame, full_range: bool) -> VideoFrame:
-    """Stating the same range on both sides keeps every version of FFmpeg from rescaling the levels."""
+    """The picture in 4:2:0. Stating one range on both sides keeps any FFmpeg from rescaling the levels."""
     if full_range:
         return picture.reformat(format="yuvj420p", src_color_range="JPEG", dst_color_range="JPEG")
     return picture.reformat(format="yuv420p")
@@ -125,16 +136,5 @@ def _planes(picture: VideoFrame, level: type[Level]) -> list[NDArray[Level]]:
 
 @cache
 def _encoding(colour_space: int, full_range: bool) -> Encoding:
-    """Untagged video is taken for BT.601, as FFmpeg takes it."""
+    """The encoding for those tags. Untagged video is taken for BT.601, as FFmpeg takes it."""
     return Encoding(*_WEIGHTS.get(colour_space, _BT601), full_range)
-
-
-def to_picture(frame: Frame, into: av.VideoFrame | None = None) -> av.VideoFrame:
-    """Tagged with its colours. An encoder copies what it is given, so one picture can be filled again."""
-    picture = into or av.VideoFrame(*frame.size_px, "yuv420p")
-    for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
-        np.ndarray(values.shape, np.uint8, memoryview(plane), strides=(plane.line_size, 1))[:] = values
-    tags = (tag for tag, (red_weight, _) in _WEIGHTS.items() if red_weight == frame.encoding.red_weight)
-    picture.colorspace = next(tags, _BT601_TAG)
-    picture.color_range = _FULL_RANGE if frame.encoding.full_range else _LIMITED_RANGE
-    return picture

@@ -65,13 +65,13 @@ class Timeline:
         return self._clock() - self._arrived_s
 
     def now(self) -> float:
-        """Reckoned from the last frame, so that the camera's clock and ours cannot drift apart."""
+        """The present, reckoned from the last frame so the camera's clock and ours cannot drift apart."""
         if self._t is not None:
             self._now = max(self._now, self._t + self.silence_s)
         return self._now
 
     def interrupt(self) -> None:
-        """The next timestamp has nothing to do with the last."""
+        """Notes that the next timestamp has nothing to do with the last."""
         self._origin_s = None
 
     def place(self, stamp_s: float) -> float:
@@ -100,7 +100,7 @@ class SourceError(Exception):
 
 
 class Source(Protocol):
-    """It may also have `relock()`, which measures the light again and returns once that is done."""
+    """A camera or stream. It may also have `relock()`, which measures the light again and then returns."""
 
     def read(self, timeout_s: float) -> Frame | None:
         """The next frame, timed from any origin. None at the end for good. Raises on a stall or an unplug."""
@@ -109,6 +109,8 @@ class Source(Protocol):
 
 
 class FeedState(StrEnum):
+    """Whether frames are coming."""
+
     OPENING = "opening"
     LIVE = "live"
     STALLED = "stalled"
@@ -117,6 +119,8 @@ class FeedState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class FeedStatus:
+    """How a feed is doing, for showing to the players."""
+
     state: FeedState
     fps: float
     dropped: int
@@ -162,7 +166,7 @@ class Feed:
 
     @property
     def status(self) -> FeedStatus:
-        """The feed has ended only once its last frame has been taken."""
+        """How it is doing. It has ended only once its last frame has been taken."""
         with self._lock:
             state, complaint = self._state, self._complaint
             dropped = self._backlog.dropped + self._timeline.missed
@@ -236,6 +240,7 @@ class Feed:
 
 
 def complaint_about(error: Exception) -> str:
+    """A source's error, in words for a player."""
     if isinstance(error, SourceError | InputError):
         return str(error)
     if isinstance(error, TimeoutError):

@@ -71,7 +71,7 @@ class Footage:
         return opening_of(self._between(0.0, OPENING_S))
 
     def glimpses(self, every_s: float) -> Frames:
-        """A quick look: each file's first and last frames, and key frames at least so far apart."""
+        """A skim through it: each file's first and last frames, and key frames at least so far apart."""
         return self._minded(self._glimpses(every_s))
 
     def _minded(self, reader: Frames) -> Frames:
@@ -109,7 +109,7 @@ class Footage:
 
 
 def _thinned(frames: Iterator[Frame], interval_s: float) -> Iterator[Frame]:
-    """Slow motion gives one frame in every few. Which it gives does not depend on where reading began."""
+    """One frame in every few, if it is slow motion. Which it gives does not depend on where reading began."""
     every = round(1 / (ENOUGH_HZ * interval_s))
     if every < 2:
         return frames

@@ -63,7 +63,7 @@ class Frame:
 
     @classmethod
     def from_rgb(cls, t: float, picture: NDArray[np.uint8]) -> Frame:
-        """An odd last row or column is dropped, since colour comes in blocks of two by two."""
+        """A frame of an RGB picture. An odd last row or column is dropped, since colour comes two by two."""
         rows, columns = (side // 2 for side in picture.shape[:2])
         y, v, u = cv2.split(cv2.cvtColor(picture[: 2 * rows, : 2 * columns], cv2.COLOR_RGB2YCrCb))
         u, v = (cv2.resize(plane, (columns, rows), interpolation=cv2.INTER_AREA) for plane in (u, v))
@@ -74,7 +74,7 @@ class Frame:
         return self.y.shape[1], self.y.shape[0]
 
     def copy(self) -> Frame:
-        """For keeping: views would hold all of the decoder's memory in use."""
+        """A copy to keep, since views would hold all of the decoder's memory in use."""
         return replace(self, y=self.y.copy(), u=self.u.copy(), v=self.v.copy())
 
     def resized(self, size_px: tuple[int, int]) -> Frame:

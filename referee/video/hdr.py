@@ -36,7 +36,7 @@ _NEUTRAL, _NEUTRAL_10_BIT = 128, 512
 
 
 class Transfer(IntEnum):
-    """By FFmpeg's AVColorTransferCharacteristic."""
+    """The kinds of HDR, numbered as FFmpeg's AVColorTransferCharacteristic."""
 
     PQ = 16
     HLG = 18
@@ -49,7 +49,7 @@ class Transfer(IntEnum):
 def tone_mapped(
     t: float, planes: Sequence[NDArray[np.uint16]], transfer: Transfer, full_range: bool
 ) -> Frame:
-    """From 10-bit Y, U and V."""
+    """An ordinary frame, from the 10-bit Y, U and V of an HDR picture."""
     greys, colours = _tables(transfer, full_range)
     deep_y, *deep_colour = planes
     y = cv2.convertScaleAbs(deep_y, alpha=1 / 4)

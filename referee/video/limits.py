@@ -51,13 +51,13 @@ def same_shape(one_px: tuple[int, int], other_px: tuple[int, int]) -> bool:
 
 
 def squared(size_px: tuple[int, int], pixel_shape: float) -> tuple[int, int]:
-    """With square pixels. The finer way is made coarser, so that no detail is claimed that is not there."""
+    """The size with square pixels. The finer way is made coarser, so that no false detail is claimed."""
     width, height = size_px
     return _even(width * min(pixel_shape, 1)), _even(height / max(pixel_shape, 1))
 
 
 def reduced(size_px: tuple[int, int], enough_px: int) -> tuple[int, int]:
-    """By a whole number, which is quick and averages away noise."""
+    """The size divided by a whole number, which is quick and averages away noise."""
     times = max(max(size_px) // enough_px, 1)
     return _even(size_px[0] / times), _even(size_px[1] / times)
 

@@ -44,6 +44,47 @@ _REACH_CELLS = 25
 """How far the fastest ball goes from one frame to the next: about an eighth of the pitch."""
 
 
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One file of a match's video, and its place among the others."""
+
+    path: Path
+    filmed_px: tuple[int, int]
+    """The size of its upright pictures, as a player shows them."""
+    size_px: tuple[int, int]
+    """The most that is worth reading of them."""
+    duration_s: float | None
+    is_hdr: bool
+    warnings: tuple[str, ...]
+    start_t: float = 0.0
+    turn: Orientation = AS_STORED
+    """What lays its pictures the same way as the first part's."""
+    after_break: bool = False
+
+
+def join(paths: Sequence[Path], reading: ReadOptions) -> list[Part]:
+    """The files laid end to end. Any that cannot be used is refused before time is spent on the others."""
+    parts = [_alone(path, reading) for path in paths]
+    check_duration("The video", sum(part.duration_s or 0.0 for part in parts))
+    for later in range(1, len(parts)):
+        parts[later] = _following(parts[later - 1], parts[later], reading)
+    return parts
+
+
+@contextmanager
+def opened(
+    path: Path,
+    reading: ReadOptions,
+    size_px: tuple[int, int] | None = None,
+    colouring: Colouring = Colouring.AS_TAGGED,
+) -> Iterator[Recording | Photo]:
+    if is_photo(path):
+        yield Photo(path, size_px)
+    else:
+        with Recording(path, reading, size_px, colouring) as recording:
+            yield recording
+
+
 def turn_to_match(before: Frame, after: Frame) -> Orientation | None:
     """What lays `after` the same way as `before`, or None if their shapes differ.
 
@@ -69,45 +110,6 @@ def is_break(before: Sequence[Frame], after: Sequence[Frame]) -> bool:
     return int(np.count_nonzero(ending[-1].changed(beginning[0]) & ~within_reach)) > STRAY_CELLS
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
-    path: Path
-    filmed_px: tuple[int, int]
-    """The size of its upright pictures, as a player shows them."""
-    size_px: tuple[int, int]
-    """The most that is worth reading of them."""
-    duration_s: float | None
-    is_hdr: bool
-    warnings: tuple[str, ...]
-    start_t: float = 0.0
-    turn: Orientation = AS_STORED
-    """What lays its pictures the same way as the first part's."""
-    after_break: bool = False
-
-
-def join(paths: Sequence[Path], reading: ReadOptions) -> list[Part]:
-    """Raises `InputError` for any file that cannot be used, before the time is spent on the others."""
-    parts = [_alone(path, reading) for path in paths]
-    check_duration("The video", sum(part.duration_s or 0.0 for part in parts))
-    for later in range(1, len(parts)):
-        parts[later] = _following(parts[later - 1], parts[later], reading)
-    return parts
-
-
-@contextmanager
-def opened(
-    path: Path,
-    reading: ReadOptions,
-    size_px: tuple[int, int] | None = None,
-    colouring: Colouring = Colouring.AS_TAGGED,
-) -> Iterator[Recording | Photo]:
-    if is_photo(path):
-        yield Photo(path, size_px)
-    else:
-        with Recording(path, reading, size_px, colouring) as recording:
-            yield recording
-
-
 def _alone(path: Path, reading: ReadOptions) -> Part:
     with opened(path, reading) as file:
         width, height = stored_px = next(file.since(0.0)).size_px
@@ -118,7 +120,7 @@ def _alone(path: Path, reading: ReadOptions) -> Part:
 
 
 def _following(earlier: Part, part: Part, reading: ReadOptions) -> Part:
-    """The earlier part's own last frames say when it ends, since its header may not."""
+    """The part, placed after the earlier one's own last frame, since a header may not say when that is."""
     with opened(earlier.path, reading, earlier.size_px) as file:
         ending = [earlier.turn.upright(frame) for frame in deque(file.since(math.inf), FRAMES_EACH_SIDE)]
         start_t = earlier.start_t + ending[-1].t + file.interval_s

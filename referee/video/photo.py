@@ -35,7 +35,7 @@ _HEIF = re.compile(rb"....ftyp(heic|heix|mif1|avif)", re.DOTALL)
 
 
 def is_photo(path: Path) -> bool:
-    """Judged by the content, whatever the name."""
+    """Whether a file is a photo, judged by its content, whatever its name."""
     signature = read_start(path, _SIGNATURE_BYTES)
     if _HEIF.match(signature):
         # FFmpeg would open it, but deliver one tile of the picture.
@@ -44,7 +44,7 @@ def is_photo(path: Path) -> bool:
 
 
 def read_photo(path: Path) -> Frame:
-    """Upright by its EXIF tag, in 8 bits and without transparency."""
+    """A photo as a frame: upright by its EXIF tag, in 8 bits and without transparency."""
     content = read_start(path, LARGEST_PHOTO_BYTES)
     check_size(path, _stated_size_px(content, path) or (0, 0), LARGEST_PHOTO_PX)
     # libpng would print a complaint of its own about a file with no end.
@@ -103,7 +103,7 @@ def _is_mjpeg(path: Path) -> bool:
 
 
 def _stated_size_px(content: bytes, path: Path) -> tuple[int, int] | None:
-    """From the header alone, if it is whole."""
+    """A picture's size from its header alone, if that is whole."""
     try:
         with catch_warnings(action="ignore"), Image.open(io.BytesIO(content)) as picture:
             return picture.size

@@ -58,7 +58,7 @@ ROOM_BYTES = 4_000_000_000
 
 
 class MatchVideo:
-    """Keeps the camera's own size and colours, so that the match's table file fits the video."""
+    """A video file being written, in the camera's own size and colours so that the table file fits it."""
 
     def __init__(self, path: Path, first: Frame) -> None:
         self._start_t, self._tick = first.t, -1
@@ -87,7 +87,7 @@ class MatchVideo:
             self._container.close()
 
     def add(self, frame: Frame) -> None:
-        """A frame of another size than the first is scaled to fit."""
+        """Encodes a frame. One of another size than the first is scaled to fit."""
         picture = to_picture(frame)
         self._tick = max(self._tick + 1, round((frame.t - self._start_t) / _TICK_S))
         picture.pts, picture.time_base = self._tick, _TICK_S

@@ -37,21 +37,6 @@ _INDEXED = {"mov", "matroska"}
 """Formats whose stamps only rise, and that list where their key frames are."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Key:
-    """A frame at which decoding can begin."""
-
-    number: int
-    """How many packets come before it."""
-    packet: _Packet
-    clock: FrameClock
-    """As it stands just before this frame."""
-
-    @property
-    def t(self) -> float:
-        return copy(self.clock).read(self.packet.pts)
-
-
 class Recording:
     """A local video file: `with Recording(path) as frames`. Each reading of it ends the one before."""
 
@@ -91,7 +76,7 @@ class Recording:
 
     @property
     def is_hdr(self) -> bool:
-        """Known once a frame has been read."""
+        """Whether it is tagged as HDR, which is known once a frame has been read."""
         return bool(self._treatment and self._treatment.transfer)
 
     def since(self, from_t: float) -> Iterator[Frame]:
@@ -130,7 +115,7 @@ class Recording:
         return to_frame(picture, t, self._treatment)
 
     def _check_new_size(self, size_px: tuple[int, int]) -> None:
-        """A header may not know the size, or may be wrong about it."""
+        """Checks a decoded picture's size, since a header may not know it, or may be wrong."""
         check_size(self.path, size_px)
         if min(size_px) < 2:
             raise InputError(f"{self.path} has no pictures that can be read.")
@@ -146,7 +131,7 @@ class Recording:
         return self._packets()
 
     def _ways_in(self, t: float) -> Iterator[tuple[Iterator[_Packet], FrameClock]]:
-        """The quickest first. In a file that was cut short, it may lead to nothing."""
+        """Ways to start reading before `t`, quickest first. In a file cut short, one may lead to nothing."""
         if t > _SHOWN_LATE_S:
             if clock := self._seek(t):
                 yield self._packets(), clock
@@ -173,7 +158,7 @@ class Recording:
         return FrameClock(self._pace, origin)
 
     def _keys(self) -> Iterator[_Key]:
-        """Found by running the clock over the stamps, in the order that the pictures would be shown."""
+        """The key frames, timed by running the clock over the stamps in the order of showing."""
         clock = FrameClock(self._pace)
         for number, key, stamps in _groups(self._from_the_start()):
             stamps.sort(key=lambda stamp: math.inf if stamp is None else stamp)
@@ -223,6 +208,21 @@ class Recording:
             return
         if (warning := f"{self.path} is cut short or damaged: {lost}.") not in self.warnings:
             self.warnings.append(warning)
+
+
+@dataclass(frozen=True, slots=True)
+class _Key:
+    """A frame at which decoding can begin."""
+
+    number: int
+    """How many packets come before it."""
+    packet: _Packet
+    clock: FrameClock
+    """As it stands just before this frame."""
+
+    @property
+    def t(self) -> float:
+        return copy(self.clock).read(self.packet.pts)
 
 
 def _groups(packets: Iterable[_Packet]) -> Iterator[tuple[int, _Packet, list[int | None]]]:

@@ -37,7 +37,7 @@ _UNSTAMPED = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}
 
 
 class Stream:
-    """A live stream has no end: if it stops, it has failed and may come back."""
+    """A live stream that FFmpeg reads. It has no end: if it stops, it has failed and may come back."""
 
     def __init__(self, container: InputContainer) -> None:
         self._container = container
@@ -111,7 +111,7 @@ class Playback:
         self._began_s: float | None = None
 
     def read(self, timeout_s: float) -> Frame | None:
-        """A gap in the file is waited out however long it is: opening it again would start it again."""
+        """The next frame, when due. Any gap is waited out, since reopening the file would restart it."""
         frame = next(self._frames, None)
         if frame is None:
             return None

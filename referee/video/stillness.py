@@ -54,6 +54,8 @@ _LONGEST_S = 0.11
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Thumbnail:
+    """A frame shrunk for comparing with others, whatever the exposure or a slight sway."""
+
     yuv: NDArray[np.float32]
 
     @classmethod
@@ -132,6 +134,7 @@ class Stillness:
 
 
 def sampled(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """One frame every `SAMPLE_S`."""
     due_t = -math.inf
     for frame in frames:
         if frame.t >= due_t:
@@ -141,7 +144,7 @@ def sampled(frames: Iterable[Frame]) -> Iterator[Frame]:
 
 
 class RepeatDetector:
-    """A camera or recorder that falls behind fills the gaps with copies, in which a rolling ball stops.
+    """Finds the copies with which a slow camera or recorder fills gaps, in which a rolling ball stops.
 
     The frames of a still table are alike too, and are not repeats: their news is that nothing has moved.
     """
@@ -151,7 +154,7 @@ class RepeatDetector:
         self._t, self._change = -math.inf, 0.0
 
     def is_repeat(self, frame: Frame) -> bool:
-        """Frames must be of one size, and in order."""
+        """Whether this frame is a copy of the last. Frames must be of one size, and in order."""
         stride = max(max(frame.size_px) // _SAMPLES, 1)
         samples = frame.y[::stride, ::stride].copy()
         change = 0.0 if self._samples is None else cv2.norm(samples, self._samples, cv2.NORM_INF)

@@ -81,7 +81,7 @@ class Pace:
         reading: ReadOptions,
         stamps: Iterable[int],
     ) -> Pace:
-        """A few of the file's `stamps` are read if its stated rate is in doubt."""
+        """A file's pace. A few of its `stamps` are read if its stated rate is in doubt."""
         if reading.fps:
             # The flag is the cure for a wrong clock, so not even the length is taken from that.
             return cls(1 / reading.fps, None, stream.frames / reading.fps or None, None)
@@ -127,7 +127,7 @@ class FrameClock:
 
 
 def _rate_hz(stream: VideoStream, stamps: Iterable[int]) -> float:
-    """FFmpeg may guess a multiple of a rate that varies: one on whose beat every frame falls."""
+    """The frame rate. FFmpeg may guess a multiple of one that varies, on whose beat every frame falls."""
     guessed_hz = float(stream.guessed_rate or stream.average_rate or USUAL_RATE_HZ)
     if guessed_hz > _FASTEST_PLAIN_HZ and stream.time_base:
         steps = [later - earlier for earlier, later in pairwise(sorted(set(islice(stamps, _STEPS))))]

@@ -1,4 +1,4 @@
-"""Frames in, sightings out."""
+"""Vision's entry point: frames in, sightings out."""
 
 from __future__ import annotations
 
@@ -35,13 +35,15 @@ _SUDDEN_PIECES = 4
 
 
 class Tracker:
+    """Follows the camera, the light and the pieces through frames, and says when it cannot see."""
+
     def __init__(self, table: Table, home_end: Side = Team.HOME.starting_end) -> None:
         """`home_end` is the one that home defends, until a line-up shows otherwise."""
         self._pitch = table.pitch
-        self._cloth = Background(table.cloth)
-        self._lines = PoseTracker(table.pitch, table.camera, table.cloth)
-        plan = Plan(table.camera, self._cloth.sheet)
-        self._pieces = PieceTracker(table, self._cloth, plan, home_end)
+        self._background = Background(table.cloth)
+        self._pose_tracker = PoseTracker(table.pitch, table.camera, table.cloth)
+        plan = Plan(table.camera, self._background.sheet)
+        self._pieces = PieceTracker(table, self._background, plan, home_end)
         self._last_t: float | None = None
         self._blind: Blindness | None = None
         self._facing_checked = False
@@ -49,8 +51,8 @@ class Tracker:
 
     @property
     def camera(self) -> Camera:
-        """As it stands now, which after a knock is not as it was calibrated."""
-        return self._lines.camera
+        """The camera as it stands now, which after a knock is not as it was calibrated."""
+        return self._pose_tracker.camera
 
     @property
     def clarity(self) -> float:
@@ -59,7 +61,7 @@ class Tracker:
 
     @property
     def detections(self) -> list[Detection]:
-        """All that were made in the latest frame, for drawing."""
+        """The detections of the latest frame, for drawing."""
         return self._pieces.tracks.detections
 
     def see(self, frame: Frame) -> Sighting:
@@ -81,17 +83,17 @@ class Tracker:
 
     def _start_afresh(self) -> None:
         """Forget the pieces, but not where the camera was, nor which ends the teams defend."""
-        self._lines.forget()
+        self._pose_tracker.forget()
         self._repeats = RepeatDetector()
         self._blind = None
         self._colour_shift_px: tuple[float, float] | None = None
         # Enough to say why the lines are lost, should they be from the first frame.
-        plan = Plan(self._lines.reference, self._cloth.sheet)
-        self._meter = LightMeter(plan, self._cloth)
+        plan = Plan(self._pose_tracker.reference, self._background.sheet)
+        self._meter = LightMeter(plan, self._background)
         self._pieces.start_afresh(plan)
 
     def _follow(self, frame: Frame) -> Blindness | None:
-        alignment = self._lines.check(frame)
+        alignment = self._pose_tracker.check(frame)
         if alignment is Alignment.LOST:
             return self._why_lost(frame)
         if self._colour_shift_px is None:
@@ -100,18 +102,18 @@ class Tracker:
             self._aim(self._colour_shift_px)
         elif alignment is Alignment.CORRECTED:
             self._aim(self._colour_shift_px)
-        view = self._meter.view(frame, self._lines.pose)
-        if self._pieces.tracks.glance(view) > _SUDDEN_PIECES:
-            view = self._meter.meter(frame, self._lines.pose)
-            self._pieces.tracks.glance(view)
+        view = self._meter.view(frame, self._pose_tracker.pose)
+        if self._pieces.tracks.check_for_changes(view) > _SUDDEN_PIECES:
+            view = self._meter.meter(frame, self._pose_tracker.pose)
+            self._pieces.tracks.check_for_changes(view)
         if view.light < _DARK:
             return Blindness.DARK
         self._pieces.follow(view)
         return None
 
     def _check_facing(self, frame: Frame) -> None:
-        """The lines fit a mirrored picture too, and every goal in it would be given to the wrong team."""
-        way = None if self._facing_checked else facing(frame, self.camera, self._cloth.picture)
+        """Refuses a mirrored picture. The lines fit it too, and every goal would go to the wrong team."""
+        way = None if self._facing_checked else facing(frame, self.camera, self._background.picture)
         if way and way.mirrored:
             raise InputError(
                 "The picture is a mirror image of the one that the table was calibrated from. Turn off "
@@ -128,6 +130,6 @@ class Tracker:
 
     def _aim(self, shift_px: tuple[float, float]) -> None:
         """Point everything that samples frames through the camera as it now stands."""
-        plan = Plan(self._lines.reference, self._cloth.sheet, shift_px)
-        self._meter = LightMeter(plan, self._cloth)
+        plan = Plan(self._pose_tracker.reference, self._background.sheet, shift_px)
+        self._meter = LightMeter(plan, self._background)
         self._pieces.look_from(plan)

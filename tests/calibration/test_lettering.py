@@ -1,7 +1,7 @@
 import cv2
 
 from referee.calibration.kits import learn_line_up
-from referee.calibration.pieces import cover, find_blots, without_lettering
+from referee.calibration.pieces import cover, find_round_blobs, without_lettering
 from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan, Sheet
 from tests.staging.studio import FOOTBALL_STUDIO as STUDIO
@@ -18,4 +18,4 @@ def test_a_caption_in_the_set_up_picture_is_no_row_of_figures():
 def test_figures_in_a_close_row_are_not_lettering():
     row = {f"h{n}": (-100 - 26 * n, 100) for n in range(1, 7)}
     plan = Plan(STUDIO.camera, Sheet.around(STUDIO.pitch), (0.0, 0.0)).rgb(STUDIO.photo(row))
-    assert len(without_lettering(find_blots(cover(plan), STUDIO.pitch), plan)) >= len(row)
+    assert len(without_lettering(find_round_blobs(cover(plan), STUDIO.pitch), plan)) >= len(row)

@@ -74,20 +74,20 @@ def _home_attacks_in_line_up(state: State, flick: Flick) -> Side | None:
 
 
 def _is_under_way(state: State) -> bool:
-    """The clock also runs if the players have set it before the period's first kick."""
+    """Whether the period has been kicked off. The players may also have started the clock before that."""
     phase = state.phase
     return state.clock.running and not (isinstance(phase, Restart) and InputKind.CLOCK in phase.told)
 
 
 def _is_restart_elsewhere(phase: Phase) -> bool:
-    """A scrum near the centre spot looks much like a line-up."""
+    """Whether a restart is due away from the centre spot. A scrum near it looks much like a line-up."""
     if not isinstance(phase, Restart) or phase.kind is CallKind.KICK_OFF:
         return False
     return phase.at is None or math.dist(phase.at, CENTRE_SPOT) > 2 * ON_THE_SPOT_MM
 
 
 def _unseen_goal(scene: Scene[Pitch, Phase], kick: Flick) -> Ruling | None:
-    """Footballers who line up again in mid-half have most likely given a goal."""
+    """Asks about a goal, which footballers who line up again in mid-half have most likely given."""
     if CallKind.GOAL not in scene.rules.points or kick.piece == BALL or not scene.earlier:
         return None
     if scene.ledger.score_raised:
@@ -109,7 +109,7 @@ def _after_the_break(state: State, flick: Flick, attacks: Side | None) -> Outcom
 
 
 def _next_period(state: State) -> State:
-    """If there is no other, the last half-time was only the referee's, and this period starts now."""
+    """Starts the next period, or this one afresh if there is none: its half-time was only the referee's."""
     return replace(state, clock=Clock(period=state.clock.period + (periods.next_period(state) is not None)))
 
 

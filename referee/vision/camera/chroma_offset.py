@@ -23,6 +23,7 @@ _STRETCHES = 4
 
 
 def colour_shift_px(frame: Frame, camera: Camera, pitch: Pitch) -> tuple[float, float]:
+    """The offset of the frame's colour from its brightness, along x and y."""
     luma = cv2.resize(frame.y, frame.u.shape[::-1], interpolation=cv2.INTER_AREA)
     rows, wanted = [], []
     for line in (*pitch.touchlines.values(), *pitch.end_lines.values(), pitch.halfway):

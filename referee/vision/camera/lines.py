@@ -47,7 +47,8 @@ def spread(values: Floats) -> float:
 
 def corners_mm(length_mm: float, width_mm: float) -> Floats:
     """The corners of a pitch, anticlockwise from (-x, -y)."""
-    return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * np.array([length_mm / 2, width_mm / 2])
+    x, y = length_mm / 2, width_mm / 2
+    return np.array([[-x, -y], [x, -y], [x, y], [-x, y]])
 
 
 def markings(pitch: FootballPitch | RugbyPitch) -> list[list[Line]]:
@@ -83,7 +84,7 @@ class Stations:
 
     @classmethod
     def on(cls, lines: Sequence[Line], step_mm: float) -> Stations:
-        """Evenly spaced, and half a step clear of each end, where another line usually joins."""
+        """Stations evenly spaced along lines, half a step clear of each end, where another often joins."""
         places = []
         for line in lines:
             start, end = line.span_mm
@@ -202,6 +203,8 @@ class Paint:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Landmarks:
+    """The stretches of painted line by which the camera's pose is measured."""
+
     lines: list[Line]
     """The touchlines, the end lines, the next pair across the pitch, then the rest."""
     stations: Stations
@@ -214,7 +217,7 @@ class Landmarks:
 
     @classmethod
     def of(cls, pitch: FootballPitch | RugbyPitch, camera: Camera, cloth: Picture) -> Landmarks:
-        """Only where `cloth` really shows the paint."""
+        """The landmarks of a pitch, kept only where `cloth` really shows the paint."""
         groups = markings(pitch)
         lines = [line for group in groups for line in group]
         stations = Stations.on(lines, _STEP_MM)

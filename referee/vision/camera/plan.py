@@ -44,7 +44,7 @@ class Sheet:
         )
 
     def pixel(self, at: Point) -> tuple[float, float]:
-        """Column and row."""
+        """The column and row of a point."""
         return at.x + self.columns // 2, self.rows // 2 - at.y
 
     def point(self, column: float, row: float) -> Point:

@@ -1,7 +1,7 @@
-"""Follows the camera in every frame, by the lines.
+"""Camera pose tracking: follows the camera in every frame, by the lines.
 
-Sway, creep and a jolt are measured as a warp of the picture, and the reference camera stays as it is.
-Only when that fails are the lines searched for, and the reference fitted again.
+Sway, creep and a jolt are measured as a warp of the picture, and the reference camera stays as it is. Only
+when that fails are the lines searched for, and the reference fitted again.
 """
 
 from __future__ import annotations
@@ -43,6 +43,8 @@ _LEAST_EDGES = 0.002
 
 
 class Alignment(Enum):
+    """How a frame's lines stand to the camera."""
+
     HOLDING = auto()
     """The lines are where the reference camera and the warp say."""
     CORRECTED = auto()
@@ -65,7 +67,7 @@ class PoseTracker:
 
     @property
     def pose(self) -> Pose:
-        """Of the last frame in which the lines were found."""
+        """The pose in the last frame in which the lines were found."""
         return self._stabiliser.pose if self._stabiliser else AS_CALIBRATED
 
     @property
@@ -77,11 +79,12 @@ class PoseTracker:
         return self._camera
 
     def forget(self) -> None:
-        """The next frame has nothing to do with the last, so its lines are read in full."""
+        """Has the next frame's lines read in full, since it has nothing to do with the last."""
         self._refer_to(self.camera)
         self._searched_t = -math.inf
 
     def check(self, frame: Frame) -> Alignment:
+        """Brings the pose up to date with a frame."""
         if frame.size_px != self.reference.size_px:
             return Alignment.LOST
         alignment = self._follow(frame, self._stabiliser) if self._stabiliser else self._find(frame)
@@ -134,15 +137,15 @@ class PoseTracker:
         return length_px * self.reference.mm_per_px(Point(0, 0))
 
 
-def _better(near: WarpMeasurement, further: WarpMeasurement) -> WarpMeasurement:
-    """A few lines can vouch for the place where they were, but not for a new one."""
-    convincing = further.support >= max(near.support + _CLEARLY_BETTER, 2 * _LEAST_SUPPORT)
-    return further if convincing else near
-
-
 def featureless(frame: Frame) -> bool:
-    """Nothing in it is in focus. A camera that has only been moved still sees a table or a room."""
+    """Whether nothing in it is in focus. A camera that has only been moved still sees a table or a room."""
     scale = _CELLS / max(frame.size_px)
     small = cv2.resize(frame.y, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
     detail = np.abs(small - cv2.blur(small, (5, 5)))
     return bool((detail > _EDGE_LEVELS).mean() < _LEAST_EDGES)
+
+
+def _better(near: WarpMeasurement, further: WarpMeasurement) -> WarpMeasurement:
+    """The reading to keep. A few lines can vouch for the place where they were, but not for a new one."""
+    convincing = further.support >= max(near.support + _CLEARLY_BETTER, 2 * _LEAST_SUPPORT)
+    return further if convincing else near

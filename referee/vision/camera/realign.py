@@ -1,4 +1,4 @@
-"""Placing a calibrated camera again, from the lines in one frame. The lens is taken as unchanged."""
+"""Pose estimation after a knock: places the camera again from one frame's lines, with its lens unchanged."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ _MOST_DOUBT_MM = 0.25
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Placing:
-    """A camera, and what the lines make of it."""
+    """A fitted camera, and how well the lines agree with it."""
 
     marks: Landmarks
     camera: Camera
@@ -158,7 +158,7 @@ def leverage(camera: Camera, points_mm: Floats, directions: Floats) -> Floats:
 
 
 def corner_leverage(camera: Camera, marks: Landmarks) -> Floats:
-    """The x and y of each corner in turn."""
+    """The `leverage` of the x and y of each corner in turn."""
     return leverage(camera, np.repeat(marks.corners, 2, axis=0), np.tile(np.eye(2), (4, 1)))
 
 

@@ -1,4 +1,4 @@
-"""Measures the picture's small movements from the lines, in every frame, so that they can be undone."""
+"""Image stabilisation: measures the picture's small movements from the lines, so that they can be undone."""
 
 from __future__ import annotations
 
@@ -60,79 +60,6 @@ _UNMOVED_MM, _UNMOVED_LOSSES = 0.06, 3
 """Between fits, a frame is passed if the corners seem to have moved less, and no more probes are lost."""
 
 
-class Probes:
-    """Profiles across the `chosen` stations, each of which finds paint up to `reach_mm` to either side.
-
-    Each new frame empties the processor's cache, so a call into numpy costs more than its arithmetic.
-    Hence all the filters, at all the offsets, are one matrix product.
-    """
-
-    def __init__(self, marks: Landmarks, chosen: Indices, camera: Camera, reach_mm: float) -> None:
-        paint = replace(marks.paint, step_mm=marks.paint.blur_mm)
-        filters, reach = _filters(paint), math.ceil(reach_mm / paint.step_mm)
-        width, shifts = filters.shape[1], 2 * reach + 1
-        bank = np.zeros((len(filters), shifts, width + shifts - 1), np.float32)
-        for shift in range(shifts):
-            bank[:, shift, shift : shift + width] = filters
-        self._bank = np.tile(bank, _SAMPLES).transpose(0, 2, 1) / np.float32(_SAMPLES)
-        across = (np.arange(bank.shape[2]) - bank.shape[2] // 2) * paint.step_mm
-        pixels = marks.stations[chosen].pixels(camera, across, STRETCH_MM, _SAMPLES)
-        self._pixels = pixels.reshape(len(chosen), -1, 2)
-        self._boldness, self._each = marks.boldness[chosen], np.arange(len(chosen))
-        self._step_mm, self._reach = paint.step_mm, reach
-
-    def read(self, luma: Plane, warp: Warp) -> tuple[Floats, Floats]:
-        """Each probe's offset to the paint in millimetres, and the paint's contrast, or 0 if it saw none."""
-        samples = cv2.remap(luma, warp.luma(self._pixels), None, cv2.INTER_LINEAR)
-        responses = samples.astype(np.float32) @ self._bank
-        ridges = np.minimum(responses[0], responses[1], out=responses[0])
-        best = ridges.argmax(1)
-        contrast, _, tilt, fall, cloth = responses[:, self._each, best]
-        usual = self._boldness * cloth
-        seen = (contrast > np.maximum(FAINTEST * usual, LEAST_CONTRAST)) & (contrast < _BOLDEST * usual)
-        seen &= np.abs(tilt) < fall
-        steps = best - self._reach + np.divide(tilt, fall, out=np.zeros(len(best)), where=seen)
-        return steps * self._step_mm, contrast * seen
-
-
-def _filters(paint: Paint) -> Floats:
-    """Weights for a profile centred on the paint.
-
-    They give its contrast with each flank, its tilt, how fast that falls with each step, and the cloth.
-    """
-    half, step = math.ceil(paint.flank_mm / paint.step_mm), paint.step_mm
-    offsets = np.arange(-half, half + 1, dtype=np.float64) * step
-    left, middle, right = np.eye(len(offsets))[[0, half, -1]]
-    fall = paint.balance(offsets + step / 2) - paint.balance(offsets - step / 2)
-    signed = np.array([middle - left, middle - right, paint.balance(offsets), fall - fall.mean()])
-    return np.vstack([paint.polarity * signed, (left + right) / 2])
-
-
-class MotionFilter:
-    """Runs one filter for each kind of motion, and merges them by how well each explains the frame."""
-
-    def __init__(self, mm_per_px: float) -> None:
-        speeds = np.array([[shift] * 2 + [shape] * (TERMS - 2) for shift, shape, _ in _MODES]) / mm_per_px
-        self._process = speeds[:, None] ** 2 * np.eye(TERMS)
-        self._log_priors = np.log([prior for *_, prior in _MODES])
-        self._identity = np.eye(TERMS)
-        self.terms: Floats = np.zeros(TERMS)
-        self.covariance: Floats = self._identity * (_AT_FIRST_MM / mm_per_px) ** 2
-
-    def update(self, elapsed_s: float, measured: Floats, information: Floats) -> None:
-        """`information` is the inverse of the covariance of the `measured` terms, and may be singular."""
-        pull = information @ (measured - self.terms)
-        predicted = self.covariance + self._process * min(elapsed_s, _LONGEST_STEP_S) ** 2
-        shrinkage = self._identity + predicted @ information
-        covariances = np.linalg.solve(shrinkage, predicted)
-        steps = covariances @ pull
-        evidence = self._log_priors + (steps @ pull - np.linalg.slogdet(shrinkage)[1]) / 2
-        weights = np.exp(evidence - evidence.max())
-        weights /= weights.sum()
-        self.terms = self.terms + weights @ steps
-        self.covariance = (weights @ covariances.reshape(len(weights), -1)).reshape(TERMS, TERMS)
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class Pose:
     """How one frame stands to the reference camera."""
@@ -192,7 +119,7 @@ class Stabiliser:
         self.pose = AS_CALIBRATED
 
     def read(self, frame: Frame) -> WarpMeasurement | None:
-        """Close to where the lines last were. None if they are plainly still there, which saves a fit."""
+        """Measures the warp near the last. None if the lines are plainly still there, which saves a fit."""
         offsets, contrast = self._near.read(frame.y, self.pose.warp)
         if self._last and abs(frame.t - self._fitted_t) < _FIT_EVERY_S:
             step = self._last.gain @ ((offsets - self._bias_mm) * (contrast > 0))
@@ -202,7 +129,7 @@ class Stabiliser:
         return self._fit(self._filter.terms, offsets, contrast, _NEAR_TOLERANCES)
 
     def search(self, luma: Plane) -> WarpMeasurement:
-        """As far off as a jolt takes them."""
+        """Measures the warp, looking as far off as a jolt takes the lines."""
         rough = self._fit(self._filter.terms, *self._wide.read(luma, self.pose.warp), _WIDE_TOLERANCES).terms
         return self._fit(rough, *self._near.read(luma, self._model.warp(rough)), _NEAR_TOLERANCES)
 
@@ -245,6 +172,79 @@ class Stabiliser:
         variance = weights @ (errors * errors) / max(along + across - TERMS, 1) + _LEAST_SCATTER_MM**2
         shares = along / _PROBES_EACH_WAY, across / _PROBES_EACH_WAY
         return WarpMeasurement(start + step, normal / variance, gain, errors, agreeing, shares)
+
+
+class Probes:
+    """Profiles across the `chosen` stations, each of which finds paint up to `reach_mm` to either side.
+
+    Each new frame empties the processor's cache, so a call into numpy costs more than its arithmetic.
+    Hence all the filters, at all the offsets, are one matrix product.
+    """
+
+    def __init__(self, marks: Landmarks, chosen: Indices, camera: Camera, reach_mm: float) -> None:
+        paint = replace(marks.paint, step_mm=marks.paint.blur_mm)
+        filters, reach = _filters(paint), math.ceil(reach_mm / paint.step_mm)
+        width, shifts = filters.shape[1], 2 * reach + 1
+        bank = np.zeros((len(filters), shifts, width + shifts - 1), np.float32)
+        for shift in range(shifts):
+            bank[:, shift, shift : shift + width] = filters
+        self._bank = np.tile(bank, _SAMPLES).transpose(0, 2, 1) / np.float32(_SAMPLES)
+        across = (np.arange(bank.shape[2]) - bank.shape[2] // 2) * paint.step_mm
+        pixels = marks.stations[chosen].pixels(camera, across, STRETCH_MM, _SAMPLES)
+        self._pixels = pixels.reshape(len(chosen), -1, 2)
+        self._boldness, self._each = marks.boldness[chosen], np.arange(len(chosen))
+        self._step_mm, self._reach = paint.step_mm, reach
+
+    def read(self, luma: Plane, warp: Warp) -> tuple[Floats, Floats]:
+        """Each probe's offset to the paint in millimetres, and the paint's contrast, or 0 if it saw none."""
+        samples = cv2.remap(luma, warp.luma(self._pixels), None, cv2.INTER_LINEAR)
+        responses = samples.astype(np.float32) @ self._bank
+        ridges = np.minimum(responses[0], responses[1], out=responses[0])
+        best = ridges.argmax(1)
+        contrast, _, tilt, fall, cloth = responses[:, self._each, best]
+        usual = self._boldness * cloth
+        seen = (contrast > np.maximum(FAINTEST * usual, LEAST_CONTRAST)) & (contrast < _BOLDEST * usual)
+        seen &= np.abs(tilt) < fall
+        steps = best - self._reach + np.divide(tilt, fall, out=np.zeros(len(best)), where=seen)
+        return steps * self._step_mm, contrast * seen
+
+
+class MotionFilter:
+    """A Kalman filter for each kind of camera motion, merged by how well each explains the frame."""
+
+    def __init__(self, mm_per_px: float) -> None:
+        speeds = np.array([[shift] * 2 + [shape] * (TERMS - 2) for shift, shape, _ in _MODES]) / mm_per_px
+        self._process = speeds[:, None] ** 2 * np.eye(TERMS)
+        self._log_priors = np.log([prior for *_, prior in _MODES])
+        self._identity = np.eye(TERMS)
+        self.terms: Floats = np.zeros(TERMS)
+        self.covariance: Floats = self._identity * (_AT_FIRST_MM / mm_per_px) ** 2
+
+    def update(self, elapsed_s: float, measured: Floats, information: Floats) -> None:
+        """Takes a measurement. `information` is the inverse of its covariance, and may be singular."""
+        pull = information @ (measured - self.terms)
+        predicted = self.covariance + self._process * min(elapsed_s, _LONGEST_STEP_S) ** 2
+        shrinkage = self._identity + predicted @ information
+        covariances = np.linalg.solve(shrinkage, predicted)
+        steps = covariances @ pull
+        evidence = self._log_priors + (steps @ pull - np.linalg.slogdet(shrinkage)[1]) / 2
+        weights = np.exp(evidence - evidence.max())
+        weights /= weights.sum()
+        self.terms = self.terms + weights @ steps
+        self.covariance = (weights @ covariances.reshape(len(weights), -1)).reshape(TERMS, TERMS)
+
+
+def _filters(paint: Paint) -> Floats:
+    """Weights for a profile centred on the paint.
+
+    They give its contrast with each flank, its tilt, how fast that falls with each step, and the cloth.
+    """
+    half, step = math.ceil(paint.flank_mm / paint.step_mm), paint.step_mm
+    offsets = np.arange(-half, half + 1, dtype=np.float64) * step
+    left, middle, right = np.eye(len(offsets))[[0, half, -1]]
+    fall = paint.balance(offsets + step / 2) - paint.balance(offsets - step / 2)
+    signed = np.array([middle - left, middle - right, paint.balance(offsets), fall - fall.mean()])
+    return np.vstack([paint.polarity * signed, (left + right) / 2])
 
 
 def _leverage(model: WarpModel, camera: Camera, stations: Stations) -> Floats:

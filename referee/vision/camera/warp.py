@@ -39,7 +39,7 @@ class Warp:
         return max(abs(a - b) for a, b in zip(self.corner_moves_px, other.corner_moves_px, strict=True))
 
     def luma(self, pixels: NDArray[_Real]) -> NDArray[_Real]:
-        """`pixels` is shaped (rows, columns, 2)."""
+        """The warped places of `pixels`, which is shaped (rows, columns, 2)."""
         return cast(NDArray[_Real], cv2.perspectiveTransform(pixels, self.matrix))
 
     def chroma(self, pixels: NDArray[_Real]) -> NDArray[_Real]:

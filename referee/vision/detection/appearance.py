@@ -45,6 +45,8 @@ _SURROUND_WEIGHT = 0.5
 
 
 class Kernel:
+    """A square filter, approximated by a few separable terms so that it is quick to slide over a picture."""
+
     def __init__(self, weights: Floats) -> None:
         down, strengths, across = np.linalg.svd(weights)
         self._down, self._across = (down * strengths).T[:_RANK], across[:_RANK]
@@ -59,14 +61,6 @@ class Kernel:
             self._matrices[side] = stacked, np.concatenate(across, 1).T.copy()
         down, across = self._matrices[side]
         return (down @ picture).reshape(-1, _RANK * side) @ across
-
-
-def _sliding(terms: Floats, side: int) -> Floats:
-    width = terms.shape[1]
-    matrices = np.zeros((len(terms), side - width + 1, side), np.float32)
-    for place in range(side - width + 1):
-        matrices[:, place, place : place + width] = terms
-    return matrices
 
 
 class Zones:
@@ -116,15 +110,17 @@ class Zones:
 
 
 class Appearance:
-    """The colours of a piece's outer rim and inner disc, and of the streak that it leaves at speed."""
+    """The appearance model of one kind of piece: the colours of its rim, its disc and its streak at speed."""
 
-    def __init__(self, look: Look, cloth: Background, camera: Camera, team: Team | None) -> None:
+    def __init__(self, look: Look, background: Background, camera: Camera, team: Team | None) -> None:
         self.outline, self.team = look.outline, team
         self.ball = ball = team is None
         self.count = len(look.portraits)
         """How many lined up. Any more, beyond the lines, are spares."""
         self.height_mm = look.outline.short_mm / 2 if ball else RIM_HEIGHT_MM
-        tones = np.concatenate([from_black(cloth.tones(p.picture)).reshape(-1, 3) for p in look.portraits])
+        tones = np.concatenate(
+            [from_black(background.tones(p.picture)).reshape(-1, 3) for p in look.portraits]
+        )
         radius = np.concatenate([_radii(p, look.outline).ravel() for p in look.portraits])
         clear = np.concatenate([self._clear_of_figure(p, camera).ravel() for p in look.portraits])
         edge = _EDGE_MM / look.outline.mean_radius_mm
@@ -137,10 +133,10 @@ class Appearance:
         disc = tones[on_piece if ball else on_piece & (radius < disc_share - edge / 2)]
         dice = np.random.default_rng(0)
         *zones, (figure, _) = (
-            density_of(zone, cloth, dice, flat=not ball)
+            density_of(zone, background, dice, flat=not ball)
             for zone in (rim, disc, disc if ball else tones[~clear])
         )
-        densities, rare = zip(*zones, streak_density(tones[radius < 1], cloth, dice), strict=True)
+        densities, rare = zip(*zones, streak_density(tones[radius < 1], background, dice), strict=True)
         density = np.stack(densities, -1)
         self._belonging: Floats = density / (density + np.array(rare, np.float32) / 2)
         self._rivalry: Floats = _HAND_ODDS / (density + np.array(rare, np.float32) / 2)
@@ -149,14 +145,16 @@ class Appearance:
             [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
         )
         """The mean tones of disc and rim."""
-        self.other_signatures = [each.ravel() for each in other_finishes(self.signature.reshape(2, 3), cloth)]
+        self.other_signatures = [
+            each.ravel() for each in other_finishes(self.signature.reshape(2, 3), background)
+        ]
         self.tint = tones[radius < _BLED_RADII, 1:].sum(0) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
-        self.full_evidence = float(np.median([self._evidence(p, cloth) for p in look.portraits]))
-        squares = (from_black(self._square(p, cloth)).reshape(-1, 3) for p in look.portraits)
+        self.full_evidence = float(np.median([self._evidence(p, background) for p in look.portraits]))
+        squares = (from_black(self._square(p, background)).reshape(-1, 3) for p in look.portraits)
         self.detail = float(np.median([self.zones.detail(square) for square in squares]))
         spokes = [
-            spokes_to_learn(cloth.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
+            spokes_to_learn(background.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
             for p in look.portraits
         ]
         self.edge = Edge(np.concatenate(spokes), camera.mm_per_px(Point(0, 0)), ball=ball)
@@ -196,16 +194,16 @@ class Appearance:
             paint_figure(mask, (middle, middle), lean_mm(camera, portrait.at))
         return mask.astype(bool)
 
-    def _square(self, portrait: Portrait, cloth: Background) -> Bytes:
+    def _square(self, portrait: Portrait, background: Background) -> Bytes:
         half, middle = self.zones.half, len(portrait.picture) // 2
         inner = slice(middle - half, middle + half + 1)
-        return cloth.tones(portrait.picture)[inner, inner]
+        return background.tones(portrait.picture)[inner, inner]
 
-    def _evidence(self, portrait: Portrait, cloth: Background) -> float:
-        tones = self._square(portrait, cloth)
+    def _evidence(self, portrait: Portrait, background: Background) -> float:
+        tones = self._square(portrait, background)
         # Beside the piece, since the ball's own place has the halfway line through it.
         beside = Point(portrait.at.x + self.ball * _BESIDE_MM, portrait.at.y)
-        bare = cloth.showing(tones, cloth.sheet.square(beside, self.zones.half))
+        bare = background.showing(tones, background.sheet.square(beside, self.zones.half))
         belongs = self.belonging(colour_bins(tones))
         rim, disc = (belongs[..., zone] - bare for zone in (0, 1))
         return max(float(np.vdot(rim, self.zones.rim) + np.vdot(disc, self.zones.disc)), 1.0)
@@ -222,6 +220,14 @@ def paint_figure(mask: Bytes | Floats, base_px: tuple[float, float], lean: Point
     column, row = base_px
     feet, head = (round(column), round(row)), (round(column + lean.x), round(row - lean.y))
     cv2.line(mask, feet, head, (0,), round(2 * FIGURE_RADIUS_MM) - 1)
+
+
+def _sliding(terms: Floats, side: int) -> Floats:
+    width = terms.shape[1]
+    matrices = np.zeros((len(terms), side - width + 1, side), np.float32)
+    for place in range(side - width + 1):
+        matrices[:, place, place : place + width] = terms
+    return matrices
 
 
 def _radii(portrait: Portrait, outline: Outline) -> NDArray[np.float64]:

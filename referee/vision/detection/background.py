@@ -1,7 +1,7 @@
-"""What the empty table looks like, in light or in shadow.
+"""The background model: what the empty table looks like, in light or in shadow.
 
-Colours are turned into *tones*: the first channel runs from black through the cloth's own colour, the
-second towards white, and the third is square to both. A shadow then only scales the first channel.
+Colours are turned into *tones*: the first channel runs from black through the cloth's own colour, the second
+towards white, and the third is square to both. A shadow then only scales the first channel.
 """
 
 from __future__ import annotations
@@ -45,6 +45,8 @@ _RGB_TO_YUV = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.4
 
 
 class Background:
+    """The background model: the range of tones that the bare table can show at each pixel of the plan."""
+
     def __init__(self, picture: Picture) -> None:
         self.picture = picture
         self.sheet = Sheet(*picture.shape[:2])

@@ -1,4 +1,4 @@
-"""The cheap test, run on every frame, that resting pieces are where they were."""
+"""Change detection: the cheap test, run on every frame, that resting pieces are where they were."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _OUTWARDS = np.exp(1j * np.arange(_SPOKES) * math.tau / _SPOKES)
 
 
 class ChangeDetector:
-    """Remembers spokes across the edge of each resting piece."""
+    """Compares spokes across the edge of each resting piece with how they looked. Each piece has a slot."""
 
     def __init__(self) -> None:
         samples = _SPOKES * len(_FROM_EDGE_MM)
@@ -49,7 +49,7 @@ class ChangeDetector:
         contrast = np.square(tones - tones.mean(1, keepdims=True)).sum((1, 2))
         self._before[slot] = tones.reshape(_SPOKES, -1)
         self._power[slot] = np.square(tones).sum((1, 2)) + 1
-        noise = len(_FROM_EDGE_MM) * view.cloth.noise**2 / 2
+        noise = len(_FROM_EDGE_MM) * view.background.noise**2 / 2
         self._allowed[slot] = _CHANGE_SHARE**2 * contrast + noise
         self._edged[slot] = contrast > _EDGE_TO_NOISE * noise
 

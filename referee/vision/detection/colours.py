@@ -40,11 +40,12 @@ _THINNEST_STREAK = 0.25
 
 
 def colour_bins(tones: Bytes) -> NDArray[np.intp]:
+    """The histogram bin of each tone."""
     return cv2.transform((tones // _BIN_LEVELS).astype(np.float32), _BIN_STRIDES).astype(np.intp)
 
 
 def density_of(
-    tones: Floats, cloth: Background, dice: np.random.Generator, *, flat: bool
+    tones: Floats, background: Background, dice: np.random.Generator, *, flat: bool
 ) -> tuple[Floats, float]:
     """The share of a zone that has each colour, and how small that is for its rarest colours.
 
@@ -52,40 +53,42 @@ def density_of(
     """
     samples = dice.choice(tones, _SAMPLES)
     density, rare = _histogram(samples, dice, _RAREST_SHARE)
-    glossy, usual = _histogram(_relit(samples, cloth, dice, flat), dice, 0.5)
+    glossy, usual = _histogram(_relit(samples, background, dice, flat), dice, 0.5)
     return density + _GLOSSY_OVER_RARE * rare / usual * glossy, rare
 
 
-def streak_density(tones: Floats, cloth: Background, dice: np.random.Generator) -> tuple[Floats, float]:
-    """The same for a piece in motion, whose colours are averages of a few of its own, thinned with cloth."""
+def streak_density(tones: Floats, background: Background, dice: np.random.Generator) -> tuple[Floats, float]:
+    """`density_of` for a piece in motion, whose colours are averages of a few of its own and the cloth's."""
     mixed = (dice.choice(tones, (_SAMPLES, 4)) * dice.dirichlet(np.ones(4), _SAMPLES)[..., None]).sum(1)
     cover = dice.uniform(_THINNEST_STREAK, 1, (_SAMPLES, 1))
-    return _histogram(cover * mixed + (1 - cover) * [cloth.level, 0, 0], dice, _RAREST_SHARE)
+    return _histogram(cover * mixed + (1 - cover) * [background.level, 0, 0], dice, _RAREST_SHARE)
 
 
-def other_finishes(tones: Floats, cloth: Background) -> list[Floats]:
+def other_finishes(tones: Floats, background: Background) -> list[Floats]:
     """Those few tones as they would all be with more gloss, and with none."""
-    light = _as_light(tones, cloth)
-    return [_as_tones(light + more, cloth) for more in (_USUAL_GLOSS**_GAMMA, -_USUAL_LOSS * light.min())]
+    light = _as_light(tones, background)
+    return [
+        _as_tones(light + more, background) for more in (_USUAL_GLOSS**_GAMMA, -_USUAL_LOSS * light.min())
+    ]
 
 
-def _relit(tones: Floats, cloth: Background, dice: np.random.Generator, flat: bool) -> Floats:
-    light, gloss = _as_light(tones, cloth), dice.uniform(*_GLOSS_LEVELS, (len(tones), 1)) * flat
+def _relit(tones: Floats, background: Background, dice: np.random.Generator, flat: bool) -> Floats:
+    light, gloss = _as_light(tones, background), dice.uniform(*_GLOSS_LEVELS, (len(tones), 1)) * flat
     light += np.maximum(np.sign(gloss) * np.abs(gloss) ** _GAMMA, -_MOST_LOSS * light.min(1, keepdims=True))
-    return _as_tones(light * np.exp(_WHITE_BALANCE * dice.standard_normal(light.shape)), cloth)
+    return _as_tones(light * np.exp(_WHITE_BALANCE * dice.standard_normal(light.shape)), background)
 
 
-def _as_light(tones: Floats, cloth: Background) -> Floats:
+def _as_light(tones: Floats, background: Background) -> Floats:
     """Red, green and blue without gamma, in which gloss simply adds."""
-    return cast(Floats, np.maximum(tones @ np.linalg.inv(cloth.from_rgb[:, :3]).T, 0) ** _GAMMA)
+    return cast(Floats, np.maximum(tones @ np.linalg.inv(background.from_rgb[:, :3]).T, 0) ** _GAMMA)
 
 
-def _as_tones(light: Floats, cloth: Background) -> Floats:
-    return cast(Floats, np.minimum(light ** (1 / _GAMMA), 255) @ cloth.from_rgb[:, :3].T)
+def _as_tones(light: Floats, background: Background) -> Floats:
+    return cast(Floats, np.minimum(light ** (1 / _GAMMA), 255) @ background.from_rgb[:, :3].T)
 
 
 def _histogram(samples: Floats, dice: np.random.Generator, share: float) -> tuple[Floats, float]:
-    """Under any shade, and with the density below which that share of the samples lie."""
+    """The samples' histogram under any shade, and the density below which that share of them lie."""
     shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
     bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
     shares = np.bincount(bins, minlength=COLOURS).astype(np.float32).reshape((_BINS,) * 3) / len(bins)

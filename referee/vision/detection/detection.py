@@ -33,6 +33,8 @@ _WORSE_TRACE, _STRAYED_TRACE = 1.5, 4.0
 
 @dataclass(frozen=True, slots=True)
 class Detection:
+    """One measurement of one kind of piece, in one frame."""
+
     t: float
     kind: Appearance
     apparent: Point
@@ -53,11 +55,12 @@ class Detection:
 
     @property
     def log_odds(self) -> float:
-        """That a piece of this kind is there, from the picture alone."""
+        """The log-odds that a piece of this kind is there, from the picture alone."""
         return _LOG_ODDS_PER_MERIT * (self.merit - _EVEN_MERIT)
 
     @property
     def plain(self) -> bool:
+        """Whether it is good enough to need no second opinion."""
         return self.sharp and self.merit > PLAIN
 
     @property
@@ -66,7 +69,7 @@ class Detection:
 
 
 def rough(detector: Detector, fit: Fit, *, apart: bool = False) -> Detection:
-    """By colour alone, which is all that a piece in motion is worth."""
+    """A detection from a fit by colour alone, which is all that a piece in motion is worth."""
     view = detector.view
     sigma = _rough_sigma_mm(detector, fit) if fit.sharp else _STREAK_SIGMA_MM
     return Detection(
@@ -84,7 +87,7 @@ def rough(detector: Detector, fit: Fit, *, apart: bool = False) -> Detection:
 
 
 def measured(detector: Detector, fit: Fit, *, closely: bool = True, apart: bool = False) -> Detection:
-    """With its heading. `closely` traces as much of its outline as shows, to a fraction of a pixel."""
+    """A detection with its heading. `closely` traces what shows of its outline, to a fraction of a pixel."""
     detection = rough(detector, fit, apart=apart)
     if not fit.sharp:
         return detection

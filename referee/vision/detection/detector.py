@@ -36,7 +36,7 @@ _GLOSS_DISCORD = 0.1
 _LEAST_TELLING = 0.6
 """Two lines that meet cover no more than the rest of a piece. A net, which covers more, is not excused."""
 _NEIGHBOUR_MM = 30
-"""A figure can lean into a window from this far outside it."""
+"""A figure can lean into the square from this far outside it."""
 _LEAST_DETAIL = 0.6
 """Of the usual: a figure facing another way, or in shadow, still shows this much."""
 _LEAST_OVALITY = 0.25
@@ -59,7 +59,7 @@ class Footprint:
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """The best place in a window for one kind of piece."""
+    """The best place in a detector's square for one kind of piece."""
 
     appearance: Appearance
     apparent: Point
@@ -93,6 +93,8 @@ class Fit:
 
 
 class Detector:
+    """Fits pieces to one square of one frame, leaving out the pixels of the `known` ones."""
+
     def __init__(
         self,
         view: View,
@@ -105,7 +107,7 @@ class Detector:
         self.part = view.plan.sheet.square(around, half_mm)
         self._corner = view.plan.sheet.point(self.part[1].start, self.part[0].start)
         self.tones = view.tones(view.plan.part(*self.part))
-        self.bare = view.cloth.showing(self.tones, self.part)
+        self.bare = view.background.showing(self.tones, self.part)
         self._bins = colour_bins(self.tones)
         self._on_hands = hands.density(self._corner, self._bins) if hands else None
         self._belonging: dict[Appearance, Floats] = {}
@@ -128,6 +130,7 @@ class Detector:
         return self._belonging[appearance]
 
     def fit_sharp(self, appearance: Appearance) -> Fit:
+        """The best fit of a piece that shows its rim and disc."""
         zones, belongs = appearance.zones, self.belonging(appearance)
         rim, disc = ((belongs[..., zone] - self.bare) * self.unclaimed for zone in (0, 1))
         at, under = self._peak(zones.rim_kernel.over(rim) + zones.disc_kernel.over(disc), zones.half)
@@ -149,10 +152,13 @@ class Detector:
         return Fit(appearance, at, True, quality, crowding, spill, discord, max(1 - character, 0))
 
     def fit_streak(self, appearance: Appearance) -> Fit:
+        """The best fit of a piece that is blurred by its speed."""
         zones = appearance.zones
         streak = self.belonging(appearance)[..., 2] * self._covered
         at, under = self._peak(zones.streak_kernel.over(streak), zones.half)
-        painted = float(np.vdot(self.view.cloth.painted[self.part][under], zones.body) / zones.body.sum())
+        painted = float(
+            np.vdot(self.view.background.painted[self.part][under], zones.body) / zones.body.sum()
+        )
         showing = max(1 - painted, _LEAST_SHOWING)
         quality = float(np.vdot(streak[under], zones.body)) / (appearance.full_evidence * showing)
         colours = from_black(self.tones[under]).reshape(-1, 3)[:, 1:]
@@ -182,7 +188,10 @@ class Detector:
         return self.point(middle.real, middle.imag)
 
     def surprise(self, fit: Fit, *, shirt: bool) -> float:
-        """Slower than merit, and spoilt by anything in the way, but better at telling look-alikes apart."""
+        """How unlikely a fit's exact colours are.
+
+        Slower than merit, and spoilt by anything in the way, but better at telling look-alikes apart.
+        """
         column, row = map(round, self.pixel(fit.apparent))
         half = fit.appearance.zones.half
         under = slice(row - half, row + half + 1), slice(column - half, column + half + 1)
@@ -198,8 +207,8 @@ class Detector:
         return float(zones.means[0] @ bare.ravel())
 
     def _most_evidence(self, appearance: Appearance, under: tuple[slice, slice]) -> float:
-        """Where a piece is the colour of the paint beneath it, nothing can show either way."""
-        painted = self.view.cloth.painted[self.part][under]
+        """The evidence that a piece there could give. Where it is the colour of the paint, it gives none."""
+        painted = self.view.background.painted[self.part][under]
         if not painted.any():
             return appearance.full_evidence
         zones, belongs = appearance.zones, self.belonging(appearance)[under]

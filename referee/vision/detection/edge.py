@@ -1,4 +1,4 @@
-"""Where a piece ends, along a spoke from its centre."""
+"""Edge measurement: where a piece ends, along a spoke from its centre."""
 
 from __future__ import annotations
 

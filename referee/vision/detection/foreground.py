@@ -48,6 +48,8 @@ class Blob:
 
 
 class ForegroundExtractor:
+    """Background subtraction: makes each frame's `Foreground`, and masks the hands in it."""
+
     def __init__(self, plan: Plan) -> None:
         self._colours = HandColours()
         self._tint: TintTest | None = None
@@ -67,11 +69,11 @@ class ForegroundExtractor:
     def extract(self, view: View, known: Sequence[Footprint]) -> Foreground:
         tones = view.coarse_tones(self._grid)
         cells = cast(
-            Bytes, cv2.subtract(self._without(known), cv2.inRange(tones, *view.cloth.bounds(CELL_MM)))
+            Bytes, cv2.subtract(self._without(known), cv2.inRange(tones, *view.background.bounds(CELL_MM)))
         )
         covered = cells
-        if could_pass_for_skin(view.cloth):
-            self._tint = self._tint or TintTest(view.cloth, CELL_MM)
+        if could_pass_for_skin(view.background):
+            self._tint = self._tint or TintTest(view.background, CELL_MM)
             covered = cells | (self._tint.pinker(tones) & self._without(known))
         mask, palms = hand_mask(covered, self._inset_mm, CELL_MM)
         self._colours.learn(view.frame.t, tones, palms)
@@ -79,11 +81,11 @@ class ForegroundExtractor:
         return Foreground(corner, tones, cells, Hands(corner, CELL_MM, mask, palms, self._colours))
 
     def less(self, foreground: Foreground, known: Sequence[Footprint]) -> Foreground:
-        """With more pieces ruled out of it."""
+        """That foreground with more pieces ruled out of it."""
         return replace(foreground, cells=foreground.cells & self._without(known))
 
     def occlusion(self, foreground: Foreground, found: Iterable[Footprint]) -> Occlusion:
-        """`found` are the pieces that were not known when the foreground was extracted."""
+        """The occlusion mask, less the pieces `found` since the foreground was extracted."""
         unclaimed = self._inside.copy()
         _erase(unclaimed, map(self._circles, found))
         return foreground.hands.occlusion(unclaimed)
@@ -109,6 +111,8 @@ class ForegroundExtractor:
 
 @dataclass(frozen=True, eq=False)
 class Foreground:
+    """The foreground mask of one frame, and the searches that can be made in it."""
+
     corner: Point
     tones: Bytes
     cells: Bytes
@@ -181,6 +185,7 @@ class Foreground:
 
 
 def among(place: Point, others: Iterable[Point]) -> bool:
+    """Whether a place is the same as any of the others."""
     return any(math.dist(place, other) < _SAME_PLACE_MM for other in others)
 
 

@@ -57,7 +57,7 @@ _BLACK_LEVELS = 2
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Hands:
-    """The mask of one frame, in the foreground's cells."""
+    """The mask of hands, arms and heads in one frame, in the foreground's cells."""
 
     corner: Point
     cell_mm: int
@@ -68,7 +68,7 @@ class Hands:
     colours: HandColours
 
     def anywhere(self) -> Hands:
-        """For the edge of the table, where fingers come in too few, or too like the wood, to mask."""
+        """A faint mask all over, for the table's edge, where fingers are too few or too like wood."""
         return replace(self, mask=np.maximum(self.mask, _UNMASKED))
 
     def buries(self, apparent: Point) -> bool:
@@ -90,7 +90,7 @@ class Hands:
         return cast(Floats, self.colours.density(bins) * np.minimum(mask / np.float32(255 / 2), 1))
 
     def occlusion(self, unclaimed: Bytes) -> Occlusion:
-        """Without the pieces that were found against a hand, and in cells of twice the size."""
+        """The mask without the pieces that were found against a hand, and in cells of twice the size."""
         halved = cv2.resize(self.mask & unclaimed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         corner = Point(self.corner.x + self.cell_mm / 2, self.corner.y - self.cell_mm / 2)
         return Occlusion(np.asarray(halved > 255 // 2), corner, 2 * self.cell_mm)
@@ -151,12 +151,12 @@ def hand_mask(foreground: Bytes, inset_mm: Floats, cell_mm: int) -> tuple[Bytes,
 
 
 def could_pass_for_skin(background: Background) -> bool:
-    """On a green or blue cloth a hand stands out anyway, and the test is not worth its cost."""
+    """Whether the cloth needs the `TintTest`. On a green or blue one a hand stands out anyway."""
     return bool(background.rgb[0] > _WARM_SHARE * background.rgb.max())
 
 
 class TintTest:
-    """Compares a frame's cells with the background's, four at a time for less work and less noise."""
+    """Finds skin on a buff or grey cloth by its pinker tint, four cells at a time for less work and noise."""
 
     def __init__(self, background: Background, cell_mm: int) -> None:
         picture = _halved(background.picture[::cell_mm, ::cell_mm])
@@ -184,7 +184,7 @@ class TintTest:
 
 
 def _halved(cells: Bytes) -> Bytes:
-    """An odd last row or column is dropped, since an exact half is many times quicker."""
+    """The cells at half size. An odd last row or column is dropped, since an exact half is far quicker."""
     rows, columns = cells.shape[0] // 2, cells.shape[1] // 2
     return cast(
         Bytes, cv2.resize(cells[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)

@@ -1,4 +1,4 @@
-"""Say which kind of piece, if any, stands at each of some places."""
+"""Classification: which kind of piece, if any, stands at each of some places."""
 
 from __future__ import annotations
 
@@ -29,6 +29,8 @@ _FINGERS_REACH_MM = 40
 
 @dataclass(frozen=True, slots=True)
 class Identity:
+    """The kind of piece that fits a place best, and its runner-up."""
+
     detection: Detection
     lead: float
     """How much better it fits than the next kind."""
@@ -80,7 +82,7 @@ def is_finger(view: View, detection: Detection, hands: Hands, known: Sequence[Fo
 
 
 def ranked(detector: Detector, kinds: Sequence[Appearance]) -> list[tuple[float, Fit]]:
-    """Each kind that could be in that window, with its score, best first."""
+    """Each kind that could be in the detector's square, with its score, best first."""
     fits = sorted((detector.fit_sharp(kind) for kind in kinds), key=lambda fit: -fit.merit)
     rivals = [fit for fit in fits if fit.merit > fits[0].merit - _RIVAL]
     if len(rivals) == 1:

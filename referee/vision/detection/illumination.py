@@ -1,4 +1,4 @@
-"""One frame, read as tones under the light of the set-up picture."""
+"""Illumination correction: one frame, read as tones under the light of the set-up picture."""
 
 from __future__ import annotations
 
@@ -46,9 +46,11 @@ class Patches:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class View:
+    """One frame, with all that is needed to read it as the calibrated camera saw the table."""
+
     frame: Frame
     plan: Plan
-    cloth: Background
+    background: Background
     to_tones: NDArray[np.float64]
     light: float
     """The brightness of the cloth, as a share of what it was at calibration."""
@@ -66,7 +68,7 @@ class View:
         return self._as_tones(read, taps, cv2.INTER_LINEAR)
 
     def coarse_tones(self, grid: CoarseTaps) -> Bytes:
-        """The same from the nearest pixels, which is quick enough for the whole table."""
+        """`tones` from the nearest pixels, which is quick enough for the whole table."""
         return self._as_tones(grid.read(self.frame, self.warp), grid.taps, cv2.INTER_NEAREST)
 
     def _as_tones(self, read: Bytes, taps: Taps, interpolation: int) -> Bytes:
@@ -76,33 +78,34 @@ class View:
         rgb = cast(Floats, cv2.transform(read.astype(np.float32), self.patches.to_rgb))
         whiteness = np.divide(read[..., 0], self.frame.encoding.white, dtype=np.float32)
         even = self.patches.light_map.undone(rgb, whiteness, taps.luma, interpolation)
-        tones = cv2.transform(even, self.cloth.from_rgb)
+        tones = cv2.transform(even, self.background.from_rgb)
         return cast(Bytes, cv2.convertScaleAbs(np.maximum(tones, 0)))
 
 
 class LightMeter:
     """Undoes changes of exposure, white balance, lamps and sun, by what they do to the cloth."""
 
-    def __init__(self, plan: Plan, cloth: Background) -> None:
-        self._plan, self._cloth = plan, cloth
+    def __init__(self, plan: Plan, background: Background) -> None:
+        self._plan, self._background = plan, background
         rows, columns = (
             np.linspace(_INSET_MM, side - _INSET_MM, count).astype(int)
             for side, count in zip((plan.sheet.rows, plan.sheet.columns), _METER_GRID, strict=True)
         )
         self._points = plan.sheet.points(columns, rows)
         self._taps = plan.taps(self._points)
-        self._expected = cloth.picture[np.ix_(rows, columns)].reshape(-1, 3) + _BLACK_LEVELS
+        self._expected = background.picture[np.ix_(rows, columns)].reshape(-1, 3) + _BLACK_LEVELS
         self._metered: View | None = None
         self._mapper: LightMapper | None = None
 
     def view(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
-        """By the last reading, unless that is stale."""
+        """The frame's view, by the last reading of the light unless that is stale."""
         last = self._metered
         if last and 0 <= frame.t - last.frame.t < _FRESH_S and frame.encoding == last.frame.encoding:
             return replace(last, frame=frame, pose_sigma_mm=pose.sigma_mm, warp=pose.warp)
         return self.meter(frame, pose)
 
     def meter(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
+        """The frame's view, by a fresh reading of the light."""
         to_rgb = frame.encoding.to_rgb()
         seen = cv2.transform(self._taps.warped(pose.warp).read(frame), to_rgb).reshape(-1, 3)
         ratios = np.sort(((seen + _BLACK_LEVELS) / self._expected)[self._uncovered(pose)], axis=0)
@@ -120,12 +123,12 @@ class LightMeter:
             light *= min(max(upper / _UNEVENNESS, 1), _DEEPEST_BROAD_SHADOW)
         restored = to_rgb / light[:, None]
         restored[:, 3] += _BLACK_LEVELS * (1 / light - 1)
-        to_tones = self._cloth.from_rgb[:, :3] @ restored
-        to_tones[:, 3] += self._cloth.from_rgb[:, 3]
+        to_tones = self._background.from_rgb[:, :3] @ restored
+        to_tones[:, 3] += self._background.from_rgb[:, 3]
         self._metered = View(
             frame,
             self._plan,
-            self._cloth,
+            self._background,
             to_tones,
             float(light.mean()),
             pose.sigma_mm,
@@ -143,10 +146,10 @@ class LightMeter:
     def _patches(
         self, frame: Frame, pose: Pose, left: Lighting, to_rgb: NDArray[np.float64]
     ) -> Patches | None:
-        """The costly map is made only once the meter's own points have found sun or glare."""
+        """Any sun or glare. The costly map is made only once the meter's own points have found some."""
         if not (self._metered and self._metered.patches) and left.lit.sum() < _FEWEST_LIT:
             return None
-        self._mapper = self._mapper or LightMapper(self._plan, self._cloth)
+        self._mapper = self._mapper or LightMapper(self._plan, self._background)
         light_map = self._mapper.measure(frame, pose, to_rgb)
         return Patches(to_rgb, light_map) if light_map else None
 

@@ -66,7 +66,7 @@ class Lighting:
 
     @classmethod
     def of(cls, seen: Floats, expected: Floats) -> Lighting:
-        """By least squares. Both are RGB."""
+        """The least-squares fit. Both are RGB."""
         grey, usual = seen @ _MEAN, expected @ _MEAN
         colour, usual_colour = seen - grey[..., None], expected - usual[..., None]
         shared = _dot(colour, usual_colour) + _GREYNESS * grey * usual
@@ -106,22 +106,22 @@ class LightMap:
 class LightMapper:
     """Keeps a `LightMap` up to date, from wherever the cloth shows."""
 
-    def __init__(self, plan: Plan, cloth: Background) -> None:
+    def __init__(self, plan: Plan, background: Background) -> None:
         self._camera = camera = plan.camera
         self._cell_px = max(round(_CELL_MM / camera.mm_per_px(Point(0, 0))), 1)
         pixels = np.stack(np.meshgrid(*(np.arange(0.0, side, self._cell_px) for side in camera.size_px)), -1)
         self._taps = plan.taps_at(pixels)
         x, y = np.moveaxis(camera.locate(pixels), -1, 0)
         columns, rows = (np.asarray(side, np.float32) for side in plan.sheet.pixel(Point(x, y)))
-        self._expected = cv2.remap(cloth.picture, columns, rows, cv2.INTER_LINEAR).astype(np.float32)
+        self._expected = cv2.remap(background.picture, columns, rows, cv2.INTER_LINEAR).astype(np.float32)
         # A hand is much the colour of brightly lit wood, so only the cloth is asked.
-        self._is_cloth = _same_hue(self._expected, cloth.rgb.astype(np.float32))
+        self._is_cloth = _same_hue(self._expected, background.rgb.astype(np.float32))
         self._cells = np.full((*pixels.shape[:2], 4), (*[_GAIN_UNITS] * 3, 0), np.float32)
         self._t = -math.inf
         self._last: LightMap | None = None
 
     def measure(self, frame: Frame, pose: Pose, to_rgb: NDArray[np.float64]) -> LightMap | None:
-        """None if the light is even. `to_rgb` undoes whatever has changed over the whole table."""
+        """The map, or None if the light is even. `to_rgb` undoes what has changed over the whole table."""
         if abs(frame.t - self._t) < _FRESH_S:
             return self._last
         read = self._taps.warped(pose.warp).read(frame)

@@ -1,4 +1,4 @@
-"""A piece's outline, traced to a fraction of a pixel."""
+"""Sub-pixel refinement: a piece's outline, traced to a fraction of a pixel."""
 
 from __future__ import annotations
 
@@ -27,6 +27,8 @@ _TURN_RAD = 0.01
 
 @dataclass(frozen=True, slots=True)
 class OutlineTrace:
+    """The centre and heading of a traced outline, and the centre's error."""
+
     apparent: Point
     heading_rad: float
     sigma_mm: float
@@ -36,7 +38,7 @@ def trace(detector: Detector, fit: Fit) -> OutlineTrace:
     """Find the edge along spokes from the centre, and fit the outline that this camera would see."""
     appearance, camera, centre = fit.appearance, detector.view.plan.camera, fit.apparent
     heading, sigma, tones = rough_heading(detector, fit), math.inf, from_black(detector.tones)
-    painted = detector.view.cloth.painted[detector.part]
+    painted = detector.view.background.painted[detector.part]
     for _ in range(3):
         radii = appearance.radii(camera, centre, heading)
         reach = radii[:, None] + appearance.edge.span_mm

@@ -51,7 +51,7 @@ def gate_mm(track: Track, t: float) -> float:
 
 
 def log_odds(track: Track, detection: Detection) -> float:
-    """That the detection is of this track's piece."""
+    """The log-odds that the detection is of this track's piece."""
     at, t, motion = detection.apparent, detection.t, track.motion
     # One that is known to be missing may claim any plain piece, even out of its turn to be sought.
     anywhere = track.vacant and detection.plain and not motion.coasting(t) and t - track.seen_t > _SHOT_S
@@ -74,7 +74,7 @@ def log_odds(track: Track, detection: Detection) -> float:
 def associate(
     tracks: Sequence[Track], detections: Sequence[Detection], known: Sequence[Footprint]
 ) -> dict[Track, Detection]:
-    """The likeliest pairing."""
+    """The likeliest pairing of tracks with detections, leaving out any that lie on `known` pieces."""
     if not (things := _things(detections, known)):
         return {}
     best = [[max(thing, key=lambda each: log_odds(track, each)) for thing in things] for track in tracks]
@@ -100,7 +100,7 @@ def _claim(track: Track, thing: Detection) -> float:
 
 
 def _is_another_s(track: Track, thing: Detection, tracks: Sequence[Track]) -> bool:
-    """A figure that may well be under the hand cannot take what is beside an opponent who has just set off.
+    """Whether the thing is beside an opponent who has just set off, and this figure may be under a hand.
 
     That opponent may be too blurred to fit its own kit at all.
     """
@@ -117,7 +117,7 @@ def _is_another_s(track: Track, thing: Detection, tracks: Sequence[Track]) -> bo
 
 
 def _may_streak_there(track: Track, streak: Detection) -> bool:
-    """A streak has no shape, and a scrap of sleeve gives one too. So a piece must just have set off."""
+    """Whether the piece has just set off that way. A streak has no shape, and a sleeve gives one too."""
     if not (track.kind.ball or track.resting) and streak.t - track.plain_t > _SHOT_S:
         return False
     reach_mm = math.inf if track.kind.ball else _OUT_OF_HIDING_MM
@@ -131,7 +131,7 @@ def _may_streak_there(track: Track, streak: Detection) -> bool:
 
 
 def _things(detections: Sequence[Detection], known: Sequence[Footprint]) -> list[list[Detection]]:
-    """Detections in one place are rival accounts of one thing."""
+    """The detections grouped by place. Those in one place are rival readings of one thing."""
     things: list[list[Detection]] = []
     for detection in sorted(detections, key=lambda each: -each.log_odds):
         at = detection.apparent

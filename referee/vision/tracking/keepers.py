@@ -62,8 +62,43 @@ _OUTLINE_HEIGHT_MM = RIM_HEIGHT_MM / 2
 """Seen aslant, his base's outline runs from the foot of its near side to the top of its far side."""
 
 
+class Keepers:
+    """Follows, by template matching, each football keeper who has no track. It never alters a track."""
+
+    def __init__(self, pitch: Pitch, roster: Roster) -> None:
+        self._pitch, self._roster = pitch, roster
+        self._keepers: dict[tuple[Team, Side], _Keeper] = {}
+        self._tracked: Mapping[Piece, Seen] = {}
+        self._own: Mapping[Piece, Seen] = {}
+        self._all: Mapping[Piece, Seen] = {}
+
+    def follow(self, view: View, tracks: Sequence[Track], hands: Occlusion) -> None:
+        if not isinstance(self._pitch, FootballPitch):
+            return
+        kept = {track.piece.team for track in tracks if track.piece.keeper}
+        ends = {team: self._roster.end_of(team) for team in Team if team not in kept}
+        self._keepers = {
+            (team, end): self._keepers.get((team, end)) or _Keeper(self._pitch, end)
+            for team, end in ends.items()
+        }
+        for keeper in self._keepers.values():
+            keeper.follow(view, tracks, hands)
+        self._roster.on_own_base = {
+            team: keeper.apparent for (team, _), keeper in self._keepers.items() if keeper.proven
+        }
+
+    def added_to(self, tracked: Mapping[Piece, Seen]) -> Mapping[Piece, Seen]:
+        """The tracked pieces and these keepers. It is the same mapping as last time, if there is no news."""
+        own = {keeper_of(team): keeper.seen for (team, _), keeper in self._keepers.items() if keeper.seen}
+        if tracked is not self._tracked or own != self._own:
+            self._tracked, self._own, self._all = tracked, own, {**tracked, **own}
+        return self._all
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Template:
+    """A keeper's picture, to match in later frames."""
+
     contrast: Floats
     mask: Floats
     """1 on his base and body, so that what passes beside him counts for nothing."""
@@ -83,13 +118,13 @@ class GoalMouth:
     def whole(self, view: View, tracks: Sequence[Track]) -> Patch:
         part = self._on_sheet(view, slice(0, self._rows), slice(0, self._columns))
         tones, rows = view.tones(view.plan.part(*part)), slice(_HALF_MM, -_HALF_MM, _SAMPLE_MM)
-        samples, unpainted = np.sort(tones[rows], axis=0), view.cloth.painted[part][rows].mean(0) < 0.5
+        samples, unpainted = np.sort(tones[rows], axis=0), view.background.painted[part][rows].mean(0) < 0.5
         self._bare[:] = samples[len(samples) // 2]
-        self._gains[:] = _PER_NOISE / view.cloth.noise * unpainted[:, None]
+        self._gains[:] = _PER_NOISE / view.background.noise * unpainted[:, None]
         return _patch(view, (tones - self._bare) * self._gains, self._corner, tracks)
 
     def around(self, view: View, tracks: Sequence[Track], at: Point, reach_mm: int) -> Patch:
-        """Enough to match a template that far from a place, against the background of the last whole."""
+        """The patch for matching a template that far from a place. Its background is the last `whole`'s."""
         half = _HALF_MM + reach_mm
         rows, columns = (
             slice(max(round(middle) - half, 0), min(round(middle) + half + 1, size))
@@ -106,6 +141,8 @@ class GoalMouth:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Patch:
+    """A part of a goal mouth in one frame, as its contrast with the bare table."""
+
     contrast: Floats
     """It saturates, so that a green base on green counts nearly as much as a white one."""
     corner: Point
@@ -117,7 +154,7 @@ class Patch:
         return Point(self.corner.x + left + _HALF_MM, self.corner.y - top - _HALF_MM), best
 
     def template(self, lean: Point) -> Template | None:
-        """Of the round thing that stands by itself here, if there is just one. `lean` is to its head."""
+        """A template of the one round thing that stands by itself here, if any. `lean` is to its head."""
         steps = np.arange(-_HALF_MM, _HALF_MM + 1)
         offsets = steps + 1j * steps[:, None]
         distances, clear = np.abs(offsets), np.ones(offsets.shape, np.float32)
@@ -146,67 +183,6 @@ class Patch:
         return Template(square * mask[..., None], mask, radius)
 
 
-def _patch(view: View, difference: Floats, corner: Point, tracks: Sequence[Track]) -> Patch:
-    contrast = cast(Floats, difference / cv2.merge([cv2.sqrt(1 + _power(difference))] * 3))
-    for track in tracks:
-        base = round(track.apparent.x - corner.x), round(corner.y - track.apparent.y)
-        cv2.circle(contrast, base, round(track.kind.outline.long_mm / 2) + _BLEED_MM, (0,), -1)
-        if track.piece.team:
-            paint_figure(contrast, base, lean_mm(view.plan.camera, track.apparent))
-    return Patch(contrast, corner)
-
-
-def _runs_on(square: Floats, inside: NDArray[np.bool_], outside: NDArray[np.bool_]) -> bool:
-    """Whether a round thing's colour goes on beyond it in a broad band, as a fingertip's does."""
-    power = _power(square)
-    colour = np.median(square[inside & (power >= np.median(power[inside]))], axis=0)
-    alike = _power(square - colour) < _SAME_COLOUR**2 * np.square(colour).sum()
-    broad = cv2.erode(alike.view(np.uint8), np.ones((_FINGER_MM, 1)), borderValue=(0,))
-    return bool(broad[outside].any())
-
-
-def _power(contrast: Floats) -> Floats:
-    return cast(Floats, cv2.transform(contrast * contrast, np.ones((1, 3))))
-
-
-def _correlate(picture: ArrayLike, kernel: ArrayLike) -> Floats:
-    picture, kernel = np.asarray(picture, np.float32), np.asarray(kernel, np.float32)
-    return cast(Floats, cv2.matchTemplate(picture, kernel, cv2.TM_CCORR))
-
-
-class Keepers:
-    """One for each football team that has no keeper among its tracks. They never alter a track."""
-
-    def __init__(self, pitch: Pitch, roster: Roster) -> None:
-        self._pitch, self._roster = pitch, roster
-        self._keepers: dict[tuple[Team, Side], _Keeper] = {}
-        self._tracked: Mapping[Piece, Seen] = {}
-        self._own: Mapping[Piece, Seen] = {}
-        self._all: Mapping[Piece, Seen] = {}
-
-    def follow(self, view: View, tracks: Sequence[Track], hands: Occlusion) -> None:
-        if not isinstance(self._pitch, FootballPitch):
-            return
-        kept = {track.piece.team for track in tracks if track.piece.keeper}
-        ends = {team: self._roster.end_of(team) for team in Team if team not in kept}
-        self._keepers = {
-            (team, end): self._keepers.get((team, end)) or _Keeper(self._pitch, end)
-            for team, end in ends.items()
-        }
-        for keeper in self._keepers.values():
-            keeper.follow(view, tracks, hands)
-        self._roster.on_own_base = {
-            team: keeper.apparent for (team, _), keeper in self._keepers.items() if keeper.proven
-        }
-
-    def added_to(self, tracked: Mapping[Piece, Seen]) -> Mapping[Piece, Seen]:
-        """The same mapping as last time, if there is no news."""
-        own = {keeper_of(team): keeper.seen for (team, _), keeper in self._keepers.items() if keeper.seen}
-        if tracked is not self._tracked or own != self._own:
-            self._tracked, self._own, self._all = tracked, own, {**tracked, **own}
-        return self._all
-
-
 class _Keeper:
     def __init__(self, pitch: FootballPitch, end: Side) -> None:
         self._mouth = GoalMouth(pitch, end)
@@ -233,10 +209,10 @@ class _Keeper:
             self._missed(t)
             return
         if self._template:
-            at, likeness = self._search(view, showing, self._template)
+            at, correlation = self._search(view, showing, self._template)
             taken = any(math.dist(at, track.apparent) < track.kind.outline.mean_radius_mm for track in near)
-            if likeness > _ALIKE and not taken and hands.distance_mm(at) > _CLEAR_MM:
-                self._found(view, at, likeness, Outline.circle(2 * self._template.radius_mm))
+            if correlation > _ALIKE and not taken and hands.distance_mm(at) > _CLEAR_MM:
+                self._found(view, at, correlation, Outline.circle(2 * self._template.radius_mm))
                 return
         self._missed(t)
         # A piece that has gone astray may be the very thing that stands in the mouth.
@@ -247,12 +223,12 @@ class _Keeper:
 
     def _search(self, view: View, showing: Sequence[Track], template: Template) -> tuple[Point, float]:
         if self._in_view:
-            at, likeness = self._mouth.around(view, showing, self.apparent, _NEARBY_MM).match(template)
-            if likeness > _ALIKE and math.dist(at, self.apparent) < _NEARBY_MM:
-                return at, likeness
+            at, correlation = self._mouth.around(view, showing, self.apparent, _NEARBY_MM).match(template)
+            if correlation > _ALIKE and math.dist(at, self.apparent) < _NEARBY_MM:
+                return at, correlation
         return self._mouth.whole(view, showing).match(template)
 
-    def _found(self, view: View, at: Point, likeness: float, outline: Outline) -> None:
+    def _found(self, view: View, at: Point, correlation: float, outline: Outline) -> None:
         t, moved = view.frame.t, math.dist(at, self.apparent) > _MOVED_MM
         self._matched_since_t = min(self._matched_since_t, t)
         if self.seen is None and t - self._matched_since_t < _PROBATION_S:
@@ -264,7 +240,7 @@ class _Keeper:
         self._seen_t, self.proven, still = t, True, t - self._moved_t >= _STILL_S
         if still and self.seen and self.seen.motion is Motion.STILL:
             return
-        sigma_mm = math.hypot(_SIGMA_MM, _UNLIKE_SIGMA_MM * (1 - likeness), view.pose_sigma_mm)
+        sigma_mm = math.hypot(_SIGMA_MM, _UNLIKE_SIGMA_MM * (1 - correlation), view.pose_sigma_mm)
         position = Position(view.plan.camera.beneath(at, _OUTLINE_HEIGHT_MM), outline, sigma_mm)
         moving = self.seen is not None and not still
         self.seen = (
@@ -277,3 +253,31 @@ class _Keeper:
             self.seen = None  # He may be anywhere, or have been exchanged for another.
         elif self.seen and self._in_view:
             self.seen = Seen(self.seen.position, Motion.HIDDEN, self._seen_t)
+
+
+def _patch(view: View, difference: Floats, corner: Point, tracks: Sequence[Track]) -> Patch:
+    contrast = cast(Floats, difference / cv2.merge([cv2.sqrt(1 + _power(difference))] * 3))
+    for track in tracks:
+        base = round(track.apparent.x - corner.x), round(corner.y - track.apparent.y)
+        cv2.circle(contrast, base, round(track.kind.outline.long_mm / 2) + _BLEED_MM, (0,), -1)
+        if track.piece.team:
+            paint_figure(contrast, base, lean_mm(view.plan.camera, track.apparent))
+    return Patch(contrast, corner)
+
+
+def _runs_on(square: Floats, inside: NDArray[np.bool_], outside: NDArray[np.bool_]) -> bool:
+    """Whether a round thing's colour goes on beyond it in a broad band, as a fingertip's does."""
+    power = _power(square)
+    colour = np.median(square[inside & (power >= np.median(power[inside]))], axis=0)
+    alike = _power(square - colour) < _SAME_COLOUR**2 * np.square(colour).sum()
+    broad = cv2.erode(alike.view(np.uint8), np.ones((_FINGER_MM, 1)), borderValue=(0,))
+    return bool(broad[outside].any())
+
+
+def _power(contrast: Floats) -> Floats:
+    return cast(Floats, cv2.transform(contrast * contrast, np.ones((1, 3))))
+
+
+def _correlate(picture: ArrayLike, kernel: ArrayLike) -> Floats:
+    picture, kernel = np.asarray(picture, np.float32), np.asarray(kernel, np.float32)
+    return cast(Floats, cv2.matchTemplate(picture, kernel, cv2.TM_CCORR))

@@ -1,4 +1,4 @@
-"""Where tracks come from: every piece at the start, and any that turns up or is mistaken later."""
+"""Track management: starts a track for every piece, and mends those that are lost or mistaken later."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _EVERY_S = 0.25
 _ON_THE_LINE_MM = 20
 """A piece on the line may appear this far beyond it."""
 _MOST_STRANGERS, _MOST_BULGES, _MOST_PROOFS = 3, 2, 2
-"""The close looks that one census may take: at things that stand apart, at clutter, and at look-alikes."""
+"""The close looks that one review may take: at things that stand apart, at clutter, and at look-alikes."""
 _OVERLAPPING = 0.7
 """Two pieces cannot both stand within this share of the distance at which they would touch."""
 _LONG_HIDDEN_S = 1.0
@@ -53,42 +53,13 @@ _ABSENT, _CLEAR_MM, _SHIFTED_MM = -0.25, 30.0, 4
 _T = TypeVar("_T")
 
 
-class InitialSearch:
-    def __init__(self, view: View, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> None:
-        self.view = view
-        self.found: list[Identity] = []
-        self._looks, self._taken = self._look(extractor, kinds), 0
-
-    def advance(self, t: float) -> bool:
-        """Take the looks that are due by then, and say whether that was the last of them."""
-        elapsed_s = t - self.view.frame.t
-        due = _LOOKS_PER_S * elapsed_s if elapsed_s < _LONGEST_S else math.inf
-        while self._taken < due:
-            if not next(self._looks, False):
-                return True
-            self._taken += 1
-        return False
-
-    def _look(self, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> Iterator[bool]:
-        foreground = extractor.extract(self.view, ())
-        tried: list[Point] = []
-        for _ in range(_ROUNDS):
-            known = [piece.detection.footprint for piece in self.found]
-            places = [at for at in extractor.less(foreground, known).bulges() if not among(at, tried)]
-            tried += places
-            for piece in look_at_each(self.view, places, kinds, known):
-                if piece:
-                    self.found.append(piece)
-                yield True
-            if len(self.found) == len(known):
-                return
-
-
 class Lifecycle:
+    """Starts tracks, and a few times a second reviews them against the foreground."""
+
     def __init__(self, tracks: Tracks, kinds: Sequence[Appearance], pitch: Pitch, roster: Roster) -> None:
         self._tracks, self._kinds, self._pitch, self._roster = tracks, kinds, pitch, roster
         self._team_size = min(kind.count for kind in kinds if kind.team)
-        self._taken_t, self._turn = -math.inf, 0
+        self._reviewed_t, self._turn = -math.inf, 0
         self._opening: InitialSearch | None = None
         self._hands: Hands | None = None
         self._strangers: list[Point] = []
@@ -97,7 +68,7 @@ class Lifecycle:
         """Small things that stay put and are no piece: a post that has been moved, a spare ball, a kicker."""
 
     def is_due(self, t: float) -> bool:
-        return t - self._taken_t >= _EVERY_S
+        return t - self._reviewed_t >= _EVERY_S
 
     def open(self, view: View, extractor: ForegroundExtractor) -> None:
         """Find every piece, over the first few frames."""
@@ -105,13 +76,14 @@ class Lifecycle:
             return
         # A picture from before a knock is no use through the camera as it stands after it.
         if self._opening is None or self._opening.view.plan is not view.plan:
-            self._opening, self._taken_t = InitialSearch(view, extractor, self._kinds), view.frame.t
+            self._opening, self._reviewed_t = InitialSearch(view, extractor, self._kinds), view.frame.t
         if self._opening.advance(view.frame.t):
             self._admit_all(self._opening.view, self._opening.found)
             self._opening = None
 
-    def take_census(self, view: View, foreground: Foreground) -> None:
-        self._taken_t, self._turn, self._hands = view.frame.t, self._turn + 1, foreground.hands
+    def review(self, view: View, foreground: Foreground) -> None:
+        """Checks a few doubtful tracks, and looks for pieces in what no track explains."""
+        self._reviewed_t, self._turn, self._hands = view.frame.t, self._turn + 1, foreground.hands
         self._oust_departed(view, foreground.hands)
         self._unmask_look_alikes(view, foreground.hands)
         self._oust_overlapped(view, [track.footprint for track in self._tracks.all if track.standing])
@@ -134,7 +106,7 @@ class Lifecycle:
             self._admit(view, detection)
 
     def _shared_out(self, figures: Sequence[Identity]) -> list[Detection]:
-        """A figure that could be either side's goes to the side that is short, if the other has too many."""
+        """The figures' detections. A doubtful one goes from a side with too many to a side that is short."""
         bases = {figure: figure.detection for figure in figures}
         for figure in sorted(figures, key=lambda figure: figure.lead):
             own, other = figure.detection, figure.otherwise
@@ -144,7 +116,7 @@ class Lifecycle:
         return list(bases.values())
 
     def _oust_departed(self, view: View, hands: Hands) -> None:
-        """Print that a piece hid at set-up can pass for the edge of a base, or for something over it."""
+        """Marks as gone figures that no longer fit. Print that one hid at set-up can pass for its edge."""
         tracks = self._tracks.all
         doubted = [t for t in tracks if t.resting and not t.vacant and (t.hidden or t.unproven)]
         figures = [t for t in doubted if t.piece.team and not t.piece.keeper]
@@ -155,7 +127,7 @@ class Lifecycle:
                 self._tracks.oust(track, view.frame.t)
 
     def _unmask_look_alikes(self, view: View, hands: Hands) -> None:
-        """A search for a figure can settle for an opponent or the ball, if that is all there is to find."""
+        """Corrects a track that settled for an opponent or the ball, as a search can, finding no better."""
         doubted = [track for track in self._tracks.all if track.unproven and track.standing]
         doubted = [track for track in doubted if not hands.near(track.apparent, _IN_ITS_SHADOW_MM)]
         for track in self._in_turn(doubted, _MOST_PROOFS):
@@ -172,13 +144,13 @@ class Lifecycle:
                     self._account_for(view, piece.detection)
 
     def _oust_overlapped(self, view: View, standing: Sequence[Footprint]) -> None:
-        """A place that another piece has taken never shows bare, yet its owner has left it."""
+        """Marks as gone the hidden pieces in whose place another stands, since that never shows bare."""
         for track in self._tracks.all:
             if self._long_hidden(track) and any(_overlap(track.footprint, piece) for piece in standing):
                 self._tracks.oust(track, view.frame.t)
 
     def _look_for_newcomers(self, view: View, foreground: Foreground) -> None:
-        """Only what has stood unexplained since the last census is worth a close look."""
+        """Looks closely at what has stood unexplained since the last review."""
         self.fixtures = [place for place in self.fixtures if foreground.holds(place)]
         earlier = self._strangers
         self._strangers = [b.apparent for b in foreground.blobs if not among(b.apparent, self.fixtures)]
@@ -192,7 +164,7 @@ class Lifecycle:
                 self.fixtures.append(place)
 
     def _look_among_clutter(self, view: View, foreground: Foreground) -> None:
-        """A missing piece may have been set down against something larger, as a front row is at a scrum."""
+        """Looks for missing pieces against larger things, as a front row is set down at a scrum."""
         missing = [track for track in self._tracks.all if track.vacant and self._long_hidden(track)]
         earlier, self._bulges = self._bulges, foreground.bulges() if missing else []
         apart = [*self._strangers, *self.fixtures]
@@ -203,7 +175,7 @@ class Lifecycle:
                 self._account_for(view, piece.detection)
 
     def _look_at_the_fallen(self, view: View) -> None:
-        """A figure that was only hard to make out stands there after all."""
+        """Checks whether a figure taken to have fallen was only hard to make out."""
         for track in self._in_turn([track for track in self._tracks.all if track.fallen], 1):
             for piece in identify(view, [track.apparent], self._kinds, self._tracks.in_view(but=track)):
                 if piece.detection.plain:
@@ -219,7 +191,7 @@ class Lifecycle:
         return any(self._account_for(view, detection) for detection in detections)
 
     def _account_for(self, view: View, detection: Detection) -> bool:
-        """A piece that turns up is one that went missing, if any did."""
+        """Gives a piece that has turned up to a track that went missing, or else to a new one."""
         if self._tracks.come_home(view, detection):
             return True
         self._oust_overlapped(view, [detection.footprint])
@@ -263,7 +235,7 @@ class Lifecycle:
         return [track for track in self._tracks.all if track.kind is kind]
 
     def _may_replace(self, kind: Appearance, lead: float) -> bool:
-        """One of that kind must be missing, unless it is beyond doubt that the teams have changed places."""
+        """Whether that kind may take a track's place: one is missing, or the teams have surely swapped."""
         missing = any(track.hidden and (track.vacant or kind.ball) for track in self._kin(kind))
         return lead > _LOOK_ALIKE_LEAD if missing else lead > _UNMISTAKABLE_LEAD and not kind.ball
 
@@ -271,10 +243,10 @@ class Lifecycle:
         return self._hands is not None and self._hands.touches(track.apparent)
 
     def _long_hidden(self, track: Track) -> bool:
-        return track.hidden and self._taken_t - track.seen_t > _LONG_HIDDEN_S
+        return track.hidden and self._reviewed_t - track.seen_t > _LONG_HIDDEN_S
 
     def _in_turn(self, waiting: Sequence[_T], most: int) -> list[_T]:
-        """So many of them, and others at the next census."""
+        """At most so many of those waiting. Others come at the next review."""
         first = self._turn * most % len(waiting) if len(waiting) > most else 0
         return [*waiting[first:], *waiting[:first]][:most]
 
@@ -284,6 +256,39 @@ class Lifecycle:
 
     def _on_pitch(self, at: Point) -> bool:
         return self._pitch.beyond_mm(at) < _ON_THE_LINE_MM
+
+
+class InitialSearch:
+    """The search for every piece in one view, spread over the next few frames to bound the work."""
+
+    def __init__(self, view: View, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> None:
+        self.view = view
+        self.found: list[Identity] = []
+        self._looks, self._taken = self._look(extractor, kinds), 0
+
+    def advance(self, t: float) -> bool:
+        """Take the looks that are due by then, and say whether that was the last of them."""
+        elapsed_s = t - self.view.frame.t
+        due = _LOOKS_PER_S * elapsed_s if elapsed_s < _LONGEST_S else math.inf
+        while self._taken < due:
+            if not next(self._looks, False):
+                return True
+            self._taken += 1
+        return False
+
+    def _look(self, extractor: ForegroundExtractor, kinds: Sequence[Appearance]) -> Iterator[bool]:
+        foreground = extractor.extract(self.view, ())
+        tried: list[Point] = []
+        for _ in range(_ROUNDS):
+            known = [piece.detection.footprint for piece in self.found]
+            places = [at for at in extractor.less(foreground, known).bulges() if not among(at, tried)]
+            tried += places
+            for piece in look_at_each(self.view, places, kinds, known):
+                if piece:
+                    self.found.append(piece)
+                yield True
+            if len(self.found) == len(known):
+                return
 
 
 def _left(view: View, track: Track) -> bool:

@@ -34,6 +34,8 @@ _HARD_BLOW_MM_S, _LEAP_SLACK_MM, _LEAP_LOG_ODDS = 1500.0, 16.0, -4.5
 
 
 class MotionState(Enum):
+    """The modes of the motion model."""
+
     RESTING = auto()
     MOVING = auto()
     """Sliding, rolling, rocking or held: which of those is for the event stage to say."""
@@ -41,6 +43,8 @@ class MotionState(Enum):
 
 
 class MotionModel:
+    """Predicts one piece's place: at constant velocity for a moment, and otherwise where it last was."""
+
     def __init__(self, first: Detection) -> None:
         self.state = MotionState.RESTING
         self.last = first
@@ -64,14 +68,14 @@ class MotionModel:
         return Point(self.last.apparent.x + ahead.real, self.last.apparent.y + ahead.imag)
 
     def log_odds_on_course(self, at: Point, t: float) -> float:
-        """Of a coasting piece being there, against its being just where it is predicted."""
+        """The log-odds of a coasting piece being there, against its being just where it is predicted."""
         off_mm, since_s = math.dist(at, self.predicted(t)), t - self.last.t
         usual_mm = _OFF_COURSE_MM + _OFF_COURSE_SHARE * self.speed_mm_s * since_s
         leap = off_mm > _LEAP_SLACK_MM + (self.speed_mm_s + _HARD_BLOW_MM_S) * since_s
         return -_OFF_COURSE_TAIL * math.log1p(off_mm / usual_mm) + _LEAP_LOG_ODDS * leap
 
     def advance(self, detection: Detection, since_t: float) -> None:
-        """It has come there from where it was at `since_t`."""
+        """Moves the piece to a detection, from where it was at `since_t`."""
         if self.state is not MotionState.MOVING:
             self._recent.clear()
         stride = complex(*detection.apparent) - complex(*self.last.apparent)
@@ -98,12 +102,12 @@ class MotionModel:
 
 
 def travel_log_odds(start: Point, end: Point) -> float:
-    """Of an unseen move being so long, against its going nowhere."""
+    """The log-odds of an unseen move being so long, against its going nowhere."""
     return -_TRAVEL_TAIL * math.log1p(math.dist(start, end) / _TRAVEL_MM)
 
 
 def averaged(detections: Sequence[Detection]) -> Detection:
-    """Of one resting place. Most of their error is shared, so the mean is no surer than the best of them."""
+    """The mean of detections of one resting place. They share most of their error, so it is no surer."""
     weights = [each.sigma_mm**-4 for each in detections]
     middle = Point(
         *(statistics.fmean([each.apparent[axis] for each in detections], weights) for axis in (0, 1))

@@ -19,6 +19,8 @@ from referee.vision.tracking.tracks import Tracks
 
 
 class PieceTracker:
+    """Runs the steps of tracking on each view: foreground, search, falls, lifecycle and keepers."""
+
     def __init__(self, table: Table, background: Background, plan: Plan, home_end: Side) -> None:
         self._pitch = table.pitch
         looks = [*table.kits.items(), (None, table.ball)]
@@ -34,12 +36,12 @@ class PieceTracker:
         self._occlusion = CLEAR
 
     def look_from(self, plan: Plan) -> None:
-        """The camera has moved; the pieces have not."""
+        """Changes to the plan of a camera that has moved. The pieces have not."""
         self._extractor.look_from(plan)
         self.tracks.look_from(plan)
 
     def follow(self, view: View) -> None:
-        """Account for every piece that the last glance did not."""
+        """Finds every piece that the last check for changes did not account for."""
         self._follow_tracks(view)
         if self.tracks.all:
             self._keepers.follow(view, self.tracks.all, self._occlusion)
@@ -53,7 +55,7 @@ class PieceTracker:
         return Sighting(t, pieces, blind, self._occlusion, self._roster.home_end)
 
     def _follow_tracks(self, view: View) -> None:
-        """If all are settled, the mask can wait too."""
+        """Updates the tracks and the occlusion mask. If all the tracks are settled, the mask can wait too."""
         t, tracks, fixtures = view.frame.t, self.tracks, self._lifecycle.fixtures
         tracks.detections = []
         if not tracks.all:
@@ -68,6 +70,6 @@ class PieceTracker:
         for track, lying in self._toppling.find(t, tracks.all, foreground, fixtures).items():
             tracks.fell(track, lying)
         if self._lifecycle.is_due(t):
-            self._lifecycle.take_census(view, self._extractor.less(foreground, tracks.in_view()))
+            self._lifecycle.review(view, self._extractor.less(foreground, tracks.in_view()))
         found = [track.footprint for track in unsettled if not track.hidden]
         self._occlusion = self._extractor.occlusion(foreground, found)

@@ -22,6 +22,8 @@ _SAME_BASE_MM = 11.0
 
 
 class Roster:
+    """Names the figures, and is the one place in vision and events that works out which end is home's."""
+
     def __init__(self, pitch: Pitch, home_end: Side) -> None:
         self._pitch = pitch
         self.home_end = home_end
@@ -41,7 +43,7 @@ class Roster:
         return home_end is not None
 
     def name(self, team: Team, at: Point, kin: Sequence[Track]) -> Piece:
-        """For a figure that is new to its team."""
+        """The name for a figure that is new to its team."""
         if self._may_keep(team, at) and not any(track.piece.keeper for track in kin):
             return keeper_of(team)
         return _outfielder(team, kin)
@@ -72,7 +74,7 @@ class Roster:
             keeper.piece, heir.piece = heir.piece, keeper.piece
 
     def _may_keep(self, team: Team, at: Point) -> bool:
-        """A figure beside a keeper on his own base is a defender. One in his very place is that keeper."""
+        """Whether a figure there may be the keeper. One beside a keeper on his own base is a defender."""
         return self._in_goal_area(team, at) and math.dist(at, self.on_own_base.get(team, at)) < _SAME_BASE_MM
 
     def _in_goal_area(self, team: Team, at: Point) -> bool:
@@ -81,7 +83,7 @@ class Roster:
 
 
 def _within(area: Area, end: Side, at: Point) -> bool:
-    """Or behind it, in the goal."""
+    """Whether a point is in that area, or behind it in the goal."""
     return end * at.x > abs(area.front.middle_mm) and abs(at.y) < abs(area.sides[Side.of(at.y)].middle_mm)
 
 

@@ -17,11 +17,11 @@ from referee.vision.tracking.association import ON_COURSE_MM, associate, gate_mm
 from referee.vision.tracking.motion_model import JUST_LEFT_S
 from referee.vision.tracking.track import Track
 
-TRACE_FITS = 2.0
-WINDOW_PIXELS_PER_FIT = 3_000
 UNHURRIED_S = 0.03
 """In a lull, or over budget, a piece that is lying low is looked for only as often as a slow camera would."""
 
+_TRACE_FITS, _PIXELS_PER_FIT = 2.0, 3_000
+"""Work is counted in fits: a trace costs so many, and so many pixels cost one."""
 _FITS_PER_S = 250.0
 """About half of one core of a computer four times slower than a desktop."""
 _BURST_FITS = 25.0
@@ -53,17 +53,19 @@ _BALL_GONE_EVERY_S = 0.15
 _MOST_HIDDEN, _MOST_HIDDEN_THRIFTY = 4, 2
 """How many long-hidden pieces one frame looks for: within budget, and over it."""
 _MOST_BLOBS, _MOST_BLOBS_THRIFTY = 8, 3
-"""And how many unexplained things it looks at, nearest first. The census comes to the rest."""
+"""And how many unexplained things it looks at, nearest first. The lifecycle's review comes to the rest."""
 _STREAKY_HALF_MM = 30
 """A blob longer than two pieces is dear to look at, and is a streak or part of a hand."""
 _ROUGH_MM, _CAREFUL_BELOW_MM_S = 1.0, 20
 """A piece that has moved less than a rough fit's error, plus this speed's worth, may have stopped."""
 _BLURRED_MM_S, _LONGEST_EXPOSURE_S = 600, 0.014
 """Faster than this, a ball can be smeared by a third of its width."""
-_WIDEST_WINDOW_MM = 60
+_WIDEST_HALF_MM = 60
 
 
 class Budget:
+    """The work that searching may still do, in fits. It is counted, not timed, so that results repeat."""
+
     def __init__(self) -> None:
         self._fits = _BURST_FITS
         self._t = 0.0
@@ -130,7 +132,7 @@ class Search:
         return found
 
     def _due(self, tracks: Sequence[Track]) -> list[Track]:
-        """Pieces that have been out of sight for a while are looked for less often, and in turn."""
+        """The tracks to look for now. Those long out of sight are looked for less often, and in turn."""
         due = [track for track in tracks if self._t - track.sought_t >= self._interval_s(track)]
         if self._thrifty:
             lying_low = [track for track in tracks if track.lying_low(self._t)]
@@ -150,8 +152,8 @@ class Search:
         return not track.lying_low(self._t) and (track.vacant or track.motion.speed_mm_s > _BLURRED_MM_S)
 
     def _detector(self, at: Point, half_mm: int, fits: int) -> Detector:
-        """Paid for, along with that many fits in it."""
-        self._budget.spend((1 + fits) * (2 * half_mm + 1) ** 2 / WINDOW_PIXELS_PER_FIT)
+        """A detector, charged to the budget along with that many fits in it."""
+        self._budget.spend((1 + fits) * (2 * half_mm + 1) ** 2 / _PIXELS_PER_FIT)
         return Detector(self._view, at, half_mm, self._known, self._hands)
 
     def _noted(self, detector: Detector, fit: Fit, *, apart: bool) -> Detection:
@@ -177,7 +179,7 @@ class Search:
         return {track: self._accept(track, detection) for track, detection in genuine}
 
     def _is_look_alike(self, track: Track, detection: Detection, wanted: set[Appearance]) -> bool:
-        """A piece picked up afresh must look more like its own kind than any other that is missing."""
+        """Whether a piece picked up afresh is more likely a finger, or another kind that is missing."""
         off_mm = math.dist(detection.apparent, track.motion.predicted(self._t))
         expected, coasting = off_mm < _FAR_MM, track.motion.coasting(self._t)
         flying = coasting and track.motion.speed_mm_s > _BLURRED_MM_S
@@ -270,9 +272,9 @@ class Search:
         if track.kind.ball and unseen_s < JUST_LEFT_S and abs(velocity) > _BLURRED_MM_S and not fit.veiled:
             # An outline fits anywhere along a streak; the ball's place is the streak's middle.
             half_blur = velocity * _LONGEST_EXPOSURE_S / 2
-            half_mm = min(track.kind.zones.half + round(1.5 * abs(half_blur)), _WIDEST_WINDOW_MM)
+            half_mm = min(track.kind.zones.half + round(1.5 * abs(half_blur)), _WIDEST_HALF_MM)
             wide = self._detector(fit.apparent, half_mm, fits=0)
             fit = replace(fit, apparent=wide.streak_middle(track.kind, fit.apparent, half_blur))
-        self._budget.spend(TRACE_FITS * slow)
+        self._budget.spend(_TRACE_FITS * slow)
         self._known.append(Footprint(fit.apparent, track.kind))
         return measured(detector, fit, closely=slow, apart=detection.apart)

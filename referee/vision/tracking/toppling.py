@@ -26,6 +26,8 @@ _SIGMA_MM = 6.0
 
 
 class Toppling:
+    """Matches missing figures to blobs in their colours that have come to lie near by."""
+
     def __init__(self) -> None:
         self._lying: dict[Track, tuple[Point, float]] = {}
         """For each missing figure, what it may be, and since when that has lain there."""

@@ -49,6 +49,8 @@ class RestingPlace:
 
 
 class Track:
+    """One piece's motion model, what is reported of it, and the doubts about where it is."""
+
     def __init__(self, piece: Piece, first: Detection, camera: Camera) -> None:
         self.piece, self.kind, self.camera = piece, first.kind, camera
         self.motion = MotionModel(first)
@@ -90,7 +92,7 @@ class Track:
 
     @property
     def standing(self) -> bool:
-        """At rest and in view."""
+        """Whether it is at rest and in view."""
         return self.seen.motion is Motion.STILL
 
     @property
@@ -99,12 +101,12 @@ class Track:
 
     @property
     def vacant(self) -> bool:
-        """The bare table has shown where the piece should be."""
+        """Whether the bare table has shown where the piece should be."""
         return self._vacant_since_t is not None
 
     @property
     def suspect(self) -> bool:
-        """It is a ball, picked up again on so poor a fit that the true one may be elsewhere."""
+        """Whether it is a ball, picked up again on so poor a fit that the true one may be elsewhere."""
         return self.kind.ball and self.unproven and self.motion.last.merit < _SCRUMMER_MERIT
 
     @property
@@ -118,12 +120,12 @@ class Track:
         return self._vacant_since_t is not None and t - self._vacant_since_t > GONE_AFTER_S
 
     def lying_low(self, t: float) -> bool:
-        """Out of sight, with no sign that it is on its way anywhere."""
+        """Whether it is out of sight, with no sign that it is on its way anywhere."""
         just_left = self.vacant and t - self.seen_t < JUST_LEFT_S
         return self.hidden and not (just_left or self.motion.coasting(t))
 
     def stay(self, t: float) -> None:
-        """It has been seen, unmoved."""
+        """Notes that it has been seen, unmoved."""
         self._sighted(t)
         self.plain_t = t
         self._glimpses.clear()
@@ -131,6 +133,7 @@ class Track:
             self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
 
     def found(self, detection: Detection) -> None:
+        """Takes a detection. A faint one is only a glimpse, and moves nothing until others bear it out."""
         if self._is_unmoved(detection):
             self.stay(detection.t)
             self._read(detection)
@@ -156,7 +159,7 @@ class Track:
         self.seen = Seen(self._position(rest.detection), Motion.STILL, rest.since_t, self.seen.touched)
 
     def go_back(self, left: RestingPlace, t: float) -> None:
-        """It was there all along."""
+        """Returns it to the place that it seemed to have left, where it was all along."""
         self.left = None
         self.rest(left)
         self.stay(t)
@@ -167,7 +170,7 @@ class Track:
         self.seen = Seen(self._position(lying), Motion.FALLEN, lying.t)
 
     def lie(self, t: float) -> None:
-        """It has been seen where it fell."""
+        """Notes that it has been seen where it fell."""
         self._sighted(t)
         if self.hidden:
             self.seen = Seen(self.seen.position, Motion.FALLEN, self.motion.last.t)
@@ -184,12 +187,12 @@ class Track:
             self.seen = Seen(self.seen.position, Motion.HIDDEN, self.seen_t, vacated=self.vacant)
 
     def oust(self, t: float) -> None:
-        """What stands in its place is some other piece."""
+        """Notes that what stands in its place is some other piece."""
         self._ousted = True
         self.missed(t, vacant=True)
 
     def look_from(self, camera: Camera) -> None:
-        """The camera has moved; the piece has not."""
+        """Changes to a camera that has moved. The piece has not."""
         self.camera, self.left = camera, None
         apparent = camera.against_cloth(self.seen.position.at, self.kind.height_mm)
         self.motion.last = replace(self.motion.last, apparent=apparent)
@@ -241,7 +244,7 @@ class Track:
         return later.t - glimpse.t < _GLIMPSE_LASTS_S and roundabout < _DETOUR * direct + 2 * glimpse.sigma_mm
 
     def _bears_out(self, glimpses: list[Detection], faint: Detection) -> bool:
-        """Faint ones are believed if they keep a piece's shape, end in the net or fly clear of hands."""
+        """Whether faint detections are believed: they keep a piece's shape, end in the net or fly clear."""
         if not glimpses:
             return False
         if faint.sharp and sum(glimpse.sharp for glimpse in glimpses) >= 2:

@@ -41,6 +41,8 @@ _NUDGED_MM, _SWAP_LOG_ODDS = 25.0, 0.5
 
 
 class Tracks:
+    """All the tracks, and the choice of which need searching for in each frame."""
+
     def __init__(self) -> None:
         self.all: list[Track] = []
         self.detections: list[Detection] = []
@@ -51,7 +53,7 @@ class Tracks:
         self._followed_t = -math.inf
 
     def seen(self, t: float) -> Mapping[Piece, Seen]:
-        """The same mapping as last time, if there is no news."""
+        """What is known of each piece. It is the same mapping as last time, if there is no news."""
         present = [track for track in self.all if not track.gone(t)]
         same = len(present) == len(self._seen) and all(
             track.seen is seen and track.piece is piece
@@ -64,13 +66,13 @@ class Tracks:
     def in_view(self, but: Track | None = None) -> list[Footprint]:
         return [track.footprint for track in self.all if not track.hidden and track is not but]
 
-    def glance(self, view: View) -> int:
+    def check_for_changes(self, view: View) -> int:
         """Look at the resting pieces, and count those that have just changed."""
         self._unchanged = self._changes.look(view)
         return sum(not same and track.standing for track, same in zip(self.all, self._unchanged, strict=True))
 
     def unsettled(self, t: float) -> list[Track]:
-        """Those that need more than the last glance."""
+        """The tracks that need more than the last check for changes."""
         self._budget.advance(t)
         unsettled = []
         for track, same in zip(self.all, self._unchanged, strict=True):
@@ -147,12 +149,12 @@ class Tracks:
         self._changes.forget(self.all.index(track))
 
     def oust(self, track: Track, t: float) -> None:
-        """What stands in its place is some other piece."""
+        """Notes that what stands in a track's place is some other piece."""
         track.oust(t)
         self._changes.forget(self.all.index(track))
 
     def look_from(self, plan: Plan) -> None:
-        """The camera has moved; the pieces have not."""
+        """Changes to the plan of a camera that has moved. The pieces have not."""
         for slot, track in enumerate(self.all):
             track.look_from(plan.camera)
             self._changes.aim(slot, plan, track.apparent, track.kind.outline.mean_radius_mm)
@@ -161,7 +163,7 @@ class Tracks:
         return {track for track, same in zip(self.all, self._unchanged, strict=True) if same}
 
     def _mend_names(self, track: Track, detection: Detection) -> bool:
-        """Of two team-mates under a hand, the wrong one may have been taken for the one that came out.
+        """Swaps the names of two team-mates, if the wrong one was taken to have come out from under a hand.
 
         That shows when the other turns up by where the first had stood. So it was the other that moved.
         """
@@ -182,7 +184,7 @@ class Tracks:
         return False
 
     def _note_neighbours(self, foreground: Foreground) -> None:
-        """What the hands and the moving pieces may have done to the rest."""
+        """Notes what the hands and the moving pieces may have done to the rest."""
         moving = [
             track for track in self.all if track.motion.state is MotionState.MOVING and not track.hidden
         ]
