@@ -1,7 +1,5 @@
 """Measuring the printed two-inch card, as a check that owes nothing to the tape or the lines' positions."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The background picture: the empty table, made from the set-up picture by patching over the pieces."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Learns both kits and the ball from the line-up, and what players would call their colours."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Fits the camera and its lens, so that the traced lines are straight, square and as far apart as taped."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

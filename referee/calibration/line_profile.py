@@ -1,7 +1,5 @@
 """A traced line as it was drawn: its middle, its waver and the width of its paint."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

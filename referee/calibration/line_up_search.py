@@ -1,7 +1,5 @@
 """Finds the line-up in a recording that may open with anything, and calibrates from it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 

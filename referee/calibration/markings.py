@@ -1,7 +1,5 @@
 """Which markings each game has, where on a cloth to look for them, and the sweep that finds them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypedDict

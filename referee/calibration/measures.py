@@ -1,7 +1,5 @@
 """What the player measures with a tape."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from referee.errors import InputError

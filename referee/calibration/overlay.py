@@ -1,7 +1,5 @@
 """The set-up picture with what calibration found drawn on it, for the player to check."""
 
-from __future__ import annotations
-
 import math
 
 import cv2

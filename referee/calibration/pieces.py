@@ -1,7 +1,5 @@
 """Finds the pieces in a set-up picture before anything is known of their colours."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

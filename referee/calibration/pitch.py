@@ -1,7 +1,5 @@
 """From a picture and a tape measure to a camera and the lines of a pitch."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Ridge detection and a Hough transform: long thin lines, found before anything is known of the camera."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

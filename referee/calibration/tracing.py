@@ -1,7 +1,5 @@
 """Following a line along the cloth, from a rough idea of where it is."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import cv2

@@ -1,7 +1,5 @@
 """Puts stories together from an explanation: who began each, what it touched, and the lines crossed."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 
 from referee.events.brushes import Brush, Brushes

@@ -1,7 +1,5 @@
 """Whether, when and by how much a path takes the ball out of play."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from referee.events import Crossing

@@ -1,7 +1,5 @@
 """Brushes: touches that set nothing moving. They are soft, or off a keeper, or between two moving pieces."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace

@@ -3,8 +3,6 @@
 Every weight is the logarithm of a density over where the piece went, so causes of any kind can be compared.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace

@@ -4,8 +4,6 @@ Three things can show it, and any may be missing: the path of one reaches the ot
 towards the other, and the other moves straight away from the blow. Nearness alone is never a touch.
 """
 
-from __future__ import annotations
-
 import cmath
 import math
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The event stage's entry point: sightings in, events out."""
 
-from __future__ import annotations
-
 import math
 
 from referee.events import Doubt, Event, Settled, Tick, ViewBack, ViewLost

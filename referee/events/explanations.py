@@ -4,8 +4,6 @@ An explanation gives each move one cause. They are weighed together, since a fig
 itself have been flicked, however faintly that showed.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Mapping, Sequence

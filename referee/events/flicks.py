@@ -1,7 +1,5 @@
 """Tells each flick as soon as its explanation is firm, or with its runner-up once no more will be learnt."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Sequence

@@ -5,8 +5,6 @@ unfold in time, so for each guess at the kick's lift there is one true track on 
 guess is the one that makes it straight and steady.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

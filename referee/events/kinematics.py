@@ -5,8 +5,6 @@ speed, and the hand stays with it. Each is tried from every moment at which it c
 sightings and against the frames that showed nothing: those count only where the piece would have shown.
 """
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections import deque

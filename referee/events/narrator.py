@@ -1,7 +1,5 @@
 """Writes a story out as events."""
 
-from __future__ import annotations
-
 import cmath
 import math
 from dataclasses import replace

@@ -3,8 +3,6 @@
 Each is a broad prior, not a threshold: it says how surprising something is, and the evidence can outweigh it.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Where one move of a piece ends and the next begins, when no rest was seen between them."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A story is one flick or carry as one explanation has it. What has been told is never explained again."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace

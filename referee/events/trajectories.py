@@ -1,7 +1,5 @@
 """The recent history of every piece: where it has rested, the moves that it has made, and what hid it."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping

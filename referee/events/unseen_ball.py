@@ -1,7 +1,5 @@
 """Moves of the ball that nothing showed: its release from a hand, and a shot that is never seen again."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The lines of a pitch, as they were measured on the cloth."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Everything that calibration learns about one table."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

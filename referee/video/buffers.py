@@ -1,7 +1,5 @@
 """Frames that wait between two threads: for a slower reader, or decoded ahead of need."""
 
-from __future__ import annotations
-
 import threading
 from collections import deque
 from collections.abc import Generator

@@ -1,7 +1,5 @@
 """Frames from a live source, on one clock, though the source may stall, vanish and come back."""
 
-from __future__ import annotations
-
 import math
 import statistics
 import threading

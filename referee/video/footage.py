@@ -1,7 +1,5 @@
 """A match's video: one file, or several that follow one another."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager

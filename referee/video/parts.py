@@ -1,7 +1,5 @@
 """The files of one match, checked and laid end to end by the pictures on either side of each cut."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Recording a match as it is played: H.264 in Matroska, readable wherever it is cut off."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import shutil

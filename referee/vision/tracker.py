@@ -1,7 +1,5 @@
 """Vision's entry point: frames in, sightings out."""
 
-from __future__ import annotations
-
 from statistics import fmean
 
 from referee.errors import InputError

@@ -4,8 +4,6 @@ Sway, creep and a jolt are measured as a warp of the picture, and the reference 
 when that fails are the lines searched for, and the reference fitted again.
 """
 
-from __future__ import annotations
-
 import math
 from enum import Enum, auto
 

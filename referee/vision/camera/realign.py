@@ -1,7 +1,5 @@
 """Pose estimation after a knock: places the camera again from one frame's lines, with its lens unchanged."""
 
-from __future__ import annotations
-
 import itertools
 from dataclasses import dataclass, replace
 

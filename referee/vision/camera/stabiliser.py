@@ -1,7 +1,5 @@
 """Image stabilisation: measures the picture's small movements from the lines, so that they can be undone."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field, replace
 

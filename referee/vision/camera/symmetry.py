@@ -4,8 +4,6 @@ A pitch's lines are the same in a mirror and from either end. Its lettering, cre
 are not, and the table file's picture holds them.
 """
 
-from __future__ import annotations
-
 from enum import Enum
 
 import cv2

@@ -1,7 +1,5 @@
 """The appearance model: what one kind of piece looks like, learnt from its portraits."""
 
-from __future__ import annotations
-
 import math
 from typing import cast
 

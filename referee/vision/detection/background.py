@@ -4,8 +4,6 @@ Colours are turned into *tones*: the first channel runs from black through the c
 towards white, and the third is square to both. A shadow then only scales the first channel.
 """
 
-from __future__ import annotations
-
 from typing import cast
 
 import cv2

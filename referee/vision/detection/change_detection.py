@@ -1,7 +1,5 @@
 """Change detection: the cheap test, run on every frame, that resting pieces are where they were."""
 
-from __future__ import annotations
-
 import math
 from typing import cast
 

@@ -3,8 +3,6 @@
 The set-up picture shows a piece in one light. Shade, gloss and blur are added to its colours by sampling.
 """
 
-from __future__ import annotations
-
 from typing import cast
 
 import cv2

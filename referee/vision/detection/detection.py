@@ -1,7 +1,5 @@
 """What the detector reports: where a piece seems to be, how well that is known, and how likely it is."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The detector: fits one kind of piece, by its colours, to a small square of the plan."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Edge measurement: where a piece ends, along a spoke from its centre."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import cast

@@ -1,7 +1,5 @@
 """Classification: which kind of piece, if any, stands at each of some places."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Illumination correction: one frame, read as tones under the light of the set-up picture."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import cast
 

@@ -1,7 +1,5 @@
 """Sub-pixel refinement: a piece's outline, traced to a fraction of a pixel."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

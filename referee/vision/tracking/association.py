@@ -3,8 +3,6 @@
 A track may go unassigned at no cost, so a fingertip is not taken for the figure that it hides.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Track management: starts a track for every piece, and mends those that are lost or mistaken later."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The motion model: where a piece may be now, from how it was last seen to move."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections import deque

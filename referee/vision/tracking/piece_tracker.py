@@ -1,7 +1,5 @@
 """Follows every piece through views of the table."""
 
-from __future__ import annotations
-
 from referee.table.blindness import Blindness
 from referee.table.geometry import Side
 from referee.table.sighting import CLEAR, Sighting

@@ -3,8 +3,6 @@
 Vision is not told of half-time. The teams have changed ends when they stand lined up the other way round.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Where to run the detector in one frame, within a budget of counted work."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -4,8 +4,6 @@ On its side it is nothing like its portrait. But it went missing just now, and s
 in its colours has come to lie near by.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

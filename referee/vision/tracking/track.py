@@ -1,7 +1,5 @@
 """One piece, followed from frame to frame."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

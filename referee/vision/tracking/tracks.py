@@ -4,8 +4,6 @@ A piece moves only on the evidence of being seen somewhere else. Until then it k
 long it is hidden.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 
