@@ -30,6 +30,8 @@ Job = Callable[[], Sequence[Subject]]
 
 
 class Row(NamedTuple):
+    """One subject's line of the report."""
+
     group: str
     game: str
     marks: Marks

@@ -35,7 +35,7 @@ def measure(name: str, cache: Path) -> Figures:
 
 
 def limits_from(figures: Figures) -> Figures:
-    """Rounded outwards, so that the figures meet them."""
+    """Limits made of those figures, rounded outwards so that the figures meet them."""
     ceilings = {name: figures[name] + _SLACK.get(name, 0) for name in (*_COUNTED, *_SLACK)}
     rounded = {name: math.ceil(100 * value) / 100 for name, value in ceilings.items() if math.isfinite(value)}
     return {"right": math.floor(100 * figures["right"]) / 100, **rounded}

@@ -41,7 +41,7 @@ def digest(*parts: object) -> str:
 
 
 def stamp(path: Path) -> str:
-    """Changes when the file does, without reading all of a long video."""
+    """A key that changes when the file does, made without reading all of a long video."""
     status = path.stat()
     return digest(path.resolve(), status.st_size, status.st_mtime_ns)
 

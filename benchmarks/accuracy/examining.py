@@ -11,6 +11,8 @@ from referee.errors import InputError
 
 @dataclass(frozen=True)
 class Result:
+    """The calls that the referee made on a subject, and their marks."""
+
     marks: Marks
     calls: list[Entry]
 

@@ -32,7 +32,7 @@ _KEY = "Ball, base and gap are errors in mm, and delay is in seconds, each at th
 
 
 def figures_of(marks: Marks) -> Figures:
-    """A figure with nothing to go on is not a number."""
+    """The figures that sum up those marks. One with nothing to go on is not a number."""
     count, minutes = len(marks.verdicts), marks.seconds / 60
     return {
         "minutes": minutes,
@@ -63,7 +63,7 @@ def table_of(rows: Mapping[str, Figures]) -> str:
 
 
 def parse_limits(text: str) -> Figures:
-    """From, say, `right=95,wrong=1`."""
+    """The limits in a text such as `right=95,wrong=1`."""
     limits = {name: float(value) for name, value in (pair.split("=") for pair in text.split(",") if pair)}
     if unknown := limits.keys() - _COLUMNS.keys():
         raise ValueError(f"no figure is called {', '.join(unknown)}")
@@ -71,7 +71,7 @@ def parse_limits(text: str) -> Figures:
 
 
 def shortfalls(figures: Figures, limits: Figures) -> list[str]:
-    """A figure that could not be measured meets no limit."""
+    """The limits that are not met. A figure that could not be measured meets none."""
     return [
         f"{name} is {figures[name]:.2f}, and must be at {'least' if name in _FLOORS else 'most'} {limit:g}"
         for name, limit in limits.items()

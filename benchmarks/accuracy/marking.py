@@ -32,7 +32,7 @@ _BEHIND_THE_NET_MM = 22.0
 
 
 class Verdict(StrEnum):
-    """From best to worst."""
+    """The mark for one call, from best to worst."""
 
     RIGHT = "right"
     ASKED = "asked"
@@ -41,7 +41,7 @@ class Verdict(StrEnum):
 
 @dataclass
 class Marks:
-    """Of one subject, or of several added together."""
+    """The marks of one subject, or of several added together."""
 
     verdicts: list[Verdict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -74,7 +74,7 @@ class Marks:
 
 
 def mark_calls(truth: Log, calls: list[Entry]) -> Marks:
-    """`calls` are the lines of `calls.jsonl`. One that was later withdrawn was still made."""
+    """Marks the lines of `calls.jsonl`. A call that was later withdrawn was still made."""
     marks = _mark_scores(truth, calls)
     marks.questions = sum(not call["sure"] for call in calls)
     left = [call for call in calls if call["call"] in _TURNS | _WHISTLES]
@@ -101,7 +101,7 @@ def mark_calls(truth: Log, calls: list[Entry]) -> Marks:
 
 
 def mark_failure(truth: Log, why: str) -> Marks:
-    """The referee refused the footage, so every call is wrong."""
+    """The marks for footage that the referee refused: every call is wrong."""
     marks = _mark_scores(truth, [])
     marks.verdicts, marks.notes = [Verdict.WRONG] * max(len(truth["calls"]), 1), [f"failed: {why}"]
     return marks
@@ -113,7 +113,7 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def mark_positions(truth: Log, tracks_csv: str, measures: Log) -> Marks:
-    """At each moment of rest, every true place is matched with the nearest piece of its team."""
+    """Marks `tracks.csv`. At each moment of rest, every true place takes the nearest piece of its team."""
     marks, latest = Marks(), {}
     rows = deque(sorted(csv.DictReader(io.StringIO(tracks_csv)), key=lambda row: float(row["t"])))
     half_length, half_width = measures["length"] / 2, measures["width"] / 2

@@ -29,7 +29,7 @@ _FEEDING = __name__, "benchmarks.accuracy.model_tracker", "benchmarks.accuracy.t
 
 
 class FedTake(Subject):
-    """It is seen as the preset that it was played under would film it, with the switches `words` on top."""
+    """A take, seen as the preset that it was played under would film it, with the switches `words` on top."""
 
     is_passage = True
 
