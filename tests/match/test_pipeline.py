@@ -52,7 +52,7 @@ def play(monkeypatch):
             state=SimpleNamespace(home_attacks=Side.PLUS),
             is_holding_back=False,
         )
-        monkeypatch.setattr(umpire, "Minutes", lambda state: echo)
+        monkeypatch.setattr(umpire, "EventLog", lambda state: echo)
         run_match(source, plain_table(), Umpire(None, inputs), [SimpleNamespace(announce=run.made.append)])
         return [(decision.call, decision.decided_t) for decision in run.made]
 
