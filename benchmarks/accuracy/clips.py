@@ -25,7 +25,6 @@ _SEEING = (
     "referee.table",
     "referee.vision",
     "referee.calibration",
-    "referee.calibration.footage",
 )
 """All that a table and sightings depend on. Calibration uses vision, and a recording is fitted by both."""
 

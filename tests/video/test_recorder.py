@@ -122,13 +122,13 @@ RECORDING = """
 import resource, sys
 from pathlib import Path
 import numpy as np
-from referee.video import film, recorder
+from referee.video import recorder
 from tests.video.live import flat, wait_until
 
 recorder.RESERVE_BYTES, recorder.BACKLOG_S = 0, 100
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]),) * 2)
-added, add = [], film.Film.add
-film.Film.add = lambda *given: added.append(add(*given))
+added, add = [], recorder.MatchVideo.add
+recorder.MatchVideo.add = lambda *given: added.append(add(*given))
 video = recorder.Recorder(Path(sys.argv[1]), print)
 for n in range(150):
     frame = flat(7 + n / 50)
