@@ -1,5 +1,3 @@
-from ctypes.util import find_library
-
 import numpy as np
 import pytest
 
@@ -75,8 +73,7 @@ def test_a_fed_take_is_corrected_for_parallax(fed, hand_mesh):
         assert np.linalg.norm(last[piece].position.at - poses[number, :2]) < 1.5
 
 
-@pytest.mark.skipif(not find_library("EGL"), reason="filming needs Mesa's OpenGL")
-def test_silhouettes_hide_what_the_film_hides(fed, hand_mesh):
+def test_silhouettes_hide_what_the_film_hides(fed, hand_mesh, opengl):
     studio = Studio(fed.take, fed.look)
     frames = [int(flick["t"] * studio.camera.fps) for flick in fed.take.log["flicks"]]
     filmed = np.array([studio.compose(fed.view.times[n])[1][:20] for n in frames])
