@@ -23,9 +23,8 @@ from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import InputKind
 from referee.store.layout import RECORD
 from referee.store.repository import MatchRepository, check_not_in_play
+from referee.table import Game, Outline, Team
 from referee.table.file import save_table
-from referee.table.markings import Game
-from referee.table.pieces import Outline, Team
 from referee.video.footage import Footage
 from referee.video.timing import ReadOptions
 

@@ -74,7 +74,7 @@ def appearances_learnt_once():
 
     The key is the whole of what it was learnt from, and each tracker gets a copy of its own.
     """
-    from referee.vision.detection.appearance import Appearance  # Only once threads have been limited.
+    from referee.vision.detection.appearance import Appearance
 
     learn, learnt = Appearance.__init__, {}
 

@@ -17,9 +17,8 @@ from referee.match.history import LONGEST_NAME, Heading, History, Worded, team_n
 from referee.match.pipeline import run_match
 from referee.match.player_input import read_inputs
 from referee.match.ports import Decision, Moment
-from referee.output.publish import publish_draft
+from referee.output.publish import publish_draft, writing_review
 from referee.output.wording import clock
-from referee.output.writer import writing_review
 from referee.progress import Listener, Progress, unwatched
 from referee.rulebook.choosing import RuleFlags, check_agrees, chosen_rules
 from referee.rules import CallKind
@@ -32,8 +31,8 @@ from referee.store.recordings import SourceRecording, save_sources, sources_of
 from referee.store.reel import read_reel
 from referee.store.settings import Calibrated
 from referee.store.transcript import Transcript
+from referee.table import Team
 from referee.table.file import LARGEST_BYTES
-from referee.table.pieces import Team
 from referee.table.table import Table
 from referee.video.footage import Footage
 from referee.video.timing import ReadOptions

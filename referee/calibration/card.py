@@ -12,9 +12,8 @@ from scipy.spatial import KDTree
 from referee.calibration.card_sheet import DOT_MM
 from referee.calibration.tracing import Grey, to_grey
 from referee.errors import InputError
+from referee.table import TWO_INCHES_MM, Point
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.pieces import TWO_INCHES_MM
 from referee.table.table import Picture, Table
 from referee.video.frame import Frame
 from referee.vision.camera.lines import Floats, read_profiles

@@ -5,7 +5,7 @@
 
 import sys
 
-from referee.table.pieces import TWO_INCHES_MM
+from referee.table import TWO_INCHES_MM
 
 CARD_MM = 90.0
 DOT_MM = 18.0

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from referee.table import Point
 from referee.table.camera import Camera
-from referee.table.geometry import Point
 from referee.table.table import Picture
 from referee.vision.camera.plan import Sheet
 from referee.vision.detection.appearance import lean_mm

@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from referee.calibration.line_up_check import LineUpCount
 from referee.calibration.measures import Measures
 from referee.errors import InputError
-from referee.table.markings import Game
+from referee.table import Game
 
 
 class NoPitchError(InputError):

@@ -12,10 +12,8 @@ from numpy.typing import ArrayLike
 from referee.calibration import pieces
 from referee.calibration.empty_cloth import without_pieces
 from referee.errors import InputError
-from referee.table.geometry import Point
+from referee.table import Outline, Pitch, Point, RugbyPitch, Team
 from referee.table.line_up import is_lined_up
-from referee.table.markings import Pitch, RugbyPitch
-from referee.table.pieces import Outline, Team
 from referee.table.table import Look, Picture, Portrait
 from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan

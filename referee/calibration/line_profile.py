@@ -11,9 +11,8 @@ from scipy.optimize import least_squares
 from scipy.special import ndtr
 
 from referee.calibration.tracing import STATION_MM, Grey, LineTrace, scatter
+from referee.table import Line, Measured, Point
 from referee.table.camera import Camera
-from referee.table.geometry import Measured, Point
-from referee.table.markings import Line
 from referee.vision.camera.lines import Floats, Paint, Stations, course, read_profiles
 
 _SMOOTHING = np.array([-2, 3, 6, 7, 6, 3, -2]) / 21

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.calibration import pieces
+from referee.table import FootballPitch, Point, RugbyPitch
 from referee.table.camera import Camera
-from referee.table.geometry import Point
 from referee.table.line_up import is_lined_up
-from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.table import Picture
 from referee.video.frame import Frame
 from referee.vision.camera.plan import Floats, Plan, Sheet

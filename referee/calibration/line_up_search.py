@@ -9,7 +9,7 @@ from referee.calibration.measures import Measures
 from referee.calibration.pitch import fit_pitch
 from referee.calibration.setup import calibrate
 from referee.errors import InputError
-from referee.table.markings import Game
+from referee.table import Game
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.video.limits import LONGEST_SETTING_UP_S

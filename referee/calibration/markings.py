@@ -11,9 +11,8 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from referee.calibration import failures
 from referee.calibration.measures import Measures
 from referee.calibration.tracing import STATION_MM, Grey
+from referee.table import Area, Axis, FootballPitch, Game, Line, Point, RugbyPitch, Side
 from referee.table.camera import Camera
-from referee.table.geometry import Axis, Point, Side
-from referee.table.markings import Area, FootballPitch, Game, Line, RugbyPitch
 from referee.vision.camera.lines import Floats, Paint, Stations, read_profiles
 
 SOLID = 0.6

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from referee.errors import InputError
-from referee.table.markings import Game
-from referee.table.pieces import Outline
+from referee.table import Game, Outline
 
 # Each range takes in every table-top set, yet is too narrow for the same size in centimetres or inches.
 _LENGTH_MM = (400.0, 2500.0)

@@ -5,10 +5,8 @@ import math
 import cv2
 import numpy as np
 
+from referee.table import RIM_HEIGHT_MM, FootballPitch, Line, Outline, Point, Team
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.markings import FootballPitch, Line
-from referee.table.pieces import RIM_HEIGHT_MM, Outline, Team
 from referee.table.table import Look, Picture, Portrait, Table
 from referee.vision.camera.lines import Floats, course, markings
 

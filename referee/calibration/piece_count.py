@@ -6,9 +6,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from referee.table.geometry import Point
+from referee.table import BALL, Point, Team
 from referee.table.line_up import home_end_of
-from referee.table.pieces import BALL, Team
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.video.stillness import Thumbnail

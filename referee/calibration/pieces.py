@@ -8,10 +8,8 @@ from typing import cast
 import cv2
 import numpy as np
 
+from referee.table import Outline, Pitch, Point
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.markings import Pitch
-from referee.table.pieces import Outline
 from referee.table.table import Picture
 from referee.vision.camera.plan import Floats, Sheet
 from referee.vision.detection.background import Background

@@ -14,9 +14,8 @@ from referee.calibration.markings import MarkingSweep, boundary, lay_out, redraw
 from referee.calibration.measures import Measures
 from referee.calibration.tracing import Grey, LineTrace, to_grey, trace
 from referee.errors import InputError
+from referee.table import FootballPitch, Line, Point, RugbyPitch
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.markings import FootballPitch, Line, RugbyPitch
 from referee.table.table import Picture
 from referee.vision.camera.lines import Floats, Paint, Stations, markings
 

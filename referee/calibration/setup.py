@@ -11,7 +11,7 @@ from referee.calibration.kits import learn_line_up
 from referee.calibration.measures import Measures
 from referee.calibration.pitch import PitchFit, fit_pitch
 from referee.errors import InputError
-from referee.table.pieces import Outline
+from referee.table import Outline
 from referee.table.table import Table
 from referee.video.frame import Frame, Plane
 from referee.vision.camera.chroma_offset import colour_shift_px

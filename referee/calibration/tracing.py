@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
+from referee.table import Line
 from referee.table.camera import Camera
-from referee.table.markings import Line
 from referee.vision.camera.lines import Floats, Indices, Paint, Stations, read_profiles, spread
 
 Grey = NDArray[np.float32]

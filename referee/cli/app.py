@@ -7,41 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from referee import __version__
-from referee.cli.flags import (
-    CAMERA_HEIGHT,
-    GAME,
-    LENGTH,
-    TABLE,
-    WIDTH,
-    Ball,
-    Base,
-    Corners,
-    Fps,
-    HomeFolder,
-    LevelWord,
-    Mains,
-    Options,
-    Posts,
-    Rules,
-    Setup,
-    Slowed,
-    Source,
-    Speaker,
-    Start,
-    Strip,
-    home_in,
-    parse_ball,
-    parse_corners,
-    parse_posts,
-    parse_time,
-    repository_in,
-)
+from referee.cli import flags
+from referee.cli.flags import argument, option
 from referee.cli.subcommands import dispute, matches
 from referee.errors import InputError
-from referee.table.markings import Game
+from referee.table import Game
 
 if TYPE_CHECKING:
     from referee.calibration.measures import Measures
@@ -75,7 +48,7 @@ def _options(
 
 @app.command()
 def demo(
-    out: Annotated[Path, Option(metavar="DIR", help="Where to put the results.")] = Path("referee-demo"),
+    out: Annotated[Path, option("DIR", "Where to put the results.")] = Path("referee-demo"),
 ) -> None:
     """Calibrate and referee a bundled football clip and a bundled rugby clip."""
     from referee.cli.demo import run_demo
@@ -85,47 +58,44 @@ def demo(
 
 @app.command()
 def calibrate(
-    setup: Setup,
-    game: Annotated[Game, GAME],
-    length: Annotated[float, LENGTH],
-    width: Annotated[float, WIDTH],
-    camera_height: Annotated[float, CAMERA_HEIGHT],
-    out: Annotated[Path, Option(metavar="TABLE", help="The table file to write.", show_default=False)],
-    base: Base = None,
-    ball: Ball = None,
-    posts: Posts = None,
-    corners: Corners = None,
+    setup: flags.Setup,
+    game: Annotated[Game, flags.GAME],
+    length: Annotated[float, flags.LENGTH],
+    width: Annotated[float, flags.WIDTH],
+    camera_height: Annotated[float, flags.CAMERA_HEIGHT],
+    out: Annotated[Path, option("TABLE", "The table file to write.")],
+    base: flags.Base = None,
+    ball: flags.Ball = None,
+    posts: flags.Posts = None,
+    corners: flags.Corners = None,
 ) -> None:
     """Learn a table from its set-up picture and a tape measure."""
     from referee.cli.calibrate import run_calibrate
 
     measures = _measures(game, length, width, camera_height, base, ball, posts)
-    run_calibrate(setup, measures, None if corners is None else parse_corners(corners), out)
+    run_calibrate(setup, measures, None if corners is None else flags.parse_corners(corners), out)
 
 
 @app.command()
 def kits(
-    setup: Setup,
-    table: Annotated[Path, TABLE],
-    base: Base = None,
-    ball: Ball = None,
+    setup: flags.Setup,
+    table: Annotated[Path, flags.TABLE],
+    base: flags.Base = None,
+    ball: flags.Ball = None,
     out: Annotated[
-        Path | None, Option(metavar="TABLE", help="Write a new table file, rather than update the old one.")
+        Path | None, option("TABLE", "Write a new table file, rather than update the old one.")
     ] = None,
 ) -> None:
     """Learn other teams or another ball on a table that is already calibrated."""
     from referee.cli.calibrate import run_kits
 
-    run_kits(setup, table, base, None if ball is None else parse_ball(ball), out or table)
+    run_kits(setup, table, base, None if ball is None else flags.parse_ball(ball), out or table)
 
 
 @app.command()
 def check(
-    picture: Annotated[
-        Path,
-        Argument(metavar="PICTURE", help="A photo or video of the card on the pitch.", show_default=False),
-    ],
-    table: Annotated[Path, TABLE],
+    picture: Annotated[Path, argument("PICTURE", "A photo or video of the card on the pitch.")],
+    table: Annotated[Path, flags.TABLE],
 ) -> None:
     """Measure the printed two-inch card, to see how true a calibration is."""
     from referee.cli.check import run_check
@@ -135,61 +105,53 @@ def check(
 
 @app.command()
 def review(
-    videos: Annotated[
-        list[Path],
-        Argument(metavar="VIDEO...", help="A recording of play, or its parts in order.", show_default=False),
-    ],
+    videos: Annotated[list[Path], argument("VIDEO...", "A recording of play, or its parts in order.")],
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Where to put the results; by default, in the library.")
+        Path | None, option("DIR", "Where to put the results; by default, in the library.")
     ] = None,
-    table: Annotated[Path | None, TABLE] = None,
-    rules: Rules = None,
-    options: Options = None,
-    level: LevelWord = None,
-    start: Start = None,
-    inputs: Annotated[
-        Path | None, Option(metavar="FILE", help="What the players said, a JSON object a line.")
-    ] = None,
+    table: Annotated[Path | None, flags.TABLE] = None,
+    rules: flags.Rules = None,
+    options: flags.Options = None,
+    level: flags.LevelWord = None,
+    start: flags.Start = None,
+    inputs: Annotated[Path | None, option("FILE", "What the players said, a JSON object a line.")] = None,
     record: Annotated[
         Path | None,
-        Option(
-            metavar="FILE", help="Also write the match record here as play goes, so that it survives a crash."
-        ),
+        option("FILE", "Also write the match record here as play goes, so that it survives a crash."),
     ] = None,
     resume: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Carry on the match in this record: VIDEO is its next recording."),
+        Path | None, option("FILE", "Carry on the match in this record: VIDEO is its next recording.")
     ] = None,
     names: Annotated[
         tuple[str, str] | None,
-        Option(metavar="HOME AWAY", help="The teams' names, the one that lines up on the left first."),
+        option("HOME AWAY", "The teams' names, the one that lines up on the left first."),
     ] = None,
-    fps: Fps = None,
-    slowed: Slowed = None,
+    fps: flags.Fps = None,
+    slowed: flags.Slowed = None,
     no_report: Annotated[
         bool, Option("--no-report", help="Skip the report, with its pictures and clips.")
     ] = False,
-    home: HomeFolder = None,
-    game: Annotated[Game | None, GAME] = None,
-    length: Annotated[float | None, LENGTH] = None,
-    width: Annotated[float | None, WIDTH] = None,
-    camera_height: Annotated[float | None, CAMERA_HEIGHT] = None,
-    base: Base = None,
-    ball: Ball = None,
-    posts: Posts = None,
-    corners: Corners = None,
+    home: flags.HomeFolder = None,
+    game: Annotated[Game | None, flags.GAME] = None,
+    length: Annotated[float | None, flags.LENGTH] = None,
+    width: Annotated[float | None, flags.WIDTH] = None,
+    camera_height: Annotated[float | None, flags.CAMERA_HEIGHT] = None,
+    base: flags.Base = None,
+    ball: flags.Ball = None,
+    posts: flags.Posts = None,
+    corners: flags.Corners = None,
 ) -> None:
     """Referee a recording. Give either --table, or the measurements to calibrate from its line-up."""
     from referee.app.review import Request
     from referee.cli.review import run_review
     from referee.rulebook.choosing import RuleFlags
-    from referee.table.pieces import Team
+    from referee.table import Team
     from referee.video.timing import ReadOptions
 
     measures = _measures_if_given(
         game, length, width, camera_height, base, ball, posts, corners, table, resume
     )
-    with nullcontext(out) if out else repository_in(home).reserving() as folder:
+    with nullcontext(out) if out else flags.repository_in(home).reserving() as folder:
         request = Request(
             videos=tuple(videos),
             out=folder,
@@ -199,7 +161,7 @@ def review(
             reading=ReadOptions(fps, slowed),
             names=dict(zip(Team, names or (), strict=False)),
             report=not no_report,
-            corners=None if corners is None else parse_corners(corners),
+            corners=None if corners is None else flags.parse_corners(corners),
             record=record,
             resume=resume,
         )
@@ -208,22 +170,20 @@ def review(
 
 @app.command()
 def debug(
-    video: Annotated[Path, Argument(metavar="VIDEO", help="A recording of play.", show_default=False)],
-    time: Annotated[
-        str, Argument(metavar="TIME", help="The moment, such as 73.0 or 1:13.", show_default=False)
-    ],
-    out: Annotated[Path, Option(metavar="PICTURE", help="The PNG file to write.", show_default=False)],
-    table: Annotated[Path | None, TABLE] = None,
-    fps: Fps = None,
-    slowed: Slowed = None,
-    game: Annotated[Game | None, GAME] = None,
-    length: Annotated[float | None, LENGTH] = None,
-    width: Annotated[float | None, WIDTH] = None,
-    camera_height: Annotated[float | None, CAMERA_HEIGHT] = None,
-    base: Base = None,
-    ball: Ball = None,
-    posts: Posts = None,
-    corners: Corners = None,
+    video: Annotated[Path, argument("VIDEO", "A recording of play.")],
+    time: Annotated[str, argument("TIME", "The moment, such as 73.0 or 1:13.")],
+    out: Annotated[Path, option("PICTURE", "The PNG file to write.")],
+    table: Annotated[Path | None, flags.TABLE] = None,
+    fps: flags.Fps = None,
+    slowed: flags.Slowed = None,
+    game: Annotated[Game | None, flags.GAME] = None,
+    length: Annotated[float | None, flags.LENGTH] = None,
+    width: Annotated[float | None, flags.WIDTH] = None,
+    camera_height: Annotated[float | None, flags.CAMERA_HEIGHT] = None,
+    base: flags.Base = None,
+    ball: flags.Ball = None,
+    posts: flags.Posts = None,
+    corners: flags.Corners = None,
 ) -> None:
     """Draw a moment of a video: the hand mask, detections, tracks, and the explanations weighed."""
     from referee.app.review import NO_TABLE
@@ -233,16 +193,14 @@ def debug(
     given = _measures_if_given(game, length, width, camera_height, base, ball, posts, corners, table) or table
     if given is None:
         raise InputError(NO_TABLE)
-    pixels = None if corners is None else parse_corners(corners)
-    run_debug(video, parse_time(time, "TIME"), given, pixels, ReadOptions(fps, slowed), out)
+    pixels = None if corners is None else flags.parse_corners(corners)
+    run_debug(video, flags.parse_time(time, "TIME"), given, pixels, ReadOptions(fps, slowed), out)
 
 
 @app.command()
 def replay(
-    record: Annotated[
-        Path, Argument(metavar="RECORD", help="A match record, such as match.db.", show_default=False)
-    ],
-    out: Annotated[Path | None, Option(metavar="DIR", help="Where to write calls.jsonl.")] = None,
+    record: Annotated[Path, argument("RECORD", "A match record, such as match.db.")],
+    out: Annotated[Path | None, option("DIR", "Where to write calls.jsonl.")] = None,
 ) -> None:
     """Show a stored match's calls, its score and clock, and what happens next."""
     from referee.cli.replay import run_replay
@@ -254,7 +212,7 @@ def replay(
 def explain(
     topic: Annotated[
         list[str] | None,
-        Argument(metavar="[TOPIC]", help="A rule set, an option, a clause such as F24, or a club's file."),
+        argument("[TOPIC]", "A rule set, an option, a clause such as F24, or a club's file."),
     ] = None,
 ) -> None:
     """List the rule sets and options, or explain one of them or a clause."""
@@ -265,24 +223,23 @@ def explain(
 
 @app.command()
 def live(
-    source: Source = None,
+    source: flags.Source = None,
     demo: Annotated[bool, Option("--demo", help="Referee a bundled clip, with no camera.")] = False,
     table: Annotated[
-        Path | None,
-        Option(metavar="TABLE", help="Start a match at once on this table, rather than from the page."),
+        Path | None, option("TABLE", "Start a match at once on this table, rather than from the page.")
     ] = None,
-    rules: Rules = None,
-    options: Options = None,
-    level: LevelWord = None,
-    start: Start = None,
+    rules: flags.Rules = None,
+    options: flags.Options = None,
+    level: flags.LevelWord = None,
+    start: flags.Start = None,
     hold: Annotated[bool, Option("--hold", help="Hold a file's first picture until a match begins.")] = False,
-    home: HomeFolder = None,
-    host: Annotated[str, Option(metavar="ADDRESS", help="Where the page listens.")] = "0.0.0.0",
+    home: flags.HomeFolder = None,
+    host: Annotated[str, option("ADDRESS", "Where the page listens.")] = "0.0.0.0",
     port: Annotated[int, Option(min=0, max=65535, metavar="NUMBER", help="The page's port.")] = 8300,
     no_page: Annotated[bool, Option("--no-page", help="Serve no page, and stop when a file ends.")] = False,
-    speaker: Speaker = None,
-    strip: Strip = 0,
-    mains: Mains = 50,
+    speaker: flags.Speaker = None,
+    strip: flags.Strip = 0,
+    mains: flags.Mains = 50,
     usb_keyboard: Annotated[
         bool, Option("--usb-keyboard", help="Take every key of a USB keyboard as a button, with no terminal.")
     ] = False,
@@ -299,49 +256,42 @@ def live(
 
 @app.command()
 def serve(
-    home: HomeFolder = None,
-    host: Annotated[str, Option(metavar="ADDRESS", help="Where the page listens.")] = "0.0.0.0",
+    home: flags.HomeFolder = None,
+    host: Annotated[str, option("ADDRESS", "Where the page listens.")] = "0.0.0.0",
     port: Annotated[int, Option(min=0, max=65535, metavar="NUMBER", help="The page's port.")] = 8301,
 ) -> None:
     """Serve the library with no camera: send a video from a phone, then read and correct its report."""
     from referee.cli.serve import run_serve
 
-    run_serve(home_in(home), host, port)
+    run_serve(flags.home_in(home), host, port)
 
 
 @app.command()
 def doctor(
-    source: Source = None,
-    home: HomeFolder = None,
-    speaker: Speaker = None,
-    strip: Strip = 0,
-    mains: Mains = 50,
+    source: flags.Source = None,
+    home: flags.HomeFolder = None,
+    speaker: flags.Speaker = None,
+    strip: flags.Strip = 0,
+    mains: flags.Mains = 50,
     buttons: Annotated[bool, Option("--buttons", help="Wait for each button to be pressed.")] = False,
 ) -> None:
     """Check the camera, light, sound, LEDs, buttons, temperature and disk, and say how to mend each."""
     from referee.cli.doctor import Examination, run_doctor
 
-    if not run_doctor(Examination(home_in(home), source, speaker, strip, mains, buttons)):
+    if not run_doctor(Examination(flags.home_in(home), source, speaker, strip, mains, buttons)):
         raise typer.Exit(1)
 
 
 @app.command("say-name")
 def say_name(
-    name: Annotated[
-        str, Argument(metavar="NAME", help="A team's name, as it is typed on the page.", show_default=False)
-    ],
-    voice: Annotated[
-        Path,
-        Option(
-            metavar="MODEL", help="A Piper voice's .onnx file, with its .json beside it.", show_default=False
-        ),
-    ],
-    home: HomeFolder = None,
+    name: Annotated[str, argument("NAME", "A team's name, as it is typed on the page.")],
+    voice: Annotated[Path, option("MODEL", "A Piper voice's .onnx file, with its .json beside it.")],
+    home: flags.HomeFolder = None,
 ) -> None:
     """Record a team's name for the referee to say, with your own copy of Piper."""
     from referee.cli.say_name import run_say_name
 
-    run_say_name(name, voice, home_in(home))
+    run_say_name(name, voice, flags.home_in(home))
 
 
 def _measures_if_given(
@@ -380,6 +330,6 @@ def _measures(
 ) -> Measures:
     from referee.calibration.measures import Measures
 
-    outline = None if ball is None else parse_ball(ball)
-    posts_mm = None if posts is None else parse_posts(posts)
+    outline = None if ball is None else flags.parse_ball(ball)
+    posts_mm = None if posts is None else flags.parse_posts(posts)
     return Measures(game, length_mm, width_mm, camera_height_mm, base_mm, outline, posts_mm)

@@ -16,8 +16,8 @@ from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.files import write_whole
 from referee.output.wording import clock
+from referee.table import Outline, Team
 from referee.table.file import load_table, save_table
-from referee.table.pieces import Outline, Team
 from referee.table.table import Picture, Table
 from referee.video.footage import Footage
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from referee.calibration.card import measure_card
 from referee.calibration.framing import framed
 from referee.cli.terminal import say
+from referee.table import TWO_INCHES_MM
 from referee.table.file import load_table
-from referee.table.pieces import TWO_INCHES_MM
 from referee.video.footage import Footage
 
 GOOD_MM = 0.5

@@ -9,8 +9,7 @@ from referee.cli.calibrate import run_calibrate
 from referee.cli.review import run_review
 from referee.cli.terminal import say
 from referee.rulebook.choosing import RuleFlags
-from referee.table.markings import Game
-from referee.table.pieces import Outline
+from referee.table import Game, Outline
 
 
 @dataclass(frozen=True, slots=True)

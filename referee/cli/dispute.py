@@ -9,15 +9,14 @@ from pathlib import Path
 
 from referee.cli.flags import is_a_folder, parse_time
 from referee.cli.terminal import progress, say, say_json, warn
-from referee.disputes.marking import Mark
 from referee.disputes.saving import own_verdict, players_verdict, save_dispute, save_missed
 from referee.disputes.schema import LONGEST_NOTE, NOTHING, Finding, PlayersVerdict
-from referee.disputes.scoring import Scored, Unusable, bundles_in, score
+from referee.disputes.scoring import Mark, Scored, Unusable, bundles_in, score
 from referee.errors import InputError
 from referee.match.history import History
 from referee.rules import NOTICES, CallKind
 from referee.store.repository import MatchRepository
-from referee.table.pieces import Team
+from referee.table import Team
 
 RIGHT = "right"
 UNUSABLE = "unusable"

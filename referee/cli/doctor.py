@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from referee.app.doctor import Diagnosis, Health, camera, computer, fittings, within
+from referee.app.doctor import Diagnosis, Health, computer, devices, within
 from referee.cli.terminal import say
 from referee.errors import InputError
 from referee.hardware.camera import source_for
@@ -73,14 +73,16 @@ def _examine(asked: Examination) -> Iterator[Diagnosis]:
 
 
 def _devices(asked: Examination, feed: Feed, manner: Manner, table: Table | None) -> Iterator[Diagnosis]:
-    yield from within(camera.LIMIT_S, "camera", Health.FAULT, partial(camera.check_camera, feed, table))
+    yield from within(
+        devices.CAMERA_LIMIT_S, "camera", Health.FAULT, partial(devices.check_camera, feed, table)
+    )
     for limit_s, topic, check in (
-        (fittings.SOUND_LIMIT_S, "sound", partial(fittings.check_sound, asked.speaker, manner)),
-        (fittings.LIGHTS_LIMIT_S, "LEDs", partial(fittings.check_lights, asked.strip_leds)),
+        (devices.SOUND_LIMIT_S, "sound", partial(devices.check_sound, asked.speaker, manner)),
+        (devices.LIGHTS_LIMIT_S, "LEDs", partial(devices.check_lights, asked.strip_leds)),
         (
-            fittings.BUTTONS_LIMIT_S,
+            devices.BUTTONS_LIMIT_S,
             "buttons",
-            partial(fittings.check_buttons, say if asked.try_buttons else None),
+            partial(devices.check_buttons, say if asked.try_buttons else None),
         ),
     ):
         yield from within(limit_s, topic, Health.WARNING, check)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from referee.errors import InputError
-from referee.table.pieces import Outline
+from referee.table import Outline
 
 _TIMES = re.compile(r"[x*\N{MULTIPLICATION SIGN}]", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:(?:(\d{1,2}):)?(\d{1,4}):)?(\d{1,6}(?:\.\d*)?)")
@@ -20,6 +20,14 @@ _CLOCK = re.compile(r"(?:(?:(\d{1,2}):)?(\d{1,4}):)?(\d{1,6}(?:\.\d*)?)")
 if TYPE_CHECKING:
     from referee.store.repository import MatchRepository
     from referee.store.settings import Home
+
+
+def argument(form: str, about: str) -> Any:
+    return Argument(metavar=form, help=about, show_default=False)
+
+
+def option(form: str, about: str) -> Any:
+    return Option(metavar=form, help=about)
 
 
 def _measure(about: str, form: str = "MM") -> typer.models.OptionInfo:
@@ -44,15 +52,10 @@ Corners = Annotated[
 ]
 Setup = Annotated[
     Path,
-    Argument(
-        metavar="SETUP",
-        help="A photo or a video: both teams in their own halves, the ball on the centre spot.",
-        show_default=False,
-    ),
+    argument("SETUP", "A photo or a video: both teams in their own halves, the ball on the centre spot."),
 ]
 Rules = Annotated[
-    str | None,
-    Option(metavar="NAME|FILE", help="A rule set, or a club's file; by default football or rugby-union."),
+    str | None, option("NAME|FILE", "A rule set, or a club's file; by default football or rugby-union.")
 ]
 Options = Annotated[
     list[str] | None,
@@ -63,35 +66,25 @@ LevelWord = Annotated[
 ]
 Start = Annotated[
     str | None,
-    Option(
-        metavar="STATE:TEAM",
-        help="kick_off, play, loose or conversion, for home or away; by default kick_off:home.",
-    ),
+    option("STATE:TEAM", "kick_off, play, loose or conversion, for home or away; by default kick_off:home."),
 ]
 Source = Annotated[
     str | None,
-    Option(
-        metavar="CAMERA",
-        help="pi, a webcam's number or device, a stream's address, or a file to play in real time. "
+    option(
+        "CAMERA",
+        "pi, a webcam's number or device, a stream's address, or a file to play in real time. "
         "By default, the first camera found.",
     ),
 ]
 HomeFolder = Annotated[
     Path | None,
-    Option(
-        metavar="DIR",
-        help="Keeps the table, settings and matches; by default ~/.local/share/subbuteo-referee.",
-    ),
+    option("DIR", "Keeps the table, settings and matches; by default ~/.local/share/subbuteo-referee."),
 ]
-Fps = Annotated[
-    float | None, Option(metavar="N", help="Frames a second, for a file with no timestamps or wrong ones.")
-]
-Slowed = Annotated[
-    float | None, Option(metavar="N", help="How many times slower than life a slow-motion file plays.")
-]
-Speaker = Annotated[str | None, Option(metavar="NAME", help="Part of the sound device's name.")]
-Strip = Annotated[int, Option(metavar="LEDS", help="The length of a WS2812 strip, if any.")]
-Mains = Annotated[int, Option(metavar="50|60", help="The mains frequency, against flicker.")]
+Fps = Annotated[float | None, option("N", "Frames a second, for a file with no timestamps or wrong ones.")]
+Slowed = Annotated[float | None, option("N", "How many times slower than life a slow-motion file plays.")]
+Speaker = Annotated[str | None, option("NAME", "Part of the sound device's name.")]
+Strip = Annotated[int, option("LEDS", "The length of a WS2812 strip, if any.")]
+Mains = Annotated[int, option("50|60", "The mains frequency, against flicker.")]
 TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
 
 

@@ -27,7 +27,7 @@ from referee.store.recordings import unfilmed
 from referee.store.repository import MatchRepository, check_not_in_play, folder_at
 from referee.store.settings import Home
 from referee.store.summary import Result, Summary
-from referee.table.pieces import Team
+from referee.table import Team
 
 
 def run_list(repository: MatchRepository, as_json: bool) -> None:

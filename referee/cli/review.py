@@ -14,7 +14,7 @@ from referee.output.wording import clock, counted, minutes
 from referee.progress import Progress
 from referee.rules import Call, State, prompt
 from referee.store.layout import CALLS, RECORD, REPORT, TRACKS, is_report
-from referee.table.pieces import Team
+from referee.table import Team
 
 
 def say_call(decision: Decision, words: str) -> None:

@@ -9,17 +9,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from referee.cli.flags import HomeFolder, Options, home_in, repository_in
+from referee.cli.flags import HomeFolder, Options, argument, home_in, option, repository_in
 
 matches = typer.Typer(help="List, open, correct, export and delete the matches that are kept.")
 
 Match = Annotated[
-    str,
-    Argument(
-        metavar="MATCH",
-        help="A name in the library, latest, or the path of any match folder or its match.db.",
-        show_default=False,
-    ),
+    str, argument("MATCH", "A name in the library, latest, or the path of any match folder or its match.db.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, for a program.")]
 
@@ -78,7 +73,7 @@ def show(match: Match, home: HomeFolder = None) -> None:
 @matches.command()
 def correct(
     match: Match,
-    call: Annotated[int, Argument(metavar="CALL", help="The call's number.", show_default=False)],
+    call: Annotated[int, argument("CALL", "The call's number.")],
     verdict: Annotated[
         VerdictWord,
         Argument(
@@ -113,18 +108,16 @@ def score(
 def judge(
     match: Match,
     rules: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="A rule set, or a club's file; by default the match's.")
+        str | None, option("NAME|FILE", "A rule set, or a club's file; by default the match's.")
     ] = None,
     options: Options = None,
-    without: Annotated[
-        list[str] | None, Option(metavar="OPTION", help="A rule option to drop. May be repeated.")
-    ] = None,
+    without: Annotated[list[str] | None, option("OPTION", "A rule option to drop. May be repeated.")] = None,
     level: Annotated[
         str | None,
         Option("--level", metavar="LEVEL", help="friendly, standard or strict; by default the match's."),
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Where to put the new match; by default, in the library.")
+        Path | None, option("DIR", "Where to put the new match; by default, in the library.")
     ] = None,
     home: HomeFolder = None,
 ) -> None:
@@ -139,14 +132,10 @@ def judge(
 def export(
     match: Match,
     kind: Annotated[
-        str | None,
-        Argument(
-            metavar="[KIND]", help="Such as page, highlights or calls-csv. Leave it out to see them all."
-        ),
+        str | None, argument("[KIND]", "Such as page, highlights or calls-csv. Leave it out to see them all.")
     ] = None,
     out: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="The file to write; by default, one here named for the match."),
+        Path | None, option("FILE", "The file to write; by default, one here named for the match.")
     ] = None,
     home: HomeFolder = None,
 ) -> None:
@@ -158,8 +147,8 @@ def export(
 
 @matches.command("head-to-head")
 def head_to_head(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="Only this team's results.")] = None,
-    opponent: Annotated[str | None, Argument(metavar="[OPPONENT]", help="Only against this team.")] = None,
+    name: Annotated[str | None, argument("[NAME]", "Only this team's results.")] = None,
+    opponent: Annotated[str | None, argument("[OPPONENT]", "Only against this team.")] = None,
     home: HomeFolder = None,
     as_json: Json = False,
 ) -> None:
@@ -171,9 +160,7 @@ def head_to_head(
 
 @matches.command()
 def add(
-    folder: Annotated[
-        Path, Argument(metavar="FOLDER", help="A review's folder, or its match.db.", show_default=False)
-    ],
+    folder: Annotated[Path, argument("FOLDER", "A review's folder, or its match.db.")],
     home: HomeFolder = None,
 ) -> None:
     """Copy a match into the library."""
@@ -184,9 +171,7 @@ def add(
 
 @matches.command()
 def delete(
-    names: Annotated[
-        list[str], Argument(metavar="NAME...", help="Names in the library, or latest.", show_default=False)
-    ],
+    names: Annotated[list[str], argument("NAME...", "Names in the library, or latest.")],
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
     home: HomeFolder = None,
 ) -> None:
@@ -199,24 +184,19 @@ def delete(
 @dispute.command()
 def save(
     match: Match,
-    call: Annotated[
-        int | None, Argument(metavar="CALL", help="The call's number.", show_default=False)
-    ] = None,
+    call: Annotated[int | None, argument("CALL", "The call's number.")] = None,
     at: Annotated[
-        str | None,
-        Option(metavar="TIME", help="In place of CALL, when the referee missed something, such as 12:03.5."),
+        str | None, option("TIME", "In place of CALL, when the referee missed something, such as 12:03.5.")
     ] = None,
     verdict: Annotated[
         str | None,
-        Option(
-            metavar="KIND:TEAM",
-            help="What it should have been: such as corner:home or corner; nothing; or right, if the referee "
+        option(
+            "KIND:TEAM",
+            "What it should have been: such as corner:home or corner; nothing; or right, if the referee "
             "was. By default, what the players corrected it to.",
         ),
     ] = None,
-    note: Annotated[
-        str, Option(metavar="TEXT", help="What happened, in your words.", show_default=False)
-    ] = "",
+    note: Annotated[str, option("TEXT", "What happened, in your words.")] = "",
     out: Annotated[
         Path, Option(metavar="FILE", help="The zip to write, or a folder for it.", show_default=False)
     ] = Path(),
@@ -230,9 +210,7 @@ def save(
 
 @dispute.command("score")
 def score_disputes(
-    folder: Annotated[
-        Path, Argument(metavar="FOLDER", help="A folder of bundles, or one bundle.", show_default=False)
-    ],
+    folder: Annotated[Path, argument("FOLDER", "A folder of bundles, or one bundle.")],
     as_json: Json = False,
 ) -> None:
     """Referee each bundle's clip afresh, and mark it against the players' verdict. Exit 1 if any is wrong."""

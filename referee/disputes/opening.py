@@ -19,9 +19,7 @@ from referee.rules.engine.phases import (
     at_rest,
     kick_off,
 )
-from referee.table.geometry import Point, Side
-from referee.table.markings import Game, Pitch
-from referee.table.pieces import Team
+from referee.table import Game, Pitch, Point, Side, Team
 
 _WORDS: dict[type, PhaseWord] = {
     Restart: "restart",

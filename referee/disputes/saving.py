@@ -9,9 +9,8 @@ from referee import __version__
 from referee.calibration.footage import fitted
 from referee.disputes.bundle import as_stored, write_bundle
 from referee.disputes.clip import blanked, encode_clip
-from referee.disputes.marking import is_the_referees
 from referee.disputes.schema import Case, Dispute, Finding, Incident, PlayersVerdict, Ruled, RulesPlayed, Told
-from referee.disputes.scoring import retry
+from referee.disputes.scoring import is_the_referees, retry
 from referee.disputes.stretch import Start, Stretch
 from referee.errors import InputError
 from referee.match.history import History, Listed

@@ -11,7 +11,7 @@ from referee.match.player_input import PlayerInput
 from referee.rules import NOTICES, CallKind, InputKind, Level, Reason
 from referee.rules.engine.clock import TieBreak
 from referee.store.json_file import Frozen
-from referee.table.pieces import Team
+from referee.table import Team
 
 NOTHING: Literal["nothing"] = "nothing"
 LONGEST_NOTE = 2000

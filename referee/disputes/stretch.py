@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile, takewhile
 from typing import Self
 
-from referee.disputes.marking import SLACK_S, finding, judged, ruled_of
 from referee.disputes.opening import opening_of, state_of
 from referee.disputes.schema import Finding, Incident, StateOfPlay
+from referee.disputes.scoring import SLACK_S, finding, judged, ruled_of
 from referee.errors import InputError
 from referee.events import Placed, Settled, Struck, Tick
 from referee.match.event_log import Step

@@ -11,9 +11,7 @@ while, so an order that matters is judged by `t`.
 
 from dataclasses import dataclass
 
-from referee.table.blindness import Blindness
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.pieces import Layout, Piece, Position
+from referee.table import Axis, Blindness, Layout, Measured, Piece, Point, Position, Side
 
 ON_THE_CLOTH = Measured(0.0)
 

@@ -10,7 +10,7 @@ from referee.events.moves import PLAYED_MM, Move
 from referee.events.parameters import Parameters
 from referee.events.stories import INSTANT_S, Progress, Story
 from referee.events.trajectories import Trajectories
-from referee.table.pieces import BALL
+from referee.table import BALL
 from referee.table.table import Table
 
 

@@ -14,9 +14,7 @@ from referee.events.flight import fit_flight
 from referee.events.moves import Move, PathPoint, Rest, as_complex, as_point
 from referee.events.parameters import Parameters
 from referee.events.trajectories import Trajectories
-from referee.table.geometry import Measured, Side
-from referee.table.markings import FootballPitch
-from referee.table.pieces import BALL, Piece, Team, keeper_of
+from referee.table import BALL, FootballPitch, Measured, Piece, Side, Team, keeper_of
 from referee.table.table import Table
 
 _NEGLIGIBLE = 0.004

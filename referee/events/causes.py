@@ -14,9 +14,7 @@ from referee.events.kinematics import Friction, set_off_by_t, timing
 from referee.events.moves import Move, PathPoint, as_complex, as_point, dot, unit
 from referee.events.parameters import Parameters, Spread
 from referee.events.trajectories import Trajectories
-from referee.table.geometry import Measured
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL, Piece
+from referee.table import BALL, Measured, Piece, Pitch
 
 _TOO_SOON = -8.0
 """Log-odds of a flick that the same figure's next move follows at once."""

@@ -16,8 +16,7 @@ from referee.events.course import Course
 from referee.events.kinematics import Array
 from referee.events.moves import PathPoint, as_complex, as_point, unit
 from referee.events.parameters import Parameters
-from referee.table.geometry import Measured
-from referee.table.pieces import BALL, Piece, Position
+from referee.table import BALL, Measured, Piece, Position
 
 _NORMALS = np.exp(1j * np.arange(120) * math.tau / 120)
 _CLOSING_MM_S = np.geomspace(4, 8000, 28)

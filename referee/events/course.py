@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from referee.events.kinematics import Array, MoveTiming
 from referee.events.moves import Move
-from referee.table.geometry import Measured
+from referee.table import Measured
 
 _KINK_WINDOW_S = 0.25
 _AT_REST_S = 0.08

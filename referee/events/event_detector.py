@@ -7,8 +7,7 @@ from referee.events.flicks import Flicks
 from referee.events.parameters import Parameters, usual_for
 from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weighing
-from referee.table.blindness import Blindness
-from referee.table.pieces import BALL, Position
+from referee.table import BALL, Blindness, Position
 from referee.table.sighting import Sighting
 from referee.table.table import Table
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from referee.events.causes import SLIDES_AT_MOST_S, Cause, CauseKind
 from referee.events.moves import Move
-from referee.table.pieces import BALL
+from referee.table import BALL
 
 _HOPELESS = 16.0
 """A cause this far behind a move's best, in log-odds, is not tried."""

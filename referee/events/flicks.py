@@ -14,7 +14,7 @@ from referee.events.parameters import Parameters
 from referee.events.stories import OpenFlick, Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.events.weighing import Weigher, Weighing
-from referee.table.pieces import BALL, Piece, Team
+from referee.table import BALL, Piece, Team
 from referee.table.table import Table
 
 _WEIGH_EVERY_S = 0.05

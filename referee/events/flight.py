@@ -13,8 +13,8 @@ import numpy as np
 
 from referee.events.kinematics import Array
 from referee.events.moves import Path, PathPoint, as_complex, as_point, unit, velocity
+from referee.table import Measured
 from referee.table.camera import Camera
-from referee.table.geometry import Measured
 
 GRAVITY_MM_S2 = 9810.0
 REFIT_S = 0.08

@@ -19,8 +19,7 @@ from numpy.typing import NDArray
 from referee.events.moves import Move, Path, PathPoint, velocity
 from referee.events.parameters import Parameters
 from referee.events.trajectories import Trajectories
-from referee.table.geometry import Measured
-from referee.table.pieces import BALL, Piece
+from referee.table import BALL, Measured, Piece
 
 Array = NDArray[np.float64]
 _T = TypeVar("_T")

@@ -6,8 +6,7 @@ import bisect
 import math
 from dataclasses import dataclass, field, replace
 
-from referee.table.geometry import Point
-from referee.table.pieces import Piece, Position
+from referee.table import Piece, Point, Position
 
 PLAYED_MM = 7.0
 """A ball that has gone further has been played, and has not just been refitted or jogged."""

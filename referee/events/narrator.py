@@ -5,15 +5,13 @@ import math
 from dataclasses import replace
 
 from referee.events import AtPosts, Crossing, Placed, Play, Settled, Struck, Touch
-from referee.events.boundary import short_of_the_fence
 from referee.events.contacts import Contact, closest_pass
 from referee.events.flight import CONVINCING, PROBABLE, fit_flight
+from referee.events.linesman import short_of_the_fence
 from referee.events.moves import Move, as_complex, as_point, unit
 from referee.events.stories import Story
 from referee.events.trajectories import Trajectories
-from referee.table.geometry import Measured
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL, Layout, Piece
+from referee.table import BALL, Layout, Measured, Piece, RugbyPitch
 from referee.table.table import Table
 
 _LEAST_PLACING_MM = 4.0

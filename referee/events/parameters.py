@@ -6,7 +6,7 @@ Each is a broad prior, not a threshold: it says how surprising something is, and
 import math
 from dataclasses import dataclass
 
-from referee.table.markings import Game
+from referee.table import Game
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from referee.events.moves import PLAYED_MM, Move, PathPoint, as_complex, as_point, dot, unit, velocity
 from referee.events.parameters import Parameters
-from referee.table.pieces import BALL, Piece
+from referee.table import BALL, Piece
 from referee.table.sighting import Motion, Seen
 
 SAME_REST_MM = 4.0

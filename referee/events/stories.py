@@ -9,7 +9,7 @@ from referee.events.causes import Cause, CauseKind
 from referee.events.contacts import Contact
 from referee.events.explanations import root_of
 from referee.events.moves import Move
-from referee.table.pieces import BALL, Piece
+from referee.table import BALL, Piece
 
 INSTANT_S = 1e-3
 """Keeps a cause strictly before its effect."""
@@ -58,12 +58,6 @@ class Story:
         met = (each.other for each in self.contacts if each.mover == self.piece and each.between_sides)
         first = next(met, None)
         return self.piece.team, first and (first == BALL), self.piece in ball, ball[-1].team if ball else None
-
-    @property
-    def gist(self) -> tuple[object, ...]:
-        """All that could matter to any call."""
-        pairs = (each.pair for each in self.contacts if each.between_sides)
-        return self.upshot, self.piece, frozenset(pairs)
 
     def put_in_order(self, causes: Mapping[Move, Cause]) -> None:
         """Make the times agree with the order of contacts along each path, which is far better known."""

@@ -9,7 +9,7 @@ from referee.events import segmentation
 from referee.events.moves import Move, Path, PathPoint, Rest
 from referee.events.parameters import Parameters
 from referee.events.segmentation import SAME_REST_MM, SLIDES_FOR_S, THEREABOUTS_MM
-from referee.table.pieces import BALL, Layout, Piece, Position, Team
+from referee.table import BALL, Layout, Piece, Position, Team
 from referee.table.sighting import Motion, Occlusion, Seen, Sighting
 
 _MEMORY_S = 5.0

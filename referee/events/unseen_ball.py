@@ -11,8 +11,7 @@ from referee.events.causes import Cause, CauseKind
 from referee.events.kinematics import runs_free, since_the_hand
 from referee.events.moves import Move, PathPoint, as_complex, as_point, unit
 from referee.events.trajectories import Trajectories
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL
+from referee.table import BALL, Pitch
 
 _IN_HAND_S = 0.3
 """A ball that has been off its place for this long, and has only now run free, was in a hand."""

@@ -18,8 +18,7 @@ from referee.events.segmentation import between_flicks
 from referee.events.stories import Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.events.unseen_ball import let_go, send_off_the_pitch
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL
+from referee.table import BALL, Pitch
 
 _MOST_RIVALS, _MOST_BRUSHES = 6, 4
 """How many other causes, and doubtful brushes, are tried for one story."""

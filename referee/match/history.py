@@ -31,9 +31,8 @@ from referee.rules import (
     rule_set,
 )
 from referee.rules.calls import Trait
-from referee.table.blindness import Blindness
+from referee.table import Blindness, Team
 from referee.table.file import parse_table
-from referee.table.pieces import Team
 from referee.table.table import Table
 
 LONGEST_NAME = 24

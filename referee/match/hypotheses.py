@@ -13,7 +13,7 @@ from referee.events import Doubt, Play, Struck
 from referee.rules import Call, Happening, Matter, Question, State, step
 from referee.rules.engine.doubt import BLUNDER, likelihood
 from referee.rules.engine.handover import Handover, excuse_for, odds_of_a_lapse
-from referee.table.pieces import Piece
+from referee.table import Piece
 
 MOST_HYPOTHESES = 8
 """Three doubts at a time, each taken either way."""

@@ -7,7 +7,7 @@ from referee.errors import InputError
 from referee.events.event_detector import EventDetector
 from referee.match.ports import Announcer, Decision, FrameSource, Moment, Watcher
 from referee.match.umpire import Umpire
-from referee.table.blindness import Blindness
+from referee.table import Blindness
 from referee.table.sighting import Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame

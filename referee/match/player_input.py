@@ -14,8 +14,7 @@ from referee.errors import InputError
 from referee.files import quotes_advice, read_lines
 from referee.rules import NOTICES, CallKind, Input, InputKind, needed_fields
 from referee.rules.inputs import OVERRULES
-from referee.table.geometry import Point
-from referee.table.pieces import Team
+from referee.table import Point, Team
 
 LARGEST_BYTES = 8 << 20
 """Over a hundred thousand inputs. Anything longer is some other file."""

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from referee.match.history import Worded
 from referee.match.ports import Decision
-from referee.table.pieces import Piece, Position
+from referee.table import Piece, Position
 from referee.table.sighting import Seen, Sighting
 
 HEADER = "t,piece,team,x,y,sigma_mm,heading_deg\n"

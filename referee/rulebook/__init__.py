@@ -5,5 +5,3 @@ The clauses are in the TOML files here, which `clauses` reads. `pages` lays them
 """
 
 from referee.rulebook.clauses import Clause, all_clauses
-
-__all__ = ["Clause", "all_clauses"]

@@ -12,7 +12,7 @@ from referee.rules import Choices, Level, RuleSet, default_rules, rule_set
 from referee.rules.engine.state import USUAL_START
 from referee.rules.options import OPTIONS, SETTINGS
 from referee.rules.rule_sets import RULE_SETS
-from referee.table.markings import Game
+from referee.table import Game
 
 
 @dataclass(frozen=True, slots=True)

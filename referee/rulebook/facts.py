@@ -7,7 +7,7 @@ from referee.rules import Level, RuleSet
 from referee.rules.engine.clock import Period, TieBreak
 from referee.rules.options import FOOTBALLS, OPTIONS, RUGBIES, Option, Setting
 from referee.rules.rule_sets import RULE_SETS
-from referee.table.markings import Game
+from referee.table import Game
 
 _PLAYED_IN = {"F": FOOTBALLS, "S": ("fistf",), "R": RUGBIES}
 

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 from typing import Any, NamedTuple, Self
 
-from referee.table.geometry import Point
-from referee.table.markings import Line
-from referee.table.pieces import Layout, Piece, Team
+from referee.table import Layout, Line, Piece, Point, Team
 
 
 class Group(StrEnum):

@@ -5,8 +5,7 @@ from enum import StrEnum
 
 from referee.events import Event
 from referee.rules.calls import CallKind
-from referee.table.geometry import Point
-from referee.table.pieces import Team
+from referee.table import Point, Team
 
 
 class InputKind(StrEnum):

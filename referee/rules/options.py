@@ -21,8 +21,7 @@ from referee.rules.engine.rulings import Ruling
 from referee.rules.football import offside
 from referee.rules.inputs import InputKind
 from referee.rules.rugby import carrying, house, kicks, league, running, scrum
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import TWO_INCHES_MM
+from referee.table import TWO_INCHES_MM, RugbyPitch
 
 FOOTBALLS = ("football", "fistf")
 RUGBIES = ("rugby-union", "rugby-league", "rugby-sevens")

@@ -26,8 +26,7 @@ from referee.rules.inputs import InputKind
 from referee.rules.rugby.league import TACKLES
 from referee.rules.rugby.passing import onside_spot
 from referee.rules.wording import RESTART_NAMES, capitalised
-from referee.table.geometry import Point
-from referee.table.pieces import BALL, Piece, Team
+from referee.table import BALL, Piece, Point, Team
 
 _FLICKS = {1: "one positioning flick", 2: "two positioning flicks", 3: "three positioning flicks"}
 _DECLARED = {

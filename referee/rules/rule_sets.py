@@ -11,7 +11,7 @@ from referee.rules.fistf import FISTF
 from referee.rules.football import FOOTBALL
 from referee.rules.options import OPTIONS, SETTINGS, Option
 from referee.rules.rugby import RUGBY_LEAGUE, RUGBY_SEVENS, RUGBY_UNION
-from referee.table.markings import Game
+from referee.table import Game
 
 _SETTING_UP: tuple[AnyJudge, ...] = (
     shared_judges.badly_set_up,

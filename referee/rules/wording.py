@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from referee.rules.calls import Call, CallKind, Reason, Trait, kinds_with
-from referee.table.pieces import Team
+from referee.table import Team
 
 _READS_WITH_MARGIN = {
     Reason.MISSED,

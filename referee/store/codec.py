@@ -31,10 +31,7 @@ from referee.rules import (
     Reopened,
     RulingId,
 )
-from referee.table.blindness import Blindness
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.markings import Line
-from referee.table.pieces import Outline, Piece, Position, Team
+from referee.table import Axis, Blindness, Line, Measured, Outline, Piece, Point, Position, Side, Team
 
 
 class Codec(NamedTuple):

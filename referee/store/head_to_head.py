@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from referee.store.summary import Result, Summary
-from referee.table.markings import Game
-from referee.table.pieces import Team
+from referee.table import Game, Team
 
 
 @dataclass(frozen=True, slots=True)

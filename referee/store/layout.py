@@ -22,7 +22,7 @@ RECORDINGS = "recordings"
 """The folder of the videos that were uploaded."""
 PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
 
-_SIGNATURE = '<meta name="generator" content="Subbuteo referee">'
+REPORT_SIGNATURE = '<meta name="generator" content="Subbuteo referee">'
 _SIGNED_WITHIN_BYTES = 512
 """A file of ours says so this near its start."""
 _STAMP = "%Y-%m-%d-%H%M"
@@ -47,7 +47,7 @@ def is_signed(path: Path, signature: str) -> bool:
 
 
 def is_report(path: Path) -> bool:
-    return is_signed(path, _SIGNATURE)
+    return is_signed(path, REPORT_SIGNATURE)
 
 
 def names_for_now() -> Iterator[str]:

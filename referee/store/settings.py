@@ -21,9 +21,8 @@ from referee.progress import Warn
 from referee.rulebook.choosing import RuleFlags
 from referee.rules import Choices, Level, rule_set
 from referee.store.json_file import Frozen
+from referee.table import Game, Outline, Team
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
-from referee.table.markings import Game
-from referee.table.pieces import Outline, Team
 from referee.table.table import Table
 
 KIND = "subbuteo-referee settings"

@@ -21,8 +21,7 @@ from referee.store.json_file import Frozen, JsonFile
 from referee.store.layout import CACHE, RECORD, contents, dated
 from referee.store.recordings import unfilmed
 from referee.store.reel import read_reel
-from referee.table.markings import Game
-from referee.table.pieces import Team
+from referee.table import Game, Team
 
 SETTLED_S = 2.0
 """A memory card's clock ticks this slowly, so a younger record could change again and look the same."""

@@ -12,7 +12,7 @@ from referee.match.umpire import Umpire
 from referee.rules import Happening, in_words
 from referee.store import codec
 from referee.store.layout import RECORD
-from referee.table.pieces import Layout, Piece, Position
+from referee.table import Layout, Piece, Position
 
 SECTIONS = ("table_file", "match", "positions", "entries", "calls")
 """The record's SQL tables. Each is a list of bodies, numbered from 1, that only ever grows."""

@@ -1,5 +1,21 @@
-"""The values that every stage shares: geometry, pieces, markings, the camera and the table file.
+"""The values that every stage shares. Those named here load without NumPy, so the rules can use them.
 
-Start with `geometry` and `pieces`. `table` is what calibration learns, `file` stores it, `sighting` is what
-vision reports, and `line_up` tests whether the teams are lined up.
+`table` is what calibration learns, `camera` is how it is seen, `file` stores it, `sighting` is what vision
+reports, and `line_up` tests whether the teams are lined up.
 """
+
+from referee.table.blindness import Blindness
+from referee.table.geometry import SURE_SIGMAS, Axis, Measured, Point, Side
+from referee.table.markings import Area, FootballPitch, Game, Line, Pitch, RugbyPitch
+from referee.table.pieces import (
+    BALL,
+    FIGURE_HEIGHT_MM,
+    RIM_HEIGHT_MM,
+    TWO_INCHES_MM,
+    Layout,
+    Outline,
+    Piece,
+    Position,
+    Team,
+    keeper_of,
+)

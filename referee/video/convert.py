@@ -1,17 +1,22 @@
-"""Conversion between what a codec takes or delivers and an upright `Frame`."""
+"""Between what a codec takes or delivers and an upright, whole `Frame`."""
 
 from __future__ import annotations
 
 import struct
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from fractions import Fraction
 from functools import cache
+from itertools import chain, groupby
 from typing import cast
 
 import av
 import cv2
 import numpy as np
 from av import VideoFrame
+from av.filter import Graph
 from numpy.typing import NDArray
 
 from referee.video.frame import Encoding, Frame, Level, Plane, resized_planes
@@ -24,6 +29,8 @@ _LIMITED_RANGE, _FULL_RANGE = 1, 2
 _BT601, _BT601_TAG = (0.299, 0.114), 6
 _WEIGHTS = {1: (0.2126, 0.0722), 7: (0.212, 0.087), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
 """Red and blue weights by FFmpeg's AVColorSpace: BT.709, SMPTE 240M and the two BT.2020s."""
+
+Timed = tuple[av.VideoFrame, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,3 +145,47 @@ def _planes(picture: VideoFrame, level: type[Level]) -> list[NDArray[Level]]:
 def _encoding(colour_space: int, full_range: bool) -> Encoding:
     """The encoding for those tags. Untagged video is taken for BT.601, as FFmpeg takes it."""
     return Encoding(*_WEIGHTS.get(colour_space, _BT601), full_range)
+
+
+def deinterlaced(pictures: Iterable[Timed], interval_s: float) -> Iterator[Timed]:
+    """A whole picture for each field, at the field's own time. Other pictures pass as they are.
+
+    Woven together, two fields show a moving piece twice, in stripes. FFmpeg's bwdif keeps both fields' rows
+    wherever nothing moves, so resting pieces and the lines lose no detail.
+    """
+    for layout, run in groupby(pictures, lambda timed: _woven_layout(timed[0])):
+        yield from _fields(run, interval_s) if layout else run  # noqa: B031 (only one branch reads it)
+
+
+def _woven_layout(picture: av.VideoFrame) -> tuple[int, int, str] | None:
+    return (picture.width, picture.height, picture.format.name) if picture.interlaced_frame else None
+
+
+def _fields(run: Iterator[Timed], interval_s: float) -> Iterator[Timed]:
+    first = next(run)
+    graph, times = _graph(first[0]), deque[float]()
+    for picture, t in chain([first], run):
+        times += (t, t + interval_s / 2)
+        graph.vpush(picture)
+        yield from ((field, times.popleft()) for field in _ready(graph))
+    graph.vpush(None)
+    yield from ((field, times.popleft()) for field in _ready(graph))
+
+
+def _graph(like: av.VideoFrame) -> Graph:
+    graph = Graph()
+    source = graph.add_buffer(
+        width=like.width, height=like.height, format=like.format, time_base=like.time_base or Fraction(1)
+    )
+    # Files are often wrong about which field came first, so idet tells it from the motion.
+    steps = graph.add("idet"), graph.add("bwdif", "mode=send_field")
+    graph.link_nodes(source, *steps, graph.add("buffersink")).configure()
+    return graph
+
+
+def _ready(graph: Graph) -> Iterator[av.VideoFrame]:
+    try:
+        while True:
+            yield graph.vpull()
+    except (av.BlockingIOError, av.EOFError):
+        return

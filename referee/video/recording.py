@@ -17,8 +17,7 @@ from av.video.stream import VideoStream
 
 from referee.errors import InputError
 from referee.video.container import open_video
-from referee.video.convert import Colouring, Orientation, Treatment, to_frame
-from referee.video.fields import deinterlaced
+from referee.video.convert import Colouring, Orientation, Treatment, deinterlaced, to_frame
 from referee.video.frame import Frame
 from referee.video.hdr import Transfer
 from referee.video.limits import check_duration, check_size, same_shape

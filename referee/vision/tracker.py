@@ -3,10 +3,8 @@
 from statistics import fmean
 
 from referee.errors import InputError
-from referee.table.blindness import Blindness
+from referee.table import Blindness, Side, Team
 from referee.table.camera import Camera
-from referee.table.geometry import Side
-from referee.table.pieces import Team
 from referee.table.sighting import Sighting
 from referee.table.table import Table
 from referee.video.frame import Frame

@@ -19,7 +19,7 @@ from referee.errors import InputError
 from referee.match.corrections import OutOfDateError
 from referee.match.history import History
 from referee.store.database import InPlayError
-from referee.table.pieces import Team
+from referee.table import Team
 
 T = TypeVar("T")
 

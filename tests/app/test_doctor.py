@@ -8,7 +8,7 @@ import pytest
 from gpiozero import LED, Device
 from gpiozero.pins.mock import MockFactory
 
-from referee.app.doctor import Diagnosis, Health, camera, computer, fittings, within
+from referee.app.doctor import Diagnosis, Health, computer, devices, within
 from referee.hardware import gpio
 from referee.hardware.controls.buttons import BUTTON_PINS
 from referee.hardware.lights import display
@@ -55,7 +55,7 @@ def filming(frame, count, then=None):
 
 
 def test_a_good_camera_passes_with_its_size_and_rate():
-    found = list(camera.check_camera(filming(stills("rugby-webcam")[0], 10), None))
+    found = list(devices.check_camera(filming(stills("rugby-webcam")[0], 10), None))
     assert verdicts(found) == dict.fromkeys(["camera", "frame rate", "aim", "focus", "light"], OK)
     assert "1280 by 720" in found[0].words
     assert "30 frames a second" in found[1].words
@@ -63,13 +63,13 @@ def test_a_good_camera_passes_with_its_size_and_rate():
 
 def test_bad_advice_is_a_fault():
     dark = lit(stills("rugby-webcam")[0], 0.2)
-    assert verdicts(camera.check_camera(filming(dark, 3), None))["light"] is FAULT
+    assert verdicts(devices.check_camera(filming(dark, 3), None))["light"] is FAULT
 
 
 @pytest.mark.parametrize("count", [0, 5], ids=["absent", "unplugged"])
 def test_a_camera_that_fails_gives_its_own_complaint(count):
     feed = filming(stills("rugby-webcam")[0], count, SourceError("Check the ribbon."))
-    first, *rest = camera.check_camera(feed, None)
+    first, *rest = devices.check_camera(feed, None)
     assert (first.health, first.words[:17]) == (FAULT, "Check the ribbon.")
     assert set(verdicts(rest).values()) == {UNCHECKED}
 
@@ -79,7 +79,7 @@ def test_a_camera_that_fails_gives_its_own_complaint(count):
     [(50, 0, OK), (23.976, 0, OK), (15, 0, FAULT), (45, 0.1, WARNING), (20, 0.6, FAULT)],
 )
 def test_frame_rates(fps, dropped, health):
-    assert camera.frame_rate(fps, dropped).health is health
+    assert devices.frame_rate(fps, dropped).health is health
 
 
 class Card:
@@ -107,15 +107,15 @@ class Card:
 def test_sound_is_played_but_not_vouched_for(monkeypatch):
     card = Card()
     monkeypatch.setattr(voice, "SoundCard", lambda _: card)
-    monkeypatch.setattr(fittings, "SPEAKING_S", 120.0)
-    (finding,) = fittings.check_sound(None, Manner())
+    monkeypatch.setattr(devices, "SPEAKING_S", 120.0)
+    (finding,) = devices.check_sound(None, Manner())
     assert finding.health is UNCHECKED
     assert card.peak > 0.1
 
 
 def test_a_missing_speaker_is_a_warning(monkeypatch):
     monkeypatch.setattr(voice, "SoundCard", lambda _: Card(is_there=False))
-    (finding,) = fittings.check_sound(None, Manner())
+    (finding,) = devices.check_sound(None, Manner())
     assert finding.health is WARNING
     assert "no speaker was found" in finding.words
 
@@ -131,26 +131,26 @@ def pins(monkeypatch):
 def test_a_laptop_has_no_pins_and_that_is_no_fault(monkeypatch, tmp_path):
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
     monkeypatch.setattr(gpio, "MODEL", tmp_path / "model")
-    found = [*fittings.check_lights(0), *fittings.check_buttons(print)]
+    found = [*devices.check_lights(0), *devices.check_buttons(print)]
     assert verdicts(found) == {"LEDs": UNCHECKED, "buttons": UNCHECKED}
 
 
 def test_the_lamp_test_is_run_but_not_vouched_for(pins, monkeypatch):
     tested = []
     monkeypatch.setattr(display.Lights, "test", lambda lights: tested.append(lights.working))
-    (finding,) = fittings.check_lights(0)
+    (finding,) = devices.check_lights(0)
     assert (finding.health, tested) == (UNCHECKED, [(True, False)])
     assert "only you can tell" in finding.words
 
 
 def test_pins_that_are_in_use_are_a_warning(pins):
     with LED(next(iter(LAMP_PINS.values()))), LED(next(iter(BUTTON_PINS.values()))):
-        found = [*fittings.check_lights(0), *fittings.check_buttons(print)]
+        found = [*devices.check_lights(0), *devices.check_buttons(print)]
     assert [finding.health for finding in found] == [WARNING, WARNING]
 
 
 def test_every_button_is_named_as_it_is_pressed(pins, monkeypatch):
-    monkeypatch.setattr(fittings, "PRESSING_S", 120.0)
+    monkeypatch.setattr(devices, "PRESSING_S", 120.0)
     monkeypatch.setattr("referee.hardware.controls.presses.HOLD_S", 0.0)
     waiting, said = list(BUTTON_PINS.values()), []
 
@@ -160,13 +160,13 @@ def test_every_button_is_named_as_it_is_pressed(pins, monkeypatch):
             pins.pin(waiting.pop(0)).drive_low()
 
     monkeypatch.setattr("referee.hardware.controls.presses.ECHO_S", 0.0)
-    assert verdicts(fittings.check_buttons(press_the_next)) == {"buttons": OK}
+    assert verdicts(devices.check_buttons(press_the_next)) == {"buttons": OK}
     assert said[1:] == [f"  That was {team} {button}." for team, button in BUTTON_PINS]
 
 
 def test_buttons_that_stay_silent_are_named_with_their_pins(pins, monkeypatch):
-    monkeypatch.setattr(fittings, "PRESSING_S", 0.0)
-    (finding,) = fittings.check_buttons(print)
+    monkeypatch.setattr(devices, "PRESSING_S", 0.0)
+    (finding,) = devices.check_buttons(print)
     assert finding.health is WARNING
     assert "away kick (GPIO 6)" in finding.words
 

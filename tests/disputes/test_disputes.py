@@ -21,9 +21,8 @@ from referee.app.review import Request, review
 from referee.disputes import saving
 from referee.disputes.bundle import CLIP, DISPUTE, LARGEST_BYTES, TABLE, read_bundle
 from referee.disputes.clip import decode_clip, encode_clip
-from referee.disputes.marking import Mark, mark
 from referee.disputes.schema import Finding, PlayersVerdict, Ruled
-from referee.disputes.scoring import Scored, Unusable, bundles_in, score
+from referee.disputes.scoring import Mark, Scored, Unusable, bundles_in, mark, score
 from referee.errors import InputError
 from referee.match import pipeline
 from referee.rulebook.choosing import RuleFlags

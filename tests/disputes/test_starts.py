@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from referee.disputes.marking import Mark, finding, is_the_referees, mark
 from referee.disputes.opening import opening_of, state_of
 from referee.disputes.schema import PlayersVerdict, StateOfPlay, Told
+from referee.disputes.scoring import Mark, finding, is_the_referees, mark
 from referee.disputes.stretch import Stretch
 from referee.rules import CallKind, Input, Score
 from referee.table.pieces import BALL, Team

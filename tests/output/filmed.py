@@ -61,7 +61,7 @@ def _flick(number, piece, t, axis, side):
 
 
 def played(*said, names=NAMES, until_t=LAST_T):
-    """Its account, with what the players `said` afterwards."""
+    """Its history, with what the players `said` afterwards."""
     transcript = Transcript.begin(Heading(table_content(TABLE), Choices("football"), "play:home", names))
     umpire = Umpire(begin(transcript.rules, TABLE.pitch, "play:home"), writer=transcript)
     for happening in (
@@ -99,7 +99,7 @@ def moments(from_t=FIRST_T, to_t=LAST_T):
 
 
 def film(folder, history=None, from_t=FIRST_T, to_t=LAST_T):
-    """As a review would. With no account, no close-up is made."""
+    """As a review would. With no history, no close-up is made."""
     due = [each for each in history.calls if shows_something(each.call)] if history else []
     recent = RecentMoments()
     with making_reel(folder, TABLE) as maker:

@@ -1,4 +1,4 @@
-"""Accounts of matches that were staged in the rules' notation."""
+"""Histories of matches that were staged in the rules' notation."""
 
 from dataclasses import replace
 from functools import cache

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.live.rig import plain
-from tests.page.rig import FOOTAGE, go_to, points, press
+from tests.page.rig import go_to, points, press
+from tests.samples import FOOTAGE
 from tests.web.rig import until, without_a_camera
 from tests.web.stocking import (
     GOAL,

@@ -29,10 +29,8 @@ from referee.output.pictures.canvas import (
 )
 from referee.output.pictures.marks import widest_at_mm
 from referee.output.pictures.rectify import Rectifier
+from referee.table import BALL, Piece, Pitch, Point, Position
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL, Piece, Position
 from referee.table.sighting import Motion, Occlusion
 
 MASK: Colour = (255, 90, 220)

@@ -21,7 +21,7 @@ from referee.events import (
 from referee.events.causes import CauseKind
 from referee.events.stories import Story
 from referee.output.wording import clock
-from referee.table.geometry import Axis
+from referee.table import Axis
 from referee.table.sighting import Motion
 
 

@@ -11,9 +11,7 @@ from referee.rules.engine.phases import awaits
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.football.offside import second_last_defender
 from referee.store.settings import Settings
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.markings import FootballPitch
-from referee.table.pieces import BALL, Layout, Piece, Team
+from referee.table import BALL, Axis, FootballPitch, Layout, Measured, Piece, Point, Side, Team
 from referee.table.table import Table
 from referee.video.feed import FeedState, FeedStatus
 

@@ -17,7 +17,7 @@ from referee.rules import Input, prompt
 from referee.rules.engine.periods import is_over
 from referee.store.record import Record
 from referee.store.repository import MatchRepository
-from referee.table.pieces import Team
+from referee.table import Team
 from referee.table.table import Table
 from referee.video.frame import Frame
 

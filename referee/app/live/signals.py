@@ -13,7 +13,7 @@ from referee.output.speech.utterance import TeamName
 from referee.rules import State
 from referee.rules.engine.periods import is_over
 from referee.store.settings import Manner
-from referee.table.pieces import Team
+from referee.table import Team
 from referee.video.feed import FeedState
 
 WAKING_S = 15.0

@@ -7,5 +7,3 @@ from referee.hardware.controls.buttons import Buttons
 from referee.hardware.controls.keyboard import KEYS, Keyboard, UsbKeyboard
 from referee.hardware.controls.meanings import Command, meaning
 from referee.hardware.controls.presses import Button, Press
-
-__all__ = ["KEYS", "Button", "Buttons", "Command", "Keyboard", "Press", "UsbKeyboard", "meaning"]

@@ -8,7 +8,7 @@ from typing import Any
 
 from referee.hardware import gpio
 from referee.hardware.controls.presses import SINGLES, Button, Echoes, Hand, Press
-from referee.table.pieces import Team
+from referee.table import Team
 
 BUTTON_PINS = {
     (team, button): pin

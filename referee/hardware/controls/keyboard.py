@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from referee.hardware.controls.presses import SINGLES, Button, Echoes, Press
-from referee.table.pieces import Team
+from referee.table import Team
 
 _GESTURES = (
     *((button, held) for held in (False, True) for button in SINGLES),

@@ -15,8 +15,7 @@ from referee.rules.engine.phases import Interval, OutOfStep, Restart, awaits
 from referee.rules.engine.player_inputs import apply_input
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.rugby.kicks import GOALS_FROM
-from referee.table.markings import Game
-from referee.table.pieces import Team
+from referee.table import Game, Team
 
 _RUGBY_DECLARATIONS = {
     (Button.FLICK, False): InputKind.PASSING,

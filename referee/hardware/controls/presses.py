@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.table.pieces import Team
+from referee.table import Team
 
 SETTLE_S = 0.02
 """Contacts bounce for a few milliseconds, and the quickest finger stays down for longer than this."""

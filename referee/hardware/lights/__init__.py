@@ -6,5 +6,3 @@
 from referee.hardware.lights.display import Lights
 from referee.hardware.lights.patterns import FEWEST_LEDS, TEST_S
 from referee.hardware.lights.strip import MOST_LEDS
-
-__all__ = ["FEWEST_LEDS", "MOST_LEDS", "TEST_S", "Lights"]

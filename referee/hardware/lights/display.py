@@ -14,7 +14,7 @@ from referee.hardware.lights.leds import Lamp, Leds
 from referee.hardware.lights.patterns import BEAT_S, FEWEST_LEDS, LIVE, MOMENT_S, TEST_S, LightMode, Situation
 from referee.hardware.lights.strip import MOST_LEDS, WHITE, Colour, Spi, Strip, levelled, vivid
 from referee.rules import Call, State
-from referee.table.pieces import Team
+from referee.table import Team
 
 REFRESH_S = 1.0
 """An unchanged frame is sent again this often, for a strip that was switched on late or misread it."""

@@ -9,7 +9,7 @@ from referee.hardware.lights.strip import AMBER, OFF, WHITE, Colour
 from referee.rules import Call, CallKind, State, Trait
 from referee.rules.engine import periods, shared_judges
 from referee.rules.engine.phases import Interval, Loose, OpenPlay, OutOfStep, Restart
-from referee.table.pieces import Team
+from referee.table import Team
 
 BEAT_S = 0.25
 """Nothing changes between beats, so nothing flashes more than twice a second. Above three can cause fits."""

@@ -13,7 +13,7 @@ from referee.output.speech.script import ACKNOWLEDGEMENT, code_utterance, notice
 from referee.output.speech.utterance import TeamName
 from referee.rules import Call, Score, State
 from referee.store.settings import Talk
-from referee.table.pieces import Team
+from referee.table import Team
 
 NAMES_EVERY_S = 2.0
 """A name that is recorded while the referee is running is picked up within this long."""

@@ -16,7 +16,7 @@ from referee.output.wording import minutes
 from referee.rules import Call, CallKind, Evidence, Reason, Score, in_words
 from referee.rules.engine.clock import Clock
 from referee.rules.wording import capitalised
-from referee.table.pieces import Team
+from referee.table import Team
 from referee.table.table import Table
 from referee.video.frame import Encoding, Frame
 

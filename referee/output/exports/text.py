@@ -17,7 +17,7 @@ from referee.output.stats import HeatMap, Statistics, Unit, statistics
 from referee.output.stats.margins import margin_of
 from referee.rulebook import all_clauses
 from referee.rules import CallKind
-from referee.table.pieces import Team
+from referee.table import Team
 
 FORMAT = 1
 SHOWN_S = 3.0

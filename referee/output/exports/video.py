@@ -20,8 +20,7 @@ from referee.output.report.closeness import is_close
 from referee.progress import Progress, unwatched
 from referee.rules import NOTICES, BallAndLine, Call, CallKind, Reason, Trait
 from referee.store.reel import Film, Reel, read_reel
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL
+from referee.table import BALL, Pitch
 from referee.video.frame import Frame
 
 _NEARLY_SCORED = {Reason.OVER_THE_BAR, Reason.TOO_FAR_OUT, Reason.INDIRECT, Reason.NOT_GROUNDED}

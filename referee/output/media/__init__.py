@@ -5,5 +5,3 @@
 
 from referee.output.media.completing import complete_reel, reel_from
 from referee.output.media.maker import ReelMaker, making_reel
-
-__all__ = ["ReelMaker", "complete_reel", "making_reel", "reel_from"]

@@ -19,9 +19,7 @@ from referee.output.pictures.marks import draw_fixed_marks, draw_marks, points_o
 from referee.output.pictures.rectify import Overlay, Rectifier
 from referee.rules import Call, Gap, Happening
 from referee.store.reel import Clip, Film, PictureKey
-from referee.table.geometry import Point
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL
+from referee.table import BALL, Pitch, Point
 from referee.table.sighting import Sighting
 from referee.video.frame import Frame
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from referee.match.ports import Moment
 from referee.output.pictures.canvas import table_reach_mm
+from referee.table import Pitch
 from referee.table.camera import Camera
-from referee.table.markings import Pitch
 from referee.table.sighting import Motion
 from referee.video.frame import Frame, Plane
 

@@ -17,8 +17,8 @@ from referee.output.pictures.call_picture import draw_for_report
 from referee.output.pictures.exhibit import Exhibit, exact_exhibit
 from referee.rules import Call
 from referee.store.reel import MEDIA, Film, PictureKey, Reel, Viewpoint, add_to_reel, check_room_for_reel
+from referee.table import Pitch
 from referee.table.camera import Camera
-from referee.table.markings import Pitch
 from referee.table.table import Table
 
 MOST_WAITING = 4

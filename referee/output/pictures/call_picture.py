@@ -25,7 +25,7 @@ from referee.output.pictures.marks import draw_marks, draw_plan, is_drawn_beneat
 from referee.output.pictures.rectify import Rectifier
 from referee.output.wording import clock
 from referee.rules import BallAndLine, Call, ContactPoint, LineAcross
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.table.table import Table
 
 REPORT_PX = (800, 600)

@@ -13,9 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from referee.table.geometry import Point
-from referee.table.markings import Pitch
-from referee.table.pieces import Team
+from referee.table import Pitch, Point, Team
 from referee.table.table import Table
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont

@@ -6,19 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from referee.match.ports import Moment
-from referee.rules import (
-    NOTICES,
-    BallAndLine,
-    Call,
-    ContactPoint,
-    Evidence,
-    Gap,
-    LineAcross,
-    Miss,
-    Trait,
-)
-from referee.table.geometry import Axis, Point
-from referee.table.pieces import BALL, Layout, Piece, Position
+from referee.rules import NOTICES, BallAndLine, Call, ContactPoint, Evidence, Gap, LineAcross, Miss, Trait
+from referee.table import BALL, Axis, Layout, Piece, Point, Position
 from referee.table.sighting import Motion
 from referee.video.buffers import owned
 

@@ -10,10 +10,20 @@ from referee.output.pictures.canvas import INK, WHITE, YELLOW, Canvas, Colour, V
 from referee.output.pictures.exhibit import margin_span, subjects
 from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Mark, Miss
 from referee.rules.wording import length_in_words
+from referee.table import (
+    BALL,
+    RIM_HEIGHT_MM,
+    TWO_INCHES_MM,
+    Axis,
+    FootballPitch,
+    Layout,
+    Line,
+    Piece,
+    Pitch,
+    Point,
+    Position,
+)
 from referee.table.camera import Camera
-from referee.table.geometry import Axis, Point
-from referee.table.markings import FootballPitch, Line, Pitch
-from referee.table.pieces import BALL, RIM_HEIGHT_MM, TWO_INCHES_MM, Layout, Piece, Position
 from referee.table.table import Table
 from referee.vision.camera.lines import markings
 

@@ -3,5 +3,3 @@
 from referee.output.report.assets import POLICY
 from referee.output.report.page import ServedAt, report_page, single_page
 from referee.store.layout import REPORT, is_report
-
-__all__ = ["POLICY", "REPORT", "ServedAt", "is_report", "report_page", "single_page"]

@@ -7,8 +7,7 @@ from referee.match.history import History
 from referee.output.stats.margins import margin_of
 from referee.output.wording import millimetres
 from referee.rules import Call, Gap
-from referee.table.geometry import SURE_SIGMAS, Measured
-from referee.table.pieces import TWO_INCHES_MM
+from referee.table import SURE_SIGMAS, TWO_INCHES_MM, Measured
 
 CLOSE_MM = 5.0
 """A quarter of a base, which the eye cannot judge from beside the table."""

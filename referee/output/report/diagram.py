@@ -12,9 +12,7 @@ from referee.output.pictures.exhibit import margin_span, shows_something
 from referee.output.pictures.marks import CONTACT_RING_MM, path_of, points_of_interest
 from referee.output.wording import millimetres
 from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Miss, Reason
-from referee.table.geometry import Axis, Point, Side
-from referee.table.markings import FootballPitch, Line, Pitch, RugbyPitch
-from referee.table.pieces import BALL, Piece, Position
+from referee.table import BALL, Axis, FootballPitch, Line, Piece, Pitch, Point, Position, RugbyPitch, Side
 from referee.vision.camera.lines import markings
 
 PITCH_BORDER_MM = 60.0

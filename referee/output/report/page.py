@@ -20,8 +20,9 @@ from referee.output.report.result import result_of, tally
 from referee.output.report.rules import cited_clauses, forms_for
 from referee.output.stats import statistics
 from referee.rulebook.clauses import level_meanings
+from referee.rules import Trait
 from referee.rules.options import OPTIONS, SETTINGS
-from referee.store.layout import _SIGNATURE
+from referee.store.layout import REPORT_SIGNATURE
 from referee.store.reel import Film, Reel
 
 
@@ -81,7 +82,8 @@ def _template() -> Template:
     environment.filters.update({each.__name__: each for each in filters})
     environment.globals.update(
         assets=assets,
-        SIGNATURE=Markup(_SIGNATURE),
+        Trait=Trait,
+        SIGNATURE=Markup(REPORT_SIGNATURE),
         KIND_LABELS=KIND_LABELS,
         LEVELS=level_meanings(),
         OPTIONS=OPTIONS,

@@ -8,7 +8,7 @@ from typing import Any
 from referee.match.history import History, Unseen
 from referee.output.stats.keyframes import KeyframeTrack, keyframes
 from referee.store.reel import Clip, Film
-from referee.table.blindness import Blindness
+from referee.table import Blindness
 
 _CAUSES = {
     Blindness.DARK: "it was too dark",

@@ -9,7 +9,7 @@ from referee.rules import CallKind, Score
 from referee.rules.engine import periods, shoot_out
 from referee.rules.engine.phases import Interval
 from referee.rules.wording import capitalised
-from referee.table.pieces import Team
+from referee.table import Team
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from referee.rules import Call, CallKind, Group, Reason, Score, State, Trait
 from referee.rules.engine import periods, shared_judges
 from referee.rules.engine.phases import Restart
 from referee.store.settings import Talk
-from referee.table.pieces import Team
+from referee.table import Team
 
 CLOSE_MM = 25.0
 """A margin wider than a base was plain to see, and is not worth saying."""

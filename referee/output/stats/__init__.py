@@ -6,5 +6,3 @@ result.
 
 from referee.output.stats.figures import HeatMap, Row, ShotAtGoal, ShotOutcome, Statistics, Unit
 from referee.output.stats.summary import statistics
-
-__all__ = ["HeatMap", "Row", "ShotAtGoal", "ShotOutcome", "Statistics", "Unit", "statistics"]

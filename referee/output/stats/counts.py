@@ -6,8 +6,7 @@ from enum import Enum
 from referee.output.stats.turns import Turn
 from referee.rules import Call, CallKind, Reason, Trait
 from referee.rules.engine.flick import partner
-from referee.table.markings import Game
-from referee.table.pieces import BALL, Team
+from referee.table import BALL, Game, Team
 
 _FOOTBALL, _RUGBY, _BOTH = (Game.FOOTBALL,), (Game.RUGBY,), tuple(Game)
 

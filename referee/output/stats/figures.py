@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.table.geometry import Point, Side
-from referee.table.pieces import Team
+from referee.table import Point, Side, Team
 
 
 class Unit(StrEnum):

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from referee.events import AtPosts, Crossing, Placed, Settled, Struck, Touch, ViewBack, ViewLost
 from referee.match.history import History
 from referee.rules import Happening, Reopened
-from referee.table.geometry import Point
-from referee.table.pieces import BALL, Layout, Outline, Piece, Position
+from referee.table import BALL, Layout, Outline, Piece, Point, Position
 
 STILL_MM = 1.5
 """Two sightings of a piece at rest differ by less, and on a plan it would not show."""

@@ -13,9 +13,19 @@ from referee.events import AtPosts, Crossing, Settled, Struck, Touch
 from referee.match.history import History
 from referee.rules import BallAndLine, Call, CallKind, Evidence, Gap, Happening, LineAcross, Miss, Reason
 from referee.rules.engine.flick import travel_mm
-from referee.table.geometry import Axis, Measured, Side
-from referee.table.markings import FootballPitch, Line, Pitch, RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece
+from referee.table import (
+    BALL,
+    TWO_INCHES_MM,
+    Axis,
+    FootballPitch,
+    Layout,
+    Line,
+    Measured,
+    Piece,
+    Pitch,
+    RugbyPitch,
+    Side,
+)
 
 SAME_MM = 1e-6
 """The same sum, done in another order, differs by less."""

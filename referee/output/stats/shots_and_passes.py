@@ -11,9 +11,7 @@ from referee.rules import CallKind, InputKind, Reason, Trait
 from referee.rules.calls import kinds_with
 from referee.rules.engine.flick import partner
 from referee.rules.engine.phases import Kicking, Loose, Passing
-from referee.table.geometry import Axis, Point, Side
-from referee.table.markings import FootballPitch
-from referee.table.pieces import BALL, Position
+from referee.table import BALL, Axis, FootballPitch, Point, Position, Side
 
 _GOALS = kinds_with(Trait.KICKED)
 

@@ -13,9 +13,7 @@ from referee.output.stats.turns import Turns, is_in_play
 from referee.rules import RuleSet, State
 from referee.rules.engine.phases import Carrying, Loose, Phase, SetPiece
 from referee.rules.wording import capitalised
-from referee.table.geometry import Point
-from referee.table.markings import FootballPitch, Pitch
-from referee.table.pieces import BALL, Layout, Team
+from referee.table import BALL, FootballPitch, Layout, Pitch, Point, Team
 
 _ONLY_IF_ANY = {Count.YELLOW_CARDS, Count.ORANGE_CARDS, Count.RED_CARDS, Count.LINE_OUTS, Count.LINE_OUTS_WON}
 """Some rule sets have no such thing."""

@@ -12,8 +12,7 @@ from referee.rules.engine.phases import Phase, is_waiting
 from referee.rules.engine.rulings import ball_spot
 from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.shoot_out import is_shoot_out
-from referee.table.geometry import Point, Side
-from referee.table.pieces import BALL, Piece, Team
+from referee.table import BALL, Piece, Point, Side, Team
 
 _CUT_SHORT = (Role.VOID, Role.CALLED_BACK)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.table.pieces import Team
+from referee.table import Team
 
 
 @dataclass(frozen=True, slots=True)

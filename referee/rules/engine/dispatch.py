@@ -15,7 +15,7 @@ from referee.rules.engine.shoot_out import Shot, is_shoot_out
 from referee.rules.engine.state import Outcome, Question, Score, Sequel, State, Turnover
 from referee.rules.engine.verdicts import Verdict, amended, in_time
 from referee.rules.inputs import Input
-from referee.table.pieces import Team
+from referee.table import Team
 
 ADDED_S = 30.0
 """S2: as long as the time in which wasting it is punished."""

@@ -12,7 +12,7 @@ from referee.rules.engine.rulings import Ruling
 from referee.rules.engine.shared_judges import AIMED_MM, was_aimed
 from referee.rules.engine.state import Question, State
 from referee.rules.inputs import Happening, Input, InputKind
-from referee.table.pieces import BALL
+from referee.table import BALL
 
 OUT_OF_TURN = 0.005
 """An offence against the turn or a count, or playing on through a stoppage. Players hardly ever do these."""

@@ -11,8 +11,7 @@ from referee.events import AtPosts, Touch
 from referee.rules.calls import CallKind
 from referee.rules.engine.phases import Phase, Restart
 from referee.rules.inputs import InputKind
-from referee.table.geometry import Measured, Point
-from referee.table.pieces import BALL, Layout, Piece, Position, Team
+from referee.table import BALL, Layout, Measured, Piece, Point, Position, Team
 
 ON_THE_SPOT_MM = 40.0
 """Players place the ball by eye. Further off than this, they are not taking the restart that was given."""

@@ -7,7 +7,7 @@ from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.flick import Role
 from referee.rules.engine.phases import Carrying, Holding, Loose, OpenPlay, Phase
 from referee.rules.engine.state import Outcome, State
-from referee.table.pieces import Team
+from referee.table import Team
 
 ODDS_IF_SEEN = 0.02
 """That the camera missed something when all seemed plain. The whistle goes, and is withdrawn if ignored."""

@@ -15,9 +15,7 @@ from referee.rules.engine.phases import CENTRE_SPOT, Phase, Restart
 from referee.rules.engine.rulings import Ruling, any_of, ball_spot, holds, size_mm, surely_holds
 from referee.rules.engine.shoot_out import Shot
 from referee.rules.inputs import Input, InputKind
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.markings import Game, Line, Pitch
-from referee.table.pieces import BALL, Layout, Piece, Position, Team
+from referee.table import BALL, Axis, Game, Layout, Line, Measured, Piece, Pitch, Point, Position, Side, Team
 
 PitchT_co = TypeVar("PitchT_co", bound=Pitch, covariant=True)
 PhaseT_co = TypeVar("PhaseT_co", bound=Phase, covariant=True)

@@ -14,10 +14,8 @@ from referee.rules.engine.rulings import Ruling, ask
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.engine.state import Outcome, State
 from referee.rules.inputs import InputKind
-from referee.table.geometry import Point, Side
+from referee.table import BALL, Pitch, Point, Side, Team
 from referee.table.line_up import home_end_of
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL, Team
 
 KICKED_MM = 25.0
 """A ball that ends less far from the spot than this rolled as it was being set down; nobody kicked it."""

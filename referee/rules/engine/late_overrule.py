@@ -7,7 +7,7 @@ from referee.rules.engine.flick import Flick, Role
 from referee.rules.engine.machine import Matter, step
 from referee.rules.engine.phases import OutOfStep, Restart
 from referee.rules.engine.state import State
-from referee.table.pieces import BALL
+from referee.table import BALL
 
 
 def is_too_late(as_called: State, corrected: State, call_t: float, since: Sequence[Matter]) -> bool:

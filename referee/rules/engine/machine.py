@@ -31,7 +31,7 @@ from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.engine.state import Outcome, Question, State
 from referee.rules.inputs import Ended, Happening, Input, Reopened
-from referee.table.pieces import BALL
+from referee.table import BALL
 
 MAX_FLICKS_UNDER_WAY = 8
 """Two players cannot keep this many moving, so any older flick's `Settled` was lost."""

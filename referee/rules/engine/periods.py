@@ -7,9 +7,7 @@ from referee.rules.engine import shoot_out
 from referee.rules.engine.clock import Period, TieBreak
 from referee.rules.engine.phases import Interval, OutOfStep, Phase, Restart, at_rest, awaits
 from referee.rules.engine.state import Outcome, State
-from referee.table.geometry import Side
-from referee.table.markings import FootballPitch
-from referee.table.pieces import BALL, Team
+from referee.table import BALL, FootballPitch, Side, Team
 
 LONGEST_FLICK_S = 10.0
 """Nothing rolls for this long, so the whistle does not wait for a flick whose end was never seen."""

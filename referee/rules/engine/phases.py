@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from referee.rules.calls import CallKind
-from referee.table.geometry import Measured, Point
-from referee.table.pieces import Layout, Piece, Team
+from referee.table import Layout, Measured, Piece, Point, Team
 
 CENTRE_SPOT = Point(0.0, 0.0)
 

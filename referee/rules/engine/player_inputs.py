@@ -14,9 +14,7 @@ from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.engine.state import Outcome, State
 from referee.rules.engine.verdicts import given
 from referee.rules.inputs import OVERRULES, Input, InputKind, needed_fields
-from referee.table.geometry import Side
-from referee.table.markings import Pitch
-from referee.table.pieces import Team
+from referee.table import Pitch, Side, Team
 
 Match = Scene[Pitch, Phase]
 

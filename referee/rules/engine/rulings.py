@@ -8,8 +8,7 @@ from referee.events import Crossing, Touch
 from referee.rules.calls import Call, CallKind, ContactPoint, Evidence, Reason
 from referee.rules.engine.flick import Ledger
 from referee.rules.engine.phases import Phase, Restart
-from referee.table.geometry import Measured, Point
-from referee.table.pieces import BALL, Layout, Team
+from referee.table import BALL, Layout, Measured, Point, Team
 
 
 def holds(margin: Measured) -> bool:

@@ -10,9 +10,7 @@ from referee.rules.engine.flick import Flick, travel_mm
 from referee.rules.engine.judging import Misplaced, Scene, is_on_pitch
 from referee.rules.engine.phases import OutOfStep, Phase, Restart
 from referee.rules.engine.rulings import Ruling, ball_spot, called_back, holds, surely_holds
-from referee.table.geometry import Measured, Point
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL, Outline, Piece, Position, Team
+from referee.table import BALL, Measured, Outline, Piece, Pitch, Point, Position, Team
 
 STIR_MM = 2.0
 """Two sightings of a still ball can differ by this much when a figure or its shadow has come near."""

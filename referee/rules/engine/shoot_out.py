@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from referee.rules.calls import CallKind
 from referee.rules.engine.phases import Phase, Restart, SetPiece, awaits
-from referee.table.geometry import Point, Side
-from referee.table.markings import FootballPitch
-from referee.table.pieces import Team
+from referee.table import FootballPitch, Point, Side, Team
 
 SHOTS = 5
 INSIDE_MM = 16.0

@@ -15,9 +15,7 @@ from referee.rules.engine.phases import Holding, Loose, OpenPlay, Phase, Restart
 from referee.rules.engine.rulings import Ruling, ask
 from referee.rules.engine.shoot_out import Shot, goals
 from referee.rules.engine.verdicts import Verdict
-from referee.table.geometry import Side
-from referee.table.markings import FootballPitch, Game, Pitch
-from referee.table.pieces import BALL, Layout, Piece, Team
+from referee.table import BALL, FootballPitch, Game, Layout, Piece, Pitch, Side, Team
 
 USUAL_START = "kick_off:home"
 NO_FLICK = -1

@@ -18,8 +18,7 @@ from referee.rules.engine.rulings import holds, show_touch, surely_holds
 from referee.rules.engine.shared_judges import ball_stirred, was_aimed
 from referee.rules.engine.state import Outcome, State
 from referee.rules.inputs import InputKind
-from referee.table.geometry import Measured, Point
-from referee.table.pieces import BALL, Layout, Piece
+from referee.table import BALL, Layout, Measured, Piece, Point
 
 REACTION_S = 0.25
 """Nobody reacts faster, so a flick struck sooner after the ball changed sides was meant as a block."""

@@ -6,8 +6,7 @@ from referee.rules.engine.flick import partner
 from referee.rules.engine.rulings import Ruling, all_of, any_of, by_margin, holds
 from referee.rules.football import ball_out
 from referee.rules.football.spots import Play
-from referee.table.geometry import Axis, Measured, Side
-from referee.table.pieces import BALL, Piece, Position, Team
+from referee.table import BALL, Axis, Measured, Piece, Position, Side, Team
 
 
 def over_touchline(scene: Play, crossing: Crossing) -> Ruling | None:

@@ -10,8 +10,7 @@ from referee.rules.engine.rulings import Ruling, any_of, ask, surely_holds
 from referee.rules.football import fouls
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
-from referee.table.geometry import Axis, Side
-from referee.table.pieces import BALL, Team
+from referee.table import BALL, Axis, Side, Team
 
 
 def keeper_out_of_its_area(scene: Play, touch: Touch) -> Ruling | None:

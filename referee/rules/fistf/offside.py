@@ -8,8 +8,7 @@ from referee.rules.engine.flick import involves
 from referee.rules.engine.rulings import Ruling, all_of, any_of, ask, award, holds, surely_fails
 from referee.rules.football.offside import forward_of_square, may_be_offside, outfield_edges
 from referee.rules.football.spots import Play
-from referee.table.geometry import Axis, Measured
-from referee.table.pieces import BALL, Position
+from referee.table import BALL, Axis, Measured, Position
 
 
 def played_forward(scene: Play, touch: Touch) -> Ruling | None:

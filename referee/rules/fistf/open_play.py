@@ -11,7 +11,7 @@ from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.football import fouls, offside, possession
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
-from referee.table.pieces import BALL
+from referee.table import BALL
 
 TICKS = 3
 """S17."""

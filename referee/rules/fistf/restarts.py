@@ -13,7 +13,7 @@ from referee.rules.engine.shared_judges import ball_on_its_spot, standing_off, w
 from referee.rules.football import setting_up
 from referee.rules.football.spots import Football, Stoppage, point, reaches_into
 from referee.rules.inputs import InputKind
-from referee.table.geometry import Point, Side
+from referee.table import Point, Side
 
 DISTANCE_MM = {CallKind.FREE_KICK: 40.0, CallKind.THROW_IN: 40.0, CallKind.CORNER: 90.0}
 """S11. These are also the restarts whose taker is named (S10)."""

@@ -22,7 +22,7 @@ from referee.rules.football import (
     spots,
 )
 from referee.rules.inputs import InputKind
-from referee.table.markings import FootballPitch, Game
+from referee.table import FootballPitch, Game
 
 FOOTBALL = RuleSet(
     name="football",

@@ -19,8 +19,7 @@ from referee.rules.engine.rulings import (
     whether,
 )
 from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot
-from referee.table.geometry import Axis, Measured, Point
-from referee.table.pieces import BALL, Team
+from referee.table import BALL, Axis, Measured, Point, Team
 
 OutOff = Callable[[Play, Crossing, Team], Ruling]
 """What is given for a ball that is out, if this side touched it last."""

@@ -21,8 +21,7 @@ from referee.rules.engine.rulings import (
 from referee.rules.engine.shared_judges import was_carried
 from referee.rules.football.spots import Football, Play, on_the_pitch, point, reaches_into
 from referee.rules.inputs import Input
-from referee.table.geometry import Point
-from referee.table.pieces import BALL, Position, Team
+from referee.table import BALL, Point, Position, Team
 
 TOUCHES_RUNNING = 3
 """F15."""

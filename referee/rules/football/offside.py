@@ -11,8 +11,7 @@ from referee.rules.engine.rulings import Ruling, all_of, any_of, ask, award, hol
 from referee.rules.football.fouls import keeper_of
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.pieces import BALL, Position
+from referee.table import BALL, Axis, Measured, Point, Position, Side
 
 NO_OFFSIDE_FROM = (CallKind.THROW_IN, CallKind.CORNER, CallKind.GOAL_KICK)
 """F45."""

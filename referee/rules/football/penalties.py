@@ -24,9 +24,7 @@ from referee.rules.football.ball_out import on_target, over_goal_line
 from referee.rules.football.possession import intercepted
 from referee.rules.football.spots import Football, Play, Stoppage
 from referee.rules.inputs import Input, InputKind
-from referee.table.geometry import Axis, Side
-from referee.table.markings import FootballPitch
-from referee.table.pieces import BALL, Position
+from referee.table import BALL, Axis, FootballPitch, Position, Side
 
 Shooting = Scene[FootballPitch, SetPiece]
 

@@ -9,7 +9,7 @@ from referee.rules.engine.phases import Dribble, OpenPlay, Taker
 from referee.rules.engine.rulings import Ruling, called_back, show_touch
 from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.football.spots import Play
-from referee.table.pieces import BALL
+from referee.table import BALL
 
 TAKER_RULES = {
     CallKind.KICK_OFF: "F10",

@@ -14,8 +14,7 @@ from referee.rules.football.penalties import is_set_for_a_shot
 from referee.rules.football.possession import TAKER_RULES
 from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot, reaches_into
 from referee.rules.inputs import InputKind
-from referee.table.geometry import Side
-from referee.table.pieces import BALL
+from referee.table import BALL, Side
 
 
 def opening(scene: Football) -> Opening | None:

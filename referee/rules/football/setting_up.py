@@ -17,8 +17,7 @@ from referee.rules.engine.shared_judges import (
     was_carried,
 )
 from referee.rules.football.spots import Stoppage, point, reaches_into
-from referee.table.geometry import Point, Side
-from referee.table.pieces import Piece, Position, Team
+from referee.table import Piece, Point, Position, Side, Team
 
 APART_MM = 12.0
 """F30."""

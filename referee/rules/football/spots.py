@@ -7,9 +7,7 @@ from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import OpenPlay, Phase, Restart, SetPiece, kick_off
 from referee.rules.engine.rulings import all_of
 from referee.rules.engine.shoot_out import has_a_shot, is_shoot_out
-from referee.table.geometry import Measured, Point, Side
-from referee.table.markings import Area, FootballPitch
-from referee.table.pieces import Outline, Position, Team
+from referee.table import Area, FootballPitch, Measured, Outline, Point, Position, Side, Team
 
 Football = Scene[FootballPitch, Phase]
 Play = Scene[FootballPitch, OpenPlay]

@@ -27,7 +27,7 @@ from referee.rules.rugby import (
     running,
     scrum,
 )
-from referee.table.markings import Game, RugbyPitch
+from referee.table import Game, RugbyPitch
 
 _OUT = (ball_out.into_touch, ball_out.dead)
 

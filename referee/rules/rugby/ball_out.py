@@ -16,16 +16,8 @@ from referee.rules.engine.rulings import (
     surely_holds,
     unless,
 )
-from referee.rules.rugby.measures import (
-    Kick,
-    Rugby,
-    drop_out_spot,
-    from_own_25,
-    is_lofted,
-    scrum_spot,
-)
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.pieces import BALL, Team
+from referee.rules.rugby.measures import Kick, Rugby, drop_out_spot, from_own_25, is_lofted, scrum_spot
+from referee.table import BALL, Axis, Measured, Point, Side, Team
 
 
 def into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:

@@ -13,9 +13,7 @@ from referee.rules.engine.shared_judges import CARRIED_MM, was_flicked
 from referee.rules.inputs import InputKind
 from referee.rules.rugby.measures import Rugby, Stoppage, ball_gap_mm, drop_out_spot
 from referee.rules.rugby.running import interfered_with
-from referee.table.geometry import Measured, Point, Side
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position
+from referee.table import BALL, TWO_INCHES_MM, Layout, Measured, Piece, Point, Position, RugbyPitch, Side
 
 Carry = Scene[RugbyPitch, Carrying]
 

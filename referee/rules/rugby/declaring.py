@@ -11,7 +11,7 @@ from referee.rules.engine.rulings import Ruling, award, surely_fails
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.inputs import Input, InputKind
 from referee.rules.rugby.measures import KICKED_RESTARTS, Rugby, Run, Stoppage, ball_gap_mm, is_lofted
-from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position
+from referee.table import BALL, TWO_INCHES_MM, Layout, Piece, Position
 
 BESIDE_MM = 25.0
 """A passer is set within an inch of the ball. One set back onside (R17) is over two inches from it."""

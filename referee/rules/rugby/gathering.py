@@ -10,9 +10,7 @@ from referee.rules.engine.rulings import Ruling, all_of, as_asked, ask, award, e
 from referee.rules.engine.shared_judges import miss_call
 from referee.rules.rugby.ball_out import drop_out_or_scrum
 from referee.rules.rugby.measures import Finish, Rugby, finish, in_goal, kick_release, played_from_in_goal
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL
+from referee.table import BALL, Axis, Measured, Point, RugbyPitch, Side
 
 Gather = Scene[RugbyPitch, Loose]
 

@@ -14,9 +14,7 @@ from referee.rules.inputs import Input, InputKind
 from referee.rules.rugby import kicks
 from referee.rules.rugby.declaring import declared_by_word
 from referee.rules.rugby.measures import Kick, Rugby, Stoppage, lead
-from referee.table.geometry import Point
-from referee.table.markings import Line
-from referee.table.pieces import BALL, TWO_INCHES_MM, Piece
+from referee.table import BALL, TWO_INCHES_MM, Line, Piece, Point
 
 FLICKS_ON_PASSING = 2
 """H3."""

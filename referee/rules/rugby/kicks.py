@@ -31,9 +31,7 @@ from referee.rules.rugby.measures import (
     may_be_lofted,
 )
 from referee.rules.rugby.running import stopped
-from referee.table.geometry import Axis, Point
-from referee.table.markings import Line
-from referee.table.pieces import BALL, Team
+from referee.table import BALL, Axis, Line, Point, Team
 
 GOALS_FROM: dict[CallKind | None, CallKind] = {
     CallKind.CONVERSION: CallKind.CONVERSION,

@@ -11,8 +11,7 @@ from referee.rules.engine.rulings import Ruling, as_asked, award, if_over
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.rugby import ball_out, kicks, running
 from referee.rules.rugby.measures import Kick, Rugby, Run, Stoppage, finish
-from referee.table.geometry import Axis, Point, Side
-from referee.table.pieces import BALL
+from referee.table import BALL, Axis, Point, Side
 
 IN_FROM_TOUCH_YARDS = 10
 TACKLES = 6

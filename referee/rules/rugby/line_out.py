@@ -13,9 +13,7 @@ from referee.rules.engine.rulings import Ruling, ball_spot, doubted, show_touch
 from referee.rules.engine.shared_judges import standing_off
 from referee.rules.inputs import Input
 from referee.rules.rugby.measures import Rugby, Stoppage
-from referee.table.geometry import Point, Side
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM, Piece, Position, Team
+from referee.table import BALL, TWO_INCHES_MM, Piece, Point, Position, RugbyPitch, Side, Team
 
 THROWS = 2
 """R61."""

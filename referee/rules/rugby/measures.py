@@ -10,9 +10,19 @@ from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import Holding, Kicking, Loose, Phase, Release, Restart, kick_off
 from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails
 from referee.rules.inputs import InputKind
-from referee.table.geometry import Axis, Measured, Point, Side
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM, Layout, Piece, Position, Team
+from referee.table import (
+    BALL,
+    TWO_INCHES_MM,
+    Axis,
+    Layout,
+    Measured,
+    Piece,
+    Point,
+    Position,
+    RugbyPitch,
+    Side,
+    Team,
+)
 
 SCRUM_OUT_YARDS = 5
 """R36: from the goal line. It is kept as far in from touch, so that the scrum fits on the pitch."""

@@ -11,9 +11,7 @@ from referee.rules.engine.rulings import Ruling, as_asked, award, holds, size_mm
 from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again
 from referee.rules.rugby.measures import Rugby, Run
 from referee.rules.rugby.running import stopped
-from referee.table.geometry import Axis, Measured, Point
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import BALL, TWO_INCHES_MM
+from referee.table import BALL, TWO_INCHES_MM, Axis, Measured, Point, RugbyPitch
 
 Pass = Scene[RugbyPitch, Passing]
 

@@ -25,8 +25,7 @@ from referee.rules.engine.shared_judges import too_many
 from referee.rules.inputs import InputKind
 from referee.rules.rugby import declaring, line_out, scrum
 from referee.rules.rugby.measures import Rugby, Stoppage, kick_off_after_score, played_from_in_goal
-from referee.table.geometry import Point, Side
-from referee.table.pieces import BALL
+from referee.table import BALL, Point, Side
 
 
 def opening(scene: Rugby) -> Opening | None:

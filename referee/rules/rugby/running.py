@@ -10,7 +10,7 @@ from referee.rules.engine.rulings import Ruling, award, called_back, holds, show
 from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.inputs import InputKind
 from referee.rules.rugby.measures import Rugby, Run, finish, lead
-from referee.table.pieces import BALL, Piece
+from referee.table import BALL, Piece
 
 
 def tackled(scene: Run, rest: Settled) -> Ruling | None:

@@ -12,9 +12,7 @@ from referee.rules.engine.phases import Holding, Restart, SetPiece
 from referee.rules.engine.rulings import Ruling, ball_spot, either, holds
 from referee.rules.inputs import Input
 from referee.rules.rugby.measures import Rugby, Stoppage
-from referee.table.geometry import Measured, Point
-from referee.table.markings import RugbyPitch
-from referee.table.pieces import Piece, Position, Team
+from referee.table import Measured, Piece, Point, Position, RugbyPitch, Team
 
 FRONT_ROW = 3
 PUT_INS = 3

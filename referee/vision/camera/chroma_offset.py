@@ -9,8 +9,8 @@ from typing import cast
 import cv2
 import numpy as np
 
+from referee.table import Line, Pitch
 from referee.table.camera import Camera
-from referee.table.markings import Line, Pitch
 from referee.video.frame import Frame
 from referee.vision.camera.plan import Floats
 

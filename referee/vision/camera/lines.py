@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 from scipy.ndimage import correlate1d
 from scipy.special import ndtr
 
+from referee.table import FootballPitch, Line, Point, RugbyPitch, Side
 from referee.table.camera import Camera
-from referee.table.geometry import Point, Side
-from referee.table.markings import FootballPitch, Line, RugbyPitch
 from referee.table.table import Picture
 
 Floats = NDArray[np.float64]

@@ -13,9 +13,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from referee.table import Pitch, Point
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.markings import Pitch
 from referee.video.frame import Frame
 from referee.vision.camera.warp import NO_WARP, Warp
 

@@ -10,9 +10,8 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
+from referee.table import FootballPitch, Point, RugbyPitch
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.markings import FootballPitch, RugbyPitch
 from referee.table.table import Picture
 from referee.video.frame import Frame
 from referee.vision.camera import realign

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 from scipy.spatial.transform import Rotation
 
+from referee.table import Line
 from referee.table.camera import Camera
-from referee.table.markings import Line
 from referee.video.frame import Plane
 from referee.vision.camera.lines import STRETCH_MM, Flags, Floats, Landmarks, Stations, read_profiles
 from referee.vision.camera.warp import Warp

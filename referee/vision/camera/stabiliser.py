@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
+from referee.table import Point
 from referee.table.camera import Camera
-from referee.table.geometry import Point
 from referee.video.frame import Frame, Plane
 from referee.vision.camera.lines import STRETCH_MM, Flags, Floats, Indices, Landmarks, Paint, Stations
 from referee.vision.camera.realign import FAINTEST, LEAST_CONTRAST

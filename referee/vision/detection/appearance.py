@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.table import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Point, Team
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.pieces import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Team
 from referee.table.table import Look, Portrait
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.background import Background, from_black

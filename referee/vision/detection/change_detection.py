@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.vision.camera.plan import Floats, Plan, Taps
 from referee.vision.detection.background import from_black
 from referee.vision.detection.illumination import View

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detector import PLAIN, Detector, Fit, Footprint
 from referee.vision.detection.subpixel import rough_heading, trace

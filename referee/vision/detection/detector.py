@@ -8,7 +8,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.vision.camera.plan import Floats
 from referee.vision.detection.appearance import Appearance, lean_mm, paint_figure
 from referee.vision.detection.background import from_black

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
-from referee.table.pieces import Outline
+from referee.table import Outline
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.background import from_black
 

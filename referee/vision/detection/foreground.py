@@ -12,7 +12,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.table.sighting import Occlusion
 from referee.vision.camera.plan import Bytes, CoarseTaps, Floats, Plan
 from referee.vision.detection.appearance import FIGURE_RADIUS_MM, Appearance, lean_mm

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.table.sighting import Occlusion
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.background import NEUTRAL, Background

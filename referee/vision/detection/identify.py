@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.vision.camera.plan import RUN_OFF_MM
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection, measured

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.table.table import Picture
 from referee.video.frame import Frame
 from referee.vision.camera.lines import Flags

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.vision.detection.background import from_black
 from referee.vision.detection.detector import Detector, Fit
 from referee.vision.detection.edge import BEARINGS, COS, SIN, along_spokes

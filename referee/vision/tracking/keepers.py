@@ -11,9 +11,18 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from referee.table.geometry import Point, Side
-from referee.table.markings import FootballPitch, Pitch
-from referee.table.pieces import RIM_HEIGHT_MM, Outline, Piece, Position, Team, keeper_of
+from referee.table import (
+    RIM_HEIGHT_MM,
+    FootballPitch,
+    Outline,
+    Piece,
+    Pitch,
+    Point,
+    Position,
+    Side,
+    Team,
+    keeper_of,
+)
 from referee.table.sighting import Motion, Occlusion, Seen
 from referee.vision.camera.plan import Floats
 from referee.vision.detection.appearance import lean_mm, paint_figure

@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from referee.table.geometry import Point
-from referee.table.markings import Pitch
-from referee.table.pieces import BALL
+from referee.table import BALL, Pitch, Point
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Detector, Footprint

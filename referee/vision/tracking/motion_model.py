@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.vision.detection.detection import Detection
 
 FLYING_MM_S = 250.0

@@ -7,10 +7,8 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from referee.table.geometry import Point, Side
+from referee.table import Area, FootballPitch, Piece, Pitch, Point, Side, Team, keeper_of
 from referee.table.line_up import home_end_of
-from referee.table.markings import Area, FootballPitch, Pitch
-from referee.table.pieces import Piece, Team, keeper_of
 from referee.vision.tracking.track import Track
 
 _BEHIND_MM = 22.0

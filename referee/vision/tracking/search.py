@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from referee.table.geometry import Point
+from referee.table import Point
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection, measured, rough
 from referee.vision.detection.detector import Detector, Fit, Footprint

@@ -3,9 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+from referee.table import Piece, Point, Position
 from referee.table.camera import Camera
-from referee.table.geometry import Point
-from referee.table.pieces import Piece, Position
 from referee.table.sighting import Motion, Seen
 from referee.vision.detection.detection import Detection
 from referee.vision.tracking.motion_model import FLYING_MM_S, JUST_LEFT_S, MotionModel, MotionState, averaged

@@ -7,8 +7,7 @@ long it is hidden.
 import math
 from collections.abc import Mapping, Sequence
 
-from referee.table.geometry import Point
-from referee.table.pieces import Piece
+from referee.table import Piece, Point
 from referee.table.sighting import Seen
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.change_detection import ChangeDetector

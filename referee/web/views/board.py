@@ -11,7 +11,7 @@ from referee.rules.engine.periods import winner
 from referee.rules.engine.phases import OpenPlay, Phase, Restart
 from referee.rules.football.fouls import TOUCHES_RUNNING
 from referee.rules.wording import RESTART_NAMES
-from referee.table.pieces import Piece, Position, Team
+from referee.table import Piece, Position, Team
 from referee.web.views import View, mm, point
 from referee.web.views.table import look_view, table_view
 

@@ -3,8 +3,7 @@
 import hashlib
 from functools import lru_cache
 
-from referee.table.geometry import Axis, Side
-from referee.table.markings import FootballPitch, Line, RugbyPitch
+from referee.table import Axis, FootballPitch, Line, RugbyPitch, Side
 from referee.table.table import Look, Table
 from referee.vision.camera.lines import markings
 from referee.web.views import View, mm, point

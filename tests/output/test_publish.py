@@ -9,7 +9,7 @@ import pytest
 
 from referee.errors import InputError
 from referee.match.ports import Decision
-from referee.output.writer import writing_review
+from referee.output.publish import writing_review
 from referee.rules import NOTICES, Call, CallKind, Evidence, Reason
 from referee.store.drafts import replacing
 from referee.table.geometry import Point
