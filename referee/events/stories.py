@@ -49,7 +49,6 @@ class Story:
         """When anything in it was last seen to move."""
         return max(move.path.last.t for move in self.moves)
 
-    @property
     def upshot(self) -> tuple[object, ...]:
         """What most calls turn on: whose flick, what it met first, and who touched the ball last."""
         if self.kind is not CauseKind.FLICKED:
@@ -58,6 +57,11 @@ class Story:
         met = (each.other for each in self.contacts if each.mover == self.piece and each.between_sides)
         first = next(met, None)
         return self.piece.team, first and (first == BALL), self.piece in ball, ball[-1].team if ball else None
+
+    def gist(self) -> tuple[object, ...]:
+        """All that could matter to any call."""
+        pairs = (each.pair for each in self.contacts if each.between_sides)
+        return self.upshot(), self.piece, frozenset(pairs)
 
     def put_in_order(self, causes: Mapping[Move, Cause]) -> None:
         """Make the times agree with the order of contacts along each path, which is far better known."""

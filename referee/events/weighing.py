@@ -212,12 +212,10 @@ def _pooled(variants: Sequence[_Variant], firm: float) -> tuple[list[tuple[Seque
     The rules are given one runner-up, so variants with another upshot hide those that differ only in detail.
     """
     total = sum(variant.odds for variant in variants)
-    for feature in ("upshot", "gist"):
+    for feature in (Story.upshot, Story.gist):
         pools: dict[tuple[object, ...], list[_Variant]] = {}
         for variant in variants:
-            key = tuple(
-                getattr(story, feature) for story in variant.stories if story.kind is not CauseKind.NOTHING
-            )
+            key = tuple(feature(story) for story in variant.stories if story.kind is not CauseKind.NOTHING)
             pools.setdefault(key, []).append(variant)
         best, *others = (
             (max(pool, key=lambda each: each.odds).stories, sum(each.odds for each in pool) / total)
