@@ -43,8 +43,8 @@ from referee.files import read_start
 from referee.hardware.lights import Lights
 from referee.hardware.voice import RATE_HZ, Fill, Voice
 from referee.hardware.voice.speaker import BLOCK, LATENCY_S
-from referee.match.history import Worded
 from referee.match.ports import Decision
+from referee.match.scoresheet import Worded
 from referee.output.speech.utterance import TeamName
 from referee.rules import Happening, State
 from referee.rules.engine.state import USUAL_START
@@ -156,12 +156,12 @@ class TimedSignals(Signals):
         write = Record.write
 
         def timed(
-            record: Record, happening: Happening, heard_t: float, decisions: Sequence[Decision]
+            record: Record, happening: Happening, heard_t: float, decisions: Sequence[Decision], is_over: bool
         ) -> None:
             began_s = now()
             if decisions and (not self.ruled or self.ruled[-1].given_s is not None):
                 self.ruled.append(Ruled(began_s, self._lights.frame(began_s)[1]))
-            write(record, happening, heard_t, decisions)
+            write(record, happening, heard_t, decisions, is_over)
             if decisions:
                 self.ruled[-1].storing_s += now() - began_s
                 self.ruled[-1].calls += decisions

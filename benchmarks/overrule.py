@@ -22,8 +22,8 @@ from pathlib import Path
 from referee.errors import InputError
 from referee.events import Event
 from referee.events.event_detector import EventDetector
-from referee.match.history import Heading
 from referee.match.ports import Decision
+from referee.match.scoresheet import Heading
 from referee.match.umpire import Umpire
 from referee.rules import NOTICES, Choices, Input, InputKind, begin, default_rules
 from referee.store.record import Record

@@ -56,7 +56,7 @@ class Match:
     """A match folder. Get one from `review_video` or `open_match`."""
 
     def __init__(self, folder: Path, history: History | None = None) -> None:
-        self.folder, self._repository = folder, MatchRepository(folder.parent, _warn)
+        self.folder, self._repository = folder, MatchRepository(folder.resolve().parent, _warn)
         self._history = history or self._repository.history(folder)
 
     @property
@@ -67,7 +67,11 @@ class Match:
     @property
     def score(self) -> tuple[int, int]:
         """Home first."""
-        return self._history.state.score.home, self._history.state.score.away
+        return self._history.score.home, self._history.score.away
+
+    @property
+    def finished(self) -> bool:
+        return self._history.scoresheet.is_over
 
     @property
     def calls(self) -> tuple[MatchCall, ...]:
@@ -80,11 +84,26 @@ class Match:
         return document
 
     def correct(self, number: int, verdict: str) -> None:
-        """Answer or overrule a call, by `yes`, `no`, `other_team` or `play_on`. The folder is updated."""
+        """Answer or overrule a call, by `yes`, `no`, `other_team` or `play_on`, or `restore` it."""
         self._tell(input=_word(InputKind, verdict, "verdict"), call=number)
 
     def set_score(self, team: str, points: int) -> None:
         self._tell(input=InputKind.SCORE, team=team, points=points)
+
+    def add_score(self, team: str, kind: str, t: float) -> None:
+        """Adds a goal, try or kick that the referee missed, at `t` seconds into the recording."""
+        self._tell(input=InputKind.MISSED_SCORE, team=team, award=kind, when=t)
+
+    def end(self) -> None:
+        """Ends an unfinished match, with the score as it stands."""
+        self._tell(input=InputKind.END_MATCH)
+
+    def rename(self, team: str, name: str) -> None:
+        self._history = matches.rename(self._repository, self.folder, _word(Team, team, "team"), name)
+
+    def choose(self) -> None:
+        """Makes this judgement of the match the one that counts in its library."""
+        self._history = matches.choose(self._repository, self.folder)
 
     def judge_again(
         self,
@@ -96,7 +115,7 @@ class Match:
     ) -> "Match":
         """The same play as a new match, keeping whatever rules are not given here. No video is needed."""
         flags = replace(_flags(rules, options or (), level), are_all_options=options is not None)
-        choices = chosen_rules(flags, self._history.table.game, self._history.heading.choices).choices
+        choices = chosen_rules(flags, self._history.table.game, self._history.rules.choices).choices
         return Match(Path(out), matches.judge_again(self._repository, self.folder, choices, Path(out)))
 
     def export(self, kind: str, out: AnyPath) -> None:

@@ -16,18 +16,21 @@ from referee.app.review import Request, review
 from referee.errors import InputError
 from referee.match.corrections import correction
 from referee.match.history import History
+from referee.match.scoresheet import Heading
 from referee.output.exports import EXPORTS
 from referee.progress import Listener, Warn
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Input
+from referee.rules.inputs import OVERRULES
 from referee.store.database import InPlayError
 from referee.store.drafts import Scratch, remove, writing_to
 from referee.store.jobs import Job, JobQueue, Task
 from referee.store.recordings import unfilmed
-from referee.store.repository import MatchRepository, check_not_in_play
+from referee.store.repository import MatchRepository, check_not_in_play, renamed
 from referee.store.settings import Home
 from referee.store.summary import Summary
 from referee.store.uploads import Upload
+from referee.table import Team
 
 OUTSIDE = ".opened"
 """What a match from outside the library is called. No match in it begins with a dot."""
@@ -71,15 +74,28 @@ class Library:
     def correct(self, name: str, said: Input, revision: int) -> History:
         with self._changing:
             if session := self._session_of(name):
-                said = correction(self.history(name), said, revision)
-                if answer(session.correct(name, said)):
+                said = correction(history := self.history(name), said, revision)
+                # Only the repository can overrule a call that today's rules would not have made.
+                is_as_stored = said.kind in OVERRULES and history.differs_from
+                if not is_as_stored and answer(session.correct(name, said)):
                     return self.history(name)
             return matches.correct(self.repository, self.folder(name), said, revision)
+
+    def rename(self, name: str, team: Team, team_name: str) -> None:
+        with self._changing:
+            if not self._amend_live(name, renamed(self.history(name), team, team_name)):
+                matches.rename(self.repository, self.folder(name), team, team_name)
+
+    def choose(self, name: str) -> None:
+        """Makes this judgement of a match the one that counts."""
+        with self._changing:
+            if not self._amend_live(name, self.repository.chosen(self.history(name).heading)):
+                matches.choose(self.repository, self.repository.folder(name))
 
     def judge_again(self, name: str, flags: RuleFlags) -> str:
         """Gives the new match's name."""
         history = self.history(name)
-        choices = chosen_rules(flags, history.table.game, history.heading.choices).choices
+        choices = chosen_rules(flags, history.table.game, history.rules.choices).choices
         self.finish_video(name)
         with self.repository.draft() as draft:
             matches.judge_again(self.repository, self.folder(name), choices, draft)
@@ -141,6 +157,10 @@ class Library:
         """The session, if that match is the one on its board."""
         match = self.session.board.match if self.session else None
         return self.session if match and match.name == name else None
+
+    def _amend_live(self, name: str, heading: Heading) -> bool:
+        session = self._session_of(name)
+        return session is not None and answer(session.amend(name, heading))
 
     def _filmed(self, name: str) -> Path:
         """The folder of a match whose video is whole."""

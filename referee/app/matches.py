@@ -22,22 +22,27 @@ from referee.store.layout import CALLS, RECORD, REPORT, TRACKS, is_report
 from referee.store.record import save_record
 from referee.store.recordings import save_sources, sources_of, unfilmed
 from referee.store.reel import read_reel
-from referee.store.repository import MatchRepository, is_spoken_for
+from referee.store.repository import MatchRepository, is_spoken_for, renamed
 from referee.store.transcript import Transcript
+from referee.table import Team
 from referee.video.footage import Footage
 
 
 def correct(repository: MatchRepository, folder: Path, said: Input, revision: int | None = None) -> History:
-    """Overrules a call, or sets the score."""
-    corrected = repository.correct(folder, said, revision)
-    try:
-        if is_report(folder / REPORT):
-            write_report(repository, folder)
-        else:
-            write_whole(folder / CALLS, call_lines(corrected.stored))
-    except InputError as error:
-        repository.warn(f"The correction is kept, but the folder's other files may not show it. {error}")
-    return corrected
+    """Overrules or restores a call, sets the score, adds a missed one, or ends the match."""
+    return _shown(repository, folder, repository.correct(folder, said, revision))
+
+
+def rename(repository: MatchRepository, folder: Path, team: Team, name: str) -> History:
+    """Gives one of a match's teams another name. An empty one is its colour."""
+    return _shown(
+        repository, folder, repository.amend(folder, renamed(repository.history(folder), team, name))
+    )
+
+
+def choose(repository: MatchRepository, folder: Path) -> History:
+    """Makes this judgement of a match the one that counts in the library."""
+    return repository.amend(folder, repository.chosen(repository.history(folder).heading))
 
 
 def judge_again(repository: MatchRepository, folder: Path, choices: Choices, out: Path) -> History:
@@ -74,9 +79,9 @@ def write_report(repository: MatchRepository, folder: Path, progress: Progress =
     Clips take a while, so it starts again if a correction came meanwhile, which it would otherwise hide.
     """
     written = None
-    while (history := repository.history(folder)).inputs != written:
+    while (history := repository.history(folder)).edition != written:
         publish(folder, history, progress)
-        written = history.inputs
+        written = history.edition
 
 
 def make_film(repository: MatchRepository, folder: Path, listener: Listener) -> None:
@@ -97,3 +102,15 @@ def write_export(repository: MatchRepository, folder: Path, kind: str, out: Path
         make_film(repository, folder, listener)
     with listener.stage("Exporting") as progress:
         export(kind, folder, repository.history(folder), out, progress)
+
+
+def _shown(repository: MatchRepository, folder: Path, changed: History) -> History:
+    """Brings a folder's other files up to a change that has been stored, or warns that they are not."""
+    try:
+        if is_report(folder / REPORT):
+            write_report(repository, folder)
+        else:
+            write_whole(folder / CALLS, call_lines(changed.stored))
+    except InputError as error:
+        repository.warn(f"The correction is kept, but the folder's other files may not show it. {error}")
+    return changed

@@ -1,7 +1,6 @@
 """Reviewing a recording, from the request to the finished match folder."""
 
 import math
-import unicodedata
 from collections import deque
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
@@ -13,15 +12,16 @@ from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.files import read_start
-from referee.match.history import LONGEST_NAME, Heading, History, Worded, team_names
+from referee.match.history import History
 from referee.match.pipeline import run_match
 from referee.match.player_input import read_inputs
 from referee.match.ports import Decision, Moment
+from referee.match.scoresheet import Heading, Worded, check_name, team_names
 from referee.output.publish import publish_draft, writing_review
 from referee.output.wording import clock
 from referee.progress import Listener, Progress, unwatched
 from referee.rulebook.choosing import RuleFlags, check_agrees, chosen_rules
-from referee.rules import CallKind
+from referee.rules import CallKind, Input
 from referee.rules.inputs import OVERRULES
 from referee.store.database import check_replaceable
 from referee.store.drafts import replacing, share
@@ -62,8 +62,7 @@ class Request:
         if self.record and self.resume:
             raise InputError("Give either --record or --resume, not both: a resumed record is added to.")
         for name in self.names.values():
-            if len(name.strip()) > LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
-                raise InputError(f"A team's name is one line of up to {LONGEST_NAME} letters, not {name!r}.")
+            check_name(name)
 
 
 class Commentator(Listener):
@@ -127,7 +126,7 @@ class _ReviewRun:
         )
         self._umpire, self.offset_s = self.transcript.umpire, self.transcript.found.end_t
         """What is added to the video's times to give the match's."""
-        self._umpire.unheard.extend(replace(said, t=said.t + self.offset_s) for said in inputs)
+        self._umpire.unheard.extend(_delayed(said, self.offset_s) for said in inputs)
 
     def referee(self, draft: Path, pictures_in: Path | None) -> None:
         """Judges the video. `pictures_in` holds the pictures of the calls from before this recording."""
@@ -228,6 +227,11 @@ class _ReviewRun:
             self._listener.warn(f"The inputs from before the line-up, at t = {from_t:.1f} s, are left out.")
             self._umpire.unheard = deque(said for said in unheard if said.t - self.offset_s >= from_t)
         return from_t
+
+
+def _delayed(said: Input, offset_s: float) -> Input:
+    """An input from the inputs file, with its times on the match's clock in place of the video's."""
+    return replace(said, t=said.t + offset_s, when_s=None if said.when_s is None else said.when_s + offset_s)
 
 
 def _check_folder(request: Request) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from referee.cli.flags import is_a_folder, parse_time
+from referee.cli.matches import team_in
 from referee.cli.terminal import progress, say, say_json, warn
 from referee.disputes.saving import own_verdict, players_verdict, save_dispute, save_missed
 from referee.disputes.schema import LONGEST_NOTE, NOTHING, Finding, PlayersVerdict
@@ -108,10 +109,7 @@ def _verdict(history: History, number: int | None, said: str | None) -> PlayersV
             f"--verdict must be {NOTHING}, {RIGHT} or KIND:TEAM, not '{said}'. "
             f"The kinds are {', '.join(kinds)}."
         )
-    teams = {name.casefold(): team for team, name in history.names.items()} | {team: team for team in Team}
-    if side and side not in teams:
-        raise InputError(f"The team in --verdict must be one of {', '.join(teams)}, not '{side}'.")
-    return PlayersVerdict(call=CallKind(kind), team=teams.get(side))
+    return PlayersVerdict(call=CallKind(kind), team=team_in(history, side) if side else None)
 
 
 def _award(kind: str, team: Team | None) -> str:

@@ -22,7 +22,7 @@ from referee.hardware.camera import MAINS_HZ, source_for
 from referee.hardware.controls import Buttons, Keyboard, Press, UsbKeyboard
 from referee.hardware.lights import FEWEST_LEDS, MOST_LEDS, Lights
 from referee.hardware.voice import Voice
-from referee.match.history import Worded
+from referee.match.scoresheet import Worded
 from referee.output.wording import counted
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, begin

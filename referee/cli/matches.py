@@ -72,19 +72,52 @@ def run_correct(repository: MatchRepository, match: str, number: int, verdict: s
 
 
 def run_score(repository: MatchRepository, match: str, home_points: int, away_points: int) -> None:
-    folder, score = repository.find_at_rest(match), Score(home_points, away_points)
+    folder = repository.find_at_rest(match)
     before = after = repository.history(folder)
-    wrong = [team for team in Team if score[team] != before.state.score[team]]
-    # Both are checked before either is kept.
-    for said in [typed_input({"input": "score", "team": team, "points": score[team]}) for team in wrong]:
-        after = matches.correct(repository, folder, said, after.revision)
+    if before.score != Score(home_points, away_points):
+        said = typed_input({"input": InputKind.BOTH_SCORES, "score": [home_points, away_points]})
+        after = matches.correct(repository, folder, said, before.revision)
     _say_scores(before, after)
+
+
+def run_add_score(repository: MatchRepository, match: str, team: str, kind: str, t: float) -> None:
+    before = repository.history(folder := repository.find(match))
+    said = typed_input(
+        {"input": InputKind.MISSED_SCORE, "team": team_in(before, team), "award": kind, "when": t}
+    )
+    _say_changes(before, matches.correct(repository, folder, said, before.revision))
+
+
+def run_end(repository: MatchRepository, match: str) -> None:
+    before = repository.history(folder := repository.find(match))
+    _say_changes(
+        before, matches.correct(repository, folder, Input(0.0, InputKind.END_MATCH), before.revision)
+    )
+
+
+def run_rename(repository: MatchRepository, match: str, team: str, name: str) -> None:
+    before = repository.history(folder := repository.find(match))
+    _say_scores(before, matches.rename(repository, folder, team_in(before, team), name))
+
+
+def run_choose(repository: MatchRepository, match: str) -> None:
+    folder = repository.folder(repository.name_of(match))
+    chosen = matches.choose(repository, folder)
+    say(f"{folder.name} is the judgement that counts: {_score_in_words(Result.of(chosen))}")
+
+
+def team_in(history: History, typed: str) -> Team:
+    """The team that is meant by its name, or by home or away."""
+    teams = {name.casefold(): team for team, name in history.names.items()} | {team: team for team in Team}
+    if (team := teams.get(typed.strip().casefold())) is None:
+        raise InputError(f"The team must be one of {', '.join(teams)}, not '{typed}'.")
+    return team
 
 
 def run_judge(repository: MatchRepository, match: str, flags: RuleFlags, out: Path | None) -> None:
     folder = repository.find_at_rest(match)
     before = repository.history(folder)
-    choices = chosen_rules(flags, before.table.game, before.heading.choices).choices
+    choices = chosen_rules(flags, before.table.game, before.rules.choices).choices
     if choices == before.rules.choices and not before.differs_from:
         raise InputError(
             f"The match has been judged by those rules already ({_rules_in_words(choices)}). Change them "
@@ -204,6 +237,7 @@ def _notes(summary: Summary) -> list[str]:
         result and not result.finished and "unfinished",
         questions and counted(questions, "open question"),
         summary.repeats and f"{summary.repeats} judged again",
+        not summary.counts and "another judgement counts",
         summary.problem,
     )
     return [note for note in notes if isinstance(note, str)]

@@ -8,8 +8,9 @@ from referee.app.review import Commentator, Request, review
 from referee.calibration.line_up_search import FoundLineUp
 from referee.cli.calibrate import describe
 from referee.cli.terminal import progress, say, warn
-from referee.match.history import History, Worded
+from referee.match.history import History
 from referee.match.ports import Decision
+from referee.match.scoresheet import Worded
 from referee.output.wording import clock, counted, minutes
 from referee.progress import Progress
 from referee.rules import Call, State, prompt
@@ -46,8 +47,8 @@ def say_score(state: State, names: Mapping[Team, str]) -> None:
 def warn_if_judged_differently(history: History) -> None:
     if first := history.differs_from:
         warn(
-            f"Today's rules judge this match differently, from call #{first.number} on. "
-            "The stored calls are kept as they were made; the score, clock and state of play are today's."
+            f"Today's rules would judge this match differently, from call #{first.number} on. Its calls and "
+            "score are kept as they were made; the clock and state of play are today's."
         )
 
 

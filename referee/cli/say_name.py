@@ -5,7 +5,7 @@ from pathlib import Path
 from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.hardware.voice import record_name
-from referee.match.history import LONGEST_NAME
+from referee.match.scoresheet import LONGEST_NAME
 from referee.store.settings import Home
 
 

@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from referee.cli.flags import HomeFolder, Options, argument, home_in, option, repository_in
+from referee.cli.flags import HomeFolder, Options, argument, home_in, option, parse_time, repository_in
 
 matches = typer.Typer(help="List, open, correct, export and delete the matches that are kept.")
 
 Match = Annotated[
     str, argument("MATCH", "A name in the library, latest, or the path of any match folder or its match.db.")
 ]
+TeamWord = Annotated[str, argument("TEAM", "Its name, or home or away.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, for a program.")]
 
 dispute = typer.Typer(help="Save a disputed call as a test, and score such tests.", no_args_is_help=True)
@@ -28,6 +29,7 @@ class VerdictWord(StrEnum):
     NO = "no"
     OTHER_TEAM = "other_team"
     PLAY_ON = "play_on"
+    RESTORE = "restore"
 
 
 @matches.callback(invoke_without_command=True)
@@ -78,14 +80,14 @@ def correct(
         VerdictWord,
         Argument(
             metavar="VERDICT",
-            help="yes, no, other_team or play_on.",
+            help="yes, no, other_team, play_on or restore.",
             case_sensitive=False,
             show_default=False,
         ),
     ],
     home: HomeFolder = None,
 ) -> None:
-    """Answer an open question, or overrule a call."""
+    """Answer an open question, overrule a call, or restore one that was overruled."""
     from referee.cli.matches import run_correct
 
     run_correct(repository_in(home), match, call, verdict)
@@ -102,6 +104,49 @@ def score(
     from referee.cli.matches import run_score
 
     run_score(repository_in(home), match, home_points, away_points)
+
+
+@matches.command("add-score")
+def add_score(
+    match: Match,
+    team: TeamWord,
+    kind: Annotated[str, argument("KIND", "goal, try, conversion, penalty_goal or drop_goal.")],
+    time: Annotated[str, argument("TIME", "As the report shows it, such as 12:03.5.")],
+    home: HomeFolder = None,
+) -> None:
+    """Add a goal, try or kick that the referee missed, at its time."""
+    from referee.cli.matches import run_add_score
+
+    run_add_score(repository_in(home), match, team, kind, parse_time(time, "TIME"))
+
+
+@matches.command()
+def end(match: Match, home: HomeFolder = None) -> None:
+    """End an unfinished match, with the score as it stands."""
+    from referee.cli.matches import run_end
+
+    run_end(repository_in(home), match)
+
+
+@matches.command()
+def rename(
+    match: Match,
+    team: TeamWord,
+    name: Annotated[str, argument("NAME", "What it is to be called.")],
+    home: HomeFolder = None,
+) -> None:
+    """Rename one of a match's teams."""
+    from referee.cli.matches import run_rename
+
+    run_rename(repository_in(home), match, team, name)
+
+
+@matches.command()
+def choose(match: Match, home: HomeFolder = None) -> None:
+    """Of several judgements of one match, make this the one that counts. Otherwise the latest does."""
+    from referee.cli.matches import run_choose
+
+    run_choose(repository_in(home), match)
 
 
 @matches.command()

@@ -6,12 +6,13 @@ are those of the leading hypothesis, and are written again if another takes the 
 """
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 
-from referee.events import Doubt, Play, Struck
+from referee.events import Doubt, Play, Struck, Tick
 from referee.match.deliberation import Deliberation
-from referee.match.ports import Decision
+from referee.match.ports import Decision, points_of
 from referee.rules import (
     NOTICES,
     Call,
@@ -23,7 +24,9 @@ from referee.rules import (
     Matter,
     Reason,
     RulingId,
+    Score,
     State,
+    Trait,
     Verdict,
     is_overrule,
     is_ruling,
@@ -31,11 +34,13 @@ from referee.rules import (
     step,
 )
 from referee.rules.engine.handover import excuse_for
+from referee.rules.engine.periods import whistle
 from referee.rules.engine.phases import Interval
-from referee.rules.inputs import ANSWERS
+from referee.rules.inputs import SETS_THE_SCORE
 
 _ASIDES = (Group.NOTE, Group.UNSEEN)
 """These do not move the match on, so the call before them is still the one that the players are to act on."""
+_PASSING = (Reason.PAUSED, Reason.RESUMED, Reason.NOT_ALLOWED, Reason.NOTHING_TO_CHANGE)
 
 
 @dataclass(slots=True, eq=False)
@@ -45,8 +50,19 @@ class _Entry:
     """Kept only where the match may have to be judged again from."""
     decisions: list[Decision] = field(default_factory=list)
     undone: bool = False
+    was_refused: bool = False
+    """It is an input that did not apply when it was given, so it must never come into force later."""
     held: Set[RulingId] = frozenset()
     """Its calls that are being held back."""
+    swing: Score = field(default_factory=Score)
+    """As `Decision.swing`. It goes with the entry's first call."""
+    set_by: Score | None = None
+    """If the players set the score here, how much they changed it by."""
+
+    def outcome(self, before: State) -> tuple[State, tuple[Call, ...]]:
+        if self.undone:
+            return before, ()
+        return (before, (self.decisions[0].call,)) if self.was_refused else step(before, self.happening)
 
 
 _Judged = list[tuple[_Entry, tuple[Call, ...]]]
@@ -82,6 +98,8 @@ class EventLog:
         self._asked: set[RulingId] = set()
         """The rulings that were put as questions, whether or not they have been settled since."""
         self._count = 0
+        self._ruling_ids: dict[int, RulingId] = {}
+        """By each call's number, even once it has been withdrawn."""
         self._doubt: Doubt | None = None
         self._best: list[Play] = []
         """The events of that doubt that have come so far. None is judged until all have."""
@@ -109,6 +127,18 @@ class EventLog:
         earlier = next(rulings, None)
         return earlier if earlier and not earlier.call.sure and latest.call.t <= earlier.call.t else None
 
+    @property
+    def on_show(self) -> Decision | None:
+        """The call that the players are looking at, which is the one that an overrule with no number means.
+
+        A pause or a refused input does not displace it, and a whistle goes once it has been taken back.
+        """
+        shown = next((each for _, each in self._backwards() if not _is_passing(each.call)), None)
+        is_stale = (
+            shown and shown.call.kind.has(Trait.ENDS_PERIOD) and not isinstance(self.state.phase, Interval)
+        )
+        return None if is_stale else shown
+
     def latest(self, count: int) -> list[Decision]:
         """The last few calls that stand, in the order of play."""
         return [decision for _, decision in itertools.islice(self._backwards(), count)][::-1]
@@ -118,18 +148,29 @@ class EventLog:
         state = replace(self._opening, verdicts=self.state.verdicts)
         for entry in self._entries:
             if not entry.undone:
-                before, (state, _) = state, step(state, entry.happening)
+                before, (state, _) = state, entry.outcome(state)
                 yield Step(entry.happening, before, state, tuple(entry.decisions))
 
     def forget(self) -> None:
         """Drop the entries, which will not be overruled or asked for. The state and numbering go on."""
         del self._entries[: len(self._entries) - self._in_doubt]
         self._undoable.clear()
+        self._ruling_ids.clear()
 
-    def add(self, happening: Happening, now_t: float) -> list[Decision]:
-        """Judge one more happening. Gives the calls that are new."""
+    def adopt(self, state: State, count: int, standing: Sequence[Decision]) -> None:
+        """Go on from a stored match that today's rules judge otherwise. Its calls are not overruled here."""
+        self.state, self._count = state, count
+        self._doubt, self._best, self._deliberation, self._in_doubt = None, [], None, 0
+        self.forget()
+        self._entries.append(_Entry(Tick(0.0), decisions=list(standing)))
+
+    def add(self, happening: Happening, now_t: float, meant: int | None = None) -> list[Decision]:
+        """Judge one more happening. Gives the calls that are new.
+
+        `meant` is the call that an overrule with no number is known to have been about, as in a replay.
+        """
         if isinstance(happening, Input):
-            return self._add_input(happening, now_t)
+            return self._with_true_whistle(self._add_input(happening, now_t, meant), now_t)
         made: list[Decision] = []
         if self._doubt and isinstance(happening, Play):
             self._best.append(happening)
@@ -142,18 +183,22 @@ class EventLog:
                 made += self._enter(happening, now_t)
         return made + (self._weigh(now_t) if self._doubt and len(self._best) >= self._doubt.best else [])
 
-    def _add_input(self, said: Input, now_t: float) -> list[Decision]:
+    def _add_input(self, said: Input, now_t: float, meant: int | None) -> list[Decision]:
         made: list[Decision] = []
         if is_overrule(self.state, said):
             if self._deliberation:
                 # The players outrank any hypothesis, and may be speaking of a call that was held back.
                 self._deliberation.close()
                 made = self._go_by(self._deliberation, self._in_doubt, now_t)
-            if (meant := self._in_other_words(said)) is None:
-                return made + self._overrule(said, now_t)
-            said = meant
+            if meant or (reworded := self._in_other_words(said)) is None:
+                return made + self._overrule(said, now_t, meant)
+            said = reworded
+        if said.kind is InputKind.MISSED_SCORE and self._has_score(said):
+            return [self._refusal(said, Reason.NOT_ALLOWED, now_t)]
         made += self._enter(said, now_t)
-        if all(decision.call.kind is not CallKind.ADVICE for decision in self._entries[-1].decisions):
+        entry = self._entries[-1]
+        entry.was_refused = [each.call.reason for each in entry.decisions] == [Reason.NOT_ALLOWED]
+        if all(each.call.kind is not CallKind.ADVICE for each in entry.decisions):
             self._undoable.append(_Undoable(len(self._entries) - 1, len(self._entries)))
         return made
 
@@ -166,8 +211,36 @@ class EventLog:
             self.state = before
             return self._deliberate(Deliberation(before), happening, (), now_t)
         self._entries.append(entry)
-        entry.decisions = [self._decide(call, now_t) for call in calls]
+        entry.decisions = [self._decide(call, now_t, swing) for call, swing in _with_swings(entry, calls)]
         return list(entry.decisions)
+
+    def _with_true_whistle(self, made: list[Decision], now_t: float) -> list[Decision]:
+        """Blows the last whistle again if the players have since changed the result. Only one stands."""
+        whistles = ((n, each) for n, each in self._backwards() if each.call.kind.has(Trait.ENDS_PERIOD))
+        if not isinstance(self.state.phase, Interval) or (found := next(whistles, None)) is None:
+            return made
+        place, blown = found
+        true = whistle(self.state, blown.call.t)
+        if true.kind is blown.call.kind and (true.kind is CallKind.HALF_TIME or true.team is blown.call.team):
+            return made
+        if fresh := next((each for each in made if each.number == blown.number), None):
+            again = replace(fresh, call=true)
+            made = [again if each is fresh else each for each in made]
+        else:
+            again = replace(self._decide(true, now_t), withdraws=(blown.number,))
+            made = [*made, again]
+        decisions = self._entries[place].decisions
+        decisions[decisions.index(blown)] = again
+        return made
+
+    def _has_score(self, missed: Input) -> bool:
+        """Whether it has been added already. No two rulings may share a time and a kind."""
+        return any(
+            each.call.ruling_id == (missed.when_s, None, missed.award) for _, each in self._backwards()
+        )
+
+    def _refusal(self, said: Input, reason: Reason, now_t: float) -> Decision:
+        return self._decide(self.state.notice(said.t, CallKind.ADVICE, said.team, reason=reason), now_t)
 
     def _weigh(self, now_t: float) -> list[Decision]:
         if self._doubt is None:
@@ -224,16 +297,18 @@ class EventLog:
 
     def _judge(self, entry: _Entry) -> tuple[Call, ...]:
         before = self.state
-        self.state, calls = (before, ()) if entry.undone else step(before, entry.happening)
+        self.state, calls = entry.outcome(before)
+        entry.swing = self.state.score - sum(map(points_of, calls), before.score)
         if calls or entry.before or isinstance(entry.happening, Input):
             entry.before = before
         return calls
 
-    def _decide(self, call: Call, now_t: float) -> Decision:
+    def _decide(self, call: Call, now_t: float, swing: Score | None = None) -> Decision:
         self._count += 1
+        self._ruling_ids[self._count] = call.ruling_id
         if not call.sure:
             self._asked.add(call.ruling_id)
-        return Decision(call, now_t, self._count)
+        return Decision(call, now_t, self._count, swing=swing or Score())
 
     def _backwards(self) -> Iterator[tuple[int, Decision]]:
         """The calls that stand, latest first, each with the place of its entry."""
@@ -242,20 +317,25 @@ class EventLog:
                 yield place, decision
 
     def _rulings(self) -> Iterator[tuple[int, Decision]]:
-        return (found for found in self._backwards() if is_ruling(found[1].call))
+        """The calls that can be overruled, latest first."""
+        return (
+            (n, each) for n, each in self._backwards() if is_ruling(each.call) and self._entries[n].before
+        )
 
     def _in_other_words(self, said: Input) -> Input | None:
         """The input that "other team" comes to after a call that only names the side to play."""
         last = next((each for _, each in self._backwards() if each.call.kind not in NOTICES), None)
         if said.kind is not InputKind.OTHER_TEAM or last is None or said.call not in (None, last.number):
             return None
-        if is_ruling(last.call) or (said.call is not None and isinstance(self.state.phase, Interval)):
+        if is_ruling(last.call) or (
+            isinstance(self.state.phase, Interval) if said.call else last is not self.on_show
+        ):
             return None
         kind = InputKind.TOSS if last.call.kind is CallKind.SHOOT_OUT else InputKind.HAS_BALL
         return Input(said.t, kind, self.state.phase.team.opponents)
 
-    def _overrule(self, said: Input, now_t: float) -> list[Decision]:
-        place, ruling = self._meant_by(said) or (-1, None)
+    def _overrule(self, said: Input, now_t: float, meant: int | None) -> list[Decision]:
+        place, ruling = self._meant_by(replace(said, call=said.call or meant)) or (-1, None)
         verdicts = dict(self.state.verdicts)
         steps_back = said.kind is InputKind.UNDO and said.call is None
         if steps_back and self._undoable and place < self._undoable[-1].entries_before:
@@ -274,8 +354,7 @@ class EventLog:
             else:
                 self._undoable.append(_Undoable(place, len(self._entries), ruling_id))
         else:
-            refusal = self.state.notice(said.t, CallKind.ADVICE, said.team, reason=Reason.NOTHING_TO_CHANGE)
-            return [self._decide(refusal, now_t)]
+            return [self._refusal(said, Reason.NOTHING_TO_CHANGE, now_t)]
         if steps_back:
             _strike_out_undone_flicks(self._entries[place + 1 :])
         return self._judge_again(place, verdicts, said, now_t)
@@ -296,8 +375,12 @@ class EventLog:
 
     def _meant_by(self, said: Input) -> tuple[int, Decision] | None:
         """The ruling meant. With no number, only undo reaches an earlier period, or past what is settled."""
-        if said.call is not None:
-            return next((found for found in self._rulings() if found[1].number == said.call), None)
+        if said.kind is InputKind.RESTORE:
+            first = self._ruling_ids.get(said.call or 0)
+            return next((found for found in self._rulings() if first and found[1].call.amends == first), None)
+        if said.call is not None or said.kind in (InputKind.OTHER_TEAM, InputKind.PLAY_ON):
+            number = said.call or (shown.number if (shown := self.on_show) else None)
+            return next((found for found in self._rulings() if found[1].number == number), None)
         if said.kind is InputKind.UNDO:
             return next((found for found in self._rulings() if not self._is_undone(found[1].call)), None)
         question = self.question
@@ -305,11 +388,9 @@ class EventLog:
             call = decision.call
             if call.kind is CallKind.UNDER_WAY:
                 return None
-            if not is_ruling(call):
+            if not is_ruling(call) or self._entries[place].before is None:
                 continue
-            if said.kind not in ANSWERS or (
-                decision is question if question else call.ruling_id in self._asked
-            ):
+            if decision is question if question else call.ruling_id in self._asked:
                 return place, decision
             if call.reason is Reason.AWARDED:
                 return None
@@ -324,7 +405,7 @@ class EventLog:
         entries, before = self._entries[start:], self._entries[start].before
         assert before is not None
         self.state = replace(before, verdicts=verdicts)
-        judged = [(entry, self._judge(entry)) for entry in entries]
+        judged = [(entry, self._judge(_keeping_its_change(entry, self.state.score))) for entry in entries]
         made, withdrawn = self._decide_again(entries, judged, _still_news(judged, self.state), now_t)
         if all(decision.silent for decision in made):
             noted = self.state.notice(said.t, CallKind.NOTED, self.state.phase.team, reason=Reason.CORRECTED)
@@ -335,20 +416,48 @@ class EventLog:
         self, old: list[_Entry], judged: _Judged, news: Sequence[_Entry], now_t: float
     ) -> tuple[list[Decision], tuple[int, ...]]:
         """The calls that are new, and the numbers of the old ones that no longer arise."""
-        stood = {_gist(decision.call): decision for entry in old for decision in entry.decisions}
+        stood = defaultdict[object, list[Decision]](list)
+        for decision in (each for entry in old for each in entry.decisions):
+            stood[_gist(decision.call), decision.swing].append(decision)
         made: list[Decision] = []
         for entry, calls in judged:
             entry.decisions = []
-            for call in calls:
-                if (decision := stood.pop(_gist(call), None)) is None:
-                    decision = replace(self._decide(call, now_t), silent=entry not in news)
+            for call, swing in _with_swings(entry, calls):
+                if same := stood[_gist(call), swing]:
+                    decision = same.pop(0)
+                else:
+                    decision = replace(self._decide(call, now_t, swing), silent=entry not in news)
                     made.append(decision)
                 entry.decisions.append(decision)
-        return made, tuple(sorted(decision.number for decision in stood.values()))
+        return made, tuple(sorted(each.number for left in stood.values() for each in left))
 
 
 def _gist(call: Call) -> tuple[object, ...]:
     return call.ruling_id, call.kind, call.team, call.sure, call.reason, call.at, call.points
+
+
+def _is_passing(call: Call) -> bool:
+    """Whether a call only answers a press: a pause, a resumption or a refusal."""
+    return call.kind in NOTICES and call.reason in _PASSING
+
+
+def _with_swings(entry: _Entry, calls: Sequence[Call]) -> Iterator[tuple[Call, Score]]:
+    return ((call, Score() if place else entry.swing) for place, call in enumerate(calls))
+
+
+def _keeping_its_change(entry: _Entry, score: Score) -> _Entry:
+    """The entry, ready to be judged again from `score`.
+
+    A score that the players set goes on changing it by as much, so that a goal disallowed later comes off.
+    """
+    said = entry.happening
+    if isinstance(said, Input) and said.kind in SETS_THE_SCORE and not (entry.undone or entry.was_refused):
+        entry.set_by = entry.set_by or entry.swing
+        new = score + entry.set_by
+        entry.happening = Input(
+            said.t, InputKind.BOTH_SCORES, said.team, score=(max(new.home, 0), max(new.away, 0))
+        )
+    return entry
 
 
 def _strike_out_undone_flicks(entries: list[_Entry]) -> None:

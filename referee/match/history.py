@@ -1,79 +1,34 @@
-"""A stored match, replayed to how it finally stands. Reports and statistics are made from it."""
+"""A stored match as it finally stands. Reports, statistics and exports are made from it."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple, Self
 
-from referee.errors import InputError
-from referee.events import Doubt, ViewBack, ViewLost
+from referee.events import ViewBack, ViewLost
 from referee.match.event_log import Step
 from referee.match.ports import Decision
-from referee.match.umpire import Umpire
+from referee.match.replay import Replay
+from referee.match.scoresheet import Entry, Heading, Scoresheet
 from referee.rules import (
     Call,
     CallKind,
-    Choices,
-    Happening,
     Input,
     InputKind,
     Reason,
     Reopened,
-    RuleSet,
     Score,
     State,
     begin,
     in_words,
     is_ruling,
-    rule_set,
 )
 from referee.rules.calls import Trait
-from referee.table import Blindness, Team
+from referee.rules.engine import periods
+from referee.rules.engine.phases import OutOfStep
+from referee.table import Blindness
 from referee.table.file import parse_table
-from referee.table.table import Table
-
-LONGEST_NAME = 24
-"""Letters. It fits beside a score on a phone."""
-SAME_S = 0.001
-SAME_MM = 0.01
-"""As finely as calls are reported. Another processor may round the last digits of a sum differently."""
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    """What is settled before the first flick."""
-
-    table_file: bytes
-    choices: Choices
-    start: str
-    names: Mapping[Team, str]
-
-    def rules(self) -> RuleSet:
-        return rule_set(self.choices.rules, self.choices.options, self.choices.level, self.choices.settings)
-
-
-class Worded(NamedTuple):
-    """A decision, and how it was put to the players."""
-
-    decision: Decision
-    words: str
-    """As they were at the time: a later release may put it differently."""
-
-
-class Entry(NamedTuple):
-    """One thing that the umpire heard, and the calls that it drew."""
-
-    happening: Happening
-    heard_t: float
-    calls: list[Worded]
-
-    @property
-    def possibilities(self) -> tuple[Happening, ...]:
-        """What a call may have been made from: a doubt stands for the events of its runner-up."""
-        return self.happening.runner_up if isinstance(self.happening, Doubt) else (self.happening,)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +38,6 @@ class Standing:
     score: Score
     period: str
     played_s: float
-
-    @classmethod
-    def of(cls, state: State, t: float) -> Self:
-        return cls(state.score, state.period.name, state.clock.played_s(t))
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,53 +88,77 @@ class Unseen:
 
 
 class History:
-    """A match's entries, replayed by today's rules. It never changes: a corrected match has a new one.
+    """A stored match. It never changes: a corrected match has a new one.
 
-    Replaying is also how a match is resumed: `Transcript.umpire` carries on from a history of its own.
+    The calls and the result are the `scoresheet`'s. The play between them, such as the clock and who had the
+    ball, is found by replaying the entries, which is done only when something asks for it.
     """
 
     def __init__(self, heading: Heading, entries: Sequence[Entry], path: Path) -> None:
         """`path` is only for naming the record in a message."""
         self.heading, self.entries, self.names = heading, entries, heading.names
         self.table, self.rules = parse_table(heading.table_file, path), heading.rules()
-        self.umpire = umpire = Umpire(begin(self.rules, self.table.pitch, heading.start))
-        self.stored = [call for entry in entries for call in entry.calls]
-        """The calls as they were made at the time."""
-        self.today = [made for entry in entries for made in umpire.take(entry.happening, entry.heard_t)]
-        pairs = zip_longest((call.decision for call in self.stored), self.today)
-        self.differs_from = next((a or b for a, b in pairs if not (a and b and _same(a, b))), None)
-        """The first call that is stored and not made today, or made today and not stored."""
-        self.state = umpire.state
+        self.scoresheet = Scoresheet(entries)
+        self.stored, self.score = self.scoresheet.made, self.scoresheet.score
         self.start_t = entries[0].happening.t if entries else 0.0
         self.end_t = max((max(entry.heard_t, entry.happening.t) for entry in entries), default=0.0)
         self.revision = len(entries)
         """Grows with every correction, so that one made from an old page can be known."""
-        self.inputs = sum(isinstance(entry.happening, Input) for entry in entries)
-        """How many times the players have spoken."""
-        self._asked = {each.call.ruling_id for each in self.today if not each.call.sure}
+        self.edition = sum(isinstance(entry.happening, Input) for entry in entries), *self.names.values()
+        """Changes with whatever the players change, and not as a live record merely grows."""
+
+    def replay(self) -> Replay:
+        """A fresh replay, whose umpire the caller may go on with."""
+        return Replay(begin(self.rules, self.table.pitch, self.heading.start), self.entries)
+
+    @cached_property
+    def replayed(self) -> Replay:
+        return self.replay()
+
+    @property
+    def differs_from(self) -> Decision | None:
+        """The first call that is stored and not made today, or made today and not stored."""
+        return self.replayed.differs_from
+
+    @cached_property
+    def state(self) -> State:
+        """How the match finally stands, with the result as it was stored."""
+        state, sheet = self.replayed.state, self.scoresheet
+        state = replace(state, score=sheet.score, shots=sheet.shots, forfeited=sheet.is_forfeited)
+        if self.differs_from is None or periods.is_over(state) == sheet.is_over:
+            return state
+        if sheet.is_over:
+            return periods.end_match(state, self.end_t)[0]
+        return replace(state, phase=OutOfStep(state.phase.team), is_ended=False)
 
     def steps(self) -> Iterator[Step]:
-        """The match from the start, as if every overrule had been known beforehand."""
-        return self.umpire.log.steps()
+        """The match from the start, as if every overrule had been known beforehand, with its stored calls."""
+        steps = self.replayed.umpire.log.steps()
+        if self.differs_from is None:
+            yield from steps
+            return
+        waiting = deque(self.scoresheet.standing)
+        for step in steps:
+            due = []
+            while waiting and waiting[0].call.t <= step.happening.t:
+                due.append(waiting.popleft())
+            yield replace(step, decisions=tuple(due))
 
     @cached_property
     def calls(self) -> tuple[Listed, ...]:
         """In the order of play. A withdrawn call comes just before the one that took its place."""
-        standing = [
-            self._listed(decision, Standing.of(step.after, decision.call.t))
-            for step in self.steps()
-            for decision in step.decisions
-        ]
-        by_ruling_id = {each.call.ruling_id: each for each in standing}
-        numbers = {number for decision in self.today for number in decision.withdraws}
-        places = {each.number: (each.call.t, place, each.number) for place, each in enumerate(standing)}
-        withdrawn = []
-        for decision in (each for each in self.today if each.number in numbers):
-            heir = by_ruling_id.get(decision.call.ruling_id)
-            withdrawn.append(self._listed(decision, None, heir.number if heir else None))
-            t, place, _ = places[heir.number] if heir else (decision.call.t, -1, 0)
-            places[decision.number] = t, place, decision.number
-        return tuple(sorted((*standing, *withdrawn), key=lambda each: places[each.number]))
+        sheet, score, listed = self.scoresheet, Score(), []
+        heirs = {each.call.ruling_id: each.number for each in sheet.standing}
+        asked = {decision.call.ruling_id for decision, _ in sheet.made if not decision.call.sure}
+        clocks = self._clocks()
+        for decision in sheet.calls:
+            call, after, heir = decision.call, None, heirs.get(decision.call.ruling_id)
+            if decision.number not in sheet.withdrawn:
+                score, state, heir = score + decision.worth, clocks.get(decision.number, self.state), None
+                after = Standing(score, state.period.name, state.clock.played_s(call.t))
+            words, was_asked = in_words(call, self.names, self.rules.terms), call.ruling_id in asked
+            listed.append(Listed(decision.number, call, decision.decided_t, words, after, was_asked, heir))
+        return tuple(listed)
 
     def call(self, number: int) -> Listed | None:
         return next((each for each in self.calls if each.number == number), None)
@@ -200,35 +175,22 @@ class History:
                 lost = None
         return (*stretches, Unseen(lost.t, self.end_t, lost.cause)) if lost else tuple(stretches)
 
-    def _listed(self, decision: Decision, after: Standing | None, replaced_by: int | None = None) -> Listed:
-        words = in_words(decision.call, self.names, self.rules.terms)
-        was_asked = decision.call.ruling_id in self._asked
-        return Listed(
-            decision.number, decision.call, decision.decided_t, words, after, was_asked, replaced_by
+    def _clocks(self) -> dict[int, State]:
+        """By each call's number, the state whose clock it is timed by."""
+        # A score that was added afterwards is timed by its own moment, and not by when it was added.
+        added = deque(
+            each for each in self.scoresheet.standing if each.call.ruling_id.rule is None and each.call.points
         )
-
-
-def team_names(given: Mapping[Team, str], table: Table) -> dict[Team, str]:
-    """The names that go in a heading. A team that was given none goes by its colour."""
-    names = {team: given.get(team, "").strip() or table.kits[team].colour_name for team in Team}
-    if names[Team.HOME].casefold() == names[Team.AWAY].casefold():
-        raise InputError(f"Both teams are called {names[Team.HOME]}. Give them different names.")
-    return names
+        clocks: dict[int, State] = {}
+        for step in self.steps():
+            while added and added[0].call.t <= step.happening.t:
+                clocks.setdefault(added.popleft().number, step.before)
+            for decision in step.decisions:
+                clocks.setdefault(decision.number, step.after)
+        return clocks
 
 
 def _scored_or_not(call: Call) -> bool:
     """Whether "no" would turn this miss into the score, or this shoot-out goal into a miss."""
     is_a_miss = call.kind is CallKind.KICK_MISSED or call.reason is Reason.NOT_GROUNDED
     return call.amends is None and (is_a_miss or call.kind.has(Trait.SHOT))
-
-
-def _same(one: Decision, other: Decision) -> bool:
-    a, b = one.call, other.call
-    same_spot = math.dist(a.at, b.at) <= SAME_MM if a.at and b.at else a.at == b.at
-    return _gist(one) == _gist(other) and abs(a.t - b.t) <= SAME_S and same_spot
-
-
-def _gist(decision: Decision) -> tuple[object, ...]:
-    call = decision.call
-    ruling = call.kind, call.team, call.sure, call.rule, call.reason, call.direct, call.points
-    return *ruling, decision.withdraws, decision.silent

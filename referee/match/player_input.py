@@ -28,16 +28,21 @@ LARGEST_ORDINAL = 1_000_000
 """More than a match has of calls or periods."""
 
 Coordinate = Annotated[float, Field(ge=-FURTHEST_MM, le=FURTHEST_MM)]
+Points = Annotated[int, Field(ge=0, le=MOST_POINTS)]
 Ordinal = Annotated[int, Field(ge=1, le=LARGEST_ORDINAL)]
 
 _EXAMPLE = 'A line should look like {"t": 0.55, "input": "passing", "team": "home"}'
 _QUOTED_LETTERS = 40
 _MINUTES_AND_SECONDS = re.compile(r"(\d{1,3}):([0-5]\d(?:\.\d+)?)")
+_SAME_FIELDS = ("team", "award", "at", "direct", "points", "period", "rule", "score")
+"""The model and `Input` both have these."""
 _DETAILS: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(OVERRULES, ("call",)),
     InputKind.AWARD: ("award", "at", "direct"),
     InputKind.HAS_BALL: ("at",),
     InputKind.SCORE: ("points",),
+    InputKind.BOTH_SCORES: ("score",),
+    InputKind.MISSED_SCORE: ("award", "when"),
     InputKind.CLOCK: ("clock", "period"),
     InputKind.APPEAL: ("rule",),
 }
@@ -55,28 +60,30 @@ class PlayerInput(BaseModel):
     award: CallKind | None = Field(None, description='a kind of call, such as "corner"')
     at: tuple[Coordinate, Coordinate] | None = Field(None, description="[x, y] in millimetres")
     direct: bool | None = Field(None, description="true or false")
-    points: int | None = Field(None, ge=0, le=MOST_POINTS, description=f"a whole number, up to {MOST_POINTS}")
+    points: Points | None = Field(None, description=f"a whole number, up to {MOST_POINTS}")
     clock: float | None = Field(
         None, ge=0, le=LONGEST_CLOCK_S, description='the time played, as seconds or as "7:30"'
     )
     period: Ordinal | None = Field(None, description="a whole number, counted from 1")
     rule: str | None = Field(None, pattern=r"^[A-Z][0-9]{1,3}$", description='a clause, such as "F39"')
+    score: tuple[Points, Points] | None = Field(None, description=f"[home, away], each up to {MOST_POINTS}")
+    when: float | None = Field(None, ge=0, description='a time in the recording, as seconds or as "7:30"')
 
     @classmethod
     def of(cls, said: Input, **more: object) -> Self:
         """The way back from `as_input`. A call's number is left out, since it holds only in one match."""
-        same = {
-            name: getattr(said, name)
-            for name in ("team", "award", "at", "direct", "points", "period", "rule")
-        }
-        return cls.model_validate({"input": said.kind, "clock": said.clock_s, **same, **more})
+        same = {name: getattr(said, name) for name in _SAME_FIELDS}
+        return cls.model_validate(
+            {"input": said.kind, "clock": said.clock_s, "when": said.when_s, **same, **more}
+        )
 
     def as_input(self, t: float = 0.0) -> Input:
         for name in needed_keys(self.input):
             if getattr(self, name) is None:
                 raise InputError(f'"{name}" is missing. For "{self.input}" it must be {_form(name)}.')
-        same = self.model_dump(include={"team", "call", "award", "direct", "points", "period", "rule"})
-        return Input(t, self.input, at=Point(*self.at) if self.at else None, clock_s=self.clock, **same)
+        same = self.model_dump(include={"call", *_SAME_FIELDS})
+        same["at"] = Point(*self.at) if self.at else None
+        return Input(t, self.input, clock_s=self.clock, when_s=self.when, **same)
 
 
 def needed_keys(kind: InputKind) -> list[str]:
@@ -133,7 +140,9 @@ def _tidied(name: str, value: object) -> object:
             return value.strip().lower()
         case "rule", str():
             return value.strip().upper()
-        case "clock", str() if time := _MINUTES_AND_SECONDS.fullmatch(value.strip()):
+        case "score", list() | tuple():
+            return list(map(_plain, value))
+        case "clock" | "when", str() if time := _MINUTES_AND_SECONDS.fullmatch(value.strip()):
             return 60 * int(time[1]) + float(time[2])
         case _:
             return _plain(value)

@@ -1,10 +1,10 @@
 """Where frames come from, and where calls go."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from referee.rules import Call, Happening
+from referee.rules import Call, Happening, Score, Trait
 from referee.table.camera import Camera
 from referee.table.sighting import Sighting
 from referee.video.frame import Frame
@@ -32,6 +32,17 @@ class Decision:
     """The earlier calls that no longer stand, after what the players have said or played."""
     silent: bool = False
     """It comes of judging the past again, and play has moved on. It counts, but is not to be said."""
+    swing: Score = field(default_factory=Score)
+    """What it changes the score by, besides its call's points: a score that is set, annulled or forfeited."""
+
+    @property
+    def worth(self) -> Score:
+        """All that it adds to the score, which is always the sum over the decisions that stand."""
+        return self.swing + points_of(self.call)
+
+
+def points_of(call: Call) -> Score:
+    return Score().plus(call.team, call.points or 0) if call.team and call.kind.has(Trait.SCORE) else Score()
 
 
 class FrameSource(Protocol):
@@ -58,5 +69,7 @@ class Announcer(Protocol):
 class RecordWriter(Protocol):
     """Keeps the match record."""
 
-    def write(self, happening: Happening, heard_t: float, decisions: Sequence[Decision]) -> None:
+    def write(
+        self, happening: Happening, heard_t: float, decisions: Sequence[Decision], is_over: bool
+    ) -> None:
         """Keep what the umpire heard and decided. Nothing is announced until this returns."""

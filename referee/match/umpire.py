@@ -8,6 +8,7 @@ from referee.events import Doubt, Event, Tick
 from referee.match.event_log import EventLog
 from referee.match.ports import Decision, RecordWriter
 from referee.rules import Ended, Happening, Input, Reopened, State
+from referee.rules.engine.periods import is_over
 
 TICK_S = 1.0
 """A match clock shows whole seconds, so more ticks than this would only swell the record."""
@@ -54,10 +55,10 @@ class Umpire:
         """Play goes on in a new recording. Its times carry on from `t`, so the outage is off the clock."""
         return self.take(Reopened(t), t)
 
-    def take(self, happening: Happening, now_t: float) -> list[Decision]:
-        """Judge one thing at once. Taking a record's entries in turn gives its calls again."""
-        decisions = self.log.add(happening, now_t)
+    def take(self, happening: Happening, now_t: float, meant: int | None = None) -> list[Decision]:
+        """Judge one thing at once. `meant` is as for `EventLog.add`."""
+        decisions = self.log.add(happening, now_t, meant)
         self._last_t = max(self._last_t, happening.t)
         if self.writer:
-            self.writer.write(happening, now_t, decisions)
+            self.writer.write(happening, now_t, decisions, is_over(self.state))
         return decisions

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
-from referee.match.history import Worded
 from referee.match.ports import Decision
+from referee.match.scoresheet import Worded
 from referee.table import Piece, Position
 from referee.table.sighting import Seen, Sighting
 

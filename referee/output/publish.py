@@ -9,8 +9,9 @@ from typing import TextIO
 
 from referee.errors import InputError
 from referee.files import write_whole
-from referee.match.history import History, Worded
+from referee.match.history import History
 from referee.match.ports import Decision, Moment
+from referee.match.scoresheet import Worded
 from referee.output.logs import TrackLog, call_line, call_lines
 from referee.output.media import ReelMaker, complete_reel, making_reel
 from referee.output.pictures.call_picture import draw_call

@@ -246,6 +246,7 @@ class Reason(StrEnum):
     CORRECTED = "corrected", "Corrected"
     PAUSED = "paused", "Paused"
     RESUMED = "resumed", "The clock is running"
+    HALF_TIME = "half_time", "Half time", None, ""
     NOT_ALLOWED = "not_allowed", "That does not apply now"
     NOTHING_TO_CHANGE = "nothing_to_change", "There is no call to change"
     # The camera's view.

@@ -17,15 +17,19 @@ class InputKind(StrEnum):
     PLAY_ON = "play_on"
     YES = "yes"
     NO = "no"
+    RESTORE = "restore"
     # Setting the referee right.
     AWARD = "award"
     HAS_BALL = "has_ball"
     SCORE = "score"
+    BOTH_SCORES = "both_scores"
+    MISSED_SCORE = "missed_score"
     CLOCK = "clock"
     ATTACKS_RIGHT = "attacks_right"
     PAUSE = "pause"
     RESUME = "resume"
     END_PERIOD = "end_period"
+    END_MATCH = "end_match"
     # Either game.
     TOSS = "toss"
     APPEAL = "appeal"
@@ -54,18 +58,28 @@ class InputKind(StrEnum):
 
 
 ANSWERS = frozenset({InputKind.YES, InputKind.NO})
-OVERRULES = ANSWERS | {InputKind.UNDO, InputKind.OTHER_TEAM, InputKind.PLAY_ON}
+OVERRULES = ANSWERS | {InputKind.UNDO, InputKind.OTHER_TEAM, InputKind.PLAY_ON, InputKind.RESTORE}
+SETS_THE_SCORE = frozenset({InputKind.SCORE, InputKind.BOTH_SCORES})
 
 _BY_EITHER_SIDE = OVERRULES | {
     InputKind.CLOCK,
     InputKind.PAUSE,
     InputKind.RESUME,
     InputKind.END_PERIOD,
+    InputKind.END_MATCH,
+    InputKind.BOTH_SCORES,
     InputKind.RETAKE,
     InputKind.EXTRA_TIME,
     InputKind.GOLDEN_GOAL,
 }
-_DETAILS = {InputKind.AWARD: "award", InputKind.SCORE: "points", InputKind.CLOCK: "clock_s"}
+_DETAILS = {
+    InputKind.RESTORE: ("call",),
+    InputKind.AWARD: ("award",),
+    InputKind.SCORE: ("points",),
+    InputKind.BOTH_SCORES: ("score",),
+    InputKind.MISSED_SCORE: ("award", "when_s"),
+    InputKind.CLOCK: ("clock_s",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,12 +104,16 @@ class Input:
     """Counted from 1."""
     rule: str | None = None
     """The clause appealed to, if it is not the one on how to flick."""
+    score: tuple[int, int] | None = None
+    """Both sides' correct scores, home first."""
+    when_s: float | None = None
+    """When a score that the referee missed was made, on the same clock as `t`."""
 
 
 def needed_fields(kind: InputKind) -> tuple[str, ...]:
     """The fields of `Input` without which this kind means nothing."""
     team = () if kind in _BY_EITHER_SIDE else ("team",)
-    return (*team, _DETAILS[kind]) if kind in _DETAILS else team
+    return (*team, *_DETAILS.get(kind, ()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,8 @@ def in_words(call: Call, names: Mapping[Team, str], terms: Mapping[CallKind, str
         headline += f": {gap}"
     elif margin and call.reason in _READS_WITH_MARGIN:
         headline += f" by {margin}"
+    if call.reason is Reason.HALF_TIME:
+        award = award.removeprefix("time; ")
     if call.kind is CallKind.CARD:
         return f"{headline} {award}."
     said_all = call.kind is CallKind.NOTED or (call.kind is CallKind.ADVICE and call.rule is None)

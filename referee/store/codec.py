@@ -2,7 +2,7 @@
 
 These tables are the format. They are written out by hand, so that a change inside the program cannot alter
 what is stored without being noticed. Anything added to them needs a new format number. Format 2 added
-`doubt` and `ended`.
+`doubt` and `ended`. Format 3 added what a result needs to stand without the rules: `swing` and `over`.
 """
 
 import math
@@ -30,6 +30,7 @@ from referee.rules import (
     Reason,
     Reopened,
     RulingId,
+    Score,
 )
 from referee.table import Axis, Blindness, Line, Measured, Outline, Piece, Point, Position, Side, Team
 
@@ -151,6 +152,8 @@ def happening_codec(layout: Codec) -> Codec:
         "clock_s": NUMBER,
         "period": _WHOLE,
         "rule": _TEXT,
+        "score": _many(_WHOLE),
+        "when_s": NUMBER,
     }
     play: dict[str, tuple[type, Mapping[str, Codec]]] = {
         "struck": (Struck, {**of_flick, "piece": PIECE, "before": layout}),
@@ -199,5 +202,11 @@ def decision_codec(layout: Codec) -> Codec:
         amends=_object(RulingId, t=NUMBER, rule=_TEXT, kind=_CALL_KIND),
     )
     return _object(
-        Decision, number=_WHOLE, call=call, decided_t=NUMBER, withdraws=_many(_WHOLE), silent=_FLAG
+        lambda swing, **others: Decision(**others, swing=swing or Score()),
+        number=_WHOLE,
+        call=call,
+        decided_t=NUMBER,
+        withdraws=_many(_WHOLE),
+        silent=_FLAG,
+        swing=_array(Score, home=_WHOLE, away=_WHOLE),
     )

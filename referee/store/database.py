@@ -7,7 +7,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
@@ -19,10 +19,10 @@ from referee.store.layout import RECORD
 from referee.store.transcript import SECTIONS, Rows
 
 APPLICATION_ID = int.from_bytes(b"Subb")
-FORMAT = 2
+FORMAT = 3
 """A later release must put its number in the file itself before it starts a log, for this one to see."""
 OLDEST_FORMAT = 1
-"""Each format only adds to the one before, so an old record is read as it is."""
+"""Each format only adds to the one before, so an old record is read as it is. See `migration`."""
 LOG_PAGES = 256
 """The log is folded into the file at a megabyte, which is every few minutes of play."""
 
@@ -74,16 +74,16 @@ def cut_back(connection: sqlite3.Connection, kept: Mapping[str, int]) -> None:
             connection.execute(f'DELETE FROM "{section}" WHERE id > ?', (count,))
 
 
-def read_rows(connection: sqlite3.Connection, path: Path) -> Rows:
+def read_rows(connection: sqlite3.Connection, path: Path, sections: Sequence[str] = SECTIONS) -> Rows:
     """Every row, checked against its checksum: SQLite checks its own structure but not what it holds."""
     rows: Rows = {}
     with _explained(path):
         connection.execute("BEGIN")  # All the tables as they were at one moment, though play goes on.
         # The header has been checked, but the log has the last word.
         check_format(path, format_of(connection), FORMAT)
-        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        if sections is SECTIONS and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise damaged(path)
-        for section in SECTIONS:
+        for section in sections:
             query = f'SELECT id, CAST(body AS BLOB), crc FROM "{section}" ORDER BY id'
             found = connection.execute(query).fetchall()
             if any(row != (n, row[1], zlib.crc32(row[1] or b"")) for n, row in enumerate(found, 1)):

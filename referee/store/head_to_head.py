@@ -32,7 +32,7 @@ def head_to_head(
     wanted = [_folded(each) for each in (name, opponent) if each is not None]
     meetings: defaultdict[tuple[str, str, Game], list[tuple[Result, Team]]] = defaultdict(list)
     for summary in sorted(summaries, key=lambda each: each.when, reverse=True):
-        if (result := summary.result) is None or summary.repeats:
+        if (result := summary.result) is None or not summary.counts:
             continue
         names = {team: _folded(result.teams[team].name) for team in Team}
         for team in sorted(Team, key=names.__getitem__):

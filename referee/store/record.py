@@ -12,12 +12,13 @@ from typing import Self
 from referee.errors import InputError
 from referee.events import Event
 from referee.files import write_whole
-from referee.match.history import Heading, History
+from referee.match.history import History
 from referee.match.ports import Decision
+from referee.match.scoresheet import Heading
 from referee.progress import Warn
 from referee.rules import Happening
 from referee.store import database
-from referee.store.transcript import Rows, Transcript, opening_rows
+from referee.store.transcript import Rows, Transcript, heading_in, opening_rows
 
 SYNC_S = 3.0
 """Events that draw no call wait this long, to spare an SD card. The clock can lose about as much."""
@@ -41,6 +42,13 @@ def history_in(rows: Rows, path: Path) -> History:
 
 def read_record(path: Path, warn: Warn) -> History:
     return history_in(read_rows(path, warn), path)
+
+
+def read_heading(path: Path) -> Heading | None:
+    """A record's heading without its table, which is quick to read. None if it cannot be read."""
+    with suppress(InputError), _decoding(path), database.reading(path) as connection:
+        return heading_in(database.read_rows(connection, path, ["match"])["match"])
+    return None
 
 
 def save_record(transcript: Transcript, path: Path) -> None:
@@ -70,7 +78,7 @@ class Record(Transcript):
             raise InputError(f"{path} exists already. Carry on with it by --resume, or choose another name.")
         database.check_replaceable(path)
         record = cls(opening_rows(heading), path, warn)
-        _ = record.found  # A match that cannot be played leaves no file.
+        _ = record.umpire  # A match that cannot be played leaves no file.
         try:
             record._store()
         except (InputError, OSError, sqlite3.Error) as error:
@@ -103,11 +111,17 @@ class Record(Transcript):
         """Whether all that has been heard is on the disk."""
         return self._written == self._counts()
 
-    def write(self, happening: Happening, heard_t: float, decisions: Sequence[Decision]) -> None:
-        super().write(happening, heard_t, decisions)
+    def write(
+        self, happening: Happening, heard_t: float, decisions: Sequence[Decision], is_over: bool
+    ) -> None:
+        super().write(happening, heard_t, decisions, is_over)
         if decisions or not isinstance(happening, Event) or heard_t - self._tried_t >= SYNC_S:
             self._tried_t = heard_t
             self._try_to_store()
+
+    def amend(self, heading: Heading) -> None:
+        super().amend(heading)
+        self._try_to_store()
 
     def close(self) -> None:
         if not self.is_whole:

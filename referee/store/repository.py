@@ -3,26 +3,31 @@
 import os
 import shutil
 import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from fnmatch import fnmatch
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.match.corrections import correction
-from referee.match.history import Heading, History
+from referee.match.corrections import correction, overrule_as_stored
+from referee.match.history import History
+from referee.match.scoresheet import Heading, team_names
 from referee.progress import Progress, Warn, unwatched
 from referee.rules import Input
+from referee.rules.inputs import OVERRULES
 from referee.store.database import InPlayError, is_in_play
 from referee.store.drafts import Scratch, remove, sweep, writing_to
 from referee.store.layout import CACHE, RECORD, RECORDINGS, REPORT, SOURCES, is_replaced, names_for_now
 from referee.store.record import Record, history_in, read_rows, save_record
 from referee.store.recordings import LIVE_VIDEOS, save_sources, sources_of
 from referee.store.reel import MEDIA, read_reel
-from referee.store.summary import Summary, began, summarise
+from referee.store.summary import Filing, Summary, fingerprint, summarise
 from referee.store.transcript import Rows, Transcript
 from referee.store.uploads import Upload
+from referee.table import Team
 
 LATEST = "latest"
 """Stands for the newest match's name."""
@@ -52,7 +57,7 @@ class MatchRepository:
             return []
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
-        return sorted(names, key=lambda name: (began(self.path / name), name), reverse=True)
+        return sorted(names, key=lambda name: (Filing.of(self.path / name), name), reverse=True)
 
     def folder(self, name: str) -> Path:
         if Path(name).name != name or not name or not _is_match(self.path / name):
@@ -97,19 +102,25 @@ class MatchRepository:
 
     def summaries(self, progress: Progress = unwatched) -> list[Summary]:
         """Of every match, newest first."""
-        summaries, firsts, names = [], dict[str, str](), self.names()
+        names, summaries = self.names(), dict[str, Summary]()
+        judgements = defaultdict[str, list[str]](list)
         for done, name in enumerate(reversed(names)):
             progress(done / len(names))
-            summary = self.summary(self.path / name)
-            first = firsts.setdefault(summary.result.fingerprint, name) if summary.result else name
-            summaries.append(summary if first == name else replace(summary, repeats=first))
-        return summaries[::-1]
+            summary = summaries[name] = self.summary(self.path / name)
+            judgements[summary.result.fingerprint if summary.result else name].append(name)
+        for first, *others in (each for each in judgements.values() if len(each) > 1):
+            # Of equal claims, `max` takes the first, which is here the latest.
+            counted = max([*others[::-1], first], key=lambda name: Filing.of(self.path / name).claim_s)
+            for name in (first, *others):
+                repeats = None if name == first else first
+                summaries[name] = replace(summaries[name], repeats=repeats, counts=name == counted)
+        return [summaries[name] for name in names]
 
     def begin(self, heading: Heading) -> Record:
         """A new match, to be played into its record. Even a full disk does not stop it."""
         folders = (self.path / name for name in names_for_now())
         folder = next(folder for folder in folders if not os.path.lexists(folder))
-        return Record.create(folder / RECORD, heading, self.warn)
+        return Record.create(folder / RECORD, self._filed(heading), self.warn)
 
     def resume(self, folder: Path) -> Record:
         """A stored match, to be played on from where it was left."""
@@ -117,17 +128,24 @@ class MatchRepository:
 
     def correct(self, folder: Path, said: Input, revision: int | None = None) -> History:
         """Adds a correction to a match's record. `revision` is that of the history that it was made from."""
-        troubles: list[str] = []
-        with Record.reopen(folder / RECORD, troubles.append) as record:
-            said = correction(record.found, said, revision)
-            record.umpire.take(said, said.t)
-        if not record.is_whole:
-            raise InputError(
-                f"Cannot write to {record.path}, so the correction is not kept. Is the disk full?"
-            )
-        for trouble in troubles:
-            self.warn(trouble)
+        with self._changing(folder) as record:
+            history = record.found
+            said = correction(history, said, revision)
+            if history.differs_from and said.kind in OVERRULES:
+                record.write(said, said.t, overrule_as_stored(history, said), history.scoresheet.is_over)
+            else:
+                record.umpire.take(said, said.t)
         return self.history(folder)
+
+    def amend(self, folder: Path, heading: Heading) -> History:
+        """Gives a match another heading, such as `renamed` or `chosen` makes."""
+        with self._changing(folder) as record:
+            record.amend(heading)
+        return self.history(folder)
+
+    def chosen(self, heading: Heading) -> Heading:
+        """The heading with which a judgement is the one that counts, of those that there are of its match."""
+        return replace(heading, chosen_s=Filing.next_s(self.path / name for name in self.names()))
 
     def delete(self, name: str) -> None:
         folder = self.folder(name)
@@ -144,6 +162,7 @@ class MatchRepository:
         folder = self._new_folder()
         try:
             yield folder
+            self._file(folder)
         finally:
             with suppress(OSError):
                 folder.rmdir()
@@ -159,6 +178,7 @@ class MatchRepository:
 
     def admit(self, draft: Path) -> str:
         """Makes a match of a draft or an upload, in one step, and gives its name."""
+        self._file(draft)
         folder = self._new_folder()
         with writing_to(self.path):
             if os.name == "nt":  # Elsewhere a folder may take the place of an empty one.
@@ -203,6 +223,26 @@ class MatchRepository:
                 return upload
         raise InputError("That upload is no longer here. Send the video again.")
 
+    @contextmanager
+    def _changing(self, folder: Path) -> Iterator[Record]:
+        """A match's record, for a change that is refused if it cannot be stored."""
+        troubles: list[str] = []
+        with Record.reopen(folder / RECORD, troubles.append) as record:
+            yield record
+        if not record.is_whole:
+            raise InputError(f"Cannot write to {record.path}, so the change is not kept. Is the disk full?")
+        for trouble in troubles:
+            self.warn(trouble)
+
+    def _filed(self, heading: Heading) -> Heading:
+        """The heading of a match that comes into the library now."""
+        filed_s = Filing.next_s(self.path / name for name in self.names())
+        return replace(heading, began=datetime.now().replace(microsecond=0), filed_s=filed_s, chosen_s=None)
+
+    def _file(self, folder: Path) -> None:
+        with self._changing(folder) as record:
+            record.amend(self._filed(record.heading))
+
     def _new_folder(self) -> Path:
         """It is made, empty, so that nobody else takes its name. It is listed once it holds a record."""
         with writing_to(self.path):
@@ -212,6 +252,12 @@ class MatchRepository:
                 with suppress(FileExistsError):
                     (folder := self.path / next(names)).mkdir()
                     return folder
+
+
+def renamed(history: History, team: Team, name: str) -> Heading:
+    """A match's heading with one team's name changed. It is still the same match."""
+    names = team_names({**history.names, team: name}, history.table)
+    return replace(history.heading, names=names, identity=fingerprint(history))
 
 
 def folder_at(path: Path) -> Path:

@@ -1,6 +1,7 @@
 """The home folder, and what it keeps from one evening to the next: the settings and the table."""
 
 import json
+import math
 import os
 import threading
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from pydantic import Field, StringConstraints, ValidationError
 from referee.calibration.measures import Measures
 from referee.errors import InputError, check_format
 from referee.files import json_fault, read_lines, read_start, write_whole
-from referee.match.history import LONGEST_NAME
+from referee.match.scoresheet import LONGEST_NAME
 from referee.progress import Warn
 from referee.rulebook.choosing import RuleFlags
 from referee.rules import Choices, Level, rule_set
@@ -237,6 +238,9 @@ class SettingsStore:
             fixture = self.settings.fixture
             if fixture.rules and rule_set(fixture.rules).game is not calibrated.table.game:
                 fixture = Fixture(names=fixture.names, level=fixture.level)
+            if self.calibrated and _have_changed_ends(self.calibrated.table, calibrated.table):
+                names = {team.opponents: name for team, name in fixture.names.items()}
+                fixture = fixture.model_copy(update={"names": names})
             self.calibrated = calibrated
             self.change(tape=tape or self.settings.tape, fixture=fixture)
 
@@ -247,3 +251,12 @@ class SettingsStore:
                 save_settings(self.settings, self._home.settings)
             except InputError as error:
                 self._warn(str(error))
+
+
+def _have_changed_ends(old: Table, new: Table) -> bool:
+    """Whether each kit is now far more like the other side's was, as in a line-up after half time."""
+
+    def unlike(team: Team, was: Team) -> float:
+        return math.dist(new.kits[team].rgb, old.kits[was].rgb)
+
+    return all(2 * unlike(team, team.opponents) < unlike(team, team) for team in Team)

@@ -3,26 +3,28 @@
 import hashlib
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from referee import __version__
 from referee.errors import InputError, NewerFormatError
 from referee.events import Struck
 from referee.match.history import History
 from referee.rules import Choices, Input, Score
-from referee.rules.engine import periods
+from referee.rules.engine.shoot_out import goals
 from referee.store.database import is_in_play, log_of
 from referee.store.json_file import Frozen, JsonFile
 from referee.store.layout import CACHE, RECORD, contents, dated
+from referee.store.record import read_heading
 from referee.store.recordings import unfilmed
 from referee.store.reel import read_reel
 from referee.table import Game, Team
 
+_EPOCH = datetime(1970, 1, 1)
 SETTLED_S = 2.0
 """A memory card's clock ticks this slowly, so a younger record could change again and look the same."""
 
@@ -56,22 +58,22 @@ class Result:
 
     @classmethod
     def of(cls, history: History) -> Self:
-        state, standing = history.state, [each for each in history.calls if each.stands]
+        sheet = history.scoresheet
         return cls(
             teams={
                 team: Entrant(history.names[team], kit.colour_name, kit.rgb)
                 for team, kit in history.table.kits.items()
             },
             game=history.table.game,
-            choices=history.rules.choices,
-            score=state.score,
-            shoot_out=state.shoot_out_score if state.shots else None,
-            finished=periods.is_over(state),
-            winner=periods.winner(state),
+            choices=history.heading.choices,
+            score=sheet.score,
+            shoot_out=Score(*(goals(sheet.shots, team) for team in Team)) if sheet.shots else None,
+            finished=sheet.is_over,
+            winner=sheet.winner,
             length_s=history.end_t - history.start_t,
-            calls=len(standing),
-            open_questions=sum(each.is_open for each in standing),
-            fingerprint=_fingerprint(history),
+            calls=len(sheet.standing),
+            open_questions=sum(not each.call.sure for each in sheet.standing),
+            fingerprint=fingerprint(history),
         )
 
 
@@ -92,6 +94,38 @@ class Summary:
     """It has no film, but has the video to make one from."""
     repeats: str | None = None
     """The earlier match of which this is another judgement."""
+    counts: bool = True
+    """False if another judgement of the same match is the one that counts."""
+
+
+class Filing(NamedTuple):
+    """Where a match stands in its library. They sort from the oldest to the newest."""
+
+    filed_s: float
+    nth: int
+    """Among the matches of that minute, for an older record."""
+    when: datetime
+    claim_s: float
+    """Of the judgements of one match, the one in which this is greatest counts."""
+
+    @classmethod
+    def of(cls, folder: Path) -> "Filing":
+        """From the record. One that does not say goes by its folder's name, or else its oldest file."""
+        heading = read_heading(folder / RECORD)
+        if heading and heading.began and heading.filed_s is not None:
+            return cls(heading.filed_s, 0, heading.began, heading.chosen_s or heading.filed_s)
+        oldest_s = (
+            0 if dated(folder.name) else min((stat.st_mtime for _, stat in contents(folder)), default=0)
+        )
+        when, nth = dated(folder.name) or (datetime.fromtimestamp(int(oldest_s)), 0)
+        filed_s = (when - _EPOCH).total_seconds()
+        return cls(filed_s, nth, when, (heading and heading.chosen_s) or filed_s)
+
+    @classmethod
+    def next_s(cls, folders: Iterable[Path]) -> float:
+        """A place after all of these: now, unless the clock is behind, as a Pi's is with no network."""
+        taken = (max(filing.filed_s, filing.claim_s) + 1 for filing in map(cls.of, folders))
+        return max([(datetime.now() - _EPOCH).total_seconds(), *taken])
 
 
 class _CacheKey(Frozen):
@@ -127,7 +161,9 @@ class _Cache(JsonFile):
 def summarise(folder: Path, read: Callable[[Path], History]) -> Summary:
     """The summary of any match folder. Its history is `read` only if the cache will not do."""
     size_bytes = sum(stat.st_size for name, stat in contents(folder) if name != CACHE)
-    summary = Summary(folder.name, began(folder)[0], size_bytes, None, in_play=is_in_play(folder / RECORD))
+    summary = Summary(
+        folder.name, Filing.of(folder).when, size_bytes, None, in_play=is_in_play(folder / RECORD)
+    )
     key, path, cached = _CacheKey.of(folder, size_bytes), folder / CACHE, None
     with suppress(NewerFormatError):
         cached = _Cache.load(path)
@@ -145,16 +181,10 @@ def summarise(folder: Path, read: Callable[[Path], History]) -> Summary:
     return replace(summary, has_film=has_film, lacks_film=lacks_film)
 
 
-def began(folder: Path) -> tuple[datetime, int]:
-    """When a match began, as `dated` gives it. A folder that the user named is as old as its oldest file."""
-    if found := dated(folder.name):
-        return found
-    oldest = min((stat.st_mtime for _, stat in contents(folder)), default=0.0)
-    return datetime.fromtimestamp(int(oldest)), 0
-
-
-def _fingerprint(history: History) -> str:
-    """A hash of the table, the names and the first flick, at which no two matches stand alike."""
+def fingerprint(history: History) -> str:
+    """A hash of the table, the first names and the first flick, at which no two matches stand alike."""
+    if history.heading.identity:
+        return history.heading.identity
     events = [entry.happening for entry in history.entries if not isinstance(entry.happening, Input)]
     opening = next((event for event in events if isinstance(event, Struck)), events)
     told = repr(([history.names[team] for team in Team], opening))

@@ -11,10 +11,12 @@ from referee.disputes.schema import PlayersVerdict
 from referee.errors import InputError
 from referee.match.player_input import Ordinal, PlayerInput
 from referee.rulebook.choosing import RuleFlags, chosen_rules
-from referee.rules import Input, InputKind, Level, rule_set
+from referee.rules import Input, Level, rule_set
 from referee.rules.engine.state import USUAL_START
-from referee.store.settings import Fixture, Share, Tape
+from referee.rules.inputs import OVERRULES
+from referee.store.settings import Fixture, Name, Share, Tape
 from referee.store.uploads import Upload
+from referee.table import Team
 from referee.video.timing import ReadOptions
 
 _QUOTED_LETTERS = 40
@@ -59,15 +61,22 @@ class Calibration(_Message):
 
 
 class Correction(PlayerInput, _Message):
-    """An overrule of a stored match's call, or its right score."""
+    """A change to a stored match: an overrule, its right score, a missed one, or its end."""
 
     revision: int = Field(ge=0)
     """Of the report that the phone was showing."""
 
     def as_input(self, t: float = 0.0) -> Input:
-        if self.input is not InputKind.SCORE and self.call is None:
+        if self.input in OVERRULES and self.call is None:
             raise InputError(f'"call" is missing, and "{self.input}" needs it.')
         return super().as_input(t)
+
+
+class Renaming(_Message):
+    """Another name for one of a match's teams."""
+
+    team: Team
+    name: Name
 
 
 class Judging(_Message):

@@ -9,7 +9,7 @@ from functools import cache
 
 from referee.events import Crossing, Settled, Struck, Tick, Touch
 from referee.match.corrections import rejudge
-from referee.match.history import Heading
+from referee.match.scoresheet import Heading
 from referee.match.umpire import Umpire
 from referee.rules import CallKind, Choices, Happening, Input, InputKind, begin
 from referee.store.transcript import Transcript

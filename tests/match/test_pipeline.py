@@ -48,7 +48,7 @@ def play(monkeypatch):
         monkeypatch.setattr(pipeline, "Tracker", lambda *_: tracker)
         monkeypatch.setattr(pipeline, "EventDetector", lambda *_: event_detector)
         echo = SimpleNamespace(
-            add=lambda heard, now_t: [Decision(heard, now_t, 1)],
+            add=lambda heard, now_t, meant: [Decision(heard, now_t, 1)],
             state=SimpleNamespace(home_attacks=Side.PLUS),
             is_holding_back=False,
         )

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from referee.events import Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
-from referee.match.history import Heading
 from referee.match.ports import Moment
+from referee.match.scoresheet import Heading
 from referee.match.umpire import Umpire
 from referee.output.media import making_reel
 from referee.output.pictures.exhibit import RecentMoments, shows_something

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from referee.match.history import Heading
+from referee.match.scoresheet import Heading
 from referee.output.stats import Unit, statistics
 from referee.store.transcript import Transcript
 from referee.table.file import table_content

@@ -4,6 +4,8 @@ Each was written once, from these. Never write one again: it stands for the reco
 """
 
 import math
+from dataclasses import replace
+from datetime import datetime
 
 from referee.events import AtPosts, Crossing, Doubt, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
 from referee.match.ports import Decision
@@ -25,6 +27,7 @@ from referee.rules import (
     Reason,
     Reopened,
     RulingId,
+    Score,
 )
 from referee.table.blindness import Blindness
 from referee.table.geometry import Axis, Measured, Point, Side
@@ -85,3 +88,11 @@ DECISIONS = [
     for number, call in enumerate(_CALLS, 1)
 ]
 """All are stored against the last happening. No rules would make them."""
+
+# What format 3 added.
+FILING = {"began": datetime(2026, 12, 31, 19, 30), "filed_s": 1.5, "chosen_s": 2.5, "identity": "c0ffee"}
+FORMAT_3_HAPPENINGS = [
+    replace(HAPPENINGS[9], t=0.0, kind=InputKind.MISSED_SCORE, score=(3, 2), when_s=0.5),
+    *FORMAT_2_HAPPENINGS,
+]
+FORMAT_3_DECISIONS = [*DECISIONS[:-1], replace(DECISIONS[-1], swing=Score(2, -1))]

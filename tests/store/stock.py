@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from referee.app import matches
-from referee.match.history import Heading
+from referee.match.scoresheet import Heading
 from referee.rules import Input, InputKind
 from referee.store.record import save_record
 from referee.store.repository import MatchRepository

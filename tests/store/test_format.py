@@ -2,9 +2,11 @@
 
 import dataclasses
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -19,15 +21,26 @@ from referee.table.file import parse_table
 from referee.table.geometry import Measured, Point
 from referee.table.pieces import BALL, Outline, Position
 from tests.match.script import NAMES, new_transcript, new_umpire, play, stream
-from tests.store.every_kind import CHOICES, DECISIONS, FORMAT_2_HAPPENINGS, HAPPENINGS, NINE
+from tests.store.every_kind import (
+    CHOICES,
+    DECISIONS,
+    FILING,
+    FORMAT_2_HAPPENINGS,
+    FORMAT_3_DECISIONS,
+    FORMAT_3_HAPPENINGS,
+    HAPPENINGS,
+    NINE,
+)
 
-FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"format-{number}.db") for number in (1, 2))
+FORMAT_1, FORMAT_2, FORMAT_3 = (Path(__file__).with_name(f"format-{number}.db") for number in (1, 2, 3))
 
 
 def every_kind() -> Transcript:
     transcript = new_transcript(CHOICES)
-    for happening in FORMAT_2_HAPPENINGS:
-        transcript.write(happening, happening.t + 0.25, DECISIONS if happening is HAPPENINGS[-1] else ())
+    transcript.amend(replace(transcript.heading, **FILING))
+    for happening in FORMAT_3_HAPPENINGS:
+        is_last = happening is HAPPENINGS[-1]
+        transcript.write(happening, happening.t + 0.25, FORMAT_3_DECISIONS if is_last else (), is_last)
     return transcript
 
 
@@ -45,8 +58,10 @@ def test_a_record_in_format_1_opens_whole_and_is_not_changed():
 
 
 @pytest.mark.parametrize("path", [FORMAT_1, FORMAT_2])
-def test_a_copy_of_a_match_has_the_same_rows(path):
-    assert Transcript.of(read_record(path, print)).rows == read_rows(path, print)
+def test_a_copy_of_a_match_holds_the_same(path):
+    history = read_record(path, print)
+    copy = Transcript.of(history).history()
+    assert (copy.heading, copy.entries) == (history.heading, history.entries)
 
 
 def test_a_record_in_format_2_opens_whole():
@@ -59,7 +74,7 @@ def format_of(path):
 
 
 @pytest.mark.parametrize("is_kept", [True, False])
-def test_a_record_in_format_1_goes_on_in_format_2_unless_it_is_left_as_it_was_found(tmp_path, is_kept):
+def test_a_record_in_format_1_goes_on_in_format_3_unless_it_is_left_as_it_was_found(tmp_path, is_kept):
     path, doubt = shutil.copyfile(FORMAT_1, tmp_path / "match.db"), Doubt(9.0, 1, 0.9, 0, ())
     with Record.reopen(path, print) as record:
         entries = record.found.entries
@@ -69,13 +84,13 @@ def test_a_record_in_format_1_goes_on_in_format_2_unless_it_is_left_as_it_was_fo
             record.abandon()
     now = read_record(path, print).entries
     assert now[: len(entries)] == entries
-    assert (format_of(path), now[-1].happening) == ((2, doubt) if is_kept else (1, HAPPENINGS[-1]))
+    assert (format_of(path), now[-1].happening) == ((3, doubt) if is_kept else (1, HAPPENINGS[-1]))
 
 
-def test_what_is_written_today_is_format_2(tmp_path):
+def test_what_is_written_today_is_format_3(tmp_path):
     save_record(every_kind(), tmp_path / "match.db")
-    assert format_of(tmp_path / "match.db") == 2
-    then, now = read_rows(FORMAT_2, print), every_kind().rows
+    assert format_of(tmp_path / "match.db") == 3
+    then, now = read_rows(FORMAT_3, print), every_kind().rows
     for section in ("match", "positions", "entries"):
         assert now[section] == then[section]
     for one, other in zip(now["calls"], then["calls"], strict=True):
@@ -86,9 +101,9 @@ def test_no_kind_or_field_is_left_out_of_the_format():
     rows = every_kind().rows
     call, said = (
         json.loads(rows["calls"][-1]),
-        [h for h in FORMAT_2_HAPPENINGS if getattr(h, "kind", "") != "undo"],
+        [h for h in FORMAT_3_HAPPENINGS if getattr(h, "kind", "") not in ("undo", "award")],
     )
-    entries = [json.loads(body) for body in rows["entries"] if b'"undo"' not in body]
+    entries = [json.loads(body) for body in rows["entries"] if not re.search(b'"kind":"(undo|award)"', body)]
     stored = [
         *zip(said, entries, strict=True),
         *((d.call.evidence.mark, json.loads(b)["call"]["evidence"]["mark"]) for d, b in marked(rows)),
@@ -111,8 +126,8 @@ def test_numpy_scalars_come_back_as_the_same_plain_numbers(tmp_path):
     layout = {BALL: Position(Point(third, np.float64(-0.0)), Outline.circle(np.int64(22)), np.float32("inf"))}
     touch = Touch(third, np.int64(4), NINE, BALL, layout[BALL].at, layout, Measured(third), sure=np.False_)
     transcript = new_transcript()
-    transcript.write(touch, np.float64(0.5), ())
-    transcript.write(Settled(1.0, 4, layout, Measured(np.nan)), 1.0, ())
+    transcript.write(touch, np.float64(0.5), (), False)
+    transcript.write(Settled(1.0, 4, layout, Measured(np.nan)), 1.0, (), False)
     save_record(transcript, tmp_path / "match.db")
     first, second = (entry.happening for entry in read_record(tmp_path / "match.db", print).entries)
     assert first == touch

@@ -8,12 +8,12 @@ from referee.table.markings import Game
 from referee.table.pieces import Team
 
 
-def match(home, away, *goals, day=1, game=Game.FOOTBALL, finished=True, shoot_out=None, repeats=None):
+def match(home, away, *goals, day=1, game=Game.FOOTBALL, finished=True, shoot_out=None, counts=True):
     teams = {team: Entrant(name, "red", (255, 0, 0)) for team, name in zip(Team, (home, away), strict=True)}
     score = Score(*goals)
     winner = (shoot_out or score).leader
     result = Result(teams, game, Choices(), score, shoot_out, finished, winner, 60.0, 0, 0, "")
-    return Summary("name", datetime(2025, 1, day), 0, result, repeats=repeats)
+    return Summary("name", datetime(2025, 1, day), 0, result, counts=counts)
 
 
 def table(*arguments):
@@ -41,7 +41,7 @@ def test_unfinished_repeated_and_unreadable_matches_add_nothing():
     matches = [
         match("a", "b", 1, 0),
         match("a", "b", 0, 5, finished=False),
-        match("a", "b", 2, 0, repeats="name"),
+        match("a", "b", 2, 0, counts=False),
         Summary("damaged", datetime(2025, 1, 1), 0, None, "It is damaged."),
     ]
     assert table(matches) == [("a", "b", "football", 1, 1, 0, 0, 1, 0, 1)]

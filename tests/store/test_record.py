@@ -86,19 +86,19 @@ def test_a_finished_record_is_one_file_that_replays_to_the_same_decisions(path, 
     assert list(contents(path.parent)) == [path.name]
     again = replayed(path)
     assert [call.decision for call in again.stored] == made
-    assert again.umpire.log.standing == umpire.log.standing
+    assert again.replayed.umpire.log.standing == umpire.log.standing
     assert again.differs_from is None
-    assert (again.umpire.state.score, again.umpire.state.phase) == (umpire.state.score, umpire.state.phase)
+    assert (again.state.score, again.state.phase) == (umpire.state.score, umpire.state.phase)
 
 
 def test_a_stored_call_that_todays_rules_would_not_make_is_noticed(path):
     transcript, altered = new_transcript(), []
 
     class Misquoting:
-        def write(self, happening, heard_t, decisions):
+        def write(self, happening, heard_t, decisions, is_over):
             calls = [replace(d, call=replace(d.call, rule="F1")) if d.number == 5 else d for d in decisions]
             altered.extend(calls)
-            transcript.write(happening, heard_t, calls)
+            transcript.write(happening, heard_t, calls, is_over)
 
     play(new_umpire(transcript, Misquoting()), stream(0), 100)
     save_record(transcript, path)
@@ -190,9 +190,9 @@ def alter(path, *statements):
 
 
 SPOILT = {
-    "newer": (lambda p: alter(p, "PRAGMA user_version = 3"), r"newer referee \(format 3"),
+    "newer": (lambda p: alter(p, "PRAGMA user_version = 4"), r"newer referee \(format 4"),
     "newer, with a log": (
-        lambda p: alter(p, "PRAGMA user_version = 3", "PRAGMA journal_mode = WAL"),
+        lambda p: alter(p, "PRAGMA user_version = 4", "PRAGMA journal_mode = WAL"),
         "newer referee",
     ),
     "another database": (lambda p: alter(p, "PRAGMA application_id = 0"), "is not a match record"),

@@ -121,7 +121,7 @@ def test_a_record_that_cannot_be_read_is_listed_with_its_problem_and_can_be_dele
     cut.write_bytes(cut.read_bytes()[:9000])
     empty.write_bytes(b"")
     with closing(sqlite3.connect(newer)) as connection:
-        connection.execute("PRAGMA user_version = 3")
+        connection.execute("PRAGMA user_version = 4")
     problems = {match.name: match.problem for match in library.summaries() if match.result is None}
     for name, words in {"cut": "damaged", "newer": "newer referee", "empty": "is empty"}.items():
         assert words in problems[name]

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from referee.match.history import Worded
 from referee.match.player_input import FURTHEST_MM, LARGEST_ORDINAL, LONGEST_CLOCK_S, MOST_POINTS
 from referee.match.ports import Decision
+from referee.match.scoresheet import Worded
 from referee.rules import BallAndLine, Call, CallKind, Evidence, InputKind, begin, rule_set
 from referee.rules.rule_sets import RULE_SETS
 from referee.table.markings import Game

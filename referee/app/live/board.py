@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from referee.match.history import Worded
 from referee.match.ports import Decision
+from referee.match.scoresheet import Worded
 from referee.rules import CallKind, Prompt, State
 from referee.rules.engine.phases import awaits
 from referee.rules.engine.shared_judges import BY_EYE_MM
@@ -45,6 +45,8 @@ class MatchBoard:
     prompt: Prompt
     calls: tuple[Worded, ...]
     """The latest few that stand, oldest first."""
+    on_show: Worded | None
+    """The call that Other team and Play on would act on, or the notice that stands in their way."""
     question: Decision | None
     told: int
     """How many inputs there have been, by page or button, since this referee took up the match."""

@@ -8,9 +8,9 @@ from typing import Self
 from referee.app.live.board import Ghosts, MatchBoard
 from referee.app.live.filming import Filming
 from referee.events import Tick
-from referee.match.history import Worded
 from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
+from referee.match.scoresheet import Heading, Worded
 from referee.output.pictures.exhibit import RecentMoments
 from referee.output.speech.utterance import TeamName
 from referee.rules import Input, prompt
@@ -105,6 +105,10 @@ class LiveMatch:
         """Takes a correction. At rest it keeps its own time, or a late one would lengthen the match."""
         return self.tell(said, feed_t) if self._pipeline else self._take(said, said.t)
 
+    def amend(self, heading: Heading) -> None:
+        self._told += 1
+        self._record.amend(heading)
+
     def rest(self) -> None:
         """Stop watching and filming, if the match is over. A Pi may be left on all week after the last."""
         if self._pipeline and is_over(self.umpire.state):
@@ -151,6 +155,7 @@ class LiveMatch:
             over=is_over(state),
             prompt=next_up,
             calls=tuple(map(self.words, log.latest(CALLS_SHOWN))),
+            on_show=self.words(shown) if (shown := log.on_show) else None,
             question=log.question,
             told=self._told,
             layout=layout,

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from referee.match.history import Worded
 from referee.match.ports import Moment
+from referee.match.scoresheet import Worded
 from referee.output.pictures.call_picture import draw_close_up
 from referee.table.table import Table
 

@@ -19,8 +19,8 @@ from referee.app.live.pictures import CallPictures
 from referee.app.live.signals import Signals
 from referee.errors import InputError
 from referee.hardware.controls import Command, Press, meaning
-from referee.match.history import Heading, Worded, team_names
 from referee.match.ports import Decision
+from referee.match.scoresheet import Heading, Worded, team_names
 from referee.rulebook.choosing import chosen_rules
 from referee.rules import Input
 from referee.rules.engine.state import USUAL_START
@@ -106,6 +106,17 @@ class Session:
                 match.take_up()
                 for decision in match.correct(said, self.feed.now()):
                     self.signals.write(match.words(decision))
+            return match is not None
+
+        return self._inbox.add(job)
+
+    def amend(self, name: str, heading: Heading) -> Future[bool]:
+        """Gives the board's match another heading. The answer is False if `name` is another match."""
+
+        def job() -> bool:
+            if match := self._match_of(name):
+                match.take_up()
+                match.amend(heading)
             return match is not None
 
         return self._inbox.add(job)

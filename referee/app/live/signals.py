@@ -7,7 +7,7 @@ from typing import Protocol
 from referee.app.live.board import Board
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
-from referee.match.history import Worded
+from referee.match.scoresheet import Worded
 from referee.output.speech.phrases import Notice
 from referee.output.speech.utterance import TeamName
 from referee.rules import State

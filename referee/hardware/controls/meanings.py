@@ -138,7 +138,7 @@ def _tie_break(state: State, team: Team) -> Input | None:
     at_full_time = (
         isinstance(state.phase, Interval) and state.clock.period == len(state.rules.timing.halves) - 1
     )
-    if not at_full_time or state.score.leader or state.forfeited:
+    if not at_full_time or state.score.leader or state.is_ended:
         return None
     golden = state.tie_break is TieBreak.EXTRA_TIME
     return _first_allowed(state, team, InputKind.GOLDEN_GOAL if golden else InputKind.EXTRA_TIME)

@@ -1,9 +1,11 @@
 """The picture of an exported video: the score and clock, the table from straight above, and the calls."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from referee.match.history import History, Unseen
 from referee.output.pictures.canvas import GREY, INK, WHITE, YELLOW, fitted_font, legible
 from referee.output.pictures.rectify import recoded
 from referee.output.wording import minutes
-from referee.rules import Call, CallKind, Evidence, Reason, Score, in_words
+from referee.rules import Call, CallKind, Evidence, Input, InputKind, Reason, Score, in_words
 from referee.rules.engine.clock import Clock
 from referee.rules.wording import capitalised
 from referee.table import Team
@@ -50,9 +52,8 @@ class Titles:
     """At most two."""
 
 
-class _Standing(NamedTuple):
+class _Timing(NamedTuple):
     from_t: float
-    score: Score
     period: str
     clock: Clock
 
@@ -62,26 +63,30 @@ class Titling:
 
     def __init__(self, history: History, names: Mapping[Team, str]) -> None:
         self._history, self._names = history, names
-        self._standings = [_Standing(-float("inf"), Score(), history.rules.timing.periods[0].name, Clock())]
-        self._said: list[tuple[float, Call]] = []
+        first = history.rules.timing.periods[0].name
+        self._clocks = [_Timing(-math.inf, first, Clock())]
+        said_ts: dict[int, float] = {}
         t = history.start_t
         for step in history.steps():
             # What a hand hid is reported late, and must not turn the clock back.
-            t, state = max(t, step.happening.t), step.after
-            standing = _Standing(t, state.score, state.period.name, state.clock)
-            if standing[1:] != self._standings[-1][1:]:
-                self._standings.append(standing)
-            self._said += [
-                (t, each.call) for each in step.decisions if each.call.kind is not CallKind.CANNOT_SEE
-            ]
+            t = max(t, step.happening.t)
+            timing = _Timing(t, step.after.period.name, step.after.clock)
+            if timing[1:] != self._clocks[-1][1:]:
+                self._clocks.append(timing)
+            if not (isinstance(step.happening, Input) and step.happening.kind is InputKind.MISSED_SCORE):
+                said_ts |= dict.fromkeys((each.number for each in step.decisions), t)
+        said = ((said_ts.get(each.number, each.call.t), each) for each in history.scoresheet.standing)
+        self._said = sorted(said, key=lambda each: each[0])
+        self._scores = list(accumulate((each.worth for _, each in self._said), initial=Score()))
 
     def at(self, t: float) -> Titles:
-        standing = self._standings[bisect_right(self._standings, t, key=lambda each: each.from_t) - 1]
+        timing = self._clocks[bisect_right(self._clocks, t, key=lambda each: each.from_t) - 1]
         first, last = (bisect_right(self._said, edge, key=lambda each: each[0]) for edge in (t - SAID_S, t))
-        lines = [self.caption(call) for _, call in self._said[first:last]]
+        calls = (each.call for _, each in self._said[first:last])
+        lines = [self.caption(call) for call in calls if call.kind is not CallKind.CANNOT_SEE]
         lines += [self._unseen(each) for each in self._history.unseen if each.from_t <= t <= each.to_t]
-        time = f"{capitalised(standing.period)}  {minutes(standing.clock.played_s(t))}"
-        return Titles(standing.score, time, tuple(lines[-MOST_LINES:]))
+        time = f"{capitalised(timing.period)}  {minutes(timing.clock.played_s(t))}"
+        return Titles(self._scores[last], time, tuple(lines[-MOST_LINES:]))
 
     def caption(self, call: Call) -> Caption:
         return Caption(in_words(call, self._names, self._history.rules.terms), not call.sure)

@@ -113,7 +113,7 @@ def _without_points(state: State, call: Call, team: Team, flick: Flick) -> State
         case CallKind.CARD if call.reason is Reason.RED_CARD:
             beaten = state.score[team.opponents] - state.score[team] >= FORFEIT_GOALS
             score = state.score if beaten else Score().plus(team.opponents, FORFEIT_GOALS)
-            return replace(state, score=score, forfeited=True)
+            return replace(state, score=score, forfeited=True, is_ended=True)
         case _:
             return state
 

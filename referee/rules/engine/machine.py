@@ -23,7 +23,7 @@ from referee.rules.engine.dispatch import hear, judges
 from referee.rules.engine.flick import Declaration, Flick, Role, involves
 from referee.rules.engine.handover import Handover, hand_over
 from referee.rules.engine.kick_off import kick_off_went
-from referee.rules.engine.periods import keep_time, new_result
+from referee.rules.engine.periods import keep_time
 from referee.rules.engine.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
 from referee.rules.engine.player_inputs import apply_input
 from referee.rules.engine.rulings import ball_spot, surely_holds
@@ -66,7 +66,7 @@ def step(was: State, happening: Matter) -> Outcome:
     if phase is not state.phase and not any(flick.role is Role.PLAY for flick in state.flicks):
         state = replace(state, phase=phase)
     state, whistle = keep_time(state, happening.t)
-    return state, scores + calls + whistle + new_result(was, state, happening.t)
+    return state, scores + calls + whistle
 
 
 def _leaves_a_guess(happening: _News, calls: tuple[Call, ...]) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.rules.calls import Call, CallKind, Trait, kinds_with
+from referee.rules.calls import Call, CallKind, Reason, Trait, kinds_with
 from referee.rules.engine import shoot_out
 from referee.rules.engine.clock import Period, TieBreak
 from referee.rules.engine.phases import Interval, OutOfStep, Phase, Restart, at_rest, awaits
@@ -17,7 +17,7 @@ _COMPLETED = kinds_with(Trait.COMPLETED)
 def next_period(state: State) -> Period | None:
     """What would follow if this period ended now."""
     timing, following = state.rules.timing, state.clock.period + 1
-    if state.forfeited or state.shots or following >= len(timing.periods) or _won_by_golden_goal(state):
+    if state.is_ended or state.shots or following >= len(timing.periods) or _won_by_golden_goal(state):
         return None
     needs_a_draw = following == len(timing.halves)
     return None if needs_a_draw and not _wants_winner(state) else timing.periods[following]
@@ -37,7 +37,7 @@ def winner(state: State) -> Team | None:
 
 def cut_short(state: State) -> Phase | None:
     """What the whistle stopped, while the period can still be taken up again."""
-    if state.shots or state.forfeited:
+    if state.shots or state.is_ended:
         return None
     if shoot_out.is_shoot_out(state.phase):
         return OutOfStep(state.phase.team)
@@ -52,7 +52,7 @@ def keep_time(state: State, t: float) -> Outcome:
     """Start the clock or blow the whistle, if what has just happened calls for it."""
     if isinstance(state.phase, Interval):
         return _begin_shoot_out(state, t) if needs_shoot_out(state) else (state, ())
-    if state.forfeited:
+    if state.is_ended:
         return end_period(state, t)
     if shoot_out.is_shoot_out(state.phase):
         return (state, ()) if needs_shoot_out(state) else end_period(state, t)
@@ -68,21 +68,18 @@ def end_period(state: State, t: float, agreed: bool = False) -> Outcome:
     kickers = state.clock.opened_by.opponents if state.clock.opened_by else state.phase.team
     ledger = replace(state.ledger.turned_over(t, kickers), declaration=None, to_put_back={})
     # A corrected shot may settle a shoot-out sooner, and the shots that were still taken are not play.
-    agreed = agreed or state.forfeited or bool(state.shots and state.verdicts)
+    agreed = agreed or state.is_ended or bool(state.shots and state.verdicts)
     interval = Interval(kickers, t, at_rest(state.phase), agreed=agreed)
     state = replace(state.with_flicks_void(), phase=interval, clock=state.clock.stopped(t), ledger=ledger)
-    return _begin_shoot_out(state, t) if needs_shoot_out(state) else (state, (_whistle(state, t),))
+    return _begin_shoot_out(state, t) if needs_shoot_out(state) else (state, (whistle(state, t),))
 
 
-def new_result(was: State, state: State, t: float) -> tuple[Call, ...]:
-    """The whistle again, if the players have changed the score after it so that it no longer holds."""
-    if (
-        not (isinstance(was.phase, Interval) and isinstance(state.phase, Interval))
-        or was.score == state.score
-    ):
-        return ()
-    whistle = _whistle(state, t)
-    return () if whistle == _whistle(was, t) else (whistle,)
+def end_match(state: State, t: float) -> Outcome:
+    """Blow for full time now, whatever was still to be played."""
+    state = replace(state, is_ended=True, paused=False)
+    if not isinstance(state.phase, Interval):
+        return end_period(state, t)
+    return replace(state, phase=replace(state.phase, agreed=True)), (whistle(state, t),)
 
 
 def at_next_shot(state: State, first: Team) -> State:
@@ -93,11 +90,13 @@ def at_next_shot(state: State, first: Team) -> State:
     return replace(state.with_flicks_void(), phase=shot)
 
 
-def _whistle(state: State, t: float) -> Call:
+def whistle(state: State, t: float) -> Call:
+    """The call that ends a period, by how the match now stands."""
     rule = "F5" if state.shots else "F4" if _won_by_golden_goal(state) else state.period.rule
     if is_over(state):
         return state.notice(t, CallKind.FULL_TIME, winner(state), rule)
-    return state.notice(t, CallKind.HALF_TIME, state.phase.team, rule)
+    reason = Reason.HALF_TIME if state.clock.period == 0 else None
+    return state.notice(t, CallKind.HALF_TIME, state.phase.team, rule, reason)
 
 
 def _begin_shoot_out(state: State, t: float) -> Outcome:
@@ -106,7 +105,7 @@ def _begin_shoot_out(state: State, t: float) -> Outcome:
 
 
 def _wants_winner(state: State) -> bool:
-    return state.tie_break is not TieBreak.NONE and state.seems_level
+    return state.tie_break is not TieBreak.NONE and state.seems_level and not state.is_ended
 
 
 def _won_by_golden_goal(state: State) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from referee.rules.calls import CallKind, Reason
+from referee.rules.calls import Call, CallKind, Evidence, Reason
 from referee.rules.engine import periods
 from referee.rules.engine.clock import Clock, TieBreak
 from referee.rules.engine.dispatch import hear
@@ -11,8 +11,8 @@ from referee.rules.engine.judging import Listener, Scene
 from referee.rules.engine.phases import Interval, Phase, Restart, awaits, kick_off
 from referee.rules.engine.rulings import Ruling, ask
 from referee.rules.engine.shoot_out import is_shoot_out
-from referee.rules.engine.state import Outcome, State
-from referee.rules.engine.verdicts import given
+from referee.rules.engine.state import Outcome, Score, State
+from referee.rules.engine.verdicts import given, plainly_amended
 from referee.rules.inputs import OVERRULES, Input, InputKind, needed_fields
 from referee.table import Pitch, Side, Team
 
@@ -47,11 +47,23 @@ def apply_input(state: State, said: Input) -> Outcome:
         return corrected, (corrected.notice(said.t, CallKind.NOTED, said.team, reason=reason),)
     if said.kind is InputKind.END_PERIOD and periods.is_in_a_period(state):
         return periods.end_period(replace(state, paused=False), said.t, agreed=True)
+    if said.kind is InputKind.END_MATCH and not periods.is_over(state):
+        return periods.end_match(state, said.t)
+    if said.kind is InputKind.MISSED_SCORE:
+        return _missed_score(state, said)
     flick = state.stand_in(said.t, said.team)
     listener = _LISTENERS.get(said.kind) or state.rules.told.get(said.kind)
     if listener is None or (ruling := listener(state.scene(flick), said)) is None:
         return _refused(state, said)
     return hear(state, flick, [lambda scene, said: ruling], said)
+
+
+def score_set_by(said: Input, score: Score) -> Score:
+    """What one of `SETS_THE_SCORE` makes of the score."""
+    if said.kind is InputKind.BOTH_SCORES and said.score:
+        return Score(*said.score)
+    assert said.team is not None
+    return score.plus(said.team, (said.points or 0) - score[said.team])
 
 
 def noted_at_restart(*kinds: CallKind) -> Listener:
@@ -116,13 +128,33 @@ def _retake(scene: Match, said: Input) -> Ruling | None:
 
 
 def _score(state: State, said: Input) -> State | None:
-    if said.team is None or said.points is None or said.points < 0:
+    score = score_set_by(said, state.score)
+    if min(score.home, score.away) < 0:
         return None
-    score = state.score.plus(said.team, said.points - state.score[said.team])
     raised = state.ledger.score_raised or score.total > state.score.total
     return replace(
         state, score=score, swings=(), ledger=replace(state.ledger, scored=None, score_raised=raised)
     )
+
+
+def _missed_score(state: State, said: Input) -> Outcome:
+    """A score from earlier in the match. Play has gone on from it, so only the score changes."""
+    points = state.rules.points
+    if not said.award or said.award not in points or said.when_s is None or not 0 <= said.when_s <= said.t:
+        return _refused(state, said)
+    call = Call(
+        t=said.when_s,
+        kind=said.award,
+        team=said.team,
+        reason=Reason.AWARDED,
+        points=points[said.award],
+        evidence=Evidence(said.when_s, {}),
+    )
+    first = call
+    for verdict in state.verdicts.get(call.ruling_id, ()):
+        call = plainly_amended(call, first, verdict.kind)
+    score = state.score.plus(call.team, call.points) if call.team and call.points else state.score
+    return replace(state, score=score), (call,)
 
 
 def _clock(state: State, said: Input) -> State | None:
@@ -191,6 +223,7 @@ _LISTENERS: Mapping[InputKind, Listener] = {
 }
 _CORRECTIONS: Mapping[InputKind, Callable[[State, Input], State | None]] = {
     InputKind.SCORE: _score,
+    InputKind.BOTH_SCORES: _score,
     InputKind.CLOCK: _clock,
     InputKind.ATTACKS_RIGHT: _attacks_right,
     InputKind.PAUSE: _pause,

@@ -71,6 +71,12 @@ class Score:
             return Score(self.home + points, self.away)
         return Score(self.home, self.away + points)
 
+    def __add__(self, other: Score) -> Score:
+        return Score(self.home + other.home, self.away + other.away)
+
+    def __sub__(self, other: Score) -> Score:
+        return Score(self.home - other.home, self.away - other.away)
+
     @property
     def total(self) -> int:
         return self.home + self.away
@@ -122,6 +128,8 @@ class State:
     home_attacks: Side = Side.PLUS
     tie_break: TieBreak = TieBreak.NONE
     shots: tuple[Shot, ...] = ()
+    is_ended: bool = False
+    """The match was stopped before its time, by the players or a red card, and nothing more is played."""
     forfeited: bool = False
     ledger: Ledger = field(default_factory=Ledger)
     layout: Layout = field(default_factory=dict)

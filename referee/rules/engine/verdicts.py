@@ -41,8 +41,27 @@ def amended(scene: Scene[Any, Phase], ruling: Ruling, verdicts: Sequence[Verdict
     asked, ruling_id = ruling, ruling.called.ruling_id
     for verdict in verdicts:
         # An answer is to the question as it was put, whatever has been said of it since.
-        ruling = _amend(scene, asked if verdict.kind in ANSWERS else ruling, verdict.kind)
+        ruling = _amend(
+            scene, asked if verdict.kind in (*ANSWERS, InputKind.RESTORE) else ruling, verdict.kind
+        )
     return replace(ruling, call=replace(ruling.called, sure=True, amends=ruling_id))
+
+
+def plainly_amended(call: Call, first: Call, verdict: InputKind) -> Call:
+    """A call as a verdict leaves it, where there is no play to judge again. Only its own score changes.
+
+    `first` is the call as it was first made, which yes gives back.
+    """
+    if verdict in (InputKind.RESTORE, InputKind.YES):
+        return replace(first, sure=True, amends=first.ruling_id)
+    call = replace(
+        call, sure=True, reason=Reason.OVERRULED, margin_mm=None, gap_mm=None, amends=first.ruling_id
+    )
+    if verdict is not InputKind.OTHER_TEAM or call.team is None:
+        return replace(call, kind=CallKind.PLAY_ON, points=None, direct=None)
+    if call.kind is CallKind.CONVERSION and first.reason is not Reason.AWARDED:
+        return replace(call, kind=CallKind.KICK_MISSED, team=call.team.opponents, points=None)
+    return replace(call, kind=_FOR_THE_OTHER_SIDE.get(call.kind, call.kind), team=call.team.opponents)
 
 
 def given(scene: Scene[Any, Phase], call: Call) -> Ruling | None:
@@ -61,6 +80,8 @@ def _amend(scene: Scene[Any, Phase], ruling: Ruling, verdict: InputKind) -> Ruli
     call = replace(ruling.called, reason=Reason.OVERRULED, margin_mm=None, gap_mm=None, points=None)
     play_on = replace(call, kind=CallKind.PLAY_ON, team=scene.phase.team, direct=None)
     match verdict:
+        case InputKind.RESTORE:
+            return ruling
         case InputKind.YES:
             return ruling.if_yes or ruling
         case InputKind.NO:

@@ -32,6 +32,7 @@ _ONCE_ONLY = {
     InputKind.APPEAL,
     InputKind.RETAKE,
     InputKind.END_PERIOD,
+    InputKind.END_MATCH,
     InputKind.SPARE_KEEPER,
 }
 """Said twice or late, these would do something that nobody meant."""

@@ -16,7 +16,7 @@ from referee.disputes.saving import save_dispute
 from referee.output.exports import EXPORTS, Export, export
 from referee.output.report import POLICY, ServedAt, report_page
 from referee.store.reel import MEDIA, read_reel
-from referee.web.messages import Correction, Judging, NewDispute, body
+from referee.web.messages import Correction, Judging, NewDispute, Renaming, body
 from referee.web.responses import RefusedError, download, or_not_found
 from referee.web.views import View
 from referee.web.views.library import job_view, library_view
@@ -93,6 +93,16 @@ def correcting_routes(library: Library) -> APIRouter:
     @routes.post("/corrections")
     def correct(name: str, said: Annotated[Correction, body(Correction)]) -> View:
         return {"revision": library.correct(name, said.as_input(), said.revision).revision}
+
+    @routes.post("/names")
+    def rename(name: str, wanted: Annotated[Renaming, body(Renaming)]) -> View:
+        library.rename(name, wanted.team, wanted.name)
+        return {}
+
+    @routes.post("/choose")
+    def choose(name: str) -> View:
+        library.choose(name)
+        return {}
 
     @routes.post("/judge")
     def judge(name: str, wanted: Annotated[Judging, body(Judging)]) -> View:

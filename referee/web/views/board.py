@@ -5,7 +5,7 @@ import re
 
 from referee.app.live.board import Board, Ghost, MatchBoard, Measurements
 from referee.app.live.session import Session
-from referee.match.history import Worded
+from referee.match.scoresheet import Worded
 from referee.rules import NOTICES, CallKind, Input, InputKind, State, in_words
 from referee.rules.engine.periods import winner
 from referee.rules.engine.phases import OpenPlay, Phase, Restart
@@ -22,7 +22,7 @@ def scoreboard_view(board: Board) -> View:
     """What anybody on the network may see: no more than a spectator could read off a scoreboard."""
     if (match := board.match) is None:
         return {"match": None}
-    return {"match": {**standing_view(match), "call": match.calls[-1].words if match.calls else None}}
+    return {"match": {**standing_view(match), "call": match.on_show.words if match.on_show else None}}
 
 
 def standing_view(match: MatchBoard) -> View:
@@ -127,6 +127,7 @@ class BoardView:
             "blind": state.blind,
             "prompt": {"words": match.prompt.words, "team": match.prompt.team},
             "calls": [self._call(match, worded) for worded in match.calls],
+            "on_show": self._call(match, match.on_show) if match.on_show else None,
             "question": self._call(match, asked) if asked else None,
             "pieces": [_piece(piece, position) for piece, position in match.layout.items()],
             "ghosts": [_ghost(ghost) for ghost in match.ghosts],
@@ -143,6 +144,7 @@ class BoardView:
             "team": call.team,
             "sure": bool(call.sure),
             "notice": call.kind in NOTICES,
+            "overruled": call.amends is not None,
             "rule": call.rule,
             "reason": call.reason,
             "words": worded.words,

@@ -49,7 +49,7 @@ def upload_view(upload: Upload) -> View:
 
 
 def _match(summary: Summary, library: Path) -> View:
-    plain = ("name", "size_bytes", "in_play", "has_film", "lacks_film")
+    plain = ("name", "size_bytes", "in_play", "has_film", "lacks_film", "counts")
     return {
         **{name: getattr(summary, name) for name in plain},
         "problem": summary.problem and summary.problem.replace(f"{library}{os.sep}", ""),
