@@ -109,6 +109,18 @@ def door_to(page: str) -> str:
     return f"/pair?{urlencode({'to': page})}"
 
 
+def is_owner(connection: HTTPConnection) -> bool:
+    """Whether a request comes from one of the owner's phones or browsers."""
+    phones: Phones = connection.app.state.phones
+    return phones.is_owners(connection.cookies.get(COOKIE))
+
+
+def owner_only(connection: HTTPConnection) -> None:
+    """Refuses a guest. A route takes it as `dependencies=[Depends(owner_only)]`."""
+    if not is_owner(connection):
+        raise RefusedError(HTTPStatus.FORBIDDEN, "Only the owner's phone may do that. This one is a guest's.")
+
+
 class Guard:
     """Middleware that refuses other sites, unpaired phones and large bodies, and adds the headers."""
 

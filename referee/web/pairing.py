@@ -177,6 +177,9 @@ class Pairing:
         """The code, to be said aloud and never sent back to whoever asked."""
         return self._shown(self.codes.asked_for_by(address))
 
+    def is_owners_key(self, key: str) -> bool:
+        return secrets.compare_digest(key.encode(), self._key.encode())
+
     def check_key(self, key: str) -> None:
         if not secrets.compare_digest(key.encode(), self._key.encode()):
             raise RefusedError(HTTPStatus.FORBIDDEN, "That link is out of date. Ask for the code instead.")

@@ -16,7 +16,9 @@ from referee.progress import Warn
 from referee.store.json_file import JsonFile
 
 MOST_PHONES = 64
-"""More than a club has. Beyond it, the one paired longest ago has to pair again."""
+"""More than a club has. Beyond it, the guest paired longest ago has to pair again."""
+MOST_OWNERS = 16
+"""More browsers than one person has. It leaves room for guests."""
 SECRET_BYTES = 32
 """Too many to guess, which is why a plain hash will do."""
 
@@ -27,6 +29,12 @@ class _PhonesFile(JsonFile):
     KIND = "subbuteo-referee phones"
 
     sha256: tuple[Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")], ...]
+    owners: Annotated[int, Field(ge=1)] = 1
+    """How many at the start of the list are the owner's. The rest are guests'."""
+
+    @property
+    def of_owners(self) -> tuple[str, ...]:
+        return self.sha256[: self.owners]
 
 
 class Phones:
@@ -36,21 +44,38 @@ class Phones:
         """`put_out` is called on finding that another server has unpaired them all."""
         self._path, self._warn, self._put_out, self._writing = path, warn, put_out, threading.RLock()
         self._stamp = stamp_of(path)
-        self._hashes = self._load()
+        self._listed = self._load()
 
     def knows(self, secret: str | None) -> bool:
         self.catch_up()
-        digest = _hash(secret or "")
-        return any(secrets.compare_digest(digest, known) for known in self._hashes)
+        return _is_among(secret, self._listed.sha256)
 
-    def add(self) -> str:
-        """Pairs a phone, and gives its secret."""
+    def is_owners(self, secret: str | None) -> bool:
+        self.catch_up()
+        return _is_among(secret, self._listed.of_owners)
+
+    def has_owner(self) -> bool:
+        self.catch_up()
+        return bool(self._listed.sha256)
+
+    def add(self, as_owner: bool = False, replacing: str | None = None) -> str:
+        """Pairs a phone, and gives its secret. The first is the owner's in any case.
+
+        `replacing` is the secret that it held as a guest.
+        """
         secret = secrets.token_urlsafe(SECRET_BYTES)
         with self._writing:
             self.catch_up()
-            self._hashes = (*self._hashes, _hash(secret))[-MOST_PHONES:]
+            owners = self._listed.of_owners
+            guests = [each for each in self._listed.sha256[len(owners) :] if each != _hash(replacing or "")]
+            if as_owner or not owners:
+                owners = (*owners[:1], *owners[1:][2 - MOST_OWNERS :], _hash(secret))
+            else:
+                guests.append(_hash(secret))
+            kept = (*owners, *guests[len(owners) - MOST_PHONES :])
+            self._listed = _PhonesFile(sha256=kept, owners=len(owners))
             try:
-                write_private(self._path, _PhonesFile(sha256=self._hashes).content())
+                write_private(self._path, self._listed.content())
             except InputError as error:
                 self._warn(f"{error} Phones will have to pair again after a restart.")
         return secret
@@ -58,7 +83,7 @@ class Phones:
     def forget_all(self) -> None:
         """Unpairs every phone, by deleting the list, which works even on a full disk."""
         with self._writing:
-            self._hashes = ()
+            self._listed = _PhonesFile(sha256=())
             try:
                 self._path.unlink(missing_ok=True)
             except OSError as error:
@@ -72,20 +97,20 @@ class Phones:
             return
         try:
             if (stamp := stamp_of(self._path)) != self._stamp:
-                self._stamp, before = stamp, self._hashes
-                self._hashes = self._load()
-                if before and set(before).isdisjoint(self._hashes):
+                self._stamp, before = stamp, self._listed.sha256
+                self._listed = self._load()
+                if before and set(before).isdisjoint(self._listed.sha256):
                     self._put_out()
         except InputError as error:
             self._warn(str(error))
         finally:
             self._writing.release()
 
-    def _load(self) -> tuple[str, ...]:
+    def _load(self) -> _PhonesFile:
         listed = _PhonesFile.load(self._path)
         if listed is None and self._stamp:
             self._warn(f"The list of phones in {self._path} cannot be read, so each will have to pair again.")
-        return listed.sha256 if listed else ()
+        return listed or _PhonesFile(sha256=())
 
 
 def write_private(path: Path, content: bytes) -> None:
@@ -96,6 +121,11 @@ def write_private(path: Path, content: bytes) -> None:
     write_whole(path, content)
     with suppress(OSError):
         path.chmod(0o600)
+
+
+def _is_among(secret: str | None, hashes: tuple[str, ...]) -> bool:
+    digest = _hash(secret or "")
+    return any(secrets.compare_digest(digest, known) for known in hashes)
 
 
 def _hash(secret: str) -> str:

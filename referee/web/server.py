@@ -64,6 +64,7 @@ def make_app(library: Library, pairing: Pairing) -> FastAPI:
         ]
     # Without a schema there are no documentation pages either.
     app = FastAPI(openapi_url=None, routes=[route for router in routers for route in router.routes])
+    app.state.phones = pairing.phones
     app.add_middleware(Guard, phones=pairing.phones)
     for error in (InputError, HTTPException, TimeoutError):
         app.add_exception_handler(error, refuse)

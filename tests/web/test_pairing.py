@@ -168,14 +168,15 @@ def test_a_newer_list_of_phones_is_not_overwritten(tmp_path):
         Phones(path, pytest.fail)
 
 
-def test_phones_pair_though_the_list_cannot_be_written_and_the_oldest_makes_room(tmp_path):
+def test_phones_pair_though_the_list_cannot_be_written_and_the_oldest_guest_makes_room(tmp_path):
     (tmp_path / "pairing").write_text("a file, where the folder should be")
     warnings = []
     phones = Phones(tmp_path / "pairing/phones.json", warnings.append)
-    oldest, *others = (phones.add() for _ in range(MOST_PHONES + 1))
+    owner, oldest, *others = (phones.add() for _ in range(MOST_PHONES + 1))
     assert "pair again after a restart" in warnings[0]
     assert all(map(phones.knows, others))
     assert not phones.knows(oldest)
+    assert [each for each in (owner, *others) if phones.is_owners(each)] == [owner]
 
 
 @pytest.mark.parametrize("is_terminal", [True, False])

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from referee.app.live.session import Session
 from referee.errors import InputError
-from referee.web.guard import COOKIE, address_of, is_loopback
+from referee.web.guard import COOKIE, address_of, is_loopback, is_owner
 from referee.web.messages import Credential, body
 from referee.web.pairing import Invitation, Pairing
 from referee.web.views import View
@@ -23,8 +23,11 @@ def pairing_routes(pairing: Pairing, session: Session | None) -> APIRouter:
     @routes.post("/api/pair")
     def pair(given: Annotated[Credential, body(Credential)], request: Request, response: Response) -> View:
         secret = request.cookies.get(COOKIE)
+        pairing.phones.catch_up()  # Unpairing on another server ends this one's key and code too.
+        if pairing.is_owners_key(given.key or "") and not is_owner(request):
+            secret = pairing.phones.add(as_owner=True, replacing=secret)
         # A paired phone that opens an old link has lost nothing, and need not fill the list.
-        if not (secret and pairing.phones.knows(secret)):
+        elif not (secret and pairing.phones.knows(secret)):
             _check(given, pairing, address_of(request))
             secret = pairing.phones.add()
         response.set_cookie(COOKIE, secret, COOKIE_LIFE_S, httponly=True, samesite="strict")
@@ -59,7 +62,6 @@ def pairing_routes(pairing: Pairing, session: Session | None) -> APIRouter:
 
 
 def _check(given: Credential, pairing: Pairing, address: str) -> None:
-    pairing.phones.catch_up()  # Unpairing on another server ends this one's key and code too.
     if given.key:
         pairing.check_key(given.key)
     elif given.code:
