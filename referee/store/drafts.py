@@ -6,19 +6,15 @@ import shutil
 import signal
 import tempfile
 import threading
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 
 from referee.errors import InputError
-from referee.store.layout import CALLS, PICTURE, RECORD, REPORT, SOURCES, TRACKS, contents, dated, is_report
+from referee.store.layout import CALLS, PICTURE, RECORD, REPORT, SOURCES, TRACKS, is_report
 from referee.store.recordings import RecordingsFile
 from referee.store.reel import read_reel
-
-ABANDONED_S = 2 * 24 * 3600.0
-"""Long enough to measure the table again tomorrow evening, and try a failed review once more."""
 
 _DRAFT_PREFIX = ".unfinished-review-"
 
@@ -52,19 +48,6 @@ def writing_to(library: Path) -> Iterator[None]:
 def remove(folder: Path) -> None:
     """Removes a folder, without following links. Whatever will not go is left for a later sweep."""
     shutil.rmtree(folder, ignore_errors=True)
-
-
-def sweep(library: Path) -> None:
-    """Clears away what a power cut, or a user who gave up, left behind."""
-    for kind in Scratch:
-        for folder in library.glob(f"{kind}*"):
-            with suppress(OSError):
-                if kind is Scratch.DELETED or _is_abandoned(folder):
-                    remove(folder)
-    for folder in library.glob("*"):
-        with suppress(OSError):
-            if dated(folder.name) and _never_became_a_match(folder) and _is_abandoned(folder):
-                remove(folder)
 
 
 @contextmanager
@@ -109,16 +92,6 @@ def share(folder: Path, draft: Path, names: Iterable[str]) -> None:
                 (draft / name).hardlink_to(folder / name)
             except OSError:
                 shutil.copyfile(folder / name, draft / name)
-
-
-def _never_became_a_match(folder: Path) -> bool:
-    """A review that is killed outright leaves its folder empty, or with a hidden draft."""
-    return all(entry.name.startswith(".") for entry in folder.iterdir())
-
-
-def _is_abandoned(folder: Path) -> bool:
-    changed = max([folder.stat().st_mtime, *(stat.st_mtime for _, stat in contents(folder))])
-    return time.time() - changed > ABANDONED_S
 
 
 def _check(folder: Path, earlier: Iterable[str]) -> None:

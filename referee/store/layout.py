@@ -20,6 +20,8 @@ SOURCES = "recordings.json"
 CACHE = "summary.json"
 RECORDINGS = "recordings"
 """The folder of the videos that were uploaded."""
+BIN = ".bin"
+"""The library's folder of what has been deleted."""
 PICTURE = re.compile(r"call-\d{3,}-[a-z_]+\.jpg")
 
 REPORT_SIGNATURE = '<meta name="generator" content="Subbuteo referee">'

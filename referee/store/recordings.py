@@ -1,14 +1,17 @@
 """Which recordings a match was judged from, so that they can be found again: `recordings.json`."""
 
+import itertools
 import math
 import os
+import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from referee.errors import InputError
+from referee.files import writing_whole
 from referee.store.json_file import Frozen, JsonFile
-from referee.store.layout import SOURCES
+from referee.store.layout import RECORDINGS, SOURCES
 from referee.store.reel import read_reel
 from referee.video.recorder import SUFFIX, start_t
 from referee.video.timing import ReadOptions
@@ -82,6 +85,29 @@ def save_sources(sources: Iterable[SourceRecording], draft: Path, folder: Path) 
     RecordingsFile(recordings=recordings).save(draft / SOURCES)
 
 
+def videos_in(folder: Path, sources: Iterable[SourceRecording]) -> list[Path]:
+    """Those of the recordings' files that are really in `folder`, and would go with it."""
+    places = (path.resolve() for source in sources for path in source.paths)
+    return [place for place in places if place.is_relative_to(folder.resolve())]
+
+
+def hand_over(folder: Path, heir: Path) -> None:
+    """Gives the match in `heir` its own copy of each video that it uses from `folder`.
+
+    Where the disk allows, the copy is a hard link, which takes no room.
+    """
+    sources = _listed(heir)
+    if not (needed := videos_in(folder, sources)):
+        return
+    (heir / RECORDINGS).mkdir(exist_ok=True)
+    copies = {video: _copy_into(heir / RECORDINGS, video) for video in needed}
+    own = [
+        replace(each, paths=tuple(copies.get(path.resolve(), path) for path in each.paths))
+        for each in sources
+    ]
+    save_sources(own, heir, heir)
+
+
 def unfilmed(folder: Path) -> list[SourceRecording]:
     """The recordings that have no film yet: none begins between their start and the next recording's."""
     sources, starts = sources_of(folder), [film.from_t for film in read_reel(folder).films]
@@ -91,6 +117,17 @@ def unfilmed(folder: Path) -> list[SourceRecording]:
         for source, end_t in zip(sources, ends, strict=False)
         if not any(source.offset_s - SAME_FILM_S <= t < end_t - SAME_FILM_S for t in starts)
     ]
+
+
+def _copy_into(folder: Path, video: Path) -> Path:
+    names = itertools.chain([video.name], (f"{number}-{video.name}" for number in itertools.count(2)))
+    copy = next(folder / name for name in names if not os.path.lexists(folder / name))
+    try:
+        copy.hardlink_to(video)
+    except OSError:
+        with video.open("rb") as original, writing_whole(copy) as file:
+            shutil.copyfileobj(original, file)
+    return copy
 
 
 def _listed(folder: Path) -> list[SourceRecording]:

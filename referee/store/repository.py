@@ -1,5 +1,6 @@
 """The match repository: where matches are begun, saved, opened, corrected, listed and deleted."""
 
+import itertools
 import os
 import shutil
 import threading
@@ -18,16 +19,35 @@ from referee.match.scoresheet import Heading, team_names
 from referee.progress import Progress, Warn, unwatched
 from referee.rules import Input
 from referee.rules.inputs import OVERRULES
+from referee.store.bin import (
+    Binned,
+    binned_folders,
+    destroy_bin,
+    discard_upload,
+    put_in_bin,
+    sweep,
+    take_from_bin,
+)
 from referee.store.database import InPlayError, is_in_play
-from referee.store.drafts import Scratch, remove, sweep, writing_to
-from referee.store.layout import CACHE, RECORD, RECORDINGS, REPORT, SOURCES, is_replaced, names_for_now
+from referee.store.drafts import Scratch, remove, writing_to
+from referee.store.layout import (
+    CACHE,
+    RECORD,
+    RECORDINGS,
+    REPORT,
+    SOURCES,
+    contents,
+    is_replaced,
+    names_for_now,
+)
 from referee.store.record import Record, history_in, read_rows, save_record
-from referee.store.recordings import LIVE_VIDEOS, save_sources, sources_of
+from referee.store.recordings import LIVE_VIDEOS, hand_over, save_sources, sources_of, videos_in
 from referee.store.reel import MEDIA, read_reel
 from referee.store.summary import Filing, Summary, fingerprint, summarise
 from referee.store.transcript import Rows, Transcript
 from referee.store.uploads import Upload
 from referee.table import Team
+from referee.video.recorder import ROOM_BYTES, free_bytes
 
 LATEST = "latest"
 """Stands for the newest match's name."""
@@ -148,13 +168,54 @@ class MatchRepository:
         return replace(heading, chosen_s=Filing.next_s(self.path / name for name in self.names()))
 
     def delete(self, name: str) -> None:
+        """Moves a match to the bin. Any other match that uses its video is first given its own."""
         folder = self.folder(name)
         check_not_in_play(folder)
-        try:
-            folder.rename(Scratch.DELETED.path_in(self.path))
-        except OSError as error:
-            raise InputError(f"Cannot delete {name}: {error.strerror}.") from error
+        others = [self.path / other for other in self.names() if other != name]
+        with writing_to(self.path):
+            for other in (*others, *binned_folders(self.path).values()):
+                hand_over(folder, other)
+        put_in_bin(folder)
         sweep(self.path)
+
+    def discard(self, upload: Upload) -> None:
+        """Moves an upload to the bin, unless nothing of it ever arrived."""
+        discard_upload(upload)
+
+    def bin(self) -> list[Binned]:
+        """What is in the bin, from the last to be deleted to the first."""
+        return [self._binned(binned_id, folder) for binned_id, folder in binned_folders(self.path).items()]
+
+    def restore(self, binned_id: str) -> str:
+        """Puts back what is in the bin. Gives an upload's id, or a match's name: a new one if it is taken."""
+        if (folder := binned_folders(self.path).get(binned_id)) is None:
+            raise InputError("That is no longer in the bin.")
+        names = itertools.chain([folder.name], (f"{folder.name}-{n}" for n in itertools.count(2)))
+        name = next(name for name in names if not os.path.lexists(self.path / name))
+        take_from_bin(folder, self.path / name)
+        return name.removeprefix(Scratch.UPLOAD)
+
+    def empty_bin(self) -> None:
+        """Destroys what is in the bin, for good."""
+        destroy_bin(self.path)
+        sweep(self.path)
+
+    def is_short_of_room(self) -> bool:
+        """Whether it is time to offer what could go. A match is still filmed if the whole of it will fit."""
+        return free_bytes(self.path) < ROOM_BYTES
+
+    def names_with_video(self) -> list[str]:
+        """The matches whose own videos take room here, oldest first. One that is in play is left out."""
+        folders = (self.path / name for name in reversed(self.names()))
+        return [
+            folder.name
+            for folder in folders
+            if videos_in(folder, sources_of(folder)) and not is_in_play(folder / RECORD)
+        ]
+
+    def could_go(self) -> list[Summary]:
+        """The summaries of `names_with_video`, for offering when the disk is short."""
+        return [self.summary(self.path / name) for name in self.names_with_video()]
 
     @contextmanager
     def reserving(self) -> Iterator[Path]:
@@ -233,6 +294,14 @@ class MatchRepository:
             raise InputError(f"Cannot write to {record.path}, so the change is not kept. Is the disk full?")
         for trouble in troubles:
             self.warn(trouble)
+
+    def _binned(self, binned_id: str, folder: Path) -> Binned:
+        if not folder.name.startswith(Scratch.UPLOAD):
+            summary = self.summary(folder)
+            return Binned(binned_id, folder.name, False, summary.size_bytes, summary.result)
+        # An upload numbers its videos, as in 01-final.mp4.
+        name = next((video.name.partition("-")[2] for video in Upload(folder).videos), "Part of a video")
+        return Binned(binned_id, name, True, sum(stat.st_size for _, stat in contents(folder)), None)
 
     def _filed(self, heading: Heading) -> Heading:
         """The heading of a match that comes into the library now."""

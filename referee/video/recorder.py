@@ -1,6 +1,7 @@
 """Recording a match as it is played: H.264 in Matroska, readable wherever it is cut off."""
 
 import itertools
+import math
 import os
 import shutil
 import threading
@@ -168,6 +169,14 @@ class Recorder:
         if self._may_warn.acquire(blocking=False):
             reason = getattr(error, "strerror", None) or error
             self._warn(f"The video is no longer being saved: {reason}. Play goes on.")
+
+
+def free_bytes(folder: Path) -> float:
+    """The room on the disk where `folder` is, or will be. Infinite if the disk does not say."""
+    for place in (folder, *folder.absolute().parents):
+        with suppress(OSError):
+            return shutil.disk_usage(place).free
+    return math.inf
 
 
 def make_room(folder: Path, keep: Path) -> list[Path]:

@@ -40,16 +40,18 @@ def test_deleting_touches_nothing_outside_the_folder(library, tmp_path):
     save_sources([SourceRecording((outside / "video-1.mkv",), ReadOptions(), 0.0)], folder, folder)
     before = files_in(outside)
     library.delete("a")
+    library.empty_bin()
     assert (list(library.path.iterdir()), files_in(outside)) == ([], before)
 
 
-def test_a_delete_that_is_cut_short_leaves_no_half_match(library, monkeypatch):
+def test_emptying_that_is_cut_short_leaves_no_half_match(library, monkeypatch):
     stored(library.path / "a")
+    library.delete("a")
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "rmtree", Mock(side_effect=KeyboardInterrupt))
         with pytest.raises(KeyboardInterrupt):
-            library.delete("a")
-    assert library.summaries() == []
+            library.empty_bin()
+    assert library.summaries() == library.bin() == []
     upload = library.new_upload()
     assert list(library.path.iterdir()) == [upload.folder]
 
@@ -124,8 +126,8 @@ def test_an_upload_leaves_room_for_a_live_match(library, monkeypatch):
 
 
 def test_only_what_is_abandoned_is_swept(library):
-    old, arriving = library.new_upload(), library.new_upload()
-    send(old, "a.mp4")
+    old, waiting, arriving = (library.new_upload() for _ in range(3))
+    send(waiting, "a.mp4")
     match, failed, killed, unrecorded = (library._new_folder() for _ in range(4))
     stored(match)
     filmed(unrecorded)
@@ -135,7 +137,7 @@ def test_only_what_is_abandoned_is_swept(library):
     send(arriving, "b.mp4")
     under_way = library._new_folder()
     new = library.new_upload()
-    kept = {match, unrecorded, library.path / "mine", arriving.folder, under_way, new.folder}
+    kept = {match, unrecorded, library.path / "mine", waiting.folder, arriving.folder, under_way, new.folder}
     assert set(library.path.iterdir()) == kept
     assert not failed.exists()
     with pytest.raises(InputError, match="no longer here"):

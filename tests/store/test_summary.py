@@ -126,6 +126,7 @@ def test_a_record_that_cannot_be_read_is_listed_with_its_problem_and_can_be_dele
     for name, words in {"cut": "damaged", "newer": "newer referee", "empty": "is empty"}.items():
         assert words in problems[name]
         library.delete(name)
+    library.empty_bin()
     assert list(library.path.iterdir()) == []
 
 
