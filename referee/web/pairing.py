@@ -1,5 +1,6 @@
 """The ways in: a spoken code that strangers may try only so often, or a link with a long key in a QR code."""
 
+import hmac
 import math
 import secrets
 import threading
@@ -81,6 +82,11 @@ class Codes:
                 self._code, self._expires_s = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}", now_s + LIFE_S
             return self._code, self._expires_s - now_s
 
+    def in_force(self) -> str | None:
+        """The code, unless it has expired. No new one is made."""
+        with self._lock:
+            return self._code if self._clock() < self._expires_s else None
+
     def asked_for_by(self, address: str) -> str:
         with self._lock:
             self._check(self._requests, address, "The code has just been said.")
@@ -142,7 +148,7 @@ class Noticeboard(Protocol):
 
 
 class Pairing:
-    """One server's key and code, and the phones that they have let in."""
+    """One server's keys and code, and the phones that they have let in."""
 
     def __init__(
         self,
@@ -162,8 +168,14 @@ class Pairing:
         self._warn, self._board, self._door = warn, board, door_to(page) if page else "/"
         self._new_key()
 
-    def invitation(self, site: str | None = None) -> Invitation:
-        return Invitation(site or self.site(), self._key, *self.codes.current())
+    def invitation(self) -> Invitation:
+        """What the terminal shows. Its link makes an owner."""
+        return Invitation(self.site(), self._key, *self.codes.current())
+
+    def guests_invitation(self, site: str | None = None) -> Invitation:
+        """What an owner shows a friend. Its link makes a guest, and expires with the code."""
+        code, expires_s = self.codes.current()
+        return Invitation(site or self.site(), self._guests_key(code), code, expires_s)
 
     def owners_link(self) -> str:
         return link(self.site(), self._key, self._door)
@@ -181,12 +193,17 @@ class Pairing:
         return secrets.compare_digest(key.encode(), self._key.encode())
 
     def check_key(self, key: str) -> None:
-        if not secrets.compare_digest(key.encode(), self._key.encode()):
-            raise RefusedError(HTTPStatus.FORBIDDEN, "That link is out of date. Ask for the code instead.")
+        """Refuses any key but the owner's, and that of the invitation which is in force."""
+        code = self.codes.in_force()
+        is_guests = code is not None and secrets.compare_digest(key.encode(), self._guests_key(code).encode())
+        if not (is_guests or self.is_owners_key(key)):
+            raise RefusedError(HTTPStatus.FORBIDDEN, "That link is out of date. Ask for a new one.")
 
-    def unpair_all(self) -> None:
+    def unpair_all(self) -> str:
+        """Unpairs every phone, and gives the owner who asked a new secret, lest a stranger be first."""
         self._start_afresh()
         self.phones.forget_all()
+        return self.phones.add(as_owner=True)
 
     def close(self) -> None:
         with suppress(OSError):
@@ -198,6 +215,10 @@ class Pairing:
         self.codes.withdraw()
         if self._board:
             self._board.unpaired(self)
+
+    def _guests_key(self, code: str) -> str:
+        """A key that changes with the code, and from which the owner's cannot be worked out."""
+        return hmac.digest(self._key.encode(), code.encode(), "sha256")[:KEY_BYTES].hex()
 
     def _shown(self, code: str) -> str:
         if self._board:

@@ -74,8 +74,16 @@ class Rig:
         return self.held.enter_context(client)
 
     def phone(self):
+        """One of the owner's."""
         client = self.stranger()
         client.post("/api/pair", json={"key": self.served.invitation().key}).raise_for_status()
+        return client
+
+    def guest(self):
+        client, key = self.stranger(), self.served.pairing.guests_invitation().key
+        if not self.served.pairing.phones.has_owner():
+            self.phone()
+        client.post("/api/pair", json={"key": key}).raise_for_status()
         return client
 
     def socket(self, path, phone=None, **options):

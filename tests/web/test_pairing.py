@@ -1,3 +1,4 @@
+import hashlib
 import json
 import stat
 import sys
@@ -10,7 +11,7 @@ from referee.errors import InputError
 from referee.web.broadcast import UNPAIRED
 from referee.web.guard import COOKIE
 from referee.web.pairing import FROM_ALL, FROM_EACH, LIFE_S, SAYING, Codes, Pairing
-from referee.web.phones import MOST_PHONES, Phones
+from referee.web.phones import MOST_OWNERS, MOST_PHONES, Phones
 from tests.web.rig import hear, is_refusal, rigged
 
 
@@ -31,6 +32,10 @@ def is_paired(client):
     return client.get("/api/board").status_code == 200
 
 
+def is_owner(client):
+    return client.get("/api/invite").status_code == 200
+
+
 def status_of(attempt, *arguments):
     try:
         attempt(*arguments)
@@ -41,12 +46,12 @@ def status_of(attempt, *arguments):
 
 def test_a_phone_pairs_by_the_code_that_the_referee_says(rig):
     phone = rig.stranger()
-    assert phone.post("/api/say-code").json() == {}
+    assert phone.post("/api/say-code").json() == {"is_spoken": True, "link_file": "pairing/link.txt"}
     [code] = rig.voice.spell_code.call_args.args
     rig.noticeboard.code.assert_called_once_with(code)
     paired = phone.post("/api/pair", json={"code": f"{code[:3]} {code[3:]}"})
     assert {"httponly", "samesite=strict"} <= set(paired.headers["Set-Cookie"].lower().split("; "))
-    assert is_paired(phone)
+    assert is_owner(phone)
 
 
 def test_an_owner_with_only_a_shell_pairs_by_the_link_in_the_home_folder(rig, tmp_path):
@@ -65,12 +70,44 @@ def test_a_paired_phone_invites_another_at_the_address_that_it_used(rig):
     first, second = rig.phone(), rig.stranger()
     cookie = {"Cookie": f"{COOKIE}={first.cookies[COOKIE]}"}
     invite = first.get("/api/invite", headers={"Host": "192.168.1.9:8300", **cookie}).json()
-    assert invite["url"] == f"http://192.168.1.9:8300/#key={rig.served.invitation().key}"
+    assert invite["url"] == f"http://192.168.1.9:8300/#key={rig.served.pairing.guests_invitation().key}"
     assert first.get("/api/invite").json()["tv"] == f"{rig.site}/tv"
     assert "<svg" in first.get("/api/invite.svg").text
     second.post("/api/pair", json={"code": invite["code"]})
     assert is_paired(second)
     assert second.cookies[COOKIE] != first.cookies[COOKIE]
+
+
+def test_once_there_is_an_owner_nobody_else_lets_anyone_in(rig):
+    owner, by_link, by_button = rig.phone(), rig.stranger(), rig.stranger()
+    key = owner.get("/api/invite").json()["url"].partition("#key=")[2]
+    by_link.post("/api/pair", json={"key": key})
+    for asker in (rig.stranger(), by_link):
+        refused = asker.post("/api/say-code")
+        assert (is_refusal(refused, 403), "pairing/link.txt" in refused.text) == (True, True)
+    assert rig.voice.spell_code.call_args is rig.noticeboard.code.call_args is None
+    by_button.post("/api/pair", json={"code": rig.session.pairing_code()})
+    for guest in (by_link, by_button):
+        assert is_paired(guest)
+        for route in ("GET invite", "GET invite.svg", "POST unpair-all", "DELETE uploads/1"):
+            method, path = route.split()
+            assert is_refusal(guest.request(method, f"/api/{path}"), 403)
+
+    rig.served.pairing.codes.withdraw()
+    assert is_refusal(rig.stranger().post("/api/pair", json={"key": key}), 403)
+    by_link.post("/api/pair", json={"key": rig.served.invitation().key})  # The owner's phone is lost.
+    assert is_owner(by_link)
+
+
+def test_the_first_phone_in_a_released_list_is_the_owners_and_stays_so(tmp_path):
+    hashes = [hashlib.sha256(secret).hexdigest() for secret in (b"first", b"second")]
+    listed = {"kind": "subbuteo-referee phones", "format": 1, "sha256": hashes}
+    (path := tmp_path / "phones.json").write_text(json.dumps(listed))
+    phones = Phones(path, pytest.fail)
+    browsers = [phones.add(as_owner=True) for _ in range(MOST_OWNERS)]
+    phones = Phones(path, pytest.fail)
+    assert [phones.is_owners(each) for each in ("first", "second", browsers[-1])] == [True, False, True]
+    assert (phones.knows("second"), phones.knows(browsers[0])) == (True, False)
 
 
 def test_a_guesser_is_stopped_but_the_link_and_the_button_still_work(rig):
@@ -140,14 +177,17 @@ def test_phones_stay_paired_across_a_restart_and_only_hashes_are_kept(tmp_path):
 def test_unpairing_ends_every_phone_socket_link_and_code(rig, tmp_path, monkeypatch):
     monkeypatch.setattr("referee.web.broadcast.HEARTBEAT_S", 0.01)
     owner, guest, before = rig.phone(), rig.phone(), rig.served.invitation()
+    old_secret, old_link = owner.cookies[COOKIE], rig.served.pairing.guests_invitation().key
     with rig.socket("/api/board", guest) as socket:
         hear(socket)
         owner.post("/api/unpair-all").raise_for_status()
         with pytest.raises(ConnectionClosed) as closed:
             hear(socket, lambda board: False)
     assert closed.value.rcvd.code == UNPAIRED
-    assert not is_paired(owner)
-    for old in ({"key": before.key}, {"code": before.code}):
+    assert not rig.served.pairing.phones.knows(old_secret)
+    assert is_owner(owner)
+    assert is_refusal(rig.stranger().post("/api/say-code"), 403)
+    for old in ({"key": before.key}, {"key": old_link}, {"code": before.code}):
         assert is_refusal(guest.post("/api/pair", json=old), 403)
     assert not Phones(tmp_path / "pairing/phones.json", pytest.fail).knows(guest.cookies[COOKIE])
     rig.noticeboard.unpaired.assert_called_once()

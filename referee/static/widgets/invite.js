@@ -1,13 +1,14 @@
-// Inviting another phone, and unpairing them all.
+// Inviting another phone, and unpairing the others.
 
 import { post, request } from "../shared/api.js";
 import { button, html } from "./elements.js";
-import { confirmFirst, openSheet, toastRefusal } from "./sheet.js";
+import { confirmFirst, openSheet, toast, toastRefusal } from "./sheet.js";
 import { counted } from "./words.js";
 
 function unpairAll() {
-  const consequence = "Every phone, this one too, will need a new code. No match is stopped or lost.";
-  confirmFirst("Unpair every phone?", consequence, "Unpair them", () => post("unpair-all").catch(toastRefusal));
+  const consequence = "Each will need a new invitation. No match is stopped or lost.";
+  const unpair = () => post("unpair-all").then(() => toast("Only this phone is paired now."), toastRefusal);
+  confirmFirst("Unpair every other phone?", consequence, "Unpair them", unpair);
 }
 
 function showInvitation({ code, url, tv, expires_s }) {
@@ -19,10 +20,11 @@ function showInvitation({ code, url, tv, expires_s }) {
   openSheet(
     "Invite the other phone",
     html("img", { class: "qr", src: `/api/invite.svg?at=${Date.now()}`, alt: "QR code that pairs a phone" }),
-    html("p", {}, "Scan this on the same Wi-Fi. Or open ", html("b", {}, new URL(url).host), ` within ${lasts}, and type:`),
+    html("p", {}, `Within ${lasts}, scan this on the same Wi-Fi. Or open `, html("b", {}, new URL(url).host), " and type:"),
     html("p", { class: "code" }, code),
+    html("p", { class: "quiet" }, "A guest can play, send videos and mend results. Only you can invite or delete."),
     tv && html("p", { class: "quiet" }, "For a scoreboard on a television, open ", html("b", {}, tv), ". It needs no code."),
-    button("Unpair every phone", unpairAll),
+    button("Unpair every other phone", unpairAll),
   );
 }
 

@@ -19,8 +19,11 @@ export async function pairByLink() {
 
 function askForCode() {
   post("say-code").then(
-    () => {
-      note("Listen to the referee. With no speaker, the code is on its terminal.");
+    ({ is_spoken, link_file }) => {
+      const where = is_spoken
+        ? "Listen to the referee, or look at its terminal. With neither, plug in a speaker and restart it, or"
+        : "The code is on the referee’s terminal. With no terminal,";
+      note(`${where} log in to its computer and open the link in ${link_file} in its home folder.`);
       byId("code").focus();
     },
     (refusal) => note(refusal.message),
@@ -48,6 +51,6 @@ export function offerPairing(why, onPaired) {
     button("Ask for the code", askForCode),
     html("form", { onsubmit }, field("The six-digit code", code), html("button", { class: "primary" }, "Pair")),
     html("p", { id: "pair-note", role: "status" }),
-    html("p", { class: "quiet small" }, "Or scan the QR code on a phone that is already paired: it is under “Invite”."),
+    html("p", { class: "quiet small" }, "Or scan the QR code on the owner’s phone: it is under “Invite”."),
   );
 }
