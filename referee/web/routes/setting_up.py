@@ -1,22 +1,30 @@
 """Aiming the camera by its live picture, and calibrating from that."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated, Generic, TypeVar, cast
 
 import cv2
-from fastapi import APIRouter, Response
+import numpy as np
+from fastapi import APIRouter, Request, Response
 
 from referee.app.live.advice import Advice, advise
 from referee.app.live.session import Session
 from referee.app.live.setting_up import calibrate_now, change_kits_now
 from referee.calibration.overlay import draw_overlay
-from referee.table.table import Picture
+from referee.output.pictures.canvas import table_reach_mm
+from referee.table.camera import Camera
+from referee.table.table import Picture, Table
 from referee.video.frame import Frame, Plane
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
+from referee.web.guard import is_owner
 from referee.web.messages import Calibration, body
 from referee.web.responses import RefusedError
 from referee.web.views import View
@@ -25,12 +33,23 @@ from referee.web.views.table import table_view
 WIDEST_PX = 960
 """About what a phone has across its screen."""
 QUALITY = 75
+GREY = 128
 PICTURE_EVERY_S = 0.2
 """Often enough to aim a camera by."""
 OVERLAY_EVERY_S = ADVICE_EVERY_S = 1.0
 """These work on the whole picture, which costs several times as much."""
 
 T = TypeVar("T")
+
+
+class Showing(Enum):
+    """How much of the live picture is shown, once a table has been calibrated."""
+
+    TABLE = auto()
+    """The table alone, and so nothing while it cannot be found."""
+    TABLE_IF_FOUND = auto()
+    """All of it only while the table cannot be found, so that the camera can be aimed again."""
+    ALL = auto()
 
 
 class Shared(Generic[T]):
@@ -55,16 +74,22 @@ class Viewfinder:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._plain = Shared(lambda: _jpeg(_small(self.frame()).rgb()), PICTURE_EVERY_S)
-        self._overlaid = Shared(self._overlay, OVERLAY_EVERY_S)
+        self._tracker = Shared(self._new_tracker, math.inf)
+        self._sighted = Shared(self._sight, PICTURE_EVERY_S)
+        self._jpegs = {
+            (overlay, showing): Shared(
+                partial(self._draw, overlay, showing), OVERLAY_EVERY_S if overlay else PICTURE_EVERY_S
+            )
+            for overlay in (False, True)
+            for showing in Showing
+        }
         self._advice = Shared(self._advise, ADVICE_EVERY_S)
 
-    def jpeg(self, overlay: bool) -> bytes:
+    def jpeg(self, overlay: bool, showing: Showing) -> bytes:
         """The picture. The calibration is drawn on it only if it was made at this size."""
         table = self._session.board.table
-        if overlay and table and table.camera.size_px == self.frame().size_px:
-            return self._overlaid.get(table)
-        return self._plain.get()
+        fits = table is not None and table.camera.size_px == self.frame().size_px
+        return self._jpegs[overlay and fits, showing].get(table)
 
     def advice(self) -> list[Advice]:
         return self._advice.get(self._session.board.table)
@@ -75,12 +100,39 @@ class Viewfinder:
             raise RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, complaint)
         return frame
 
-    def _overlay(self) -> bytes:
-        picture, table = self.frame().rgb(), self._session.board.table
-        return _jpeg(_shrunk(draw_overlay(picture, table) if table else picture, WIDEST_PX))
+    def _draw(self, overlay: bool, showing: Showing) -> bytes:
+        table = self._session.board.table
+        frame, camera = self._sighted.get(table)
+        if overlay and table:
+            picture = _shrunk(draw_overlay(frame.rgb(), table), WIDEST_PX)
+        else:
+            picture = _small(frame).rgb()
+        if table is None or showing is Showing.ALL or (showing is Showing.TABLE_IF_FOUND and camera is None):
+            return _jpeg(picture)
+        return _jpeg(_without_the_room(picture, table, camera))
+
+    def _sight(self) -> tuple[Frame, Camera | None]:
+        """The latest frame, and the camera that took it, unless the table cannot be found in it."""
+        frame, tracker = self.frame(), self._tracker.get(self._session.board.table)
+        return frame, tracker.camera if tracker and tracker.check(frame) is not Alignment.LOST else None
+
+    def _new_tracker(self) -> PoseTracker | None:
+        table = self._session.board.table
+        return PoseTracker(table.pitch, table.camera, table.cloth) if table else None
 
     def _advise(self) -> list[Advice]:
         return advise(self._session.stills() or [self.frame()], self._session.board.table)
+
+
+def _without_the_room(picture: Picture, table: Table, camera: Camera | None) -> Picture:
+    """Greys out all but the table, in a picture of any scale. With no `camera`, that is all of it."""
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    if camera:
+        # A lens bows the sides, so their middles count as well as the corners.
+        edge_px = camera.project(table_reach_mm(table.pitch) * np.mgrid[-1:2, -1:2].reshape(2, -1).T)
+        outline = np.rint(edge_px * picture.shape[1] / camera.size_px[0]).astype(np.int32)
+        cv2.fillConvexPoly(mask, cv2.convexHull(outline), (1,))
+    return cast(Picture, cv2.copyTo(picture, mask, np.full_like(picture, GREY)))
 
 
 def _small(frame: Frame) -> Frame:
@@ -107,8 +159,10 @@ def setting_up_routes(session: Session) -> APIRouter:
     routes, viewfinder, calibrating = APIRouter(), Viewfinder(session), threading.Lock()
 
     @routes.get("/api/picture.jpg")
-    def picture(overlay: bool = False) -> Response:
-        return Response(viewfinder.jpeg(overlay), media_type="image/jpeg")
+    def picture(request: Request, overlay: bool = False, whole: bool = False) -> Response:
+        owners = Showing.ALL if whole else Showing.TABLE_IF_FOUND
+        showing = owners if is_owner(request) else Showing.TABLE
+        return Response(viewfinder.jpeg(overlay, showing), media_type="image/jpeg")
 
     @routes.get("/api/advice")
     def advice() -> list[View]:
