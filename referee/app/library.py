@@ -14,6 +14,7 @@ from referee.app.live.inbox import StoppedError, answer
 from referee.app.live.session import Session
 from referee.app.review import Request, review
 from referee.errors import InputError
+from referee.files import stamp_of
 from referee.match.corrections import correction
 from referee.match.history import History
 from referee.match.scoresheet import Heading
@@ -24,7 +25,8 @@ from referee.rules import Input
 from referee.rules.inputs import OVERRULES
 from referee.store.database import InPlayError
 from referee.store.drafts import Scratch, remove, writing_to
-from referee.store.jobs import Job, JobQueue, Task
+from referee.store.jobs import Job, JobQueue, JobState, Task
+from referee.store.layout import RECORD
 from referee.store.recordings import unfilmed
 from referee.store.repository import MatchRepository, check_not_in_play, renamed
 from referee.store.settings import Home
@@ -51,6 +53,8 @@ class Library:
         """Held to write to a match's folder, so that one which has been deleted is not made again."""
         self._chores = ThreadPoolExecutor(1, thread_name_prefix="library")
         self._offered_film: set[str] = set()
+        self._editions: dict[str, tuple[object, object]] = {}
+        """Of matches that were exported: the stamps of the record's files, and the edition in them."""
         self._finished: tuple[str, int] | None = None
         if session:
             session.subscribe(self._notice_full_time)
@@ -122,9 +126,15 @@ class Library:
         """Makes a match of an upload. Unless that ends well, it stays, to be tried with another request."""
         with writing_to(self.repository.path):
             os.utime(upload.folder)  # It is not abandoned.
+
+        def admit() -> tuple[str, None]:
+            name = self.repository.admit(upload.folder)
+            Upload(self.repository.folder(name)).drop_notes()
+            return name, None
+
         work = partial(review, request)
         return self.jobs.start(
-            Task("review", upload.id, work, lambda: (self.repository.admit(upload.folder), None))
+            Task("review", upload.id, work, admit, failed=lambda why: upload.note(failure=why))
         )
 
     def make_film(self, name: str) -> Job:
@@ -134,7 +144,16 @@ class Library:
         """Starts one of `EXPORTS`. Its file is kept for as long as the job is remembered."""
         out = Scratch.DRAFT.path_in(self.repository.path) / EXPORTS[kind].file_name
         work = partial(_export, self._filmed(name), kind, out)
-        return self.jobs.start(Task(kind, name, work, lambda: (name, out), partial(remove, out.parent)))
+        clear, edition = partial(remove, out.parent), self._edition(name)
+        return self.jobs.start(Task(kind, name, work, lambda: (name, out), clear, edition=edition))
+
+    def checked(self, job: Job) -> Job:
+        """The job as a page may see it: an export has no file once its match has been changed, or deleted."""
+        with suppress(InputError):
+            if job.file is None or job.edition == self._edition(job.subject):
+                return job
+        failure = "The match has been changed since this was made. Make it again."
+        return replace(job, state=JobState.OUTDATED, file=None, failure=failure)
 
     def offer_film(self, name: str) -> None:
         """Has the film made if it is lacking and no match is in play. Only once, so that a cancel holds."""
@@ -152,6 +171,13 @@ class Library:
         """Any report that is owed is written first."""
         self._chores.shutdown()
         self.jobs.close()
+
+    def _edition(self, name: str) -> object:
+        """A match's edition. Pages ask every second, so an unchanged record is not read again."""
+        stamps = [stamp_of(self.folder(name) / file) for file in (RECORD, f"{RECORD}-wal")]
+        if name not in self._editions or self._editions[name][0] != stamps:
+            self._editions[name] = stamps, self.history(name).edition
+        return self._editions[name][1]
 
     def _session_of(self, name: str) -> Session | None:
         """The session, if that match is the one on its board."""

@@ -119,6 +119,8 @@ class JobState(StrEnum):
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
+    OUTDATED = "outdated"
+    """It exported a match that has been changed since."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +141,8 @@ class Job:
     file: Path | None = None
     """What it exported, once it is done."""
     failure: str | None = None
+    edition: object = None
+    """That of its task."""
 
     @property
     def is_over(self) -> bool:
@@ -156,6 +160,10 @@ class Task:
     """Called in this process if the work ends well. Gives the job's match and file."""
     clear: Callable[[], None] = lambda: None
     """Called when its output is not wanted: the job did not end well, or is being forgotten."""
+    failed: Callable[[str], None] = lambda _: None
+    """Called with the reason, before anybody can learn that the job has failed."""
+    edition: object = None
+    """Stands for the subject as it was when the work was asked for."""
 
 
 class JobQueue:
@@ -179,17 +187,21 @@ class JobQueue:
         self.close()
 
     def start(self, task: Task) -> Job:
-        """Queues a task. Asking again for what is already in hand gives the same job."""
+        """Queues a task. Asking again for what is already in hand gives the same job.
+
+        If that is of another edition, it is cancelled instead.
+        """
         with self._changed:
-            in_hand = [job for job in self._jobs.values() if not job.is_over]
-            for job in in_hand:
-                if (job.kind, job.subject) == (task.kind, task.subject):
-                    return job
+            for job in self.all():
+                if not job.is_over and (job.kind, job.subject) == (task.kind, task.subject):
+                    if job.edition == task.edition:
+                        return job
+                    self.cancel(job.id)
             if self._is_closed:
                 raise InputError("The referee is stopping.")
-            if sum(job.state is JobState.WAITING for job in in_hand) >= MOST_WAITING:
+            if sum(job.state is JobState.WAITING for job in self.all()) >= MOST_WAITING:
                 raise InputError(f"{MOST_WAITING} jobs are waiting already. Let one finish, or cancel one.")
-            job = Job(secrets.token_hex(8), task.kind, task.subject)
+            job = Job(secrets.token_hex(8), task.kind, task.subject, edition=task.edition)
             self._jobs[job.id], self._tasks[job.id] = job, task
             self._changed.notify_all()
             return job
@@ -254,6 +266,8 @@ class JobQueue:
                 self._end(job_id, state=JobState.CANCELLED)
         except Exception as error:  # Whatever it is, the jobs behind this one must still be done.
             failure = str(error) if isinstance(error, InputError) else f"Cannot run the job: {error}"
+            with suppress(InputError):  # The disk may be full, and the job still gives the reason.
+                task.failed(failure)
             self._end(job_id, state=JobState.FAILED, failure=failure)
 
     def _in_child(self, job_id: str, work: Work) -> bool:

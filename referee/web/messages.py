@@ -10,16 +10,19 @@ from referee.app.review import Request as Review
 from referee.disputes.schema import PlayersVerdict
 from referee.errors import InputError
 from referee.match.player_input import Ordinal, PlayerInput
+from referee.match.scoresheet import team_names
 from referee.rulebook.choosing import RuleFlags, chosen_rules
-from referee.rules import Input, Level, rule_set
+from referee.rules import Input, Level
 from referee.rules.engine.state import USUAL_START
 from referee.rules.inputs import OVERRULES
-from referee.store.settings import Fixture, Name, Share, Tape
+from referee.store.settings import Calibrated, Fixture, Name, Share, Tape
 from referee.store.uploads import Upload
 from referee.table import Team
 from referee.video.timing import ReadOptions
 
 _QUOTED_LETTERS = 40
+_LONGEST_MARK = 128
+"""Room for any usual hash."""
 
 Corner = tuple[Share, Share]
 M = TypeVar("M", bound=BaseModel)
@@ -100,13 +103,6 @@ class NewDispute(_Message):
     verdict: PlayersVerdict
 
 
-class NewUpload(_Message):
-    """The start of an upload."""
-
-    size_bytes: int = Field(0, ge=0, lt=1 << 63)
-    """Of all its videos, so that it can be refused before any is sent."""
-
-
 class Reviewing(_Message):
     """How to review an upload."""
 
@@ -117,12 +113,37 @@ class Reviewing(_Message):
     fps: float | None = None
     slowed: float | None = None
 
+    def check(self, kept_table: Path) -> None:
+        """Refuses whatever can be seen to be wrong without the video."""
+        flags, names = self.fixture.flags(self.start), self.fixture.names
+        ReadOptions(self.fps, self.slowed)
+        if self.tape:
+            chosen_rules(flags, self.tape.measures().game)
+            home, away = (names.get(team, "") for team in Team)
+            if home and home.casefold() == away.casefold():
+                raise InputError(f"Both teams are called {home}. Give them different names.")
+        elif kept_table.exists():
+            table = Calibrated.read(kept_table).table
+            chosen_rules(flags, table.game)
+            team_names(names, table)
+        else:
+            raise InputError("The referee has no table of its own yet, so give the measurements.")
+
     def request(self, upload: Upload, kept_table: Path) -> Review:
         table, flags = self.tape.measures() if self.tape else kept_table, self.fixture.flags(self.start)
-        if flags.rules:  # What cannot be played by is refused now, and not when the job's turn comes.
-            chosen_rules(flags, rule_set(flags.rules).game)
         reading = ReadOptions(self.fps, self.slowed)
         return Review(upload.videos, upload.folder, table, flags, reading=reading, names=self.fixture.names)
+
+
+class NewUpload(_Message):
+    """The start of an upload, or of another try at sending it."""
+
+    size_bytes: int = Field(0, ge=0, lt=1 << 63)
+    """Of all its videos, so that it can be refused before any is sent."""
+    mark: str | None = Field(None, min_length=1, max_length=_LONGEST_MARK)
+    """Stands for the videos and their order. An upload that has it already is carried on with."""
+    details: Reviewing | None = None
+    """How it is to be reviewed, so that a slip is refused before any is sent."""
 
 
 def body(model: type[M]) -> Any:

@@ -19,7 +19,9 @@ from referee.errors import InputError
 from referee.match.corrections import OutOfDateError
 from referee.match.history import History
 from referee.store.database import InPlayError
+from referee.store.uploads import OutOfStepError
 from referee.table import Team
+from referee.web.wording import for_a_page
 
 T = TypeVar("T")
 
@@ -64,14 +66,14 @@ def is_visit(connection: HTTPConnection) -> bool:
 
 def refusal(error: Exception) -> Response:
     words, status, headers = _explained(error)
-    return JSONResponse({"error": words}, status, headers)
+    return JSONResponse({"error": for_a_page(words)}, status, headers)
 
 
 async def refuse(request: Request, error: Exception) -> Response:
     if not is_visit(request):
         return refusal(error)
     words, status, headers = _explained(error)
-    return HTMLResponse(_PAGE.format(html.escape(words)), status, headers)
+    return HTMLResponse(_PAGE.format(html.escape(for_a_page(words))), status, headers)
 
 
 def _explained(error: Exception) -> tuple[str, int, Mapping[str, str] | None]:
@@ -88,7 +90,7 @@ def _explained(error: Exception) -> tuple[str, int, Mapping[str, str] | None]:
                 HTTPStatus.SERVICE_UNAVAILABLE,
                 None,
             )
-        case OutOfDateError() | InPlayError():
+        case OutOfDateError() | InPlayError() | OutOfStepError():
             return str(error), HTTPStatus.CONFLICT, None
         case _:
             return str(error), HTTPStatus.BAD_REQUEST, None

@@ -85,6 +85,11 @@ class Phones:
             self.complaints.append(f"{message.text} ({message.location['url']})")
 
 
+def fill_in_sizes(page, measures):
+    for label in ("Length", "Width", "Camera height"):
+        page.get_by_label(label, exact=True).fill(str(measures[label.lower().replace(" ", "-")]))
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).tap()
 
@@ -97,8 +102,7 @@ def type_measures(page, measures):
     go_to(page, "Table")
     expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
     page.get_by_label(measures["game"].capitalize(), exact=True).first.check()
-    for label in ("Length", "Width", "Camera height"):
-        page.get_by_label(label, exact=True).fill(str(measures[label.lower().replace(" ", "-")]))
+    fill_in_sizes(page, measures)
 
 
 def points(page):

@@ -2,12 +2,18 @@
 
 import json
 import shutil
+import zipfile
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from referee.errors import InputError
+from referee.rules import default_rules
+from referee.table import Game
 from tests.app.live.rig import plain
-from tests.page.rig import go_to, points, press
+from tests.page.rig import fill_in_sizes, go_to, points, press
 from tests.samples import FOOTAGE
 from tests.web.rig import until, without_a_camera
 from tests.web.stocking import (
@@ -17,6 +23,8 @@ from tests.web.stocking import (
     at_the_table,
     begin_with_a_goal,
     blow_for_full_time,
+    correct,
+    score_in,
     stock,
 )
 
@@ -51,7 +59,7 @@ def test_a_visitor_pairs_corrects_a_report_and_has_it_judged_again(rig, phones):
     stock(rig.library.home.matches / NAME)
     page = phones.open(f"{rig.site}/matches/{NAME}/")
     press(page, "Ask for the code")
-    expect(page.locator("#pair-note")).to_contain_text("terminal")
+    expect(page.locator("#pair-note")).to_contain_text(f"pairing/link-{rig.served.port}.txt")
     page.get_by_label("The six-digit code").fill(rig.noticeboard.code.call_args.args[0])
     press(page, "Pair")
     expect(score(page)).to_have_text(["2", "0"])
@@ -77,7 +85,7 @@ def test_a_visitor_pairs_corrects_a_report_and_has_it_judged_again(rig, phones):
     expect(page.locator("#rivalries")).to_contain_text("1 played")
 
 
-def test_a_match_is_exported_opened_and_deleted_and_its_names_stay_text(rig, phones):
+def test_a_match_is_exported_opened_and_deleted_and_its_names_stay_text(rig, phones, tmp_path):
     folder = stock(rig.library.home.matches / NAME, (HOSTILE, "Sale"))
     page = phones.open(rig.served.invitation().url)
     page.get_by_role("link", name=f"More: {HOSTILE}").tap()
@@ -89,8 +97,19 @@ def test_a_match_is_exported_opened_and_deleted_and_its_names_stay_text(rig, pho
         page.get_by_role("button", name="report.zip").tap()
     assert slow.value.path().read_bytes().startswith(b"PK")
 
+    correct(other := rig.phone(), NAME, "play_on", call=GOAL).raise_for_status()
+    assert other.get(slow.value.url).status_code == 409
+    page.locator("#sheet").get_by_role("link", name="Download").tap()
+    again = page.locator("#sheet").get_by_role("button", name="Make it again")
+    expect(again).to_be_visible()
+    expect(page.get_by_role("link", name="Download")).to_have_count(0)
+    with page.expect_download(lambda download: download.url != slow.value.url) as remade:
+        again.tap()
+    with zipfile.ZipFile(remade.value.path()) as archive:
+        assert score_in(Path(archive.extract("match/match.db", tmp_path)).parent) == [1, 0]
+
     go_to(page, "See the report")
-    expect(score(page)).to_have_text(["2", "0"])
+    expect(score(page)).to_have_text(["1", "0"])
     page.go_back()
     press(page, "Delete…")
     press(page, "Cancel")
@@ -126,8 +145,7 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     go_to(page, "Try again")
     expect(page.locator("#failure")).to_contain_text("640")
     page.get_by_label("Learn it from the video").check()
-    for label in ("Length", "Width", "Camera height"):
-        page.get_by_label(label, exact=True).fill(str(measures[label.lower().replace(" ", "-")]))
+    fill_in_sizes(page, measures)
     press(page, "Review it")
     expect(page.locator("#work progress")).to_be_visible()
     page.goto("about:blank")
@@ -147,6 +165,67 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     bundle = page.request.post(f"{rig.site}/api/matches/{name}/disputes", data=said)
     assert bundle.body().startswith(b"PK"), bundle.text()
     assert f"Bath-v-Sale-dispute-{number}.zip" in bundle.headers["content-disposition"]
+
+
+def test_a_rugby_video_is_checked_resumed_and_keeps_its_own_details_and_failure(tmp_path, phones):
+    home, video = tmp_path / "home", tmp_path / "final.mp4"
+    video.write_bytes(content := b"no video" * 20_000)
+    sizes = {"length": 1220, "width": 720, "camera-height": 1190}
+    with without_a_camera(home) as rig:
+        page = phones.open(rig.served.invitation().url)
+        go_to(page, "Review a video")
+        page.get_by_label("Rugby", exact=True).check()
+        expect(page.get_by_label("Between the posts")).to_be_visible()
+        expect(page.get_by_text("On an iPhone")).to_be_visible()
+        page.get_by_label("Choose the video").set_input_files(video)
+        page.get_by_label("Home team").fill("Bath")
+        fill_in_sizes(page, sizes | {"length": 122})
+        press(page, "Review it")
+        expect(page.locator("#failure")).to_contain_text("not centimetres")
+        assert rig.library.repository.uploads() == []
+
+        page.route("**/videos?*", lambda route: route.abort())
+        fill_in_sizes(page, sizes)
+        press(page, "Review it")
+        expect(page.locator("#sending-words")).to_contain_text("The connection broke")
+        [upload] = rig.library.repository.uploads()
+        with (
+            page.expect_request(lambda request: "offset_bytes=100000" in request.url),
+            suppress(InputError),
+            upload.receiving("", len(content), 0) as write,
+        ):
+            write(content[:100_000])
+        press(page, "Cancel")
+        go_to(page, "Library")
+        page.reload()
+        page.unroute("**/videos?*")
+        go_to(page, "Carry on")
+        expect(page.locator("#failure")).to_contain_text("Choose the same video again")
+        page.get_by_label("Choose the video").set_input_files(video)
+        with page.expect_request(lambda request: "offset_bytes=100000" in request.url):
+            press(page, "Review it")
+        expect(page.locator("#work .failed")).to_contain_text("final.mp4")
+        failure = page.locator("#work .failed").inner_text()
+        assert [each.read_bytes() for each in upload.videos] == [content]
+        assert upload.notes.details["fixture"]["rules"] == default_rules(Game.RUGBY)
+
+    with without_a_camera(home) as rig:
+        page = phones.open(rig.served.invitation().url)
+        expect(page.locator("#work .failed")).to_have_text(failure)
+        go_to(page, "Review a video")
+        page.get_by_label("Home team").fill("Another")
+        page.get_by_label("Length").fill("999")
+        go_to(page, "Library")
+        go_to(page, "Try again")
+        expect(page.get_by_label("Home team")).to_have_value("Bath")
+        expect(page.get_by_label("Length")).to_have_value("1220")
+        expect(page.get_by_label("Rugby", exact=True)).to_be_checked()
+        go_to(page, "Library")
+        press(page, "Discard…")
+        assert rig.library.repository.uploads() == [upload]
+        press(page, "Discard it")
+        expect(page.locator("#work li")).to_have_count(0)
+        assert [each.name for each in rig.library.repository.bin()] == ["final.mp4"]
 
 
 @pytest.mark.usefixtures("in_the_dark")

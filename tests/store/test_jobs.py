@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest.mock import Mock
@@ -117,12 +118,22 @@ def test_a_failed_review_can_be_tried_again_without_sending_the_video_again(serv
     failed = reviewed(tmp_path / "gone.table")
     assert (failed.state, failed.failure) == (JobState.FAILED, f"Cannot find {tmp_path / 'gone.table'}.")
     assert (library.summaries(), library.uploads()) == ([], [upload])
+    assert upload.notes.failure == failed.failure
 
     done = reviewed(table)
     assert (done.state, done.failure) == (JobState.DONE, None)
     folder = library.folder(done.match)
     assert [source.paths for source in sources_of(folder)] == [(folder / "recordings" / "01-the final.mp4",)]
     assert (library.summaries()[0].has_film, library.uploads()) == (True, [])
+    assert list(folder.glob(".upload*")) == []
+
+
+def test_work_that_is_asked_for_again_is_begun_again_only_for_another_edition(jobs, tmp_path):
+    task = Task("wait", "a", partial(work.until_stopped, tmp_path / "mark"), Mock(), edition=1)
+    first = jobs.start(task)
+    assert jobs.start(task).id == first.id
+    assert jobs.start(replace(task, edition=2)).id != first.id
+    assert jobs.get(first.id).state is JobState.CANCELLED
 
 
 def test_ctrl_c_is_left_to_the_parent_even_while_a_child_is_starting(jobs, monkeypatch):

@@ -32,20 +32,21 @@ def path(rig, phone):
     path = f"/api/uploads/{phone.post('/api/uploads').json()['id']}"
     yield path
     phone.delete(path).raise_for_status()
+    rig.library.repository.empty_bin()
     assert list(rig.library.home.matches.iterdir()) == []
 
 
 def files_in(rig):
-    return sorted(
-        each for each in rig.library.home.path.rglob("*") if each.is_file() and "pairing" not in each.parts
-    )
+    """The videos and parts of videos."""
+    files = (each for each in rig.library.home.path.rglob("*") if each.is_file())
+    return sorted(each for each in files if "pairing" not in each.parts and each.name != ".upload.json")
 
 
 @contextmanager
-def sending(rig, phone, path, size_bytes):
+def sending(rig, phone, path, size_bytes, query=""):
     """A request whose body is yet to come."""
     with closing(http.client.HTTPConnection("127.0.0.1", rig.served.port, timeout=PATIENCE_S)) as connection:
-        connection.putrequest("POST", f"{path}/videos")
+        connection.putrequest("POST", f"{path}/videos{query}")
         connection.putheader("Cookie", f"{COOKIE}={phone.cookies[COOKIE]}")
         connection.putheader("Content-Length", size_bytes)
         connection.endheaders()
@@ -89,6 +90,29 @@ def test_a_video_reaches_the_disk_as_it_comes_and_a_dropped_one_is_cleared_away(
     until(lambda: files_in(rig) == [])
 
 
+def test_a_broken_upload_carries_on_from_its_last_byte_even_after_a_restart(tmp_path):
+    first, second = b"first", bytes(range(256)) * 100
+    wanted = {"size_bytes": len(first + second), "mark": "these"}
+    with without_a_camera(tmp_path) as rig:
+        phone = rig.guest()
+        path = f"/api/uploads/{phone.post('/api/uploads', json=wanted).json()['id']}"
+        phone.post(f"{path}/videos?offset_bytes=0", content=first).raise_for_status()
+        assert "Not all" in phone.post(f"{path}/review", json={"tape": TAPE}).text
+        [upload] = rig.library.repository.uploads()
+        with sending(rig, phone, path, len(second), "?offset_bytes=5") as connection:
+            connection.send(second[:20_000])
+            until(lambda: upload.arrived_bytes > 5)
+        until(lambda: not upload.is_arriving)
+    with without_a_camera(tmp_path) as rig:
+        phone = rig.guest()
+        assert phone.post("/api/uploads", json=wanted | {"mark": "others"}).json()["arrived_bytes"] == 0
+        begun = phone.post("/api/uploads", json=wanted).json()
+        assert (begun["id"], begun["arrived_bytes"], begun["is_whole"]) == (upload.id, 20_005, False)
+        assert is_refusal(phone.post(f"{path}/videos?offset_bytes=5", content=b"again"), 409)
+        assert phone.post(f"{path}/videos?offset_bytes=20005", content=second[20_000:]).json()["is_whole"]
+    assert [video.read_bytes() for video in upload.videos] == [first, second]
+
+
 def test_a_review_does_not_begin_while_a_part_is_arriving(rig, phone, path):
     with sending(rig, phone, path, 10**7):
         until(lambda: files_in(rig))
@@ -112,13 +136,17 @@ def test_a_stalled_video_is_given_up_on(rig, phone, path, monkeypatch):
         ({"tape": TAPE | {"length_mm": 120}}, "not centimetres"),
         ({"tape": TAPE, "fps": 30, "slowed": 4}, "not both"),
         ({"tape": TAPE, "fixture": {"rules": "club.toml"}}, "no rules called"),
+        ({"tape": TAPE, "fixture": {"rules": "union"}}, "rugby"),
+        ({"tape": TAPE, "fixture": {"names": {"home": "Bath", "away": "bath"}}}, "Both teams"),
+        ({"tape": TAPE, "fps": 0}, "“Frames a second” must"),
     ],
 )
 def test_details_that_cannot_work_are_refused_at_once(phone, path, details, words):
+    before = phone.post("/api/uploads", json={"details": details})
     phone.post(f"{path}/videos", content=b"video")
-    refused = phone.post(f"{path}/review", json=details)
-    assert is_refusal(refused, 400)
-    assert words in refused.text
+    for refused in (before, phone.post(f"{path}/review", json=details)):
+        assert is_refusal(refused, 400)
+        assert words in refused.text
 
 
 def test_a_review_can_be_cancelled_and_its_video_stays(rig, phone, path):

@@ -3,8 +3,9 @@
 import { post, remove } from "../shared/api.js";
 import { all, byId, write } from "../shared/dom.js";
 import { button, changed, fill, html } from "../widgets/elements.js";
-import { toastRefusal } from "../widgets/sheet.js";
+import { confirmFirst, toastRefusal } from "../widgets/sheet.js";
 import { recall, remember } from "../widgets/storage.js";
+import { sized } from "../widgets/words.js";
 import { reportOf, titleOf } from "./results.js";
 
 const MOST_DISMISSED = 50; // More than the referee remembers.
@@ -45,9 +46,14 @@ export function jobCard(job, title, more = null) {
     const progress = html("div", { "data-job": job.id }, html("progress", { "aria-label": title }), small(""));
     return card([heading, progress], button("Cancel", () => thenRefresh(remove(`jobs/${job.id}`)), { class: "pill" }));
   }
+  if (job.state === "outdated") {
+    const again = () => startJob(`matches/${encodeURIComponent(job.subject)}/exports/${job.kind}`);
+    return card([heading, small("The match has changed since.", "ask")], button("Make it again", again, { class: "pill" }), more);
+  }
   if (job.failure) return card([heading, small(job.failure, "failed")], more);
   const warnings = job.warnings.map((words) => small(words, "ask"));
-  const result = job.has_file ? link("Download", fileOf(job), { download: true }) : link("See the report", reportOf(job.match));
+  // Another phone may have corrected the match. Then the download is refused, and the card must say why.
+  const result = job.has_file ? link("Download", fileOf(job), { download: true, onclick: refreshWork }) : link("See the report", reportOf(job.match));
   return card([heading, warnings], result, more);
 }
 
@@ -62,16 +68,27 @@ export function showProgress(jobs) {
   }
 }
 
-function uploadCard({ id, videos }, job) {
-  const title = videos.join(", ");
-  if (job && isInHand(job)) return jobCard(job, title);
-  const why = job?.failure ? small(job.failure, "failed") : small("It has arrived, and has not been reviewed.");
-  const discard = button("Discard", () => thenRefresh(remove(`uploads/${id}`)), { class: "pill" });
-  const again = link(job?.failure ? "Try again" : "Review it", `#/upload/${id}`);
-  return html("div", { class: "card stack" }, html("p", {}, html("b", {}, title)), why, html("div", { class: "row" }, discard, again));
+function discardFirstAsking(id, title) {
+  const consequence = `${title} goes to the bin, where it stays until the bin is emptied.`;
+  confirmFirst("Discard this video?", consequence, "Discard it", () => thenRefresh(remove(`uploads/${id}`)));
 }
 
-function cards({ jobs, uploads }, { matches, exports }) {
+/** What has become of an upload that is not under review, and the label of the way on. */
+function standingOf({ is_whole, arrived_bytes, size_bytes, failure }) {
+  if (!is_whole) return [small(`${sized(arrived_bytes)}${size_bytes ? ` of ${sized(size_bytes)}` : ""} has arrived.`), "Carry on"];
+  return failure ? [small(failure, "failed"), "Try again"] : [small("It has arrived, and has not been reviewed."), "Review it"];
+}
+
+function uploadCard(upload, job, isOwner) {
+  const title = upload.videos.join(", ") || "Part of a video";
+  if (job && isInHand(job)) return jobCard(job, title);
+  const [why, wayOn] = standingOf({ ...upload, failure: job?.failure ?? upload.failure });
+  const discard = isOwner && button("Discard…", () => discardFirstAsking(upload.id, title), { class: "pill" });
+  const controls = html("div", { class: "row" }, discard, link(wayOn, `#/upload/${upload.id}`));
+  return html("div", { class: "card stack" }, html("p", {}, html("b", {}, title)), why, controls);
+}
+
+function cards({ jobs, uploads, is_owner }, { matches, exports }) {
   const latest = [...new Map(jobs.map((job) => [`${job.kind} ${job.subject}`, job])).values()];
   const ofMatches = latest.map((job) => {
     const match = matches.find(({ name }) => name === (job.match ?? job.subject));
@@ -80,7 +97,7 @@ function cards({ jobs, uploads }, { matches, exports }) {
     const what = { review: "Reviewed", film: "Film" }[job.kind] ?? exports.find(({ name }) => name === job.kind).file_name;
     return jobCard(job, `${what}: ${titleOf(match)}`, button("×", () => dismiss(job), { class: "pill", "aria-label": "Dismiss" }));
   });
-  return [...uploads.map((upload) => uploadCard(upload, latest.find(({ subject }) => subject === upload.id))), ...ofMatches];
+  return [...uploads.map((upload) => uploadCard(upload, latest.find(({ subject }) => subject === upload.id), is_owner)), ...ofMatches];
 }
 
 export function showWork(work, library) {

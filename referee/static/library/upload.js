@@ -6,15 +6,15 @@ import { changed, choice, fill, group } from "../widgets/elements.js";
 import { fixtureFields } from "../widgets/fixture.js";
 import { recall, remember } from "../widgets/storage.js";
 import { tapeFields } from "../widgets/tape.js";
-import { TEAMS } from "../widgets/words.js";
+import { TEAMS, sized } from "../widgets/words.js";
 import { refreshWork } from "./jobs.js";
 import { chosenFiles, forgetChosen, isSending, sendChosen, showChosen } from "./videos.js";
 
 export const UPLOAD = "#/upload";
 
 const form = byId("details");
-const tape = tapeFields(byId("tape"));
 const box = (name) => form.elements.namedItem(name);
+let tape = null;
 let book = null;
 let kept = null;
 let given = null;
@@ -49,16 +49,26 @@ function tableChoice(measured) {
   );
 }
 
+const restOf = ({ arrived_bytes, size_bytes }) =>
+  `Only ${sized(arrived_bytes)} of ${sized(size_bytes)} arrived. Choose the same video again, and only the rest is sent.`;
+
+/** Starts from what was typed for that upload. A new one starts from the last that this phone sent. */
 async function build(id) {
+  readFixture = null;
   const [rules, usual, work] = await Promise.all([getOnce("rules"), request("uploads"), request("jobs")]);
   const upload = work.uploads.find((each) => each.id === id);
-  const last = recall("referee-review");
-  [book, kept, given, uploadId] = [rules, usual.table, last ?? usual, upload?.id ?? ""];
+  const last = upload ? upload.details : recall("referee-review");
+  const blank = upload ? { fixture: { level: usual.fixture.level } } : usual;
+  [book, kept, given, uploadId, readFixture] = [rules, usual.table, last ?? blank, upload?.is_whole ? id : "", null];
   fill(byId("which-table"), kept && tableChoice(!last || Boolean(last.tape)));
+  tape = tapeFields(byId("tape"));
   tape.show(last?.tape ?? usual.tape);
+  for (const name of ["fps", "slowed"]) box(name).value = last?.[name] ?? "";
+  changed(byId("fixture"), null);
   suitTheTable();
-  showChosen(upload?.videos);
-  complain(work.jobs.filter(({ subject }) => subject === id).at(-1)?.failure);
+  if (upload) forgetChosen();
+  showChosen(uploadId ? upload.videos : null);
+  complain(upload && (upload.is_whole ? upload.failure : restOf(upload)));
 }
 
 /** With an `id`, for videos that have been sent already. */
@@ -67,13 +77,16 @@ export function showUpload(id) {
 }
 
 async function review() {
+  byId("failure").hidden = true;
   const number = (name) => (box(name).value === "" ? null : Number(box(name).value));
   const details = { tape: isOnKeptTable() ? null : tape.read(), ...readFixture() };
   const wanted = { ...details, fps: number("fps"), slowed: number("slowed") };
   if (!uploadId) {
     if (chosenFiles().length === 0) throw new Refusal("Choose the video first.", 0);
-    uploadId = await sendChosen();
-    showChosen(chosenFiles().map(({ name }) => name));
+    const upload = await sendChosen(wanted);
+    if (!upload) return refreshWork();
+    uploadId = upload.id;
+    showChosen(upload.videos);
     forgetChosen();
   }
   remember("referee-review", details);
@@ -84,5 +97,5 @@ async function review() {
 form.addEventListener("change", ({ target }) => book && ["table", "game"].includes(target.name) && suitTheTable());
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (readFixture) review().catch(complainOf);
+  if (readFixture && !isSending()) review().catch(complainOf);
 });

@@ -2,6 +2,7 @@
 // The report takes this file in whole, so it may import nothing.
 
 const PATIENCE_MS = 10_000;
+const STALLED_MS = 40_000; // Longer than the referee waits for the next piece of a video.
 const NO_ANSWER = "The referee did not answer. Check the Wi-Fi.";
 const NO_REASON = "The referee could not do that.";
 
@@ -39,12 +40,23 @@ export const remove = (path) => request(path, { method: "DELETE", patienceMs: 3 
 /** Posts a file and reports progress, since `fetch` does not tell how much has been sent. */
 export const sendFile = (path, file, onProgress, signal) =>
   new Promise((resolve, reject) => {
+    let timer = null;
     const sending = Object.assign(new XMLHttpRequest(), {
       onload: () => (sending.status === 200 ? resolve() : reject(new Refusal(sending.response?.error ?? NO_REASON, sending.status))),
       onerror: () => reject(new Refusal(NO_ANSWER, 0)),
-      onabort: () => reject(new Refusal("", 0)),
+      onabort: () => reject(new Refusal(NO_ANSWER, 0)),
+      onloadend: () => clearTimeout(timer),
     });
-    sending.upload.onprogress = ({ loaded }) => onProgress(loaded);
+    // A connection that died while the phone slept may never say so.
+    function watch() {
+      clearTimeout(timer);
+      timer = setTimeout(() => sending.abort(), STALLED_MS);
+    }
+    sending.upload.onprogress = ({ loaded }) => {
+      watch();
+      onProgress(loaded);
+    };
+    watch();
     sending.open("POST", `/api/${path}`);
     sending.responseType = "json";
     sending.send(file);

@@ -7,11 +7,12 @@ const size = (label, name, required = false) => field(label, { name, type: "numb
 const row = (...children) => html("div", { class: "row" }, children);
 const hint = (words) => html("p", { class: "quiet small" }, words);
 
-/** Fills `form`, which may be a fieldset. Returns how to show a tape in it, and how to read one. */
+/** Fills `form`, which may be a fieldset, with empty fields. Returns how to show a tape in it, and how to read one. */
 export function tapeFields(form) {
   const box = (name) => form.elements.namedItem(name);
   const typed = (name) => (box(name).value === "" ? null : Number(box(name).value));
-  const game = () => box("game").value;
+  // A fieldset, unlike a form, gives only the first of the radio buttons that share a name.
+  const game = () => form.querySelector('[name="game"]:checked').value;
   const postsRow = row(size("Between the posts", "posts"), size("Under the bar", "bar"));
   const girthField = size("Ball, short way", "girth");
 
@@ -24,8 +25,9 @@ export function tapeFields(form) {
     if (!changed(form, tape) || !tape) return;
     const [ball, girth] = tape.ball_mm ?? [];
     const [posts, bar] = tape.posts_mm ?? [];
-    const { game, length_mm: length, width_mm: width, camera_height_mm: height, base_mm: base } = tape;
-    for (const [name, value] of Object.entries({ game, length, width, height, base, ball, girth, posts, bar })) {
+    form.querySelector(`[name="game"][value="${tape.game}"]`).checked = true;
+    const { length_mm: length, width_mm: width, camera_height_mm: height, base_mm: base } = tape;
+    for (const [name, value] of Object.entries({ length, width, height, base, ball, girth, posts, bar })) {
       box(name).value = value ?? "";
     }
     suitTheGame();
@@ -71,7 +73,8 @@ export function tapeFields(form) {
       hint("Across the widest part, to half a millimetre."),
     ),
   );
-  form.addEventListener("change", suitTheGame);
+  form.onchange = suitTheGame;
+  changed(form, null);
   suitTheGame();
   return { show, read, game };
 }

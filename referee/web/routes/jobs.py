@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 from starlette.responses import FileResponse
@@ -13,8 +13,10 @@ from starlette.responses import FileResponse
 from referee.app.library import Library
 from referee.errors import InputError
 from referee.output.exports import EXPORTS
+from referee.store.jobs import JobState
 from referee.store.settings import SettingsStore
 from referee.store.uploads import Upload
+from referee.web.guard import is_owner, owner_only
 from referee.web.messages import NewUpload, Reviewing, body
 from referee.web.responses import RefusedError, attachment, or_not_found
 from referee.web.views import View
@@ -29,10 +31,12 @@ def job_routes(library: Library) -> APIRouter:
     routes = APIRouter()
 
     @routes.get("/api/jobs")
-    def work() -> View:
+    def work(request: Request) -> View:
+        uploads = library.repository.uploads()
         return {
-            "jobs": [job_view(job, library.repository.path) for job in library.jobs.all()],
-            "uploads": [upload_view(upload) for upload in library.repository.uploads() if upload.videos],
+            "jobs": [job_view(library.checked(job), library.repository.path) for job in library.jobs.all()],
+            "uploads": [upload_view(upload) for upload in uploads if upload.videos or upload.arrived_bytes],
+            "is_owner": is_owner(request),
         }
 
     @routes.delete("/api/jobs/{job_id}")
@@ -41,7 +45,10 @@ def job_routes(library: Library) -> APIRouter:
 
     @routes.get("/api/jobs/{job_id}/file")
     def file(job_id: str) -> Response:
-        job = or_not_found(library.jobs.get, job_id)
+        job = library.checked(or_not_found(library.jobs.get, job_id))
+        if job.state is JobState.OUTDATED:
+            or_not_found(library.folder, job.subject)
+            raise RefusedError(HTTPStatus.CONFLICT, str(job.failure))
         if job.file is None or not job.file.is_file():
             raise RefusedError(HTTPStatus.NOT_FOUND, "That job has no file.")
         headers = attachment(or_not_found(library.history, job.subject), job.file.name)
@@ -62,37 +69,64 @@ def upload_routes(library: Library) -> APIRouter:
 
     @routes.post("/api/uploads")
     def begin(wanted: Annotated[NewUpload, body(NewUpload)]) -> View:
-        upload = library.repository.new_upload()
-        try:
-            _check_room(upload, wanted.size_bytes)
-        except InputError:
-            upload.discard()
-            raise
+        if wanted.details:
+            wanted.details.check(library.home.table)
+        upload = _begun(library, wanted) or _new(library, wanted)
+        if wanted.details:
+            upload.note(details=wanted.details.model_dump(mode="json"))
         return upload_view(upload)
 
     @routes.post("/api/uploads/{upload_id}/videos")
-    async def add_video(upload_id: str, request: Request, name: str = "") -> View:
+    async def add_video(
+        upload_id: str, request: Request, name: str = "", offset_bytes: int | None = None
+    ) -> View:
         """The guard leaves this body unread."""
         if "content-length" not in request.headers or "transfer-encoding" in request.headers:
             raise RefusedError(HTTPStatus.LENGTH_REQUIRED, "Give the video's size, as Content-Length.")
         size_bytes, loop = int(request.headers["content-length"]), asyncio.get_running_loop()
-        return await run_in_threadpool(_take_in, library, upload_id, name, size_bytes, request.stream(), loop)
+        return await run_in_threadpool(
+            _take_in, library, upload_id, name, size_bytes, offset_bytes, request.stream(), loop
+        )
 
     @routes.post("/api/uploads/{upload_id}/review")
     def review(upload_id: str, wanted: Annotated[Reviewing, body(Reviewing)]) -> View:
         upload = _at_rest(library, upload_id)
-        _check_ready(library, upload, wanted)
+        _check_ready(upload)
+        wanted.check(library.home.table)
+        upload.note(details=wanted.model_dump(mode="json"), failure=None)
         request = wanted.request(upload, library.home.table)
         return job_view(library.review(upload, request), library.repository.path)
 
-    @routes.delete("/api/uploads/{upload_id}")
+    @routes.delete("/api/uploads/{upload_id}", dependencies=[Depends(owner_only)])
     def discard(upload_id: str) -> View:
         upload = or_not_found(library.repository.upload, upload_id)
         library.jobs.cancel_all(upload_id)
-        upload.discard()
+        library.repository.discard(upload)
         return {}
 
     return routes
+
+
+def _begun(library: Library, wanted: NewUpload) -> Upload | None:
+    """The upload of the same videos, if there is one."""
+    for upload in library.repository.uploads() if wanted.mark else ():
+        if (upload.notes.mark, upload.notes.size_bytes) == (wanted.mark, wanted.size_bytes):
+            if not upload.is_whole:
+                _check_room(upload, wanted.size_bytes - upload.arrived_bytes)
+            return _at_rest(library, upload.id)
+    return None
+
+
+def _new(library: Library, wanted: NewUpload) -> Upload:
+    upload = library.repository.new_upload()
+    try:
+        _check_room(upload, wanted.size_bytes)
+        if wanted.mark:
+            upload.note(mark=wanted.mark, size_bytes=wanted.size_bytes)
+    except InputError:
+        upload.discard()
+        raise
+    return upload
 
 
 def _at_rest(library: Library, upload_id: str) -> Upload:
@@ -101,13 +135,13 @@ def _at_rest(library: Library, upload_id: str) -> Upload:
     return or_not_found(library.repository.upload, upload_id)
 
 
-def _check_ready(library: Library, upload: Upload, wanted: Reviewing) -> None:
+def _check_ready(upload: Upload) -> None:
     if upload.is_arriving:
         raise RefusedError(HTTPStatus.CONFLICT, "A video is still arriving. Wait for it, or start again.")
+    if not upload.is_whole:
+        raise InputError("Not all of the video has arrived. Send the rest first.")
     if not upload.videos:
         raise InputError("Send the video first.")
-    if wanted.tape is None and not library.home.table.exists():
-        raise InputError("The referee has no table of its own yet, so give the measurements.")
 
 
 def _check_room(upload: Upload, size_bytes: int) -> None:
@@ -122,13 +156,14 @@ def _take_in(
     upload_id: str,
     name: str,
     size_bytes: int,
+    offset_bytes: int | None,
     pieces: AsyncIterator[bytes],
     loop: asyncio.AbstractEventLoop,
 ) -> View:
     """Each piece is asked for only when the last is written, so a slow disk slows the sender."""
     upload = _at_rest(library, upload_id)
     _check_room(upload, size_bytes)
-    with upload.receiving(name, size_bytes) as write:
+    with upload.receiving(name, size_bytes, offset_bytes) as write:
         while piece := asyncio.run_coroutine_threadsafe(_next_of(pieces), loop).result():
             write(piece)
     return upload_view(upload)

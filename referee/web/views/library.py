@@ -15,6 +15,7 @@ from referee.store.layout import RECORDINGS, fits_an_address
 from referee.store.summary import Result, Summary
 from referee.store.uploads import Upload
 from referee.web.views import View
+from referee.web.wording import for_a_page
 
 
 def library_view(summaries: Sequence[Summary], library: Path, is_live: bool) -> View:
@@ -30,29 +31,42 @@ def library_view(summaries: Sequence[Summary], library: Path, is_live: bool) -> 
 
 
 def job_view(job: Job, library: Path) -> View:
-    """Its messages name an uploaded video as the user knows it, and not by where it is kept."""
-    kept_in = library / f"{Scratch.UPLOAD}{job.subject}" / RECORDINGS
-    place = re.compile(re.escape(f"{kept_in}{os.sep}") + r"\d+-")
+    folder = library / f"{Scratch.UPLOAD}{job.subject}"
     plain = {
         name: getattr(job, name) for name in ("id", "kind", "subject", "state", "stage", "done", "match")
     }
     return {
         **plain,
-        "warnings": [place.sub("", words) for words in job.warnings],
-        "failure": job.failure and place.sub("", job.failure),
+        "warnings": [_reworded(words, folder) for words in job.warnings],
+        "failure": job.failure and _reworded(job.failure, folder),
         "has_file": job.file is not None,
     }
 
 
 def upload_view(upload: Upload) -> View:
-    return {"id": upload.id, "videos": [video.name.partition("-")[2] for video in upload.videos]}
+    notes = upload.notes
+    return {
+        "id": upload.id,
+        "videos": [video.name.partition("-")[2] for video in upload.videos],
+        "arrived_bytes": upload.arrived_bytes,
+        "size_bytes": notes.size_bytes,
+        "is_whole": upload.is_whole,
+        "details": notes.details,
+        "failure": notes.failure and _reworded(notes.failure, upload.folder),
+    }
+
+
+def _reworded(words: str, upload_folder: Path) -> str:
+    """A job's message for a page. It names a video as the user knows it, and not by where it is kept."""
+    place = re.escape(f"{upload_folder / RECORDINGS}{os.sep}") + r"\d+-"
+    return for_a_page(re.sub(place, "", words), can_mark_corners=False)
 
 
 def _match(summary: Summary, library: Path) -> View:
     plain = ("name", "size_bytes", "in_play", "has_film", "lacks_film", "counts")
     return {
         **{name: getattr(summary, name) for name in plain},
-        "problem": summary.problem and summary.problem.replace(f"{library}{os.sep}", ""),
+        "problem": summary.problem and for_a_page(summary.problem.replace(f"{library}{os.sep}", "")),
         "repeats": summary.repeats if fits_an_address(summary.repeats or "") else None,
         "when": summary.when.isoformat(),
         "is_outside": summary.name == OUTSIDE,
