@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from referee.app import matches
+from referee.app.overwriting import check_table_may_go
 from referee.app.review import Request, review
 from referee.calibration.footage import learn_table
 from referee.calibration.measures import Measures
@@ -88,18 +89,21 @@ class Match:
         self._tell(input=_word(InputKind, verdict, "verdict"), call=number)
 
     def set_score(self, team: str, points: int) -> None:
-        self._tell(input=InputKind.SCORE, team=team, points=points)
+        self._tell(input=InputKind.SCORE, team=matches.team_in(self._history, team), points=points)
 
     def add_score(self, team: str, kind: str, t: float) -> None:
         """Adds a goal, try or kick that the referee missed, at `t` seconds into the recording."""
-        self._tell(input=InputKind.MISSED_SCORE, team=team, award=kind, when=t)
+        self._tell(
+            input=InputKind.MISSED_SCORE, team=matches.team_in(self._history, team), award=kind, when=t
+        )
 
     def end(self) -> None:
         """Ends an unfinished match, with the score as it stands."""
         self._tell(input=InputKind.END_MATCH)
 
     def rename(self, team: str, name: str) -> None:
-        self._history = matches.rename(self._repository, self.folder, _word(Team, team, "team"), name)
+        meant = matches.team_in(self._history, team)
+        self._history = matches.rename(self._repository, self.folder, meant, name)
 
     def choose(self) -> None:
         """Makes this judgement of the match the one that counts in its library."""
@@ -112,16 +116,19 @@ class Match:
         rules: AnyPath | None = None,
         options: Sequence[str] | None = None,
         level: str | None = None,
+        force: bool = False,
     ) -> "Match":
         """The same play as a new match, keeping whatever rules are not given here. No video is needed."""
         flags = replace(_flags(rules, options or (), level), are_all_options=options is not None)
         choices = chosen_rules(flags, self._history.table.game, self._history.rules.choices).choices
-        return Match(Path(out), matches.judge_again(self._repository, self.folder, choices, Path(out)))
+        return Match(Path(out), matches.judge_again(self._repository, self.folder, choices, Path(out), force))
 
-    def export(self, kind: str, out: AnyPath) -> None:
+    def export(self, kind: str, out: AnyPath, *, force: bool = False) -> None:
         """Writes an export, as the command does, but never over a match's own files or recordings."""
         check_not_in_play(self.folder)
-        matches.write_export(self._repository, self.folder, export_called(kind).name, Path(out), _Warner())
+        matches.write_export(
+            self._repository, self.folder, export_called(kind).name, Path(out), _Warner(), force
+        )
 
     def _tell(self, **fields: object) -> None:
         self._history = matches.correct(self._repository, self.folder, typed_input(fields))
@@ -138,11 +145,14 @@ def calibrate_table(
     base_mm: float | None = None,
     ball_mm: float | tuple[float, float] | None = None,
     posts_mm: tuple[float, float] | None = None,
+    force: bool = False,
 ) -> None:
     """Write a table file from a photo or video of the line-up, as `referee calibrate` does."""
     setup, out = Path(setup), Path(out)
     if setup.resolve() == out.resolve():
         raise InputError(f"Writing {out} would replace the set-up picture. Choose another name.")
+    if not force:
+        check_table_may_go(out)
     ball = Outline.circle(ball_mm) if isinstance(ball_mm, int | float) else ball_mm and Outline(*ball_mm)
     measures = Measures(
         _word(Game, game, "game"), length_mm, width_mm, camera_height_mm, base_mm, ball, posts_mm
@@ -165,6 +175,7 @@ def review_video(
     fps: float | None = None,
     slowed: float | None = None,
     report: bool = True,
+    force: bool = False,
 ) -> Match:
     """Referee a recording, or its parts in order, into the folder `out`, as `referee review` does."""
     videos = [video] if isinstance(video, str | os.PathLike) else video
@@ -177,6 +188,7 @@ def review_video(
         reading=ReadOptions(fps, slowed),
         names=dict(zip(Team, names or (), strict=False)),
         report=report,
+        force=force,
     )
     return Match(request.out, review(request, _Warner()))
 

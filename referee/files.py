@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +11,13 @@ from typing import BinaryIO
 from referee.errors import InputError
 
 _CURLY_QUOTES = re.compile("[\u2018-\u201f]")
+
+
+class WouldReplaceError(InputError):
+    """Output would destroy something of the user's, who has not asked for that."""
+
+    def __init__(self, finding: str) -> None:
+        super().__init__(f"{finding}, and would be lost. Choose another name, or give --force to replace it.")
 
 
 def read_start(path: Path, limit_bytes: int) -> bytes:
@@ -61,6 +68,12 @@ def stamp_of(path: Path) -> tuple[int, ...]:
     except OSError:
         return ()
     return found.st_ino, found.st_size, found.st_mtime_ns
+
+
+def check_may_replace(path: Path, kind: str, is_of_kind: Callable[[Path], bool]) -> None:
+    """Refuses to write over a file that is neither empty nor of the `kind` that is to be written."""
+    if os.path.isfile(path) and path.stat().st_size and not is_of_kind(path):  # noqa: PTH113
+        raise WouldReplaceError(f"{path} is not {kind}")
 
 
 def write_whole(path: Path, content: bytes) -> None:

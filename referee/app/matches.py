@@ -6,8 +6,9 @@ Each changes the repository, and then writes the folder's calls, clips and repor
 from dataclasses import replace
 from pathlib import Path
 
+from referee.app.overwriting import check_judgement_may_go
 from referee.errors import InputError
-from referee.files import write_whole
+from referee.files import check_may_replace, write_whole
 from referee.match.corrections import rejudge
 from referee.match.history import History
 from referee.output.exports import EXPORTS, export
@@ -17,10 +18,10 @@ from referee.output.publish import publish, publish_draft
 from referee.progress import Listener, Progress, unwatched
 from referee.rules import Choices, Input
 from referee.store.database import check_replaceable
-from referee.store.drafts import replacing, share
+from referee.store.drafts import replacing, share, writing_to
 from referee.store.layout import CALLS, RECORD, REPORT, TRACKS, is_report
 from referee.store.record import save_record
-from referee.store.recordings import save_sources, sources_of, unfilmed
+from referee.store.recordings import hand_over, save_sources, sources_of, unfilmed
 from referee.store.reel import read_reel
 from referee.store.repository import MatchRepository, is_spoken_for, renamed
 from referee.store.transcript import Transcript
@@ -45,20 +46,33 @@ def choose(repository: MatchRepository, folder: Path) -> History:
     return repository.amend(folder, repository.chosen(repository.history(folder).heading))
 
 
-def judge_again(repository: MatchRepository, folder: Path, choices: Choices, out: Path) -> History:
+def team_in(history: History, typed: str) -> Team:
+    """The team that is meant by its name, or by home or away."""
+    teams = {name.casefold(): team for team, name in history.names.items()} | {team: team for team in Team}
+    if (team := teams.get(typed.strip().casefold())) is None:
+        raise InputError(f"The team must be one of {', '.join(teams)}, not '{typed}'.")
+    return team
+
+
+def judge_again(
+    repository: MatchRepository, folder: Path, choices: Choices, out: Path, force: bool = False
+) -> History:
     """Makes a new match in `out`, which shares the film and pictures. The first is left as it is."""
     if out.resolve() == folder.resolve():
         raise InputError(f"Judging again makes a new match, so it needs another folder than {folder}.")
     history = repository.history(folder)
+    check_replaceable(out / RECORD)
+    if not force:
+        check_judgement_may_go(out, history)
     transcript = Transcript.begin(replace(history.heading, choices=choices))
     left_out = rejudge(history, transcript.umpire)
     again = transcript.history()
-    check_replaceable(out / RECORD)
     with replacing(out) as draft:
         save_record(transcript, draft / RECORD)
         share(folder, draft, [TRACKS, *read_reel(folder).files])
         save_sources(sources_of(folder), draft, out)
         publish_draft(draft, out, again, repository.warn)
+    _hand_over_videos(repository, out)
     if left_out:
         repository.warn(f"{left_out} of the calls that were overruled would not be made under these rules.")
     return again
@@ -94,14 +108,29 @@ def make_film(repository: MatchRepository, folder: Path, listener: Listener) -> 
         write_report(repository, folder, progress)
 
 
-def write_export(repository: MatchRepository, folder: Path, kind: str, out: Path, listener: Listener) -> None:
+def write_export(
+    repository: MatchRepository, folder: Path, kind: str, out: Path, listener: Listener, force: bool = False
+) -> None:
     """Writes one of `EXPORTS`. The slow ones have video in them, so a live match is given its film first."""
     if is_spoken_for(out, folder):
         raise InputError(f"{out} is one of a match's own files. Choose another name.")
+    if not force:
+        check_may_replace(out, f"a {kind} export", EXPORTS[kind].is_at)
     if EXPORTS[kind].is_slow and unfilmed(folder):
         make_film(repository, folder, listener)
     with listener.stage("Exporting") as progress:
         export(kind, folder, repository.history(folder), out, progress)
+
+
+def _hand_over_videos(repository: MatchRepository, out: Path) -> None:
+    """Gives a match outside the library its own videos. Deleting does that only for those inside."""
+    if out.resolve().parent != repository.path.resolve():
+        try:
+            with writing_to(out):
+                for name in repository.names():
+                    hand_over(repository.path / name, out)
+        except InputError as error:
+            repository.warn(f"{out} has no video of its own, so it needs the first match's. {error}")
 
 
 def _shown(repository: MatchRepository, folder: Path, changed: History) -> History:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from referee.app.overwriting import check_review_may_go
 from referee.calibration.footage import fitted, learn_table, setting_up_s
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
@@ -27,7 +28,7 @@ from referee.store.database import check_replaceable
 from referee.store.drafts import replacing, share
 from referee.store.layout import RECORD, is_replaced
 from referee.store.record import Record, read_rows, save_record
-from referee.store.recordings import SourceRecording, save_sources, sources_of
+from referee.store.recordings import SourceRecording, digest_of, save_sources, sources_of
 from referee.store.reel import read_reel
 from referee.store.settings import Calibrated
 from referee.store.transcript import Transcript
@@ -57,6 +58,8 @@ class Request:
     corners: Corners | None = None
     record: Path | None = None
     resume: Path | None = None
+    force: bool = False
+    """Replace whatever match is in `out`."""
 
     def __post_init__(self) -> None:
         if self.record and self.resume:
@@ -81,7 +84,8 @@ class Commentator(Listener):
 def review(request: Request, listener: Listener | None = None) -> History:
     """Referees a recording into a match folder, in which nothing changes unless the review ends well."""
     listener, out = listener or Listener(), request.out
-    _check_folder(request)
+    check_folder(request)
+    digest = None if request.resume else digest_of(request.videos)
     with replacing(out) as draft:
         # The record is closed before the folder is published, since it may be the folder's own.
         with ExitStack() as held:
@@ -97,7 +101,7 @@ def review(request: Request, listener: Listener | None = None) -> History:
             and not is_replaced(transcript.path, out)
         ):
             listener.note(f"{transcript.path} stops short. The whole match is in {out / RECORD}")
-        save_record(transcript, draft / RECORD)
+        save_record(transcript, draft / RECORD, digest)
         history = transcript.history()
         if request.report:
             earlier = sources_of(out) if carries_on else []
@@ -106,7 +110,23 @@ def review(request: Request, listener: Listener | None = None) -> History:
             )
             with listener.stage("Cutting clips") as progress:
                 publish_draft(draft, out, history, listener.warn, progress)
+        check_folder(request)  # The match that is there may have been corrected meanwhile.
     return history
+
+
+def check_folder(request: Request) -> None:
+    """Refuses a review that would replace a match in play, its own record or video, or the players' work."""
+    record, folder = request.record or request.resume, request.out
+    is_its_record = record is not None and is_replaced(record, folder)
+    if not is_its_record:
+        check_replaceable(folder / RECORD)
+    elif record and record.name != RECORD:
+        raise InputError(f"The review would replace {record}. Choose another name for the record.")
+    media = {(folder / name).resolve() for name in read_reel(folder).files}
+    if clash := next((video for video in request.videos if video.resolve() in media), None):
+        raise InputError(f"The review would replace {clash}. Choose another folder for --out.")
+    if not (request.force or is_its_record):
+        check_review_may_go(folder, request.videos, request.resume)
 
 
 class _ReviewRun:
@@ -232,18 +252,6 @@ class _ReviewRun:
 def _delayed(said: Input, offset_s: float) -> Input:
     """An input from the inputs file, with its times on the match's clock in place of the video's."""
     return replace(said, t=said.t + offset_s, when_s=None if said.when_s is None else said.when_s + offset_s)
-
-
-def _check_folder(request: Request) -> None:
-    """Refuses a review that would replace a match in play, its own record or its own video."""
-    record, folder = request.record or request.resume, request.out
-    if record is None or not is_replaced(record, folder):
-        check_replaceable(folder / RECORD)
-    elif record.name != RECORD:
-        raise InputError(f"The review would replace {record}. Choose another name for the record.")
-    media = {(folder / name).resolve() for name in read_reel(folder).files}
-    if clash := next((video for video in request.videos if video.resolve() in media), None):
-        raise InputError(f"The review would replace {clash}. Choose another folder for --out.")
 
 
 def _is_the_folders_match(request: Request, transcript: Transcript) -> bool:

@@ -49,11 +49,12 @@ def _options(
 @app.command()
 def demo(
     out: Annotated[Path, option("DIR", "Where to put the results.")] = Path("referee-demo"),
+    force: flags.Force = False,
 ) -> None:
     """Calibrate and referee a bundled football clip and a bundled rugby clip."""
     from referee.cli.demo import run_demo
 
-    run_demo(out)
+    run_demo(out, force)
 
 
 @app.command()
@@ -68,12 +69,13 @@ def calibrate(
     ball: flags.Ball = None,
     posts: flags.Posts = None,
     corners: flags.Corners = None,
+    force: flags.Force = False,
 ) -> None:
     """Learn a table from its set-up picture and a tape measure."""
     from referee.cli.calibrate import run_calibrate
 
     measures = _measures(game, length, width, camera_height, base, ball, posts)
-    run_calibrate(setup, measures, None if corners is None else flags.parse_corners(corners), out)
+    run_calibrate(setup, measures, None if corners is None else flags.parse_corners(corners), out, force)
 
 
 @app.command()
@@ -85,11 +87,12 @@ def kits(
     out: Annotated[
         Path | None, option("TABLE", "Write a new table file, rather than update the old one.")
     ] = None,
+    force: flags.Force = False,
 ) -> None:
     """Learn other teams or another ball on a table that is already calibrated."""
     from referee.cli.calibrate import run_kits
 
-    run_kits(setup, table, base, None if ball is None else flags.parse_ball(ball), out or table)
+    run_kits(setup, table, base, None if ball is None else flags.parse_ball(ball), out or table, force)
 
 
 @app.command()
@@ -131,6 +134,7 @@ def review(
     no_report: Annotated[
         bool, Option("--no-report", help="Skip the report, with its pictures and clips.")
     ] = False,
+    force: flags.Force = False,
     home: flags.HomeFolder = None,
     game: Annotated[Game | None, flags.GAME] = None,
     length: Annotated[float | None, flags.LENGTH] = None,
@@ -164,6 +168,7 @@ def review(
             corners=None if corners is None else flags.parse_corners(corners),
             record=record,
             resume=resume,
+            force=force,
         )
         run_review(request)
 
@@ -201,11 +206,12 @@ def debug(
 def replay(
     record: Annotated[Path, argument("RECORD", "A match record, such as match.db.")],
     out: Annotated[Path | None, option("DIR", "Where to write calls.jsonl.")] = None,
+    force: flags.Force = False,
 ) -> None:
     """Show a stored match's calls, its score and clock, and what happens next."""
     from referee.cli.replay import run_replay
 
-    run_replay(record, out)
+    run_replay(record, out, force)
 
 
 @app.command("rules")

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from PIL import Image
 
+from referee.app.overwriting import check_table_may_go
 from referee.calibration.footage import learn_table
 from referee.calibration.framing import framed
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
 from referee.calibration.overlay import draw_overlay
 from referee.calibration.setup import change_kits
+from referee.cli.flags import is_a_folder
 from referee.cli.terminal import progress, say
 from referee.errors import InputError
 from referee.files import write_whole
@@ -25,18 +27,22 @@ OVERLAY_QUALITY = 92
 """JPEG quality at which lines a pixel wide stay clean."""
 
 
-def run_calibrate(setup: Path, measures: Measures, corners: Corners | None, out: Path) -> None:
+def run_calibrate(
+    setup: Path, measures: Measures, corners: Corners | None, out: Path, force: bool = False
+) -> None:
     with Footage([setup]) as footage:
-        _check_destination(out, setup)
+        _check_destination(out, setup, force)
         with progress("Calibrating"):
             found = learn_table(footage, measures, corners)
     describe(found)
     _save(found.table, draw_overlay(found.frame.rgb(), found.table), out)
 
 
-def run_kits(setup: Path, old: Path, base_mm: float | None, ball: Outline | None, out: Path) -> None:
+def run_kits(
+    setup: Path, old: Path, base_mm: float | None, ball: Outline | None, out: Path, force: bool = False
+) -> None:
     table, frames = load_table(old), Footage([setup]).opening()
-    _check_destination(out, setup)
+    _check_destination(out, setup, force)
     # Typed sizes are held to the same limits as at calibration.
     Measures(
         table.game, table.pitch.length_mm, table.pitch.width_mm, table.camera.position_mm[2], base_mm, ball
@@ -80,11 +86,13 @@ def _overlay_path(table_path: Path) -> Path:
     return table_path.with_name(f"{table_path.name.removesuffix('.table')}.overlay.jpg")
 
 
-def _check_destination(out: Path, setup: Path) -> None:
-    if out.is_dir():
+def _check_destination(out: Path, setup: Path, force: bool) -> None:
+    if is_a_folder(out):
         raise InputError(f"Cannot write {out}: it is a folder. Name a file, such as {out / 'club.table'}.")
     if setup.resolve() in (out.resolve(), _overlay_path(out).resolve()):
         raise InputError(f"Writing {out} would replace the set-up picture. Choose another name for --out.")
+    if not force:
+        check_table_may_go(out)
 
 
 def _save(table: Table, drawn: Picture, out: Path) -> None:

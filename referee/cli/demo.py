@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.app.review import Request
+from referee.app.overwriting import check_table_may_go
+from referee.app.review import Request, check_folder
 from referee.calibration.measures import Measures
 from referee.cli.calibrate import run_calibrate
 from referee.cli.review import run_review
@@ -43,16 +44,19 @@ SCENES = (
 )
 
 
-def run_demo(out: Path) -> None:
+def run_demo(out: Path, force: bool) -> None:
+    tables = [out / f"{scene.measures.game}.table" for scene in SCENES]
+    requests = [_request(scene, table, force) for scene, table in zip(SCENES, tables, strict=True)]
+    for table, request in zip(tables, requests, strict=True):
+        check_folder(request)
+        if not force:
+            check_table_may_go(table)
     say("Refereeing two clips of simulated footage, from nothing but the video and a tape measure.")
-    for scene in SCENES:
+    for scene, table, request in zip(SCENES, tables, requests, strict=True):
         say()
         say((scene.title, "bold"))
-        clips, game = footage() / scene.folder, scene.measures.game
-        table = out / f"{game}.table"
-        run_calibrate(clips / "setup.mp4", scene.measures, None, table)
-        inputs = clips / scene.inputs if scene.inputs else None
-        run_review(Request((clips / scene.video,), out / game, table, RuleFlags(start=scene.start), inputs))
+        run_calibrate(footage() / scene.folder / "setup.mp4", scene.measures, None, table, force)
+        run_review(request)
 
 
 def footage() -> Path:
@@ -60,3 +64,10 @@ def footage() -> Path:
     package = Path(__file__).parents[1]
     bundled = package / "sample_footage"
     return bundled if bundled.is_dir() else package.parent / "sample_footage"
+
+
+def _request(scene: DemoClip, table: Path, force: bool) -> Request:
+    """The review of a scene, into a folder beside its table file."""
+    clips, flags = footage() / scene.folder, RuleFlags(start=scene.start)
+    inputs = clips / scene.inputs if scene.inputs else None
+    return Request((clips / scene.video,), table.with_suffix(""), table, flags, inputs, force=force)

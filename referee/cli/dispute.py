@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from referee.app.matches import team_in
 from referee.cli.flags import is_a_folder, parse_time
-from referee.cli.matches import team_in
 from referee.cli.terminal import progress, say, say_json, warn
 from referee.disputes.saving import own_verdict, players_verdict, save_dispute, save_missed
 from referee.disputes.schema import LONGEST_NOTE, NOTHING, Finding, PlayersVerdict
 from referee.disputes.scoring import Mark, Scored, Unusable, bundles_in, score
 from referee.errors import InputError
+from referee.files import WouldReplaceError
 from referee.match.history import History
 from referee.rules import NOTICES, CallKind
 from referee.store.repository import MatchRepository
@@ -33,6 +34,7 @@ def run_save(
     said: str | None,
     note: str,
     out: Path,
+    force: bool,
 ) -> None:
     folder = repository.find_at_rest(match)
     if (number is None) == (at is None):
@@ -41,6 +43,8 @@ def run_save(
         raise InputError(f"--note has {len(note)} letters, and the limit is {LONGEST_NOTE}.")
     t = parse_time(at or "", "--at") if number is None else 0.0
     path = _bundle_path(out, f"dispute-at-{t:.0f}s" if number is None else f"dispute-call-{number}")
+    if os.path.lexists(path) and not force:  # Even a bundle holds somebody's verdict.
+        raise WouldReplaceError(f"{path} exists already")
     history = repository.history(folder)
     # An argument may hold bytes that are not letters.
     verdict = _verdict(history, number, said).model_copy(

@@ -85,6 +85,7 @@ Slowed = Annotated[float | None, option("N", "How many times slower than life a 
 Speaker = Annotated[str | None, option("NAME", "Part of the sound device's name.")]
 Strip = Annotated[int, option("LEDS", "The length of a WS2812 strip, if any.")]
 Mains = Annotated[int, option("50|60", "The mains frequency, against flicker.")]
+Force = Annotated[bool, Option("--force", help="Replace whatever is at --out, even if it would be lost.")]
 TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
 
 

@@ -1,6 +1,5 @@
 """`referee matches`: the work of each of the library's commands."""
 
-import os
 import sys
 import webbrowser
 from collections.abc import Iterable, Sequence
@@ -22,7 +21,7 @@ from referee.output.wording import counted, minutes
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Call, Choices, Input, InputKind, Level, Score
 from referee.store.head_to_head import head_to_head
-from referee.store.layout import RECORD, REPORT
+from referee.store.layout import REPORT
 from referee.store.recordings import unfilmed
 from referee.store.repository import MatchRepository, check_not_in_play, folder_at
 from referee.store.settings import Home
@@ -62,7 +61,7 @@ def run_show(repository: MatchRepository, match: str) -> None:
     history = repository.history(repository.find(match))
     for listed in _standing(history):
         _say_call(listed, "", "yellow" if listed.is_open else "bold")
-    say((f"Score: {_score_in_words(Result.of(history))}", "bold"))
+    say((f"Score: {score_in_words(Result.of(history))}", "bold"))
 
 
 def run_correct(repository: MatchRepository, match: str, number: int, verdict: str) -> None:
@@ -83,7 +82,7 @@ def run_score(repository: MatchRepository, match: str, home_points: int, away_po
 def run_add_score(repository: MatchRepository, match: str, team: str, kind: str, t: float) -> None:
     before = repository.history(folder := repository.find(match))
     said = typed_input(
-        {"input": InputKind.MISSED_SCORE, "team": team_in(before, team), "award": kind, "when": t}
+        {"input": InputKind.MISSED_SCORE, "team": matches.team_in(before, team), "award": kind, "when": t}
     )
     _say_changes(before, matches.correct(repository, folder, said, before.revision))
 
@@ -97,24 +96,22 @@ def run_end(repository: MatchRepository, match: str) -> None:
 
 def run_rename(repository: MatchRepository, match: str, team: str, name: str) -> None:
     before = repository.history(folder := repository.find(match))
-    _say_scores(before, matches.rename(repository, folder, team_in(before, team), name))
+    _say_scores(before, matches.rename(repository, folder, matches.team_in(before, team), name))
 
 
 def run_choose(repository: MatchRepository, match: str) -> None:
-    folder = repository.folder(repository.name_of(match))
+    folder = repository.find(match)
+    if folder.resolve().parent != repository.path.resolve():
+        raise InputError(
+            f"{match} is not in the library, so it cannot count. `referee matches add` puts it in."
+        )
     chosen = matches.choose(repository, folder)
-    say(f"{folder.name} is the judgement that counts: {_score_in_words(Result.of(chosen))}")
+    say(f"{folder.name} is the judgement that counts: {score_in_words(Result.of(chosen))}")
 
 
-def team_in(history: History, typed: str) -> Team:
-    """The team that is meant by its name, or by home or away."""
-    teams = {name.casefold(): team for team, name in history.names.items()} | {team: team for team in Team}
-    if (team := teams.get(typed.strip().casefold())) is None:
-        raise InputError(f"The team must be one of {', '.join(teams)}, not '{typed}'.")
-    return team
-
-
-def run_judge(repository: MatchRepository, match: str, flags: RuleFlags, out: Path | None) -> None:
+def run_judge(
+    repository: MatchRepository, match: str, flags: RuleFlags, out: Path | None, force: bool
+) -> None:
     folder = repository.find_at_rest(match)
     before = repository.history(folder)
     choices = chosen_rules(flags, before.table.game, before.rules.choices).choices
@@ -124,13 +121,7 @@ def run_judge(repository: MatchRepository, match: str, flags: RuleFlags, out: Pa
             "with --rules, --with, --without or --level."
         )
     if out:
-        # Another judgement of this match can be made again. Another match's record cannot.
-        there = repository.history(out) if os.path.lexists(out / RECORD) else before
-        if Result.of(there).fingerprint != Result.of(before).fingerprint:
-            raise InputError(
-                f"{out} holds another match, which would be lost. Choose another folder for --out."
-            )
-        after, kept = matches.judge_again(repository, folder, choices, out), f"in {out}"
+        after, kept = matches.judge_again(repository, folder, choices, out, force), f"in {out}"
     else:
         with repository.draft() as draft:
             after = matches.judge_again(repository, folder, choices, draft)
@@ -164,7 +155,9 @@ def run_open(home: Home, match: str, offline: bool, with_film: bool) -> None:
         run_serve(home, "127.0.0.1", 0, folder)
 
 
-def run_export(repository: MatchRepository, match: str, kind: str | None, out: Path | None) -> None:
+def run_export(
+    repository: MatchRepository, match: str, kind: str | None, out: Path | None, force: bool
+) -> None:
     folder = repository.find_at_rest(match)
     if kind is None:
         say_columns(("Kind", "What it is"), [(each.name, each.about) for each in EXPORTS.values()])
@@ -172,7 +165,7 @@ def run_export(repository: MatchRepository, match: str, kind: str | None, out: P
     export = export_called(kind)
     if out is None or is_a_folder(out):
         out = (out or Path()) / f"{folder.name}-{export.file_name}"
-    matches.write_export(repository, folder, export.name, out, TerminalListener())
+    matches.write_export(repository, folder, export.name, out, TerminalListener(), force)
     say(f"Saved {out}")
     if export.name == "page" and unfilmed(folder):
         warn("It lacks close-ups, since the film has not been made. `referee matches open` makes it.")
@@ -195,19 +188,22 @@ def run_delete(repository: MatchRepository, typed: Sequence[str], ask: bool) -> 
         which = "this match, and any video in its folder"
         if len(names) > 1:
             which = f"these {len(names)} matches, and any video in their folders"
-        typer.confirm(f"Delete {which}, for good?", abort=True)
+        typer.confirm(f"Move {which}, to the bin?", abort=True)
     for name in names:
         repository.delete(name)
-        say(f"Deleted {name}")
+        say(f"Moved {name} to the bin.")
+    say(
+        ("`referee matches restore NAME` undoes that, and `referee matches empty-bin` frees the room.", "dim")
+    )
+
+
+def score_in_words(result: Result) -> str:
+    score = ", ".join(f"{result.teams[team].name} {result.score[team]}" for team in Team)
+    return f"{score} (shoot-out {tally.home}-{tally.away})" if (tally := result.shoot_out) else score
 
 
 def _say_matches(summaries: Sequence[Summary]) -> None:
     say_columns(("Name", "Score", "Rules", "Length", "Calls", "Size", ""), [_row(each) for each in summaries])
-
-
-def _score_in_words(result: Result) -> str:
-    score = ", ".join(f"{result.teams[team].name} {result.score[team]}" for team in Team)
-    return f"{score} (shoot-out {tally.home}-{tally.away})" if (tally := result.shoot_out) else score
 
 
 def _rules_in_words(choices: Choices) -> str:
@@ -226,7 +222,7 @@ def _row(summary: Summary) -> list[str | int]:
     if (result := summary.result) is None:
         return [summary.name, "", "", "", "", size, notes]
     length = minutes(round(result.length_s))
-    return [summary.name, _score_in_words(result), result.choices.rules, length, result.calls, size, notes]
+    return [summary.name, score_in_words(result), result.choices.rules, length, result.calls, size, notes]
 
 
 def _notes(summary: Summary) -> list[str]:
@@ -260,7 +256,7 @@ def _gist(call: Call) -> tuple[object, ...]:
 
 
 def _say_scores(before: History, after: History) -> None:
-    was, now = (_score_in_words(Result.of(side)) for side in (before, after))
+    was, now = (score_in_words(Result.of(side)) for side in (before, after))
     say((f"Score: {now}", "bold"), ("" if was == now else f"  (it was {was})", "dim"))
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from referee.app.overwriting import check_calls_may_go
 from referee.cli.review import say_call, say_clock, say_score, warn_if_judged_differently
 from referee.cli.terminal import say, warn
 from referee.errors import InputError
@@ -11,11 +12,13 @@ from referee.store.layout import CALLS
 from referee.store.record import read_record
 
 
-def run_replay(path: Path, out: Path | None) -> None:
+def run_replay(path: Path, out: Path | None, force: bool) -> None:
     if out and (out / CALLS).resolve() == path.resolve():
         raise InputError(f"Writing {out / CALLS} would replace the record. Choose another folder for --out.")
     history = read_record(path, warn)
     if out:
+        if not force:
+            check_calls_may_go(out, history)
         write_whole(out / CALLS, call_lines(history.stored))
     for call in history.stored:
         say_call(*call)

@@ -9,15 +9,16 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from referee.cli.flags import HomeFolder, Options, argument, home_in, option, parse_time, repository_in
+from referee.cli.flags import Force, HomeFolder, Options, argument, home_in, option, parse_time, repository_in
 
-matches = typer.Typer(help="List, open, correct, export and delete the matches that are kept.")
+matches = typer.Typer(help="List, open, correct, export, delete and restore the matches that are kept.")
 
 Match = Annotated[
     str, argument("MATCH", "A name in the library, latest, or the path of any match folder or its match.db.")
 ]
 TeamWord = Annotated[str, argument("TEAM", "Its name, or home or away.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, for a program.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
 
 dispute = typer.Typer(help="Save a disputed call as a test, and score such tests.", no_args_is_help=True)
 
@@ -164,13 +165,15 @@ def judge(
     out: Annotated[
         Path | None, option("DIR", "Where to put the new match; by default, in the library.")
     ] = None,
+    force: Force = False,
     home: HomeFolder = None,
 ) -> None:
     """Judge a match again by other rules, as a new match. It needs no video."""
     from referee.cli.matches import run_judge
     from referee.rulebook.choosing import RuleFlags
 
-    run_judge(repository_in(home), match, RuleFlags(rules, options or (), level, without=without or ()), out)
+    flags = RuleFlags(rules, options or (), level, without=without or ())
+    run_judge(repository_in(home), match, flags, out, force)
 
 
 @matches.command()
@@ -182,12 +185,13 @@ def export(
     out: Annotated[
         Path | None, option("FILE", "The file to write; by default, one here named for the match.")
     ] = None,
+    force: Force = False,
     home: HomeFolder = None,
 ) -> None:
     """Save a match's report, video, calls or statistics as one file."""
     from referee.cli.matches import run_export
 
-    run_export(repository_in(home), match, kind, out)
+    run_export(repository_in(home), match, kind, out, force)
 
 
 @matches.command("head-to-head")
@@ -217,13 +221,42 @@ def add(
 @matches.command()
 def delete(
     names: Annotated[list[str], argument("NAME...", "Names in the library, or latest.")],
-    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
     home: HomeFolder = None,
 ) -> None:
-    """Delete matches from the library, with the videos in their folders."""
+    """Move matches to the bin, with the videos in their folders."""
     from referee.cli.matches import run_delete
 
     run_delete(repository_in(home), names, ask=not yes)
+
+
+@matches.command("bin")
+def list_bin(home: HomeFolder = None, as_json: Json = False) -> None:
+    """List what has been deleted, and can still be restored."""
+    from referee.cli.bin import run_bin
+
+    run_bin(repository_in(home), as_json)
+
+
+@matches.command()
+def restore(
+    names: Annotated[
+        list[str], argument("NAME...", "Names or ids in the bin, or latest: the last to go in.")
+    ],
+    home: HomeFolder = None,
+) -> None:
+    """Put matches or uploads back from the bin."""
+    from referee.cli.bin import run_restore
+
+    run_restore(repository_in(home), names)
+
+
+@matches.command("empty-bin")
+def empty_bin(yes: Yes = False, home: HomeFolder = None) -> None:
+    """Destroy all that is in the bin, for good, to make room."""
+    from referee.cli.bin import run_empty_bin
+
+    run_empty_bin(repository_in(home), ask=not yes)
 
 
 @dispute.command()
@@ -245,12 +278,13 @@ def save(
     out: Annotated[
         Path, Option(metavar="FILE", help="The zip to write, or a folder for it.", show_default=False)
     ] = Path(),
+    force: Force = False,
     home: HomeFolder = None,
 ) -> None:
     """Save a call's clip, the table and your verdict as one small zip, with no sound, names or location."""
     from referee.cli.dispute import run_save
 
-    run_save(repository_in(home), match, call, at, verdict, note, out)
+    run_save(repository_in(home), match, call, at, verdict, note, out, force)
 
 
 @dispute.command("score")

@@ -42,8 +42,8 @@ class InPlayError(InputError):
         super().__init__(f"The match {name} is in play. Finish it, or stop the referee, first.")
 
 
-def image(rows: Rows) -> bytes:
-    """A whole record, as the content of one file."""
+def image(rows: Rows, footage_digest: str | None = None) -> bytes:
+    """A whole record, as the content of one file. A review notes in it which footage it judged."""
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {FORMAT}")
@@ -51,7 +51,16 @@ def image(rows: Rows) -> bytes:
             columns = "id INTEGER PRIMARY KEY, body TEXT NOT NULL, crc INTEGER NOT NULL"
             connection.execute(f'CREATE TABLE "{section}" ({columns})')
         append(connection, rows, dict.fromkeys(SECTIONS, 0))
+        if footage_digest:
+            connection.execute("CREATE TABLE footage AS SELECT ? AS digest", (footage_digest,))
         return connection.serialize()
+
+
+def read_footage_digest(path: Path) -> str | None:
+    """What `image` noted, if anything."""
+    with reading(path) as connection, suppress(sqlite3.Error):
+        return next((str(digest) for (digest,) in connection.execute("SELECT digest FROM footage")), None)
+    return None
 
 
 def append(connection: sqlite3.Connection, rows: Rows, written: Mapping[str, int]) -> None:

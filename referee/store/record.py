@@ -51,8 +51,8 @@ def read_heading(path: Path) -> Heading | None:
     return None
 
 
-def save_record(transcript: Transcript, path: Path) -> None:
-    write_whole(path, database.image(transcript.rows))
+def save_record(transcript: Transcript, path: Path, footage_digest: str | None = None) -> None:
+    write_whole(path, database.image(transcript.rows, footage_digest))
 
 
 class Record(Transcript):
@@ -123,9 +123,15 @@ class Record(Transcript):
         super().amend(heading)
         self._try_to_store()
 
-    def close(self) -> None:
+    def catch_up(self) -> bool:
+        """Tries to store any backlog, and says whether the record is now whole."""
         if not self.is_whole:
             self._try_to_store()
+        return self.is_whole
+
+    def close(self) -> None:
+        """Any backlog that still cannot be stored is lost: `catch_up` tells beforehand."""
+        self.catch_up()
         self._held.close()
         self._connection = None
 

@@ -1,5 +1,6 @@
 """Which recordings a match was judged from, so that they can be found again: `recordings.json`."""
 
+import hashlib
 import itertools
 import math
 import os
@@ -19,6 +20,8 @@ from referee.video.timing import ReadOptions
 LIVE_VIDEOS = f"video-*{SUFFIX}"
 SAME_FILM_S = 0.5
 """A film may begin a frame or two after the recording that it was made from."""
+_SAMPLES, _SAMPLE_BYTES = 16, 1 << 16
+"""No two videos agree in so much, and a Pi would take minutes to read the whole of one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,23 @@ def save_sources(sources: Iterable[SourceRecording], draft: Path, folder: Path) 
     RecordingsFile(recordings=recordings).save(draft / SOURCES)
 
 
+def digest_of(videos: Iterable[Path]) -> str | None:
+    """A hash that tells footage by its content, whatever it is called. None if it cannot all be read."""
+    digest = hashlib.sha256()
+    try:
+        for video in videos:
+            if not video.is_file():
+                return None
+            digest.update(b"%d:" % (size := video.stat().st_size))
+            with video.open("rb") as file:
+                for sample in range(_SAMPLES):
+                    file.seek(max(size - _SAMPLE_BYTES, 0) * sample // (_SAMPLES - 1))
+                    digest.update(file.read(_SAMPLE_BYTES))
+    except OSError:
+        return None
+    return digest.hexdigest()
+
+
 def videos_in(folder: Path, sources: Iterable[SourceRecording]) -> list[Path]:
     """Those of the recordings' files that are really in `folder`, and would go with it."""
     places = (path.resolve() for source in sources for path in source.paths)
@@ -121,7 +141,11 @@ def unfilmed(folder: Path) -> list[SourceRecording]:
 
 def _copy_into(folder: Path, video: Path) -> Path:
     names = itertools.chain([video.name], (f"{number}-{video.name}" for number in itertools.count(2)))
-    copy = next(folder / name for name in names if not os.path.lexists(folder / name))
+    for name in names:
+        if not os.path.lexists(copy := folder / name):
+            break
+        if digest_of([copy]) == digest_of([video]):
+            return copy
     try:
         copy.hardlink_to(video)
     except OSError:

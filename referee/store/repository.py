@@ -12,7 +12,7 @@ from datetime import datetime
 from fnmatch import fnmatch
 from pathlib import Path
 
-from referee.errors import InputError
+from referee.errors import InputError, NewerFormatError
 from referee.match.corrections import correction, overrule_as_stored
 from referee.match.history import History
 from referee.match.scoresheet import Heading, team_names
@@ -68,6 +68,8 @@ class MatchRepository:
         self.path, self.warn = path, warn
         self._histories: dict[Path, tuple[Rows, History]] = {}
         self._replaying = threading.Lock()
+        self._begun: dict[str, float] = {}
+        """The names and places of the matches begun here, of which a full disk may have no trace yet."""
 
     def names(self) -> list[str]:
         """Newest first."""
@@ -138,9 +140,10 @@ class MatchRepository:
 
     def begin(self, heading: Heading) -> Record:
         """A new match, to be played into its record. Even a full disk does not stop it."""
-        folders = (self.path / name for name in names_for_now())
-        folder = next(folder for folder in folders if not os.path.lexists(folder))
-        return Record.create(folder / RECORD, self._filed(heading), self.warn)
+        free = (name for name in names_for_now() if not os.path.lexists(self.path / name))
+        name, heading = next(name for name in free if name not in self._begun), self._filed(heading)
+        filed_s = self._begun[name] = max([heading.filed_s or 0.0, *(s + 1 for s in self._begun.values())])
+        return Record.create(self.path / name / RECORD, replace(heading, filed_s=filed_s), self.warn)
 
     def resume(self, folder: Path) -> Record:
         """A stored match, to be played on from where it was left."""
@@ -165,16 +168,17 @@ class MatchRepository:
 
     def chosen(self, heading: Heading) -> Heading:
         """The heading with which a judgement is the one that counts, of those that there are of its match."""
-        return replace(heading, chosen_s=Filing.next_s(self.path / name for name in self.names()))
+        return replace(heading, chosen_s=Filing.next_s(self._folders()))
 
     def delete(self, name: str) -> None:
         """Moves a match to the bin. Any other match that uses its video is first given its own."""
         folder = self.folder(name)
         check_not_in_play(folder)
-        others = [self.path / other for other in self.names() if other != name]
         with writing_to(self.path):
-            for other in (*others, *binned_folders(self.path).values()):
-                hand_over(folder, other)
+            for other in self._folders():
+                if other != folder:
+                    with suppress(NewerFormatError):  # Its list of recordings is not ours to change.
+                        hand_over(folder, other)
         put_in_bin(folder)
         sweep(self.path)
 
@@ -185,6 +189,9 @@ class MatchRepository:
     def bin(self) -> list[Binned]:
         """What is in the bin, from the last to be deleted to the first."""
         return [self._binned(binned_id, folder) for binned_id, folder in binned_folders(self.path).items()]
+
+    def is_bin_empty(self) -> bool:
+        return not binned_folders(self.path)
 
     def restore(self, binned_id: str) -> str:
         """Puts back what is in the bin. Gives an upload's id, or a match's name: a new one if it is taken."""
@@ -295,6 +302,10 @@ class MatchRepository:
         for trouble in troubles:
             self.warn(trouble)
 
+    def _folders(self) -> list[Path]:
+        """Of every match, with those that may yet come back from the bin."""
+        return [*(self.path / name for name in self.names()), *binned_folders(self.path).values()]
+
     def _binned(self, binned_id: str, folder: Path) -> Binned:
         if not folder.name.startswith(Scratch.UPLOAD):
             summary = self.summary(folder)
@@ -305,7 +316,7 @@ class MatchRepository:
 
     def _filed(self, heading: Heading) -> Heading:
         """The heading of a match that comes into the library now."""
-        filed_s = Filing.next_s(self.path / name for name in self.names())
+        filed_s = Filing.next_s(self._folders())
         return replace(heading, began=datetime.now().replace(microsecond=0), filed_s=filed_s, chosen_s=None)
 
     def _file(self, folder: Path) -> None:

@@ -135,7 +135,7 @@ class _CacheKey(Frozen):
     """Another release may judge the same record differently."""
     record_changed_ns: int
     folder_bytes: int
-    """It changes when a film is made, or a video is deleted to make room."""
+    """It changes when a film is made, or a video comes or goes."""
 
     @classmethod
     def of(cls, folder: Path, folder_bytes: int) -> Self | None:

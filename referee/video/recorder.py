@@ -26,6 +26,8 @@ _TICK_S = Fraction(1, 1000)
 """Matroska's unit of time."""
 _NOMINAL_FPS = 50
 """Only a hint to players: each frame has its own time."""
+_MOST_BITS_PER_S = 8_000_000
+"""Sensor noise in dim light would otherwise fill the card."""
 _CONTAINER_OPTIONS = {
     # Milliseconds. A cluster is written whole, so this is what a crash can lose.
     "cluster_time_limit": "200",
@@ -35,8 +37,7 @@ _ENCODER_OPTIONS = {
     # A Pi 5 has no hardware encoder. This preset also holds no frames back.
     "preset": "ultrafast",
     "crf": "23",
-    # Bits a second. Sensor noise in dim light would otherwise fill the card.
-    "maxrate": "8000000",
+    "maxrate": str(_MOST_BITS_PER_S),
     "bufsize": "16000000",
     # Frames between key frames: what damage can spoil, and how finely a player can seek.
     "g": "250",
@@ -53,7 +54,7 @@ CLOSING_S = 10.0
 RESERVE_BYTES = 200_000_000
 """Recording stops with this much free, so that the match's record and pictures can still be saved."""
 ROOM_BYTES = 4_000_000_000
-"""An hour at the film's highest bit rate, and the reserve."""
+"""With less, the disk is short: it is an hour at the highest bit rate, and the reserve."""
 
 
 class MatchVideo:
@@ -179,27 +180,9 @@ def free_bytes(folder: Path) -> float:
     return math.inf
 
 
-def make_room(folder: Path, keep: Path) -> list[Path]:
-    """Deletes the oldest videos in `folder`'s match folders until `ROOM_BYTES` are free, and lists them.
-
-    Only what a `Recorder` made is deleted, and nothing in `keep`.
-    """
-    videos = []
-    for path in folder.glob(f"*/*{SUFFIX}"):
-        with suppress(OSError):
-            # A link may lead to another disk, where deleting would free nothing here.
-            place = path.resolve()
-            if place.is_relative_to(folder.resolve()) and not place.is_relative_to(keep.resolve()):
-                videos.append((path.stat().st_mtime, path))
-    deleted = []
-    for _, path in sorted(videos):
-        with suppress(OSError):
-            if shutil.disk_usage(folder).free >= ROOM_BYTES:
-                break
-            if start_t(path) is not None:
-                path.unlink()
-                deleted.append(path)
-    return deleted
+def room_needed_bytes(length_s: float) -> float:
+    """The most that a video of this length can take, and the reserve."""
+    return length_s * _MOST_BITS_PER_S / 8 + RESERVE_BYTES
 
 
 def _unused(stem: Path) -> Path:

@@ -88,7 +88,7 @@ def test_a_list_of_recordings_in_format_1_opens_and_a_newer_one_is_refused(tmp_p
 
 def test_a_second_review_takes_away_the_first_ones_report_and_nothing_else(reviewed, folder):
     (folder / "media" / "holiday.mp4").write_text("mine")
-    review(still(reviewed, folder, report=False))
+    review(still(reviewed, folder, report=False, force=True))
     assert set(contents(folder)) == {"calls.jsonl", "tracks.csv", "match.db", "media/holiday.mp4"}
 
 
@@ -115,7 +115,7 @@ def test_a_reports_own_film_cannot_be_reviewed_over_itself(reviewed, folder):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_review_loses_nothing(reviewed, folder, stop):
     before = contents(folder)
-    words = ["review", CLIPS / "passage.mp4", "--table", reviewed.table, "--out", folder]
+    words = ["review", CLIPS / "passage.mp4", "--table", reviewed.table, "--out", folder, "--force"]
     command = [sys.executable, "-c", "from referee.cli import main; main()", *words]
     # A test runner in the background passes on a deafness to Ctrl-C.
     hearing = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
@@ -202,14 +202,21 @@ def test_a_correction_that_cannot_be_stored_is_not_reported_as_made(folder, monk
         referee.open_match(folder).correct(1, "play_on")
 
 
-def test_a_match_that_todays_rules_judge_otherwise_is_judged_again_before_it_is_corrected(tmp_path):
+def test_a_match_that_todays_rules_judge_otherwise_keeps_its_calls_when_it_is_corrected(tmp_path):
     shutil.copyfile(ROOT / "tests" / "store" / "format-1.db", tmp_path / "match.db")
     match = referee.open_match(tmp_path)
-    with pytest.raises(InputError, match="Judge it again"):
-        match.set_score("home", 1)
-    again = match.judge_again(tmp_path / "again")
-    again.set_score("home", 9)
-    assert again.score[0] == 9
+    calls, (_, away) = match.calls, match.score
+    match.set_score("home", 9)
+    assert referee.open_match(tmp_path).score == (9, away)
+    assert match.calls[: len(calls)] == calls
+
+
+def test_a_video_export_replaces_one_of_its_kind_and_still_plays(folder, tmp_path):
+    match, out = referee.open_match(folder), tmp_path / "sent.mp4"
+    match.export("highlights", out)
+    assert (EXPORTS["highlights"].is_at(out), EXPORTS["annotated"].is_at(out)) == (True, False)
+    with Footage([out]) as footage:
+        assert (footage.opening() != [], footage.warnings) == (True, [])
 
 
 def test_judging_again_needs_no_recording_and_leaves_the_first_match_alone(folder, tmp_path):

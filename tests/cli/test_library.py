@@ -5,6 +5,7 @@ import json
 import sys
 import webbrowser
 from dataclasses import replace
+from datetime import datetime
 from unittest.mock import Mock
 
 import pytest
@@ -12,11 +13,12 @@ import pytest
 from referee.cli import serve
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, InputKind, Level, Score
+from referee.store import layout, repository, summary
 from referee.store.record import read_record
 from referee.store.recordings import SourceRecording, save_sources
 from referee.table.markings import Game
 from referee.video.timing import ReadOptions
-from tests.store.stock import files_in, filmed, held_elsewhere, stored
+from tests.store.stock import aged, files_in, filmed, held_elsewhere, stored
 
 OLD, NEW = "2025-03-01-1930", "2025-03-08-2000"
 
@@ -54,7 +56,9 @@ def test_the_list_is_a_line_a_match_or_json(matches):
 def test_flags_count_before_the_command_too(referee, kept, tmp_path):
     usual = stored(tmp_path / "usual" / "subbuteo-referee" / "matches" / OLD)
     assert len(json.loads(referee("matches", "--home", "home", "--json", "list").out)) == 2
-    assert referee("matches", "--home", "home", "delete", "latest", "--yes").out == f"Deleted {NEW}\n"
+    assert referee("matches", "--home", "home", "delete", "latest", "--yes").out.startswith(
+        f"Moved {NEW} to the bin.\n"
+    )
     assert usual.exists()
 
 
@@ -181,7 +185,7 @@ def test_delete_asks_first(matches, kept, monkeypatch, answer, left):
     monkeypatch.setattr(sys, "stdin", io.StringIO(f"{answer}\n"))
     sys.stdin.isatty = lambda: True
     assert "Rovers 3, United 1" in matches("delete", OLD, "latest", NEW).out
-    assert len(list(kept.iterdir())) == left
+    assert len(list(kept.glob("2025-*"))) == left
 
 
 @pytest.mark.parametrize("command", [f"delete {OLD} {NEW} --yes", "open latest", "correct latest 1 no"])
@@ -201,6 +205,15 @@ def test_a_match_in_play_is_left_alone(matches, kept, command):
         (f"delete {OLD}", "Give --yes"),
         (f"delete {OLD} cup --yes", "no match called 'cup'"),
         (f"delete home/matches/{OLD} --yes", "no match called"),
+        ("restore latest", "bin is empty"),
+        ("end " + OLD, "over already"),
+        ("add-score latest City goal 0:05", "team must be one of"),
+        ("add-score latest home try 0:05", "one of goal"),
+        ("add-score latest home goal 59:00", "at a time from 0"),
+        ("add-score latest home goal soon", "must be a time"),
+        ("rename latest home ROVERS", "different names"),
+        ("rename latest home " + "x" * 25, "24"),
+        ("choose cup", "no match called 'cup'"),
         ("export latest pdf", "Choose from page"),
         ("correct latest 999 yes", "no call #999"),
         ("judge latest", "those rules already"),
@@ -216,3 +229,40 @@ def test_a_refusal_names_its_cause_and_changes_nothing(matches, tmp_path, comman
     assert (ran.status, ran.out) == (2, "")
     assert complaint in ran.err
     assert files() == before
+
+
+def test_a_deleted_match_can_be_restored_until_the_bin_is_emptied(matches, kept, monkeypatch):
+    listed = matches().out
+    matches("delete", OLD, NEW, "--yes")
+    assert [line.split()[0] for line in matches("bin").out.splitlines()] == ["Name", NEW, OLD]
+    assert "nothing called 'cup'" in matches("restore", OLD, "cup").err
+    assert "Give --yes" in matches("empty-bin").err
+    monkeypatch.setattr(sys, "stdin", io.StringIO("n\n"))
+    sys.stdin.isatty = lambda: True
+    assert "Rovers 3, United 1" in matches("empty-bin").out
+    assert matches("restore", "latest", OLD, NEW).out == f"Restored {NEW}\nRestored {OLD}\n"
+    assert matches().out == listed
+    matches("delete", OLD, "--yes")
+    assert matches("empty-bin", "--yes").out == "Emptied the bin.\n"
+    assert (matches("bin", "--json").out, list(kept.iterdir())) == ("[]\n", [kept / NEW])
+
+
+def test_the_latest_is_the_last_filed_whatever_the_clock_or_the_folders_names(matches, kept, monkeypatch):
+    class Unset(datetime):
+        @classmethod
+        def now(cls):
+            return cls(2001, 1, 1)
+
+    def add(seed):
+        return matches("add", stored(kept.parent / f"review-{seed}", seed)).out.split()[-1]
+
+    (kept / add(3)).rename(kept / "2099-01-01-0000")
+    for module in (layout, repository, summary):
+        monkeypatch.setattr(module, "datetime", Unset)
+    (kept / add(4)).rename(kept / "0-friendly")
+    aged(kept)
+    assert matches("delete", "latest", "--yes").out.startswith("Moved 0-friendly ")
+    assert matches("delete", "latest", "--yes").out.startswith("Moved 2099-01-01-0000 ")
+    last = add(5)
+    matches("restore", "0-friendly")
+    assert matches("delete", "latest", "--yes").out.startswith(f"Moved {last} ")

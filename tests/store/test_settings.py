@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from referee.rules import Level
 from referee.store.settings import Fixture, Manner, Settings, Talk, Tape, load_settings, save_settings
 from referee.table.markings import Game
 from referee.table.pieces import Team
+from tests.app.dark import in_the_dark  # noqa: F401
 from tests.app.live.rig import Evening
 
 FORMAT_1 = Path(__file__).with_name("settings-format-1.json")
@@ -87,3 +89,17 @@ def test_a_newer_or_damaged_file_is_refused_by_name_and_left_alone(tmp_path, tex
         Evening(tmp_path)
     assert str(path) in str(refused.value)
     assert path.read_text() == text
+
+
+@pytest.mark.usefixtures("in_the_dark")
+@pytest.mark.parametrize("has_swapped", [True, False])
+def test_teams_keep_their_names_when_the_table_is_calibrated_again(tmp_path, has_swapped):
+    def names_by_kit():
+        return {evening.match.table.kits[team].rgb: evening.match.names[team] for team in Team}
+
+    evening = Evening(tmp_path).start(fixture=Fixture(names={Team.HOME: "Rovers", Team.AWAY: "City"}))
+    before, table = names_by_kit(), evening.match.table
+    kits = {team: table.kits[team.opponents if has_swapped else team] for team in Team}
+    evening.session.wait_for(evening.session.use_table(replace(table, kits=kits)))
+    evening.start().play()
+    assert names_by_kit() == before

@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import pytest
 
 from referee.video import recorder as recorder_module
 from referee.video.frame import Encoding
-from referee.video.recorder import ROOM_BYTES, MatchVideo, Recorder, make_room, start_t
+from referee.video.recorder import ROOM_BYTES, MatchVideo, Recorder, start_t
 from referee.video.recording import Recording
 from tests.video.live import PATIENCE_S, flat, wait_until
 
@@ -156,25 +155,3 @@ def test_a_write_that_fails_gives_one_warning_and_keeps_what_was_written(tmp_pat
     assert (ran.returncode, ran.stderr) == (0, "")
     assert ran.stdout == "The video is no longer being saved: File too large. Play goes on.\n"
     assert len(read(tmp_path / "video.mkv")[0]) > 10
-
-
-def test_room_is_made_from_the_oldest_videos_and_nothing_else(tmp_path, monkeypatch):
-    playing, old, newer, newest = (record(tmp_path / name / "video", [flat(0)]) for name in "dcba")
-    others = [old.with_name("match.db"), old.with_name("holiday.mkv")]
-    for path in others:
-        path.write_bytes(b"not the recorder's")
-    for age, path in enumerate([*others, playing, old, newer, newest]):
-        os.utime(path, (age, age))
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=ROOM_BYTES - newer.exists()))
-    assert make_room(tmp_path, keep=playing.parent) == [old, newer]
-    assert all(path.exists() for path in [*others, playing, newest])
-    assert make_room(tmp_path, keep=playing.parent) == []
-
-
-def test_videos_behind_a_link_are_left_alone(tmp_path, disk):
-    elsewhere = record(tmp_path / "archive" / "video", [flat(0)])
-    (tmp_path / "matches").mkdir()
-    (tmp_path / "matches" / "link").symlink_to(elsewhere.parent)
-    disk.free = 0
-    assert make_room(tmp_path / "matches", keep=tmp_path / "matches" / "now") == []
-    assert make_room(tmp_path / "absent", keep=tmp_path / "absent" / "now") == []

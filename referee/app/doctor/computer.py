@@ -78,7 +78,7 @@ def check_disk(folder: Path) -> Iterator[Diagnosis]:
             "disk", Health.FAULT, f"Only {room}. Delete something, or give --home on another disk."
         )
     elif free < ROOM_BYTES:
-        words = f"Only {room}, so the oldest matches' videos will be deleted. Free {ROOM_BYTES / 1e9:g} GB."
+        words = f"Only {room}, so a match may not be filmed. Delete old matches, then empty the bin."
         yield Diagnosis("disk", Health.WARNING, words)
     else:
         yield Diagnosis("disk", Health.OK, f"{room}.")

@@ -1,33 +1,44 @@
-"""The videos of matches. Making room, opening and closing can each take seconds, so a thread does them."""
+"""The videos of matches. Finding room, opening and closing can each take seconds, so a thread does them."""
 
 import itertools
-import shutil
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
+from referee.errors import InputError
+from referee.store.repository import MatchRepository
 from referee.video.buffers import Backlog
 from referee.video.frame import Frame
-from referee.video.recorder import BACKLOG_BYTES, BACKLOG_S, CLOSING_S, RESERVE_BYTES, Recorder, make_room
+from referee.video.recorder import (
+    BACKLOG_BYTES,
+    BACKLOG_S,
+    CLOSING_S,
+    RESERVE_BYTES,
+    Recorder,
+    free_bytes,
+    room_needed_bytes,
+)
+
+MOST_NAMED = 3
+"""Of the matches that could go, so that the warning fits a phone."""
 
 
 class Filming:
-    """Films each match to its folder. `warn` and `disk_full` are called from other threads."""
+    """Films each match to its folder. Warnings, and `disk_full`, come from other threads."""
 
-    def __init__(self, warn: Callable[[str], None], disk_full: Callable[[], None]) -> None:
+    def __init__(self, repository: MatchRepository, disk_full: Callable[[], None]) -> None:
         self.dropped = 0
         """Frames left out of the videos that have been closed."""
-        self._warn, self._disk_full = warn, disk_full
+        self._repository, self._disk_full = repository, disk_full
         self._frames: Backlog | None = None
         self._threads: dict[threading.Thread, Path] = {}
 
-    def add(self, frame: Frame, folder: Path) -> None:
-        """Queues a frame without waiting. The first after a cut begins a video in `folder`."""
+    def add(self, frame: Frame, folder: Path, left_s: float) -> None:
+        """Queues a frame without waiting. The first after a cut begins a video, if `left_s` of one fits."""
         if self._frames is None:
             self._frames = Backlog(BACKLOG_S, BACKLOG_BYTES)
             thread = threading.Thread(
-                target=self._film, args=(self._frames, folder), name="filming", daemon=True
+                target=self._film, args=(self._frames, folder, left_s), name="filming", daemon=True
             )
             thread.start()
             busy = {each: where for each, where in self._threads.items() if each.is_alive()}
@@ -53,18 +64,41 @@ class Filming:
         for thread in self._threads:
             thread.join(CLOSING_S)
 
-    def _film(self, frames: Backlog, folder: Path) -> None:
-        make_room(folder.parent, keep=folder)
+    def _film(self, frames: Backlog, folder: Path, left_s: float) -> None:
+        if not self._has_room(left_s):
+            frames.finish()
+            frames.clear()
+            return
         parts = (folder / f"video-{number}" for number in itertools.count(1))
         free = next(part for part in parts if not any(folder.glob(f"{part.name}.*")))
-        recorder = Recorder(free, lambda words: self._give_up(words, folder))
+        recorder = Recorder(free, self._give_up)
         while (frame := frames.take()) is not None:
             recorder.add(frame)
         recorder.close()
         self.dropped += frames.dropped + recorder.dropped
 
-    def _give_up(self, words: str, folder: Path) -> None:
-        self._warn(words)
-        with suppress(OSError):
-            if shutil.disk_usage(folder.parent).free < RESERVE_BYTES:
-                self._disk_full()
+    def _has_room(self, length_s: float) -> bool:
+        """Whether a video that long will fit. If the disk is short, the players are told what could go."""
+        free = free_bytes(self._repository.path)
+        fits = free >= room_needed_bytes(length_s)
+        if not fits:
+            self._disk_full()
+        if not fits or self._repository.is_short_of_room():
+            fate = "but this match should fit" if fits else "so this match is not being filmed"
+            self._repository.warn(f"The disk is short ({free / 1e9:.1f} GB free), {fate}.{self._offer()}")
+        return fits
+
+    def _offer(self) -> str:
+        """What could go, as a sentence to follow another."""
+        try:
+            names = ", ".join(self._repository.names_with_video()[:MOST_NAMED])
+        except InputError:
+            names = ""
+        if self._repository.is_bin_empty():
+            return f" To make room, delete old matches ({names}), then empty the bin." if names else ""
+        return " To make room, empty the bin." + f" Old matches could go too: {names}." * bool(names)
+
+    def _give_up(self, words: str) -> None:
+        self._repository.warn(words)
+        if free_bytes(self._repository.path) < RESERVE_BYTES:
+            self._disk_full()

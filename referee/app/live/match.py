@@ -13,7 +13,7 @@ from referee.match.ports import Decision, Moment
 from referee.match.scoresheet import Heading, Worded
 from referee.output.pictures.exhibit import RecentMoments
 from referee.output.speech.utterance import TeamName
-from referee.rules import Input, prompt
+from referee.rules import Input, State, prompt
 from referee.rules.engine.periods import is_over
 from referee.store.record import Record
 from referee.store.repository import MatchRepository
@@ -73,7 +73,7 @@ class LiveMatch:
             self._pipeline = Pipeline(self.table, self.umpire, [self])
             decisions = self.umpire.reopen(t)
         frame = replace(frame, t=t)
-        self._filming.add(frame, self.folder)
+        self._filming.add(frame, self.folder, _left_s(self.umpire.state, t))
         return decisions + self._pipeline.see(frame)
 
     def watch(self, moment: Moment) -> None:
@@ -162,13 +162,23 @@ class LiveMatch:
             ghosts=self._ghosts.follow(as_seen, next_up),
         )
 
+    def catch_up(self) -> bool:
+        """Stores any play that a full disk has held back, and says whether all of it is now stored."""
+        return self._record.catch_up()
+
     def close(self) -> None:
-        self._filming.cut()
+        """Closes the record. The video is the session's to cut, since it may be the next match's by now."""
         self._record.close()
 
     def _take(self, said: Input, t: float) -> list[Decision]:
         self._told += 1
         return self.umpire.take(replace(said, t=t), t)
+
+
+def _left_s(state: State, t: float) -> float:
+    """The playing time to come, without any extra time that has not begun."""
+    halves = state.rules.timing.halves[state.clock.period + 1 :]
+    return max(state.period.length_s - state.clock.played_s(t), 0.0) + sum(each.length_s for each in halves)
 
 
 def _misfit(frame: Frame, table: Table) -> str | None:

@@ -24,6 +24,7 @@ from referee.match.scoresheet import Heading, Worded, team_names
 from referee.rulebook.choosing import chosen_rules
 from referee.rules import Input
 from referee.rules.engine.state import USUAL_START
+from referee.store.record import SYNC_S
 from referee.store.repository import MatchRepository
 from referee.store.settings import Calibrated, Fixture, Home, Manner, SettingsStore, Tape
 from referee.table.file import table_content
@@ -59,14 +60,16 @@ class Session:
         """`cue` is called as each match begins. `resume` takes up the last match where it was left."""
         home.prepare()
         self.home, self.feed, self.signals, self.pictures = home, feed, signals, CallPictures()
-        self.filming = Filming(signals.warn, signals.disk_full)
         self._repository = MatchRepository(home.matches, signals.warn)
+        self.filming = Filming(self._repository, signals.disk_full)
         self.pairing_code: Callable[[], str] | None = None
         self._cue, self._store, self._inbox = cue, SettingsStore(home, signals.warn), Inbox(self._show)
         self._listeners: list[Callable[[], None]] = []
         self._stopping = threading.Event()
         self._stills = Stills()
-        self._match_from_t = self._shown_s = 0.0
+        self._match_from_t = self._shown_s = self._caught_up_s = 0.0
+        self._unsaved: list[LiveMatch] = []
+        """Earlier matches that are kept open until the disk has room for the rest of them."""
         self.signals.set(self._store.settings.manner)
         self._match = self._last_match() if resume else None
         self.board = self._next_board(0)
@@ -132,6 +135,7 @@ class Session:
             if match := self._match_of(name):
                 if self.board.is_in_play:
                     raise InputError("That match is still being played. End it, or start another, first.")
+                self.filming.cut()
                 match.close()
                 self._match = None
                 self._store.change(match=None)
@@ -177,6 +181,7 @@ class Session:
                     break
                 if self._match:
                     self._match.let_go()
+                self._catch_up_now_and_then()
                 self._show_now_and_then()
         finally:
             sys.setswitchinterval(usual_turn_s)
@@ -186,8 +191,12 @@ class Session:
     def close(self) -> None:
         """Closes the match, the camera and the video. Call it on the thread that called `run`."""
         self._inbox.close()
-        if self._match:
-            self._match.close()
+        self.filming.cut()
+        for match in filter(None, (*self._unsaved, self._match)):
+            if not match.catch_up():
+                self.signals.warn(f"Some of the match {match.folder.name} could not be saved, and is lost.")
+            match.close()
+        self._unsaved = []
         self.feed.close()
         self.filming.close()
 
@@ -260,11 +269,34 @@ class Session:
         heading = Heading(calibrated.file, choices, start, team_names(fixture.names, calibrated.table))
         match = LiveMatch(self._repository.begin(heading), self._repository, self.filming)
         if self._match:
-            self._match.close()
+            self._put_away(self._match)
         self._store.change(fixture=fixture, match=match.folder.name)
         self._cue()
         self._match, self._match_from_t = match, self.feed.now() + STALE_S if self._stills else 0.0
         self.signals.ready()
+
+    def _put_away(self, match: LiveMatch) -> None:
+        self.filming.cut()
+        if match.catch_up():
+            match.close()
+        else:
+            self._unsaved.append(match)
+            self.signals.warn(
+                f"The match {match.folder.name} is not all saved yet. Make room on the disk before "
+                "you switch the referee off."
+            )
+
+    def _catch_up_now_and_then(self) -> None:
+        """Stores what a full disk held back, of matches in which nothing more happens to prompt it."""
+        if time.monotonic() - self._caught_up_s < SYNC_S:
+            return
+        self._caught_up_s = time.monotonic()
+        for match in [match for match in self._unsaved if match.catch_up()]:
+            self._unsaved.remove(match)
+            match.close()
+            self.signals.warn(f"The match {match.folder.name} is all saved now.")
+        if self._match and self.board.match and self.board.match.over:
+            self._match.catch_up()
 
     def _last_match(self) -> LiveMatch | None:
         """Resumes the last match. One that will not open is left alone: at boot there is nobody to ask."""

@@ -1,8 +1,11 @@
 """A match in forms that other programs open."""
 
+import os
 import zipfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from referee.errors import InputError
@@ -14,7 +17,7 @@ from referee.output.logs import call_lines
 from referee.output.report import report_page, single_page
 from referee.progress import Progress, unwatched
 from referee.store.database import image
-from referee.store.layout import CALLS, RECORD, REPORT
+from referee.store.layout import CALLS, RECORD, REPORT, is_report, is_signed
 from referee.store.reel import read_reel
 from referee.store.transcript import Transcript
 
@@ -28,6 +31,8 @@ _MEDIA_TYPES = {
     ".zip": "application/zip",
 }
 """By suffix. What `mimetypes` answers depends on the computer."""
+_BOX_HEADER_BYTES = 8
+"""An MP4 box begins with its length and its type."""
 
 Writer = Callable[[Path, History, Path, Progress], None]
 """Is given the match's folder, its history, and the file to write."""
@@ -41,6 +46,8 @@ class Export:
     about: str
     file_name: str
     write: Writer
+    is_at: Callable[[Path], bool]
+    """Whether that file is an export of this kind, which a new one may replace."""
     is_slow: bool = False
 
     @property
@@ -59,9 +66,43 @@ def export_called(name: str) -> Export:
     return found
 
 
-def _text(name: str, about: str, file_name: str, content: Callable[[History], bytes]) -> Export:
-    """An export that is made from the history alone."""
-    return Export(name, about, file_name, lambda _folder, history, out, _: write_whole(out, content(history)))
+def _text(
+    name: str, about: str, file_name: str, content: Callable[[History], bytes], signature: str
+) -> Export:
+    """An export that is made from the history alone, and has `signature` near its start."""
+
+    def write(_folder: Path, history: History, out: Path, _: Progress) -> None:
+        write_whole(out, content(history))
+
+    return Export(name, about, file_name, write, partial(is_signed, signature=signature))
+
+
+def _video(name: str, about: str, edit: Writer) -> Export:
+    """An export as MP4. It ends with a `free` box, which players skip, that tells it from a user's video."""
+    words = f"subbuteo-referee {name}".encode()
+    box = (_BOX_HEADER_BYTES + len(words)).to_bytes(4) + b"free" + words
+
+    def write(folder: Path, history: History, out: Path, progress: Progress) -> None:
+        edit(folder, history, out, progress)
+        with suppress(OSError), out.open("ab") as file:  # Without it, the video is only harder to replace.
+            file.write(box)
+
+    def is_at(path: Path) -> bool:
+        with suppress(OSError), path.open("rb") as file:
+            file.seek(-len(box), os.SEEK_END)
+            return file.read() == box
+        return False
+
+    return Export(name, about, f"{name}.mp4", write, is_at, is_slow=True)
+
+
+def _is_archive(path: Path) -> bool:
+    with (
+        suppress(OSError, ValueError, NotImplementedError, zipfile.BadZipFile),
+        zipfile.ZipFile(path) as archive,
+    ):
+        return archive.namelist()[:3] == [f"match/{name}" for name in (REPORT, CALLS, RECORD)]
+    return False
 
 
 def _page(folder: Path, history: History, out: Path, _: Progress) -> None:
@@ -86,15 +127,29 @@ def _archive(folder: Path, history: History, out: Path, progress: Progress) -> N
 
 
 _EXPORTS = (
-    Export("page", "The report as one file to send, without video", "report.html", _page),
-    Export("zip", "The whole report, with its film and clips", "report.zip", _archive, is_slow=True),
-    Export("highlights", "A video of the scores and close calls", "highlights.mp4", highlights, is_slow=True),
-    Export("annotated", "The whole video, with score and calls", "annotated.mp4", annotated, is_slow=True),
-    _text("calls-csv", "The calls, for a spreadsheet", "calls.csv", text.calls_csv),
-    _text("calls-json", "The calls, for a program", "calls.json", text.calls_json),
-    _text("statistics-csv", "The statistics, for a spreadsheet", "statistics.csv", text.statistics_csv),
-    _text("statistics-json", "The statistics, for a program", "statistics.json", text.statistics_json),
-    _text("subtitles", "The calls as subtitles for the recording", "calls.srt", text.subtitles_srt),
-    _text("subtitles-vtt", "The same, for a web page", "calls.vtt", text.subtitles_vtt),
+    Export("page", "The report as one file to send, without video", "report.html", _page, is_report),
+    Export(
+        "zip", "The whole report, with its film and clips", "report.zip", _archive, _is_archive, is_slow=True
+    ),
+    _video("highlights", "A video of the scores and close calls", highlights),
+    _video("annotated", "The whole video, with score and calls", annotated),
+    _text("calls-csv", "The calls, for a spreadsheet", "calls.csv", text.calls_csv, '"number","t","period"'),
+    _text("calls-json", "The calls, for a program", "calls.json", text.calls_json, '{\n "kind": "calls",'),
+    _text(
+        "statistics-csv",
+        "The statistics, for a spreadsheet",
+        "statistics.csv",
+        text.statistics_csv,
+        '"name","group","label"',
+    ),
+    _text(
+        "statistics-json",
+        "The statistics, for a program",
+        "statistics.json",
+        text.statistics_json,
+        '{\n "kind": "statistics",',
+    ),
+    _text("subtitles", "The calls as subtitles for the recording", "calls.srt", text.subtitles_srt, "1\n00:"),
+    _text("subtitles-vtt", "The same, for a web page", "calls.vtt", text.subtitles_vtt, "WEBVTT\n\n"),
 )
 EXPORTS: Mapping[str, Export] = {each.name: each for each in _EXPORTS}

@@ -8,10 +8,13 @@ from referee.app.live import filming
 from referee.app.live.match import AFTER_FULL_TIME_S
 from referee.output.speech.phrases import Notice
 from referee.rules import CallKind, InputKind
+from referee.store.repository import MatchRepository
+from referee.table import Game
 from referee.video import recorder
 from referee.video.recorder import Recorder, start_t
 from referee.video.recording import Recording
-from tests.app.live.rig import Evening, blank, calls_in
+from tests.app.live.rig import Evening, blank, calls_in, plain
+from tests.store.stock import files_in, filmed, stored
 from tests.video.live import PATIENCE_S
 
 pytestmark = pytest.mark.usefixtures("in_the_dark")
@@ -63,9 +66,9 @@ def test_taking_the_whistle_back_goes_on_in_the_same_video(tmp_path):
     assert [list(video) for video in levels_by_match_time(evening.play(script()).folder)] == [[0, 1, 2, 3]]
 
 
-def test_refereeing_waits_neither_for_room_to_be_made_nor_for_a_video_to_close(tmp_path, monkeypatch):
+def test_refereeing_waits_neither_for_the_disk_nor_for_a_video_to_close(tmp_path, monkeypatch):
     freed, waits, close = threading.Event(), [], Recorder.close
-    monkeypatch.setattr(filming, "make_room", lambda folder, keep: waits.append(freed.wait(PATIENCE_S)))
+    monkeypatch.setattr(filming, "free_bytes", lambda _: waits.append(freed.wait(PATIENCE_S)) or 1e12)
     monkeypatch.setattr(Recorder, "close", lambda self: (waits.append(freed.wait(PATIENCE_S)), close(self)))
     evening = Evening(tmp_path).start()
     first = evening.folder
@@ -85,10 +88,37 @@ def test_a_full_disk_is_said_aloud_once(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
     evening = Evening(tmp_path).start().play([blank(0.0), blank(0.1)])
     assert evening.notices == [Notice.READY, Notice.DISK_FULL]
-    assert evening.warnings == ["The video is no longer being saved: the disk is full. Play goes on."]
+    assert evening.warnings == ["The disk is short (0.0 GB free), so this match is not being filmed."]
+
+
+@pytest.mark.parametrize(
+    ("game", "free_gb", "is_filmed"),
+    [(Game.FOOTBALL, 1, False), (Game.FOOTBALL, 2, True), (Game.RUGBY, 2, False)],
+)
+def test_a_short_disk_costs_no_video_and_a_match_is_filmed_if_it_fits(
+    tmp_path, monkeypatch, game, free_gb, is_filmed
+):
+    old = filmed(stored(tmp_path / "matches" / "cup"))
+    stored(tmp_path / "matches" / "unfilmed")
+    before = files_in(old)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free_gb * 1e9))
+    evening = Evening(tmp_path, calibrated=plain(game)).start()
+    evening.tell(InputKind.SCORE, points=3)
+    evening.play([blank(0.0), blank(0.1)])
+    [warning] = evening.warnings
+    assert warning.endswith("delete old matches (cup), then empty the bin.")
+    assert (any(evening.folder.glob("*.mkv")), "not being filmed" not in warning) == (is_filmed, is_filmed)
+    assert (files_in(old), evening.match.state.score.home) == (before, 3)
+
+
+def test_a_short_disk_offers_the_bin_first(tmp_path, monkeypatch):
+    filmed(stored(tmp_path / "matches" / "cup"))
+    MatchRepository(tmp_path / "matches").delete("cup")
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1e9))
+    assert Evening(tmp_path).start().play([blank(0.0)]).warnings[0].endswith("To make room, empty the bin.")
 
 
 def test_another_fault_is_not_blamed_on_the_disk(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "Film", None)
+    monkeypatch.setattr(recorder, "MatchVideo", None)
     evening = Evening(tmp_path).start().play([blank(0.0)])
     assert (evening.notices, len(evening.warnings)) == ([Notice.READY], 1)
