@@ -71,7 +71,7 @@ def test_an_answered_question_can_be_judged_again_and_disputed(explanations, ans
 def test_an_unruly_match_full_of_doubts_is_stored_whole(seed):
     players = simulated(seed, 60, doubt=0.15, meddling=0.3)
     history, calls = history_of(players), [each.call for each in players.umpire.log.standing]
-    assert history.today == players.decisions
+    assert history.replayed.made == players.decisions
     assert [each.call for each in history.calls if each.stands and each.call not in calls] == []
     assert [step.after for step in history.steps()][-1].phase == players.state.phase
     assert all(("?" in in_words(call, NAMES)) is not call.sure for call in calls)
