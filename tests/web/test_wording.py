@@ -18,6 +18,7 @@ NEVER_ON_A_PAGE = (
     "app/review.py",  # Its flags are for records, folders and notes, which a page neither gives nor is given.
     "calibration/card_sheet.py",
     "disputes/scoring.py",
+    "files.py",  # A page never chooses where anything is written.
     "hardware/camera/",  # A missing driver can be mended only from a shell.
     "rulebook/choosing.py",  # Only a resumed record can be contradicted.
     "rulebook/pages.py",
