@@ -87,7 +87,7 @@ def test_two_phones_and_the_television_agree_and_one_that_lost_touch_catches_up(
     expect(other.locator("#lost")).to_be_hidden()
 
 
-def test_an_earlier_call_is_overruled(page):
+def test_an_earlier_call_is_overruled_and_restored(page):
     more(page, "Award…", "Goal")
     expect(points(page)).to_have_text(["1", "0"])
     more(page, "Sale")
@@ -96,18 +96,75 @@ def test_an_earlier_call_is_overruled(page):
     page.get_by_role("button", name="Goal to Bath").tap()
     page.locator("#sheet").get_by_role("button", name="Other team").tap()
     expect(points(page)).to_have_text(["0", "1"])
+    press(page, "Calls")
+    page.get_by_role("button", name="Goal to Sale").tap()
+    press(page, "Restore the first call")
+    expect(points(page)).to_have_text(["1", "0"])
 
 
-def test_a_pause_leaves_the_call_on_show_to_be_undone(page):
+def test_undo_reverses_exactly_the_last_action(page):
     more(page, "Award…", "Goal")
     expect(points(page)).to_have_text(["1", "0"])
     press(page, "Pause")
     expect(page.locator("#prompt")).to_have_text("Paused")
     expect(page.locator("#call-words")).to_contain_text("Goal to Bath")
+    press(page, "Other team")
+    expect(points(page)).to_have_text(["0", "1"])
     press(page, "Undo")
-    expect(points(page)).to_have_text(["0", "0"])
-    press(page, "Resume")
+    expect(points(page)).to_have_text(["1", "0"])
+    press(page, "Undo")
     expect(page.locator("#prompt")).not_to_have_text("Paused")
+    expect(points(page)).to_have_text(["1", "0"])
+
+    more(page, "Score…")
+    page.get_by_label("Bath", exact=True).fill("2")
+    page.get_by_label("Sale", exact=True).fill("3")
+    press(page, "Set the score")
+    expect(points(page)).to_have_text(["2", "3"])
+    expect(page.locator("#call-words")).to_have_text("Corrected.")
+    expect(page.locator("#overrules button:enabled")).to_have_text(["Undo"])
+    press(page, "Undo")
+    expect(points(page)).to_have_text(["1", "0"])
+
+
+def test_a_match_is_given_a_missed_goal_and_another_name_and_is_ended_at_half_time(live, page, phones):
+    television = phones.open(f"{live.url}/tv", TELEVISION)
+    press(page, "Pause")
+    press(page, "Resume")
+    press(page, "More")
+    press(page, "Retake")
+    expect(page.locator("#toast")).to_have_text("That does not apply now.")
+    expect(television.locator("#call-words")).to_have_text("")
+
+    more(page, "Bath")
+    expect(page.locator("#prompt")).to_contain_text("Bath: play")
+    more(page, "Missed score…")
+    page.get_by_role("radio", name="Sale").check()
+    page.get_by_label("Minutes", exact=True).fill("50")
+    press(page, "Add it")
+    expect(page.locator("#toast")).to_contain_text("before the match began")
+    page.get_by_label("Minutes", exact=True).fill("0")
+    press(page, "Add it")
+    expect(points(page)).to_have_text(["0", "1"])
+    expect(page.locator("#prompt")).to_contain_text("Bath: play")
+
+    more(page, "Rename a team…", "Sale")
+    page.get_by_label("New name").fill("Zoë")
+    press(page, "Rename")
+    for screen in (page, television):
+        expect(screen.locator("#call-words")).to_contain_text("Goal to Zoë")
+
+    more(page, "End the period", "End it")
+    expect(television.locator(".period")).to_have_text("Half time")
+    expect(page.locator("#overrules button:enabled")).to_have_text(["Undo", "Play on"])
+    more(page, "End the match", "End it")
+    expect(television.locator("#call-words")).to_have_text("Full time; won by Zoë.")
+    expect(page.locator("#overrules button:enabled")).to_have_text(["Undo"])
+    press(page, "Undo")
+    expect(television.locator("#call-words")).to_contain_text("Half time")
+    press(page, "Play on")
+    expect(television.locator(".period")).to_contain_text("First half")
+    expect(television.locator("#call-words")).not_to_contain_text("time")
 
 
 def test_the_match_goes_on_after_the_referee_is_killed(live, page):

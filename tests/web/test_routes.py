@@ -136,6 +136,26 @@ def test_rugby_has_its_own_plan_and_offers():
     assert "passing" in offers["declarations"]["home"]
     assert "advantage" not in offers["declarations"]["home"]
     assert {"try", "line_out", "corner"} & {each["award"] for each in offers["awards"]} == {"try"}
+    assert {"award": "drop_goal", "name": "drop goal"} in offers["scores"]
+
+
+@pytest.mark.parametrize(("rules", "ways"), [("football", [True, False]), ("fistf", [False])])
+def test_the_rules_say_which_awards_come_direct_or_indirect(rules, ways):
+    offers = offers_view(begin(rule_set(rules), scenery.plain_table().pitch, "play:home"), 0.0)
+    either = [(each["award"], each["direct"]) for each in offers["awards"] if each["direct"] is not None]
+    assert either == [("free_kick", direct) for direct in ways]
+
+
+def test_play_on_at_half_time_acts_on_the_score_that_is_on_show(phone):
+    kick_off(phone)
+    tell(phone, "has_ball", team="home")
+    tell(phone, "end_period")
+    missed = {"team": "away", "award": "goal", "when": phone.get("/api/time").json()["t"]}
+    showing = match_of(phone)
+    assert tell(phone, "missed_score", showing, **missed).json()["accepted"]
+    assert is_refusal(tell(phone, "missed_score", showing, **missed), 409)
+    assert tell(phone, "play_on", **match_of(phone)["overrules"]["play_on"]).json()["accepted"]
+    assert (match_of(phone)["score"]["away"], match_of(phone)["phase"]) == (0, "interval")
 
 
 def test_a_call_has_its_picture_and_an_infinite_margin_is_none(rig, phone):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from referee.match.ports import Decision
 from referee.match.scoresheet import Worded
 from referee.rules import CallKind, Prompt, State
-from referee.rules.engine.phases import awaits
+from referee.rules.engine.phases import Interval, awaits
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.football.offside import second_last_defender
 from referee.store.settings import Settings
@@ -53,6 +53,12 @@ class MatchBoard:
     layout: Layout
     """As last seen, which is fresher than the state's."""
     ghosts: tuple[Ghost, ...]
+
+    @property
+    def played_until_t(self) -> float:
+        """The match's time of the latest play: now, or the whistle if that has gone."""
+        phase = self.state.phase
+        return phase.whistle_t if isinstance(phase, Interval) else self.t
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

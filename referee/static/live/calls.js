@@ -7,19 +7,7 @@ import { openSheet } from "../widgets/sheet.js";
 import { millimetres, titled } from "../widgets/words.js";
 import { state, tell } from "./inputs.js";
 
-// Neither a refusal nor a pause should hide the call that the players are arguing over.
-const REFUSALS = ["not_allowed", "nothing_to_change"];
-const PAUSES = ["paused", "resumed"];
-
-const latestBut = (match, reasons) => match.calls.findLast((call) => !reasons.includes(call.reason));
-
-const shownCall = (match) => match.question ?? latestBut(match, [...REFUSALS, ...PAUSES]);
-
-/** What an overrule must add to hit the call on show. With no number, an undo would take back the pause. */
-export function aim(match) {
-  const call = shownCall(match);
-  return call && !call.notice && call.number !== latestBut(match, REFUSALS)?.number ? { call: call.number } : {};
-}
+export const shownCall = (match) => match.question ?? match.on_show;
 
 /** The referee keeps only the latest picture, so this one may have gone by the time it is asked for. */
 function pictureOf(match, call, instead = () => {}) {
@@ -57,10 +45,11 @@ function openCall(call) {
     call.has_picture && pictureOf(match, call),
     marginOf(call),
     call.rule && clauseOf(call.rule),
-    !call.notice && [
+    call.overrules.length > 0 && [
       !isLatest && html("p", { class: "quiet small" }, "If you change it, everything since is judged again."),
       !call.sure && verdicts("yes", "no"),
-      verdicts("undo", "other_team", "play_on"),
+      verdicts(...call.overrules),
+      call.overruled && button("Restore the first call", () => tell("restore", { call: call.number })),
     ],
   );
 }
@@ -70,7 +59,7 @@ export function openEarlierCalls() {
   const items = state.board.match.calls.map((call) => html("li", {}, button(row(call), () => openCall(call))));
   openSheet(
     "Earlier calls",
-    html("p", { class: "quiet" }, items.length ? "Tap one to read its rule or overrule it." : "No calls yet."),
+    html("p", { class: "quiet" }, items.length ? "Tap one to read its rule, overrule it or restore it." : "No calls yet."),
     html("ol", { class: "earlier" }, items.reverse()),
   );
 }
@@ -84,12 +73,12 @@ function clauseLine(rule) {
 export function showLastCall(match) {
   const call = shownCall(match);
   const asking = Boolean(match.question);
-  if (!changed(byId("call"), [match.name, call, asking])) return;
+  if (!changed(byId("call"), [match.name, call, asking, match.calls.length > 0])) return;
   byId("call").classList.toggle("asking", asking);
   byId("answers").hidden = !asking;
   byId("call-facts").hidden = asking;
   byId("call-words").classList.toggle("quiet", !call);
-  writeToFit(byId("call-words"), call?.words ?? "No calls yet.", 56, 78);
+  writeToFit(byId("call-words"), call?.words ?? (match.calls.length ? "No call to show." : "No calls yet."), 56, 78);
   byId("call-look").disabled = !call?.has_picture && !call?.rule;
   const withoutPicture = () => fill(byId("call-look"), "Read the rule");
   if (call?.has_picture) fill(byId("call-look"), pictureOf(match, call, withoutPicture));

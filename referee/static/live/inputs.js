@@ -7,12 +7,12 @@ import { closeSheet, confirmFirst, toast, toastRefusal } from "../widgets/sheet.
 export const state = { board: null };
 
 /** Sends an input. It names what this phone has seen, so that the referee can refuse a tap that was meant for an older call. */
-export async function tell(input, details = {}) {
+export async function tell(input, details = {}, ifRefused = null) {
   const { name, seen } = state.board.match;
   closeSheet();
   try {
     const { accepted, words } = await post("input", { input, match: name, seen, ...details });
-    if (!accepted) toast(words.join(" ") || "That does not apply now.");
+    if (!accepted) toast(ifRefused || words.join(" ") || "That does not apply now.");
   } catch (error) {
     toastRefusal(error);
   }
@@ -29,6 +29,6 @@ export function startMatch(choices = {}) {
       .catch(toastRefusal);
   }
   if (!match || match.over) return start();
-  const consequence = "It is not over. Its record is kept, but you cannot come back to it.";
+  const consequence = "You cannot come back to it. It is kept as unfinished, and counts only if you end it in the library.";
   return confirmFirst("Abandon this match?", consequence, "Abandon it", start);
 }

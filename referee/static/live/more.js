@@ -1,12 +1,12 @@
 // The More sheet: everything that is not needed at every flick.
 
 import { getOnce } from "../shared/api.js";
-import { button, html } from "../widgets/elements.js";
+import { button, html, nameOf } from "../widgets/elements.js";
 import { invite } from "../widgets/invite.js";
 import { closeSheet, confirmFirst, openSheet, toastRefusal } from "../widgets/sheet.js";
 import { titled } from "../widgets/words.js";
 import { canKeepAwake } from "./connection.js";
-import { openAppeal, openAward, openCards, openClock, openScore, sideBySide } from "./corrections.js";
+import { openAppeal, openAward, openCards, openClock, openMissedScore, openRename, openScore, sideBySide } from "./corrections.js";
 import { startMatch, state, tell } from "./inputs.js";
 import { declarationButton, declarations } from "./pad.js";
 import { turnPlan } from "./plan.js";
@@ -28,6 +28,11 @@ function endPeriod(match) {
   confirmFirst(`End the ${match.clock.name}?`, "The whistle goes now.", "End it", () => tell("end_period"));
 }
 
+function endMatch(match) {
+  const score = `${nameOf(match, "home")} ${match.score.home}–${match.score.away} ${nameOf(match, "away")}`;
+  confirmFirst("End the match?", `It is full time now, with the score as it stands: ${score}.`, "End it", () => tell("end_match"));
+}
+
 function showMore(book) {
   const { match } = state.board;
   const rules = book.rule_sets.find(({ name }) => name === match.rules);
@@ -47,6 +52,7 @@ function showMore(book) {
       button("Award…", () => openAward(state.board.match)),
       button("Appeal…", () => openAppeal(state.board.match, rules.appeals)),
       button("Score…", () => openScore(state.board.match)),
+      button("Missed score…", () => openMissedScore(state.board.match)),
       button("Clock…", () => openClock(state.board.match)),
       plain("retake"),
       button("Ends…", () => openEnds(match)),
@@ -54,9 +60,10 @@ function showMore(book) {
     ),
     section(
       "The match",
-      match.phase === "interval"
-        ? button("Carry on the period", () => tell("resume"))
-        : button("End the period", () => endPeriod(match)),
+      match.can_carry_on && button("Carry on the period", () => tell("resume")),
+      match.phase !== "interval" && button("End the period", () => endPeriod(match)),
+      !match.over && button("End the match", () => endMatch(state.board.match)),
+      button("Rename a team…", () => openRename(state.board.match)),
       button("New match", () => startMatch()),
       button("The toss…", () => openToss(match)),
       plain("extra_time"),

@@ -4,7 +4,7 @@ import { all, byId } from "../shared/dom.js";
 import { button, changed, fill, html, nameOf, swatch } from "../widgets/elements.js";
 import { toast } from "../widgets/sheet.js";
 import { TEAMS, titled } from "../widgets/words.js";
-import { aim } from "./calls.js";
+import { shownCall } from "./calls.js";
 import { state, tell } from "./inputs.js";
 
 const SETTLE_MS = 450; // A tap that lands sooner was aimed at what was there before.
@@ -25,7 +25,7 @@ function settle(row) {
 function tapped({ currentTarget }) {
   if (currentTarget.hasAttribute("aria-disabled")) return toast("That has just changed. Look, then tap again.");
   const { input, team } = currentTarget.dataset;
-  return tell(input, team ? { team } : aim(state.board.match));
+  return tell(input, team ? { team } : state.board.match.overrules[input]);
 }
 
 export function declarationButton(match, team, input) {
@@ -57,7 +57,8 @@ function showDeclarations(match) {
 
 export function showPad(match) {
   const latest = match.calls.findLast((call) => !call.notice)?.number;
-  if (changed(byId("overrules"), [match.name, latest])) settle(byId("overrules"));
+  if (changed(byId("overrules"), [match.name, latest, shownCall(match)?.number])) settle(byId("overrules"));
+  for (const each of all("[data-of-call]")) each.disabled = !(each.dataset.input in match.overrules);
   if (changed(byId("answers"), [match.name, match.question?.number])) settle(byId("answers"));
   showDeclarations(match);
 }

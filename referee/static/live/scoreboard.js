@@ -46,9 +46,10 @@ function standing(match, team) {
   return match.flicks?.used ? `Touch ${match.flicks.used} of ${match.flicks.of}` : "To play";
 }
 
-function period({ clock, over, paused, shots }) {
+function period({ clock, over, paused, shots, phase }) {
   if (over) return "Full time";
   if (shots.length) return "Shoot-out";
+  if (phase === "interval") return clock.period === 1 ? "Half time" : `End of\n${clock.name}`;
   const length = clock.timed ? `of ${clockTime(clock.length_s + clock.added_s)}` : "your own time";
   return `${paused ? "Paused" : length}\n${capitalised(clock.name)}`;
 }

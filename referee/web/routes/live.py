@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response, WebSocket
 
-from referee.app.live.board import Board, measure
+from referee.app.live.board import Board, MatchBoard, measure
 from referee.app.live.inbox import answer
 from referee.app.live.session import Session
 from referee.errors import InputError
@@ -29,6 +29,7 @@ _ONCE_ONLY = {
     *OVERRULES,
     *CARDS,
     InputKind.AWARD,
+    InputKind.MISSED_SCORE,
     InputKind.APPEAL,
     InputKind.RETAKE,
     InputKind.END_PERIOD,
@@ -74,9 +75,12 @@ def detail_routes(session: Session) -> APIRouter:
 
     @routes.get("/api/measure")
     def measurements() -> View:
-        if (match := session.board.match) is None:
-            raise RefusedError(HTTPStatus.CONFLICT, "There is no match under way.")
-        return measurements_view(measure(match))
+        return measurements_view(measure(_under_way(session.board)))
+
+    @routes.get("/api/time")
+    def time_of_play() -> View:
+        """What a missed score is timed back from. The board leaves it out, since it is always changing."""
+        return {"t": _under_way(session.board).played_until_t}
 
     @routes.get("/api/calls/{number}.jpg")
     def call_picture(number: int) -> Response:
@@ -132,6 +136,12 @@ def playing_routes(session: Session) -> APIRouter:
         return manner.model_dump(mode="json")
 
     return routes
+
+
+def _under_way(board: Board) -> MatchBoard:
+    if board.match is None:
+        raise RefusedError(HTTPStatus.CONFLICT, "There is no match under way.")
+    return board.match
 
 
 def _name(board: Board) -> str | None:

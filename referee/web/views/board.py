@@ -5,10 +5,11 @@ import re
 
 from referee.app.live.board import Board, Ghost, MatchBoard, Measurements
 from referee.app.live.session import Session
-from referee.match.scoresheet import Worded
-from referee.rules import NOTICES, CallKind, Input, InputKind, State, in_words
-from referee.rules.engine.periods import winner
-from referee.rules.engine.phases import OpenPlay, Phase, Restart
+from referee.match.ports import Decision
+from referee.rules import NOTICES, Call, CallKind, Input, InputKind, State, Trait, in_words, is_ruling, step
+from referee.rules.engine.periods import cut_short, winner
+from referee.rules.engine.phases import Interval, OpenPlay, Phase, Restart
+from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.football.fouls import TOUCHES_RUNNING
 from referee.rules.wording import RESTART_NAMES
 from referee.table import Piece, Position, Team
@@ -16,13 +17,16 @@ from referee.web.views import View, mm, point
 from referee.web.views.table import look_view, table_view
 
 CARDS = frozenset({InputKind.YELLOW_CARD, InputKind.ORANGE_CARD, InputKind.RED_CARD})
+_WAYS = {True: "direct ", False: "indirect ", None: ""}
+"""What goes before an award's name, by its `direct`."""
 
 
 def scoreboard_view(board: Board) -> View:
     """What anybody on the network may see: no more than a spectator could read off a scoreboard."""
     if (match := board.match) is None:
         return {"match": None}
-    return {"match": {**standing_view(match), "call": match.on_show.words if match.on_show else None}}
+    words = _words(match, match.on_show.decision.call) if match.on_show else None
+    return {"match": {**standing_view(match), "call": words}}
 
 
 def standing_view(match: MatchBoard) -> View:
@@ -59,6 +63,7 @@ def offers_view(state: State, t: float) -> View:
     return {
         "declarations": {team: _declarations(state, t, team) for team in Team},
         "awards": _awards(state, t),
+        "scores": [{"award": kind, "name": _name_of(kind, state)} for kind in state.rules.points],
     }
 
 
@@ -73,12 +78,25 @@ def _declarations(state: State, t: float, team: Team) -> list[InputKind]:
 
 def _awards(state: State, t: float) -> list[View]:
     rules, scene = state.rules, state.scene_at(t)
-    names = {**RESTART_NAMES, **rules.terms}
     return [
-        {"award": kind, "name": names.get(kind, kind.replace("_", " "))}
+        {"award": kind, "direct": direct, "name": _WAYS[direct] + _name_of(kind, state)}
         for kind in CallKind
         if kind not in NOTICES and rules.follows(scene, kind, state.phase.team, scene.ball_at) is not None
+        for direct in _ways_of(kind, state, t)
     ]
+
+
+def _ways_of(kind: CallKind, state: State, t: float) -> list[bool | None]:
+    """Whether these rules give an award direct, indirect or either way. For most it is None: neither."""
+    if not kind.has(Trait.FOUL):
+        return [None]
+    tries = (Input(t, InputKind.AWARD, state.phase.team, award=kind, direct=each) for each in (True, False))
+    given = {call.direct for said in tries for call in step(state, said)[1] if call.kind is kind}
+    return [direct for direct in _WAYS if direct in given] or [None]
+
+
+def _name_of(kind: CallKind, state: State) -> str:
+    return state.rules.terms.get(kind) or RESTART_NAMES.get(kind, kind.replace("_", " "))
 
 
 def seen(match: MatchBoard) -> str:
@@ -114,7 +132,6 @@ class BoardView:
         state, question, declared = match.state, match.question, match.state.ledger.declaration
         if self._offers is None or self._offers[0] is not state:
             self._offers = state, offers_view(state, match.t)
-        asked = question and Worded(question, in_words(question.call, match.names, state.rules.terms))
         return {
             "name": match.name,
             "seen": seen(match),
@@ -125,18 +142,20 @@ class BoardView:
             **_phase(state.phase),
             "home_attacks": int(state.home_attacks),
             "blind": state.blind,
+            "can_carry_on": cut_short(state) is not None,
             "prompt": {"words": match.prompt.words, "team": match.prompt.team},
-            "calls": [self._call(match, worded) for worded in match.calls],
-            "on_show": self._call(match, match.on_show) if match.on_show else None,
-            "question": self._call(match, asked) if asked else None,
+            "calls": [self._call(match, decision) for decision, _ in match.calls],
+            "on_show": self._call(match, match.on_show.decision) if match.on_show else None,
+            "overrules": _overrules_on_show(match),
+            "question": self._call(match, question) if question else None,
             "pieces": [_piece(piece, position) for piece, position in match.layout.items()],
             "ghosts": [_ghost(ghost) for ghost in match.ghosts],
             "declared": {"team": declared.team, "input": declared.kind} if declared else None,
             **self._offers[1],
         }
 
-    def _call(self, match: MatchBoard, worded: Worded) -> View:
-        number, call = worded.decision.number, worded.decision.call
+    def _call(self, match: MatchBoard, decision: Decision) -> View:
+        number, call = decision.number, decision.call
         return {
             "number": number,
             "t": round(float(call.t), 2),
@@ -144,10 +163,11 @@ class BoardView:
             "team": call.team,
             "sure": bool(call.sure),
             "notice": call.kind in NOTICES,
-            "overruled": call.amends is not None,
+            "overruled": _is_overruled(call, match.state),
+            "overrules": _overrules(call),
             "rule": call.rule,
             "reason": call.reason,
-            "words": worded.words,
+            "words": _words(match, call),
             "at": point(call.at),
             "margin_mm": mm(call.margin_mm),
             "gap_mm": mm(call.gap_mm),
@@ -165,6 +185,45 @@ def measurements_view(measured: Measurements) -> View:
         "attackers": measured.attackers,
         "towards": int(measured.towards),
     }
+
+
+def _words(match: MatchBoard, call: Call) -> str:
+    """A call in words, with the teams' names as they are now."""
+    return in_words(call, match.names, match.state.rules.terms)
+
+
+def _is_overruled(call: Call, state: State) -> bool:
+    """Whether the players have changed or answered a call, and not restored it since."""
+    verdicts = state.verdicts.get(call.amends, ()) if call.amends else ()
+    return bool(verdicts) and verdicts[-1].kind is not InputKind.RESTORE
+
+
+def _overrules(call: Call) -> list[InputKind]:
+    """Those of Other team and Play on that apply to a call, given its number."""
+    if not is_ruling(call):
+        return []
+    return [InputKind.OTHER_TEAM] + [InputKind.PLAY_ON] * (call.kind is not CallKind.PLAY_ON)
+
+
+def _overrules_on_show(match: MatchBoard) -> View:
+    """Those of Other team and Play on that would act on the call on show, each with what to send with it."""
+    if match.on_show is None or (match.question and match.question.number != match.on_show.decision.number):
+        return {}
+    number, call, state = match.on_show.decision.number, match.on_show.decision.call, match.state
+    offered: View = {kind: {} for kind in _overrules(call)}
+    if call.kind is CallKind.PLAY_ON and isinstance(state.phase, Restart | Interval):
+        return {}  # The ball is dead, so there is no possession to hand over.
+    if call.kind is CallKind.SHOOT_OUT and not is_ruling(call) and not is_shoot_out(state.phase):
+        return {}  # The shoot-out has been taken back.
+    if call.kind not in NOTICES and not is_ruling(call):
+        offered[InputKind.OTHER_TEAM] = {}  # It only names the side to play.
+    if cut_short(state):
+        # With no number, Play on now takes the whistle back, whatever is on show.
+        if InputKind.PLAY_ON in offered:
+            offered[InputKind.PLAY_ON] = {"call": number}
+        elif call.kind.has(Trait.ENDS_PERIOD) or call.kind is CallKind.SHOOT_OUT:
+            offered[InputKind.PLAY_ON] = {}
+    return offered
 
 
 def _phase(phase: Phase) -> View:
