@@ -205,7 +205,8 @@ class StandIn:
             return route.fulfill(status=409, json={"error": self.refusal})
         if action == "corrections":
             assert said["revision"] == history_of(self.match).revision
-            self.match.say(said["input"], said.get("team"), call=said.get("call"), points=said.get("points"))
+            score = tuple(said["score"]) if "score" in said else None
+            self.match.say(said["input"], call=said.get("call"), score=score)
         return route.fulfill(json={"name": "again", "revision": history_of(self.match).revision})
 
 
@@ -244,6 +245,7 @@ def test_a_served_match_is_corrected_in_place_disputed_and_judged_again(phones):
         page.get_by_role("spinbutton", name=name).fill(points)
     press(page, "Save the score")
     expect(page.locator(".points")).to_have_text(["3", "2"])
+    assert server.posted[-1]["score"] == [3, 2]
 
     press(page, "Judge again")
     page.get_by_role("radio", name="Strict").check()

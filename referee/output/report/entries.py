@@ -136,13 +136,13 @@ def answers_to(history: History, listed: Listed, first: Listed) -> Answers | Non
     else:
         prompt = "Do you both see it otherwise?"
         labels[InputKind.NO] = _OTHERWISE.get(listed.call.kind, "It was a try")
-        if listed.words != first.words:
-            labels[InputKind.YES] = "Restore the first call"
-    return Answers(
-        prompt,
-        tuple((kind, labels[kind]) for kind in listed.corrections if kind in labels),
-        can_be_disputed=listed.call.reason not in (Reason.AWARDED, Reason.RETAKE),
-    )
+    if first.call.reason is Reason.AWARDED and listed.call.points:
+        labels[InputKind.PLAY_ON] = "Take it off"
+    buttons = [(kind, labels[kind]) for kind in listed.corrections if kind in labels]
+    if listed.call.amends and _award_of(listed.call) != _award_of(first.call):
+        buttons.append((InputKind.RESTORE, "Restore the first call"))
+    is_the_players = {listed.call.reason, first.call.reason} & {Reason.AWARDED, Reason.RETAKE}
+    return Answers(prompt, tuple(buttons), can_be_disputed=not is_the_players)
 
 
 def headline_of(listed: Listed) -> str:
@@ -166,6 +166,11 @@ def with_pictures_inside(entries: Sequence[CallEntry], folder: Path) -> list[Cal
     return [replace(entry, close_up=inside.get(entry.listed.number), clip=None) for entry in entries]
 
 
+def _award_of(call: Call) -> tuple[object, ...]:
+    """What a call gives and why, whether it was asked or stated."""
+    return call.kind, call.team, call.reason, call.direct
+
+
 def _other_team(history: History, call: Call, first: Call) -> str:
     """A conversion that the players gave has no kick to have missed, and changes sides like any call."""
     if (call.kind is CallKind.CONVERSION and first.reason is not Reason.AWARDED) or call.team is None:
@@ -183,6 +188,8 @@ def _entry(
 ) -> CallEntry:
     call = listed.call
     own = next((each for each in (listed, *reversed(replaced)) if not each.call.amends), listed)
+    # An added score has no layout, so without a picture its diagram would be a bare pitch.
+    is_bare = bool(own.call.points) and not (own.call.evidence.layout or reel.close_up(call))
     return CallEntry(
         listed=listed,
         kind=kind_of(call),
@@ -192,7 +199,7 @@ def _entry(
         is_close=is_close(own.call),
         closeness=closeness_of(history, own.call),
         unseen=unseen,
-        diagram=diagram_of(own.call, history.table.pitch),
+        diagram=None if is_bare else diagram_of(own.call, history.table.pitch),
         close_up=reel.close_up(call),
         clip=reel.clip(call),
         answers=answers_to(history, listed, own),

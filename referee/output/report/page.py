@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from referee.match.history import History
+from referee.match.scoresheet import LONGEST_NAME
 from referee.output import wording
 from referee.output.pictures.marks import is_drawn_beneath
 from referee.output.report import assets, charts
@@ -85,6 +86,7 @@ def _template() -> Template:
         Trait=Trait,
         SIGNATURE=Markup(REPORT_SIGNATURE),
         KIND_LABELS=KIND_LABELS,
+        LONGEST_NAME=LONGEST_NAME,
         LEVELS=level_meanings(),
         OPTIONS=OPTIONS,
         SETTINGS=SETTINGS,

@@ -36,8 +36,10 @@ def cited_clauses(history: History) -> Mapping[str, Cited]:
 
 @dataclass(frozen=True, slots=True)
 class Forms:
-    """The choices in the forms for judging a match again and for disputing a call."""
+    """The choices in the forms for adding a score, judging a match again and disputing a call."""
 
+    scores: Mapping[CallKind, str]
+    """The ways of scoring, with their labels."""
     rule_sets: tuple[RuleSet, ...]
     options: tuple[Option, ...]
     verdicts: Mapping[CallKind, str]
@@ -48,11 +50,13 @@ def forms_for(history: History) -> Forms:
     rules, state = history.rules, history.state
     rule_sets = {name: each for name, each in RULE_SETS.items() if each.game is rules.game}
     scene, made = state.scene_at(history.end_t), {each.call.kind for each in history.calls}
+    labels = {kind: capitalised(rules.terms.get(kind, titled(kind))) for kind in CallKind}
     return Forms(
+        scores={kind: labels[kind] for kind in rules.points},
         rule_sets=tuple(rule_sets.values()),
         options=tuple(option for option in OPTIONS.values() if rule_sets.keys() & option.offered_in),
         verdicts={
-            kind: capitalised(rules.terms.get(kind, titled(kind)))
+            kind: labels[kind]
             for kind in CallKind
             if kind not in NOTICES
             and kind is not CallKind.PLAY_ON

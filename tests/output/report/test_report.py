@@ -152,7 +152,16 @@ def test_a_corrected_call_keeps_the_first_beside_it_with_its_measurement():
     assert call.one("del", id="call-1").text.endswith("Out by 7 mm. Throw-in to blue.")
     assert call.one(having="words").text == "Overruled. Throw-in to red."
     assert "The margin was 7.0 mm" in call.text
-    assert answers(page, 2)["yes"] == "Restore the first call"
+    assert answers(page, 2)["restore"] == "Restore the first call"
+
+
+def test_an_answered_question_can_be_restored_and_a_restored_call_cannot():
+    served, answered = ServedAt("final"), out_by(0.4).say("no", call=1)
+    assert "restore" in answers(page_of(answered, served), 2)
+    restored = history_of(answered.say("restore", call=2))
+    [entry] = entries_of(restored, Reel())
+    assert entry.call.kind is CallKind.THROW_IN
+    assert InputKind.RESTORE not in dict(entry.answers.labels)
 
 
 def test_a_call_that_falls_with_another_stays_struck_through():

@@ -1,4 +1,4 @@
-// What a served report can do: correct a call or the score, judge the match again, and save a dispute.
+// What a served report can do: mend the match, judge it again, and save a dispute.
 
 const NOTICE_MS = 6000;
 /** How long a dispute's file is held. The browser has long since taken it by then. */
@@ -56,8 +56,8 @@ onClick("dialog .cancel", (button) => button.closest("dialog").close());
  * Loads the corrected page, and carries the reader's place over to it.
  * It never resolves, so that whatever is waiting on it stays switched off until the new page comes.
  */
-function reloadAt(row) {
-  const place = { filters: chosenFilters(), playhead, row: row?.id, top: row?.getBoundingClientRect().top };
+function reloadAt(row, done = "Corrected.") {
+  const place = { done, filters: chosenFilters(), playhead, row: row?.id, top: row?.getBoundingClientRect().top };
   history.scrollRestoration = "manual";
   history.replaceState({ place }, "", location.pathname);
   location.reload();
@@ -76,7 +76,7 @@ function returnTo(place) {
   }
   // The browser has done with scrolling by then, and may remember the place for Back and Reload again.
   addEventListener("pageshow", () => setTimeout(() => (history.scrollRestoration = "auto")), { once: true });
-  announce(`Corrected. The score is ${byId("notice").dataset.score}.`);
+  announce(`${place.done} The score is ${byId("notice").dataset.score}.`);
 }
 
 if (history.state?.place) returnTo(history.state.place);
@@ -95,9 +95,34 @@ onClick("[data-say]", (button) => {
 });
 
 onSubmit("set-score", async (form) => {
-  const changed = all("input", form).filter((input) => input.valueAsNumber !== Number(input.defaultValue));
-  for (const input of changed) await correct({ input: "score", team: input.name, points: input.valueAsNumber });
-  if (changed.length) await reloadAt(null);
+  const inputs = all("input", form);
+  if (inputs.every((input) => input.valueAsNumber === Number(input.defaultValue))) return;
+  await correct({ input: "both_scores", score: inputs.map((input) => input.valueAsNumber) });
+  await reloadAt(null);
+});
+
+onClick('[data-opens="add-score"]', () => {
+  const { minutes, seconds } = byId("add-score").querySelector("form").elements;
+  setPlaying(false);
+  [minutes.value, seconds.value] = clockTime(playhead.t, 1).split(":").map(Number);
+});
+
+onSubmit("add-score", async ({ elements: { team, award, minutes, seconds } }) => {
+  const when = 60 * minutes.valueAsNumber + seconds.valueAsNumber;
+  if (when > match.to_t) throw new Refusal(`The replay ends at ${clockTime(match.to_t)}. Give an earlier time.`, 0);
+  await correct({ input: "missed_score", team: team.value, award: award.value, when });
+  playhead.t = when;
+  await reloadAt(null, "Added.");
+});
+
+onSubmit("end", async () => {
+  await correct({ input: "end_match" });
+  await reloadAt(null, "Full time.");
+});
+
+onSubmit("rename", async ({ elements: { team, called } }) => {
+  await postForMatch("names", { team: team.value, name: called.value });
+  await reloadAt(null, "Renamed.");
 });
 
 onClick('#judge [name="rules"]', ({ value, form }) => {
