@@ -4,6 +4,7 @@ import { polling, request, unlessRefusal } from "../shared/api.js";
 import { byId, write } from "../shared/dom.js";
 import { invite } from "../widgets/invite.js";
 import { closeSheet } from "../widgets/sheet.js";
+import { showBin, showShortage } from "./bin.js";
 import { isInHand, onWorkChanged, showWork } from "./jobs.js";
 import { showMatchSheet } from "./match-sheet.js";
 import { showMatches, showRivalries } from "./results.js";
@@ -12,8 +13,11 @@ import { UPLOAD, showUpload } from "./upload.js";
 const ASK_EVERY_MS = 700;
 const LISTING_MS = 120_000; // Each match that is new to the library is judged once.
 let library = null;
+let bin = null;
 let work = { jobs: [], uploads: [] };
 let ended = null;
+
+const listing = (path) => request(path, { patienceMs: LISTING_MS });
 
 const isChosen = ({ name }) => location.hash === `#${encodeURIComponent(name)}`;
 
@@ -23,7 +27,9 @@ function show() {
   showWork(work, library);
   showMatches(library.matches);
   showRivalries(library.head_to_head);
-  showMatchSheet(library.matches.find(isChosen), library.exports, work.jobs);
+  showMatchSheet(library.matches.find(isChosen), library.exports, work.jobs, bin.is_owner);
+  showBin(bin);
+  showShortage(bin, library.matches);
 }
 
 /** The list is costly, and changes when a job ends. */
@@ -31,7 +37,7 @@ async function catchUp() {
   try {
     const latest = await request("jobs");
     const now = String(latest.jobs.filter((job) => !isInHand(job)).map(({ id }) => id));
-    if (now !== ended) library = await request("matches", { patienceMs: LISTING_MS });
+    if (now !== ended) [library, bin] = await Promise.all([listing("matches"), listing("bin")]);
     [work, ended] = [latest, now];
     byId("trouble").hidden = true;
     show();

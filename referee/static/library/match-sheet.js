@@ -1,6 +1,6 @@
-// The sheet for one match: its report, its film, its exports, and deleting it.
+// The sheet for one match: its report, its film, its exports, and ending, choosing or deleting it.
 
-import { remove } from "../shared/api.js";
+import { post, remove } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { button, changed, html } from "../widgets/elements.js";
 import { confirmFirst, openSheet } from "../widgets/sheet.js";
@@ -30,10 +30,25 @@ function exportOf(match, jobs, { name, about, file_name, is_slow }) {
   return html("a", { class: "button export", href: `/api/${path}`, download: true }, label);
 }
 
-function deleteFirstAsking(match) {
+export function deleteFirstAsking(match) {
   leave();
-  const consequence = `${titleOf(match)}, ${dateOf(match)}. Its record, report and video go for good.`;
+  const consequence = `${titleOf(match)}, ${dateOf(match)}. It goes to the bin with its report and video, and can be restored from there.`;
   confirmFirst("Delete this match?", consequence, "Delete it", () => thenRefresh(remove(pathOf(match))));
+}
+
+function endFirstAsking(match) {
+  leave();
+  const consequence = `It will count as finished, with the score as it stands: ${titleOf(match)}.`;
+  confirmFirst("End the match?", consequence, "End it", () => thenRefresh(post(`${pathOf(match)}/end`)));
+}
+
+function mending(match) {
+  const end = labelled("End the match…", "It is unfinished, so it is left out of head to head.");
+  const choose = labelled("Make this one count", "Head to head now goes by another judgement of this match.");
+  return [
+    !match.result.finished && !match.in_play && button(end, () => endFirstAsking(match), { class: "export" }),
+    !match.counts && button(choose, () => thenRefresh(post(`${pathOf(match)}/choose`)), { class: "export" }),
+  ];
 }
 
 function canExport(match, { is_slow, media_type }) {
@@ -45,6 +60,7 @@ function offers(match, exports, jobs) {
   const film = labelled("Make the film", "The report has diagrams until it has its video and close-ups.");
   return [
     html("a", { class: "button primary", href: reportOf(match.name) }, "See the report"),
+    mending(match),
     match.lacks_film && !match.in_play && slowly(jobs, "film", "Making the film", film, `${pathOf(match)}/film`),
     html("h3", {}, "Export"),
     html("div", { class: "stack" }, exports.filter((each) => canExport(match, each)).map((each) => exportOf(match, jobs, each))),
@@ -52,18 +68,18 @@ function offers(match, exports, jobs) {
   ];
 }
 
-export function showMatchSheet(match, exports, allJobs) {
+export function showMatchSheet(match, exports, allJobs, isOwner) {
   if (!match) return;
   const { result } = match;
   const jobs = allJobs.filter(({ subject }) => subject === match.name);
-  if (changed(sheet, [match, jobs.map(({ id, state }) => [id, state])])) {
+  if (changed(sheet, [match, isOwner, jobs.map(({ id, state }) => [id, state])])) {
     const facts = [dateOf(match), result && lasting(result.length_s), result && counted(result.calls, "call"), sized(match.size_bytes)];
     const scrolled = sheet.open ? sheet.scrollTop : 0;
     openSheet(
       titleOf(match),
       html("p", { class: "quiet" }, facts.filter(Boolean).join(" · ")),
       result && offers(match, exports, jobs),
-      !match.is_outside && !match.in_play && button("Delete…", () => deleteFirstAsking(match)),
+      isOwner && !match.is_outside && !match.in_play && button("Delete…", () => deleteFirstAsking(match)),
     );
     sheet.scrollTop = scrolled;
   }

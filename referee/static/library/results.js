@@ -22,6 +22,9 @@ function scoreLine(result, team) {
   return html("span", { class: "team" }, badge(result, team), html("span", { class: "points" }, score));
 }
 
+/** Whether the library has another judgement of the same match. */
+const isJudgedTwice = (match, matches) => Boolean(match.repeats) || matches.some(({ repeats }) => repeats === match.name);
+
 function remarks({ result, in_play, repeats, is_outside }) {
   const words = [
     in_play ? "In play" : !result.finished && "Unfinished",
@@ -33,7 +36,10 @@ function remarks({ result, in_play, repeats, is_outside }) {
   return words.filter(Boolean).join(" · ");
 }
 
-function about(match) {
+const counting = ({ counts }) =>
+  html("span", { class: counts ? "counts small" : "ask small" }, counts ? "This judgement counts" : "Another judgement counts");
+
+function about(match, matches) {
   const { result } = match;
   const date = html("span", { class: "quiet small" }, dateOf(match));
   if (!result) {
@@ -46,6 +52,7 @@ function about(match) {
     date,
     TEAMS.map((team) => scoreLine(result, team)),
     html("span", { class: "quiet small" }, remarks(match)),
+    isJudgedTwice(match, matches) && counting(match),
     result.open_questions > 0 && html("span", { class: "ask small" }, counted(result.open_questions, "open question")),
   );
 }
@@ -55,7 +62,7 @@ export function showMatches(matches) {
   if (!changed(byId("matches"), matches)) return;
   const more = (match) =>
     html("a", { class: "button pill", href: `#${encodeURIComponent(match.name)}`, "aria-label": `More: ${titleOf(match)}` }, "More");
-  fill(byId("matches"), matches.map((match) => html("li", { class: "card match" }, about(match), more(match))));
+  fill(byId("matches"), matches.map((match) => html("li", { class: "card match" }, about(match, matches), more(match))));
 }
 
 function rivalry({ name, opponent, game, played, won, drawn, lost, scored, conceded }) {

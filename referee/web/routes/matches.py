@@ -1,4 +1,4 @@
-"""The stored matches: listing, reading, correcting, exporting and deleting them."""
+"""The stored matches: listing, reading, correcting, exporting and deleting them, and the bin."""
 
 from functools import partial
 from http import HTTPStatus
@@ -15,7 +15,10 @@ from referee.app.library import Library
 from referee.disputes.saving import save_dispute
 from referee.output.exports import EXPORTS, Export, export
 from referee.output.report import POLICY, ServedAt, report_page
+from referee.rules import Input, InputKind
+from referee.store.bin import Binned
 from referee.store.reel import MEDIA, read_reel
+from referee.web.guard import is_owner, owner_only
 from referee.web.messages import Correction, Judging, NewDispute, Renaming, body
 from referee.web.responses import RefusedError, download, or_not_found
 from referee.web.views import View
@@ -58,13 +61,32 @@ def list_routes(library: Library) -> APIRouter:
     def matches() -> View:
         return library_view(library.summaries(), library.repository.path, is_live=library.session is not None)
 
+    @routes.get("/api/bin")
+    def in_the_bin(request: Request) -> View:
+        is_short = library.repository.is_short_of_room()
+        return {
+            "binned": [_binned_view(each) for each in library.repository.bin()],
+            "is_short_of_room": is_short,
+            "could_go": library.repository.names_with_video() if is_short else [],
+            "is_owner": is_owner(request),
+        }
+
+    @routes.post("/api/bin/{binned_id}/restore")
+    def restore(binned_id: str) -> View:
+        return {"name": library.repository.restore(binned_id)}
+
+    @routes.delete("/api/bin", dependencies=[Depends(owner_only)])
+    def empty_the_bin() -> View:
+        library.repository.empty_bin()
+        return {}
+
     return routes
 
 
 def keeping_routes(library: Library) -> APIRouter:
     routes = _of_one_match(library, "/api/matches/{name}")
 
-    @routes.delete("")
+    @routes.delete("", dependencies=[Depends(owner_only)])
     def delete(name: str) -> View:
         library.delete(name)
         return {}
@@ -93,6 +115,12 @@ def correcting_routes(library: Library) -> APIRouter:
     @routes.post("/corrections")
     def correct(name: str, said: Annotated[Correction, body(Correction)]) -> View:
         return {"revision": library.correct(name, said.as_input(), said.revision).revision}
+
+    @routes.post("/end")
+    def end(name: str) -> View:
+        """For the list of matches, which has no revision to send."""
+        ended = library.correct(name, Input(0.0, InputKind.END_MATCH), library.history(name).revision)
+        return {"revision": ended.revision}
 
     @routes.post("/names")
     def rename(name: str, wanted: Annotated[Renaming, body(Renaming)]) -> View:
@@ -123,6 +151,21 @@ def _of_one_match(library: Library, prefix: str) -> APIRouter:
         or_not_found(library.folder, name)
 
     return APIRouter(prefix=prefix, dependencies=[Depends(check_exists)])
+
+
+def _binned_view(binned: Binned) -> View:
+    result = binned.result
+    teams = result and {
+        team: {"name": each.name, "points": result.score[team]} for team, each in result.teams.items()
+    }
+    return {
+        "id": binned.id,
+        # A folder's name can hold bytes that are no character, which JSON cannot carry.
+        "name": binned.name.encode(errors="replace").decode(),
+        "is_upload": binned.is_upload,
+        "size_bytes": binned.size_bytes,
+        "result": teams and {"teams": teams},
+    }
 
 
 def _holding(library: Library, name: str, file: str) -> Path:
