@@ -22,15 +22,11 @@ def rig(tmp_path):
 
 
 def as_owner(rig, phones):
-    """The first phone to pair is the owner's."""
     return phones.open(rig.served.invitation().url)
 
 
 def as_guest(rig, phones):
-    page = phones.open("about:blank")
-    assert page.request.post(f"{rig.site}/api/pair", data={"code": rig.served.invitation().code}).ok
-    page.goto(f"{rig.site}/matches")
-    return page
+    return phones.open(rig.served.pairing.guests_invitation().url)
 
 
 def test_a_report_is_given_a_missed_try_and_another_name_and_is_ended(rig, phones):
@@ -101,6 +97,7 @@ def test_the_owner_makes_room_by_way_of_the_bin_and_a_guest_can_only_restore(rig
     guest = as_guest(rig, phones)
     expect(guest.locator("#bin")).to_contain_text(title)
     expect(guest.get_by_role("button", name="Empty")).to_have_count(0)
+    expect(guest.locator("#invite")).to_be_hidden()
     assert guest.request.delete(f"{rig.site}/api/bin").status == 403
     press(guest, f"Restore {title}")
     go_to(guest, f"More: {title}")

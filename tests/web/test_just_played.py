@@ -128,6 +128,7 @@ def test_deleting_it_clears_the_board(rig):
     blow_for_full_time(phone)
     phone.delete(f"/api/matches/{name}").raise_for_status()
     assert (match_of(phone), load_settings(rig.library.home.settings).match) == (None, None)
+    phone.delete("/api/bin").raise_for_status()
     assert list(rig.library.home.matches.iterdir()) == []
     assert begin_with_a_goal(rig, phone)
 

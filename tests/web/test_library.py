@@ -18,6 +18,7 @@ from referee.output.report import POLICY
 from referee.progress import Listener
 from referee.rules import Choices, Input, InputKind, Level
 from referee.store import repository
+from referee.store.layout import BIN
 from referee.store.record import read_record, save_record
 from referee.table.pieces import Team
 from referee.web.guard import COOKIE
@@ -79,7 +80,7 @@ def test_an_unpaired_visitor_is_led_to_pair(rig, path):
 
 def test_without_a_camera_the_code_is_shown_on_the_terminal_and_nothing_live_is_served(rig, phone):
     guest = rig.stranger()
-    guest.post("/api/say-code").raise_for_status()
+    phone.post("/api/say-code").raise_for_status()
     guest.post("/api/pair", json={"code": rig.noticeboard.code.call_args.args[0]}).raise_for_status()
     assert NAME in listed(guest)
     assert [phone.get(path).status_code for path in ("/", "/tv", "/api/board")] == [200, 404, 404]
@@ -189,10 +190,13 @@ def test_a_slow_export_is_a_job_and_then_a_file(rig, phone):
     assert is_refusal(phone.get("/api/jobs/nothing/file"), 404)
 
 
-def test_deleting_stops_the_matchs_jobs_and_leaves_nothing(rig, phone, folder):
+def test_deleting_stops_the_matchs_jobs_and_leaves_it_in_the_bin_alone(rig, phone, folder):
     job = phone.post(f"{API}/exports/annotated").json()
     phone.delete(API).raise_for_status()
     assert ended(rig, phone, job)["state"] == "cancelled"
+    [binned] = phone.get("/api/bin").json()["binned"]
+    assert (binned["name"], [each.name for each in folder.parent.iterdir()]) == (NAME, [BIN])
+    phone.delete("/api/bin").raise_for_status()
     assert list(folder.parent.iterdir()) == []
 
 

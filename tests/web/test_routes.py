@@ -221,7 +221,7 @@ SAID = '{"match": "x", "seen": "0.0", "team": "home", "input": %s}'
         ("manner", '{"volume": -Infinity}', '"volume" should'),
         ("calibrate", json.dumps({"tape": {**TAPE, "length_mm": 1e300}}), "pitch length"),
         ("calibrate", json.dumps({"tape": TAPE, "corners": [[0, 0]] * 3}), "is missing"),
-        ("calibrate", json.dumps({"tape": TAPE, "corners": [[0, 0]] * 4}), "corners"),
+        ("calibrate", json.dumps({"tape": TAPE, "corners": [[0, 0]] * 4}), "each corner of the pitch"),
     ],
     ids=lambda value: str(value)[-30:],
 )
@@ -244,6 +244,7 @@ def test_a_bad_address_gets_one_sentence(phone, path, status):
 def test_every_input_at_its_limits_is_judged_stored_and_there_after_a_restart(tmp_path):
     extremes = {"at": [FURTHEST_MM, -FURTHEST_MM], "points": MOST_POINTS, "clock": LONGEST_CLOCK_S}
     extremes |= {"team": "away", "award": "free_kick", "call": LARGEST_ORDINAL, "rule": "Z999"}
+    extremes |= {"score": [MOST_POINTS, MOST_POINTS], "when": 1e300}
     with rigged(tmp_path, FOOTBALL_STUDIO.table) as rig:
         phone = rig.phone()
         kick_off(phone, rules="fistf")

@@ -24,6 +24,7 @@ const isChosen = ({ name }) => location.hash === `#${encodeURIComponent(name)}`;
 function show() {
   if (!library) return;
   byId("to-referee").hidden = !library.is_live;
+  byId("invite").hidden = !bin.is_owner;
   showWork(work, library);
   showMatches(library.matches);
   showRivalries(library.head_to_head);
