@@ -115,7 +115,7 @@ def write_export(
     if is_spoken_for(out, folder):
         raise InputError(f"{out} is one of a match's own files. Choose another name.")
     if not force:
-        check_may_replace(out, f"a {kind} export", EXPORTS[kind].is_at)
+        check_may_replace(out, f"an export of that kind ({kind})", EXPORTS[kind].is_at)
     if EXPORTS[kind].is_slow and unfilmed(folder):
         make_film(repository, folder, listener)
     with listener.stage("Exporting") as progress:
