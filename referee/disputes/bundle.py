@@ -1,18 +1,13 @@
 """The bundle: a zip of three files. It may come from a stranger, so it is read warily, and into memory."""
 
-import base64
 import io
 import json
-import math
 import re
-import warnings
 import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from PIL import Image
 from pydantic import ValidationError
 
 from referee.disputes.schema import Dispute
@@ -26,12 +21,6 @@ FORMAT = 1
 DISPUTE, TABLE, CLIP = "dispute.json", "table.json", "clip.mp4"
 LARGEST_BYTES = {DISPUTE: 1 << 20, TABLE: 8 << 20, CLIP: 40 << 20}
 """Each is well beyond what is ever saved."""
-LARGEST_TABLE_MM = 4000
-"""Twice the longest pitch. Vision's memory grows with the pitch, at a millimetre a pixel."""
-LARGEST_PIECE_MM = 200
-"""With the cloth around it in its portrait."""
-MOST_PORTRAITS = 100
-"""Both sides at rugby have thirty."""
 
 _METHODS = {DISPUTE: zipfile.ZIP_DEFLATED, TABLE: zipfile.ZIP_DEFLATED, CLIP: zipfile.ZIP_STORED}
 _READABLE_BY_ALL = 0o644 << 16
@@ -71,7 +60,7 @@ def read_bundle(path: Path) -> Bundle:
     """Reads a zip, or a folder that one was unzipped into."""
     members = _unzipped(path) if path.is_dir() else _zipped(path)
     dispute = _dispute(_member(members, DISPUTE))
-    return Bundle(dispute, _table(_member(members, TABLE)), _member(members, CLIP))
+    return Bundle(dispute, parse_table(_member(members, TABLE), Path(TABLE)), _member(members, CLIP))
 
 
 def _member(members: dict[str, bytes], name: str) -> bytes:
@@ -130,34 +119,3 @@ def _dispute(content: bytes) -> Dispute:
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))
         raise InputError(f"In its {DISPUTE}, {field} is missing or wrong.") from error
-
-
-def _table(content: bytes) -> Table:
-    try:
-        is_too_large = _is_too_large(json.loads(content))
-    except (ValueError, LookupError, TypeError, OSError, RecursionError) as error:
-        raise InputError(f"Its {TABLE} is damaged.") from error
-    if is_too_large:
-        raise InputError(f"Its {TABLE} is of a table or pieces far larger than any real ones.")
-    return parse_table(content, Path(TABLE))
-
-
-def _is_too_large(table: dict[str, Any]) -> bool:
-    """Whether a table is absurd. It is asked before unpacking, since a small PNG can hold gigabytes."""
-    looks = [table[name] for name in ("home", "away", "ball")]
-    portraits = [portrait["png"] for look in looks for portrait in look["portraits"]]
-    pitch_mm = table["pitch"]["length_mm"], table["pitch"]["width_mm"], _longest_px(table["cloth_jpeg"])
-    pieces_mm = [look[size] for look in looks for size in ("long_mm", "short_mm")]
-    return bool(
-        len(portraits) > MOST_PORTRAITS
-        or max(pitch_mm) > LARGEST_TABLE_MM
-        or max(*pieces_mm, *map(_longest_px, portraits)) > LARGEST_PIECE_MM
-    )
-
-
-def _longest_px(packed: str) -> float:
-    try:
-        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-            return max(Image.open(io.BytesIO(base64.b64decode(packed)), formats=("PNG", "JPEG")).size)
-    except (Image.DecompressionBombWarning, Image.DecompressionBombError):
-        return math.inf

@@ -21,6 +21,10 @@ _KEYS = ("format", "rules", "with", "level", *SETTINGS)
 _OTHER_WORDS = {"options": "with", "house_rules": "with", "game": "rules", "version": "format"}
 """What people might write for a key, where no spelling check would lead them to it."""
 _LONGEST_QUOTE = 60
+_MOST_DOTS = 300
+"""Dots join the parts of a key, and `tomllib`'s memory grows as the square of their number."""
+_COMMENT_LINE = re.compile(r"""\s*#(?!.*("{3}|'{3}))""")
+"""With three quotation marks it may be the end of a long string, and keys may follow."""
 
 
 def read_choices(path: Path) -> Choices:
@@ -33,6 +37,8 @@ def read_choices(path: Path) -> Choices:
 
 
 def _parse(lines: list[str]) -> dict[str, object]:
+    if sum(len(re.findall(r"\.+", line)) for line in lines if not _COMMENT_LINE.match(line)) > _MOST_DOTS:
+        raise InputError("This is not a club's file of rules: it has far too many dots.")
     try:
         table = tomllib.loads("\n".join(lines) + "\n")
     except tomllib.TOMLDecodeError as error:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import base64
+import io
 import json
+import warnings
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -11,22 +13,22 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast
 
 import cv2
 import numpy as np
+from PIL import Image
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
-    NonNegativeFloat,
-    PositiveFloat,
-    PositiveInt,
     ValidationError,
     model_validator,
 )
 
 from referee.errors import InputError, check_format
 from referee.files import json_fault, read_start, write_whole
+from referee.table import limits
 from referee.table.camera import Camera
 from referee.table.geometry import Axis, Point, Side
+from referee.table.limits import AngleRad, ErrorMm, GoalMm, ImplausibleError, PieceMm, PlaceMm, RoomMm
 from referee.table.markings import Area, FootballPitch, Line, RugbyPitch
 from referee.table.pieces import Outline, Team
 from referee.table.table import Look, Picture, Portrait, Table
@@ -45,7 +47,11 @@ _CLOTH_JPEG = (
 )
 """With colour at full resolution, the error is about one grey level, below a camera's noise."""
 
+_OUT_OF_RANGE = ("greater_than_equal", "less_than_equal", "too_long")
+"""Pydantic's names for the faults."""
+
 _Pair = tuple[float, float]
+_Place = tuple[PlaceMm, PlaceMm]
 _Level = Annotated[int, Field(ge=0, le=255)]
 _T = TypeVar("_T")
 
@@ -73,9 +79,10 @@ def parse_table(content: bytes, path: Path) -> Table:
     try:
         return _Table.model_validate(document).read()
     except ValidationError as error:
-        field = ".".join(map(str, error.errors()[0]["loc"]))
-        raise _damaged(path, f"{field} is missing or wrong") from error
-    except ValueError as error:
+        raise _damaged(path, _fault(error)) from error
+    except ImplausibleError as error:
+        raise _damaged(path, str(error)) from error
+    except (ValueError, OSError) as error:
         raise _damaged(path, "a picture in it cannot be read") from error
 
 
@@ -117,11 +124,11 @@ class _BySide(_Record, Generic[_T]):
 
 class _Line(_Record):
     axis: Annotated[Literal["x", "y"], BeforeValidator(_spelt)]
-    middle_mm: float
-    span_mm: _Pair
-    width_mm: NonNegativeFloat
-    sigma_mm: NonNegativeFloat
-    waver_mm: tuple[float, ...]
+    middle_mm: PlaceMm
+    span_mm: _Place
+    width_mm: limits.PaintMm
+    sigma_mm: ErrorMm
+    waver_mm: Annotated[tuple[limits.WaverMm, ...], Field(max_length=limits.MOST_WAVER_STEPS)]
 
     def read(self) -> Line:
         return Line(Axis[self.axis.upper()], **self._values("axis"))
@@ -136,13 +143,13 @@ class _Area(_Record):
 
 
 class _Pitch(_Record):
-    length_mm: PositiveFloat
-    width_mm: PositiveFloat
+    length_mm: limits.LengthMm
+    width_mm: limits.WidthMm
     touchlines: _BySide[_Line]
     end_lines: _BySide[_Line]
     halfway: _Line
-    goal_width_mm: PositiveFloat
-    bar_height_mm: PositiveFloat
+    goal_width_mm: GoalMm
+    bar_height_mm: GoalMm
 
 
 class _FootballPitch(_Pitch):
@@ -150,8 +157,8 @@ class _FootballPitch(_Pitch):
     shooting_lines: _BySide[_Line]
     penalty_areas: _BySide[_Area]
     goal_areas: _BySide[_Area]
-    penalty_spots: _BySide[_Pair]
-    circle_radius_mm: NonNegativeFloat
+    penalty_spots: _BySide[_Place]
+    circle_radius_mm: limits.RadiusMm
 
     def read(self) -> FootballPitch:
         spots = {end: Point(*at) for end, at in self.penalty_spots.read().items()}
@@ -171,20 +178,25 @@ class _RugbyPitch(_Pitch):
 class CameraRecord(_Record):
     """A `Camera` as files store it."""
 
-    size_px: tuple[PositiveInt, PositiveInt]
-    focal_px: PositiveFloat
+    size_px: tuple[limits.SidePx, limits.SidePx]
+    focal_px: float
     centre_px: _Pair
     distortion: _Pair
-    rotation_rad: tuple[float, float, float]
-    position_mm: tuple[float, float, PositiveFloat]
+    rotation_rad: tuple[AngleRad, AngleRad, AngleRad]
+    position_mm: tuple[RoomMm, RoomMm, limits.HeightMm]
+
+    @model_validator(mode="after")
+    def _has_a_real_lens(self) -> Self:
+        limits.check_lens(self.read())
+        return self
 
     def read(self) -> Camera:
         return Camera(**self._values())
 
 
 class _Portrait(_Record):
-    at_mm: _Pair
-    heading_rad: float
+    at_mm: _Place
+    heading_rad: AngleRad
     png: str
 
     @classmethod
@@ -192,30 +204,35 @@ class _Portrait(_Record):
         return cls(at_mm=portrait.at, heading_rad=portrait.heading_rad, png=_packed(portrait.picture, ".png"))
 
     def read(self) -> Portrait:
+        limits.check_portrait(_size_px(self.png))
         return Portrait(Point(*self.at_mm), _unpacked(self.png), self.heading_rad)
 
 
 class _Look(_Record):
-    colour_name: str
+    colour_name: Annotated[str, Field(min_length=1, max_length=limits.LONGEST_COLOUR_NAME)]
     rgb: tuple[_Level, _Level, _Level]
-    long_mm: PositiveFloat
-    short_mm: PositiveFloat
-    portraits: Annotated[tuple[_Portrait, ...], Field(min_length=1)]
+    long_mm: PieceMm
+    short_mm: PieceMm
+    portraits: Annotated[tuple[_Portrait, ...], Field(min_length=1, max_length=limits.MOST_PORTRAITS)]
 
     @classmethod
     def of(cls, look: Look) -> Self:
         portraits = tuple(map(_Portrait.of, look.portraits))
         return cls(colour_name=look.colour_name, rgb=look.rgb, **asdict(look.outline), portraits=portraits)
 
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.long_mm, self.short_mm)
+
     def read(self) -> Look:
         portraits = tuple(portrait.read() for portrait in self.portraits)
-        return Look(self.colour_name, self.rgb, Outline(self.long_mm, self.short_mm), portraits)
+        return Look(self.colour_name, self.rgb, self.outline, portraits)
 
 
 class _Table(_Record):
     pitch: Annotated[_FootballPitch | _RugbyPitch, Field(discriminator="game")]
     camera: CameraRecord
-    residual_mm: NonNegativeFloat
+    residual_mm: ErrorMm
     home: _Look
     away: _Look
     ball: _Look
@@ -235,11 +252,15 @@ class _Table(_Record):
         )
 
     def read(self) -> Table:
-        """The table. Raises `ValueError` if a picture is damaged."""
+        """The table. Each picture's size is checked before it is unpacked: a small one can hold gigabytes."""
+        pitch, camera = self.pitch.read(), self.camera.read()
+        limits.check_markings(pitch)
+        limits.check_view(camera, pitch)
+        limits.check_outlines([self.home.outline, self.away.outline], self.ball.outline)
+        limits.check_cloth(_size_px(self.cloth_jpeg), pitch)
         kits = {Team.HOME: self.home.read(), Team.AWAY: self.away.read()}
-        return Table(
-            **self._values("home", "away", "cloth_jpeg"), cloth=_unpacked(self.cloth_jpeg), kits=kits
-        )
+        limits.check_lit(cloth := _unpacked(self.cloth_jpeg))
+        return Table(pitch, camera, self.residual_mm, cloth, kits, self.ball.read())
 
 
 def _packed(picture: Picture, suffix: str, settings: tuple[int, ...] = ()) -> str:
@@ -247,9 +268,19 @@ def _packed(picture: Picture, suffix: str, settings: tuple[int, ...] = ()) -> st
     return base64.b64encode(content.tobytes()).decode()
 
 
+def _size_px(text: str) -> tuple[int, int]:
+    """The width and height of a packed picture, from its header alone."""
+    content = io.BytesIO(base64.b64decode(text, validate=True))
+    try:
+        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+            return Image.open(content, formats=("PNG", "JPEG")).size
+    except (Image.DecompressionBombWarning, Image.DecompressionBombError) as error:
+        raise ImplausibleError("a picture in it is far larger than any table") from error
+
+
 def _unpacked(text: str) -> Picture:
     content = np.frombuffer(base64.b64decode(text, validate=True), np.uint8)
-    picture = cv2.imdecode(content, cv2.IMREAD_COLOR) if content.size else None
+    picture = cv2.imdecode(content, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if picture is None:
         raise ValueError("an embedded picture cannot be decoded")
     return cast(Picture, cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))
@@ -258,8 +289,11 @@ def _unpacked(text: str) -> Picture:
 def _document(content: bytes, path: Path) -> dict[str, Any]:
     if not content:
         raise InputError(f"{path} is empty. Make a table file with `referee calibrate`.")
+    is_too_full = sum(map(content.count, b",[{")) > limits.MOST_VALUES
+    if is_too_full and KIND.encode() in content[:_HEADER_LENGTH]:
+        raise _damaged(path, "it holds far more than any table")
     try:
-        document = json.loads(content)
+        document = None if is_too_full else json.loads(content)
     except (ValueError, RecursionError) as error:
         parsed = error.doc if isinstance(error, json.JSONDecodeError) else ""
         if KIND in parsed[:_HEADER_LENGTH] or KIND.encode() in content[:_HEADER_LENGTH]:
@@ -268,6 +302,16 @@ def _document(content: bytes, path: Path) -> dict[str, Any]:
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise InputError(f"{path} is not a table file. Make one with `referee calibrate`.")
     return document
+
+
+def _fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if isinstance(cause := first.get("ctx", {}).get("error"), ImplausibleError):
+        return str(cause)
+    field = ".".join(map(str, first["loc"]))
+    if first["type"] in _OUT_OF_RANGE:
+        return f"{field} is outside the range of real tables"
+    return f"{field} is missing or wrong"
 
 
 def _damaged(path: Path, fault: str, where: str = "") -> InputError:

@@ -308,9 +308,12 @@ FAULTS = {
     "swollen": ({"dispute": b" " * (LARGEST_BYTES[DISPUTE] + 1)}, "too large"),
     "clipless": ({"clip": None}, "no clip.mp4"),
     "playlist": ({"clip": PLAYLIST}, "not an MP4"),
-    "tableless": ({"table": b"{}"}, "table.json is damaged"),
-    "vast pitch": ({"table": lambda t: t["pitch"].update(length_mm=1e7)}, "far larger"),
-    "vast cloth": ({"table": lambda t: t.update(cloth_jpeg=blank_png((5000, 8)))}, "far larger"),
+    "tableless": ({"table": b"{}"}, "table.json is not a table file"),
+    "vast pitch": ({"table": lambda t: t["pitch"].update(length_mm=1e7)}, "length_mm is outside the range"),
+    "vast cloth": (
+        {"table": lambda t: t.update(cloth_jpeg=blank_png((5000, 8)))},
+        "not the size of its pitch",
+    ),
     "absurd": ({"table": lambda t: t["camera"].update(size_px=[640, 480])}, "calibrated at 640 by 480"),
 }
 

@@ -121,3 +121,12 @@ def test_a_choice_that_is_wrong_is_reported_by_its_line(read, line):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot find .*ours\.toml"):
         read_choices(tmp_path / "ours.toml")
+
+
+@pytest.mark.parametrize("form", ["{}=1", "[{}]", 'with = [{{b = """\n#""", {} = 1}}]'])
+def test_a_key_of_thousands_of_parts_is_refused_before_it_is_parsed(tmp_path, form):
+    (path := tmp_path / "club.toml").write_text(form.format(".".join("a" * 2000)))
+    with pytest.raises(InputError, match="far too many dots"):
+        read_choices(path)
+    path.write_text("# A long note. It has stops.\n" * 500 + 'rules = "football"')
+    assert read_choices(path)

@@ -1,12 +1,16 @@
+import base64
 import dataclasses
+import io
 import json
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from referee.errors import InputError
-from referee.table.file import load_table, save_table
+from referee.table.file import CameraRecord, load_table, parse_table, save_table, table_content
 from referee.table.geometry import Side
 from referee.table.markings import Game
 from referee.table.pieces import Team
@@ -58,6 +62,7 @@ def test_a_table_resaved_by_notepad_opens_and_a_slip_in_it_is_found_by_its_line(
         (lambda table: table.update(cloth_jpeg="AAAA"), "damaged: a picture"),
         (lambda table: table.update(cloth_jpeg=""), "damaged: a picture"),
         (lambda table: table.update(cloth_jpeg="?"), "damaged: a picture"),
+        (lambda table: table.update(cloth_jpeg=blank(1301, 901)), "cloth is blank"),
         (lambda table: table.update(kind="recipe"), "not a table file"),
     ],
 )
@@ -65,6 +70,61 @@ def test_an_altered_table_is_refused_with_the_cause(saved, change, complaint):
     edit(saved, change)
     with pytest.raises(InputError, match=complaint):
         load_table(saved)
+
+
+def numbers_in(part, path=()):
+    if isinstance(part, dict | list):
+        for key, value in part.items() if isinstance(part, dict) else enumerate(part):
+            yield from numbers_in(value, (*path, key))
+    elif isinstance(part, int | float) and path != ("format",):
+        yield path
+
+
+@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("absurd", [10**6, -(10**6), 1e300])
+def test_every_number_has_a_bound(game, absurd):
+    content = table_content(plain_table(game))
+    for *path, last in numbers_in(json.loads(content)):
+        part = document = json.loads(content)
+        for key in path:
+            part = part[key]
+        part[last] = absurd
+        with pytest.raises(InputError, match="is damaged"):
+            parse_table(json.dumps(document).encode(), Path("club.table"))
+
+
+def blank(width, height):
+    Image.new("1", (width, height)).save(content := io.BytesIO(), "PNG")
+    return base64.b64encode(content.getvalue()).decode()
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (lambda table: table.update(cloth_jpeg=blank(12000, 12000)), "far larger than any table"),
+        (lambda table: table.update(cloth_jpeg=blank(3000, 3000)), "not the size of its pitch"),
+        (lambda table: table.update(cloth_jpeg=blank(1, 1)), "not the size of its pitch"),
+        (lambda table: table["home"]["portraits"][0].update(png=blank(999, 999)), "not the size of a piece"),
+        (lambda table: table["home"].update(portraits=table["home"]["portraits"] * 201), "home.portraits"),
+        (lambda table: table["camera"].update(focal_px=1e-9), "focal_px is not that of any lens"),
+        (lambda table: table["camera"].update(rotation_rad=[0, 0, 0]), "cannot see its pitch"),
+        (lambda table: table["pitch"]["halfway"].update(span_mm=[0, 0]), "does not lie on its pitch"),
+        (lambda table: table["pitch"]["touchlines"]["plus"].update(middle_mm=0), "not at the edges"),
+        (lambda table: table["home"].update(long_mm=8, short_mm=8), "too small for a figure"),
+        (lambda table: table["ball"].update(long_mm=8), "more than its long_mm"),
+        (lambda table: table.update(padding=[[]] * 30_000), "far more than any table"),
+    ],
+)
+def test_an_absurd_table_is_refused_before_anything_is_unpacked(saved, change, complaint, monkeypatch):
+    edit(saved, change)
+    monkeypatch.delattr(cv2, "imdecode")
+    with pytest.raises(InputError, match=complaint):
+        load_table(saved)
+
+
+def test_a_camera_stored_without_a_table_has_the_same_bounds():
+    with pytest.raises(ValueError, match="any lens"):
+        CameraRecord.of(dataclasses.replace(plain_table().camera, focal_px=1e-9))
 
 
 def test_a_table_cut_short_is_called_damaged(saved):
