@@ -24,7 +24,7 @@ FLAGS=$ROOT/etc/default/referee
 PROFILE=$ROOT/etc/NetworkManager/system-connections/referee-hotspot.nmconnection
 
 PACKAGES=(python3-venv python3-numpy python3-picamera2 python3-gpiozero python3-lgpio python3-spidev
-    libportaudio2 avahi-daemon)
+    libportaudio2 avahi-daemon fonts-dejavu-core fonts-wqy-microhei)
 HOTSPOT_PACKAGES=(dnsmasq-base iw)
 DEVICE_GROUPS=(video render audio gpio spi input)
 

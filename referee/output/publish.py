@@ -15,7 +15,7 @@ from referee.match.scoresheet import Worded
 from referee.output.logs import TrackLog, call_line, call_lines
 from referee.output.media import ReelMaker, complete_reel, making_reel
 from referee.output.pictures.call_picture import draw_call
-from referee.output.pictures.canvas import legible_names
+from referee.output.pictures.canvas import legible_names, warn_of_missing_letters
 from referee.output.pictures.exhibit import RecentMoments, shows_something
 from referee.output.report import report_page
 from referee.progress import Progress, Warn, unwatched
@@ -95,9 +95,10 @@ def publish(folder: Path, history: History, progress: Progress = unwatched) -> N
 def publish_draft(
     draft: Path, folder: Path, history: History, warn: Warn, progress: Progress = unwatched
 ) -> None:
-    """For when it has become `folder`, where the report gives way to anything of the user's own."""
+    """Publish a draft that will become `folder`, and warn of whatever its report will lack."""
     if _holds_another_page(folder):
         warn(f"No report was written, since {folder / REPORT} is some other page.")
+    warn_of_missing_letters(history.names, history.table, warn)
     try:
         check_room_for_reel(folder)
     except InputError as error:

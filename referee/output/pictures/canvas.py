@@ -6,17 +6,16 @@ import math
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from referee.output.pictures.typefaces import Font, has_letter, sized, typeface_for
+from referee.progress import Warn
 from referee.table import Pitch, Point, Team
 from referee.table.table import Table
-
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 _UNACCENTED = str.maketrans(
     dict(zip("øØłŁđĐðÐı–—", "oOlLdDdDi--", strict=True))  # noqa: RUF001
@@ -106,10 +105,11 @@ class Canvas:
         x, y = np.clip(np.asarray(at_px), half + 8, self.view.size_px - half - 8) * _FINENESS
         dx, dy = half * _FINENESS
         self._pen.rounded_rectangle((x - dx, y - dy, x + dx, y + dy), round(dy / 2), (*ground, 235))
-        self._pen.text((x, y), text, colour, font(round(size_px * self.boldness * _FINENESS)), anchor="mm")
+        lettering = font(round(size_px * self.boldness * _FINENESS), text)
+        self._pen.text((x, y), text, colour, lettering, anchor="mm")
 
     def tag_size_px(self, text: str, size_px: int) -> NDArray[np.float64]:
-        return np.multiply([font(size_px).getlength(text) + size_px, 1.55 * size_px], self.boldness)
+        return np.multiply([font(size_px, text).getlength(text) + size_px, 1.55 * size_px], self.boldness)
 
 
 def view_of(
@@ -143,32 +143,68 @@ def ellipse(centre: Point, long_mm: float, short_mm: float, heading_rad: float =
     return np.asarray(np.column_stack([path.real, path.imag]) + centre)
 
 
-@cache
-def font(size_px: int) -> Font:
-    """Pillow's own typeface, so that pictures look the same on every machine."""
-    return ImageFont.load_default(size_px)
+def font(size_px: int, text: str = "") -> Font:
+    """A typeface that has the text's letters, at that size."""
+    return sized(typeface_for(text), size_px)
 
 
 def fitted_font(text: str, size_px: int, room_px: float) -> Font:
-    """The typeface at that size, or as much smaller as lets the text fit."""
-    return font(max(min(size_px, int(size_px * room_px / max(font(size_px).getlength(text), 1))), 1))
+    """A typeface for the text at that size, or as much smaller as lets it fit."""
+    fitting_px = int(size_px * room_px / max(font(size_px, text).getlength(text), 1))
+    return font(max(min(size_px, fitting_px), 1), text)
 
 
 def legible(text: str) -> str:
-    """The text without its accents, and without whatever else would be drawn as an empty box."""
-    plain = unicodedata.normalize("NFKD", " ".join(text.split())).translate(_UNACCENTED)
-    return " ".join("".join(each for each in plain if " " <= each <= "~" or each in "‘’“”").split())  # noqa: RUF001
+    """The text on one line, without whatever would be drawn as an empty box."""
+    text = _one_line(text)
+    return _spelt_in(typeface_for(text), text)
 
 
 def legible_names(names: Mapping[Team, str], table: Table) -> dict[Team, str]:
-    """The teams' names as they can be drawn. One in another script goes by its colour."""
+    """The teams' names as they can be drawn: as typed, if a typeface has their letters.
 
-    def is_spelt(name: str) -> bool:
-        return bool(legible(name)) and all(legible(each) for each in name if each.isalpha())
+    Otherwise a name loses its accents and symbols, or goes by its colour. Both may be in one line of words,
+    so they share a typeface.
+    """
+    typed = {team: _one_line(names[team]) for team in Team}
+    typeface = typeface_for("".join(typed.values()))
 
-    return {
-        team: legible(names[team]) if is_spelt(names[team]) else table.kits[team].colour_name for team in Team
-    }
+    def lettered(name: str) -> str:
+        is_spelt = all(_spelt_in(typeface, each) for each in name if each.isalpha())
+        return _spelt_in(typeface, name) if is_spelt else ""
+
+    return {team: lettered(typed[team]) or table.kits[team].colour_name for team in Team}
+
+
+def warn_of_missing_letters(names: Mapping[Team, str], table: Table, warn: Warn) -> None:
+    """Gives one warning if either name cannot be drawn as it was typed."""
+    drawn = legible_names(names, table)
+    changes = [
+        f"'{names[team]}' as '{drawn[team]}'" for team in Team if drawn[team] != _one_line(names[team])
+    ]
+    if changes:
+        warn(
+            f"Pictures and videos show {' and '.join(changes)}, since no font here has all the letters. "
+            "On Linux, the packages fonts-dejavu-core and fonts-wqy-microhei have most scripts."
+        )
+
+
+def _one_line(text: str) -> str:
+    """The text with single spaces, its accents joined to their letters, and nothing that is invisible."""
+    words = ("".join(filter(str.isprintable, word)) for word in unicodedata.normalize("NFC", text).split())
+    return " ".join(filter(None, words))
+
+
+def _spelt_in(typeface: str, text: str) -> str:
+    """The text with each letter that the typeface lacks made plain, or else left out."""
+
+    def spelt(letter: str) -> str:
+        if has_letter(typeface, letter):
+            return letter
+        plain = unicodedata.normalize("NFKD", letter).translate(_UNACCENTED)
+        return "".join(each for each in plain if has_letter(typeface, each))
+
+    return " ".join("".join(map(spelt, text)).split())
 
 
 def _dashes(path: NDArray[np.float64], dash_px: float) -> list[NDArray[np.float64]]:

@@ -1,11 +1,15 @@
+import os
+
 import av
 import numpy as np
 import pytest
 
 from referee.errors import InputError
-from referee.output.exports.screen import CAPTION_PX, HEADING_PX, Caption, Titling
+from referee.output.exports.screen import CAPTION_PX, HEADING_PX, Caption, Screen, Titles, Titling, blank
 from referee.output.exports.video import CLOSING_S, HELD_S, annotated, highlights, worth_seeing
-from referee.output.pictures.canvas import legible_names
+from referee.output.pictures import typefaces
+from referee.output.pictures.canvas import legible_names, warn_of_missing_letters
+from referee.output.publish import publish_draft
 from referee.rules import CallKind, Input, InputKind, Score
 from referee.table.pieces import Team
 from tests.output import filmed
@@ -116,6 +120,32 @@ def test_an_interrupted_export_leaves_the_earlier_file(folder, tmp_path, export)
 
 
 @pytest.mark.parametrize(
+    ("name", "misprint"),
+    [("Zoë", "Zoé"), ("Ολυμπιακός", "Ολυμπιακύς"), ("Динамо", "Динамя"), ("北京国安", "北京安国")],
+)
+def test_a_name_is_lettered_as_it_was_typed(name, misprint):
+    """Empty boxes, or the kit's colour, would be the same for both spellings."""
+    if not os.environ.get("CI") and typefaces.typeface_for(name) == typefaces.OWN:
+        pytest.skip("This computer has no font for that script.")
+
+    def lettering(typed):
+        names = legible_names({**NAMES, Team.HOME: typed}, TABLE)
+        assert names[Team.HOME] == typed
+        warn_of_missing_letters(names, TABLE, pytest.fail)
+        titles = Titles(Score(), "", (Caption(f"Goal to {typed}."),))
+        return Screen(names, TABLE).showing(blank(0.0), titles).y
+
+    differs = lettering(name) != lettering(misprint)
+    assert differs[:HEADING_PX].any()
+    assert differs[-CAPTION_PX:].any()
+
+
+@pytest.fixture
+def no_fonts(monkeypatch):
+    monkeypatch.setattr(typefaces, "_installed", lambda: [typefaces.OWN])
+
+
+@pytest.mark.parametrize(
     ("name", "lettered"),
     [
         ("Zoë's Łódź ⚽", "Zoe's Lodz"),
@@ -125,5 +155,13 @@ def test_an_interrupted_export_leaves_the_earlier_file(folder, tmp_path, export)
         ("a\nb\0", "a b"),
     ],
 )
-def test_a_name_that_the_typeface_cannot_spell_gives_way_to_the_kits_colour(name, lettered):
+def test_a_name_that_the_typeface_cannot_spell_gives_way_to_the_kits_colour(name, lettered, no_fonts):
     assert legible_names({**NAMES, Team.HOME: name}, TABLE)[Team.HOME] == lettered
+
+
+def test_publishing_warns_once_of_names_that_no_font_can_spell(tmp_path, no_fonts):
+    history, warnings = played(), []
+    history.names = {Team.HOME: "Zoë", Team.AWAY: "東京"}
+    publish_draft(tmp_path, tmp_path, history, warnings.append)
+    (warning,) = warnings
+    assert "'Zoë' as 'Zoe' and '東京' as 'blue'" in warning
