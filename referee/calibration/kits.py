@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from referee.calibration import pieces
 from referee.calibration.empty_cloth import without_pieces
+from referee.calibration.sizes import measure_base, measure_football
 from referee.errors import InputError
 from referee.table import Outline, Pitch, Point, RugbyPitch, Team
 from referee.table.line_up import is_lined_up
@@ -43,10 +44,7 @@ of its own."""
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 _PORTRAIT_MM = 49
-_BASE_RADII_MM = (8.0, 12.5)
-_FOOTBALLS = [Outline.circle(2 * radius) for radius in np.arange(*pieces.BALL_RADII_MM, 0.5).tolist()]
 _USUAL_BASE_MM = 20
-_USUAL_FOOTBALL = Outline.circle(22)
 _USUAL_RUGBY_BALL = Outline(22, 14)
 _RIM, _DISC, _MIDDLE = (0.8, 0.92), (0.45, 0.62), 0.6
 """Where colours are read for their names, as shares of the radius."""
@@ -82,19 +80,15 @@ def learn_line_up(
     base = Outline.circle(base_mm or _USUAL_BASE_MM)
     kits = {team: learner.kit(team, places[team], base) for team in Team}
     if base_mm is None:
-        # Where a rim is the cloth's colour only the disc shows, so the larger reading is the true one.
-        sizes = (
-            pieces.outline_of(picture, _centres(kit), _BASE_RADII_MM, linear=True) for kit in kits.values()
-        )
-        base = max(sizes, key=lambda outline: outline.long_mm)
+        base = measure_base(picture, map(_centres, kits.values()))
         kits = {team: learner.kit(team, _centres(kits[team]), base) for team in Team}
     learner.tell_apart(kits)
 
-    outline = ball or (_USUAL_RUGBY_BALL if isinstance(pitch, RugbyPitch) else _USUAL_FOOTBALL)
-    unmeasured = ball is None and not outline.oval
-    ball_at, heading_rad = pieces.pose_of(picture, ball_at, _FOOTBALLS if unmeasured else [outline])
-    if unmeasured:
-        outline = pieces.outline_of(picture, [ball_at], pieces.BALL_RADII_MM)
+    if ball is None and not isinstance(pitch, RugbyPitch):
+        (ball_at, outline), heading_rad = measure_football(picture, ball_at), 0.0
+    else:
+        outline = ball or _USUAL_RUGBY_BALL
+        ball_at, heading_rad = pieces.pose_of(picture, ball_at, [outline])
     return LineUp(cloth.picture, _named(kits, cloth), learner.ball(ball_at, outline, heading_rad))
 
 

@@ -108,26 +108,6 @@ def off_spot_mm(apparent: Point, camera: Camera) -> float:
     return math.dist(apparent, camera.against_cloth(Point(0, 0), BALL_RADII_MM[0]))
 
 
-def outline_of(
-    plan: Picture, centres: list[Point], radii_mm: tuple[float, float], *, linear: bool = False
-) -> Outline:
-    """The circle at which the colour around those centres changes last and fastest."""
-    sheet, step_mm = Sheet(*plan.shape[:2]), 0.25
-    radii = np.arange(radii_mm[0] - 1, radii_mm[1] + 1, step_mm)
-    rays = radii[:, None] * np.exp(1j * np.linspace(0, math.tau, 48, endpoint=False))
-    rings = []
-    for column, row in map(sheet.pixel, centres):
-        xs, ys = (column + rays.real).astype(np.float32), (row + rays.imag).astype(np.float32)
-        rings.append(cv2.remap(plan, xs, ys, cv2.INTER_LINEAR))
-    # Unless in linear light, a blurred edge seems out on its darker side. A ball's shading offsets that.
-    profile = np.median(np.concatenate(rings, 1), 1) ** (2.2 if linear else 1)
-    change = np.linalg.norm(profile[4:] - profile[:-4], axis=1)
-    least = change.max() / (6 if linear else 3)
-    summits = (change[1:-1] >= change[:-2]) & (change[1:-1] >= change[2:]) & (change[1:-1] > least)
-    last = np.flatnonzero(summits)[-1] + 1 if summits.any() else np.argmax(change)
-    return Outline.circle(round(2 * float(np.clip(radii[last + 2], *radii_mm)), 1))
-
-
 def pose_of(plan: Picture, near: Point, outlines: Sequence[Outline]) -> tuple[Point, float]:
     """The place and heading at which one of those outlines runs along an edge on the most bearings.
 

@@ -3,12 +3,14 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 from referee.calibration import kits
 from referee.calibration.kits import learn_line_up
 from referee.calibration.setup import change_kits
+from referee.calibration.sizes import measure_base, measure_football
 from referee.errors import InputError
 from referee.table.geometry import Point
 from referee.table.markings import Game
@@ -51,6 +53,35 @@ def test_sizes_that_are_not_typed_are_measured_to_within_a_pixel():
     line_up = replace(STUDIO, base_mm=23.0, ball=Outline.circle(18.0)).learn(None, None)
     sizes = [look.outline.long_mm for look in (*line_up.kits.values(), line_up.ball)]
     assert sizes == pytest.approx([23, 23, 18], abs=STUDIO.camera.mm_per_px(Point(0, 0)))
+
+
+def softly_drawn(*discs, cloth_rgb=CLOTH_RGB):
+    """A plan of discs, each (x, y, diameter, colour), blurred as a lens would blur them."""
+    plan = np.full((808, 808, 3), cloth_rgb, np.uint8)
+    for x, y, diameter, rgb in discs:
+        cv2.circle(plan, (404 + round(8 * x), 404 - round(8 * y)), round(4 * diameter), rgb, -1)
+    light = cv2.resize(cv2.GaussianBlur(plan**2.2, (0, 0), 7), (101, 101), interpolation=cv2.INTER_AREA)
+    return (light ** (1 / 2.2)).astype(np.uint8)
+
+
+@pytest.mark.parametrize("rim", [(110, 30, 50), (30, 40, 110)])
+def test_a_base_with_a_dark_rim_is_not_measured_by_its_white_disc(rim):
+    plan = softly_drawn((0, 0, 21, rim), (0, 0, 16, WHITE))
+    assert measure_base(plan, [[Point(0, 0)]]).long_mm == pytest.approx(21, abs=1.2)
+
+
+def test_a_ball_is_not_measured_by_its_spots_or_its_shadow():
+    spots = [(7.5 * math.cos(turn), 7.5 * math.sin(turn), 5.5, BLACK) for turn in np.arange(5) * math.tau / 5]
+    plan = softly_drawn((4, -3, 22, [level // 3 for level in CLOTH_RGB]), (0, 0, 22, WHITE), *spots)
+    at, outline = measure_football(plan, Point(2, 1))
+    assert (*at, outline.long_mm) == pytest.approx((0, 0, 22), abs=1.2)
+
+
+def test_a_size_that_cannot_be_seen_is_asked_for():
+    with pytest.raises(InputError, match="Measure across a base"):
+        measure_base(softly_drawn((0, 0, 21, CLOTH_RGB), (0, 0, 14, WHITE)), [[Point(0, 0)]])
+    with pytest.raises(InputError, match="Measure across the ball"):
+        measure_football(softly_drawn((0, 0, 22, WHITE), cloth_rgb=(90, 90, 90)), Point(0, 0))
 
 
 def test_a_new_ball_and_new_kits_that_differ_only_in_their_rims():
