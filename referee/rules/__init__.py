@@ -30,6 +30,7 @@ from referee.rules.engine.player_inputs import is_overrule
 from referee.rules.engine.state import Question, Score, State, begin
 from referee.rules.engine.verdicts import Verdict
 from referee.rules.inputs import Ended, Happening, Input, InputKind, Reopened, needed_fields
+from referee.rules.measurement import Landmark, Measurement
 from referee.rules.prompts import Prompt, prompt
 from referee.rules.rule_sets import default_rules, rule_set
 from referee.rules.wording import in_words

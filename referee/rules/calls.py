@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 from typing import Any, NamedTuple, Self
 
+from referee.rules.measurement import Measurement
 from referee.table import Layout, Line, Piece, Point, Team
 
 
@@ -315,6 +316,8 @@ class Evidence:
     layout: Layout
     """The pieces at that moment. Any that were not found are absent, even the ball."""
     mark: Mark | None = None
+    measurement: Measurement | None = None
+    """Read it through `Call.measurement`."""
 
 
 class RulingId(NamedTuple):
@@ -353,6 +356,16 @@ class Call:
     @property
     def ruling_id(self) -> RulingId:
         return self.amends or RulingId(self.t, self.rule, self.kind)
+
+    @property
+    def measurement(self) -> Measurement | None:
+        """What its figure measures. None if it has no figure, or was stored before format 3."""
+        return None if self.margin_mm is None else self.evidence.measurement
+
+    @property
+    def deciding_gap_mm(self) -> float | None:
+        """The gap, unless a line decided the call, so that the gap is not the figure to give."""
+        return None if self.measurement and not isinstance(self.evidence.mark, Gap) else self.gap_mm
 
 
 def is_ruling(call: Call) -> bool:

@@ -33,7 +33,7 @@ def in_words(call: Call, names: Mapping[Team, str], terms: Mapping[CallKind, str
     if call.reason is None:
         return _sentence(award) if call.sure else f"{capitalised(award)}?"
     headline = call.reason.headline
-    gap = None if call.gap_mm is None else f"the gap was {length_in_words(call.gap_mm)}"
+    gap = None if (gap_mm := call.deciding_gap_mm) is None else f"the gap was {length_in_words(gap_mm)}"
     margin = None if call.margin_mm is None else length_in_words(call.margin_mm)
     if not call.sure:
         detail = gap or (margin and f"there was {margin} in it")

@@ -2,7 +2,8 @@
 
 These tables are the format. They are written out by hand, so that a change inside the program cannot alter
 what is stored without being noticed. Anything added to them needs a new format number. Format 2 added
-`doubt` and `ended`. Format 3 added what a result needs to stand without the rules: `swing` and `over`.
+`doubt` and `ended`. Format 3 added what a result needs to stand without the rules, `swing` and `over`,
+and each call's `measurement`.
 """
 
 import math
@@ -24,8 +25,10 @@ from referee.rules import (
     Gap,
     Input,
     InputKind,
+    Landmark,
     Level,
     LineAcross,
+    Measurement,
     Miss,
     Reason,
     Reopened,
@@ -185,11 +188,14 @@ def decision_codec(layout: Codec) -> Codec:
         miss=(Miss, {"piece": PIECE, "start": _POINT}),
         flight=(FlightPath, {"start": _POINT, "end": _POINT}),
     )
+    measurement = _object(
+        Measurement, length_mm=_MEASURED, piece=PIECE, between=_many(_word(Landmark)), ends=_many(_POINT)
+    )
     call = _object(
         Call,
         t=NUMBER,
         kind=_CALL_KIND,
-        evidence=_object(Evidence, frame_t=NUMBER, layout=layout, mark=mark),
+        evidence=_object(Evidence, frame_t=NUMBER, layout=layout, mark=mark, measurement=measurement),
         team=_TEAM,
         sure=_FLAG,
         rule=_TEXT,

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from referee.events import Struck, Touch
+from referee.match.history import History
 from referee.match.ports import points_of
+from referee.match.replay import SAME_MM, SAME_S
 from referee.match.scoresheet import Entry, Scoresheet, Worded
 from referee.rules import Call, CallKind, Input, InputKind, Reason, Score, Trait
 from referee.rules.engine.player_inputs import score_set_by
@@ -35,6 +37,21 @@ def migrated(entries: Sequence[Entry]) -> list[Entry]:
     ]
     upgraded = [entry._replace(calls=calls) for entry, calls in zip(entries, worded, strict=True)]
     return [*upgraded[:-1], upgraded[-1]._replace(is_over=tally.is_over)]
+
+
+def with_measurement(history: History, call: Call) -> Call:
+    """The call with its measurement, which formats 1 and 2 did not store.
+
+    It is taken from the replay, if that gives the same ruling by the same margin. If not, the stored margin
+    stands alone.
+    """
+    if call.margin_mm is None or call.measurement:
+        return call
+    for today in (made.call for made in history.replayed.made):
+        is_same = today.kind is call.kind and abs(today.t - call.t) <= SAME_S
+        if is_same and today.margin_mm is not None and abs(today.margin_mm - call.margin_mm) <= SAME_MM:
+            return replace(call, evidence=today.evidence)
+    return call
 
 
 def _with_doubles_withdrawn(entries: Sequence[Entry]) -> Iterator[Entry]:

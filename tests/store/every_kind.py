@@ -21,8 +21,10 @@ from referee.rules import (
     Gap,
     Input,
     InputKind,
+    Landmark,
     Level,
     LineAcross,
+    Measurement,
     Miss,
     Reason,
     Reopened,
@@ -95,4 +97,8 @@ FORMAT_3_HAPPENINGS = [
     replace(HAPPENINGS[9], t=0.0, kind=InputKind.MISSED_SCORE, score=(3, 2), when_s=0.5),
     *FORMAT_2_HAPPENINGS,
 ]
-FORMAT_3_DECISIONS = [*DECISIONS[:-1], replace(DECISIONS[-1], swing=Score(2, -1))]
+MEASUREMENT = Measurement(
+    Measured(54.25, 0.4), NINE, (Landmark.FIGURE, Landmark.BALL), (SPOT, Point(54.55, 0.0))
+)
+_MEASURED_CALL = replace(_CALLS[-1], evidence=Evidence(1.1, AFTER, _MARKS[1], MEASUREMENT))
+FORMAT_3_DECISIONS = [*DECISIONS[:-1], replace(DECISIONS[-1], call=_MEASURED_CALL, swing=Score(2, -1))]

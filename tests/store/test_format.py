@@ -14,13 +14,16 @@ import numpy as np
 import pytest
 
 from referee.events import Doubt, Settled, Touch
+from referee.output.report.closeness import closeness_of
 from referee.rules import Happening, Mark
 from referee.store.record import Record, read_record, read_rows, save_record
+from referee.store.reel import PictureKey
 from referee.store.transcript import Transcript
 from referee.table.file import parse_table
 from referee.table.geometry import Measured, Point
 from referee.table.pieces import BALL, Outline, Position
 from tests.match.script import NAMES, new_transcript, new_umpire, play, stream
+from tests.output.recorded import football, history_of
 from tests.store.every_kind import (
     CHOICES,
     DECISIONS,
@@ -29,6 +32,7 @@ from tests.store.every_kind import (
     FORMAT_3_DECISIONS,
     FORMAT_3_HAPPENINGS,
     HAPPENINGS,
+    MEASUREMENT,
     NINE,
 )
 
@@ -97,6 +101,26 @@ def test_what_is_written_today_is_format_3(tmp_path):
         assert json.loads(one) | {"words": ""} == json.loads(other) | {"words": ""}
 
 
+def test_a_record_in_format_3_keeps_each_calls_measurement():
+    assert [call.decision for call in read_record(FORMAT_3, print).entries[-1].calls] == FORMAT_3_DECISIONS
+
+
+def test_a_call_stored_without_its_measurement_keeps_its_figure_and_its_pictures():
+    match = football().flick("h9", "ball", ball=(50, 415))
+    today, rows = history_of(match), match.umpire.writer.rows
+    stored = json.loads(rows["calls"][0])
+    del stored["call"]["evidence"]["measurement"]
+    old = Transcript(rows | {"calls": [json.dumps(stored).encode()]}).history()
+    call = old.calls[0].call
+    assert (call.measurement, PictureKey.of(call)) == (None, PictureKey.of(today.calls[0].call))
+    assert closeness_of(old, call).words == (
+        "The margin was 5.0 mm, give or take 1.0 mm: wide enough for the camera to tell. "
+        "It was measured from the touchline to the ball, as far as it was followed."
+    )
+    by_another_margin = closeness_of(old, replace(call, margin_mm=4.4))
+    assert by_another_margin.words == "The margin was 4.4 mm. The record does not give its uncertainty."
+
+
 def test_no_kind_or_field_is_left_out_of_the_format():
     rows = every_kind().rows
     call, said = (
@@ -109,7 +133,8 @@ def test_no_kind_or_field_is_left_out_of_the_format():
         *((d.call.evidence.mark, json.loads(b)["call"]["evidence"]["mark"]) for d, b in marked(rows)),
         (DECISIONS[-1], call),
         (DECISIONS[-1].call, call["call"]),
-        (DECISIONS[1].call.evidence, json.loads(rows["calls"][1])["call"]["evidence"]),
+        (DECISIONS[-1].call.evidence, call["call"]["evidence"]),
+        (MEASUREMENT, call["call"]["evidence"]["measurement"]),
         (CHOICES, json.loads(rows["match"][0])["choices"]),
     ]
     assert {type(thing) for thing, _ in stored} >= {*get_args(Happening), *get_args(Mark)}

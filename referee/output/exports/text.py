@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from referee.match.history import History, Listed
 from referee.output.logs import rounded_mm
 from referee.output.stats import HeatMap, Statistics, Unit, statistics
-from referee.output.stats.margins import margin_of
 from referee.rulebook import all_clauses
 from referee.rules import CallKind
+from referee.store.migration import with_measurement
 from referee.table import Team
 
 FORMAT = 1
@@ -99,7 +99,7 @@ def subtitles_vtt(history: History) -> bytes:
 
 def _call(history: History, listed: Listed) -> dict[str, Any]:
     call, after = listed.call, listed.after
-    margin, clause = margin_of(history, call), all_clauses().get(call.rule or "")
+    measurement, clause = with_measurement(history, call).measurement, all_clauses().get(call.rule or "")
     return {
         "number": listed.number,
         "t": _s(call.t),
@@ -114,7 +114,7 @@ def _call(history: History, listed: Listed) -> dict[str, Any]:
         "sure": bool(call.sure),
         "reason": call.reason,
         "margin_mm": rounded_mm(call.margin_mm),
-        "sigma_mm": margin and rounded_mm(margin.sigma),
+        "sigma_mm": measurement and rounded_mm(measurement.length_mm.sigma),
         "gap_mm": rounded_mm(call.gap_mm),
         "x_mm": call.at and rounded_mm(call.at.x),
         "y_mm": call.at and rounded_mm(call.at.y),

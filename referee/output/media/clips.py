@@ -14,12 +14,12 @@ from referee.match.ports import Moment
 from referee.output.media.film import MOST_FPS, RESTING_FPS
 from referee.output.media.mp4 import Projector, writing_mp4
 from referee.output.pictures.canvas import Viewport, on_the_table, view_of
-from referee.output.pictures.exhibit import Exhibit, best_t
+from referee.output.pictures.exhibit import Exhibit, best_t, lies_as_called
 from referee.output.pictures.marks import draw_fixed_marks, draw_marks, points_of_interest
 from referee.output.pictures.rectify import Overlay, Rectifier
 from referee.rules import Call, Gap, Happening
 from referee.store.reel import Clip, Film, PictureKey
-from referee.table import BALL, Pitch, Point
+from referee.table import BALL, Layout, Pitch, Point
 from referee.table.sighting import Sighting
 from referee.video.frame import Frame
 
@@ -59,6 +59,8 @@ class ClipSpan:
     to_t: float
     places: tuple[Point, ...]
     """What a picture has to take in. With none, it is the whole pitch."""
+    rest: Settled | None = None
+    """For a ball that crossed a line and stopped where it was measured, the rest that shows it."""
 
 
 class ClipSpans:
@@ -80,13 +82,16 @@ class ClipSpans:
         t, places = call.evidence.frame_t, points_of_interest(call, call.evidence.layout)
         flick = self._flick_at(t)
         times = [t, *(event.t for event in flick)]
-        # A goal may be measured where the shot was struck, but is given when the ball goes in.
+        rests = (event for event in flick if isinstance(event, Settled) and event.t - t <= LONGEST_LEAD_S)
+        if rest := next((each for each in rests if lies_as_called(call, each.after)), None):
+            places += points_of_interest(call, rest.after)
+        # A shot from too far out is measured where it was struck, but is called when the ball goes in.
         ruled_t = min(max(t, call.t), t + LONGEST_LEAD_S) + _SAME_S
         from_t, to_t = max(min(times), t - LONGEST_LEAD_S), min(max(times), ruled_t + LONGEST_SEQUEL_S)
         places += [at for event in flick if event.t <= ruled_t for at in _places(event, flick)]
         sequel = [at for event in flick if event.t > ruled_t for at in _places(event, flick)]
         places += [_towards(at, places) for at in sequel]
-        return ClipSpan(from_t - BEFORE_S, to_t + AFTER_S, tuple(places))
+        return ClipSpan(from_t - BEFORE_S, max(to_t, rest.t if rest else t) + AFTER_S, tuple(places), rest)
 
     def _flick_at(self, t: float) -> Sequence[_FlickEvent]:
         """The events of the flick that the evidence was taken from, which need not be the one ruled on."""
@@ -108,11 +113,16 @@ class Replay:
     @classmethod
     def of(cls, call: Call, span: ClipSpan, film: Film, projector: Projector) -> Self | None:
         times = tuple(projector.times(film, span.from_t, span.to_t))
-        wanted_t = best_t(call, _step_s(times))
+        wanted_t = span.rest.t if span.rest else best_t(call, _step_s(times))
         errors_s = [abs(t - wanted_t) for t in times]
         if not times or min(errors_s) > FURTHEST_S:
             return None
         return cls(call, span, film, times, errors_s.index(min(errors_s)))
+
+    @property
+    def layout(self) -> Layout:
+        """Where the pieces stand in the decisive frame."""
+        return self.span.rest.after if self.span.rest else self.call.evidence.layout
 
     @property
     def fps(self) -> int:
@@ -128,7 +138,7 @@ class Replay:
     def frames(self, projector: Projector, pitch: Pitch, view: Viewport, boldness: float) -> Iterator[Frame]:
         """A picture for each of `times`: the line or ring on all, and the measurement on the decisive."""
         call, t = self.call, self.times[self.decisive]
-        camera, layout, rectifier = self.film.camera_at(t), call.evidence.layout, Rectifier(view)
+        camera, layout, rectifier = self.film.camera_at(t), self.layout, Rectifier(view)
         fixed = Overlay(view, boldness, lambda canvas: draw_fixed_marks(canvas, call, layout, pitch, camera))
         full = Overlay(view, boldness, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
         for frame in projector.frames(self.film, self.span.from_t, self.span.to_t):
@@ -140,7 +150,7 @@ class Replay:
         """The decisive frame, for a close-up when no full-size frame was kept."""
         t = self.times[self.decisive]
         frame = next(projector.frames(self.film, t, t))
-        return Exhibit(Moment(frame, Sighting(t, {}), self.film.camera_at(t)), self.call.evidence.layout, t)
+        return Exhibit(Moment(frame, Sighting(t, {}), self.film.camera_at(t)), self.layout, t)
 
 
 def save_clip(folder: Path, replay: Replay, projector: Projector, pitch: Pitch) -> Clip:

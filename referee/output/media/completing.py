@@ -16,6 +16,7 @@ from referee.output.media.mp4 import DamagedFilmError, Projector
 from referee.output.pictures.exhibit import RecentMoments, shows_something
 from referee.progress import Progress, unwatched
 from referee.rules import NOTICES, Call
+from referee.store.migration import with_measurement
 from referee.store.reel import Clip, PictureKey, Reel, add_to_reel, read_reel
 from referee.table.table import Table
 from referee.video.footage import Footage
@@ -72,7 +73,8 @@ def _lacking(reel: Reel, history: History) -> list[Call]:
         if is_filmed and shows_something(call) and not is_shared:
             ruling_ids.add(key.ruling_id)
             if reel.close_up(call) is None or _lacks_clip(reel, call):
-                calls[key] = call
+                measured = with_measurement(history, call)
+                calls[key] = measured if PictureKey.of(measured) == key else call
     return list(calls.values())
 
 

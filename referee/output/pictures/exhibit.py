@@ -1,13 +1,28 @@
-"""Choosing the frame that shows a call, and the distance in it that decided the call."""
+"""Choosing the frame that shows a call, and placing the call's measurement in it."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import numpy as np
+
 from referee.match.ports import Moment
-from referee.rules import NOTICES, BallAndLine, Call, ContactPoint, Evidence, Gap, LineAcross, Miss, Trait
-from referee.table import BALL, Axis, Layout, Piece, Point, Position
+from referee.rules import (
+    NOTICES,
+    BallAndLine,
+    Call,
+    ContactPoint,
+    Evidence,
+    Gap,
+    Landmark,
+    LineAcross,
+    Measurement,
+    Miss,
+    Trait,
+)
+from referee.rules.engine.findings import on_the_way
+from referee.table import BALL, Axis, Layout, Piece, Point, Position, Side
 from referee.table.sighting import Motion
 from referee.video.buffers import owned
 
@@ -27,9 +42,11 @@ SAME_MOMENT_S = 0.05
 SAME_PLACE_MM = 2.5
 """An outline this far from its piece still looks as if it belongs to it."""
 SAME_LENGTH_MM = 1.0
-"""A distance that differs from the call's margin by more is not the one that was measured."""
+"""A ball that is over a line by this much more or less than was called is not where it was measured."""
 EXACT_S, EXACT_MM = 0.3, 0.5
 """Another frame is as good as the nearest if no hand can have come, and no piece has visibly moved."""
+
+_IN_FLIGHT = (Landmark.BALL_FURTHEST, Landmark.POST, Landmark.BAR)
 
 
 class RecentMoments:
@@ -97,7 +114,7 @@ def subjects(evidence: Evidence) -> list[Piece]:
         case ContactPoint():
             named = (*mark.pieces, BALL)
         case _:
-            named = (BALL,)
+            named = (evidence.measurement.piece if evidence.measurement else BALL,)
     return [piece for piece in dict.fromkeys(named) if piece in evidence.layout]
 
 
@@ -131,27 +148,53 @@ def best_t(call: Call, step_s: float) -> float:
 
     What is measured against a line as the ball is played is best seen just before: after, it is a streak.
     """
-    evidence = call.evidence
-    return evidence.frame_t - (step_s / 2 if margin_span(call, evidence.layout) else 0.0)
+    evidence, measurement = call.evidence, call.measurement
+    on_a_line = isinstance(evidence.mark, BallAndLine | LineAcross)
+    is_struck = on_a_line and measurement and set(measurement.between).isdisjoint(_IN_FLIGHT)
+    return evidence.frame_t - (step_s / 2 if is_struck else 0.0)
 
 
-def margin_span(call: Call, layout: Layout) -> tuple[Point, Point] | None:
-    """The call's margin as two points: on the edges of the line and the piece that lie that far apart."""
-    mark, margin_mm = call.evidence.mark, call.margin_mm
-    if isinstance(mark, BallAndLine) and BALL in layout:
-        position, axis = layout[BALL], mark.line.axis
-        middle, half_mm = mark.line.middle_at(position.at), mark.line.width_mm / 2
-        on_line, on_piece = [middle - half_mm, middle + half_mm], _edges(position, axis)
-    elif isinstance(mark, LineAcross) and mark.piece in layout:
-        position, axis = layout[mark.piece], Axis.X
-        on_line, on_piece = [mark.x_mm], [*_edges(position, axis), position.at.x]
-    else:
+def measurement_in(call: Call, layout: Layout) -> Measurement | None:
+    """The call's measurement. For a ball that ran on along a line, it is slid level with the ball."""
+    measurement, mark = call.measurement, call.evidence.mark
+    if measurement is None or not isinstance(mark, BallAndLine) or not lies_as_called(call, layout):
+        return measurement
+    shift = np.subtract(layout[BALL].at, _furthest(measurement, mark, layout[BALL]).at)
+    shift[mark.line.axis] = mark.line.middle_at(layout[BALL].at) - mark.line.middle_at(measurement.ends[0])
+    start, end = (Point(*(at + shift).tolist()) for at in measurement.ends)
+    return replace(measurement, ends=(start, end))
+
+
+def where_measured(call: Call, layout: Layout) -> Position | None:
+    """Where a moving piece was when it was measured, if it stands somewhere else in this layout."""
+    measurement, mark = call.measurement, call.evidence.mark
+    if measurement is None or (position := layout.get(measurement.piece)) is None:
         return None
-    if margin_mm is None:
-        return None
-    error_mm, *ends = min((abs(abs(a - b) - abs(margin_mm)), a, b) for a in on_line for b in on_piece)
-    start, end = (Point(v, position.at.y) if axis is Axis.X else Point(position.at.x, v) for v in ends)
-    return (start, end) if error_mm <= SAME_LENGTH_MM else None
+    if Landmark.FIGURE_PASSING in measurement.between and BALL in layout:
+        ball, end = layout[BALL].at, measurement.ends[1]
+        return replace(
+            position, at=on_the_way(ball, end, math.dist(ball, end) + position.outline.mean_radius_mm)
+        )
+    if Landmark.BALL_FURTHEST in measurement.between and isinstance(mark, BallAndLine):
+        return None if lies_as_called(call, layout) else _furthest(measurement, mark, position)
+    return None
+
+
+def lies_as_called(call: Call, layout: Layout) -> bool:
+    """Whether the call is on a ball that crossed a line, and the ball is here as far over as it got."""
+    measurement, mark = call.measurement, call.evidence.mark
+    if not (measurement and Landmark.BALL_FURTHEST in measurement.between and isinstance(mark, BallAndLine)):
+        return False
+    line, outwards, (start, end) = mark.line, Side.of(mark.line.middle_mm), measurement.ends
+    called_mm = outwards * (end[line.axis] - start[line.axis])
+    return BALL in layout and abs(line.cleared_by(layout[BALL], outwards).value - called_mm) <= SAME_LENGTH_MM
+
+
+def _furthest(measurement: Measurement, mark: BallAndLine, ball: Position) -> Position:
+    """The ball with its trailing edge at the far end of the measurement."""
+    (x, y), axis = measurement.ends[1], mark.line.axis
+    out_mm = Side.of(mark.line.middle_mm) * ball.reach_mm(axis * math.pi / 2)
+    return replace(ball, at=Point(x + out_mm, y) if axis is Axis.X else Point(x, y + out_mm))
 
 
 def _level_with(mark: LineAcross, layout: Layout) -> list[Piece]:
@@ -170,13 +213,13 @@ def _edges(position: Position, axis: Axis) -> list[float]:
 
 def _as_far_over_as_called(call: Call, moments: Sequence[Moment]) -> Exhibit | None:
     """A later frame for a ball out, which is timed as it leaves the paint but measured after."""
-    if not isinstance(call.evidence.mark, BallAndLine) or margin_span(call, call.evidence.layout):
+    if not isinstance(call.evidence.mark, BallAndLine) or where_measured(call, call.evidence.layout) is None:
         return None
     for moment in reversed(moments):
         ball = moment.sighting.pieces.get(BALL)
         if moment.frame.t >= call.evidence.frame_t and ball and ball.motion is not Motion.HIDDEN:
             layout = {piece: seen.position for piece, seen in moment.sighting.pieces.items()}
-            if margin_span(call, layout):
+            if lies_as_called(call, layout):
                 return Exhibit(moment, layout, moment.frame.t)
     return None
 

@@ -1,14 +1,25 @@
 """What is drawn on a canvas: a plan of the pitch, and the outlines, lines and distances that show a call."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from referee.output.pictures.canvas import INK, WHITE, YELLOW, Canvas, Colour, Viewport, ellipse
-from referee.output.pictures.exhibit import margin_span, subjects
-from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Mark, Miss
+from referee.output.pictures.exhibit import measurement_in, subjects, where_measured
+from referee.rules import (
+    BallAndLine,
+    Call,
+    ContactPoint,
+    FlightPath,
+    Gap,
+    LineAcross,
+    Mark,
+    Measurement,
+    Miss,
+)
 from referee.rules.wording import length_in_words
 from referee.table import (
     BALL,
@@ -64,24 +75,12 @@ def path_of(line: Line, offset_mm: float = 0.0) -> Path:
 
 def points_of_interest(call: Call, layout: Layout) -> list[Point]:
     """What the close-up has to take in."""
-    places = [layout[piece].at for piece in subjects(call.evidence) if piece in layout]
-    match mark := call.evidence.mark:
-        case LineAcross() if mark.piece in layout:
-            return [*places, Point(mark.x_mm, layout[mark.piece].at.y)]
-        case BallAndLine() if BALL in layout:
-            x, y = at = layout[BALL].at
-            middle = mark.line.middle_at(at)
-            return [at, Point(x, middle) if mark.line.axis else Point(middle, y)]
-        case ContactPoint():
-            return [mark.at]
-        case Miss():
-            return [mark.start, *places]
-        case FlightPath():
-            return [mark.start, mark.end]
-        case Gap():
-            return places
-        case _:
-            return [call.at] if call.at else []
+    measurement, moving = measurement_in(call, layout), where_measured(call, layout)
+    return [
+        *_marked_points(call, layout),
+        *(measurement.ends if measurement else ()),
+        *([moving.at] if moving else ()),
+    ]
 
 
 def is_drawn_beneath(mark: Mark | None) -> bool:
@@ -113,18 +112,53 @@ def draw_marks(canvas: Canvas, call: Call, layout: Layout, pitch: Pitch, camera:
         case FlightPath():
             _draw_journey(canvas, mark.start, mark.end)
     ringed = {piece: layout[piece] for piece in subjects(call.evidence) if piece in layout}
-    beneath = is_drawn_beneath(mark)
+    measurement = measurement_in(call, layout)
+    beneath = is_drawn_beneath(mark) or (mark is None and measurement is not None)
     for piece, position in ringed.items():
         height_mm = 0.0 if beneath else widest_at_mm(piece, position)
         canvas.line(_as_seen(_outline(position), height_mm, camera), WHITE, 2, dashed=beneath)
-    if isinstance(mark, Gap) and len(ringed) == 2:
-        _draw_gap(canvas, layout[mark.piece], layout[BALL], call.gap_mm, camera)
-    elif (span := margin_span(call, layout)) and call.margin_mm is not None:
-        _draw_distance(canvas, np.array(span), abs(call.margin_mm))
+    height_mm = 0.0 if beneath else RIM_HEIGHT_MM
+    aside = np.zeros(2)
+    if moving := where_measured(call, layout):
+        if isinstance(mark, BallAndLine):
+            # Only how far over it went is known. That is drawn beside the ball, lest it hide the ball.
+            aside[mark.line.axis.other] = moving.outline.long_mm
+        canvas.line(_as_seen(_outline(moving) + aside, height_mm, camera), YELLOW, 2, dashed=True)
+    if measurement:
+        _draw_distance(
+            canvas, _as_seen(np.add(measurement.ends, aside), height_mm, camera), label_of(measurement)
+        )
+
+
+def label_of(measurement: Measurement, in_words: Callable[[float], str] = length_in_words) -> str:
+    """A measurement's length. A height says what it is from, since it cannot be seen from above."""
+    length = in_words(measurement.length_mm.value)
+    return f"{length} from the bar" if measurement.is_height else length
 
 
 def widest_at_mm(piece: Piece, position: Position) -> float:
     return position.outline.short_mm / 2 if piece == BALL else RIM_HEIGHT_MM
+
+
+def _marked_points(call: Call, layout: Layout) -> list[Point]:
+    places = [layout[piece].at for piece in subjects(call.evidence) if piece in layout]
+    match mark := call.evidence.mark:
+        case LineAcross() if mark.piece in layout:
+            return [*places, Point(mark.x_mm, layout[mark.piece].at.y)]
+        case BallAndLine() if BALL in layout:
+            x, y = at = layout[BALL].at
+            middle = mark.line.middle_at(at)
+            return [at, Point(x, middle) if mark.line.axis else Point(middle, y)]
+        case ContactPoint():
+            return [mark.at]
+        case Miss():
+            return [mark.start, *places]
+        case FlightPath():
+            return [mark.start, mark.end]
+        case Gap():
+            return places
+        case _:
+            return places if call.measurement else [call.at] if call.at else []
 
 
 def _as_seen(path: Path, height_mm: float, camera: Camera | None) -> Path:
@@ -159,18 +193,7 @@ def _draw_ring(
     )
 
 
-def _draw_gap(
-    canvas: Canvas, base: Position, ball: Position, gap_mm: float | None, camera: Camera | None
-) -> None:
-    rim = _outline(ball)
-    distances = np.linalg.norm(rim - base.at, axis=1)
-    on_ball = rim[np.argmin(distances)]
-    on_base = base.at + (on_ball - base.at) * base.outline.mean_radius_mm / max(distances.min(), 1e-6)
-    span = _as_seen(np.array([on_base, on_ball]), RIM_HEIGHT_MM, camera)
-    _draw_distance(canvas, span, max(base.gap(ball).value if gap_mm is None else gap_mm, 0.0))
-
-
-def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
+def _draw_distance(canvas: Canvas, span: Path, text: str) -> None:
     """As on an engineer's drawing: a bar with a tick at each end, and its length off to one side."""
     view, tick_px, leader_px = canvas.view, _TICK_PX * canvas.boldness, _LEADER_PX * canvas.boldness
     ends = view.pixels(span)
@@ -182,7 +205,6 @@ def _draw_distance(canvas: Canvas, span: Path, length_mm: float) -> None:
     aside = np.array([-math.sin(bearing), math.cos(bearing)])
     if aside @ (1, -1) < 0:
         aside = -aside
-    text = length_in_words(length_mm)
     label = middle + aside * (leader_px + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
     canvas.line(view.points([middle, label]), YELLOW, 1.5)
     canvas.line(span, YELLOW, 4)

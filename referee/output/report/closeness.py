@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from referee.match.history import History
-from referee.output.stats.margins import margin_of
 from referee.output.wording import millimetres
 from referee.rules import Call, Gap
+from referee.store.migration import with_measurement
 from referee.table import SURE_SIGMAS, TWO_INCHES_MM, Measured
 
 CLOSE_MM = 5.0
@@ -41,14 +41,18 @@ def is_close(call: Call) -> bool:
 
 def closeness_of(history: History, call: Call) -> Closeness | None:
     """How close the call was, or None if no distance decided it."""
+    call = with_measurement(history, call)
     gap = _gap(call)
     if call.margin_mm is None or not math.isfinite(call.margin_mm):
         return Closeness(gap) if gap else None
     said = f"{gap} The margin was {millimetres(call.margin_mm)}".lstrip()
-    if (margin := margin_of(history, call)) is None:
+    if (measurement := call.measurement) is None:
         return Closeness(f"{said}. The record does not give its uncertainty.")
+    margin = Measured(call.margin_mm, measurement.length_mm.sigma)
+    start, end = measurement.between
+    where = "" if gap else f" It was measured from {start.words} to {end.words}."
     doubt = millimetres(max(SURE_SIGMAS * margin.sigma, 0.1))
-    return Closeness(f"{said}, give or take {doubt}{_meaning(call, margin)}.", _gauge(margin))
+    return Closeness(f"{said}, give or take {doubt}{_meaning(call, margin)}.{where}", _gauge(margin))
 
 
 def _meaning(call: Call, margin: Measured) -> str:
@@ -58,9 +62,9 @@ def _meaning(call: Call, margin: Measured) -> str:
 
 
 def _gap(call: Call) -> str:
-    if call.gap_mm is None:
+    if (gap_mm := call.deciding_gap_mm) is None:
         return ""
-    gap = f"The gap was {millimetres(call.gap_mm)}"
+    gap = f"The gap was {millimetres(gap_mm)}"
     if not isinstance(mark := call.evidence.mark, Gap):
         return f"{gap}."
     limit = millimetres(mark.limit_mm)

@@ -4,15 +4,14 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 from markupsafe import Markup
 
 from referee.output.pictures.canvas import Viewport, corners
-from referee.output.pictures.exhibit import margin_span, shows_something
-from referee.output.pictures.marks import CONTACT_RING_MM, path_of, points_of_interest
+from referee.output.pictures.exhibit import measurement_in, shows_something, where_measured
+from referee.output.pictures.marks import CONTACT_RING_MM, label_of, path_of, points_of_interest
 from referee.output.wording import millimetres
-from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Miss, Reason
-from referee.table import BALL, Axis, FootballPitch, Line, Piece, Pitch, Point, Position, RugbyPitch, Side
+from referee.rules import BallAndLine, Call, ContactPoint, FlightPath, Gap, LineAcross, Miss
+from referee.table import BALL, FootballPitch, Line, Piece, Pitch, Point, Position, RugbyPitch
 from referee.vision.camera.lines import markings
 
 PITCH_BORDER_MM = 60.0
@@ -26,7 +25,6 @@ SHAPE = (4, 3)
 BORDER_MM = 80.0
 """Enough for a two-inch ring."""
 _LABEL_ABOVE_MM = 28.0
-_OVER_A_LINE = (Reason.BALL_OUT, Reason.BALL_DEAD)
 _LETTERS_HIGH = 0.065
 """As a share of the diagram's height."""
 
@@ -106,18 +104,11 @@ def _goal(line: Line, width_mm: float, has_net: bool) -> str:
 
 
 def _as_far_out_as_it_got(call: Call) -> Call:
-    """Move the ball out by the margin. It is recorded as it leaves the paint, seeming to touch still."""
-    layout, mark = call.evidence.layout, call.evidence.mark
-    if call.reason not in _OVER_A_LINE or not isinstance(mark, BallAndLine) or BALL not in layout:
+    """Move the ball to where it was measured. It is recorded as it leaves the paint, still touching."""
+    layout = call.evidence.layout
+    if not isinstance(call.evidence.mark, BallAndLine) or (ball := where_measured(call, layout)) is None:
         return call
-    # In a question, the margin may as well be on the other side of the line.
-    if not (call.sure and call.margin_mm and math.isfinite(call.margin_mm)):
-        return call
-    ball, outwards = layout[BALL], Side.of(mark.line.middle_mm)
-    further_mm = outwards * (call.margin_mm - mark.line.cleared_by(ball, outwards).value)
-    x, y = ball.at
-    at = Point(x + further_mm, y) if mark.line.axis is Axis.X else Point(x, y + further_mm)
-    return replace(call, evidence=replace(call.evidence, layout={**layout, BALL: replace(ball, at=at)}))
+    return replace(call, evidence=replace(call.evidence, layout={**layout, BALL: ball}))
 
 
 def _piece(piece: Piece, position: Position) -> str:
@@ -149,33 +140,23 @@ def _marks(call: Call, pitch: Pitch) -> Iterator[str]:
         case FlightPath():
             yield f'<path class="dashed" d="{path([mark.start, mark.end])}"/>'
             yield _ring(mark.end, CONTACT_RING_MM)
-        case None if call.at:
+        case None if call.at and not call.measurement:
             yield _ring(call.at, 3 * CONTACT_RING_MM)
-    if measured := _measured(call):
-        yield f'<path d="{path(measured[0])}"/>'
+    if moving := where_measured(call, layout):
+        yield _outline(moving, 0.0, "dashed")
+    if measurement := measurement_in(call, layout):
+        yield f'<path d="{path(measurement.ends)}"/>'
 
 
 def _ring(at: Point, radius_mm: float) -> str:
     return f'<circle cx="{number(at.x)}" cy="{number(-at.y)}" r="{number(radius_mm)}"/>'
 
 
-def _measured(call: Call) -> tuple[tuple[Point, Point], float] | None:
-    """The two ends of the distance that decided the call, and its length."""
-    layout, mark = call.evidence.layout, call.evidence.mark
-    if isinstance(mark, Gap) and call.gap_mm and call.gap_mm > 0 and {BALL, mark.piece} <= layout.keys():
-        base = layout[mark.piece]
-        way = np.subtract(layout[BALL].at, base.at) / math.dist(layout[BALL].at, base.at)
-        start, end = (Point(*(base.at + way * (base.outline.mean_radius_mm + mm))) for mm in (0, call.gap_mm))
-        return (start, end), call.gap_mm
-    if (span := margin_span(call, layout)) and call.margin_mm is not None:
-        return span, call.margin_mm
-    return None
-
-
 def _distance(call: Call, size_mm: float) -> str:
     """Written above the measurement and clear of the pieces at its ends."""
-    if (measured := _measured(call)) is None:
+    if (measurement := measurement_in(call, call.evidence.layout)) is None:
         return ""
-    (start, end), length_mm = measured
+    start, end = measurement.ends
     x, y = (start.x + end.x) / 2, max(start.y, end.y) + _LABEL_ABOVE_MM
-    return f'<text x="{x:.0f}" y="{-y:.0f}" font-size="{size_mm:.0f}">{millimetres(length_mm)}</text>'
+    label = label_of(measurement, millimetres)
+    return f'<text x="{x:.0f}" y="{-y:.0f}" font-size="{size_mm:.0f}">{label}</text>'

@@ -168,7 +168,7 @@ class _Script:
             yield self.teams[leader]
 
     def _measurement(self) -> Iterator[Words]:
-        gap_mm, margin_mm = self.call.gap_mm, self.call.margin_mm
+        gap_mm, margin_mm = self.call.deciding_gap_mm, self.call.margin_mm
         if gap_mm is not None and gap_mm < phrases.LARGEST_NUMBER:
             yield from (Say.GAP, *_millimetres(gap_mm))
         elif margin_mm is not None and abs(margin_mm) < CLOSE_MM:

@@ -8,14 +8,15 @@ from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
 from referee.events import AtPosts, Crossing, Placed, Settled, Touch
-from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, Reason
+from referee.rules.calls import Call, CallKind, Evidence, Reason
 from referee.rules.engine.clock import Timing
+from referee.rules.engine.findings import Finding, Ruler
 from referee.rules.engine.flick import Declaration, Flick, Ledger
 from referee.rules.engine.phases import CENTRE_SPOT, Phase, Restart
-from referee.rules.engine.rulings import Ruling, any_of, ball_spot, holds, size_mm, surely_holds
+from referee.rules.engine.rulings import Ruling, any_of, ball_spot, decided_by, holds, surely_holds
 from referee.rules.engine.shoot_out import Shot
 from referee.rules.inputs import Input, InputKind
-from referee.table import BALL, Axis, Game, Layout, Line, Measured, Piece, Pitch, Point, Position, Side, Team
+from referee.table import Axis, Game, Layout, Line, Measured, Piece, Pitch, Point, Position, Side, Team
 
 PitchT_co = TypeVar("PitchT_co", bound=Pitch, covariant=True)
 PhaseT_co = TypeVar("PhaseT_co", bound=Phase, covariant=True)
@@ -123,9 +124,15 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
     def line_crossed(self, crossing: Crossing) -> Line:
         return (self.pitch.end_lines if crossing.axis is Axis.X else self.pitch.touchlines)[crossing.side]
 
-    def show_crossing(self, crossing: Crossing) -> Evidence:
-        layout = {**self.layout, BALL: crossing.ball}
-        return Evidence(crossing.t, layout, BallAndLine(self.line_crossed(crossing)))
+    def ruler(self, t: float, layout: Layout) -> Ruler:
+        return Ruler(self.pitch, t, layout)
+
+    def at_crossing(self, crossing: Crossing) -> Ruler:
+        return self.ruler(crossing.t, self.layout).with_ball(crossing.ball)
+
+    def crossed(self, crossing: Crossing) -> Finding:
+        """How far the ball went over the line."""
+        return self.at_crossing(crossing).crossed(self.line_crossed(crossing), crossing)
 
     def call(
         self,
@@ -134,21 +141,19 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
         rule: str | None,
         reason: Reason | None,
         at: Point | None = None,
-        margin: Measured | None = None,
-        evidence: Evidence | None = None,
+        shown: Finding | Evidence | None = None,
     ) -> Call:
-        """A call on this flick, as sure as the margin that decided it."""
-        return Call(
+        """A call on this flick. If a finding decided it, it is as sure as that, and shows it."""
+        call = Call(
             t=self.flick.t,
             kind=kind,
             team=team,
-            sure=margin is None or margin.sure,
             rule=rule,
             reason=reason,
             at=at,
-            margin_mm=size_mm(margin),
-            evidence=evidence or Evidence(self.layout_t, self.layout),
+            evidence=shown if isinstance(shown, Evidence) else Evidence(self.layout_t, self.layout),
         )
+        return decided_by(replace(call, sure=shown.sure), shown) if isinstance(shown, Finding) else call
 
     def declare(self, said: Input) -> Ledger:
         return replace(self.ledger, declaration=Declaration(said.t, said.kind, self.flick.team))
@@ -210,7 +215,8 @@ class Misplaced:
     reason: Reason
     piece: Piece
     goes_to: Point | None = None
-    by_mm: float | None = None
+    limit: Point | None = None
+    """The nearest place at which it would be allowed, if a length decides that."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from referee.rules.calls import CallKind
+from referee.rules.engine.findings import Finding
 from referee.table import Layout, Measured, Piece, Point, Team
 
 CENTRE_SPOT = Point(0.0, 0.0)
@@ -88,7 +89,7 @@ class Holding:
     interferences: int = 0
     interference_sure: bool = True
     """R30: a penalty for the second is no surer than the first was."""
-    ball_lead_mm: Measured | None = None
+    ball_lead_mm: Finding | None = None
     """R27: how far ahead of the runner the ball stopped."""
     gap_mm: Measured | None = None
     """H6: how far from him."""

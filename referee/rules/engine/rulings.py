@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from referee.events import Crossing, Touch
+from referee.events import Touch
 from referee.rules.calls import Call, CallKind, ContactPoint, Evidence, Reason
+from referee.rules.engine.findings import Finding
 from referee.rules.engine.flick import Ledger
 from referee.rules.engine.phases import Phase, Restart
 from referee.table import BALL, Layout, Measured, Point, Team
+
+MarginT = TypeVar("MarginT", bound=Measured)
 
 
 def holds(margin: Measured) -> bool:
@@ -23,14 +27,30 @@ def surely_fails(margin: Measured) -> bool:
     return margin.sure and not holds(margin)
 
 
-def all_of(*margins: Measured) -> Measured:
+def all_of(*margins: MarginT) -> MarginT:
     """The margin that decides whether all hold: a sure failure, else a doubt, else the narrowest."""
     return min(margins, key=lambda margin: (not surely_fails(margin), margin.sure, margin.value))
 
 
-def any_of(*margins: Measured) -> Measured:
-    """The margin that decides whether at least one holds."""
-    return -all_of(*(-margin for margin in margins))
+def any_of(*margins: MarginT) -> MarginT:
+    """The margin that decides whether at least one holds: a sure success, else a doubt, else the nearest."""
+    return min(margins, key=lambda margin: (not surely_fails(-margin), margin.sure, -margin.value))
+
+
+def chiefly(chief: Finding, *others: Finding) -> Finding:
+    """As `all_of`, but if all surely hold it is `chief`, which is what the call's words are about."""
+    deciding = all_of(chief, *others)
+    return chief if surely_holds(deciding) else deciding
+
+
+def decided_by(call: Call, finding: Finding) -> Call:
+    """The call with this finding's margin and evidence. No judge sets a margin in any other way."""
+    return replace(call, margin_mm=abs(finding.value), evidence=finding.evidence)
+
+
+def unmeasured(call: Call, evidence: Evidence | None = None) -> Call:
+    """The call without a margin, since no length decided it. It keeps its picture unless given another."""
+    return replace(call, margin_mm=None, evidence=replace(evidence or call.evidence, measurement=None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +92,15 @@ def ask(ruling: Ruling, playing: Team, doubt: Reason | None = None) -> Ruling:
 
 
 def unless(best: Ruling, other: Ruling) -> Ruling:
-    """Go by `best`, but ask whether it was `other`."""
+    """Go by `best`, but ask whether it was `other`, whose clause and evidence the question takes."""
     doubt = other.called
     question = replace(
-        best.called, sure=False, rule=doubt.rule, reason=doubt.reason, margin_mm=doubt.margin_mm
+        best.called,
+        sure=False,
+        rule=doubt.rule,
+        reason=doubt.reason,
+        margin_mm=doubt.margin_mm,
+        evidence=doubt.evidence,
     )
     return replace(best, call=question, if_yes=other, if_no=best)
 
@@ -90,19 +115,16 @@ def whether(doubt: Reason, likely: bool, sure: bool, yes: Ruling, no: Ruling) ->
     best = yes if likely else no
     if sure or yes.phase == no.phase:
         return best
-    question = replace(best.called, sure=False, reason=doubt, margin_mm=None)
+    question = unmeasured(replace(best.called, sure=False, reason=doubt), yes.called.evidence)
     return replace(best, call=question, if_yes=best_guess(yes), if_no=best_guess(no))
 
 
-def by_margin(
-    doubt: Reason, margin: Measured, yes: Ruling, no: Ruling, evidence: Evidence | None = None
-) -> Ruling:
-    """As `whether`, decided by a margin. A question says how close it was."""
+def by_margin(doubt: Reason, rule: str, margin: Finding, yes: Ruling, no: Ruling) -> Ruling:
+    """As `whether`, decided by a margin. A question shows that margin, and cites the `rule` that sets it."""
     ruling = whether(doubt, holds(margin), margin.sure, yes, no)
     if ruling.call is None or ruling is yes or ruling is no:
         return ruling
-    call = replace(ruling.call, margin_mm=size_mm(margin), evidence=evidence or ruling.call.evidence)
-    return replace(ruling, call=call)
+    return replace(ruling, call=decided_by(replace(ruling.call, rule=rule), margin))
 
 
 def best_guess(ruling: Ruling) -> Ruling:
@@ -123,19 +145,19 @@ def as_asked(holds: bool, asked: Ruling, otherwise: Ruling) -> Ruling:
     return replace(otherwise, if_no=asked) if otherwise.called.sure else unless(otherwise, asked)
 
 
-def if_over(crossing: Crossing, ruling: Ruling, playing: Team) -> Ruling | None:
+def if_over(over: Finding, ruling: Ruling, playing: Team) -> Ruling | None:
     """The ruling on a ball over a line, if all of it more likely went over than not."""
-    if ruling.call is None or surely_holds(crossing.margin_mm):
+    if ruling.call is None or surely_holds(over):
         return ruling
-    if crossing.margin_mm.value > 0:
+    if holds(over):
         # It is the line that is in doubt, so "no" means that the ball stayed in.
         return replace(ruling, if_no=None) if ruling.if_yes is None else ruling
-    if crossing.margin_mm.sure:
+    if over.sure:
         return None
     scores = ruling.call.kind in (CallKind.GOAL, CallKind.SHOOT_OUT_GOAL)
     question = ask(ruling, playing, Reason.IN_THE_NET if scores else Reason.BALL_OUT)
-    call = replace(question.called, margin_mm=size_mm(crossing.margin_mm), at=crossing.ball.at)
-    return replace(question, call=call)
+    call = replace(question.called, at=ball_spot(over.evidence.layout))
+    return replace(question, call=decided_by(call, over))
 
 
 def called_back(attackers: Team, touch: Touch, rule: str) -> Call:
@@ -158,7 +180,3 @@ def show_touch(touch: Touch) -> Evidence:
 
 def ball_spot(layout: Layout) -> Point | None:
     return layout[BALL].at if BALL in layout else None
-
-
-def size_mm(margin: Measured | None) -> float | None:
-    return None if margin is None else abs(margin.value)

@@ -9,7 +9,7 @@ from referee.rules.calls import Call, CallKind, Evidence, Miss, Reason
 from referee.rules.engine.flick import Flick, travel_mm
 from referee.rules.engine.judging import Misplaced, Scene, is_on_pitch
 from referee.rules.engine.phases import OutOfStep, Phase, Restart
-from referee.rules.engine.rulings import Ruling, ball_spot, called_back, holds, surely_holds
+from referee.rules.engine.rulings import Ruling, ball_spot, called_back, decided_by, holds, surely_holds
 from referee.table import BALL, Measured, Outline, Piece, Pitch, Point, Position, Team
 
 STIR_MM = 2.0
@@ -53,8 +53,11 @@ def ball_stirred(flick: Flick, rest: Settled) -> Measured | None:
 def miss_call(scene: Scene[Pitch, Phase], rest: Settled, kind: CallKind, rule: str) -> Call:
     """The call that hands the turn to the opponents after a miss."""
     flick = scene.flick
-    call = scene.call(kind, flick.team.opponents, rule, Reason.MISSED, ball_spot(rest.after), rest.nearest_mm)
-    return replace(call, sure=_surely_missed(flick, rest), evidence=_show_path(flick, rest))
+    path = _show_path(flick, rest)
+    ruler = scene.ruler(rest.t, rest.after)
+    wide = ruler.missed_by(flick.piece, flick.before, rest.nearest_mm) if rest.nearest_mm else None
+    call = scene.call(kind, flick.team.opponents, rule, Reason.MISSED, ball_spot(rest.after), wide or path)
+    return replace(call, sure=_surely_missed(flick, rest))
 
 
 def extra_block(scene: Scene[Pitch, Phase], rest: Settled, rule: str) -> Ruling | None:
@@ -132,7 +135,10 @@ def badly_set_up(scene: Stoppage, flick: Flick) -> Ruling | None:
         return None
     at = layout[fault.piece].at if fault.piece in layout else None
     call = scene.call(CallKind.ADVICE, fault.piece.team or scene.phase.team, fault.rule, fault.reason, at)
-    return Ruling(replace(call, margin_mm=fault.by_mm))
+    if fault.limit is None or fault.piece not in layout:
+        return Ruling(call)
+    out = scene.ruler(flick.t, flick.before).past(fault.limit, fault.piece, layout[fault.piece].sigma_mm)
+    return Ruling(decided_by(call, out))
 
 
 def was_positioning(scene: Stoppage, rest: Settled) -> bool:
@@ -166,7 +172,7 @@ def standing_off(
             back = Point(
                 figure.at.x + short_mm * math.cos(bearing), figure.at.y + short_mm * math.sin(bearing)
             )
-            yield Misplaced(rule, Reason.TOO_CLOSE, piece, back, short_mm)
+            yield Misplaced(rule, Reason.TOO_CLOSE, piece, back, back)
 
 
 def too_many(scene: Stoppage, rule: str) -> Iterable[Misplaced]:

@@ -2,11 +2,12 @@
 
 from referee.events import Crossing
 from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.findings import Finding, Ruler
 from referee.rules.engine.flick import partner
 from referee.rules.engine.rulings import Ruling, all_of, any_of, by_margin, holds
 from referee.rules.football import ball_out
 from referee.rules.football.spots import Play
-from referee.table import BALL, Axis, Measured, Piece, Position, Side, Team
+from referee.table import BALL, Axis, Line, Piece, Side, Team
 
 
 def over_touchline(scene: Play, crossing: Crossing) -> Ruling | None:
@@ -33,8 +34,8 @@ def _forced_flick_in(scene: Play, crossing: Crossing, last: Team) -> Ruling:
     if (deflector := _deflector(scene, crossing, last)) is None:
         return ball_out.throw_in(scene, crossing, last)
     won, lost = (ball_out.throw_in(scene, crossing, team, "S12") for team in (last, last.opponents))
-    within = _in_one_quarter(scene, [*_involved(scene, deflector), crossing.ball])
-    return lost if deflector.keeper else by_margin(Reason.ONE_QUARTER, within, won, lost)
+    within = _in_one_quarter(scene, [*_involved(scene, deflector), (scene.at_crossing(crossing), BALL)])
+    return lost if deflector.keeper else by_margin(Reason.ONE_QUARTER, "S12", within, won, lost)
 
 
 def _forced_behind(scene: Play, crossing: Crossing, last: Team) -> Ruling:
@@ -45,9 +46,10 @@ def _forced_behind(scene: Play, crossing: Crossing, last: Team) -> Ruling:
     won, lost = (ball_out.behind(scene, crossing, team, "S13") for team in (last, last.opponents))
     line = scene.pitch.shooting_lines[end]
     if end is scene.forward:
-        return by_margin(Reason.TOO_FAR_OUT, -line.cleared_by(ball, end), lost, won)
-    within = all_of(*(line.cleared_by(piece, end) for piece in _involved(scene, deflector)))
-    return by_margin(Reason.ONE_QUARTER, within, won, lost)
+        short = -scene.ruler(*scene.flick.as_played).cleared(line, BALL, end)
+        return by_margin(Reason.TOO_FAR_OUT, "S13", short, lost, won)
+    within = _all_beyond(line, _involved(scene, deflector), end)
+    return by_margin(Reason.ONE_QUARTER, "S13", within, won, lost)
 
 
 def _deflector(scene: Play, crossing: Crossing, last: Team) -> Piece | None:
@@ -56,19 +58,25 @@ def _deflector(scene: Play, crossing: Crossing, last: Team) -> Piece | None:
     return None if last is scene.flick.team else next((piece for piece in met if piece.team is last), None)
 
 
-def _involved(scene: Play, deflector: Piece) -> list[Position]:
-    """The ball and both figures, as they stood for the flick."""
+def _involved(scene: Play, deflector: Piece) -> list[tuple[Ruler, Piece]]:
+    """The ball and both figures, each with a ruler for where it stood for the flick."""
     flick = scene.flick
-    places = (flick.ball, flick.before.get(flick.piece), flick.before.get(deflector))
-    return [place for place in places if place]
+    played, before = scene.ruler(*flick.as_played), scene.ruler(flick.t, flick.before)
+    figures = [(before, piece) for piece in (flick.piece, deflector) if piece in flick.before]
+    return [(played, BALL), *figures] if flick.ball else figures
 
 
-def _in_one_quarter(scene: Play, pieces: list[Position]) -> Measured:
+def _in_one_quarter(scene: Play, pieces: list[tuple[Ruler, Piece]]) -> Finding:
     pitch = scene.pitch
     quarters = []
     for end in Side:
         line = pitch.shooting_lines[end]
-        quarters.append(all_of(*(line.cleared_by(piece, end) for piece in pieces)))
-        short = (line.cleared_by(piece, end.opposite) for piece in pieces)
-        quarters.append(all_of(*short, *(pitch.halfway.cleared_by(piece, end) for piece in pieces)))
+        quarters.append(_all_beyond(line, pieces, end))
+        quarters.append(
+            all_of(_all_beyond(line, pieces, end.opposite), _all_beyond(pitch.halfway, pieces, end))
+        )
     return any_of(*quarters)
+
+
+def _all_beyond(line: Line, pieces: list[tuple[Ruler, Piece]], towards: Side) -> Finding:
+    return all_of(*(ruler.cleared(line, piece, towards) for ruler, piece in pieces))

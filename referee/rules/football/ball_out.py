@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from referee.events import Crossing
-from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, LineAcross, Reason
+from referee.events import ON_THE_CLOTH, Crossing
+from referee.rules.calls import BallAndLine, Call, CallKind, Reason
+from referee.rules.engine.findings import Finding
 from referee.rules.engine.flick import partner
 from referee.rules.engine.phases import Taker, kick_off
 from referee.rules.engine.rulings import (
@@ -13,9 +14,10 @@ from referee.rules.engine.rulings import (
     award,
     best_guess,
     by_margin,
+    decided_by,
     holds,
     if_over,
-    size_mm,
+    unmeasured,
     whether,
 )
 from referee.rules.football.spots import Football, Play, corner_spot, goal_kick_spot
@@ -38,9 +40,12 @@ def behind(scene: Play, crossing: Crossing, last: Team, rule: str | None = None)
         kind, rule, spot = CallKind.GOAL_KICK, rule or "F27", goal_kick_spot
     else:
         kind, rule, spot = CallKind.CORNER, rule or "F31", corner_spot
-    reason = Reason.OVER_THE_BAR if holds(_between_posts(scene, crossing)) else Reason.BALL_OUT
     at = spot(scene.pitch, crossing.side, crossing.ball.at)
-    return award(_call(scene, crossing, kind, last.opponents, rule, reason, at))
+    call = _call(scene, crossing, kind, last.opponents, rule, Reason.BALL_OUT, at)
+    if not holds(between_posts(scene, crossing)):
+        return award(call)
+    call, over = replace(call, reason=Reason.OVER_THE_BAR), over_the_bar(scene, crossing)
+    return award(decided_by(call, over) if holds(over) else unmeasured(call))
 
 
 def over_touchline(scene: Play, crossing: Crossing, out_off: OutOff = throw_in) -> Ruling | None:
@@ -56,17 +61,18 @@ def over_goal_line(scene: Play, crossing: Crossing, out_off: OutOff = behind) ->
         return None
     aim = on_target(scene, crossing)
     in_net = _shot(scene, crossing) if crossing.side is scene.forward else _own_goal(scene, crossing)
-    ruling = by_margin(Reason.IN_THE_NET, aim, in_net, _by_last_touch(scene, crossing, out_off))
+    ruling = by_margin(Reason.IN_THE_NET, "F21", aim, in_net, _by_last_touch(scene, crossing, out_off))
     return if_out(scene, crossing, ruling, Reason.IN_THE_NET if holds(aim) else Reason.BALL_OUT)
 
 
 def if_out(scene: Play, crossing: Crossing, ruling: Ruling, doubt: Reason = Reason.BALL_OUT) -> Ruling | None:
     """The ruling, if all of the ball crossed. That doubt comes first, and "no" means that it stayed in."""
-    if crossing.margin_mm.sure or not holds(crossing.margin_mm):
-        return if_over(crossing, ruling if crossing.margin_mm.sure else best_guess(ruling), scene.phase.team)
+    over = scene.crossed(crossing)
+    if over.sure or not holds(over):
+        return if_over(over, ruling if over.sure else best_guess(ruling), scene.phase.team)
     ruling = best_guess(ruling)
-    margin_mm, evidence = size_mm(crossing.margin_mm), scene.show_crossing(crossing)
-    question = replace(ruling.called, sure=False, reason=doubt, margin_mm=margin_mm, evidence=evidence)
+    rule = "F21" if doubt is Reason.IN_THE_NET else ruling.called.rule
+    question = decided_by(replace(ruling.called, sure=False, rule=rule, reason=doubt), over)
     return replace(ruling, call=question, if_yes=ruling)
 
 
@@ -74,17 +80,23 @@ def disallowed(scene: Play, crossing: Crossing, rule: str, reason: Reason) -> Ru
     """The goal kick for a ball that went in but does not count."""
     spot = goal_kick_spot(scene.pitch, crossing.side, crossing.ball.at)
     call = _call(scene, crossing, CallKind.GOAL_KICK, scene.flick.team.opponents, rule, reason, spot)
-    return award(replace(call, margin_mm=None))
+    return award(unmeasured(call))
 
 
-def on_target(scene: Football, crossing: Crossing) -> Measured:
+def on_target(scene: Football, crossing: Crossing) -> Finding:
     """How far inside the posts and under the bar the ball's centre was. It cannot pass through wood."""
-    centre_height = crossing.height_mm + crossing.ball.outline.mean_radius_mm
-    return all_of(_between_posts(scene, crossing), -centre_height + scene.pitch.bar_height_mm)
+    inside = between_posts(scene, crossing)
+    return inside if crossing.height_mm == ON_THE_CLOTH else all_of(inside, -over_the_bar(scene, crossing))
 
 
-def _between_posts(scene: Football, crossing: Crossing) -> Measured:
-    return Measured(scene.pitch.goal_width_mm / 2 - abs(crossing.ball.at.y), crossing.ball.sigma_mm)
+def between_posts(scene: Football, crossing: Crossing) -> Finding:
+    inside_mm = Measured(scene.pitch.goal_width_mm / 2 - abs(crossing.ball.at.y), crossing.ball.sigma_mm)
+    return scene.at_crossing(crossing).inside_post(inside_mm, BallAndLine(scene.line_crossed(crossing)))
+
+
+def over_the_bar(scene: Football, crossing: Crossing) -> Finding:
+    above_mm = crossing.height_mm + crossing.ball.outline.mean_radius_mm - scene.pitch.bar_height_mm
+    return scene.at_crossing(crossing).above_bar(above_mm, BallAndLine(scene.line_crossed(crossing)))
 
 
 def _by_last_touch(scene: Play, crossing: Crossing, out_off: OutOff) -> Ruling:
@@ -107,24 +119,23 @@ def _shot(scene: Play, crossing: Crossing) -> Ruling:
 
 
 def _from_range(scene: Play, crossing: Crossing) -> Ruling:
-    """F20, F22: the ball must lie in the shooting area, and the shooter stand in that half."""
+    """F20, F22: the ball must lie in the shooting area, and the shooter stand in that half.
+
+    A goal that stands shows the goal line or the posts, as its words and its clause (F21) do.
+    """
     flick, pitch, end = scene.flick, scene.pitch, crossing.side
     goal = _goal(scene, crossing, "F21", Reason.IN_THE_NET)
     too_far = disallowed(scene, crossing, "F22", Reason.TOO_FAR_OUT)
     if flick.ball is None:
         return whether(Reason.TOO_FAR_OUT, False, False, too_far, goal)
-    margin = pitch.shooting_lines[end].cleared_by(flick.ball, end)
-    evidence = Evidence(*flick.as_played, BallAndLine(pitch.shooting_lines[end]))
-    shooter = flick.before.get(flick.piece) if flick.piece != BALL else None
-    if shooter and all_of(margin, in_half := pitch.halfway.cleared_by(shooter, end)) != margin:
-        margin = in_half
-        evidence = Evidence(flick.t, flick.before, LineAcross(pitch.halfway.middle_mm, flick.piece))
-    if all_of(margin, crossing.margin_mm, on_target(scene, crossing)) == margin:
-        goal = _showing(goal, margin, evidence)
-    too_far = _showing(too_far, margin, evidence)
-    if shooter is None and flick.takes is None and holds(margin):
+    margin = scene.ruler(*flick.as_played).cleared(pitch.shooting_lines[end], BALL, end)
+    shooter_seen = flick.piece != BALL and flick.piece in flick.before
+    if shooter_seen:
+        margin = all_of(margin, scene.ruler(flick.t, flick.before).cleared(pitch.halfway, flick.piece, end))
+    too_far = _showing(too_far, margin)
+    if not shooter_seen and flick.takes is None and holds(margin):
         return whether(Reason.TOO_FAR_OUT, False, False, too_far, goal)
-    return by_margin(Reason.TOO_FAR_OUT, -margin, too_far, goal, evidence)
+    return by_margin(Reason.TOO_FAR_OUT, "F22", -margin, too_far, goal)
 
 
 def _own_goal(scene: Play, crossing: Crossing) -> Ruling:
@@ -137,24 +148,23 @@ def _own_goal(scene: Play, crossing: Crossing) -> Ruling:
     )
     if flick.ball is None:
         return whether(Reason.OWN_HALF, True, False, goal, corner)
-    own_half = -halfway.cleared_by(flick.ball, crossing.side.opposite)
-    evidence = Evidence(*flick.as_played, BallAndLine(halfway))
-    return by_margin(Reason.OWN_HALF, own_half, goal, _showing(corner, own_half, evidence), evidence)
+    own_half = -scene.ruler(*flick.as_played).cleared(halfway, BALL, crossing.side.opposite)
+    return by_margin(Reason.OWN_HALF, "F23", own_half, goal, _showing(corner, own_half))
 
 
 def _goal(scene: Play, crossing: Crossing, rule: str, reason: Reason) -> Ruling:
     scorers = scene.attackers_of(crossing.side)
     call = _call(scene, crossing, CallKind.GOAL, scorers, rule, reason, crossing.ball.at)
-    margin = all_of(crossing.margin_mm, on_target(scene, crossing))
-    return Ruling(replace(call, margin_mm=size_mm(margin)), kick_off(scorers.opponents))
+    margin = all_of(scene.crossed(crossing), on_target(scene, crossing))
+    return Ruling(decided_by(call, margin), kick_off(scorers.opponents))
 
 
 def _call(
     scene: Play, crossing: Crossing, kind: CallKind, team: Team, rule: str, reason: Reason, at: Point
 ) -> Call:
-    call = scene.call(kind, team, rule, reason, at, evidence=scene.show_crossing(crossing))
-    return replace(call, t=crossing.t, margin_mm=size_mm(crossing.margin_mm))
+    call = replace(scene.call(kind, team, rule, reason, at), t=crossing.t)
+    return decided_by(call, scene.crossed(crossing))
 
 
-def _showing(ruling: Ruling, margin: Measured, evidence: Evidence) -> Ruling:
-    return replace(ruling, call=replace(ruling.called, margin_mm=size_mm(margin), evidence=evidence))
+def _showing(ruling: Ruling, margin: Finding) -> Ruling:
+    return replace(ruling, call=decided_by(ruling.called, margin))

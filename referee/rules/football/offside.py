@@ -5,13 +5,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from referee.events import Settled, Touch
-from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
+from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.findings import Edge, Finding, Ruler
 from referee.rules.engine.phases import OpenPlay
-from referee.rules.engine.rulings import Ruling, all_of, any_of, ask, award, holds, surely_fails
-from referee.rules.football.fouls import keeper_of
+from referee.rules.engine.rulings import (
+    Ruling,
+    all_of,
+    any_of,
+    ask,
+    award,
+    holds,
+    surely_fails,
+    surely_holds,
+    unmeasured,
+)
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
-from referee.table import BALL, Axis, Measured, Point, Position, Side
+from referee.rules.measurement import Landmark
+from referee.table import BALL, Measured, Piece, Point, Side
+from referee.table.pieces import keeper_of
 
 NO_OFFSIDE_FROM = (CallKind.THROW_IN, CallKind.CORNER, CallKind.GOAL_KICK)
 """F45."""
@@ -25,14 +37,15 @@ EACH_POSSESSION = 2
 class Defence:
     """How far towards the defenders' goal line each thing is, as the ball is played."""
 
-    ball: Measured
-    shooting_line: Measured
-    last_outfielder: Measured
-    second_last: Measured
+    ruler: Ruler
+    ball: Edge
+    shooting_line: Edge
+    last_outfielder: Edge
+    second_last: Edge
     """The keeper counts."""
 
 
-Condition = Callable[[Measured, Defence], Measured]
+Condition = Callable[[Edge, Defence], Finding]
 """Something that must hold of an attacker's edge for him to be offside."""
 
 
@@ -46,32 +59,34 @@ def strict_offside(scene: Play, touch: Touch) -> Ruling | None:
     return _judge(scene, touch, STRICT)
 
 
-def ahead_of_ball(attacker: Measured, defence: Defence) -> Measured:
+def ahead_of_ball(attacker: Edge, defence: Defence) -> Finding:
     """F40: he is nearer the goal line than the ball is."""
-    return attacker - defence.ball
+    return defence.ruler.lead(attacker, defence.ball)
 
 
-def beyond_second_last_defender(attacker: Measured, defence: Defence) -> Measured:
+def beyond_second_last_defender(attacker: Edge, defence: Defence) -> Finding:
     """F41: he is nearer the goal line than all the defenders but one."""
-    return attacker - defence.second_last
+    return defence.ruler.lead(attacker, defence.second_last)
 
 
-def in_shooting_area(attacker: Measured, defence: Defence) -> Measured:
+def in_shooting_area(attacker: Edge, defence: Defence) -> Finding:
     """F42: he is over the shooting line."""
-    return attacker - defence.shooting_line
+    return defence.ruler.lead(attacker, defence.shooting_line)
 
 
-def area_has_under_two_defenders(attacker: Measured, defence: Defence) -> Measured:
+def area_has_under_two_defenders(attacker: Edge, defence: Defence) -> Finding:
     """F43: fewer than two defenders are in the shooting area."""
-    return defence.shooting_line - defence.second_last
+    return -defence.ruler.lead(defence.second_last, defence.shooting_line)
 
 
-def ball_short_of_last_defender(attacker: Measured, defence: Defence) -> Measured:
+def ball_short_of_last_defender(attacker: Edge, defence: Defence) -> Finding:
     """F44: the ball is not yet past the last outfield defender."""
-    return defence.last_outfielder - defence.ball
+    return -defence.ruler.lead(defence.ball, defence.last_outfielder)
 
 
-STRICT = (ahead_of_ball, beyond_second_last_defender, in_shooting_area, ball_short_of_last_defender)
+OF_HIS_PLACE = (ahead_of_ball, beyond_second_last_defender, in_shooting_area)
+"""The narrowest of these is how far offside he is. The other conditions do not measure him."""
+STRICT = (*OF_HIS_PLACE, ball_short_of_last_defender)
 
 
 def may_be_offside(scene: Play) -> bool:
@@ -95,20 +110,23 @@ def forward_of_square(sent_rad: Measured, forward: Side) -> Measured:
     return Measured(math.asin(forward * math.cos(sent_rad.value)), sent_rad.sigma)
 
 
-def second_last_defender(scene: Football, near: Point) -> Measured | None:
+def second_last_defender(scene: Football, near: Point) -> Edge | None:
     """F41: how far towards its goal line, if it has an outfield figure. The keeper counts."""
     forward, defenders = scene.forward, scene.flick.team.opponents
+    ruler = scene.ruler(scene.layout_t, scene.layout)
     # A keeper is often hidden by the net or the hand on its rod, and seldom far from its line.
-    seen = keeper_of(scene, defenders)
-    keeper = seen.edge(Axis.X, forward) if seen else scene.pitch.end_lines[forward].far_edge(near, forward)
+    if seen := next((piece for piece in scene.layout if piece.keeper and piece.team is defenders), None):
+        keeper = ruler.edge(seen, forward, Landmark.DEFENDER)
+    else:
+        keeper = ruler.far_edge(scene.pitch.end_lines[forward], keeper_of(defenders), near, forward)
     edges = sorted([*outfield_edges(scene), keeper], key=lambda edge: edge.value)
     return edges[-2] if len(edges) > 1 else None
 
 
-def outfield_edges(scene: Football) -> list[Measured]:
+def outfield_edges(scene: Football) -> list[Edge]:
     """How far towards its own goal line each outfield defender is."""
-    defenders = scene.figures(scene.flick.team.opponents)
-    return [figure.edge(Axis.X, scene.forward) for figure in defenders.values()]
+    ruler, defenders = scene.ruler(scene.layout_t, scene.layout), scene.figures(scene.flick.team.opponents)
+    return [ruler.edge(piece, scene.forward, Landmark.DEFENDER) for piece in defenders]
 
 
 def declared(scene: Football, said: Input, allowed: int = EACH_POSSESSION) -> Ruling | None:
@@ -145,39 +163,35 @@ def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruli
     played_forward = forward_of_square(touch.sent_rad, forward)
     if BALL not in layout or surely_fails(played_forward):
         return None
-    played = replace(scene, layout=layout)
-    ball = layout[BALL].edge(Axis.X, forward)
-    attackers = {
-        piece: figure
-        for piece, figure in played.figures(flick.team).items()
-        if piece != flick.piece and not surely_fails(figure.edge(Axis.X, forward) - ball)
-    }
-    defences = {piece: found for piece, figure in attackers.items() if (found := _defence(played, figure))}
+    played, ruler = replace(scene, layout=layout, layout_t=touch.t), scene.ruler(touch.t, layout)
+    ball = ruler.edge(BALL, forward)
+    edges = (ruler.edge(piece, forward) for piece in played.figures(flick.team) if piece != flick.piece)
+    ahead = (edge for edge in edges if not surely_fails(edge - ball))
+    defences = {edge: defence for edge in ahead if (defence := _defence(played, edge.piece))}
     margins = {
-        piece: all_of(
-            *(condition(attackers[piece].edge(Axis.X, forward), defence) for condition in conditions)
-        )
-        for piece, defence in defences.items()
+        edge: all_of(*(condition(edge, defence) for condition in conditions))
+        for edge, defence in defences.items()
     }
     if not margins or surely_fails(margin := any_of(*margins.values())):
         return None
-    offender = next(piece for piece in margins if margins[piece] == margin)
-    defence = defences[offender]
-    line_mm = max(defence.ball.value, defence.second_last.value, defence.shooting_line.value)
-    at, evidence = layout[offender].at, Evidence(touch.t, layout, LineAcross(forward * line_mm, offender))
-    deciding = margin if played_forward.sure else None
-    call = scene.call(CallKind.FREE_KICK, flick.team.opponents, "F40", Reason.OFFSIDE, at, deciding, evidence)
+    offender = next(edge for edge in margins if margins[edge] is margin)
+    beyond = all_of(*(condition(offender, defences[offender]) for condition in OF_HIS_PLACE))
+    at, shown = layout[offender.piece].at, beyond if surely_holds(margin) else margin
+    call = scene.call(CallKind.FREE_KICK, flick.team.opponents, "F40", Reason.OFFSIDE, at, shown)
+    call = call if played_forward.sure else unmeasured(call, beyond.evidence)
     call = replace(call, t=touch.t, sure=margin.sure and played_forward.sure and touch.sure, direct=False)
     return award(call) if holds(margin) and holds(played_forward) else ask(award(call), flick.team)
 
 
-def _defence(scene: Play, attacker: Position) -> Defence | None:
+def _defence(scene: Play, attacker: Piece) -> Defence | None:
     """The defence that this attacker faces. None with no outfield defender: the ball is beyond all (F44)."""
-    if (second_last := second_last_defender(scene, attacker.at)) is None:
+    ruler, at, forward = scene.ruler(scene.layout_t, scene.layout), scene.layout[attacker].at, scene.forward
+    if (second_last := second_last_defender(scene, at)) is None:
         return None
     return Defence(
-        ball=scene.layout[BALL].edge(Axis.X, scene.forward),
-        shooting_line=scene.pitch.shooting_lines[scene.forward].far_edge(attacker.at, scene.forward),
+        ruler=ruler,
+        ball=ruler.edge(BALL, forward),
+        shooting_line=ruler.far_edge(scene.pitch.shooting_lines[forward], attacker, at, forward),
         last_outfielder=max(outfield_edges(scene), key=lambda edge: edge.value),
         second_last=second_last,
     )

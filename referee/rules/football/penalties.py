@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.events import Crossing, Settled
-from referee.rules.calls import CallKind, Reason
+from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.flick import Flick, travel_mm
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Restart, SetPiece, awaits, kick_off
@@ -12,15 +12,16 @@ from referee.rules.engine.rulings import (
     all_of,
     ask,
     best_guess,
+    chiefly,
+    decided_by,
     either,
     holds,
     if_over,
-    size_mm,
     unless,
 )
 from referee.rules.engine.shared_judges import was_aimed
 from referee.rules.engine.shoot_out import has_a_shot
-from referee.rules.football.ball_out import on_target, over_goal_line
+from referee.rules.football.ball_out import between_posts, on_target, over_goal_line
 from referee.rules.football.possession import intercepted
 from referee.rules.football.spots import Football, Play, Stoppage
 from referee.rules.inputs import Input, InputKind
@@ -83,17 +84,18 @@ def is_set_for_a_shot(scene: Football) -> bool:
 def shot_crosses(scene: Shooting, crossing: Crossing) -> Ruling | None:
     """F5: a goal if all of the ball goes in. If it goes out anywhere else, a miss."""
     ball, missed = scene.flick.ball, _shot_missed(scene, Reason.WIDE)
-    margin, evidence = crossing.margin_mm, scene.show_crossing(crossing)
+    margin = over = scene.crossed(crossing)
+    call = missed.called
     scores = crossing.axis is Axis.X and ball is not None and crossing.side is _end(ball)
     if scores:
-        aim = on_target(scene, crossing)
-        scores, margin = holds(aim), all_of(margin, aim if holds(aim) else -aim)
-    call = replace(
-        missed.called, t=crossing.t, sure=margin.sure, margin_mm=size_mm(margin), evidence=evidence
-    )
+        aim, inside = on_target(scene, crossing), between_posts(scene, crossing)
+        scores = holds(aim)
+        margin = all_of(over, aim) if scores else chiefly(-aim, over)
+        call = call if aim == inside or scores else replace(call, reason=Reason.OVER_THE_BAR)
+    call = decided_by(replace(call, t=crossing.t, sure=margin.sure), margin)
     goal = Ruling(replace(call, kind=CallKind.SHOOT_OUT_GOAL, reason=Reason.IN_THE_NET), missed.phase)
     if scores:
-        return if_over(crossing, either(True, goal, Ruling(call, missed.phase)), scene.phase.team)
+        return if_over(over, either(True, goal, Ruling(call, missed.phase)), scene.phase.team)
     if not holds(crossing.margin_mm):
         return None
     return _unless_keeper_moved(scene, either(True, Ruling(call, missed.phase), goal))
@@ -120,13 +122,15 @@ def appeal_keeper_in_shoot_out(scene: Football, said: Input) -> Ruling | None:
     shot = scene.last_play
     if shot is None or shot.takes is None or not scene.shots or scene.shots[-1].scored:
         return None
-    return _retaken(scene, shot.takes) if shot.took(CallKind.SHOOT_OUT) else None
+    return _retaken(scene, shot, shot.takes) if shot.took(CallKind.SHOOT_OUT) else None
 
 
 def _keeper_breach(scene: Football, kick: Flick) -> Ruling:
     assert kick.takes is not None
     again = replace(kick.takes, failures=kick.takes.failures + 1)
-    call = scene.call(CallKind.PENALTY, again.team, "F50", Reason.KEEPER_MOVED, again.at)
+    call = scene.call(
+        CallKind.PENALTY, again.team, "F50", Reason.KEEPER_MOVED, again.at, _show_keeper(scene, kick)
+    )
     if again.failures < BREACHES_FOR_A_GOAL:
         return Ruling(call, again)
     return Ruling(replace(call, kind=CallKind.GOAL), kick_off(again.team.opponents))
@@ -157,12 +161,28 @@ def _shot_missed(scene: Shooting, reason: Reason | None) -> Ruling:
 
 def _unless_keeper_moved(scene: Shooting, missed: Ruling) -> Ruling:
     """F6: the miss, with a question if the keeper moved early."""
-    return unless(missed, _retaken(scene, scene.phase.restart)) if _keeper_moved(scene.flick) else missed
+    return (
+        unless(missed, _retaken(scene, scene.flick, scene.phase.restart))
+        if _keeper_moved(scene.flick)
+        else missed
+    )
 
 
-def _retaken(scene: Football, shot: Restart) -> Ruling:
-    return Ruling(scene.call(CallKind.SHOOT_OUT, shot.team, "F6", Reason.KEEPER_MOVED, shot.at), shot)
+def _retaken(scene: Football, kick: Flick, shot: Restart) -> Ruling:
+    evidence = _show_keeper(scene, kick)
+    return Ruling(
+        scene.call(CallKind.SHOOT_OUT, shot.team, "F6", Reason.KEEPER_MOVED, shot.at, evidence), shot
+    )
 
 
-def _end(ball: Position) -> Side:
-    return Side.of(ball.at.x)
+def _show_keeper(scene: Football, kick: Flick) -> Evidence:
+    """The keeper against his goal line, as the ball was struck."""
+    t, layout = kick.as_played
+    for piece, keeper in layout.items():
+        if piece.keeper and piece.team is kick.team.opponents:
+            return Evidence(t, layout, LineAcross(scene.pitch.end_lines[_end(keeper)].middle_mm, piece))
+    return Evidence(t, layout)
+
+
+def _end(piece: Position) -> Side:
+    return Side.of(piece.at.x)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from referee.events import Settled, Touch
-from referee.rules.calls import BallAndLine, CallKind, Evidence, Reason
+from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.judging import Opening, is_on_pitch, on_touchline
 from referee.rules.engine.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece, kick_off
 from referee.rules.engine.rulings import Ruling, any_of, ask, award, holds, surely_fails
@@ -47,10 +47,10 @@ def short_kick_off(scene: Play, rest: Settled) -> Ruling | None:
     flick, halfway = scene.flick, scene.pitch.halfway
     if not flick.took(CallKind.KICK_OFF) or BALL not in rest.after:
         return None
-    layouts = (rest.after, *(touch.layout for touch in flick.ball_touches))
-    over = any_of(*(halfway.cleared_by(each[BALL], scene.forward) for each in layouts if BALL in each))
-    evidence = Evidence(rest.t, rest.after, BallAndLine(halfway))
-    call = scene.call(CallKind.KICK_OFF, flick.team, "F9", Reason.SHORT, CENTRE_SPOT, over, evidence)
+    moments = ((rest.t, rest.after), *((touch.t, touch.layout) for touch in flick.ball_touches))
+    rulers = (scene.ruler(t, layout) for t, layout in moments if BALL in layout)
+    over = any_of(*(ruler.cleared(halfway, BALL, scene.forward) for ruler in rulers))
+    call = scene.call(CallKind.KICK_OFF, flick.team, "F9", Reason.SHORT, CENTRE_SPOT, over)
     again = Ruling(call, replace(kick_off(flick.team), failures=1))
     if not holds(over):
         return again
@@ -65,14 +65,11 @@ def foul_throw(scene: Play, rest: Settled) -> Ruling | None:
         return None
     side = Side.of(throw.at.y)
     line = scene.pitch.touchlines[side]
-    over = line.cleared_by(stands, side.opposite)
+    over = scene.ruler(rest.t, rest.after).cleared(line, flick.piece, side.opposite)
     # A figure that was flicked from on the pitch is the side playing on, and threw nothing.
     if surely_fails(over) or holds(line.cleared_by(stood, side.opposite)):
         return None
-    evidence = Evidence(rest.t, rest.after)
-    call = scene.call(
-        CallKind.THROW_IN, flick.team.opponents, "F25", Reason.FOUL_THROW, throw.at, over, evidence
-    )
+    call = scene.call(CallKind.THROW_IN, flick.team.opponents, "F25", Reason.FOUL_THROW, throw.at, over)
     return award(call) if holds(over) else ask(award(call), flick.team)
 
 

@@ -34,9 +34,9 @@ def in_own_halves(scene: Stoppage) -> Iterator[Misplaced]:
     for team in Team:
         forward = scene.end_attacked_by(team)
         for piece, figure in scene.figures(team).items():
-            if (over_mm := forward * figure.at.x) > BY_EYE_MM:
+            if forward * figure.at.x > BY_EYE_MM:
                 back = Point(-forward * figure.outline.long_mm, figure.at.y)
-                yield Misplaced("F8", Reason.OUT_OF_PLACE, piece, back, over_mm)
+                yield Misplaced("F8", Reason.OUT_OF_PLACE, piece, back, Point(0.0, figure.at.y))
 
 
 def outside_the_circle(scene: Stoppage) -> Iterable[Misplaced]:
@@ -61,9 +61,10 @@ def penalty_area_clear(scene: Stoppage) -> Iterable[Misplaced]:
 def out_of_the_area(scene: Stoppage, end: Side, rule: str) -> Iterator[Misplaced]:
     area = scene.pitch.penalty_areas[end]
     for piece, figure in bystanders(scene).items():
-        if (in_mm := reaches_into(area, end, figure).value) > BY_EYE_MM:
+        if reaches_into(area, end, figure).value > BY_EYE_MM:
             out = Point(area.front.middle_mm - end * figure.outline.long_mm, figure.at.y)
-            yield Misplaced(rule, Reason.OUT_OF_PLACE, piece, out, in_mm)
+            clear_x = figure.at.x + end * area.front.cleared_by(figure, end.opposite).value
+            yield Misplaced(rule, Reason.OUT_OF_PLACE, piece, out, Point(clear_x, figure.at.y))
 
 
 def bystanders(scene: Stoppage) -> dict[Piece, Position]:

@@ -15,6 +15,7 @@ from referee.rules.engine.rulings import (
     surely_fails,
     surely_holds,
     unless,
+    unmeasured,
 )
 from referee.rules.rugby.measures import Kick, Rugby, drop_out_spot, from_own_25, is_lofted, scrum_spot
 from referee.table import BALL, Axis, Measured, Point, Side, Team
@@ -69,8 +70,8 @@ def in_touch(scene: Rugby, crossing: Crossing, ruling: Ruling) -> Ruling | None:
     if _is_at_the_corner(scene, crossing) and ruling.if_yes is None:
         return unless(ruling, _made_dead(scene, crossing, scene.flick.last_touch(crossing.t).team))
     if call is None or not _is_last_touch_in_doubt(scene, crossing):
-        return if_over(crossing, ruling, scene.phase.team)
-    deflected = award(replace(call, team=team, reason=Reason.DEFLECTED, margin_mm=None))
+        return if_over(scene.crossed(crossing), ruling, scene.phase.team)
+    deflected = award(unmeasured(replace(call, team=team, reason=Reason.DEFLECTED)))
     return as_asked(call.team is team, deflected, award(replace(call, team=team.opponents)))
 
 
@@ -83,9 +84,7 @@ def unless_straight_out(scene: Kick, crossing: Crossing, bounced: Ruling, direct
     """Ask if a kick bounced, which cannot be seen from above. One still in the air has likely not."""
     if not (is_lofted(scene, scene.flick) and scene.flick.untouched):
         return bounced
-    direct = replace(
-        direct, call=replace(direct.called, sure=False, reason=Reason.STRAIGHT_OUT, margin_mm=None)
-    )
+    direct = replace(direct, call=unmeasured(replace(direct.called, sure=False, reason=Reason.STRAIGHT_OUT)))
     in_the_air = surely_holds(crossing.height_mm)
     return replace(direct, if_yes=direct, if_no=bounced) if in_the_air else unless(bounced, direct)
 
@@ -99,7 +98,7 @@ def dead(scene: Rugby, crossing: Crossing) -> Ruling | None:
     if _is_at_the_corner(scene, crossing):
         return as_asked(True, _made_dead(scene, crossing, sent_by), award(line_out(scene, crossing)))
     if not _is_last_touch_in_doubt(scene, crossing):
-        return if_over(crossing, _made_dead(scene, crossing, sent_by), scene.phase.team)
+        return if_over(scene.crossed(crossing), _made_dead(scene, crossing, sent_by), scene.phase.team)
     scrum = _made_dead(scene, crossing, attackers.opponents, Reason.DEFLECTED)
     return as_asked(sent_by is not attackers, scrum, _made_dead(scene, crossing, attackers))
 
@@ -120,9 +119,8 @@ def is_in_touch(scene: Rugby, crossing: Crossing) -> bool:
 def line_out(scene: Rugby, crossing: Crossing) -> Call:
     last = scene.flick.last_touch(crossing.t)
     place_known = crossing.axis is Axis.X or _past_goal_line(scene, crossing).sure
-    at, evidence = on_touchline(scene.pitch, crossing.ball.at), scene.show_crossing(crossing)
-    team, margin = last.team.opponents, crossing.margin_mm
-    call = scene.call(CallKind.LINE_OUT, team, "R54", Reason.BALL_OUT, at, margin, evidence)
+    at, over = on_touchline(scene.pitch, crossing.ball.at), scene.crossed(crossing)
+    call = scene.call(CallKind.LINE_OUT, last.team.opponents, "R54", Reason.BALL_OUT, at, over)
     return replace(call, t=crossing.t, sure=call.sure and last.sure and place_known)
 
 
@@ -141,7 +139,7 @@ def _made_dead(scene: Rugby, crossing: Crossing, sent_by: Team, reason: Reason =
     call, at = replace(line_out(scene, crossing), reason=reason), crossing.ball.at
     if not call.sure and crossing.margin_mm.sure:
         # How far over it went is not what is in doubt.
-        call = replace(call, margin_mm=None)
+        call = unmeasured(call)
     return award(drop_out_or_scrum(scene, call, Side.of(at.x), sent_by, at))
 
 

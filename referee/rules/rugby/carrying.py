@@ -4,16 +4,36 @@ import math
 from dataclasses import replace
 
 from referee.events import Placed, Settled, Touch
-from referee.rules.calls import Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.engine.findings import Finding
 from referee.rules.engine.flick import Declaration, involves, partner, travel_mm
-from referee.rules.engine.judging import Scene, off_pitch, on_touchline
+from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import Carrying, Holding, Loose, Restart
-from referee.rules.engine.rulings import Ruling, ask, award, called_back, holds, show_touch, surely_fails
+from referee.rules.engine.rulings import (
+    Ruling,
+    any_of,
+    ask,
+    award,
+    called_back,
+    holds,
+    show_touch,
+    surely_fails,
+)
 from referee.rules.engine.shared_judges import CARRIED_MM, was_flicked
 from referee.rules.inputs import InputKind
 from referee.rules.rugby.measures import Rugby, Stoppage, ball_gap_mm, drop_out_spot
 from referee.rules.rugby.running import interfered_with
-from referee.table import BALL, TWO_INCHES_MM, Layout, Measured, Piece, Point, Position, RugbyPitch, Side
+from referee.table import (
+    BALL,
+    TWO_INCHES_MM,
+    Layout,
+    Line,
+    Piece,
+    Point,
+    Position,
+    RugbyPitch,
+    Side,
+)
 
 Carry = Scene[RugbyPitch, Carrying]
 
@@ -83,9 +103,7 @@ def runs_into_a_defender(
     if (end := _run_ends(scene, rest)) is None or not hits:
         return None
     hit = hits[0]
-    call = scene.call(
-        CallKind.POSSESSION, flick.team.opponents, rule, Reason.TACKLE, hit.at, None, show_touch(hit)
-    )
+    call = scene.call(CallKind.POSSESSION, flick.team.opponents, rule, Reason.TACKLE, hit.at, show_touch(hit))
     call = replace(call, sure=hit.sure)
     if keeps_it:
         return award(replace(call, kind=CallKind.MUST_PASS, team=flick.team, at=end.at))
@@ -103,11 +121,10 @@ def overruns(scene: Carry, rest: Settled) -> Ruling | None:
         pitch.goal_lines[forward],
     ]
     ahead = [line for line in lines if start and not holds(line.cleared_by(start, forward))]
-    if end is None or len(ahead) < 2 or not holds(over := ahead[1].cleared_by(end, forward)):
+    if end is None or len(ahead) < 2 or not holds(over := _carried_over(scene, rest, ahead[1], forward)):
         return None
     spot = Point(ahead[1].middle_mm, end.at.y)
-    evidence = Evidence(rest.t, rest.after, LineAcross(spot.x, flick.piece))
-    call = scene.call(CallKind.POSSESSION, flick.team.opponents, "H14", Reason.TOO_LONG, spot, over, evidence)
+    call = scene.call(CallKind.POSSESSION, flick.team.opponents, "H14", Reason.TOO_LONG, spot, over)
     return Ruling(call, Holding(flick.team.opponents), scene.ledger.expecting({BALL: spot}))
 
 
@@ -117,7 +134,7 @@ def runs_into_touch(scene: Carry, rest: Settled) -> Ruling | None:
     if end is None:
         return None
     side = Side.of(end.at.y)
-    if not holds(over := scene.pitch.touchlines[side].cleared_by(end, side)):
+    if not holds(over := _carried_over(scene, rest, scene.pitch.touchlines[side], side)):
         return None
     spot = on_touchline(scene.pitch, end.at)
     if start and side * start.at.y < side * spot.y:
@@ -146,10 +163,9 @@ def overshoots(scene: Carry, rest: Settled) -> Ruling | None:
 def crosses_the_line(scene: Carry, rest: Settled) -> Ruling | None:
     """H13: a try, once all of the carrier is over the goal line."""
     end, line, team = _run_ends(scene, rest), scene.pitch.goal_lines[scene.forward], scene.flick.team
-    if end is None or surely_fails(over := line.cleared_by(end, scene.forward)):
+    if end is None or surely_fails(over := _carried_over(scene, rest, line, scene.forward)):
         return None
-    evidence = Evidence(rest.t, rest.after, LineAcross(line.middle_mm, scene.flick.piece))
-    call = scene.call(CallKind.TRY, team, "H13", Reason.GROUNDED, end.at, over, evidence)
+    call = scene.call(CallKind.TRY, team, "H13", Reason.GROUNDED, end.at, over)
     scored = Ruling(call, Restart(team, CallKind.CONVERSION, end.at))
     return scored if holds(over) else ask(scored, team)
 
@@ -205,18 +221,23 @@ def _run_ends(scene: Carry, rest: Settled) -> Position | None:
     return rest.after.get(scene.flick.piece) if scene.phase.carrier in (None, scene.flick.piece) else None
 
 
-def _beyond_in_goal(scene: Carry, rest: Settled, end: Side) -> Measured | None:
+def _carried_over(scene: Carry, rest: Settled, line: Line, towards: Side) -> Finding:
+    return scene.ruler(rest.t, rest.after).cleared(line, scene.flick.piece, towards)
+
+
+def _beyond_in_goal(scene: Carry, rest: Settled, end: Side) -> Finding | None:
     carrier = _run_ends(scene, rest)
     if carrier is None or not holds(scene.pitch.goal_lines[end].cleared_by(carrier, end)):
         return None
-    return over if holds(over := off_pitch(scene.pitch, carrier)) else None
+    boundaries = (scene.pitch.touchlines, scene.pitch.end_lines)
+    over = any_of(*(_carried_over(scene, rest, lines[side], side) for lines in boundaries for side in Side))
+    return over if holds(over) else None
 
 
 def _out(
-    scene: Carry, rest: Settled, kind: CallKind, rule: str, reason: Reason, spot: Point, over: Measured
+    scene: Carry, rest: Settled, kind: CallKind, rule: str, reason: Reason, spot: Point, over: Finding
 ) -> Ruling:
-    evidence = Evidence(rest.t, rest.after)
-    return award(scene.call(kind, scene.flick.team.opponents, rule, reason, spot, over, evidence))
+    return award(scene.call(kind, scene.flick.team.opponents, rule, reason, spot, over))
 
 
 def _hit_on_carrier(scene: Carry, touch: Touch, rule: str) -> Call | None:

@@ -3,14 +3,26 @@
 from dataclasses import replace
 
 from referee.events import Settled, Touch
-from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, LineAcross, Reason
+from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.engine.findings import Finding
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Holding, Loose, OutOfStep, Restart
-from referee.rules.engine.rulings import Ruling, all_of, as_asked, ask, award, either, holds
+from referee.rules.engine.rulings import (
+    Ruling,
+    all_of,
+    as_asked,
+    ask,
+    award,
+    either,
+    holds,
+    surely_fails,
+    unmeasured,
+)
 from referee.rules.engine.shared_judges import miss_call
+from referee.rules.measurement import Landmark
 from referee.rules.rugby.ball_out import drop_out_or_scrum
 from referee.rules.rugby.measures import Finish, Rugby, finish, in_goal, kick_release, played_from_in_goal
-from referee.table import BALL, Axis, Measured, Point, RugbyPitch, Side
+from referee.table import BALL, Measured, Point, RugbyPitch, Side
 
 Gather = Scene[RugbyPitch, Loose]
 
@@ -29,11 +41,10 @@ def missed(scene: Gather, rest: Settled) -> Ruling | None:
     """R8, R13, R34: a gather misses. If it did touch, the ball hardly moved, and is his if he is close."""
     if not scene.flick.missed:
         return None
-    ruling, figure, ball = _miss(scene, rest), rest.after.get(scene.flick.piece), rest.after.get(BALL)
-    if figure is None or ball is None or _is_in_goal(scene):
+    ruling, end = _miss(scene, rest), Finish.of(scene.ruler(rest.t, rest.after), scene.flick.piece, seen=True)
+    if end is None or _is_in_goal(scene):
         return ruling
-    end = Finish(figure, ball, figure.gap(ball), seen=True, evidence=Evidence(rest.t, rest.after))
-    return replace(ruling, if_no=_gather(scene, end, ball.at))
+    return replace(ruling, if_no=_gather(scene, end, end.ball.at))
 
 
 def rolled(scene: Gather, rest: Settled) -> Ruling | None:
@@ -43,18 +54,18 @@ def rolled(scene: Gather, rest: Settled) -> Ruling | None:
 
 def lost_from_view(scene: Gather, rest: Settled) -> Ruling | None:
     """There is no gap to measure, so the players' next flick is left to show how it went."""
-    return None if finish(scene.flick, rest) else Ruling(phase=OutOfStep(scene.phase.team))
+    return None if finish(scene, rest) else Ruling(phase=OutOfStep(scene.phase.team))
 
 
 def knock_on(scene: Gather, rest: Settled) -> Ruling | None:
     """R14: the figure touches the ball but does not finish close. The scrum is where it touched."""
-    end = finish(scene.flick, rest)
+    end = finish(scene, rest)
     return gathered(scene, rest) if end and end.close.value < 0 else None
 
 
 def gathered(scene: Gather, rest: Settled) -> Ruling | None:
     """R7: the figure touches the ball and finishes close."""
-    strike, end = scene.flick.strike, finish(scene.flick, rest)
+    strike, end = scene.flick.strike, finish(scene, rest)
     if strike is None or end is None:
         return None
     ruling = _gather(scene, end, strike.at)
@@ -65,29 +76,25 @@ def gathered(scene: Gather, rest: Settled) -> Ruling | None:
 def played_in(scene: Rugby, rest: Settled) -> Ruling | None:
     """R31: the ball stops in the opponents' in-goal, where the attack goes for it first."""
     flick, line, ball = scene.flick, scene.pitch.goal_lines[scene.forward], rest.after.get(BALL)
-    if ball is None or not holds(over := line.cleared_by(ball, scene.forward)):
+    if ball is None or not holds(over := scene.ruler(rest.t, rest.after).cleared(line, BALL, scene.forward)):
         return None
-    gather = finish(flick, rest) if isinstance(scene.phase, Loose) else None
-    evidence = Evidence(rest.t, rest.after, BallAndLine(line))
-    call = scene.call(CallKind.LOOSE_BALL, flick.team, "R31", Reason.IN_GOAL, ball.at, over, evidence)
-    sure = over.sure and rest.seen and (gather is None or gather.close.sure)
+    gather = finish(scene, rest) if isinstance(scene.phase, Loose) else None
+    shown = gather.close if gather and over.sure and not gather.close.sure else over
+    call = scene.call(CallKind.LOOSE_BALL, flick.team, "R31", Reason.IN_GOAL, ball.at, shown)
+    sure = shown.sure and rest.seen
     call = replace(call, sure=sure, gap_mm=gather.gap.value if gather else None)
     return Ruling(call, Loose(flick.team, release=kick_release(flick, "R31"), sent_by=flick.team))
 
 
 def attackers_gather(scene: Gather, rest: Settled) -> Ruling | None:
     """R32-R34: a try if figure and ball finish close and both in in-goal. If not, the defenders' turn."""
-    flick, pitch, forward = scene.flick, scene.pitch, scene.forward
-    end = finish(flick, rest)
+    flick, forward = scene.flick, scene.forward
+    end = finish(scene, rest)
     if end is None or not played_from_in_goal(scene, forward):
         return None
-    ball_in, figure_in = in_goal(pitch, end.ball, forward), in_goal(pitch, end.figure, forward)
-    margin = all_of(end.close, ball_in, figure_in)
+    ball_in, figure_in = in_goal(scene, rest, BALL), in_goal(scene, rest, flick.piece)
+    margin = _place_first(all_of(ball_in, figure_in), end.close)
     call = _gather_call(scene, end, margin, CallKind.TRY, "R32", Reason.GROUNDED)
-    if margin != end.close:
-        line = pitch.goal_lines[forward]
-        mark = BallAndLine(line) if margin == ball_in else LineAcross(line.middle_mm, flick.piece)
-        call = replace(call, evidence=replace(call.evidence, mark=mark))
     defenders, both_in = flick.team.opponents, holds(ball_in) and holds(figure_in)
     rule = "R34" if both_in else "R33"
     failed = replace(call, kind=CallKind.LOOSE_BALL, team=defenders, rule=rule, reason=Reason.NOT_GROUNDED)
@@ -101,12 +108,12 @@ def attackers_gather(scene: Gather, rest: Settled) -> Ruling | None:
 def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
     """R34-R36: the defence touches the ball down, or clears it, or leaves it to the attack again."""
     flick, own_end = scene.flick, scene.forward.opposite
-    end = finish(flick, rest)
+    end = finish(scene, rest)
     if end is None or not played_from_in_goal(scene, own_end):
         return None
     attackers = flick.team.opponents
-    still_in = scene.pitch.goal_lines[own_end].cleared_by(end.ball, own_end)
-    margin = all_of(end.close, still_in)
+    still_in = scene.ruler(rest.t, rest.after).cleared(scene.pitch.goal_lines[own_end], BALL, own_end)
+    margin = _place_first(still_in, end.close)
     down = _gather_call(scene, end, margin, CallKind.DROP_OUT, "R35", Reason.TOUCHED_DOWN)
     reason = Reason.NOT_GROUNDED if holds(still_in) else Reason.CLEARED
     loose = replace(down, kind=CallKind.LOOSE_BALL, team=attackers, rule="R34", reason=reason)
@@ -117,11 +124,16 @@ def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
     )
 
 
+def _place_first(in_place: Finding, close: Finding) -> Finding:
+    """As `all_of`, but a finish outside in-goal is called for that, however far from the ball it was."""
+    return in_place if surely_fails(in_place) else all_of(close, in_place)
+
+
 def _gather_call(
-    scene: Gather, end: Finish, margin: Measured, kind: CallKind, rule: str, reason: Reason
+    scene: Gather, end: Finish, margin: Finding, kind: CallKind, rule: str, reason: Reason
 ) -> Call:
     """A call for the gathering side, with the gap that was measured."""
-    call = scene.call(kind, scene.flick.team, rule, reason, end.ball.at, margin, end.evidence)
+    call = scene.call(kind, scene.flick.team, rule, reason, end.ball.at, margin)
     return replace(call, sure=margin.sure and end.seen, gap_mm=end.gap.value)
 
 
@@ -130,17 +142,18 @@ def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
     release, piece = scene.phase.release, scene.flick.piece
     if release is None or release.team is not piece.team or not {piece, release.mark} <= set(release.layout):
         return None
-    line = release.layout[release.mark].edge(Axis.X, scene.forward)
-    lead = (
-        Measured(0.0) if piece == release.mark else release.layout[piece].edge(Axis.X, scene.forward) - line
-    )
+    ruler = scene.ruler(release.t, release.layout)
+    line = ruler.edge(release.mark, scene.forward, Landmark.BALL if release.mark == BALL else Landmark.PASSER)
+    shown = ruler.lead(ruler.edge(piece, scene.forward), line)
+    lead = Measured(0.0) if piece == release.mark else shown
     offside = holds(lead) if release.mark == BALL else lead.value >= 0
     if lead.sure and not offside:
         return None
     opponents = release.team.opponents
-    evidence = Evidence(release.t, release.layout, LineAcross(scene.forward * line.value, piece))
-    at, margin = release.layout[piece].at, None if piece == release.mark else lead
-    call = scene.call(CallKind.PENALTY, opponents, release.rule, Reason.OFFSIDE, at, margin, evidence)
+    call = scene.call(
+        CallKind.PENALTY, opponents, release.rule, Reason.OFFSIDE, release.layout[piece].at, shown
+    )
+    call = unmeasured(call) if piece == release.mark else call
     call = replace(call, t=t, sure=sure and lead.sure)
     return award(call) if offside else ask(award(call), release.team)
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.events import AtPosts, Settled, Touch
-from referee.rules.calls import BallAndLine, CallKind, Evidence, Reason
+from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.findings import on_the_way
 from referee.rules.engine.flick import Ledger, travel_mm
 from referee.rules.engine.judging import Misplaced
 from referee.rules.engine.phases import Carrying, Holding, Loose, Phase
-from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails, surely_holds
+from referee.rules.engine.rulings import Ruling, all_of, decided_by, holds, surely_fails, surely_holds
 from referee.rules.engine.shared_judges import played_again, put_back, was_aimed, was_flicked
 from referee.rules.inputs import Input, InputKind
 from referee.rules.rugby import kicks
@@ -45,10 +46,13 @@ def block_for_each_support(scene: Rugby, rest: Settled, rule: str) -> Ruling | N
 def long_block(scene: Rugby, rest: Settled, longest_mm: float) -> Ruling | None:
     """H4: a block that goes too far is put back."""
     travel = travel_mm(scene.flick.piece, scene.flick.before, rest.after)
-    if travel is None or not holds(over := travel - longest_mm):
+    if travel is None or not holds(travel - longest_mm):
         return None
     ruling = put_back(scene, rest, "H4", Reason.TOO_LONG)
-    return replace(ruling, call=replace(ruling.called, sure=over.sure, margin_mm=over.value))
+    piece, path = scene.flick.piece, ruling.called.evidence.mark
+    limit = on_the_way(scene.flick.before[piece].at, rest.after[piece].at, longest_mm)
+    over = scene.ruler(rest.t, rest.after).past(limit, piece, travel.sigma, path)
+    return replace(ruling, call=decided_by(replace(ruling.called, sure=over.sure), over))
 
 
 def support_retreats_first(scene: Rugby, rest: Settled) -> Ruling | None:
@@ -117,20 +121,20 @@ def conversion_from_afar(scene: Kick, posts: AtPosts, back_mm: float | None) -> 
     if restart is None or restart.kind is not CallKind.CONVERSION or restart.failures or ball is None:
         return None
     line = _conversion_line(scene, back_mm)
-    over = line.cleared_by(ball, scene.forward)
+    over = scene.ruler(*scene.flick.as_played).cleared(line, BALL, scene.forward)
     if not holds(over) or surely_fails(all_of(posts.inside_mm, posts.above_mm)):
         return None
-    evidence = Evidence(*scene.flick.as_played, BallAndLine(line))
-    call = scene.call(CallKind.BACK, restart.team, "H9", Reason.TOO_CLOSE, None, over, evidence)
+    call = scene.call(CallKind.BACK, restart.team, "H9", Reason.TOO_CLOSE, None, over)
     return Ruling(call, replace(restart, failures=1))
 
 
 def ball_far_enough_back(scene: Stoppage, back_mm: float | None) -> Iterator[Misplaced]:
     """H9: the ball is set for a conversion behind the line."""
     line, ball = _conversion_line(scene, back_mm), scene.layout.get(BALL)
-    if ball and holds(over := line.cleared_by(ball, scene.end_attacked_by(scene.phase.team))):
+    forward = scene.end_attacked_by(scene.phase.team)
+    if ball and holds(over := line.cleared_by(ball, forward)):
         tee = Point(line.middle_mm, (scene.phase.at or ball.at).y)
-        yield Misplaced("H9", Reason.TOO_CLOSE, BALL, tee, over.value)
+        yield Misplaced("H9", Reason.TOO_CLOSE, BALL, tee, Point(ball.at.x - forward * over.value, ball.at.y))
 
 
 def _support(scene: Rugby, rest: Settled, earned: int) -> Ruling | None:

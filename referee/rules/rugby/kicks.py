@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 
 from referee.events import AtPosts, Crossing, Settled
-from referee.rules.calls import BallAndLine, Call, CallKind, Evidence, FlightPath, Reason
+from referee.rules.calls import Call, CallKind, Evidence, FlightPath, Reason
+from referee.rules.engine.findings import NOWHERE
 from referee.rules.engine.flick import ON_THE_SPOT_MM
 from referee.rules.engine.kick_off import KICKED_MM
 from referee.rules.engine.phases import CENTRE_SPOT, Kicking, Loose, Restart
@@ -15,10 +16,11 @@ from referee.rules.engine.rulings import (
     ask,
     award,
     ball_spot,
+    decided_by,
     either,
     holds,
-    size_mm,
     surely_fails,
+    unmeasured,
 )
 from referee.rules.engine.shared_judges import put_back
 from referee.rules.inputs import InputKind
@@ -71,7 +73,7 @@ def conversion_out(scene: Kick, crossing: Crossing) -> Ruling | None:
     call = _not_seen_at_posts(scene, crossing.t, crossing.ball.at)
     if crossing.axis is Axis.Y:
         call = replace(call, reason=Reason.WIDE)
-    call = replace(call, evidence=scene.show_crossing(crossing))
+    call = unmeasured(call, scene.crossed(crossing).evidence)
     missed = Ruling(call, kick_off_after_score(scene, scene.phase.team))
     return either(True, missed, _goal(scene, call, CallKind.CONVERSION))
 
@@ -183,13 +185,17 @@ def _goal(scene: Kick, call: Call, score: CallKind) -> Ruling:
 def _to_gather(scene: Rugby, rest: Settled, team: Team, rule: str) -> Call:
     end = ball_spot(rest.after)
     evidence = _show_flight(scene, rest.t, end)
-    return scene.call(CallKind.LOOSE_BALL, team, rule, Reason.KICKED, end, evidence=evidence)
+    return scene.call(CallKind.LOOSE_BALL, team, rule, Reason.KICKED, end, evidence)
 
 
 def _missed_at_posts(scene: Kick, posts: AtPosts) -> Call:
-    margin = all_of(posts.inside_mm, posts.above_mm)
-    reason = Reason.WIDE if margin == posts.inside_mm else Reason.LOW
-    return replace(_missed(scene, posts.t, posts.at, reason), sure=margin.sure, margin_mm=size_mm(margin))
+    call = _missed(scene, posts.t, posts.at, Reason.WIDE)
+    ball = scene.layout.get(BALL) or scene.flick.ball or NOWHERE
+    ruler, path = scene.ruler(posts.t, scene.layout).with_ball(replace(ball, at=posts.at)), call.evidence.mark
+    inside = ruler.inside_post(posts.inside_mm, path)
+    margin = all_of(inside, ruler.above_bar(posts.above_mm, path))
+    reason = Reason.WIDE if margin is inside else Reason.LOW
+    return decided_by(replace(call, sure=margin.sure, reason=reason), margin)
 
 
 def _not_seen_at_posts(scene: Kick, t: float, end: Point | None) -> Call:
@@ -225,14 +231,14 @@ def _short_of(
     flick, ball = scene.flick, rest.after.get(BALL)
     if ball is None:
         return None
+    knocks = (touch for touch in flick.ball_touches if touch is not flick.strike)
     reached = [
-        ball,
-        *(replace(ball, at=touch.at) for touch in flick.ball_touches if touch is not flick.strike),
+        scene.ruler(rest.t, rest.after),
+        *(scene.ruler(touch.t, touch.layout).with_ball(replace(ball, at=touch.at)) for touch in knocks),
     ]
-    short = -any_of(*(line.cleared_by(each, scene.forward) for each in reached))
+    short = -any_of(*(ruler.cleared(line, BALL, scene.forward) for ruler in reached))
     if surely_fails(short):
         return None
-    evidence = Evidence(rest.t, rest.after, BallAndLine(line))
-    call = scene.call(CallKind.SCRUM, flick.team.opponents, rule, Reason.SHORT, spot, short, evidence)
+    call = scene.call(CallKind.SCRUM, flick.team.opponents, rule, Reason.SHORT, spot, short)
     scrum = award(call, instead=scene.phase.restart if may_retake else None)
     return scrum if holds(short) else ask(scrum, flick.team)

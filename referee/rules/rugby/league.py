@@ -7,7 +7,7 @@ from referee.events import AtPosts, Crossing, Settled
 from referee.rules.calls import CallKind, Reason
 from referee.rules.engine.judging import Misplaced
 from referee.rules.engine.phases import Loose, awaits
-from referee.rules.engine.rulings import Ruling, as_asked, award, if_over
+from referee.rules.engine.rulings import Ruling, as_asked, award, decided_by, if_over
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.rugby import ball_out, kicks, running
 from referee.rules.rugby.measures import Kick, Rugby, Run, Stoppage, finish
@@ -38,7 +38,7 @@ def penalty_into_touch(scene: Rugby, crossing: Crossing) -> Ruling | None:
     spot = _in_from(scene, out.at or crossing.ball.at)
     call = replace(out, kind=CallKind.LOOSE_BALL, team=team, rule="R55", at=spot)
     ruling = Ruling(call, Loose(team), scene.ledger.expecting({BALL: spot}), stops_play=True)
-    return if_over(crossing, ruling, team)
+    return if_over(scene.crossed(crossing), ruling, team)
 
 
 def kicked_into_touch(scene: Kick, crossing: Crossing) -> Ruling | None:
@@ -64,15 +64,14 @@ def long_drop_goal(scene: Kick, posts: AtPosts) -> Ruling | None:
 
 def tackle_counted(scene: Run, rest: Settled) -> Ruling | None:
     """H12: a runner who plays the ball into a defender and stays close keeps it, five times."""
-    lost, end = running.stopped(scene, BALL, "H12", Reason.TACKLE), finish(scene.flick, rest)
+    lost, end = running.stopped(scene, BALL, "H12", Reason.TACKLE), finish(scene, rest)
     if lost is None or lost.call is None or end is None:
         return running.tackled(scene, rest)
     tackles, close = scene.ledger.tackles + 1, end.close.value >= 0
     if tackles >= TACKLES:
         return replace(lost, call=replace(lost.call, reason=Reason.LAST_TACKLE))
-    call = replace(
-        lost.call, sure=lost.call.sure and end.close.sure, gap_mm=end.gap.value, evidence=end.evidence
-    )
+    call = replace(lost.call, sure=lost.call.sure and end.close.sure, gap_mm=end.gap.value)
+    call = decided_by(call, end.close)
     kept = award(replace(call, kind=CallKind.PLAY_THE_BALL, team=scene.flick.team, at=end.ball.at))
     kept = replace(kept, ledger=replace(scene.ledger, tackles=tackles))
     if end.close.sure:
@@ -98,7 +97,7 @@ def defence_back(scene: Stoppage, retreat_mm: float) -> Iterator[Misplaced]:
         clear = -figure.edge(Axis.X, forward.opposite) - ball.edge(Axis.X, forward)
         if (short_mm := retreat_mm - clear.value) > BY_EYE_MM:
             back = Point(figure.at.x + forward * short_mm, figure.at.y)
-            yield Misplaced("H12", Reason.TOO_CLOSE, piece, back, short_mm)
+            yield Misplaced("H12", Reason.TOO_CLOSE, piece, back, back)
 
 
 def _in_from(scene: Rugby, touch: Point) -> Point:

@@ -90,7 +90,7 @@ def _in_from(spot: Point, at: Point) -> float:
 
 
 def _won(scene: Rugby, team: Team, at: Point | None, evidence: Evidence | None = None) -> Ruling:
-    call = scene.call(CallKind.LOOSE_BALL, team, "R60", Reason.LINE_OUT_WON, at, evidence=evidence)
+    call = scene.call(CallKind.LOOSE_BALL, team, "R60", Reason.LINE_OUT_WON, at, shown=evidence)
     return Ruling(call, Loose(team, sent_by=team))
 
 

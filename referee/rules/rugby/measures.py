@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Self
 
 from referee.events import Settled
-from referee.rules.calls import CallKind, Evidence, Gap, Trait
+from referee.rules.calls import CallKind, Trait
+from referee.rules.engine.findings import Finding, Ruler
 from referee.rules.engine.flick import Flick
 from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import Holding, Kicking, Loose, Phase, Release, Restart, kick_off
@@ -96,20 +98,22 @@ class Finish:
     gap: Measured
     seen: bool
     """Both the touch and the finish."""
-    evidence: Evidence
+    close: Finding
+    """R7: within two inches. Exactly two is close."""
 
-    @property
-    def close(self) -> Measured:
-        """R7: within two inches. Exactly two is close."""
-        return -self.gap + TWO_INCHES_MM
+    @classmethod
+    def of(cls, ruler: Ruler, piece: Piece, seen: bool) -> Self | None:
+        figure, ball = ruler.layout.get(piece), ruler.layout.get(BALL)
+        if figure is None or ball is None:
+            return None
+        return cls(figure, ball, figure.gap(ball), seen, ruler.within(piece, TWO_INCHES_MM))
 
 
-def finish(flick: Flick, rest: Settled) -> Finish | None:
-    figure, ball = rest.after.get(flick.piece), rest.after.get(BALL)
-    if flick.strike is None or figure is None or ball is None:
+def finish(scene: Rugby, rest: Settled) -> Finish | None:
+    """The finish of a flick that touched the ball, if both pieces were found."""
+    if (strike := scene.flick.strike) is None:
         return None
-    evidence = Evidence(rest.t, rest.after, Gap(flick.piece, TWO_INCHES_MM))
-    return Finish(figure, ball, figure.gap(ball), rest.seen and flick.strike.sure, evidence)
+    return Finish.of(scene.ruler(rest.t, rest.after), scene.flick.piece, rest.seen and strike.sure)
 
 
 def ball_gap_mm(piece: Piece | None, layout: Layout) -> float:
@@ -123,12 +127,13 @@ def lead(scene: Rugby, piece: Position, over: Position) -> Measured:
     return piece.edge(Axis.X, scene.forward) - over.edge(Axis.X, scene.forward)
 
 
-def in_goal(pitch: RugbyPitch, piece: Position, end: Side) -> Measured:
-    """R32: wholly over the goal line, and over no boundary."""
+def in_goal(scene: Rugby, rest: Settled, piece: Piece) -> Finding:
+    """R32: wholly over the opponents' goal line, and over no boundary."""
+    pitch, end, ruler = scene.pitch, scene.forward, scene.ruler(rest.t, rest.after)
     return all_of(
-        pitch.goal_lines[end].cleared_by(piece, end),
-        -pitch.end_lines[end].cleared_by(piece, end),
-        *(-pitch.touchlines[side].cleared_by(piece, side) for side in Side),
+        ruler.cleared(pitch.goal_lines[end], piece, end),
+        -ruler.cleared(pitch.end_lines[end], piece, end),
+        *(-ruler.cleared(pitch.touchlines[side], piece, side) for side in Side),
     )
 
 

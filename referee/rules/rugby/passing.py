@@ -7,8 +7,9 @@ from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.flick import partner
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Holding, Loose, Passing, Release
-from referee.rules.engine.rulings import Ruling, as_asked, award, holds, size_mm
+from referee.rules.engine.rulings import Ruling, as_asked, award, decided_by, holds
 from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again
+from referee.rules.measurement import Landmark
 from referee.rules.rugby.measures import Rugby, Run
 from referee.rules.rugby.running import stopped
 from referee.table import BALL, TWO_INCHES_MM, Axis, Measured, Point, RugbyPitch
@@ -41,17 +42,17 @@ def thrown(scene: Rugby, rest: Settled) -> Ruling:
     was_runner = isinstance(flick.found, Holding) and flick.found.runner == flick.piece
     loose = Loose(flick.team, True, release, flick.team, runner_passed=flick.piece if was_runner else None)
     call = scene.call(
-        CallKind.LOOSE_BALL, flick.team, "R12", Reason.PASSED, evidence=Evidence(rest.t, rest.after)
+        CallKind.LOOSE_BALL, flick.team, "R12", Reason.PASSED, shown=Evidence(rest.t, rest.after)
     )
     forward = False
     if start is None or end is None:
         call = replace(call, sure=False)
     else:
         ends, starts = (Measured(scene.forward * ball.at.x, ball.sigma_mm) for ball in (end, start))
-        gain, evidence = ends - starts, Evidence(rest.t, rest.after, LineAcross(start.at.x, BALL))
-        call = replace(
-            call, sure=gain.sure and rest.seen, at=end.at, margin_mm=size_mm(gain), evidence=evidence
-        )
+        between, points = (Landmark.BALL_START, Landmark.BALL_CENTRE), (Point(start.at.x, end.at.y), end.at)
+        ruler = scene.ruler(rest.t, rest.after)
+        gain = ruler.finding(ends - starts, BALL, between, points, LineAcross(start.at.x, BALL))
+        call = decided_by(replace(call, sure=gain.sure and rest.seen, at=end.at), gain)
         forward = holds(gain)
     spot = start.at if start else scene.ball_at
     scrum = replace(

@@ -67,8 +67,8 @@ def kicked_from_its_place(scene: Stoppage) -> Iterator[Misplaced]:
     ):
         return
     place = Point(ball.at.x, mark.y) if converting else mark
-    if (off_mm := math.dist(ball.at, place)) > ON_THE_SPOT_MM:
-        yield Misplaced("R43", Reason.OUT_OF_PLACE, BALL, place, off_mm)
+    if math.dist(ball.at, place) > ON_THE_SPOT_MM:
+        yield Misplaced("R43", Reason.OUT_OF_PLACE, BALL, place, place)
 
 
 SET_UPS = {

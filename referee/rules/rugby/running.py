@@ -9,7 +9,7 @@ from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passi
 from referee.rules.engine.rulings import Ruling, award, called_back, holds, show_touch
 from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.inputs import InputKind
-from referee.rules.rugby.measures import Rugby, Run, finish, lead
+from referee.rules.rugby.measures import Rugby, Run, finish
 from referee.table import BALL, Piece
 
 
@@ -30,7 +30,7 @@ def stopped(scene: Rugby, piece: Piece, rule: str, reason: Reason) -> Ruling | N
     if not hits:
         return None
     hit, opponents = next((touch for touch in hits if touch.sure), hits[0]), scene.flick.team.opponents
-    call = scene.call(CallKind.POSSESSION, opponents, rule, reason, hit.at, evidence=show_touch(hit))
+    call = scene.call(CallKind.POSSESSION, opponents, rule, reason, hit.at, show_touch(hit))
     return Ruling(replace(call, sure=hit.sure), Holding(opponents))
 
 
@@ -56,12 +56,14 @@ def ran_on(scene: Run, rest: Settled) -> Ruling | None:
 
 def ran(scene: Run, rest: Settled) -> Ruling:
     """R22: the run goes on, for any number of flicks."""
-    flick, end = scene.flick, finish(scene.flick, rest)
+    flick, end = scene.flick, finish(scene, rest)
     run = replace(scene.phase, ball_lead_mm=None, gap_mm=None)
     if flick.piece == BALL:
         return Ruling(phase=run)
     if end and end.seen:
-        run = replace(run, ball_lead_mm=lead(scene, end.ball, end.figure), gap_mm=end.gap)
+        ruler = scene.ruler(rest.t, rest.after)
+        ahead = ruler.lead(ruler.edge(BALL, scene.forward), ruler.edge(flick.piece, scene.forward))
+        run = replace(run, ball_lead_mm=ahead, gap_mm=end.gap)
     return Ruling(phase=replace(run, runner=flick.piece, offside=None, receiver=None))
 
 

@@ -11,12 +11,14 @@ import pytest
 from PIL import Image
 
 from referee.errors import InputError
+from referee.events import Settled
 from referee.output.media import complete_reel, making_reel
 from referee.output.media.clips import ClipSpans, Replay
 from referee.output.media.mp4 import Mp4, Projector
 from referee.output.pictures.call_picture import REPORT_PX_PER_MM
 from referee.rules import CallKind, Input, InputKind
 from referee.store.reel import Reel, read_reel
+from referee.table import BALL, Point
 from tests.output import filmed
 from tests.output.filmed import TABLE, ball_at, ball_px, frames_of, listed, played, rgb, yellow_pixels
 from tests.scenery import BASE, CAMERA
@@ -94,6 +96,16 @@ def test_each_frame_of_a_clip_shows_the_ball_where_it_was_at_that_frames_time(wh
         assert yellow_pixels(rgb(frames[n])) > 100
 
 
+def test_a_ball_that_stops_just_out_is_decided_on_the_frame_in_which_it_lies_there(whole):
+    events = [entry.happening for entry in HISTORY.entries]
+    rest = next(event for event in events if isinstance(event, Settled))
+    stopped = replace(rest, after={BALL: replace(rest.after[BALL], at=Point(100.0, 435.0))})
+    span = ClipSpans(stopped if event is rest else event for event in events).of(OUT)
+    with Projector(whole) as projector:
+        replay = Replay.of(OUT, span, read_reel(whole).films[0], projector)
+    assert (replay.times[replay.decisive], replay.layout) == (pytest.approx(rest.t), stopped.after)
+
+
 def test_a_clip_is_of_the_flick_that_the_evidence_comes_from():
     span = ClipSpans(entry.happening for entry in HISTORY.entries).of(replace(GOAL, evidence=OUT.evidence))
     assert 10.5 < span.from_t < 11.0 < 11.6 < span.to_t < 12.0
@@ -106,7 +118,8 @@ def test_a_close_up_from_the_film_shows_the_ball_where_the_evidence_has_it(tmp_p
     reel = read_reel(tmp_path)
     picture = Image.open(tmp_path / reel.close_up(GOAL))
     at = ball_at(filmed.GOAL_T)
-    middle_mm = (at.x + TABLE.pitch.end_lines[-1].middle_mm) / 2
+    furthest_mm = at.x - GOAL.margin_mm
+    middle_mm = (furthest_mm + TABLE.pitch.end_lines[-1].middle_mm) / 2
     seen_mm = filmed.KNOCKED.against_cloth(at, BASE.mean_radius_mm).x
     assert (ball_px(picture)[0] - picture.width / 2) / REPORT_PX_PER_MM == pytest.approx(
         seen_mm - middle_mm, abs=2

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from referee.events import Crossing
 from referee.output.pictures.call_picture import (
     BORDER_MM,
     CLOSE_UP_PX,
@@ -9,7 +10,7 @@ from referee.output.pictures.call_picture import (
     draw_for_report,
 )
 from referee.output.pictures.canvas import YELLOW
-from referee.output.pictures.exhibit import choose_exhibit, exact_exhibit, margin_span
+from referee.output.pictures.exhibit import choose_exhibit, exact_exhibit, measurement_in, where_measured
 from referee.output.wording import clock
 from referee.rules import (
     BallAndLine,
@@ -22,7 +23,9 @@ from referee.rules import (
     LineAcross,
     Miss,
 )
-from referee.table.geometry import Point, Side
+from referee.rules.engine.findings import Ruler
+from referee.rules.engine.rulings import decided_by
+from referee.table.geometry import Axis, Measured, Point, Side
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Team
 from tests.scenery import BLUE_TWO, CAMERA, CLOTH_RGB, RED_NINE, line_up, moment, plain_table, still
@@ -43,6 +46,27 @@ def call(mark, pieces, t=1.0, **more):
     return Call(t=t, kind=CallKind.SCRUM, team=Team.HOME, evidence=Evidence(t, layout, mark), **more)
 
 
+def ruler(pieces):
+    return Ruler(plain_table().pitch, 1.0, call(None, pieces).evidence.layout)
+
+
+def decided(finding):
+    return decided_by(call(None, {}), finding)
+
+
+def showing(mark, pieces):
+    if isinstance(mark, Gap) and pieces:
+        return decided(ruler(pieces).within(mark.piece, mark.limit_mm))
+    return call(mark, pieces, margin_mm=6.0)
+
+
+def out_by(margin_mm):
+    """The ball leaves the touchline at (100, 411), and goes on for this far."""
+    leaving = ruler({BALL: still(100.0, 411.0)})
+    crossing = Crossing(1.0, 1, Axis.Y, Side.PLUS, leaving.layout[BALL], Measured(margin_mm, 0.3))
+    return decided(leaving.crossed(TOUCHLINE.line, crossing))
+
+
 def close_up(call, moments, game=Game.FOOTBALL):
     picture = draw_call(call, "Knock-on: the gap was 56 mm. Scrum to red.", moments, plain_table(game))
     return np.asarray(picture, int)[: CLOSE_UP_PX[1]]
@@ -56,7 +80,7 @@ def yellow_pixels(picture):
 @pytest.mark.parametrize("game", Game)
 @pytest.mark.parametrize("moments", [[moment(1.0, line_up())], []], ids=["on the frame", "on a diagram"])
 def test_every_kind_of_evidence_is_drawn(mark, game, moments):
-    assert yellow_pixels(close_up(call(mark, line_up(), margin_mm=6.0), moments, game)) > 50
+    assert yellow_pixels(close_up(showing(mark, line_up()), moments, game)) > 50
 
 
 @pytest.mark.parametrize("mark", [*MARKS, None], ids=lambda mark: type(mark).__name__)
@@ -78,16 +102,18 @@ def picture_scale():
 
 
 def test_a_ball_out_is_shown_where_it_was_measured_not_where_it_crossed():
-    moments = [moment(t, {BALL: still(100.0, y)}) for t, y in ((1.0, 411.0), (1.1, 417.0), (1.2, 440.0))]
-    out = call(TOUCHLINE, {BALL: still(100.0, 411.0)}, margin_mm=6.0)
-    exhibit = choose_exhibit(out, moments)
-    assert exhibit.t == 1.1
-    assert margin_span(out, exhibit.layout) == ((100.0, 400.0), (100.0, 406.0))
+    path = ((1.0, 100.0, 411.0), (1.1, 120.0, 417.0), (1.2, 190.0, 440.0))
+    exhibit = choose_exhibit(out_by(6.0), [moment(t, {BALL: still(x, y)}) for t, x, y in path])
+    assert (exhibit.t, where_measured(out_by(6.0), exhibit.layout)) == (1.1, None)
+    assert measurement_in(out_by(6.0), exhibit.layout).ends == ((120.0, 400.0), (120.0, 406.0))
 
 
-def test_no_distance_is_drawn_that_disagrees_with_the_call():
-    out = call(TOUCHLINE, {BALL: still(100.0, 411.0)}, margin_mm=12.0)
-    assert margin_span(out, out.evidence.layout) is None
+def test_if_no_frame_has_the_ball_that_far_out_the_picture_outlines_where_it_got_to():
+    out, leaving = out_by(30.0), [moment(1.0, {BALL: still(100.0, 411.0)})]
+    assert measurement_in(out, out.evidence.layout).ends == ((100.0, 400.0), (100.0, 430.0))
+    assert where_measured(out, out.evidence.layout).at == (100.0, 441.0)
+    bare = call(TOUCHLINE, {BALL: still(100.0, 411.0)})
+    assert yellow_pixels(close_up(out, leaving)) > yellow_pixels(close_up(bare, leaving)) + 2000
 
 
 def test_a_later_frame_stands_in_only_if_the_pieces_have_not_moved():
@@ -104,7 +130,7 @@ def test_times_read_as_on_a_video_player(t, shown):
 @pytest.mark.parametrize("mark", MARKS, ids=lambda mark: type(mark).__name__)
 @pytest.mark.parametrize("pieces", [line_up(), {}], ids=["found", "not found"])
 def test_the_reports_close_up_shows_every_kind_of_evidence_on_the_cloth(mark, pieces):
-    shown = call(mark, pieces, margin_mm=6.0)
+    shown = showing(mark, pieces)
     picture = np.asarray(
         draw_for_report(shown, choose_exhibit(shown, [moment(1.0, pieces)]), plain_table()), int
     )
@@ -115,7 +141,8 @@ def test_the_reports_close_up_shows_every_kind_of_evidence_on_the_cloth(mark, pi
 
 def test_two_pieces_far_apart_along_an_offside_line_are_each_shown_close():
     pieces = {RED_NINE: still(104.0, -300.0), BALL: still(100.0, 300.0)}
-    offside = call(LineAcross(111.0, RED_NINE), pieces, margin_mm=4.0)
+    edges = (ruler(pieces).edge(piece, Side.PLUS) for piece in (RED_NINE, BALL))
+    offside = decided(ruler(pieces).lead(*edges))
     picture = np.asarray(
         draw_for_report(offside, choose_exhibit(offside, [moment(1.0, pieces)]), plain_table()), int
     )
@@ -137,4 +164,5 @@ def test_a_ball_measured_as_it_is_struck_is_shown_in_the_frame_before():
     moments = [
         moment(t, {BALL: still(100.0, y)}) for t, y in ((0.985, 417.0), (1.005, 430.0), (1.025, 480.0))
     ]
-    assert exact_exhibit(call(TOUCHLINE, {BALL: still(100.0, 417.0)}, margin_mm=6.0), moments).t == 0.985
+    struck = decided(ruler({BALL: still(100.0, 417.0)}).cleared(TOUCHLINE.line, BALL, Side.PLUS))
+    assert exact_exhibit(struck, moments).t == 0.985

@@ -140,9 +140,12 @@ def test_a_figure_lost_from_sight_on_its_way_to_the_ball_has_only_perhaps_missed
 
 
 def test_a_call_judged_at_rest_is_timed_by_its_flick_and_pictured_at_rest():
-    match = rugby().flick("h9", "ball", ball=(60, 0), h9=(70, 30)).flick("h9", "ball", ball=(140, 0))
-    assert (match.last.rule, match.last.t, match.last.evidence.frame_t) == (
-        "R27",
-        match.state.settled[-1].t,
-        match.t,
-    )
+    match = rugby("loose:home").flick("h9", "ball", ball=(80, 0), h9=(0, 0))
+    call = match.last
+    assert (call.rule, call.t, call.evidence.frame_t) == ("R14", match.state.settled[-1].t, match.t)
+
+
+def test_a_call_that_an_earlier_flick_decided_is_pictured_where_that_stopped():
+    match = rugby().flick("h9", "ball", ball=(60, 0), h9=(70, 30))
+    measured_t, call = match.t, match.flick("h9", "ball", ball=(140, 0)).last
+    assert (call.rule, call.t, call.evidence.frame_t) == ("R27", match.state.settled[-1].t, measured_t)

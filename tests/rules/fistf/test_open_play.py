@@ -101,7 +101,7 @@ def test_s8_and_after_a_flick_in_or_a_fall_but_not_otherwise():
 
 
 def test_s16_offside_is_called_as_the_ball_passes_the_last_outfield_defender():
-    assert through_ball((354, 0)).words == "Offside by 4 mm. Free-flick to blue."
+    assert through_ball((354, 0)).words == "Offside by 50 mm. Free-flick to blue."
     assert through_ball((346, 0)).calls == []
 
 

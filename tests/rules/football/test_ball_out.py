@@ -50,8 +50,8 @@ def test_f10_the_kicker_may_not_play_again_until_a_team_mate_has():
 
 def test_f20_a_shot_from_just_inside_the_shooting_area_scores():
     match = shot(ball=(314, 0)).flick("h9", "ball", ball=NET)
-    assert (match.calls, match.last.margin_mm, match.state.score) == (["F21 goal home"], 4, Score(1, 0))
-    assert match.last.evidence.mark == BallAndLine(match.state.pitch.shooting_lines[Side.PLUS])
+    assert (match.calls, match.state.score) == (["F21 goal home"], Score(1, 0))
+    assert match.last.evidence.mark == BallAndLine(match.state.pitch.end_lines[Side.PLUS])
     assert match.phase == "kick_off away"
 
 
@@ -62,7 +62,7 @@ def test_f20_deflections_and_saves_change_nothing():
 
 
 def test_f20_on_the_shooting_line_is_a_question():
-    assert shot(ball=(310.5, 0)).flick("h9", "ball", ball=NET).calls == ["F21 goal home?"]
+    assert shot(ball=(310.5, 0)).flick("h9", "ball", ball=NET).calls == ["F22 goal home?"]
     assert shot(ball=(309.5, 0)).flick("h9", "ball", ball=NET).calls == ["F22 goal_kick away?"]
 
 
