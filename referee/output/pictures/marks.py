@@ -205,7 +205,13 @@ def _draw_distance(canvas: Canvas, span: Path, text: str) -> None:
     aside = np.array([-math.sin(bearing), math.cos(bearing)])
     if aside @ (1, -1) < 0:
         aside = -aside
-    label = middle + aside * (leader_px + np.abs(aside) @ canvas.tag_size_px(text, _LABEL_PX) / 2)
+    half_px = canvas.tag_size_px(text, _LABEL_PX) / 2
+    offset = aside * (leader_px + np.abs(aside) @ half_px)
+    # With no room on that side it goes on the other, since sliding it inwards would cover the bar.
+    has_room = (
+        np.abs(middle + offset - np.divide(view.size_px, 2)) + half_px <= np.divide(view.size_px, 2)
+    ).all()
+    label = middle + offset if has_room else middle - offset
     canvas.line(view.points([middle, label]), YELLOW, 1.5)
     canvas.line(span, YELLOW, 4)
     for end in ends:

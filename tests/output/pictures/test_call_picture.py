@@ -151,6 +151,13 @@ def test_two_pieces_far_apart_along_an_offside_line_are_each_shown_close():
     assert yellow_pixels(figure_half) > 4000 > 2 * yellow_pixels(ball_half)
 
 
+def test_a_figure_at_the_edge_of_the_picture_is_written_on_the_side_that_has_room():
+    at_posts = {BALL: still(500.0, 20.0)}
+    kick = decided(ruler(at_posts).inside_post(Measured(30.0, 1.0), MARKS[-1]))
+    picture = np.asarray(draw_for_report(kick, choose_exhibit(kick, []), plain_table()), int)
+    assert yellow_pixels(picture[:, :650]) > 3 * yellow_pixels(picture[:, 650:])
+
+
 def test_the_report_takes_no_frame_but_the_right_one():
     def rolling(*times):
         return [moment(t, {BALL: still(1000 * (t - 1), 0.0)}) for t in times]
