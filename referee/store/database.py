@@ -8,14 +8,13 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from referee.errors import InputError, check_format
 from referee.files import read_start
 from referee.store.layout import RECORD
+from referee.store.locks import locked
 from referee.store.transcript import SECTIONS, Rows
 
 APPLICATION_ID = int.from_bytes(b"Subb")
@@ -147,19 +146,12 @@ def is_in_play(path: Path) -> bool:
 @contextmanager
 def _locked(path: Path, patience_s: float) -> Iterator[None]:
     """The lock dies with its process. Its file is removed, so that a closed record is one file."""
-    lock = FileLock(_beside(path, "lock"), timeout=patience_s, thread_local=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InPlayError(path) from None
-    except OSError as error:
-        raise InputError(f"Cannot add to {path}: {error.strerror}.") from error
-    try:
+    with ExitStack() as held:
+        try:
+            held.enter_context(locked(_beside(path, "lock"), InPlayError(path), patience_s))
+        except OSError as error:
+            raise InputError(f"Cannot add to {path}: {error.strerror}.") from error
         yield
-    finally:
-        with suppress(OSError):
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def format_of(connection: sqlite3.Connection) -> int:

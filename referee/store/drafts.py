@@ -11,10 +11,9 @@ from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from referee.errors import InputError
 from referee.store.layout import CALLS, PICTURE, RECORD, REPORT, SOURCES, TRACKS, is_report
+from referee.store.locks import locked_if_possible
 from referee.store.recordings import RecordingsFile
 from referee.store.reel import read_reel
 
@@ -67,7 +66,11 @@ def replacing(folder: Path) -> Iterator[Path]:
         _check(folder, earlier)
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
-        with _alone_in(folder), tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=folder) as draft:
+        busy = InputError(f"Another review is writing to {folder}. Wait for it, or choose another folder.")
+        with (
+            locked_if_possible(folder / _LOCK, busy),
+            tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=folder) as draft,
+        ):
             try:
                 yield Path(draft)
             except InputError as error:
@@ -95,26 +98,6 @@ def share(folder: Path, draft: Path, names: Iterable[str]) -> None:
                 (draft / name).hardlink_to(folder / name)
             except OSError:
                 shutil.copyfile(folder / name, draft / name)
-
-
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Keeps other reviews out. The lock dies with its process, and its file is removed."""
-    lock = FileLock(folder / _LOCK, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(
-            f"Another review is writing to {folder}. Wait for it, or choose another folder."
-        ) from None
-    except (OSError, NotImplementedError):
-        pass  # A network share may have no locks.
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            (folder / _LOCK).unlink()
-        lock.release()
 
 
 def _check(folder: Path, earlier: Iterable[str]) -> None:

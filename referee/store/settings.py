@@ -5,13 +5,12 @@ import math
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
-from filelock import FileLock, Timeout
 from pydantic import Field, StringConstraints, ValidationError
 
 from referee.calibration.measures import Measures
@@ -22,6 +21,7 @@ from referee.progress import Warn
 from referee.rulebook.choosing import RuleFlags
 from referee.rules import Choices, Level, rule_set
 from referee.store.json_file import Frozen
+from referee.store.locks import locked_if_possible
 from referee.table import Game, Outline, Team
 from referee.table.file import LARGEST_BYTES, parse_table, table_content
 from referee.table.table import Table
@@ -74,15 +74,8 @@ class Home:
     def occupied(self) -> Iterator[None]:
         """Keeps out a second referee, which would write to the same match. The lock dies with its process."""
         self.prepare()
-        with ExitStack() as held:
-            try:
-                held.enter_context(FileLock(self.path / ".lock", timeout=0))
-            except Timeout:
-                raise InputError(
-                    f"Another referee is using {self.path}. Stop it, or choose a folder with --home."
-                ) from None
-            except OSError:
-                pass  # A network share may have no locks.
+        busy = InputError(f"Another referee is using {self.path}. Stop it, or choose a folder with --home.")
+        with locked_if_possible(self.path / ".lock", busy):
             yield
 
 
