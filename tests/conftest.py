@@ -100,6 +100,22 @@ def prompt_jobs():
 
 
 @pytest.fixture
+def in_the_dark(monkeypatch):
+    """For tests in which nothing is played, and which need not wait for vision to learn the table."""
+    from referee.table.blindness import Blindness
+    from referee.table.sighting import Sighting
+
+    class InTheDark:
+        def __init__(self, table, home_end):
+            self.camera = table.camera
+
+        def see(self, frame):
+            return Sighting(frame.t, {}, Blindness.DARK)
+
+    monkeypatch.setattr("referee.match.pipeline.Tracker", InTheDark)
+
+
+@pytest.fixture
 def referee(monkeypatch, capfd):
     """Runs the command in this process, as `referee("review", video, ...)`."""
 

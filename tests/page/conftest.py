@@ -4,10 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.app.dark import in_the_dark
 from tests.page.rig import CHROMIUM_FLAGS, PATIENCE_MS, Phones
-
-__all__ = ["in_the_dark"]
 
 ADVICE = "On Debian: sudo apt install chromium"
 H264 = 'video/mp4; codecs="avc1.42E01E"'

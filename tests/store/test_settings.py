@@ -9,7 +9,6 @@ from referee.rules import Level
 from referee.store.settings import Fixture, Manner, Settings, Talk, Tape, load_settings, save_settings
 from referee.table.markings import Game
 from referee.table.pieces import Team
-from tests.app.dark import in_the_dark  # noqa: F401
 from tests.app.live.rig import Evening
 
 FORMAT_1 = Path(__file__).with_name("settings-format-1.json")

@@ -56,6 +56,7 @@ def phone(rig):
 
 @pytest.fixture(autouse=True)
 def folder(rig):
+    rig.library._chores.submit(int).result()  # The last test's chores must not find their matches gone.
     shutil.rmtree(rig.library.home.matches, ignore_errors=True)
     return stock(rig.library.home.matches / NAME)
 
