@@ -208,7 +208,7 @@ class Library:
 
     def _write_report(self, name: str) -> None:
         with self._changing:
-            if name in self.repository.names():
+            if name in self.repository.unordered_names():
                 matches.write_report(self.repository, self.folder(name))
 
     def _later(self, chore: Callable[[], None]) -> None:

@@ -139,13 +139,19 @@ def check_name(name: str) -> None:
         raise InputError(f"A team's name is one line of up to {LONGEST_NAME} letters, not {name!r}.")
 
 
+def check_names_differ(names: Mapping[Team, str]) -> None:
+    """Refuses one name for both teams. Teams that have none yet may pass."""
+    home, away = (names.get(team, "") for team in Team)
+    if home and home.casefold() == away.casefold():
+        raise InputError(f"Both teams are called {home}. Give them different names.")
+
+
 def team_names(given: Mapping[Team, str], table: Table) -> dict[Team, str]:
     """The names that go in a heading. A team that was given none goes by its colour."""
     for name in given.values():
         check_name(name)
     names = {team: given.get(team, "").strip() or table.kits[team].colour_name for team in Team}
-    if names[Team.HOME].casefold() == names[Team.AWAY].casefold():
-        raise InputError(f"Both teams are called {names[Team.HOME]}. Give them different names.")
+    check_names_differ(names)
     return names
 
 

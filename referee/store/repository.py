@@ -72,14 +72,18 @@ class MatchRepository:
         """The names and places of the matches begun here, of which a full disk may have no trace yet."""
 
     def names(self) -> list[str]:
-        """Newest first."""
+        """Newest first. That opens every record, so use `unordered_names` where the order does not matter."""
+        return sorted(
+            self.unordered_names(), key=lambda name: (Filing.of(self.path / name), name), reverse=True
+        )
+
+    def unordered_names(self) -> set[str]:
         try:
-            names = [entry.name for entry in self.path.iterdir() if _is_match(entry)]
+            return {entry.name for entry in self.path.iterdir() if _is_match(entry)}
         except FileNotFoundError:
-            return []
+            return set()
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
-        return sorted(names, key=lambda name: (Filing.of(self.path / name), name), reverse=True)
 
     def folder(self, name: str) -> Path:
         if Path(name).name != name or not name or not _is_match(self.path / name):
@@ -88,20 +92,20 @@ class MatchRepository:
 
     def name_of(self, typed: str) -> str:
         """The name of the match that a user means by its name, or by `LATEST`."""
-        names = self.names()
-        if typed in names:
+        if typed in self.unordered_names():
             return typed
         if typed != LATEST:
             raise InputError(
                 f"There is no match called '{typed}' in {self.path}. `referee matches` lists them."
             )
-        if not names:
+        if not (names := self.names()):
             raise InputError(f"There are no matches in {self.path} yet.")
         return names[0]
 
     def find(self, typed: str) -> Path:
         """The folder that a user means, by a name or a path. ./NAME is a path whatever the library holds."""
-        if typed != LATEST and typed not in self.names() and (os.path.lexists(typed) or os.sep in typed):
+        is_a_name = typed == LATEST or typed in self.unordered_names()
+        if not is_a_name and (os.path.lexists(typed) or os.sep in typed):
             return folder_at(Path(typed))
         return self.folder(self.name_of(typed))
 
@@ -220,10 +224,6 @@ class MatchRepository:
             if videos_in(folder, sources_of(folder)) and not is_in_play(folder / RECORD)
         ]
 
-    def could_go(self) -> list[Summary]:
-        """The summaries of `names_with_video`, for offering when the disk is short."""
-        return [self.summary(self.path / name) for name in self.names_with_video()]
-
     @contextmanager
     def reserving(self) -> Iterator[Path]:
         """A new match's folder, which is given up at the end if nothing has been put in it."""
@@ -304,14 +304,13 @@ class MatchRepository:
 
     def _folders(self) -> list[Path]:
         """Of every match, with those that may yet come back from the bin."""
-        return [*(self.path / name for name in self.names()), *binned_folders(self.path).values()]
+        return [*(self.path / name for name in self.unordered_names()), *binned_folders(self.path).values()]
 
     def _binned(self, binned_id: str, folder: Path) -> Binned:
         if not folder.name.startswith(Scratch.UPLOAD):
             summary = self.summary(folder)
             return Binned(binned_id, folder.name, False, summary.size_bytes, summary.result)
-        # An upload numbers its videos, as in 01-final.mp4.
-        name = next((video.name.partition("-")[2] for video in Upload(folder).videos), "Part of a video")
+        name = next(iter(Upload(folder).video_names), "Part of a video")
         return Binned(binned_id, name, True, sum(stat.st_size for _, stat in contents(folder)), None)
 
     def _filed(self, heading: Heading) -> Heading:

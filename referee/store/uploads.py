@@ -67,6 +67,11 @@ class Upload:
         return tuple(sorted((self.folder / RECORDINGS).glob("[0-9][0-9]-*")))
 
     @property
+    def video_names(self) -> list[str]:
+        """As the sender knows them, without the numbers that keep them in order."""
+        return [video.name.partition("-")[2] for video in self.videos]
+
+    @property
     def is_arriving(self) -> bool:
         return self.folder in _receiving
 

@@ -10,7 +10,7 @@ from referee.app.review import Request as Review
 from referee.disputes.schema import PlayersVerdict
 from referee.errors import InputError
 from referee.match.player_input import Ordinal, PlayerInput
-from referee.match.scoresheet import team_names
+from referee.match.scoresheet import check_names_differ, team_names
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Input, Level
 from referee.rules.engine.state import USUAL_START
@@ -119,9 +119,7 @@ class Reviewing(_Message):
         ReadOptions(self.fps, self.slowed)
         if self.tape:
             chosen_rules(flags, self.tape.measures().game)
-            home, away = (names.get(team, "") for team in Team)
-            if home and home.casefold() == away.casefold():
-                raise InputError(f"Both teams are called {home}. Give them different names.")
+            check_names_differ(names)
         elif kept_table.exists():
             table = Calibrated.read(kept_table).table
             chosen_rules(flags, table.game)

@@ -6,7 +6,6 @@ from referee.disputes.stretch import Stretch
 from referee.output.exports import EXPORTS, export, text
 from referee.output.stats import statistics
 from referee.output.stats.keyframes import keyframes
-from referee.output.stats.margins import margin_of
 from referee.rules import in_words
 from referee.table.geometry import Measured
 from tests.match.script import rejudged
@@ -52,7 +51,8 @@ def test_a_call_that_was_recorded_quietly_is_exported_and_can_be_disputed(tmp_pa
 
 def test_a_call_from_a_runner_up_has_its_margin():
     history = history_of(plays(football().either(0.9, nothing, MISS), "a4").end())
-    assert margin_of(history, history.calls[0].call) == Measured(8, 1)
+    call = history.calls[0].call
+    assert (call.margin_mm, call.measurement.length_mm) == (8, Measured(8, 1))
 
 
 @pytest.mark.parametrize("explanations", [(FOUL, KEPT), (KEPT, FOUL)])

@@ -79,7 +79,7 @@ def test_what_could_go_has_video_of_its_own_and_the_oldest_is_first(library, mon
         stored(library.path / name)
     for name in names[::2]:
         judge_again(library, filmed(library.path / name), Choices("fistf"), library.path / f"{name}-again")
-    assert [each.name for each in library.could_go()] == names[::2]
+    assert library.names_with_video() == names[::2]
     for free, is_short in ((3.9e9, True), (4e9, False)):
         monkeypatch.setattr(shutil, "disk_usage", Mock(return_value=Mock(free=free)))
         assert library.is_short_of_room() is is_short

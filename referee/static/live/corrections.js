@@ -3,11 +3,10 @@
 import { post, request } from "../shared/api.js";
 import { clockTime } from "../shared/time.js";
 import { badge, button, choice, field, group, html, nameOf } from "../widgets/elements.js";
+import { LONGEST_NAME } from "../widgets/fixture.js";
 import { closeSheet, confirmFirst, openSheet, toast, toastRefusal } from "../widgets/sheet.js";
 import { TEAMS, capitalised, titled } from "../widgets/words.js";
 import { state, tell } from "./inputs.js";
-
-const LONGEST_NAME = 24;
 
 export const sideBySide = (match, act) =>
   html("div", { class: "row" }, TEAMS.map((team) => button(badge(match, team), () => act(team))));

@@ -4,7 +4,7 @@ import { write } from "../shared/dom.js";
 import { choice, field, fill, group, html, swatch } from "./elements.js";
 import { TEAMS, capitalised, titled } from "./words.js";
 
-const LONGEST_NAME = 24;
+export const LONGEST_NAME = 24;
 const UNSEEN_KITS = { home: "On the left", away: "On the right" };
 
 const named = (list, name) => list.find((each) => each.name === name);

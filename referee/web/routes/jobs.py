@@ -110,7 +110,8 @@ def upload_routes(library: Library) -> APIRouter:
 def _begun(library: Library, wanted: NewUpload) -> Upload | None:
     """The upload of the same videos, if there is one."""
     for upload in library.repository.uploads() if wanted.mark else ():
-        if (upload.notes.mark, upload.notes.size_bytes) == (wanted.mark, wanted.size_bytes):
+        notes = upload.notes
+        if (notes.mark, notes.size_bytes) == (wanted.mark, wanted.size_bytes):
             if not upload.is_whole:
                 _check_room(upload, wanted.size_bytes - upload.arrived_bytes)
             return _at_rest(library, upload.id)

@@ -47,7 +47,7 @@ def upload_view(upload: Upload) -> View:
     notes = upload.notes
     return {
         "id": upload.id,
-        "videos": [video.name.partition("-")[2] for video in upload.videos],
+        "videos": upload.video_names,
         "arrived_bytes": upload.arrived_bytes,
         "size_bytes": notes.size_bytes,
         "is_whole": upload.is_whole,
