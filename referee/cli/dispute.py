@@ -11,7 +11,7 @@ from referee.app.matches import team_in
 from referee.cli.flags import is_a_folder, parse_time
 from referee.cli.terminal import progress, say, say_json, warn
 from referee.disputes.saving import own_verdict, players_verdict, save_dispute, save_missed
-from referee.disputes.schema import LONGEST_NOTE, NOTHING, Finding, PlayersVerdict
+from referee.disputes.schema import LONGEST_NOTE, NOTHING, Assessment, PlayersVerdict
 from referee.disputes.scoring import Mark, Scored, Unusable, bundles_in, score
 from referee.errors import InputError
 from referee.files import WouldReplaceError
@@ -58,7 +58,7 @@ def run_save(
     say(f"Saved {path} ({path.stat().st_size / 1e6:.1f} MB).")
     say(f"The referee said {_calls(dispute.in_match)}. Your verdict is {_award(verdict.call, verdict.team)}.")
     if others := dispute.in_match.undisputed:
-        say(f"Not in dispute: {_calls(Finding(calls=others))}. To dispute a call, give its number.")
+        say(f"Not in dispute: {_calls(Assessment(calls=others))}. To dispute a call, give its number.")
     if not dispute.is_reproduced:
         warn(f"On the clip alone the referee says {_calls(dispute.on_clip)}. It still tests your verdict.")
     say("Unzip it and watch clip.mp4 before you share it. CONTRIBUTING.md says how to send it.")
@@ -120,7 +120,7 @@ def _award(kind: str, team: Team | None) -> str:
     return f"{kind}:{team}" if team and kind != NOTHING else kind
 
 
-def _calls(found: Finding) -> str:
+def _calls(found: Assessment) -> str:
     return (
         " then ".join(_award(each.call, each.team) + "?" * (not each.sure) for each in found.calls) or NOTHING
     )

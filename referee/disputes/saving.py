@@ -9,7 +9,16 @@ from referee import __version__
 from referee.calibration.footage import fitted
 from referee.disputes.bundle import as_stored, write_bundle
 from referee.disputes.clip import blanked, encode_clip
-from referee.disputes.schema import Case, Dispute, Finding, Incident, PlayersVerdict, Ruled, RulesPlayed, Told
+from referee.disputes.schema import (
+    Assessment,
+    Case,
+    Dispute,
+    Incident,
+    PlayersVerdict,
+    Ruled,
+    RulesPlayed,
+    Told,
+)
 from referee.disputes.scoring import is_the_referees, retry
 from referee.disputes.stretch import Start, Stretch
 from referee.errors import InputError
@@ -34,7 +43,7 @@ class _Draft:
     case: Case
     table_file: bytes
     clip: bytes
-    found: Finding
+    found: Assessment
 
 
 def save_dispute(folder: Path, history: History, number: int, verdict: PlayersVerdict, out: Path) -> Dispute:
@@ -98,7 +107,7 @@ def _save(folder: Path, history: History, stretch: Stretch, verdict: PlayersVerd
             best = best or draft
     if best is None:
         raise InputError(f"The pitch cannot be seen in the recording at {clock(stretch.incident.from_t)}.")
-    in_match = Finding(
+    in_match = Assessment(
         calls=_from(best.from_t, found.calls),
         undisputed=_from(best.from_t, found.undisputed),
         has_ball=found.has_ball,

@@ -52,7 +52,7 @@ class Ruled(Frozen):
     margin_mm: Number | None = None
 
 
-class Finding(Frozen):
+class Assessment(Frozen):
     """What the referee made of the incident."""
 
     calls: tuple[Ruled, ...]
@@ -60,7 +60,7 @@ class Finding(Frozen):
     has_ball: Team | None = None
     """Afterwards, if play goes on."""
 
-    def is_like(self, other: "Finding") -> bool:
+    def is_like(self, other: "Assessment") -> bool:
         """Whether they are the same calls, and as sure."""
         mine, theirs = ([(each.call, each.team, each.sure) for each in one.calls] for one in (self, other))
         return mine == theirs
@@ -153,8 +153,8 @@ class Dispute(Frozen):
     referee: Word
     """The version that saved it."""
     verdict: PlayersVerdict
-    in_match: Finding
-    on_clip: Finding
+    in_match: Assessment
+    on_clip: Assessment
     """When it was saved."""
     case: Case
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from referee.disputes.bundle import DISPUTE, read_bundle
 from referee.disputes.clip import decode_clip
 from referee.disputes.opening import state_of
-from referee.disputes.schema import NOTHING, Case, Dispute, Finding, Incident, PlayersVerdict, Ruled
+from referee.disputes.schema import NOTHING, Assessment, Case, Dispute, Incident, PlayersVerdict, Ruled
 from referee.errors import InputError
 from referee.match.pipeline import run_match
 from referee.match.umpire import Umpire
@@ -54,7 +54,7 @@ def ruled_of(call: Call) -> Ruled:
     )
 
 
-def finding(state: State, happenings: Iterable[Matter], incident: Incident) -> Finding:
+def finding(state: State, happenings: Iterable[Matter], incident: Incident) -> Assessment:
     calls: list[Ruled] = []
     phase = state.phase
     for t, after, made in judged(state, happenings):
@@ -67,12 +67,12 @@ def finding(state: State, happenings: Iterable[Matter], incident: Incident) -> F
         if nearest and abs(nearest.t - other.t) <= SLACK_S:
             calls.remove(nearest)
             undisputed.append(nearest)
-    return Finding(
+    return Assessment(
         calls=tuple(calls), undisputed=tuple(undisputed), has_ball=None if is_waiting(phase) else phase.team
     )
 
 
-def mark(found: Finding, verdict: PlayersVerdict) -> Mark:
+def mark(found: Assessment, verdict: PlayersVerdict) -> Mark:
     def agrees(ruled: Ruled) -> bool:
         return ruled.call is verdict.call and verdict.team in (None, ruled.team)
 
@@ -86,7 +86,7 @@ def mark(found: Finding, verdict: PlayersVerdict) -> Mark:
     return Mark.RIGHT if calls or kept or verdict.call == NOTHING else Mark.WRONG
 
 
-def retry(case: Case, table: Table, clip: bytes) -> Finding:
+def retry(case: Case, table: Table, clip: bytes) -> Assessment:
     laws = case.laws
     rules = rule_set(laws.rules, laws.options, laws.level, laws.settings)
     state = state_of(case.opening, rules, table.pitch, 0.0)
@@ -101,7 +101,7 @@ class Scored:
 
     path: Path
     dispute: Dispute
-    today: Finding
+    today: Assessment
 
     @property
     def mark(self) -> Mark:

@@ -6,7 +6,7 @@ from itertools import dropwhile, takewhile
 from typing import Self
 
 from referee.disputes.opening import opening_of, state_of
-from referee.disputes.schema import Finding, Incident, StateOfPlay
+from referee.disputes.schema import Assessment, Incident, StateOfPlay
 from referee.disputes.scoring import SLACK_S, finding, judged, ruled_of
 from referee.errors import InputError
 from referee.events import Placed, Settled, Struck, Tick
@@ -90,7 +90,7 @@ class Stretch:
         return cls(steps, Incident(from_t=from_t, to_t=to_t, undisputed=undisputed), end_t)
 
     @property
-    def found(self) -> Finding:
+    def found(self) -> Assessment:
         """What the referee made of it, before the players had their say."""
         return finding(*self._as_heard(), self.incident)
 

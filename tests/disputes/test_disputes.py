@@ -21,7 +21,7 @@ from referee.app.review import Request, review
 from referee.disputes import saving
 from referee.disputes.bundle import CLIP, DISPUTE, LARGEST_BYTES, TABLE, read_bundle
 from referee.disputes.clip import decode_clip, encode_clip
-from referee.disputes.schema import Finding, PlayersVerdict, Ruled
+from referee.disputes.schema import Assessment, PlayersVerdict, Ruled
 from referee.disputes.scoring import Mark, Scored, Unusable, bundles_in, mark, score
 from referee.errors import InputError
 from referee.match import pipeline
@@ -165,7 +165,7 @@ def test_the_verdict_is_the_players_correction_and_a_referee_that_disagrees_is_w
 def test_something_missed_is_saved_by_its_time_and_a_clip_that_differs_is_owned_up_to(
     referee, match, monkeypatch
 ):
-    other = Finding(calls=(Ruled(t=1.0, call="throw_in", team="home", sure=False),))
+    other = Assessment(calls=(Ruled(t=1.0, call="throw_in", team="home", sure=False),))
     monkeypatch.setattr(saving, "retry", lambda *_: other)
 
     ran = referee("dispute", "save", match, "--at", "0:01.6", "--verdict", "free kick:attic athletic")
@@ -245,7 +245,8 @@ def test_marks(said, verdict, expected):
     calls = tuple(Ruled(t=1.0, call=call, team=team, sure=sure) for call, team, sure in words)
     call, _, team = verdict.partition(":")
     assert (
-        mark(Finding(calls=calls, has_ball="home"), PlayersVerdict(call=call, team=team or None)) == expected
+        mark(Assessment(calls=calls, has_ball="home"), PlayersVerdict(call=call, team=team or None))
+        == expected
     )
 
 

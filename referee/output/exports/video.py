@@ -10,7 +10,7 @@ from pathlib import Path
 from referee.errors import InputError
 from referee.match.history import History
 from referee.output.exports.screen import PICTURE_PX, Caption, Screen, Titles, Titling, blank
-from referee.output.media.clips import ClipSpans, Replay
+from referee.output.media.clips import ClipFrames, ClipSpans
 from referee.output.media.film import MOST_FPS
 from referee.output.media.mp4 import Mp4, Projector, writing_mp4
 from referee.output.pictures.canvas import Viewport, corners, legible_names
@@ -67,7 +67,7 @@ def highlights(folder: Path, history: History, out: Path, progress: Progress = u
             replay
             for call in worth_seeing(history)
             if (film := reel.film_at(call.evidence.frame_t))
-            and (replay := Replay.of(call, spans.of(call), film, projector))
+            and (replay := ClipFrames.of(call, spans.of(call), film, projector))
         ]
         if not replays:
             raise InputError(
@@ -120,7 +120,7 @@ class _Edit:
             self._lay(picture, self._titling.at(t), 1 / MOST_FPS)
             yield t
 
-    def replay(self, replay: Replay, standing_t: float) -> None:
+    def replay(self, replay: ClipFrames, standing_t: float) -> None:
         pitch, step_s = self._history.table.pitch, 1 / replay.fps
         titles = Titles(self._titling.at(standing_t).score, "Replay", (self._titling.caption(replay.call),))
         frames = replay.frames(self._projector, pitch, replay.view(pitch, PICTURE_PX), REPLAY_BOLDNESS)

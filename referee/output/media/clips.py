@@ -101,7 +101,7 @@ class ClipSpans:
 
 
 @dataclass(frozen=True, slots=True)
-class Replay:
+class ClipFrames:
     """The frames of a film that show a call."""
 
     call: Call
@@ -153,7 +153,7 @@ class Replay:
         return Exhibit(Moment(frame, Sighting(t, {}), self.film.camera_at(t)), self.layout, t)
 
 
-def save_clip(folder: Path, replay: Replay, projector: Projector, pitch: Pitch) -> Clip:
+def save_clip(folder: Path, replay: ClipFrames, projector: Projector, pitch: Pitch) -> Clip:
     file, fps = PictureKey.of(replay.call).file(".mp4"), replay.fps
     with writing_mp4(folder / file, fps, QUANTISER) as video:
         for n, frame in enumerate(replay.frames(projector, pitch, replay.view(pitch, SIZE_PX), BOLDNESS)):

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from referee.calibration.footage import fitted
 from referee.match.history import History
 from referee.match.ports import Moment
-from referee.output.media.clips import ClipSpan, ClipSpans, Replay, save_clip
+from referee.output.media.clips import ClipFrames, ClipSpan, ClipSpans, save_clip
 from referee.output.media.maker import making_reel, save_close_up
 from referee.output.media.mp4 import DamagedFilmError, Projector
 from referee.output.pictures.exhibit import RecentMoments, shows_something
@@ -105,12 +105,12 @@ class _Cutting:
         try:
             # The report is still worth having without this call's pictures.
             with suppress(DamagedFilmError):
-                if film and (replay := Replay.of(call, span, film, projector)):
+                if film and (replay := ClipFrames.of(call, span, film, projector)):
                     self._save(replay, projector)
         finally:
             self._idle.put(projector)
 
-    def _save(self, replay: Replay, projector: Projector) -> None:
+    def _save(self, replay: ClipFrames, projector: Projector) -> None:
         call, key = replay.call, PictureKey.of(replay.call)
         if self._reel.close_up(call) is None:
             self._close_ups[key] = save_close_up(self._folder, call, replay.exhibit(projector), self._table)

@@ -13,7 +13,7 @@ from referee.table.table import Look, Portrait
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.background import Background, from_black
 from referee.vision.detection.colours import colour_bins, density_of, other_finishes, streak_density
-from referee.vision.detection.edge import Array, Edge, outline_radii, spokes_to_learn
+from referee.vision.detection.edge import Array, EdgeProfile, outline_radii, spokes_to_learn
 
 _RANK = 5
 """Five separable terms give a disc or a ring to within a few per cent."""
@@ -154,7 +154,7 @@ class Appearance:
             spokes_to_learn(background.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
             for p in look.portraits
         ]
-        self.edge = Edge(np.concatenate(spokes), camera.mm_per_px(Point(0, 0)), ball=ball)
+        self.edge = EdgeProfile(np.concatenate(spokes), camera.mm_per_px(Point(0, 0)), ball=ball)
 
     def radii(self, camera: Camera, apparent: Point, heading_rad: float) -> Array:
         """Its outline in the plan view, on each spoke."""

@@ -33,7 +33,7 @@ _TONE_BLURS = np.array([1, 1.5, 1.5])
 _NOISE_LEVELS = 3.0
 
 
-class Edge:
+class EdgeProfile:
     """The colours across a kind of piece's edge.
 
     On each spoke the piece may be lit more or less and the cloth beside it may be in shadow; a ball may also

@@ -13,7 +13,7 @@ from PIL import Image
 from referee.errors import InputError
 from referee.events import Settled
 from referee.output.media import complete_reel, making_reel
-from referee.output.media.clips import ClipSpans, Replay
+from referee.output.media.clips import ClipFrames, ClipSpans
 from referee.output.media.mp4 import Mp4, Projector
 from referee.output.pictures.call_picture import REPORT_PX_PER_MM
 from referee.rules import CallKind, Input, InputKind
@@ -84,7 +84,7 @@ def test_every_video_is_one_that_phones_play_and_says_nothing_of_its_making(whol
 def test_each_frame_of_a_clip_shows_the_ball_where_it_was_at_that_frames_time(whole, call, camera):
     reel = read_reel(whole)
     clip, span = reel.clip(call), ClipSpans(entry.happening for entry in HISTORY.entries).of(call)
-    view = Replay(call, span, reel.films[0], clip.times, clip.decisive).view(TABLE.pitch, clip.size_px)
+    view = ClipFrames(call, span, reel.films[0], clip.times, clip.decisive).view(TABLE.pitch, clip.size_px)
     frames = frames_of(whole / clip.file)
     assert [frame.time for frame in frames] == pytest.approx(np.arange(len(clip.times)) / clip.fps, abs=1e-4)
     assert clip.fps == pytest.approx(filmed.FPS / 4, abs=0.5)
@@ -102,7 +102,7 @@ def test_a_ball_that_stops_just_out_is_decided_on_the_frame_in_which_it_lies_the
     stopped = replace(rest, after={BALL: replace(rest.after[BALL], at=Point(100.0, 435.0))})
     span = ClipSpans(stopped if event is rest else event for event in events).of(OUT)
     with Projector(whole) as projector:
-        replay = Replay.of(OUT, span, read_reel(whole).films[0], projector)
+        replay = ClipFrames.of(OUT, span, read_reel(whole).films[0], projector)
     assert (replay.times[replay.decisive], replay.layout) == (pytest.approx(rest.t), stopped.after)
 
 
