@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from referee.errors import InputError
+from referee.match.event_log import MOST_OVERRULES
 from referee.match.history import History
 from referee.match.ports import Decision
 from referee.match.umpire import Umpire
@@ -122,6 +123,8 @@ def _check_overrule(history: History, said: Input) -> None:
         raise InputError(
             f"This match has no call #{said.call}." if said.call else "Give the number of a call."
         )
+    if sum(each.call.amends == listed.call.ruling_id for each in history.calls) >= MOST_OVERRULES:
+        raise InputError(f"Call #{listed.number} has been changed too often. Set the score instead.")
     if said.kind is InputKind.RESTORE:
         standing = listed if listed.stands else history.call(listed.replaced_by or 0)
         if standing is None or standing.call.amends is None:

@@ -6,7 +6,7 @@ are those of the leading hypothesis, and are written again if another takes the 
 """
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 
@@ -37,6 +37,9 @@ from referee.rules.engine.handover import excuse_for
 from referee.rules.engine.periods import whistle
 from referee.rules.engine.phases import Interval
 from referee.rules.inputs import SETS_THE_SCORE
+
+MOST_OVERRULES = 40
+"""Of one call. Each judges the rest of the match again, and no argument goes to and fro so often."""
 
 _ASIDES = (Group.NOTE, Group.UNSEEN)
 """These do not move the match on, so the call before them is still the one that the players are to act on."""
@@ -97,6 +100,7 @@ class EventLog:
         self._undoable: list[_Undoable] = []
         self._asked: set[RulingId] = set()
         """The rulings that were put as questions, whether or not they have been settled since."""
+        self._overrules = Counter[RulingId]()
         self._count = 0
         self._ruling_ids: dict[int, RulingId] = {}
         """By each call's number, even once it has been withdrawn."""
@@ -348,6 +352,9 @@ class EventLog:
                 self._entries[place].undone = True
         elif ruling:
             ruling_id = ruling.call.ruling_id
+            if self._overrules[ruling_id] >= MOST_OVERRULES:
+                return [self._refusal(said, Reason.NOT_ALLOWED, now_t)]
+            self._overrules[ruling_id] += 1
             verdicts[ruling_id] = (*verdicts.get(ruling_id, ()), self._verdict(said, place, ruling_id))
             if said.kind is InputKind.UNDO:
                 self._undoable = [each for each in self._undoable if each.ruling_id != ruling_id]

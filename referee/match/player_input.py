@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from referee.errors import InputError
 from referee.files import quotes_advice, read_lines
+from referee.match.event_log import MOST_OVERRULES
 from referee.rules import NOTICES, CallKind, Input, InputKind, needed_fields
 from referee.rules.inputs import OVERRULES
 from referee.table import Point, Team
@@ -112,6 +114,12 @@ def read_inputs(path: Path) -> list[Input]:
                 inputs.append(_line(line))
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
+    overruled = Counter(said.call for said in inputs if said.call)
+    for call, count in overruled.most_common(1):
+        if count > MOST_OVERRULES:
+            raise InputError(
+                f"{path} overrules call {call} {count} times, and the limit is {MOST_OVERRULES}."
+            )
     return inputs
 
 

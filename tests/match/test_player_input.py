@@ -99,3 +99,18 @@ def test_a_bad_line_is_reported_by_its_number(tmp_path, line, complaint):
     (tmp_path / "inputs").write_bytes(f"{LINE}\r\n\f\n{line}\n".encode())
     with pytest.raises(InputError, match=f"line 3: {complaint}"):
         read_inputs(tmp_path / "inputs")
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ('{"t": 2, "input": "other_team", "call": 3}\n' * 1000, "overrules call 3 1000 times"),
+        ('{"t": 2, "input": "score", "team": "home", "points": 1e30}', '"points" must be .* up to 999'),
+        ('{"t": 2, "input": "both_scores", "score": [1, 1e30]}', '"score" must be .* up to 999'),
+    ],
+    ids=["overrules", "one score", "both scores"],
+)
+def test_absurd_inputs_are_refused_at_once(tmp_path, content, complaint):
+    (tmp_path / "inputs").write_text(content)
+    with pytest.raises(InputError, match=complaint):
+        read_inputs(tmp_path / "inputs")
