@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self, cast
 
 import cv2
@@ -30,6 +31,8 @@ BEFORE_S = 0.08
 """A flick is seen a frame or two after it begins. Frames wait this long at full size, in case one follows."""
 AFTER_S = 0.06
 """A piece creeps for a moment after it is taken to be still."""
+
+_GREY = 128
 
 _JITTER = 0.15
 """The share of a step by which a frame may come early, and still be kept."""
@@ -111,10 +114,33 @@ class Pacing:
         return kept
 
 
-def _bounds_px(pitch: Pitch, camera: Camera) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The box round the table. A lens bows the sides, so their middles count as well as the corners."""
+def without_the_room(frame: Frame, pitch: Pitch, camera: Camera) -> Frame:
+    """Greys out all but the table. A crop's corners hold the room, unless the camera is square to it."""
+    masks = _masks(tuple(map(tuple, np.rint(_outline_px(pitch, camera) / 2).tolist())), frame.u.shape)
+    y, u, v = (
+        cast(Plane, cv2.copyTo(plane, mask, np.full_like(plane, _GREY)))
+        for plane, mask in zip((frame.y, frame.u, frame.v), masks, strict=True)
+    )
+    return replace(frame, y=y, u=u, v=v)
+
+
+@lru_cache(maxsize=1)
+def _masks(outline: tuple[tuple[float, ...], ...], shape: tuple[int, ...]) -> tuple[Plane, Plane, Plane]:
+    """For Y, U and V. The outline and the shape are those of the colour planes."""
+    colour = np.zeros(shape, np.uint8)
+    cv2.fillConvexPoly(colour, cv2.convexHull(np.array(outline, np.int32)), (1,))
+    return colour.repeat(2, axis=0).repeat(2, axis=1), colour, colour
+
+
+def _outline_px(pitch: Pitch, camera: Camera) -> NDArray[np.float64]:
+    """Points round the table. A lens bows the sides, so their middles count as well as the corners."""
     reach_mm = table_reach_mm(pitch)
-    outline = camera.project([reach_mm * (x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+    return camera.project([reach_mm * (x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+
+
+def _bounds_px(pitch: Pitch, camera: Camera) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The box round the table."""
+    outline = _outline_px(pitch, camera)
     return np.clip(outline.min(0), 0, camera.size_px), np.clip(outline.max(0), 0, camera.size_px)
 
 

@@ -11,7 +11,7 @@ from typing import Self
 
 from referee.files import write_whole
 from referee.match.ports import Moment
-from referee.output.media.film import MOST_FPS, Crop, Pacing
+from referee.output.media.film import MOST_FPS, Crop, Pacing, without_the_room
 from referee.output.media.mp4 import writing_mp4
 from referee.output.pictures.call_picture import draw_for_report
 from referee.output.pictures.exhibit import Exhibit, exact_exhibit
@@ -84,7 +84,8 @@ class _Filming:
             # Half way from the frame before, since the film's own times are rounded.
             self._viewpoints.append(Viewpoint((self._to_t + t) / 2, self._crop.camera(moment.camera)))
         self._to_t = t
-        self._video.add(self._crop.frame(moment.frame), t - self._from_t)
+        frame, camera = self._crop.frame(moment.frame), self._crop.camera(moment.camera)
+        self._video.add(without_the_room(frame, self._pitch, camera), t - self._from_t)
 
 
 class ReelMaker:

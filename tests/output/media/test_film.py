@@ -73,9 +73,19 @@ def test_colours_survive_whatever_the_recordings_encoding(tmp_path, encodings):
             assert frame.rgb()[0, 0].tolist() == pytest.approx(red, abs=2)
             maker.watch(Moment(frame, Sighting(t, {}), CAMERA))
     colours = [
-        rgb(frame)[50, 50].tolist() for frame in frames_of(tmp_path / read_reel(tmp_path).films[0].file)
+        rgb(frame)[200, 300].tolist() for frame in frames_of(tmp_path / read_reel(tmp_path).films[0].file)
     ]
     assert colours == [pytest.approx(red, abs=4)] * 2
+
+
+def test_the_film_shows_the_table_and_none_of_the_room_when_the_camera_is_turned(tmp_path):
+    camera, at = camera_over(mm_per_px=1.8, roll_degrees=15.0), Point(-590.0, 390.0)
+    with making_reel(tmp_path, TABLE) as maker:
+        maker.watch(moment(0.0, {BALL: still(*at)}, camera))
+    [picture] = map(rgb, frames_of(tmp_path / read_reel(tmp_path).films[0].file))
+    assert picture[[5, 5, -5, -5], [5, -5, 5, -5]] == pytest.approx(np.full((4, 3), 130), abs=6)
+    cropped = Crop.round(TABLE.pitch, camera).camera(camera)
+    assert ball_px(picture) == pytest.approx(cropped.project(at, BASE.mean_radius_mm), abs=1.5)
 
 
 def test_a_match_already_judged_gets_the_film_and_close_ups_that_a_review_makes(review_of, tmp_path):
