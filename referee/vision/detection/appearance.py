@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.errors import InputError
 from referee.table import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Point, Team
 from referee.table.camera import Camera
 from referee.table.table import Look, Portrait
@@ -124,10 +125,17 @@ class Appearance:
         on_piece = clear & (radius < 1 - edge)
         disc_share = _USUAL_DISC_SHARE if ball else _disc_share(tones[on_piece], radius[on_piece])
         self.zones = Zones(look.outline, disc_share, camera.mm_per_px(Point(0, 0)))
+        if any(len(p.picture) < 2 * self.zones.half + 1 for p in look.portraits):
+            raise InputError("The table's portraits of its pieces are too small to learn. Calibrate again.")
 
         # A ball rolls, so any of its colours may turn up anywhere on it.
         rim = tones[on_piece if ball else on_piece & (radius > disc_share + edge / 2)]
         disc = tones[on_piece if ball else on_piece & (radius < disc_share - edge / 2)]
+        if not (len(rim) and len(disc)):
+            raise InputError(
+                f"A base {look.outline.short_mm:g} mm across shows too little beside its figure to learn its "
+                "colours. Check the size of the bases, and calibrate again."
+            )
         dice = np.random.default_rng(0)
         *zones, (figure, _) = (
             density_of(zone, background, dice, flat=not ball)

@@ -5,16 +5,20 @@ from dataclasses import replace
 
 import pytest
 
+from referee.errors import InputError
+from referee.table.file import load_table
 from referee.table.geometry import Point
-from referee.table.pieces import BALL, Team
+from referee.table.pieces import BALL, Outline, Team
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
 from referee.vision.detection.detector import PLAIN, Detector
 from referee.vision.detection.illumination import LightMeter
+from referee.vision.tracker import Tracker
+from tests.samples import ROOT
 from tests.staging import props
 from tests.staging.props import BLACK, LEATHER, ORANGE, RED, WHITE, Kit
-from tests.staging.studio import RUGBY_STUDIO, Studio, first_sighting
+from tests.staging.studio import FOOTBALL_STUDIO, RUGBY_STUDIO, Studio, first_sighting
 
 DARK_DISCS = Studio(home=Kit(ORANGE, BLACK, ORANGE))
 
@@ -61,3 +65,15 @@ def test_a_base_in_the_colour_of_a_rugby_ball_is_too_round_to_be_one():
     assert merit(studio, frame, None, (200, 100)) < PLAIN < merit(studio, frame, None, (0, -200))
     seen = first_sighting(frame, studio.table).pieces
     assert math.dist(seen[BALL].position.at, (0, -200)) < 1
+
+
+def test_a_base_whose_figure_hides_all_of_its_disc_is_refused_in_words():
+    table = FOOTBALL_STUDIO.table
+    kits = {team: replace(kit, outline=Outline.circle(12)) for team, kit in table.kits.items()}
+    with pytest.raises(InputError, match="A base 12 mm across shows too little"):
+        Tracker(replace(table, kits=kits, ball=replace(table.ball, outline=Outline.circle(8))))
+
+
+def test_portraits_too_small_to_learn_from_are_refused_in_words():
+    with pytest.raises(InputError, match=r"portraits .* too small"):
+        Tracker(load_table(ROOT / "tests" / "table" / "format-1-football.json"))
