@@ -14,6 +14,7 @@ from referee.match.history import History
 from referee.output.exports import EXPORTS, export
 from referee.output.logs import call_lines
 from referee.output.media import reel_from
+from referee.output.pictures.canvas import warn_of_missing_letters
 from referee.output.publish import publish, publish_draft
 from referee.progress import Listener, Progress, unwatched
 from referee.rules import Choices, Input
@@ -118,8 +119,11 @@ def write_export(
         check_may_replace(out, f"an export of that kind ({kind})", EXPORTS[kind].is_at)
     if EXPORTS[kind].is_slow and unfilmed(folder):
         make_film(repository, folder, listener)
+    history = repository.history(folder)
+    if EXPORTS[kind].is_video:
+        warn_of_missing_letters(history.names, history.table, listener.warn)
     with listener.stage("Exporting") as progress:
-        export(kind, folder, repository.history(folder), out, progress)
+        export(kind, folder, history, out, progress)
 
 
 def _hand_over_videos(repository: MatchRepository, out: Path) -> None:

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import av
 import cv2
 import numpy as np
 
 from referee.events import Crossing, Placed, Settled, Struck, Tick, Touch, ViewBack, ViewLost
+from referee.match.history import History
 from referee.match.ports import Moment
 from referee.match.scoresheet import Heading
 from referee.match.umpire import Umpire
@@ -129,3 +131,15 @@ def ball_px(picture):
 def yellow_pixels(picture):
     red, green, blue = np.moveaxis(np.asarray(picture, int), -1, 0)
     return int(((red > 170) & (green > 150) & (red - blue > 70)).sum())
+
+
+def unmeasured(history):
+    """The match as formats 1 and 2 stored it, with no call's measurement."""
+
+    def stripped(worded):
+        call = worded.decision.call
+        call = replace(call, evidence=replace(call.evidence, measurement=None))
+        return worded._replace(decision=replace(worded.decision, call=call))
+
+    entries = [entry._replace(calls=[*map(stripped, entry.calls)]) for entry in history.entries]
+    return History(history.heading, entries, Path("match.db"))

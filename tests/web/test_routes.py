@@ -21,6 +21,7 @@ from referee.web.routes.setting_up import WIDEST_PX
 from referee.web.views.board import BoardView, offers_view
 from referee.web.views.table import pitch_view
 from tests import scenery
+from tests.output.filmed import listed, played
 from tests.staging.studio import FOOTBALL_STUDIO
 from tests.web.rig import PATIENCE_S, hear, is_refusal, match_of, rigged, tell, until
 
@@ -171,6 +172,15 @@ def test_a_call_has_its_picture_and_an_infinite_margin_is_none(rig, phone):
     assert (shown["has_picture"], shown["margin_mm"]) == (True, None)
     assert picture(phone.get("/api/calls/900.jpg")).std() > 0
     assert is_refusal(phone.get("/api/calls/901.jpg"), 404)
+
+
+def test_a_gather_that_a_line_decided_shows_the_margin_and_not_the_gap(rig):
+    board, call = rig.session.board, replace(listed(played(), CallKind.THROW_IN).call, gap_mm=30.0)
+    calls = (Worded(Decision(call, 1.0, 900), ""),)
+    [shown] = BoardView(rig.session)(replace(board, match=replace(board.match, calls=calls)))["match"][
+        "calls"
+    ]
+    assert (shown["gap_mm"], shown["margin_mm"]) == (None, pytest.approx(call.margin_mm, abs=0.1))
 
 
 def test_a_part_of_the_manner_leaves_the_rest(rig, phone):

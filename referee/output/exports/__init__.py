@@ -54,6 +54,10 @@ class Export:
     def media_type(self) -> str:
         return _MEDIA_TYPES[Path(self.file_name).suffix]
 
+    @property
+    def is_video(self) -> bool:
+        return self.media_type.startswith("video/")
+
 
 def export(name: str, folder: Path, history: History, out: Path, progress: Progress = unwatched) -> None:
     """The file is written whole, or not at all."""

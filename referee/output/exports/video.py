@@ -19,6 +19,7 @@ from referee.output.pictures.rectify import Overlay, Rectifier
 from referee.output.report.closeness import is_close
 from referee.progress import Progress, unwatched
 from referee.rules import NOTICES, BallAndLine, Call, CallKind, Reason, Trait
+from referee.store.migration import with_measurement
 from referee.store.reel import Film, Reel, read_reel
 from referee.table import BALL, Pitch
 from referee.video.frame import Frame
@@ -65,7 +66,7 @@ def highlights(folder: Path, history: History, out: Path, progress: Progress = u
     with Projector(folder) as projector:
         replays = [
             replay
-            for call in worth_seeing(history)
+            for call in (with_measurement(history, each) for each in worth_seeing(history))
             if (film := reel.film_at(call.evidence.frame_t))
             and (replay := ClipFrames.of(call, spans.of(call), film, projector))
         ]
@@ -154,7 +155,7 @@ class _Edit:
         self._last = picture, titles
 
     def _draw_marks(self, index: int, film: Film) -> Overlay:
-        call, pitch = self._marked[index], self._history.table.pitch
+        call, pitch = with_measurement(self._history, self._marked[index]), self._history.table.pitch
         layout, camera = call.evidence.layout, film.camera_at(call.evidence.frame_t)
         return Overlay(self._view, 1.0, lambda canvas: draw_marks(canvas, call, layout, pitch, camera))
 

@@ -13,6 +13,7 @@ from referee.match.history import History, Listed, Unseen
 from referee.output.report.closeness import Closeness, closeness_of, is_close
 from referee.output.report.diagram import diagram_of
 from referee.rules import Call, CallKind, Group, InputKind, Reason, Score
+from referee.store.migration import with_measurement
 from referee.store.reel import Clip, Reel
 
 _OTHERWISE = {
@@ -199,7 +200,7 @@ def _entry(
         is_close=is_close(own.call),
         closeness=closeness_of(history, own.call),
         unseen=unseen,
-        diagram=None if is_bare else diagram_of(own.call, history.table.pitch),
+        diagram=None if is_bare else diagram_of(with_measurement(history, own.call), history.table.pitch),
         close_up=reel.close_up(call),
         clip=reel.clip(call),
         answers=answers_to(history, listed, own),

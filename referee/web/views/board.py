@@ -170,7 +170,7 @@ class BoardView:
             "words": _words(match, call),
             "at": point(call.at),
             "margin_mm": mm(call.margin_mm),
-            "gap_mm": mm(call.gap_mm),
+            "gap_mm": mm(call.deciding_gap_mm),
             "has_picture": self._session.pictures.has(match.name, number),
         }
 

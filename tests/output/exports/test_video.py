@@ -1,12 +1,16 @@
 import os
+from unittest.mock import MagicMock, Mock
 
 import av
 import numpy as np
 import pytest
 
+from referee.app import matches
 from referee.errors import InputError
+from referee.output.exports import video
 from referee.output.exports.screen import CAPTION_PX, HEADING_PX, Caption, Screen, Titles, Titling, blank
 from referee.output.exports.video import CLOSING_S, HELD_S, annotated, highlights, worth_seeing
+from referee.output.media import clips
 from referee.output.pictures import typefaces
 from referee.output.pictures.canvas import legible_names, warn_of_missing_letters
 from referee.output.publish import publish_draft
@@ -165,3 +169,23 @@ def test_publishing_warns_once_of_names_that_no_font_can_spell(tmp_path, no_font
     publish_draft(tmp_path, tmp_path, history, warnings.append)
     (warning,) = warnings
     assert "'Zoë' as 'Zoe' and '東京' as 'blue'" in warning
+
+
+def test_an_old_match_s_videos_show_the_distance(folder, tmp_path, monkeypatch):
+    """Each is stopped at the first marks that it draws."""
+    for module, write in ((video, annotated), (clips, highlights)):
+        monkeypatch.setattr(video._Edit, "play", video._Edit.play if write is annotated else lambda *_: ())
+        monkeypatch.setattr(module, "draw_marks", draw := Mock(side_effect=InputError("Drawn.")))
+        with pytest.raises(InputError, match="Drawn"):
+            write(folder, filmed.unmeasured(HISTORY), tmp_path / "out.mp4")
+        assert draw.call_args.args[1].measurement
+
+
+@pytest.mark.parametrize(("kind", "count"), [("highlights", 1), ("annotated", 1), ("calls-csv", 0)])
+def test_exporting_a_video_warns_of_a_name_that_no_font_can_spell(
+    tmp_path, monkeypatch, no_fonts, kind, count
+):
+    monkeypatch.setattr(matches, "export", Mock())
+    repository, listener = Mock(history=lambda _: played(names={**NAMES, Team.AWAY: "東京"})), MagicMock()
+    matches.write_export(repository, tmp_path, kind, tmp_path / "out", listener)
+    assert ["'東京' as 'blue'" in each.args[0] for each in listener.warn.call_args_list] == [True] * count

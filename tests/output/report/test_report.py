@@ -20,6 +20,7 @@ from referee.store.reel import PictureKey, Reel
 from referee.table.blindness import Blindness
 from referee.table.geometry import Axis, Measured, Side
 from referee.table.pieces import BALL, Team
+from tests.output.filmed import played, unmeasured
 from tests.output.recorded import football, history_of, rugby, simulated
 from tests.rules.line_ups import kick_at_goal
 
@@ -286,3 +287,12 @@ def test_a_conversion_that_the_players_gave_is_offered_to_the_other_side_as_such
     match.send(Input(2.0, InputKind.OTHER_TEAM, call=given.listed.number))
     assert (match.state.score.home, match.state.score.away) == (0, 2)
     assert dict(given.answers.labels)[InputKind.OTHER_TEAM] == "Give it to blue"
+
+
+def test_an_old_match_s_diagrams_show_the_distance():
+    history = played()
+    today, old = (
+        [each.diagram for each in entries_of(one, Reel())] for one in (history, unmeasured(history))
+    )
+    assert old == today
+    assert "mm</text>" in old[0]
