@@ -114,12 +114,19 @@ class Session:
         return self._inbox.add(job)
 
     def amend(self, name: str, heading: Heading) -> Future[bool]:
-        """Gives the board's match another heading. The answer is False if `name` is another match."""
+        """Gives the board's match another heading. The answer is False if `name` is another match.
+
+        A team that is renamed keeps its new name in the next match.
+        """
 
         def job() -> bool:
             if match := self._match_of(name):
                 match.take_up()
+                old_names = {team: each.name for team, each in match.teams.items()}
                 match.amend(heading)
+                for team, kit in match.table.kits.items():
+                    if (new := heading.names[team]) != old_names[team]:
+                        self._rename_in_fixture(old_names[team], "" if new == kit.colour_name else new)
             return match is not None
 
         return self._inbox.add(job)
@@ -202,6 +209,13 @@ class Session:
 
     def _match_of(self, name: str) -> LiveMatch | None:
         return self._match if self._match and self._match.folder.name == name else None
+
+    def _rename_in_fixture(self, old: str, new: str) -> None:
+        """Renames the next match's team, found by name since calibrating again may have swapped the sides."""
+        fixture, calibrated = self._store.settings.fixture, self._store.calibrated
+        for team, kit in calibrated.table.kits.items() if calibrated else ():
+            if (fixture.names.get(team, "").strip() or kit.colour_name) == old:
+                self._store.change(fixture=fixture.model_copy(update={"names": fixture.names | {team: new}}))
 
     def _take_up(self) -> None:
         """Takes in any correction that another program made while the match was at rest."""

@@ -15,6 +15,7 @@ from referee.match.pipeline import Pipeline
 from referee.output.speech.phrases import Notice
 from referee.rules import CallKind, Input, InputKind, Reopened, Score
 from referee.store import settings as kept
+from referee.store.repository import MatchRepository, renamed
 from referee.store.settings import Fixture, Manner
 from referee.table.markings import Game
 from referee.table.pieces import Team
@@ -291,3 +292,14 @@ def test_other_threads_take_short_turns_only_while_the_session_runs(tmp_path):
         [pytest.approx(session.TURN_S)],
         pytest.approx(usual_s, 0.01),
     )
+
+
+@pytest.mark.parametrize(
+    ("names", "typed", "after"),
+    [({}, "Zoë", ["red", "Zoë"]), ({"home": "Bath", "away": "Sale"}, "", ["Bath", "blue"])],
+)
+def test_a_renamed_team_keeps_its_name_in_the_next_match(tmp_path, names, typed, after):
+    evening = Evening(tmp_path).start(fixture=Fixture(names=names))
+    heading = renamed(MatchRepository(tmp_path).history(evening.folder), Team.AWAY, typed)
+    evening.session.wait_for(evening.session.amend(evening.match.name, heading))
+    assert list(evening.start().play().match.names.values()) == after
