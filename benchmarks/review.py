@@ -71,6 +71,7 @@ def measure(video: Path, table: Path, minutes: float, scratch: Path) -> None:
         inputs,
         "--out",
         out,
+        "--force",  # An earlier run may have kept its review here.
     ]
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     started = time.monotonic()

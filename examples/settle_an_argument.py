@@ -15,8 +15,14 @@ table = out / "club.table"
 referee.calibrate_table(
     clips / "setup.mp4", table, game="football", length_mm=1220, width_mm=740, camera_height_mm=1330
 )
+# A corrected match is replaced only by force, and an earlier run will have left one.
 match = referee.review_video(
-    clips / "goal.mp4", out, table=table, start="play:away", names=("Rovers", "City")
+    clips / "goal.mp4",
+    out / "example-match",
+    table=table,
+    start="play:away",
+    names=("Rovers", "City"),
+    force=True,
 )
 
 goal = next(call for call in match.calls if call.kind == "goal")

@@ -36,6 +36,7 @@ from referee.table.pieces import Outline, Team
 from referee.video.footage import Footage
 from referee.video.timing import ReadOptions
 from tests.samples import FOOTAGE, ROOT, table_file
+from tests.store.stock import corrected, stored
 
 CLIPS = FOOTAGE / "football-pi"
 NAMES = {Team.HOME: "Éire", Team.AWAY: "=City"}
@@ -252,6 +253,7 @@ def test_the_exports_are_those_in_the_manual(folder, tmp_path):
 def test_the_example_runs_as_the_manual_shows_it(tmp_path):
     example = ROOT / "examples" / "settle_an_argument.py"
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    corrected(stored(tmp_path / "example-match"), Input(0.0, InputKind.END_MATCH))  # As if it had run before.
     ran = subprocess.run([sys.executable, example, tmp_path], env=environment, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (0, "")
     *results, _ = ran.stdout.splitlines()
