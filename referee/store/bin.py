@@ -85,7 +85,7 @@ def destroy_bin(library: Path) -> None:
 
 def discard_upload(upload: Upload) -> None:
     """Moves an upload to the bin, unless nothing of it ever arrived."""
-    if any(stat.st_size for _, stat in contents(upload.folder)):
+    if upload.arrived_bytes:
         put_in_bin(upload.folder)
     else:
         remove(upload.folder)

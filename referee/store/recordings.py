@@ -6,13 +6,14 @@ import math
 import os
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from referee.errors import InputError
 from referee.files import writing_whole
 from referee.store.json_file import Frozen, JsonFile
-from referee.store.layout import RECORDINGS, SOURCES
+from referee.store.layout import RECORD, RECORDINGS, SOURCES
 from referee.store.reel import read_reel
 from referee.video.recorder import SUFFIX, start_t
 from referee.video.timing import ReadOptions
@@ -38,9 +39,21 @@ class _File(Frozen):
     path: str
     bytes: int
 
-    def is_in(self, folder: Path) -> bool:
+    def found_from(self, folder: Path) -> Path | None:
+        """Where it is now, for the match in `folder`. The match that holds it may have been renamed."""
+        if self._is_at(path := folder / self.path):
+            return path
+        holder = path.parents[1] if path.parent.name == RECORDINGS else path.parent
+        if Path(self.path).is_absolute():
+            with suppress(OSError, ValueError):
+                places = (
+                    record.parent / path.relative_to(holder) for record in holder.parent.glob(f"*/{RECORD}")
+                )
+                return min(filter(self._is_at, places), default=None)
+        return None
+
+    def _is_at(self, path: Path) -> bool:
         """Cameras use the same names again, so a file of another size is some other recording."""
-        path = folder / self.path
         return os.path.isfile(path) and path.stat().st_size == self.bytes  # noqa: PTH113
 
 
@@ -158,13 +171,9 @@ def _listed(folder: Path) -> list[SourceRecording]:
     listing = RecordingsFile.load(folder / SOURCES)
     try:
         return [
-            SourceRecording(
-                tuple(folder / file.path for file in each.files),
-                ReadOptions(each.fps, each.slowed),
-                each.offset_s,
-            )
+            SourceRecording(tuple(filter(None, paths)), ReadOptions(each.fps, each.slowed), each.offset_s)
             for each in (listing.recordings if listing else ())
-            if all(file.is_in(folder) for file in each.files)
+            if all(paths := [file.found_from(folder) for file in each.files])
         ]
     except InputError:  # A rate that no video has.
         return []

@@ -9,7 +9,8 @@ import pytest
 from referee.app.matches import judge_again
 from referee.errors import InputError
 from referee.rules import Choices, Score
-from referee.store.recordings import sources_of
+from referee.store.recordings import SourceRecording, save_sources, sources_of
+from referee.video.timing import ReadOptions
 from tests.store.stock import aged, files_in, filmed, stored
 from tests.store.test_repository import send
 
@@ -47,7 +48,8 @@ def test_the_bin_is_in_the_order_of_deleting_and_is_never_swept(library):
 def test_a_discarded_upload_can_be_restored_and_an_empty_one_is_not_kept(library):
     upload = library.new_upload()
     send(upload, "cup-final.mp4")
-    for each in (upload, library.new_upload()):
+    (empty := library.new_upload()).note(mark="chosen, and never sent", size_bytes=5)
+    for each in (upload, empty):
         library.discard(each)
     [binned] = library.bin()
     assert (library.uploads(), binned.name, binned.is_upload) == ([], "cup-final.mp4", True)
@@ -71,6 +73,21 @@ def test_no_judgement_loses_its_video_when_another_is_destroyed(library, tmp_pat
     library.empty_bin()
     assert [videos_of(other) for other in others] == [video] * 3
     assert [len(list(other.rglob("*.mkv"))) for other in others] == [1] * 3
+
+
+@pytest.mark.parametrize("place", [".", "recordings"])
+def test_a_later_judgement_keeps_its_video_when_the_first_is_renamed(library, place):
+    first, decoy = stored(library.path / "first"), stored(library.path / "another")
+    for folder, content in ((first, b"video"), (decoy, b"another video")):
+        (folder / place).mkdir(exist_ok=True)
+        (folder / place / "cup.mp4").write_bytes(content)
+    save_sources([SourceRecording((first / place / "cup.mp4",), ReadOptions(), 0.0)], first, first)
+    judge_again(library, first, Choices("fistf"), later := library.path / "later")
+    first.rename(library.path / "final")
+    assert videos_of(later) == [b"video"]
+    library.delete("final")
+    library.empty_bin()
+    assert videos_of(later) == [b"video"]
 
 
 def test_what_could_go_has_video_of_its_own_and_the_oldest_is_first(library, monkeypatch):
