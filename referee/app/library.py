@@ -113,6 +113,7 @@ class Library:
                 self.session.filming.wait_for(folder)
             self.jobs.cancel_all(name)
             self.repository.delete(name)
+            self._offered_film.discard(name)  # It may be restored.
 
     def finish_video(self, name: str) -> None:
         """Ends the filming that goes on for a while after full time, which nobody should have to wait for."""
@@ -159,8 +160,9 @@ class Library:
         """Has the film made if it is lacking and no match is in play. Only once, so that a cancel holds."""
 
         def chore() -> None:
-            if unfilmed(self.folder(name)):
-                with suppress(InPlayError):
+            with self._changing, suppress(InPlayError):
+                is_deleted = name != OUTSIDE and name not in self.repository.unordered_names()
+                if not is_deleted and unfilmed(self.folder(name)):
                     self.make_film(name)
 
         if name not in self._offered_film and not (self.session and self.session.board.is_in_play):

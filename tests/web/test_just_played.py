@@ -1,6 +1,7 @@
 """The match whose record the live session holds."""
 
 import json
+import threading
 
 import pytest
 
@@ -26,6 +27,7 @@ from tests.web.stocking import (
     revision_on,
     score_in,
     score_of,
+    stock,
 )
 
 pytestmark = pytest.mark.usefixtures("in_the_dark")
@@ -141,3 +143,14 @@ def test_deleting_the_match_that_would_be_resumed_does_not_spoil_the_next_start(
     assert json.loads((tmp_path / "settings.json").read_text())["match"] == name
     with at_the_table(tmp_path) as rig:
         assert (match_of(rig.phone()), rig.warnings) == (None, [])
+
+
+def test_deleting_a_match_just_after_opening_its_report_gives_no_warning(tmp_path):
+    with without_a_camera(tmp_path) as rig:
+        library, deleted = rig.library, threading.Event()
+        stock(library.home.matches / "cup")
+        library._later(deleted.wait)  # The offer waits behind this.
+        library.offer_film("cup")
+        library.delete("cup")
+        deleted.set()
+    assert rig.warnings == []
