@@ -29,9 +29,11 @@ def test_a_phone_pairs_by_the_link_and_invites_another_by_the_code(live, phones)
     expect(second.locator("#pair-note")).to_contain_text("code")
     expect(second.locator("#setup")).to_be_hidden()
     second.get_by_label("The six-digit code").fill(f"{code[:3]} {code[3:]}")
-    press(second, "Pair")
+    with second.expect_response("**/api/jobs"):
+        press(second, "Pair")
     expect(second.locator("#pairing")).to_be_hidden()
     expect(second.locator("#setup, #match").locator("visible=true")).to_have_count(1)
+    expect(second.locator("#setup-invite")).to_be_hidden()
 
 
 def options_explain_their_conflicts(page):
@@ -73,6 +75,14 @@ def test_calibrating_and_kicking_off(live, phones):
     expect(page.locator(".period")).to_contain_text("of 7:00")
     expect(page.locator("#plan .ball")).to_have_count(1)
     expect(page.locator("#plan .markings .goal")).to_have_count(2)
+
+    more(page, "Invite")
+    expect(page.locator(".code")).to_be_visible()
+    guest = phones.open(page.request.get(f"{live.url}/api/invite").json()["url"])
+    more(guest)
+    expect(guest.get_by_role("button", name="Turn the plan")).to_be_visible()
+    expect(guest.get_by_role("button", name="Invite")).to_have_count(0)
+    press(page, "Close")
 
     more(page, "Rovers")
     press(page, "Rovers: Passing")

@@ -241,7 +241,8 @@ def test_dragged_corners_are_where_the_referee_looks(live, page):
     more(page)
     go_to(page, "Set-up")
     go_to(page, "Table")
-    press(page, "Mark the corners")
+    with page.expect_response("**/api/picture.jpg?whole=1"):
+        press(page, "Mark the corners")
     frame = page.locator("#frame").bounding_box()
     # Each handle goes to the next corner round, by way of the middle so that none lands on another.
     middles = [(0.3 + 0.4 * (index % 2), 0.35 + 0.3 * (index // 2)) for index in range(4)]

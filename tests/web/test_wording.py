@@ -58,6 +58,11 @@ def test_every_message_in_the_source_has_words_for_a_page():
     assert [words for words in map(for_a_page, messages) if A_TERMINALS.search(words)] == []
 
 
+def test_no_page_names_a_flag():
+    pages = (SOURCE / "static").glob("*.html")
+    assert [page.name for page in pages if A_TERMINALS.search(page.read_text("utf-8"))] == []
+
+
 @pytest.mark.parametrize(("is_live", "ending"), [(True, "lit, or tap “Mark the corners”."), (False, "lit.")])
 def test_corners_are_offered_only_where_they_can_be_marked(is_live, ending):
     assert for_a_page(str(failures.no_pitch()), is_live).endswith(ending)

@@ -14,8 +14,11 @@ function showLost(lost) {
   for (const screen of all("main")) screen.inert = lost;
 }
 
-/** Follows `/api/NAME` until the phone turns out to be unpaired. Returns what to call to start, or start again. */
-export function follow(name, onState, onUnpaired = () => {}) {
+/**
+ * Follows `/api/NAME` until the phone turns out to be unpaired. Returns what to call to start, or start again.
+ * `onConnect` is called each time that touch is made.
+ */
+export function follow(name, onState, onUnpaired = () => {}, onConnect = () => {}) {
   let socket = null;
   let timer = null;
   let attempt = 0;
@@ -70,6 +73,7 @@ export function follow(name, onState, onUnpaired = () => {}) {
       };
       socket.onclose = retry;
       hear(answer.state);
+      onConnect();
     } else retry();
   }
 

@@ -3,8 +3,8 @@
 import { post } from "../shared/api.js";
 import { closeSheet, confirmFirst, toast, toastRefusal } from "../widgets/sheet.js";
 
-/** The latest board, for taps that act on what is showing. */
-export const state = { board: null };
+/** The latest board, for taps that act on what is showing, and whether this phone is the owner's. */
+export const state = { board: null, isOwner: false };
 
 /** Sends an input. It names what this phone has seen, so that the referee can refuse a tap that was meant for an older call. */
 export async function tell(input, details = {}, ifRefused = null) {

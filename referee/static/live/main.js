@@ -1,5 +1,6 @@
 // The live page: chooses the screen, and hands it each board.
 
+import { request, unlessRefusal } from "../shared/api.js";
 import { all } from "../shared/dom.js";
 import { offerPairing, pairByLink } from "../widgets/pairing.js";
 import { closeSheet } from "../widgets/sheet.js";
@@ -43,7 +44,15 @@ function onUnpaired() {
   showScreen("pairing");
 }
 
-const connect = follow("board", onBoard, onUnpaired);
+/** The board is the same for every phone, so it cannot say whose this is. */
+function askIfOwner() {
+  request("jobs").then(({ is_owner }) => {
+    state.isOwner = is_owner;
+    show();
+  }, unlessRefusal);
+}
+
+const connect = follow("board", onBoard, onUnpaired, askIfOwner);
 
 addEventListener("hashchange", () => {
   closeSheet();

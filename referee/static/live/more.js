@@ -73,7 +73,7 @@ function showMore(book) {
     ),
     section(
       "Phones and table",
-      button("Invite", invite),
+      state.isOwner && button("Invite", invite),
       button("Turn the plan", turn),
       link("Sound and lights", "#sound"),
       link("Set-up", "#teams"),

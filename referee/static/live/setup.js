@@ -27,6 +27,7 @@ export function showSetUp(board, step) {
     }
     byId("steps").scrollTop = 0;
   }
+  byId("setup-invite").hidden = !state.isOwner;
   byId("to-match").hidden = !board.match;
   byId("to-teams").hidden = step !== "table" || !board.table;
   showViewfinder(board, step);

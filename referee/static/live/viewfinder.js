@@ -17,8 +17,14 @@ let hasPicture = false;
 const isOn = (...steps) => hasPicture && !byId("setup").hidden && steps.includes(step);
 const wantsOverlay = () => step === "table" && calibrated && !isMarking();
 
+function pictureQuery() {
+  // Corners are marked when the table is not where it was thought to be, so nothing may be greyed out.
+  if (step === "table" && isMarking()) return "?whole=1";
+  return wantsOverlay() ? "?overlay=1" : "";
+}
+
 async function fetchPicture() {
-  const blob = await request(wantsOverlay() ? "picture.jpg?overlay=1" : "picture.jpg", { read: asBlob });
+  const blob = await request(`picture.jpg${pictureQuery()}`, { read: asBlob });
   const old = picture.src;
   picture.src = URL.createObjectURL(blob);
   picture.hidden = false;
