@@ -213,6 +213,9 @@ class Ledger:
     spare_keepers: frozenset[Team] = frozenset()
     """S19: the sides whose spare is on the pitch."""
     orange_cards: frozenset[Team] = frozenset()
+    heard: frozenset[InputKind] = frozenset()
+    """The declarations that have been made in this match. Players who never make one to the referee may be
+    saying it aloud, so no clause that needs it is enforced."""
 
     def counting_from(self, t: float) -> Ledger:
         return replace(self, since_t=t, moves=(), placed=frozenset())

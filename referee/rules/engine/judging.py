@@ -68,8 +68,6 @@ class Scene(Generic[PitchT_co, PhaseT_co]):
     earlier: tuple[Flick, ...]
     """The last few other flicks, latest first, whether they have settled or not."""
     shots: tuple[Shot, ...]
-    is_wary: bool
-    """As `State.is_wary`."""
 
     def end_attacked_by(self, team: Team) -> Side:
         return self.home_attacks if team is Team.HOME else self.home_attacks.opposite
@@ -255,6 +253,10 @@ class RuleSet:
     """By clause. Each gives what follows if the appeal is upheld. The first is the default."""
     restated: tuple[Callable[[Scene[Any, Phase], Ruling], Ruling], ...] = ()
     """These have the last word on every ruling, whoever made it."""
+    unexpected: tuple[Judge[Any, Phase, Flick], ...] = ()
+    """These judge a flick at the ball before it is taken up, and ask if it shows that the score is wrong."""
+    late_block_s: float = 1.0
+    """F17: how long after the ball changes sides a flick can still be the block."""
     scorers_kick_off: bool = False
     terms: Mapping[CallKind, str] = field(default_factory=dict)
     """Its own names for restarts."""

@@ -55,7 +55,10 @@ def apply_input(state: State, said: Input) -> Outcome:
     listener = _LISTENERS.get(said.kind) or state.rules.told.get(said.kind)
     if listener is None or (ruling := listener(state.scene(flick), said)) is None:
         return _refused(state, said)
-    return hear(state, flick, [lambda scene, said: ruling], said)
+    state, calls = hear(state, flick, [lambda scene, said: ruling], said)
+    if said.kind in state.rules.told:
+        state = replace(state, ledger=replace(state.ledger, heard=state.ledger.heard | {said.kind}))
+    return state, calls
 
 
 def score_set_by(said: Input, score: Score) -> Score:

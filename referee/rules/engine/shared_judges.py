@@ -62,7 +62,7 @@ def miss_call(scene: Scene[Pitch, Phase], rest: Settled, kind: CallKind, rule: s
 
 def extra_block(scene: Scene[Pitch, Phase], rest: Settled, rule: str) -> Ruling | None:
     """Put back a second block in a row: each attacking flick earns one, and an unused one lapses."""
-    if scene.flick.in_turn or not was_flicked(scene.flick, rest) or (scene.is_wary and not rest.seen):
+    if scene.flick.in_turn or not was_flicked(scene.flick, rest) or not rest.seen:
         return None
     return put_back(scene, rest, rule, Reason.EXTRA_BLOCK)
 
@@ -92,7 +92,7 @@ def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
 def set_out(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:
     """Stop play if the ball and a figure are both placed, however little: the players gave a free kick."""
     moved = scene.ledger.placed | {placed.piece}
-    stopped = scene.is_wary and BALL in moved and any(piece.team and not piece.keeper for piece in moved)
+    stopped = BALL in moved and any(piece.team and not piece.keeper for piece in moved)
     return Ruling(phase=OutOfStep(scene.phase.team), stops_play=True) if stopped else None
 
 

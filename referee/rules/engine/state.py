@@ -201,7 +201,6 @@ class State:
             self.ledger,
             earlier,
             self.shots,
-            self.is_wary,
         )
 
     def scene_at(self, t: float) -> Scene[Any, Any]:

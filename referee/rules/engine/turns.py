@@ -22,8 +22,6 @@ from referee.table import BALL, Layout, Measured, Piece, Point
 
 REACTION_S = 0.25
 """Nobody reacts faster, so a flick struck sooner after the ball changed sides was meant as a block."""
-LATE_BLOCK_S = 1.0
-"""F17: how long after the ball changes sides a flick can still be the block."""
 ONE_FLICK_S = 0.35
 """No hand gets from one figure to another so soon."""
 
@@ -123,7 +121,7 @@ def _is_block(state: State, flick: Flick) -> bool:
 
 def _is_late(state: State, flick: Flick) -> bool:
     turnover = state.turnover
-    return turnover is not None and flick.t <= max(turnover.t + LATE_BLOCK_S, turnover.rest_t)
+    return turnover is not None and flick.t <= max(turnover.t + state.rules.late_block_s, turnover.rest_t)
 
 
 def _is_late_block(state: State, flick: Flick, rest: Settled) -> bool:

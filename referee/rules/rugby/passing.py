@@ -23,7 +23,7 @@ BACKWARDS_MM = 20.0
 def undeclared(scene: Rugby, rest: Settled) -> Ruling | None:
     """R9: a ball sent backwards was passed, by a figure set beside it under a hand."""
     flick, end = scene.flick, rest.after.get(BALL)
-    if not scene.is_wary or flick.declared or flick.ball is None or end is None:
+    if flick.declared or flick.ball is None or end is None:
         return None
     lost_mm = scene.forward * (flick.ball.at.x - end.at.x)
     came_back = any(partner(touch, BALL).team is not flick.team for touch in flick.ball_touches)
@@ -68,7 +68,7 @@ def onside_spot(scene: Run) -> Point | None:
     if passer is None or receiver is None:
         return None
     short_mm = TWO_INCHES_MM - (receiver.edge(Axis.X, forward) - passer.edge(Axis.X, forward)).value
-    is_short = short_mm > BY_EYE_MM and not (scene.is_wary and short_mm < 2 * passer.sigma_mm)
+    is_short = short_mm > max(BY_EYE_MM, 2 * passer.sigma_mm)
     return Point(passer.at.x - forward * short_mm, passer.at.y) if is_short else None
 
 

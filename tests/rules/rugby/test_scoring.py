@@ -210,4 +210,4 @@ def test_r35_r54_nudging_a_dead_ball_back_does_not_cancel_the_restart(nudger, ou
 
 def test_r36_a_ball_that_overhangs_the_sides_own_dead_ball_line_is_alive():
     match = rugby(ball=(-550, 0), h9=(-520, 0)).flick("h9", "ball", ball=(-616, 0))
-    assert (match.calls, match.phase) == ([], "Holding home")
+    assert (match.calls, match.phase) == (["R12 loose_ball home"], "Loose home")
