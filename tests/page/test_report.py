@@ -216,11 +216,11 @@ def test_a_served_match_is_corrected_in_place_disputed_and_judged_again(phones):
     choose(page, kind="Scores")
     shown(page).locator("summary").tap()
     server.refusal = "This match has been corrected since you opened it."
-    press(page, "Play on")
+    press(page, "Disallow it")
     expect(page.get_by_role("alert")).to_have_text(server.refusal)
 
     server.refusal = None
-    press(page, "Play on")
+    press(page, "Disallow it")
     expect(page.locator("#notice")).to_contain_text("Corrected.")
     expect(page.locator(".points")).to_have_text(["0", "0"])
     expect(page.get_by_label("Kind", exact=True)).to_have_value("score")

@@ -112,7 +112,8 @@ def kind_of(call: Call) -> Group:
 def entries_of(history: History, reel: Reel) -> Iterator[CallEntry]:
     replaced: defaultdict[int, list[Listed]] = defaultdict(list)
     for each in history.calls:
-        if each.replaced_by is not None:
+        # The whistle is worded again whenever a correction changes the winner, but was blown only once.
+        if each.replaced_by is not None and each.call.kind is not CallKind.FULL_TIME:
             replaced[each.replaced_by].append(each)
     unseen = {stretch.from_t: stretch for stretch in history.unseen}
     score = Score()
@@ -137,8 +138,8 @@ def answers_to(history: History, listed: Listed, first: Listed) -> Answers | Non
     else:
         prompt = "Do you both see it otherwise?"
         labels[InputKind.NO] = _OTHERWISE.get(listed.call.kind, "It was a try")
-    if first.call.reason is Reason.AWARDED and listed.call.points:
-        labels[InputKind.PLAY_ON] = "Take it off"
+    if listed.call.points:
+        labels[InputKind.PLAY_ON] = "Take it off" if first.call.reason is Reason.AWARDED else "Disallow it"
     buttons = [(kind, labels[kind]) for kind in listed.corrections if kind in labels]
     if listed.call.amends and _award_of(listed.call) != _award_of(first.call):
         buttons.append((InputKind.RESTORE, "Restore the first call"))

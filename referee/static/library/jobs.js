@@ -33,6 +33,9 @@ const link = (label, href, attributes = {}) => html("a", { class: "button pill",
 const card = (words, ...controls) => html("div", { class: "card beside" }, html("div", {}, words), controls);
 const small = (words, mood = "quiet") => html("p", { class: `${mood} small` }, words);
 
+/** Browsers would break a line at a score's dash. */
+const withScoreUnbroken = (title) => title.split(/(\d+–\d+)/).map((part, n) => (n % 2 ? html("span", { class: "unbroken" }, part) : part));
+
 function dismiss(job) {
   dismissed = [...dismissed, job.id].slice(-MOST_DISMISSED);
   remember("referee-dismissed", dismissed);
@@ -41,7 +44,7 @@ function dismiss(job) {
 
 /** Its bar and stage are filled in by `showProgress`. `more` is offered once the job has ended. */
 export function jobCard(job, title, more = null) {
-  const heading = html("p", {}, html("b", {}, title));
+  const heading = html("p", {}, html("b", {}, withScoreUnbroken(title)));
   if (isInHand(job)) {
     const progress = html("div", { "data-job": job.id }, html("progress", { "aria-label": title }), small(""));
     return card([heading, progress], button("Cancel", () => thenRefresh(remove(`jobs/${job.id}`)), { class: "pill" }));

@@ -296,3 +296,13 @@ def test_an_old_match_s_diagrams_show_the_distance():
     )
     assert old == today
     assert "mm</text>" in old[0]
+
+
+def test_a_goal_is_disallowed_by_that_name_and_the_whistle_is_listed_once():
+    ended = played(end := Input(22.0, InputKind.END_MATCH))
+    [goal] = (each for each in entries_of(ended, Reel()) if each.call.points)
+    assert dict(goal.answers.labels)[InputKind.PLAY_ON] == "Disallow it"
+    disallowed = played(end, Input(22.0, InputKind.PLAY_ON, call=goal.listed.number))
+    assert [each.call.kind for each in disallowed.calls].count(CallKind.FULL_TIME) == 2
+    [whistle] = (each for each in entries_of(disallowed, Reel()) if each.call.kind is CallKind.FULL_TIME)
+    assert (whistle.listed.words, whistle.replaced, whistle.fate) == ("Full time; a draw.", (), None)
