@@ -1,7 +1,6 @@
 """The library's page, and the reports that it serves."""
 
 import json
-import re
 import shutil
 import zipfile
 from contextlib import suppress
@@ -158,7 +157,7 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     go_to(page, "Review a video")
     expect(page.get_by_label("Length")).to_have_value(str(measures["length"]))
     go_to(page, "Library")
-    expect(page.locator("#work").get_by_text(re.compile(r"^\d+\N{EN DASH}\d+$"))).to_have_css(
+    expect(page.locator("#work").get_by_text("0\N{EN DASH}1", exact=True)).to_have_css(
         "white-space", "nowrap"
     )
     go_to(page, "See the report")
