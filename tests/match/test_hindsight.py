@@ -103,7 +103,7 @@ def test_yes_gives_a_goal_that_was_narrowly_refused_and_leaves_the_play_that_fol
 
 def test_a_refused_goal_that_the_players_gave_themselves_is_not_asked_about_twice():
     match = finished(kick_off(narrowly_refused(), "away"))
-    assert match.standing[1:3] == ["F21 play_on home?", "F21 play_on away?"]
+    assert match.standing[1:3] == ["F21 play_on home?", "F21 goal home?"]
     correct(match, "yes", "F21 play_on home?")
     assert (match.state.score, [call for call in match.standing if "?" in call]) == (Score(1, 0), [])
 
@@ -111,8 +111,9 @@ def test_a_refused_goal_that_the_players_gave_themselves_is_not_asked_about_twic
 def test_a_refused_try_that_the_players_converted_gets_its_conversion():
     match = rugby("loose:home", ball=(530, 100)).flick("h9", "ball", ball=(585, 100), h9=(513.8, 100))
     finished(kick_off(kick_at_goal(match.place(ball=(250, 100)), "home"), "away"))
-    assert (match.standing[0], match.state.score) == ("R32 loose_ball away?", Score())
+    assert (match.standing[0], match.state.score) == ("R32 loose_ball away?", Score(7, 0))
     assert correct(match, "yes", "R32").state.score == Score(7, 0)
+    assert [call for call in match.standing if "?" in call] == []
 
 
 def test_a_goal_that_an_offside_stopped_counts_and_can_be_disallowed_in_its_turn():
@@ -199,7 +200,7 @@ def test_a_score_that_has_been_set_is_the_last_word():
 def test_a_missed_goal_that_has_been_put_on_the_score_is_not_asked_about():
     match = kick_off(football("kick_off:home"), "home").say("score", "home", points=1).forget()
     assert kick_off(match.flick("ball", ball=(200, 0)), "away").calls == []
-    assert kick_off(match, "away").calls == ["F21 play_on away?"]
+    assert kick_off(match.flick("ball", ball=(200, 0)), "away").calls == ["F21 play_on away?"]
 
 
 def test_other_team_on_an_appeal_leaves_the_restart_that_was_due():

@@ -11,9 +11,10 @@ from referee.events import ViewBack
 from referee.match.umpire import Umpire
 from referee.rules import CallKind, Input, Reason, Score, in_words
 from referee.rules.engine import periods
-from referee.rules.engine.phases import Carrying, Holding, Loose, OpenPlay
+from referee.rules.engine.phases import Carrying, Holding, Loose, OpenPlay, awaits
 from referee.rules.engine.shoot_out import SHOTS, is_shoot_out, taken
 from referee.table.pieces import Team
+from tests.rules.line_ups import kick_off
 from tests.rules.notation import NAMES
 from tests.rules.players import Players
 
@@ -86,10 +87,13 @@ def test_whatever_has_gone_before_two_flicks_bring_the_referee_back_in_step(seed
     players.behave()
     players.say("resume").send(ViewBack(players.t, players.layout, ball_moved=False))
     if periods.is_over(players.state) or players.state.shots or is_shoot_out(players.state.phase):
-        # There is no open play to come back to, so try from a kick-off that is not taken.
+        # There is no open play to come back to.
         players = Players(seed, 0, 0, 0)
     team = players.dice.choice(list(Team))
     players.say("clock", clock_s=1)
+    if awaits(players.state.phase, CallKind.KICK_OFF) or getattr(players.state.phase, "strays", None):
+        # Two flicks at a dead ball may only be a chance tried again.
+        kick_off(players, team)
     for _ in range(2):
         players.play_cleanly(team)
 

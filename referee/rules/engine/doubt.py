@@ -24,6 +24,8 @@ moved by hand for no reason, or an input that makes no sense."""
 UNUSUAL = 0.3
 """A block that passes close to the ball, or playing on with a piece not seen to be put back."""
 
+SCORE_IN_DOUBT = frozenset({Reason.UNSEEN_GOAL, Reason.UNSEEN_TRY, Reason.NO_GOAL})
+"""The questions that are asked because the players did not go on as the referee's score had it."""
 _RESTS_ON_THE_TURN = frozenset(
     {
         Reason.PLAYED_ON,
@@ -31,7 +33,7 @@ _RESTS_ON_THE_TURN = frozenset(
         Reason.FLICK_LIMIT,
         Reason.PLAYED_TWICE,
         Reason.OFFSIDE,
-        Reason.UNSEEN_GOAL,
+        *SCORE_IN_DOUBT,
     }
 )
 

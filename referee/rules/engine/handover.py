@@ -43,7 +43,8 @@ def odds_of_a_lapse(before: State) -> float:
 
     Players who have not put back what they were asked to may not agree with how the match stands.
     """
-    return ODDS_IF_GUESSED if before.is_guessing or before.ledger.to_put_back else ODDS_IF_SEEN
+    was_ignored = before.ledger.to_put_back and before.ruled_against
+    return ODDS_IF_GUESSED if before.is_guessing or was_ignored else ODDS_IF_SEEN
 
 
 def hand_over(state: State, handover: Handover) -> Outcome:

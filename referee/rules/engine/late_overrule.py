@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from referee.rules.calls import Call, CallKind, Reason, Trait
+from referee.rules.calls import Call, CallKind, Trait
+from referee.rules.engine.doubt import SCORE_IN_DOUBT
 from referee.rules.engine.flick import Flick, Role
 from referee.rules.engine.machine import Matter, step
 from referee.rules.engine.phases import OutOfStep, Restart
@@ -25,7 +26,7 @@ def _play_follows(state: State, call_t: float, since: Sequence[Matter]) -> bool 
     in_step = True
     for happening in since:
         state, calls = step(state, happening)
-        if isinstance(state.phase, OutOfStep) or any(call.reason is Reason.UNSEEN_GOAL for call in calls):
+        if isinstance(state.phase, OutOfStep) or any(call.reason in SCORE_IN_DOUBT for call in calls):
             in_step = False
         if any(_ends_period(call) for call in calls):
             return in_step

@@ -18,20 +18,20 @@ from referee.events import (
     ViewLost,
 )
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.engine import hindsight, turns
+from referee.rules.engine import hindsight, strays, turns, unseen_scores
 from referee.rules.engine.dispatch import hear, judges
 from referee.rules.engine.flick import Declaration, Flick, Role, involves
 from referee.rules.engine.handover import Handover, hand_over
 from referee.rules.engine.kick_off import kick_off_went
 from referee.rules.engine.periods import keep_time
-from referee.rules.engine.phases import Carrying, OutOfStep, at_rest, is_waiting, nameless
+from referee.rules.engine.phases import Carrying, Holding, Kicking, OutOfStep, at_rest, is_waiting, nameless
 from referee.rules.engine.player_inputs import apply_input
-from referee.rules.engine.rulings import ball_spot, surely_holds
+from referee.rules.engine.rulings import ball_spot, holds, surely_holds
 from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.engine.state import Outcome, Question, State
 from referee.rules.inputs import Ended, Happening, Input, Reopened
-from referee.table import BALL
+from referee.table import BALL, RugbyPitch
 
 MAX_FLICKS_UNDER_WAY = 8
 """Two players cannot keep this many moving, so any older flick's `Settled` was lost."""
@@ -185,17 +185,30 @@ def _crossed(state: State, crossing: Crossing) -> Outcome:
     flick = state.flick(crossing.flick) or unseen
     if flick.role in (Role.VOID, Role.CALLED_BACK):
         return state, ()
+    state = replace(state, ball_left_at=crossing.ball.at) if _is_play(state, flick) else state
     return hear(state, flick, judges(state).crossing, crossing)
 
 
 def _reached_posts(state: State, at_posts: AtPosts) -> Outcome:
-    flick = state.flick(at_posts.flick)
-    if flick is None or flick.role is not Role.PLAY or flick.at_posts:
+    if (flick := state.flick(at_posts.flick)) is None:
         return state, ()
-    if at_posts.end is not state.scene(flick).forward:
-        return state, ()
-    flick = replace(flick, at_posts=at_posts)
-    return hear(state.with_flick(flick), flick, judges(state).posts, at_posts)
+    state, calls = unseen_scores.at_posts(state, flick, at_posts)
+    flick = state.flick(flick.number) or flick
+    if flick.role is not Role.PLAY or flick.at_posts or at_posts.end is not state.scene(flick).forward:
+        return state, calls
+    flick = replace(flick, at_posts=at_posts, flew=True)
+    if isinstance(state.phase, Holding):
+        # R42: what looked like a run was a drop kick.
+        state = replace(state, phase=Kicking(state.phase.team))
+    state, more = hear(state.with_flick(flick), flick, judges(state).posts, at_posts)
+    return state, calls + more
+
+
+def _is_play(state: State, flick: Flick) -> bool:
+    """Whether a figure moved the ball, or it moved while it was live. Otherwise a hand may be rolling it."""
+    return flick.moved_ball and (
+        flick.piece != BALL or flick.flew or not is_waiting(flick.found or state.phase)
+    )
 
 
 def _settled(state: State, rest: Settled) -> Outcome:
@@ -203,7 +216,10 @@ def _settled(state: State, rest: Settled) -> Outcome:
     if flick is None:
         return state, ()
     state, calls = turns.settled(state, flick, rest)
-    flick, ledger = state.flick(rest.flick) or flick, state.ledger
+    flick = state.flick(rest.flick) or flick
+    state, ledger = strays.with_ball_at_rest(state, flick, rest), state.ledger
+    if _is_play(state, flick):
+        state = replace(state, ball_left_at=ball_spot(rest.after) or state.ball_left_at)
     counts = flick.role in (Role.OPEN, Role.JUDGED) and flick.t > ledger.since_t
     if counts and not flick.moved_ball and was_flicked(flick, rest):
         ledger = replace(ledger, moves=(*ledger.moves, flick.team))
@@ -220,10 +236,20 @@ def _without_flick(state: State, number: int) -> State:
 def _placed(state: State, placed: Placed) -> Outcome:
     piece, hand = placed.piece, state.stand_in(placed.t, piece=placed.piece)
     state = (_share_ball(state, None) if piece == BALL else state).seeing(placed.t, placed.after)
+    if piece == BALL and not is_waiting(state.phase) and _lies_at_an_end(state):
+        # It was not carried there: it has turned up after a flick that was hidden.
+        state = replace(state, ball_left_at=ball_spot(placed.after))
     if piece in state.ledger.to_put_back:
-        return replace(state, ledger=state.ledger.put_back(piece)), ()
+        return state.with_put_back(piece), ()
     state, calls = hear(state, hand, judges(state).placed, placed)
     return replace(state, ledger=replace(state.ledger, placed=state.ledger.placed | {piece})), calls
+
+
+def _lies_at_an_end(state: State) -> bool:
+    """Whether the ball is over a goal line."""
+    ball, pitch = state.layout.get(BALL), state.pitch
+    lines = pitch.goal_lines if isinstance(pitch, RugbyPitch) else pitch.end_lines
+    return ball is not None and any(holds(line.cleared_by(ball, end)) for end, line in lines.items())
 
 
 def _unjudged(state: State, event: Play) -> State:
@@ -255,6 +281,8 @@ def _view_lost(state: State, lost: ViewLost) -> Outcome:
 
 def _view_back(state: State, back: ViewBack) -> Outcome:
     state = (_out_of_step(state) if back.ball_moved else state).seeing(back.t, back.layout)
+    if back.ball_moved:
+        state = replace(state, ball_left_at=ball_spot(back.layout) if _lies_at_an_end(state) else None)
     return replace(state, blind=False), (state.notice(back.t, CallKind.CAN_SEE),) * state.blind
 
 

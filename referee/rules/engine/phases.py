@@ -4,11 +4,33 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from referee.rules.calls import CallKind
+from referee.rules.calls import Call, CallKind
 from referee.rules.engine.findings import Finding
-from referee.table import Layout, Measured, Piece, Point, Team
+from referee.table import Layout, Measured, Piece, Point, Side, Team
 
 CENTRE_SPOT = Point(0.0, 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Strays:
+    """F8: the flicks at a dead ball that have not restarted play. A *run* of them ends if it is picked up."""
+
+    since_t: float
+    """When they began, after any lull."""
+    run_t: float
+    last_t: float
+    was_set_down: bool
+    """The ball had been moved by hand before the first."""
+    plays: int = 0
+    """In this run."""
+    is_contested: bool = False
+    """Both sides have flicked in this run."""
+    line_up: Side | None = None
+    """The end that home attacks, if this run began with the sides lined up."""
+    ball_at: Point | None = None
+    was_asked: bool = False
+    is_denied: bool = False
+    """The players have said that it is not play."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +48,7 @@ class Restart:
     """The inputs that have been given about it, such as "ready"."""
     instead: Phase | None = None
     """R6, R15, R46, R52: what the side may choose in its place."""
+    strays: Strays | None = None
 
     def failed(self, attempts: int) -> Restart:
         """The same again, or the opponents' once the side has had all its attempts."""
@@ -48,8 +71,7 @@ class Interval:
     team: Team
     whistle_t: float
     interrupted: Phase
-    strays_t: tuple[float, ...] = ()
-    """When the ball has been played regardless."""
+    strays: Strays | None = None
     agreed: bool = False
     """The players ended it themselves, so it is not brought back by their playing the ball."""
 
@@ -87,8 +109,6 @@ class Holding:
     team: Team
     runner: Piece | None = None
     interferences: int = 0
-    interference_sure: bool = True
-    """R30: a penalty for the second is no surer than the first was."""
     ball_lead_mm: Finding | None = None
     """R27: how far ahead of the runner the ball stopped."""
     gap_mm: Measured | None = None
@@ -96,6 +116,7 @@ class Holding:
     offside: Piece | None = None
     """R16: the runner who passed, and is still to be set behind the receiver."""
     receiver: Piece | None = None
+    kick: PossibleKick | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,8 +129,6 @@ class Carrying:
     has_run: bool = True
     """H18: false from catching a pass until his first flick."""
     interferences: int = 0
-    interference_sure: bool = True
-    """R30, as for a runner."""
     taken_from: Piece | None = None
     """The opponents' carrier who lost the ball, until the new one runs."""
 
@@ -163,6 +182,16 @@ class Loose:
     sent_by: Team | None = None
     """The side that put the ball where it is, which matters in in-goal."""
     runner_passed: Piece | None = None
+    or_run: Holding | None = None
+    """R37: the run that this side is still on, if what was taken for a missed gather was only a block."""
+
+
+@dataclass(frozen=True, slots=True)
+class PossibleKick:
+    """R37: the runner has sent the ball well clear. It was a kick if the opponents go for it."""
+
+    call: Call
+    loose: Loose
 
 
 Phase = Restart | OutOfStep | Interval | OpenPlay | Holding | Carrying | Passing | Kicking | SetPiece | Loose

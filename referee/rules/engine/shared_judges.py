@@ -20,6 +20,8 @@ BLOCK_TRAVEL_MM = 10.0
 """A figure that moved less than this was brushed by a hand, not flicked to block."""
 AIMED_MM = 25.0
 """A figure that passes within an inch of a still ball was going for it: a blocker keeps clear (F19)."""
+WELL_CLEAR_MM = 50.0
+"""A figure that never came within two inches of the ball was not going for it."""
 
 CARRIED_MM = 40.0
 """A figure that is stood up again, or a ball that a finger brushes, ends nearer its old place than this."""
@@ -27,6 +29,9 @@ TIDYING_FIGURES = 4
 """No clause has so many figures placed in open play, so the players are setting up something else."""
 ACROSS_THE_TABLE_MM = 200.0
 """A carry this long, with both players' hands at work, says the same sooner: they are changing ends."""
+
+TRIED_AGAIN_MM = 60.0
+"""Players who try a chance again put the ball back by eye, within this of where it lay."""
 
 Stoppage = Scene[Pitch, Restart]
 
@@ -42,6 +47,15 @@ def was_flicked(flick: Flick, rest: Settled) -> bool:
 
 def was_aimed(rest: Settled) -> bool:
     return rest.nearest_mm is not None and rest.nearest_mm.value < AIMED_MM
+
+
+def went_back(scene: Scene[Pitch, Phase], rest: Settled) -> bool:
+    """F46, R17: whether the figure was flicked towards its own end, and kept well clear of the ball."""
+    flick = scene.flick
+    stood, stands = flick.before.get(flick.piece), rest.after.get(flick.piece)
+    if not (stood and stands) or (rest.nearest_mm and rest.nearest_mm.value < WELL_CLEAR_MM):
+        return False
+    return not flick.moved_ball and scene.forward * (stood.at.x - stands.at.x) >= BLOCK_TRAVEL_MM
 
 
 def ball_stirred(flick: Flick, rest: Settled) -> Measured | None:
@@ -87,6 +101,20 @@ def was_carried(scene: Scene[Pitch, Phase], placed: Placed) -> bool:
     if travel is None or not is_on_pitch(scene.pitch, before[placed.piece]):
         return False
     return travel.value > CARRIED_MM
+
+
+def is_tried_again(scene: Scene[Pitch, Phase]) -> bool:
+    """Whether a figure plays the ball from where its side lately did."""
+    flick, ball = scene.flick, scene.flick.ball
+    plays = (each for each in scene.earlier if each.team is flick.team and each.strike)
+    spots = (each.ball.at for each in plays if each.ball)
+    return bool(ball and flick.strike and any(math.dist(ball.at, at) <= TRIED_AGAIN_MM for at in spots))
+
+
+def disregarded(call: Call, phase: Phase | None, is_likely: bool = True) -> Ruling:
+    """Ask whether the last score is off, since the players go on as if so. `phase` follows either way."""
+    off, stands = Ruling(call, phase, annuls_score=True), Ruling(replace(call, reason=None), phase)
+    return replace(off if is_likely else stands, call=replace(call, sure=False), if_yes=off, if_no=stands)
 
 
 def set_out(scene: Scene[Pitch, Phase], placed: Placed) -> Ruling | None:

@@ -11,11 +11,11 @@ from referee.rules.calls import Call, CallKind, Evidence, Reason, RulingId
 from referee.rules.engine.clock import Clock, Period, TieBreak
 from referee.rules.engine.flick import Flick, Ledger, Role
 from referee.rules.engine.judging import RuleSet, Scene
-from referee.rules.engine.phases import Holding, Loose, OpenPlay, Phase, Restart, kick_off
+from referee.rules.engine.phases import CENTRE_SPOT, Holding, Loose, OpenPlay, Phase, Restart, kick_off
 from referee.rules.engine.rulings import Ruling, ask
 from referee.rules.engine.shoot_out import Shot, goals
 from referee.rules.engine.verdicts import Verdict
-from referee.table import BALL, FootballPitch, Game, Layout, Piece, Pitch, Side, Team
+from referee.table import BALL, FootballPitch, Game, Layout, Piece, Pitch, Point, Side, Team
 
 USUAL_START = "kick_off:home"
 NO_FLICK = -1
@@ -134,6 +134,8 @@ class State:
     ledger: Ledger = field(default_factory=Ledger)
     layout: Layout = field(default_factory=dict)
     layout_t: float = 0.0
+    ball_left_at: Point | None = CENTRE_SPOT
+    """Where play last left the ball, before any hand fetched it. None if that was not seen."""
     flicks: tuple[Flick, ...] = ()
     """Those under way, oldest first."""
     settled: tuple[Flick, ...] = ()
@@ -181,6 +183,10 @@ class State:
 
     def with_flicks_void(self) -> State:
         return replace(self, flicks=tuple(replace(flick, role=Role.VOID) for flick in self.flicks))
+
+    def with_put_back(self, piece: Piece) -> State:
+        """With a piece put back as asked, which shows that the players agree how the match stands."""
+        return replace(self, ledger=self.ledger.put_back(piece), ruled_against=None, is_guessing=False)
 
     def stand_in(self, t: float, team: Team | None = None, piece: Piece = BALL) -> Flick:
         """What a judge is given in place of a flick, when a hand or an input is to be judged."""

@@ -9,12 +9,13 @@ from dataclasses import replace
 
 from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.engine import strays
 from referee.rules.engine.dispatch import hear, judges
 from referee.rules.engine.flick import Flick, Role, involves
 from referee.rules.engine.judging import is_on_pitch
 from referee.rules.engine.kick_off import before_play
-from referee.rules.engine.phases import Holding, Interval, Restart, is_waiting
-from referee.rules.engine.rulings import holds, show_touch, surely_holds
+from referee.rules.engine.phases import Holding, OutOfStep, Restart, is_waiting
+from referee.rules.engine.rulings import Ruling, holds, show_touch, surely_holds
 from referee.rules.engine.shared_judges import ball_stirred, was_aimed
 from referee.rules.engine.state import Outcome, State
 from referee.rules.inputs import InputKind
@@ -48,8 +49,11 @@ def touched(state: State, touch: Touch) -> Outcome:
 def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
     """Judge a flick that has come to rest, after any earlier flick that it has overtaken."""
     calls: tuple[Call, ...] = ()
+    if flick.role is Role.OPEN and was_aimed(rest):
+        state, calls = _as_a_gather(state, flick)
     if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick, rest):
-        state, calls = _overtake(state, flick, rest.t, rest.after)
+        state, overtaken = _overtake(state, flick, rest.t, rest.after)
+        calls += overtaken
         flick = state.flick(flick.number) or flick
     state, more = _at_rest(state, flick, rest)
     return state, calls + more
@@ -57,9 +61,12 @@ def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
 
 def take_up(state: State, flick: Flick) -> Outcome:
     """Make `flick` the one that plays the ball, if the rules take it for a play."""
-    state, calls = before_play(state, flick)
-    if isinstance(state.phase, Interval):
-        return state.with_flick(replace(flick, role=Role.VOID)), calls
+    state, calls = _before_opening(state, flick)
+    if strays.is_stray(state, flick):
+        state, more = strays.count(state, flick)
+        calls += more
+        if not isinstance(state.phase, OutOfStep):
+            return state.with_flick(replace(flick, role=Role.VOID)), calls
     opening = state.rules.opening(state.scene(flick))
     if opening is None:
         return state, calls
@@ -97,6 +104,8 @@ def ball_sent(state: State, flick: Flick) -> Outcome:
 def ball_flew(state: State, number: int) -> State:
     """Note that the ball flew, which may show that a flick took a restart and did not just play on."""
     flick = state.flick(number)
+    if flick and flick.role is Role.VOID:
+        return strays.with_flight(state, flick)
     if flick is None or flick.role is not Role.PLAY or flick.flew:
         return state
     flick = replace(flick, flew=True)
@@ -112,6 +121,13 @@ def awaits_verdict(state: State, flick: Flick) -> bool:
     """Whether who has the ball depends on how this flick ends."""
     attempt = flick.role is Role.OPEN and not is_waiting(state.phase) and not _is_block(state, flick)
     return attempt or flick.role is Role.PLAY
+
+
+def _before_opening(state: State, flick: Flick) -> Outcome:
+    """Follow the players if this flick shows that the match is not where the referee has it."""
+    state, calls = before_play(state, flick)
+    state, more = hear(state, flick, state.rules.unexpected, flick)
+    return state, calls + more
 
 
 def _is_block(state: State, flick: Flick) -> bool:
@@ -143,14 +159,15 @@ def _moving_blocker(state: State, touch: Touch) -> Flick | None:
 def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
     if is_waiting(state.phase):
         return take_up(state, flick) if flick.strike else (state, ())
-    calls: tuple[Call, ...] = ()
+    state, calls = _as_a_gather(state, flick) if touch is flick.strike else (state, ())
+    more: tuple[Call, ...] = ()
     if _is_block(state, flick):
-        state, calls = _overtake_if_won(state, flick, touch)
+        state, more = _overtake_if_won(state, flick, touch)
     elif involves(touch, BALL):
-        state, calls = _overtake(state, flick, touch.t, touch.layout)
+        state, more = _overtake(state, flick, touch.t, touch.layout)
+    calls, more = calls + more, ()
     if is_waiting(state.phase):
         return state, calls
-    more: tuple[Call, ...] = ()
     if not _is_block(state, flick):
         if involves(touch, BALL):
             state, more = take_up(state, flick)
@@ -163,6 +180,16 @@ def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
     else:
         state, more = hear(state, flick, judges(state).block_touch, touch)
     return state, calls + more
+
+
+def _as_a_gather(state: State, flick: Flick) -> Outcome:
+    """R37: an opponent who goes for a ball that the runner sent well clear shows that it was kicked."""
+    run = state.phase
+    if not (isinstance(run, Holding) and run.kick and _is_block(state, flick)):
+        return state, ()
+    kicked = Ruling(run.kick.call, run.kick.loose)
+    state, calls = hear(state, flick, [lambda *_: kicked], flick)
+    return replace(state, turnover=None), calls
 
 
 def _was_sliding(state: State, flick: Flick) -> bool:
@@ -196,7 +223,7 @@ def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
     calls: tuple[Call, ...] = ()
     if flick.role is Role.OPEN:
         if _was_slid_back(state, flick, rest):
-            state = replace(state, ledger=state.ledger.put_back(flick.piece))
+            state = state.with_put_back(flick.piece)
             return state.with_flick(replace(flick, role=Role.VOID)), ()
         if _was_fetched(state, flick, rest) or _is_echo(state, flick):
             return state.with_flick(replace(flick, role=Role.VOID)), ()

@@ -69,6 +69,7 @@ FOOTBALL = RuleSet(
     set_ups=setting_up.SET_UPS,
     follows=spots.follows,
     restated=(offside.once_a_possession,),
+    unexpected=(restarts.no_goal_after_all,),
     told={
         InputKind.ONSIDE: offside.declared,
         InputKind.READY: noted_at_restart(CallKind.PENALTY),

@@ -106,16 +106,18 @@ def _by_last_touch(scene: Play, crossing: Crossing, out_off: OutOff) -> Ruling:
 
 
 def _shot(scene: Play, crossing: Crossing) -> Ruling:
-    """F51: an indirect kick must touch another figure, however often its taker plays it."""
+    """F26, F51: a throw or an indirect kick must touch another figure, however often its taker plays it."""
     flick, shot = scene.flick, _from_range(scene, crossing)
     taking = flick.takes is not None and flick.takes.direct is False
-    if not taking and scene.phase.taker != Taker(flick.piece, CallKind.FREE_KICK):
+    if flick.took(CallKind.THROW_IN):
+        rule, reason = "F26", Reason.STRAIGHT_IN
+    elif taking or scene.phase.taker == Taker(flick.piece, CallKind.FREE_KICK):
+        rule, reason = "F51", Reason.INDIRECT
+    else:
         return shot
     others = [touch for touch in flick.ball_touches if partner(touch, BALL) != flick.piece]
     sure = not others or any(touch.sure for touch in others)
-    return whether(
-        Reason.INDIRECT, not others, sure, disallowed(scene, crossing, "F51", Reason.INDIRECT), shot
-    )
+    return whether(reason, not others, sure, disallowed(scene, crossing, rule, reason), shot)
 
 
 def _from_range(scene: Play, crossing: Crossing) -> Ruling:

@@ -19,6 +19,7 @@ from referee.rules.engine.rulings import (
     surely_holds,
     unmeasured,
 )
+from referee.rules.engine.shared_judges import BY_EYE_MM, went_back
 from referee.rules.football.spots import Football, Play
 from referee.rules.inputs import Input, InputKind
 from referee.rules.measurement import Landmark
@@ -139,9 +140,11 @@ def declared(scene: Football, said: Input, allowed: int = EACH_POSSESSION) -> Ru
 
 
 def onside_flick(scene: Play, rest: Settled, allowed: int = EACH_POSSESSION) -> Ruling | None:
-    """F46: a declared flick that leaves the ball alone is no miss, until the side has used them up."""
+    """F46: an onside flick that leaves the ball alone is no miss, until the side has used them up."""
     flick, ledger = scene.flick, scene.ledger
-    if not flick.was_declared(InputKind.ONSIDE) or flick.moved_ball or ledger.onside_flicks >= allowed:
+    if flick.moved_ball or ledger.onside_flicks >= allowed:
+        return None
+    if not (flick.was_declared(InputKind.ONSIDE) or _was_flicked_back(scene, rest)):
         return None
     return Ruling(phase=scene.phase, ledger=replace(ledger, onside_flicks=ledger.onside_flicks + 1))
 
@@ -149,10 +152,26 @@ def onside_flick(scene: Play, rest: Settled, allowed: int = EACH_POSSESSION) -> 
 def appeal_not_marking(scene: Football, said: Input) -> Ruling | None:
     """F47: the block that answered an onside flick is put back."""
     block, onside = scene.last_flick_by(scene.flick.team.opponents), scene.last_flick_by(scene.flick.team)
-    if not (block and onside and onside.was_declared(InputKind.ONSIDE) and onside.t < block.t):
+    if scene.phase.team is not said.team or not scene.ledger.onside_flicks:
+        return None
+    if not (block and onside and not onside.moved_ball and onside.t < block.t):
         return None
     call = scene.call(CallKind.BACK, onside.team, "F47", Reason.NOT_MARKING, block.disturbed[block.piece])
     return Ruling(call, scene.phase, scene.ledger.expecting(block.disturbed))
+
+
+def _was_flicked_back(scene: Play, rest: Settled) -> bool:
+    """F46: whether a figure that may have been offside went back, well clear of the ball.
+
+    F43 and F44 are left out, since players make sure of a figure that the next flick could leave offside.
+    """
+    flick, stood = scene.flick, replace(scene, layout=scene.flick.before, layout_t=scene.flick.t)
+    if not ({BALL, flick.piece} <= stood.layout.keys() and went_back(scene, rest)):
+        return False
+    if (defence := _defence(stood, flick.piece)) is None:
+        return False
+    edge = defence.ruler.edge(flick.piece, scene.forward)
+    return all(condition(edge, defence).value > -BY_EYE_MM for condition in OF_HIS_PLACE)
 
 
 def _judge(scene: Play, touch: Touch, conditions: tuple[Condition, ...]) -> Ruling | None:

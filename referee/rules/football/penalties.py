@@ -38,9 +38,9 @@ ON_THE_SHOOTING_LINE_MM = 60.0
 
 
 def not_ready(scene: Stoppage, flick: Flick) -> Ruling | None:
-    """F49: a penalty taken without a word is taken again."""
+    """F49: a penalty taken without a word is taken again, if the players do tell the referee that word."""
     restart = scene.phase
-    if restart.kind is not CallKind.PENALTY or InputKind.READY in restart.told:
+    if restart.kind is not CallKind.PENALTY or InputKind.READY not in scene.ledger.heard - restart.told:
         return None
     # Once is warning enough: the keeper now knows that it is coming.
     again = replace(restart, told=restart.told | {InputKind.READY})

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from referee.events import Settled, Touch
 from referee.rules.calls import CallKind, Reason
+from referee.rules.engine.flick import ON_THE_SPOT_MM, Flick
 from referee.rules.engine.judging import Opening, is_on_pitch, on_touchline
-from referee.rules.engine.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece, kick_off
+from referee.rules.engine.phases import CENTRE_SPOT, OpenPlay, OutOfStep, Restart, SetPiece, awaits, kick_off
 from referee.rules.engine.rulings import Ruling, any_of, ask, award, holds, surely_fails
-from referee.rules.engine.shared_judges import BY_EYE_MM
+from referee.rules.engine.shared_judges import BY_EYE_MM, disregarded
 from referee.rules.football.fouls import for_touching
 from referee.rules.football.penalties import is_set_for_a_shot
 from referee.rules.football.possession import TAKER_RULES
@@ -40,6 +41,25 @@ def opening(scene: Football) -> Opening | None:
             return None
         case _:
             return Opening(OpenPlay(flick.team))
+
+
+def no_goal_after_all(scene: Football, flick: Flick) -> Ruling | None:
+    """F27, F31: players who take a goal kick or a corner after a goal have not counted it."""
+    ball, conceders = flick.ball, scene.phase.team
+    if not (awaits(scene.phase, CallKind.KICK_OFF) and scene.ledger.scored and ball and flick.strike):
+        return None
+    pitch, end = scene.pitch, scene.end_attacked_by(conceders).opposite
+    if flick.team is conceders:
+        kind, rule = CallKind.GOAL_KICK, "F27"
+        is_set = reaches_into(pitch.goal_areas[end], end, ball).value > -ON_THE_SPOT_MM
+    else:
+        kind, rule = CallKind.CORNER, "F31"
+        is_set = flick.played_from(corner_spot(pitch, end, ball.at))
+    if not is_set or scene.played_from_off_pitch:
+        return None
+    return disregarded(
+        scene.call(kind, flick.team, rule, Reason.NO_GOAL, ball.at), Restart(flick.team, kind, ball.at)
+    )
 
 
 def short_kick_off(scene: Play, rest: Settled) -> Ruling | None:

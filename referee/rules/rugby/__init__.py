@@ -45,6 +45,7 @@ _RUGBY = RuleSet(
             touch=(passing.early_advance,),
             crossing=(ball_out.penalty_into_touch, *_OUT),
             rest=(
+                passing.flicked_back,
                 running.tackled,
                 running.missed,
                 kicks.wedge_misused,
@@ -82,7 +83,7 @@ _RUGBY = RuleSet(
                 kicks.from_a_mark,
                 kicks.kicked_off,
                 gathering.played_in,
-                kicks.for_ground,
+                measures.kicked_for_ground,
             ),
             block_touch=(running.interference_with_ball,),
         ),
@@ -90,6 +91,7 @@ _RUGBY = RuleSet(
             touch=(gathering.offside_at_touch,),
             crossing=_OUT,
             rest=(
+                passing.flicked_back,
                 gathering.offside_at_miss,
                 gathering.missed,
                 gathering.rolled,
@@ -129,6 +131,7 @@ _RUGBY = RuleSet(
     set_ups=restarts.SET_UPS,
     follows=measures.follows,
     restated=(measures.in_the_field, kicks.without_its_try),
+    unexpected=(gathering.no_try_after_all,),
     told={
         InputKind.PASSING: declaring.declared_by_word,
         InputKind.KICKING: declaring.declared_by_word,

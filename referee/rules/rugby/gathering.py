@@ -5,26 +5,33 @@ from dataclasses import replace
 from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.findings import Finding
+from referee.rules.engine.flick import Flick
 from referee.rules.engine.judging import Scene
-from referee.rules.engine.phases import Holding, Loose, OutOfStep, Restart
+from referee.rules.engine.phases import Holding, Loose, OutOfStep, Restart, awaits
 from referee.rules.engine.rulings import (
     Ruling,
     all_of,
     as_asked,
     ask,
     award,
+    called_back,
+    doubted,
     either,
     holds,
     surely_fails,
+    unless,
     unmeasured,
 )
-from referee.rules.engine.shared_judges import miss_call
+from referee.rules.engine.shared_judges import disregarded, miss_call
 from referee.rules.measurement import Landmark
 from referee.rules.rugby.ball_out import drop_out_or_scrum
 from referee.rules.rugby.measures import Finish, Rugby, finish, in_goal, kick_release, played_from_in_goal
 from referee.table import BALL, Measured, Point, RugbyPitch, Side
 
 Gather = Scene[RugbyPitch, Loose]
+
+PLAINLY_KICKED_MM = 200.0
+"""No defender takes a ball this far from the runner for part of his run, or blocks so near it."""
 
 
 def offside_at_touch(scene: Gather, touch: Touch) -> Ruling | None:
@@ -124,6 +131,17 @@ def defenders_gather(scene: Gather, rest: Settled) -> Ruling | None:
     )
 
 
+def no_try_after_all(scene: Rugby, flick: Flick) -> Ruling | None:
+    """R34: defenders who go for the ball where a try left it have not counted the try."""
+    is_due = awaits(scene.phase, CallKind.CONVERSION) and scene.ledger.scored
+    if not (is_due and flick.strike and flick.team is not scene.phase.team) or BALL in scene.ledger.placed:
+        return None
+    if not played_from_in_goal(scene, scene.forward.opposite):
+        return None
+    call = scene.call(CallKind.LOOSE_BALL, flick.team, "R34", Reason.NOT_GROUNDED, scene.ball_at)
+    return disregarded(call, Loose(flick.team, sent_by=flick.team.opponents))
+
+
 def _place_first(in_place: Finding, close: Finding) -> Finding:
     """As `all_of`, but a finish outside in-goal is called for that, however far from the ball it was."""
     return in_place if surely_fails(in_place) else all_of(close, in_place)
@@ -180,4 +198,18 @@ def _gather(scene: Gather, end: Finish, touched_at: Point) -> Ruling:
         held, kind=CallKind.SCRUM, team=opponents, rule="R14", reason=Reason.KNOCK_ON, at=touched_at
     )
     holding = Holding(flick.team, offside=passer, receiver=flick.piece)
+    if phase.or_run and end.close.value < 0 and (asked := _unless_it_was_a_run(scene, scrum, phase.or_run)):
+        return asked
     return either(end.close.value >= 0, Ruling(held, holding), award(scrum, instead=Holding(opponents)))
+
+
+def _unless_it_was_a_run(scene: Gather, scrum: Call, run: Holding) -> Ruling | None:
+    """R37: a knock-on is only asked about if the ball may never have been loose."""
+    flick = scene.flick
+    if flick.team is run.team:
+        running = Holding(run.team, flick.piece)
+        ran_on = Ruling(replace(scrum, kind=CallKind.PLAY_ON, team=run.team, reason=None), running)
+        return unless(ran_on, award(scrum))
+    if flick.strike is None or (run.gap_mm and run.gap_mm.value > PLAINLY_KICKED_MM):
+        return None
+    return replace(doubted(award(scrum)), if_no=Ruling(called_back(run.team, flick.strike, "R29"), run))

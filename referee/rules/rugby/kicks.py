@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from referee.events import AtPosts, Crossing, Settled
-from referee.rules.calls import Call, CallKind, Evidence, FlightPath, Reason
+from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.findings import NOWHERE
 from referee.rules.engine.flick import ON_THE_SPOT_MM
 from referee.rules.engine.kick_off import KICKED_MM
@@ -22,32 +22,41 @@ from referee.rules.engine.rulings import (
     surely_fails,
     unmeasured,
 )
-from referee.rules.engine.shared_judges import put_back
+from referee.rules.engine.shared_judges import is_tried_again, put_back
 from referee.rules.inputs import InputKind
 from referee.rules.rugby.measures import (
     Kick,
     Rugby,
     from_own_25,
+    is_drop_kick,
     kick_off_after_score,
     kick_release,
+    kicked_for_ground,
     may_be_lofted,
+    show_flight,
+    to_gather,
 )
 from referee.rules.rugby.running import stopped
-from referee.table import BALL, Axis, Line, Point, Team
+from referee.table import BALL, Axis, Line, Point
 
 GOALS_FROM: dict[CallKind | None, CallKind] = {
     CallKind.CONVERSION: CallKind.CONVERSION,
     CallKind.PENALTY: CallKind.PENALTY_GOAL,
 }
 """What a kick between the posts scores, by the restart that it takes."""
+ROLLED_MM = 70.0
+"""A ball that is nudged as the kicker is set may tumble three lengths. No kick at goal goes so little."""
 
 
 def at_posts(scene: Kick, posts: AtPosts) -> Ruling | None:
-    """R44: a goal if the ball passes between the uprights and above the bar."""
+    """R42, R44: a goal if the ball passes between the uprights and above the bar. Undeclared, it is asked."""
     if (score := _would_score(scene)) is None:
         return None
     team, missed = scene.phase.team, _missed_at_posts(scene, posts)
     goal, over = _goal(scene, missed, score), holds(all_of(posts.inside_mm, posts.above_mm))
+    if score is CallKind.DROP_GOAL and over and not scene.flick.was_declared(InputKind.DROP_KICK):
+        asked = replace(goal.called, sure=False, rule="R42", reason=Reason.DROP_KICK)
+        return replace(goal, call=unmeasured(asked), if_yes=goal, if_no=Ruling(missed))
     if score is CallKind.CONVERSION:
         return either(over, goal, Ruling(missed, kick_off_after_score(scene, team)))
     if not over and missed.sure:
@@ -79,7 +88,7 @@ def conversion_out(scene: Kick, crossing: Crossing) -> Ruling | None:
 
 
 def only_set_down(scene: Kick, rest: Settled) -> Ruling | None:
-    """There was no kick: the ball only rolled to its spot, or off it."""
+    """There was no kick: the ball only rolled to its spot, or off it, or the scorer ran it in again."""
     flick, restart, end = scene.flick, scene.phase.restart, ball_spot(rest.after)
     if restart is None or flick.ball is None or end is None or flick.at_posts or rest.flew:
         return None
@@ -87,7 +96,10 @@ def only_set_down(scene: Kick, rest: Settled) -> Ruling | None:
         return None
     spot = None if restart.kind is CallKind.CONVERSION else restart.at
     fetched = spot is not None and math.dist(end, spot) < min(ON_THE_SPOT_MM, math.dist(flick.ball.at, spot))
-    return Ruling(phase=restart) if fetched or scene.forward * (end.x - flick.ball.at.x) < KICKED_MM else None
+    least_mm = ROLLED_MM if restart.kind in GOALS_FROM else KICKED_MM
+    is_short = scene.forward * (end.x - flick.ball.at.x) < least_mm
+    is_replayed = restart.kind is CallKind.CONVERSION and is_tried_again(scene)
+    return Ruling(phase=restart) if fetched or is_short or is_replayed else None
 
 
 def fell_short(scene: Kick, rest: Settled) -> Ruling | None:
@@ -99,7 +111,7 @@ def fell_short(scene: Kick, rest: Settled) -> Ruling | None:
         call = replace(_missed_at_posts(scene, flick.at_posts), t=flick.t)
     else:
         call = _not_seen_at_posts(scene, flick.t, end)
-        call = replace(call, sure=call.sure and rest.seen, evidence=_show_flight(scene, rest.t, end))
+        call = replace(call, sure=call.sure and rest.seen, evidence=show_flight(scene, rest.t, end))
     loose = Loose(team.opponents, release=kick_release(flick, "R39"), sent_by=team)
     follows = kick_off_after_score(scene, team) if score is CallKind.CONVERSION else loose
     if flick.at_posts and not call.sure:
@@ -115,13 +127,17 @@ def wedge_misused(scene: Rugby, rest: Settled) -> Ruling | None:
         return None
     if flick.piece == BALL:
         return put_back(scene, rest, "R43", Reason.WEDGE_MISUSED) if flick.by_itself else None
-    outside = surely_fails(from_own_25(scene, flick))
-    return put_back(scene, rest, "R40", Reason.WEDGE_MISUSED) if outside else None
+    if not surely_fails(from_own_25(scene, flick)):
+        return None
+    back = put_back(scene, rest, "R40", Reason.WEDGE_MISUSED)
+    # R42: within range of the posts it may have been a drop kick that fell short.
+    is_in_range = flick.ball is not None and scene.forward * flick.ball.at.x > 0 and not flick.declared
+    return ask(back, flick.team) if is_in_range else back
 
 
 def lofted_run(scene: Rugby, rest: Settled) -> Ruling | None:
     """R38: a ball that the runner sends off the cloth has been kicked, though he did not say so."""
-    return for_ground(scene, rest) if rest.flew and scene.flick.piece != BALL else None
+    return kicked_for_ground(scene, rest) if rest.flew and scene.flick.piece != BALL else None
 
 
 def charged_down(scene: Kick, rest: Settled) -> Ruling | None:
@@ -134,14 +150,7 @@ def kicked_off(scene: Kick, rest: Settled) -> Ruling | None:
     if scene.phase.kind is not CallKind.KICK_OFF:
         return None
     team = scene.phase.team
-    return Ruling(_to_gather(scene, rest, team, "R5"), Loose(team, sent_by=team))
-
-
-def for_ground(scene: Rugby, rest: Settled) -> Ruling:
-    """R37: after a kick the opponents go for the ball first."""
-    team = scene.phase.team
-    loose = Loose(team.opponents, release=kick_release(scene.flick, "R39"), sent_by=team)
-    return Ruling(_to_gather(scene, rest, team.opponents, "R37"), loose)
+    return Ruling(to_gather(scene, rest, team, "R5"), Loose(team, sent_by=team))
 
 
 def kick_off(scene: Kick, rest: Settled) -> Ruling | None:
@@ -172,7 +181,7 @@ def from_a_mark(scene: Kick, rest: Settled) -> Ruling | None:
 
 def _would_score(scene: Kick) -> CallKind | None:
     if scene.phase.kind in (None, CallKind.MARK):
-        return CallKind.DROP_GOAL if scene.flick.was_declared(InputKind.DROP_KICK) else None
+        return CallKind.DROP_GOAL if is_drop_kick(scene, scene.flick) else None
     return GOALS_FROM.get(scene.phase.kind)
 
 
@@ -180,12 +189,6 @@ def _goal(scene: Kick, call: Call, score: CallKind) -> Ruling:
     team = scene.phase.team
     call = replace(call, kind=score, team=team, reason=Reason.BETWEEN_THE_POSTS)
     return Ruling(call, kick_off_after_score(scene, team))
-
-
-def _to_gather(scene: Rugby, rest: Settled, team: Team, rule: str) -> Call:
-    end = ball_spot(rest.after)
-    evidence = _show_flight(scene, rest.t, end)
-    return scene.call(CallKind.LOOSE_BALL, team, rule, Reason.KICKED, end, evidence)
 
 
 def _missed_at_posts(scene: Kick, posts: AtPosts) -> Call:
@@ -213,15 +216,7 @@ def _not_seen_at_posts(scene: Kick, t: float, end: Point | None) -> Call:
 
 def _missed(scene: Kick, t: float, at: Point | None, reason: Reason) -> Call:
     call = scene.call(CallKind.KICK_MISSED, scene.phase.team.opponents, "R44", reason, at)
-    return replace(call, t=t, evidence=_show_flight(scene, t, at))
-
-
-def _show_flight(scene: Rugby, t: float, end: Point | None) -> Evidence:
-    start = scene.flick.ball
-    if start is None or end is None:
-        return Evidence(t, scene.layout)
-    ball = replace(scene.layout.get(BALL, start), at=end)
-    return Evidence(t, {**scene.layout, BALL: ball}, FlightPath(start.at, end))
+    return replace(call, t=t, evidence=show_flight(scene, t, at))
 
 
 def _short_of(

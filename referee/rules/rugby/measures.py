@@ -1,16 +1,16 @@
-"""What several rugby clauses share: measurements, and where each restart is taken."""
+"""What several rugby clauses share: measurements, where each restart is taken, and what follows a kick."""
 
 import math
 from dataclasses import dataclass, replace
 from typing import Self
 
 from referee.events import Settled
-from referee.rules.calls import CallKind, Trait
+from referee.rules.calls import Call, CallKind, Evidence, FlightPath, Reason, Trait
 from referee.rules.engine.findings import Finding, Ruler
 from referee.rules.engine.flick import Flick
 from referee.rules.engine.judging import Scene, on_touchline
 from referee.rules.engine.phases import Holding, Kicking, Loose, Phase, Release, Restart, kick_off
-from referee.rules.engine.rulings import Ruling, all_of, holds, surely_fails
+from referee.rules.engine.rulings import Ruling, all_of, ball_spot, holds, surely_fails
 from referee.rules.inputs import InputKind
 from referee.table import (
     BALL,
@@ -28,6 +28,8 @@ from referee.table import (
 
 SCRUM_OUT_YARDS = 5
 """R36: from the goal line. It is kept as far in from touch, so that the scrum fits on the pitch."""
+IN_THE_AIR_MM = 20.0
+"""The centre of a ball that is tumbling along the cloth is never this high."""
 
 Rugby = Scene[RugbyPitch, Phase]
 Run = Scene[RugbyPitch, Holding]
@@ -149,9 +151,16 @@ def from_own_25(scene: Rugby, kick: Flick) -> Measured:
     return -line.cleared_by(kick.ball, forward) if kick.ball else Measured(-1.0)
 
 
+def is_drop_kick(scene: Rugby, kick: Flick) -> bool:
+    """R42: whether it was declared one or, with nothing declared, reached the posts in the air."""
+    if kick.declared or kick.at_posts is None:
+        return kick.was_declared(InputKind.DROP_KICK)
+    return holds(kick.at_posts.above_mm + scene.pitch.bar_height_mm - IN_THE_AIR_MM)
+
+
 def may_be_lofted(scene: Rugby, kick: Flick) -> bool:
     """R38, R40, R43: whether it is a kick for the wedge or the kicker."""
-    if kick.was_declared(InputKind.DROP_KICK) or kick.took(*KICKED_RESTARTS):
+    if is_drop_kick(scene, kick) or kick.took(*KICKED_RESTARTS):
         return True
     return kick.was_declared(InputKind.KICKING) and not surely_fails(from_own_25(scene, kick))
 
@@ -171,3 +180,24 @@ def kick_release(flick: Flick, rule: str) -> Release:
 def kick_off_after_score(scene: Rugby, scorers: Team) -> Restart:
     """R5: the kick-off that follows a score."""
     return kick_off(scorers if scene.rules.scorers_kick_off else scorers.opponents)
+
+
+def kicked_for_ground(scene: Rugby, rest: Settled) -> Ruling:
+    """R37: after a kick the opponents go for the ball first."""
+    team = scene.phase.team
+    loose = Loose(team.opponents, release=kick_release(scene.flick, "R39"), sent_by=team)
+    return Ruling(to_gather(scene, rest, team.opponents, "R37"), loose)
+
+
+def to_gather(scene: Rugby, rest: Settled, team: Team, rule: str) -> Call:
+    end = ball_spot(rest.after)
+    evidence = show_flight(scene, rest.t, end)
+    return scene.call(CallKind.LOOSE_BALL, team, rule, Reason.KICKED, end, evidence)
+
+
+def show_flight(scene: Rugby, t: float, end: Point | None) -> Evidence:
+    start = scene.flick.ball
+    if start is None or end is None:
+        return Evidence(t, scene.layout)
+    ball = replace(scene.layout.get(BALL, start), at=end)
+    return Evidence(t, {**scene.layout, BALL: ball}, FlightPath(start.at, end))

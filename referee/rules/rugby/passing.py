@@ -8,7 +8,7 @@ from referee.rules.engine.flick import partner
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Holding, Loose, Passing, Release
 from referee.rules.engine.rulings import Ruling, as_asked, award, decided_by, holds
-from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again
+from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again, went_back
 from referee.rules.measurement import Landmark
 from referee.rules.rugby.measures import Rugby, Run
 from referee.rules.rugby.running import stopped
@@ -70,6 +70,18 @@ def onside_spot(scene: Run) -> Point | None:
     short_mm = TWO_INCHES_MM - (receiver.edge(Axis.X, forward) - passer.edge(Axis.X, forward)).value
     is_short = short_mm > max(BY_EYE_MM, 2 * passer.sigma_mm)
     return Point(passer.at.x - forward * short_mm, passer.at.y) if is_short else None
+
+
+def flicked_back(scene: Rugby, rest: Settled) -> Ruling | None:
+    """R17: flicking the passer back is never a miss. Hands may have hidden which figure he was."""
+    flick, found = scene.flick, scene.flick.found
+    if isinstance(found, Loose):
+        is_passer = found.from_pass and found.release is not None and flick.piece == found.release.mark
+        return Ruling(phase=found) if is_passer and went_back(scene, rest) else None
+    if not isinstance(found, Holding) or found.receiver in (None, flick.piece) or flick.moved_ball:
+        return None
+    is_passer = flick.piece == found.offside and not flick.declared
+    return Ruling(phase=found) if is_passer or went_back(scene, rest) else None
 
 
 def early_advance(scene: Run, touch: Touch) -> Ruling | None:

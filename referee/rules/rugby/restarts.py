@@ -104,6 +104,9 @@ def _with_ball(scene: Rugby, holding: Holding) -> Phase:
         return Passing(holding.team)
     if holding.runner is None or flick.piece in (holding.runner, BALL):
         return holding
+    if holding.kick and flick.team.opponents in scene.ledger.moves:
+        # The opponents' flick may have been a gather that went well wide.
+        return replace(holding.kick.loose, team=holding.team, release=None)
     return Kicking(holding.team)
 
 

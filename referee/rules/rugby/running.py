@@ -4,13 +4,16 @@ from dataclasses import replace
 
 from referee.events import Settled, Touch
 from referee.rules.calls import CallKind, Reason
-from referee.rules.engine.flick import involves, partner
-from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing
-from referee.rules.engine.rulings import Ruling, award, called_back, holds, show_touch
+from referee.rules.engine.flick import Flick, involves, partner, travel_mm
+from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passing, PossibleKick
+from referee.rules.engine.rulings import Ruling, award, called_back, holds, show_touch, unless
 from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.inputs import InputKind
-from referee.rules.rugby.measures import Rugby, Run, finish
-from referee.table import BALL, Piece
+from referee.rules.rugby.measures import Rugby, Run, finish, kicked_for_ground
+from referee.table import BALL, Measured, Piece
+
+KICKED_CLEAR_MM = 125.0
+"""R37: a runner keeps the ball within a hand's breadth. Further off, he may have kicked it."""
 
 
 def tackled(scene: Run, rest: Settled) -> Ruling | None:
@@ -55,9 +58,15 @@ def ran_on(scene: Run, rest: Settled) -> Ruling | None:
 
 
 def ran(scene: Run, rest: Settled) -> Ruling:
-    """R22: the run goes on, for any number of flicks."""
+    """R22, R37: the run goes on, for any number of flicks, unless what follows shows that it was a kick."""
     flick, end = scene.flick, finish(scene, rest)
-    run = replace(scene.phase, ball_lead_mm=None, gap_mm=None)
+    run = replace(scene.phase, ball_lead_mm=None, gap_mm=None, kick=None)
+    if (clear_mm := _sent_clear_mm(flick, rest)) > KICKED_CLEAR_MM:
+        kick = kicked_for_ground(scene, rest)
+        assert isinstance(kick.phase, Loose)
+        runner = run.runner if flick.piece == BALL else flick.piece
+        loose = replace(kick.phase, or_run=Holding(run.team, runner, gap_mm=Measured(clear_mm)))
+        run = replace(run, kick=PossibleKick(kick.called, loose))
     if flick.piece == BALL:
         return Ruling(phase=run)
     if end and end.seen:
@@ -68,7 +77,7 @@ def ran(scene: Run, rest: Settled) -> Ruling:
 
 
 def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:
-    """R29, R30: a block that touches ball or runner is put back. A second in one run is a penalty."""
+    """R29: a block that touches ball or runner is put back."""
     run = scene.phase
     if not involves(touch, BALL) and not (run.runner and involves(touch, run.runner)):
         return None
@@ -76,12 +85,12 @@ def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:
 
 
 def interfered_with(run: Holding | Carrying, touch: Touch) -> Ruling:
+    """R29, R30: put it back. A second in one run is a penalty if it was meant, so that is asked."""
     call = called_back(run.team, touch, "R29")
-    if run.interferences:
-        return award(
-            replace(call, kind=CallKind.PENALTY, rule="R30", sure=call.sure and run.interference_sure)
-        )
-    return Ruling(call, replace(run, interferences=1, interference_sure=call.sure))
+    back = Ruling(call, replace(run, interferences=1))
+    if not run.interferences:
+        return back
+    return unless(back, award(replace(call, kind=CallKind.PENALTY, rule="R30", reason=Reason.DELIBERATE)))
 
 
 def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
@@ -99,3 +108,12 @@ def interference_with_ball(scene: Rugby, touch: Touch) -> Ruling | None:
 def second_block(scene: Rugby, rest: Settled) -> Ruling | None:
     """R23: a second block in a row is put back."""
     return extra_block(scene, rest, "R23")
+
+
+def _sent_clear_mm(flick: Flick, rest: Settled) -> float:
+    """How far from the runner the ball stopped or, if he was not seen, how far it went."""
+    runner, ball = rest.after.get(flick.piece), rest.after.get(BALL)
+    if runner and ball and flick.piece != BALL:
+        return runner.gap(ball).value
+    travel = travel_mm(BALL, flick.before, rest.after)
+    return travel.value if travel else 0.0

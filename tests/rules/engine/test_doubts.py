@@ -261,7 +261,7 @@ def wary(game=football, **details):
 @pytest.mark.parametrize("game", [football, rugby])
 @pytest.mark.parametrize(("touch", "seen"), [("ball", False), ("ball?", True)])
 def test_no_offence_is_whistled_after_a_play_that_was_partly_hidden(game, touch, seen):
-    match = plays(wary(game).flick("h9", touch, seen=seen, ball=(80, 40)), "a4")
+    match = plays(wary(game).flick("h9", touch, seen=seen, ball=(80, 40), h9=(20, 10)), "a4")
     assert [call.reason for call in match.made] == [Reason.PLAYED_ON]
     assert match.state.phase.team == "away"
 

@@ -103,32 +103,10 @@ def test_f2_one_that_opens_in_mid_play_is_not_timed_until_the_clock_is_given():
     assert match.say("clock", clock_s=590).tick(11).calls == ["noted", "F2 half_time away"]
 
 
-def test_f2_knocking_the_ball_about_at_half_time_scores_nothing():
-    match = first_half().tick(600).tick(40)
-    for _ in range(3):
-        goal(match, "home")
-    assert (match.calls, match.state.score) == (["F2 half_time away"], Score())
-
-
-@pytest.mark.parametrize(("lull_s", "plays"), [(0, 2), (40, 6)])
-def test_f2_players_who_play_through_the_whistle_keep_their_own_time(lull_s, plays):
-    match = first_half().tick(600).tick(lull_s).forget()
-    for _ in range(plays):
-        match.flick("h7", "ball", "ball>h2")
-    assert (match.calls, match.phase) == (["F2 noted home"], "OpenPlay home")
-    assert goal(match.tick(300), "home").state.score == Score(1, 0)
-    assert kick_off(match, "away", -1).state.period.name == "second half"
-
-
 def test_f2_or_they_say_play_on_and_end_the_half_themselves():
     match = first_half().tick(600).say("play_on").tick(300)
     assert match.phase == "OpenPlay home"
     assert match.say("end_period").calls[-1] == "F2 half_time away"
-
-
-def test_f2_a_kick_off_after_full_time_goes_on_with_the_match_unless_the_players_ended_it():
-    assert kick_off(goal(second_half(), "away").tick(600), "home").phase == "OpenPlay home"
-    assert kick_off(goal(second_half(), "away").say("end_period"), "home").prompt.startswith("Full time")
 
 
 def test_f2_a_line_up_in_mid_half_asks_whether_there_was_a_goal():

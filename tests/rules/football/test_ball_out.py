@@ -216,3 +216,9 @@ def test_f45_there_is_no_offside_from_a_throw_taken_anywhere_on_that_touchline(s
 def test_f23_f31_a_ball_that_overhangs_the_sides_own_goal_line_is_in_play(y):
     match = football(ball=(-500, y), h9=(-470, y)).flick("h9", "ball", ball=(-606, y))
     assert (match.calls, match.phase) == ([], "OpenPlay home")
+
+
+@pytest.mark.parametrize(("touches", "call"), [((), "F26 goal_kick away"), (("ball>h7",), "F21 goal home")])
+def test_f26_a_throw_must_touch_another_figure_to_score(touches, call):
+    match = football(ball=(450, 399), h9=(440, 425)).say("award", "home", award="throw_in").forget()
+    assert match.flick("h9", "ball", *touches, ball=(630, 20)).calls == [call]

@@ -40,8 +40,10 @@ def test_f48_only_the_taker_and_the_keeper_stand_in_the_area():
     assert taken(a4=(428, 100), h7=(500, 212)) == ["F21 goal home"]
 
 
-def test_f49_a_penalty_taken_without_a_word_is_taken_again():
-    match = penalty("strict").flick("h9", "ball", ball=NET)
+def test_f49_a_penalty_taken_without_a_word_is_taken_again_only_if_the_referee_has_been_told_it_before():
+    assert penalty("strict").flick("h9", "ball", ball=NET).calls == ["F21 goal home"]
+    match = penalty("strict").say("ready", "home").say("award", "home", award="penalty", at=(0, 0))
+    match.flick("h9", "ball", ball=NET)
     assert (match.words, match.state.score) == ("The taker did not say “ready”. Penalty to red.", Score())
     assert match.place(ball=(490, 0)).flick("h9", "ball", ball=NET).state.score == Score(1, 0)
 

@@ -40,7 +40,11 @@ FUSSY = {
     "handball": lambda match: match.place(ball=(300, 0)),
     "too_close": lambda match: award(match.move(a4=(40, 0)), "kick_off").flick("h9", "ball", ball=(40, 40)),
     "extra_flick": lambda match: throw_in(match).flick("h7", h7=(0, 0)).flick("h7", h7=(0, 90)),
-    "not_ready": lambda match: award(match, "penalty").place(ball=(490, 0)).flick("h9", "ball"),
+    "not_ready": lambda match: (
+        award(award(match, "penalty").say("ready", "home"), "penalty")
+        .place(ball=(490, 0))
+        .flick("h9", "ball")
+    ),
 }
 
 

@@ -150,3 +150,9 @@ def test_f19_a_block_may_hit_a_team_mate_but_not_an_attacker():
 def test_f19_putting_back_does_not_reset_the_count():
     match = dribble(football(), 3).flick("a4", "ball").flick("h9", "ball")
     assert match.calls == ["F19 back home", "F38 free_kick away"]
+
+
+def test_f19_a_defender_whose_block_was_put_back_does_not_win_the_ball_by_hitting_it_again():
+    match = football().flick("h9", "ball", ball=(40, 0)).flick("a4", "ball", ball=(20, -20), a4=(50, 15))
+    match.place(ball=(40, 0), a4=(100, 50)).flick("a4", "ball", ball=(20, -20))
+    assert (match.calls, match.phase) == (["F19 back home"] * 2, "OpenPlay home")

@@ -109,8 +109,27 @@ def test_f46_a_declared_onside_flick_is_no_miss():
     assert match.flick("h7", h7=(250, 100)).flick("h9", "ball", ball=(90, 0)).calls == []
 
 
-def test_f46_an_undeclared_one_is():
-    assert football(h7=(400, 100)).flick("h7", h7=(250, 100)).calls == ["F13 possession away"]
+def test_f46_an_offside_figure_that_goes_back_clear_of_the_ball_needs_no_word():
+    match = football(h7=(400, 100)).flick("h7", h7=(250, 100), nearest_mm=240).flick("a4", a4=(200, 80))
+    assert (match.calls, match.phase) == ([], "OpenPlay home")
+
+
+@pytest.mark.parametrize(
+    ("stood_x", "stands_x", "nearest_mm"),
+    [(250, 100, 120), (400, 450, 380), (400, 20, 30)],
+    ids=["it was onside", "it went forward", "it went for the ball"],
+)
+def test_f46_any_other_undeclared_flick_that_leaves_the_ball_is_a_miss(stood_x, stands_x, nearest_mm):
+    match = football(h7=(stood_x, 100)).flick("h7", h7=(stands_x, 100), nearest_mm=nearest_mm)
+    assert match.calls == ["F13 possession away"]
+
+
+def test_f46_a_third_undeclared_one_is_a_miss():
+    match = football(h7=(560, 100))
+    for x in (480, 400, 250):
+        assert match.calls == []
+        match.flick("h7", h7=(x, 100), nearest_mm=240)
+    assert match.calls == ["F13 possession away"]
 
 
 def test_f46_a_third_is_refused_and_is_a_miss():

@@ -68,7 +68,7 @@ IGNORED = {
     "line-out": lambda: running().flick("h9", "ball", ball=(80, 430)),
     "drop-out": lambda: running().flick("h9", "ball", ball=(630, 0)),
     "mark": lambda: given("mark", team="away"),
-    "kick-off": lambda: given("kick_off", team="away"),
+    "kick-off": lambda: running().say("award", "away", award="kick_off"),
 }
 
 
@@ -85,13 +85,9 @@ def test_players_who_do_without_the_conversion_kick_off():
 
 
 def test_players_who_deny_a_try_and_clear_the_ball_are_followed():
-    match = (
-        scored()
-        .forget()
-        .flick("a4", "ball", ball=(400, 100), a4=(450, 100))
-        .flick("a4", "ball", ball=(300, 100))
-    )
-    assert (match.calls, match.phase) == ([], "Holding away")
+    match = scored().forget().flick("a4", "ball", ball=(400, 100), a4=(450, 100))
+    assert (match.calls, match.state.score.home) == (["R34 loose_ball away?", "R34 loose_ball home"], 0)
+    assert match.say("no").state.score.home == 5
 
 
 @pytest.mark.parametrize("level", LEVELS)

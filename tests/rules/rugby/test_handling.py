@@ -194,8 +194,8 @@ QUESTIONS = [
     (lambda: glancing((80, 430), "h10"), "Last touched by a defender?", "line_out home", "line_out away"),
     (lambda: glancing((630, 0)), "Last touched by a defender?", "scrum home", "drop_out away"),
     (
-        lambda: running().flick("a4", "ball").flick("h9", "ball").flick("a4", "ball?"),
-        "Illegal block?",
+        lambda: running().flick("a4", "ball").flick("h9", "ball").flick("a4", "ball"),
+        "Deliberate interference?",
         "penalty home",
         "Holding home",
     ),

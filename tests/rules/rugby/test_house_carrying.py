@@ -186,14 +186,14 @@ def test_h13_h14_h15_h16_h18_all_together_from_the_catch_to_a_try(tackles):
     assert match.calls == ["H13 try home"]
 
 
-def test_r30_h13_a_second_hit_on_one_carrier_is_a_penalty():
+def test_r30_h13_a_second_hit_on_one_carrier_is_a_penalty_if_it_was_meant():
     match = run(hit(), to=(200, 0)).flick("a5", "h9")
-    assert (match.calls, match.phase) == (["R29 back home", "R30 penalty home"], "penalty home")
+    assert (match.calls, match.say("yes").phase) == (["R29 back home", "R30 back home?"], "penalty home")
 
 
 def test_r30_h13_a_carrier_who_runs_on_from_it_is_followed_unless_the_ball_has_been_set_down():
     def penalty() -> Match:
-        return run(hit(), to=(200, 0)).flick("a5", "h9").forget()
+        return run(hit(), to=(200, 0)).flick("a5", "h9").say("yes").forget()
 
     assert run(penalty(), to=(540, 0)).calls == ["H13 try home"]
     assert run(penalty().place(ball=(225, 0)), to=(150, 90)).phase == "penalty home"

@@ -172,9 +172,11 @@ def test_r29_a_pass_that_is_blocked_is_played_again():
     assert (match.calls, match.phase) == (["R29 back home"], "Holding home")
 
 
-def test_r30_a_second_interference_in_one_run_is_a_penalty_there():
+def test_r30_a_second_interference_in_one_run_is_put_back_and_is_a_penalty_there_only_if_it_was_meant():
     match = running().flick("a4", "ball", "h9").flick("h9", "ball", ball=(140, 0)).flick("a4", "ball")
-    assert (match.calls, match.last.at) == (["R29 back home", "R30 penalty home"], (140, 0))
+    assert (match.calls, match.phase) == (["R29 back home", "R30 back home?"], "Holding home")
+    assert (match.say("yes").phase, match.last.at) == ("penalty home", (140, 0))
+    assert match.say("no").standing[-1] == "R29 back home"
 
 
 def test_r30_a_new_run_starts_afresh():
@@ -246,11 +248,6 @@ def test_r29_but_a_passer_who_is_put_back_is_passing_again():
     match = rugby().place(h9=(5, -26)).strike("h9").touch("ball").strike("a4", 0.2).touch("ball")
     match.settle("h9", ball=(30, 90)).settle("a4").place(ball=(0, 0), h9=(5, -26))
     assert match.flick("h9", "ball", ball=(-30, 120)).calls == ["R29 back home", "R12 loose_ball home"]
-
-
-def test_r30_the_penalty_is_a_question_if_the_first_interference_was():
-    match = running().flick("a4", "ball?").flick("h9", "ball", ball=(140, 0)).flick("a4", "ball")
-    assert match.calls == ["R29 back home?", "R30 penalty home?"]
 
 
 def scrum() -> Match:

@@ -17,10 +17,10 @@ def conversion(rules: str = "rugby-union") -> Match:
 
 
 def penalty() -> Match:
-    match = rugby(ball=(250, 50))
+    match = rugby(ball=(250, 50), h9=(220, 50))
     for _ in range(2):
         match.flick("h9", "ball").flick("a4", "ball")
-    assert match.calls[-1] == "R30 penalty home"
+    assert match.say("yes").calls[-1] == "R30 penalty home"
     match.made.clear()
     return match
 
@@ -181,7 +181,7 @@ def test_r43_a_penalty_may_be_kicked_to_touch_or_run():
 
 
 def test_r44_a_run_between_the_posts_scores_nothing():
-    assert rugby().strike("h9").touch("ball").at_posts(20, 40).calls == []
+    assert rugby().strike("h9").touch("ball").at_posts(20, -38).calls == []
 
 
 def test_r5_the_kicker_kicks_off_for_the_side_that_plays_that_way():
