@@ -120,7 +120,8 @@ class Cloth:
         return self.pitch.beyond_mm(as_point(at)) < -by_mm
 
     def gap_mm(self, figure: Piece) -> float:
-        return self.layout[figure].gap(self.layout[BALL]).value
+        """The gap between a base and the ball. It may be 2 mm out for an oval, which the margin covers."""
+        return abs(self.at[figure] - self.ball) - BASE_MM / 2 - self._ball.mean_radius_mm
 
     def nearest(self, pieces: Iterable[Piece], to: complex | None = None) -> list[Piece]:
         """The pieces in order of their distance from a place, or else from the ball."""

@@ -18,11 +18,9 @@ class TournamentPlayers(Footballers):
 
     FREE_KICK_FLICKS = 1
 
-    def offside(self, team: Team, doubt_mm: float, but: Piece | None = None) -> list[Piece]:
+    def offside_line_mm(self, ball_mm: float, deepest_mm: float, doubt_mm: float) -> float:
         """S16: wholly in the shooting area, and ahead of the ball and of every outfield defender."""
-        deepest_mm = max(self.depth(team, each) for each in (BALL, *self.figures[team.opponents]))
-        line_mm = max(deepest_mm, SHOOTING_LINE_MM + BASE_MM / 2) - doubt_mm
-        return [each for each in self.figures[team] if each is not but and self.depth(team, each) > line_mm]
+        return max(ball_mm, deepest_mm, SHOOTING_LINE_MM + BASE_MM / 2) - doubt_mm
 
     def require_onside(self, team: Team, figure: Piece, to: complex) -> None:
         stays_out = max(self.depth(team, to), self.depth(team, BALL)) < SHOOTING_LINE_MM

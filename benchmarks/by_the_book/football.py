@@ -1,5 +1,6 @@
 """Open play in the boxed game, by the F clauses. `football_restarts` has the rest."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +20,7 @@ from referee.table import BALL, Piece, Team
 
 MOST_TOUCHES = 3
 MOST_ONSIDE_FLICKS = 2
+_ON_THE_PITCH_MM = TOUCHLINE_MM - BASE_MM / 2 - MARGIN_MM
 
 
 class Footballers(FootballRestarts):
@@ -42,20 +44,32 @@ class Footballers(FootballRestarts):
             (shooting, self._shoot),
             (shooting / 2, self._shoot_at_keeper),
             (shooting / 2, self._force_corner),
-            (6 if depth_mm < -PENALTY_AREA_MM.real + 40 else 0.5, self._foul),
+            (0.5, self._foul),
+            (6 * (depth_mm < 20 - PENALTY_AREA_MM.real), self._give_away_a_penalty),
             (20 * offside, self.flick_onside),
             (4 * offside, self.play_offside),
         ]
 
     def offside(self, team: Team, doubt_mm: float, but: Piece | None = None) -> list[Piece]:
-        """F40-F44: the attackers who may be offside, or with a negative `doubt_mm` those who surely are."""
-        backs = [self.depth(team, each) for each in self.figures[team.opponents]]
-        deepest_mm, ball_mm = max(backs), self.depth(team, BALL)
-        inside_mm = SHOOTING_LINE_MM + (doubt_mm + BASE_MM / 2 if doubt_mm > 0 else doubt_mm - BASE_MM / 2)
+        """The attackers who may be offside, or with a negative `doubt_mm` those who surely are.
+
+        The books do not say whether a figure on or beyond a touchline counts, so it is taken both ways.
+        """
+        cloth, is_wary = self.cloth, doubt_mm > 0
+        backs = [cloth.at[each] for each in self.figures[team.opponents]]
+        deepest_mm = max(
+            self.depth(team, at) for at in backs if not is_wary or abs(at.imag) < _ON_THE_PITCH_MM
+        )
+        line_mm = self.offside_line_mm(self.depth(team, BALL), deepest_mm, doubt_mm)
+        ahead = [each for each in self.figures[team] if each is not but and self.depth(team, each) > line_mm]
+        return [each for each in ahead if is_wary or cloth.is_inside(cloth.at[each])]
+
+    def offside_line_mm(self, ball_mm: float, deepest_mm: float, doubt_mm: float) -> float:
+        """F40-F44: how far up the pitch an attacker's centre may be, given the ball and the deepest back."""
+        inside_mm = SHOOTING_LINE_MM + doubt_mm + math.copysign(BASE_MM / 2, doubt_mm)
         if deepest_mm > inside_mm or ball_mm > deepest_mm + doubt_mm:
-            return []
-        line_mm = max(ball_mm, deepest_mm, SHOOTING_LINE_MM - BASE_MM / 2) - doubt_mm
-        return [each for each in self.figures[team] if each is not but and self.depth(team, each) > line_mm]
+            return math.inf
+        return max(ball_mm, deepest_mm, SHOOTING_LINE_MM - BASE_MM / 2) - doubt_mm
 
     def require_onside(self, team: Team, figure: Piece, to: complex) -> None:
         is_backward = self.depth(team, to - self.cloth.ball) < -0.3 * abs(to - self.cloth.ball)
@@ -183,6 +197,12 @@ class Footballers(FootballRestarts):
         defender = self.one_of((self.keepers[defence], *self.figures[defence]), 2)
         after = self.play_against(turn, self.player(turn), defender, 300)
         require(after.stage is not CallKind.POSSESSION)
+        return after
+
+    def _give_away_a_penalty(self, turn: Turn) -> Turn:
+        """There is seldom room for a foul in the area, so it is looked for the harder."""
+        after = self.cloth.attempt(partial(self._foul, turn))
+        require(after.stage is CallKind.PENALTY)
         return after
 
     def _foul(self, turn: Turn) -> Turn:

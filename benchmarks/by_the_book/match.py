@@ -7,7 +7,7 @@ from referee.events import Event, Play, Tick
 from referee.rules import CallKind, Score
 from referee.table import Pitch, Team
 
-HALF_MINUTES = 2.5
+HALF_MINUTES = 2.0
 
 
 @dataclass(frozen=True, slots=True)

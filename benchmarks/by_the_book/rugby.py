@@ -29,8 +29,11 @@ class RugbyPlayers(RugbyRestarts):
     def open_play(self, turn: Turn) -> Turn:
         if abs(self.cloth.ball.real) > TRY_LINE_MM:
             return self.choose(turn, [(4, self._ground), (1, self._miss_gather)])
+        ending = 30 * self.is_nearly_time()
         if turn.stage is CallKind.LOOSE_BALL:
-            return self.choose(turn, [(8, self._gather), (1.5, self._miss_gather), (0.6, self._knock_on)])
+            return self.choose(
+                turn, [(8, self._gather), (1.5, self._miss_gather), (0.6 + ending, self._knock_on)]
+            )
         to_go_mm = TRY_LINE_MM - self.depth(turn.team, BALL)
         return self.choose(
             turn,
@@ -39,14 +42,14 @@ class RugbyPlayers(RugbyRestarts):
                 (0.2, self._run_long),
                 (14 * (to_go_mm < 170), self._cross_the_line),
                 (2.5, self._pass),
-                (0.015, self._pass_forward),
+                (0.015 + ending / 100, self._pass_forward),
                 (2, self._run_into_tackle),
                 (0.5, self._collide),
                 (0.3 * bool(turn.touches), self._overrun),
                 (1.5, self._kick_ahead),
                 (2, self._team_mate_kicks),
-                (0.8 if abs(self.cloth.ball.imag) > 180 else 0.2, self._find_touch),
-                (0.5 * (to_go_mm < 250), self._kick_dead),
+                (ending + (0.8 if abs(self.cloth.ball.imag) > 180 else 0.2), self._find_touch),
+                ((0.5 + ending) * (to_go_mm < 250), self._kick_dead),
                 (0.8 * (90 < to_go_mm < 280), self._drop_at_goal),
             ],
         )
@@ -111,9 +114,8 @@ class RugbyPlayers(RugbyRestarts):
 
     def _runner(self, turn: Turn) -> Piece:
         """R22, R27: the runner, or anybody if there is none yet. The ball must be ahead of him."""
-        ahead = self.ahead_of_ball(turn.team)
-        figure = turn.figure or self.one_of(each for each in self.figures[turn.team] if each not in ahead)
-        require(figure not in ahead)
+        figure = turn.figure or self._able(turn)
+        require(not self.is_ahead(turn.team, figure))
         return figure
 
     def _forward(self, team: Team, figure: Piece, length_mm: float, follow_mm: float) -> None:
@@ -125,7 +127,7 @@ class RugbyPlayers(RugbyRestarts):
         cloth, team, runner = self.cloth, turn.team, self._runner(turn)
         length_mm = self.rng.uniform(45, 130)
         self._forward(team, runner, length_mm, length_mm - self.rng.uniform(10, 42))
-        require(runner not in self.ahead_of_ball(team))
+        require(not self.is_ahead(team, runner))
         cloth.settle("run", team)
         turn = replace(turn, figure=runner, touches=turn.touches + 1)
         if self.chance(0.04):
@@ -186,7 +188,7 @@ class RugbyPlayers(RugbyRestarts):
         """R9, R10: the nearest figure is set beside the ball and flicked. Gives him, and his depth then."""
         cloth = self.cloth
         passer, second = cloth.nearest(self.figures[team])[:2]
-        require(cloth.gap_mm(second) > cloth.gap_mm(passer) + MARGIN_MM)
+        require(cloth.gap_mm(second) > cloth.gap_mm(passer) + 2 * MARGIN_MM)
         to = cloth.ball + complex(self.way[team] * forward_mm, self.sign() * self.rng.uniform(50, 190))
         beside = cloth.ball - unit(to - cloth.ball) * self.rng.uniform(24, 29)
         require(abs(beside - cloth.at[passer]) > 2 * MARGIN_MM and abs(to.real) < _FIELD_MM - 30)

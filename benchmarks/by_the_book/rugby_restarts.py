@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.by_the_book.cloth import MARGIN_MM, glance, require, unit
+from benchmarks.by_the_book.cloth import MARGIN_MM, NoRoomError, TimeUpError, glance, require, unit
 from benchmarks.by_the_book.pitches import (
     BASE_MM,
     DEAD_BALL_MM,
@@ -40,6 +40,8 @@ CONVERSION_POINTS = 2
 _PACK = (62 + 0j, 62 - 23j, 62 + 23j, 83 - 12j, 83 + 12j, 104 + 0j, 104 - 23j, 104 + 23j)
 """Where forwards stand, back from the middle of the scrummer and across (R18)."""
 _LOFT_MM = 60.0
+_TO_END_PLAY_S = 16.0
+"""Time enough to gather the ball and put it out."""
 
 
 class RugbyRestarts(Players):
@@ -54,15 +56,24 @@ class RugbyRestarts(Players):
         """Makes the next play at a live ball."""
 
     def step(self, turn: Turn) -> Turn:
+        """The book does not say whether time stops a live ball, so the players have it dead by then."""
+        if turn.stage in (CallKind.POSSESSION, CallKind.LOOSE_BALL):
+            try:
+                return self.open_play(turn)
+            except TimeUpError:
+                raise NoRoomError from None
+        if self.is_nearly_time() and turn.stage is not CallKind.CONVERSION:
+            raise TimeUpError
         return {
-            CallKind.POSSESSION: self.open_play,
-            CallKind.LOOSE_BALL: self.open_play,
             CallKind.KICK_OFF: self._kick_off,
             CallKind.SCRUM: self._scrum,
             CallKind.LINE_OUT: self._line_out,
             CallKind.DROP_OUT: self._drop_out,
             CallKind.CONVERSION: self._conversion,
         }[turn.stage](turn)
+
+    def is_nearly_time(self) -> bool:
+        return self.cloth.t > self.cloth.whistle_t - _TO_END_PLAY_S
 
     def line_up(self, kicking: Team) -> None:
         is_ball_first = self.chance(0.5)
@@ -100,10 +111,13 @@ class RugbyRestarts(Players):
         self.cloth.pause(1, 3)
         return Turn(kicking, CallKind.KICK_OFF)
 
+    def is_ahead(self, team: Team, figure: Piece) -> bool:
+        """Whether a figure is ahead of the ball, or too nearly level to be sure."""
+        return self.depth(team, self.cloth.at[figure] - self.cloth.ball) > -MARGIN_MM - 3
+
     def ahead_of_ball(self, team: Team) -> frozenset[Piece]:
         """Those who would be offside, or nearly, if the ball were played now (R31, R39)."""
-        line_mm = self.depth(team, BALL) - MARGIN_MM - 3
-        return frozenset(each for each in self.figures[team] if self.depth(team, each) > line_mm)
+        return frozenset(each for each in self.figures[team] if self.is_ahead(team, each))
 
     def _kick_off(self, turn: Turn) -> Turn:
         cloth, team = self.cloth, turn.team
