@@ -28,12 +28,13 @@ class Clause:
     reading: str = ""
     """What we chose where the rules are silent or unclear."""
     source: str = ""
-    """For a tournament clause that is not from the 2005 edition."""
+    """For a tournament clause that is not from the 2016 edition."""
     level: Level = Level.FRIENDLY
     """The gentlest at which the referee raises it unprompted. The note names any part that differs."""
     only: Sequence[str] = ()
     """The rule sets that have it, if not all of its game's."""
     replaces: Sequence[str] = ()
+    """The boxed game's clauses on the same matter."""
     changes: Sequence[str] = ()
     """The clauses that still hold, except where this one differs."""
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from referee.rulebook.clauses import Clause, all_clauses
 from referee.rules import Level, RuleSet
 from referee.rules.engine.clock import Period, TieBreak
-from referee.rules.options import FOOTBALLS, OPTIONS, RUGBIES, Option, Setting
+from referee.rules.options import OPTIONS, RUGBIES, Option, Setting
 from referee.rules.rule_sets import RULE_SETS
 from referee.table import Game
 
-_PLAYED_IN = {"F": FOOTBALLS, "S": ("fistf",), "R": RUGBIES}
+_PLAYED_IN = {"F": ("football",), "S": ("fistf",), "R": RUGBIES}
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:
@@ -49,12 +49,8 @@ def appeals() -> list[str]:
 
 
 def in_tournaments(clause: Clause) -> str:
-    """What becomes of a clause in `fistf`, such as "replaced by S16". Empty if it stands."""
-    clauses = all_clauses().values()
-    if by := [other.id for other in clauses if clause.id in other.replaces]:
-        return f"replaced by {listed(by)}"
-    by = [other.id for other in clauses if clause.id in other.changes]
-    return f"changed by {listed(by)}" if by else ""
+    """What takes the place of a boxed-game clause in `fistf`, such as "S16". Empty for any other clause."""
+    return next((other.id for other in all_clauses().values() if clause.id in other.replaces), "")
 
 
 def standing(clause: Clause) -> str:
@@ -67,14 +63,14 @@ def standing(clause: Clause) -> str:
         # Any other option of the clause is a variation, which the note explains.
         option = options_for(clause)[0]
         sentences += [f"Turned on by `{option.name}`.", *conditions(option)]
-    if (rule_sets := rule_sets_with(clause)) not in (FOOTBALLS, RUGBIES):
+    if (rule_sets := rule_sets_with(clause)) not in _PLAYED_IN.values():
         sentences.append(f"Only in {named(rule_sets)}.")
     if clause.replaces:
-        sentences.append(f"Replaces {listed(clause.replaces)}.")
-    if clause.changes:
-        sentences.append(f"Changes {listed(clause.changes)}.")
-    if fate := in_tournaments(clause):
-        sentences.append(f"In `fistf` it is {fate}.")
+        sentences.append(f"In `fistf`, in place of {listed(clause.replaces)}.")
+    elif clause.id.startswith("S"):
+        sentences.append("Only in `fistf`.")
+    if instead := in_tournaments(clause):
+        sentences.append(f"In `fistf` it is replaced by {instead}.")
     return " ".join(sentences)
 
 
@@ -115,8 +111,7 @@ def _after_a_draw(rules: RuleSet) -> str:
     if not rules.timing.extra_time:
         return "It stands"
     extra = f"extra time of {_periods(rules.timing.extra_time)}"
-    return {
-        TieBreak.NONE: f"If you ask, {extra} and a shoot-out",
-        TieBreak.EXTRA_TIME: f"{extra.capitalize()} and a shoot-out",
-        TieBreak.GOLDEN_GOAL: f"{extra.capitalize()}, won by the first goal, and a shoot-out",
-    }[rules.timing.tie_break]
+    if rules.timing.is_sudden_death or rules.timing.tie_break is TieBreak.GOLDEN_GOAL:
+        extra += ", won by the first goal,"
+    start = f"If you ask, {extra}" if rules.timing.tie_break is TieBreak.NONE else extra.capitalize()
+    return f"{start} and a shoot-out"

@@ -90,7 +90,7 @@ def of_rule_set(name: str) -> Page:
         Block(name, rules.about),
         Block(rows=list(facts.of_a_match(rules).items())),
         Block("Options", rows=_option_rows(facts.options_of(name))),
-        *(Block(section, rows=_clause_rows(clauses, name == "fistf")) for section, clauses in sections),
+        *(Block(section, rows=_clause_rows(clauses)) for section, clauses in sections),
         Block("How the referee knows", rows=list(KNOWN.items())),
     ]
 
@@ -201,12 +201,8 @@ def _option_rows(these: Iterable[Option]) -> list[tuple[str, ...]]:
     return [(option.name, option.clause, option.about) for option in these]
 
 
-def _clause_rows(clauses: Iterable[Clause], tournament: bool = False) -> list[tuple[str, ...]]:
-    rows: list[tuple[str, ...]] = []
-    for clause in clauses:
-        fate = facts.in_tournaments(clause) if tournament else ""
-        rows.append((f"{clause.id:3}", f"{clause.known:5}", clause.title + (f" ({fate})" if fate else "")))
-    return rows
+def _clause_rows(clauses: Iterable[Clause]) -> list[tuple[str, ...]]:
+    return [(f"{clause.id:3}", f"{clause.known:5}", clause.title) for clause in clauses]
 
 
 def _named_pages() -> dict[str, Callable[[], Page]]:

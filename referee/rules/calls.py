@@ -188,6 +188,10 @@ class Reason(StrEnum):
     KEEPER_MOVED = "keeper_moved", "The keeper moved early", "Did the keeper move early?"
     KEEPER_FOUL = "keeper_foul", "Keeper-foul", "Did the keeper foul?", "Foul by the keeper."
     CLUMSY_TICK = "clumsy_tick", "The tick hit something", "Did the tick hit something?"
+    EXTRA_TICK = "extra_tick", "One tick too many", "Was that a fourth tick?"
+    TICKED_FIGURE = "ticked_figure", "The ticked figure played next", "Did the ticked figure play next?"
+    SMASHING = "smashing", "Smashing", "Was that smashing?"
+    BLOCKED_BALL = "blocked_ball", "Blocked ball", "Was the ball left blocked?"
     HIT_A_FIGURE = "hit_a_figure", "The miss hit a figure", "Did it hit a figure?", "It hit a figure."
     BALL_BEHIND = "ball_behind", "Ran on with the ball behind", "Was the ball behind?", "The ball was behind."
     WEDGE_MISUSED = "wedge_misused", "That kick may not be lofted", "Was the kick lofted?"
@@ -201,6 +205,13 @@ class Reason(StrEnum):
     RED_CARD = "red_card", "Red", None, ""
     # Restarts.
     FOUL_THROW = "foul_throw", "Foul throw", "Was that a foul throw?"
+    FOUL_FLICK_IN = "foul_flick_in", "Foul flick-in", "Was that a foul flick-in?"
+    CLUMSY_POSITIONING = (
+        "clumsy_positioning",
+        "The flick hit a figure",
+        "Did it hit a figure?",
+        "It hit a figure.",
+    )
     NEUTRAL_EXIT = "neutral_exit", "Out of the end", "Did it come out of the end?"
     BAD_PUT_IN = "bad_put_in", "Bad put-in", "Was that a bad put-in?"
     NOT_READY = "not_ready", "The taker did not say “ready”", None, "The taker must say ready."

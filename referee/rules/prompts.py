@@ -119,7 +119,7 @@ def _in_play(scene: Scene[Any, Any], places: tuple[Place, ...]) -> str:
         case OpenPlay() if phase.taker and phase.taker.restart is not CallKind.FREE_KICK:
             to_do = "play, with another figure"
         case OpenPlay() if phase.dribble and phase.dribble.touches >= TOUCHES_RUNNING:
-            to_do = "play, with another figure"
+            to_do = "play, with another figure" if scene.rules.shows_touches else "play"
         case Holding() if phase.ball_lead_mm and not holds(phase.ball_lead_mm):
             to_do = "pass or kick"
         case Holding() | Carrying():

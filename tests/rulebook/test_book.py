@@ -36,7 +36,7 @@ def first_heard_at(level):
 
 
 def test_every_clause_is_there_in_order():
-    counts = {"F": 55, "S": 21, "R": 62, "H": 19}
+    counts = {"F": 55, "S": 49, "R": 62, "H": 19}
     assert tuple(all_clauses()) == tuple(
         f"{letter}{n + 1}" for letter, count in counts.items() for n in range(count)
     )

@@ -22,7 +22,7 @@ def clauses_tested_in(source: str) -> set[str]:
 def test_every_clause_has_a_test_and_every_tested_clause_exists():
     files = Path(__file__).parent.rglob("test_*.py")
     assert set().union(*(clauses_tested_in(file.read_text("utf-8")) for file in files)) == set(all_clauses())
-    assert len(all_clauses()) == 157
+    assert len(all_clauses()) == 185
 
 
 def test_only_leading_names_and_real_tests_count():

@@ -65,6 +65,9 @@ SCORES = {count.kind: count for count in Count if count.kind and count.kind.has(
 RESTARTS = {count.kind: count for count in Count if count.kind and count.kind not in SCORES}
 _RETAKEN = {
     Reason.FOUL_THROW,
+    Reason.FOUL_FLICK_IN,
+    Reason.MISSED,
+    Reason.SHORT,
     Reason.RETAKE,
     Reason.KEEPER_MOVED,
     Reason.NOT_READY,

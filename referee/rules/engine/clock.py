@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.table import Team
+from referee.rules.engine.shoot_out import evenly_across
+from referee.table import FootballPitch, Team
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,11 @@ class Timing:
     halves: tuple[Period, ...]
     extra_time: tuple[Period, ...] = ()
     tie_break: TieBreak = TieBreak.NONE
+    is_sudden_death: bool = False
+    """The first goal ends extra time, however that was asked for."""
     shots_alternate: bool = False
+    shots_across: Callable[[FootballPitch], Sequence[float]] = evenly_across
+    """How far across the pitch each of a shoot-out's spots is."""
     plays_to_stoppage: bool = False
     """When time is up, play goes on until the ball is next dead."""
 

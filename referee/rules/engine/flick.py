@@ -203,6 +203,10 @@ class Ledger:
 
     onside_flicks: int = 0
     """F46, S17: in this possession."""
+    ticked: frozenset[Piece] = frozenset()
+    """S17: the figures that have been ticked since the ball was last played."""
+    plays: int = 0
+    """S42: in this possession."""
     tackles: int = 0
     """H12: in this possession."""
 
@@ -222,7 +226,8 @@ class Ledger:
 
     def turned_over(self, t: float, to: Team) -> Ledger:
         declaration = self.declaration if self.declaration and self.declaration.team is to else None
-        return replace(self.counting_from(t), declaration=declaration, onside_flicks=0, tackles=0)
+        ledger = replace(self.counting_from(t), declaration=declaration)
+        return replace(ledger, onside_flicks=0, ticked=frozenset(), plays=0, tackles=0)
 
     def put_back(self, piece: Piece) -> Ledger:
         return replace(self, to_put_back={each: at for each, at in self.to_put_back.items() if each != piece})

@@ -258,10 +258,20 @@ class RuleSet:
     late_block_s: float = 1.0
     """F17: how long after the ball changes sides a flick can still be the block."""
     scorers_kick_off: bool = False
+    offside_limits: Callable[[Scene[Any, Phase], Point], Iterable[Measured]] = lambda scene, near: ()
+    """The lines that a figure near a point must be past to stand offside, besides the ball's."""
+    shows_touches: bool = True
+    """Whether the players are shown how many touches a figure has used. S24 forbids that."""
+    citations: Mapping[str, str] = field(default_factory=dict)
+    """Its own clause for each one that the engine or a borrowed judge cites."""
     terms: Mapping[CallKind, str] = field(default_factory=dict)
     """Its own names for restarts."""
     choices: Choices = field(default_factory=Choices)
     """What it was made from."""
+
+    def cite(self, rule: str) -> str:
+        """That clause, by this rule set's own number for it."""
+        return self.citations.get(rule, rule)
 
 
 Change = Callable[[RuleSet], RuleSet]

@@ -86,13 +86,17 @@ def at_next_shot(state: State, first: Team) -> State:
     """The state before a shoot-out's next shot. Both sides shoot at whichever goal the last was at."""
     assert isinstance(state.pitch, FootballPitch)
     end = Side.of(state.layout[BALL].at.x) if state.shots and BALL in state.layout else Side.PLUS
-    shot = shoot_out.next_shot(state.pitch, state.shots, first, state.rules.timing.shots_alternate, end)
+    timing = state.rules.timing
+    across = timing.shots_across(state.pitch)
+    shot = shoot_out.next_shot(state.pitch, state.shots, first, timing.shots_alternate, end, across)
     return replace(state.with_flicks_void(), phase=shot)
 
 
 def whistle(state: State, t: float) -> Call:
     """The call that ends a period, by how the match now stands."""
-    rule = "F5" if state.shots else "F4" if _won_by_golden_goal(state) else state.period.rule
+    rule = (
+        state.rules.cite("F5") if state.shots else "F4" if _won_by_golden_goal(state) else state.period.rule
+    )
     if is_over(state):
         return state.notice(t, CallKind.FULL_TIME, winner(state), rule)
     reason = Reason.HALF_TIME if state.clock.period == 0 else None
@@ -101,7 +105,7 @@ def whistle(state: State, t: float) -> Call:
 
 def _begin_shoot_out(state: State, t: float) -> Outcome:
     state = at_next_shot(state, state.phase.team)
-    return state, (state.notice(t, CallKind.SHOOT_OUT, state.phase.team, "F5"),)
+    return state, (state.notice(t, CallKind.SHOOT_OUT, state.phase.team, state.rules.cite("F5")),)
 
 
 def _wants_winner(state: State) -> bool:
@@ -109,8 +113,9 @@ def _wants_winner(state: State) -> bool:
 
 
 def _won_by_golden_goal(state: State) -> bool:
-    in_extra_time = state.clock.period >= len(state.rules.timing.halves)
-    return in_extra_time and state.tie_break is TieBreak.GOLDEN_GOAL and not state.seems_level
+    timing = state.rules.timing
+    first_goal_wins = timing.is_sudden_death or state.tie_break is TieBreak.GOLDEN_GOAL
+    return state.clock.period >= len(timing.halves) and first_goal_wins and not state.seems_level
 
 
 def _awaits_opening_kick(state: State) -> bool:

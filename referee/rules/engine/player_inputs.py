@@ -106,7 +106,7 @@ def _has_ball(scene: Match, said: Input) -> Ruling | None:
 def _appeal(scene: Match, said: Input) -> Ruling | None:
     """Put an appeal to the players as a question, since the camera cannot see what it is about."""
     appeals = scene.rules.appeals
-    listener = appeals.get(said.rule or next(iter(appeals)))
+    listener = appeals.get(scene.rules.cite(said.rule or next(iter(appeals))))
     upheld = listener(scene, said) if listener else None
     if upheld is None:
         return None

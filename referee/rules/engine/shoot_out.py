@@ -1,4 +1,4 @@
-"""F5, F7, S1: the tally of a shoot-out."""
+"""F5, F7, S48: the tally of a shoot-out."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -40,14 +40,24 @@ def has_a_shot(shots: Sequence[Shot], team: Team) -> bool:
     return taken(shots, team) < SHOTS or taken(shots, team) <= taken(shots, team.opponents)
 
 
+def evenly_across(pitch: FootballPitch) -> list[float]:
+    """F5: how far across the pitch each spot is."""
+    return [pitch.width_mm * ((shot + 1) / (SHOTS + 1) - 0.5) for shot in range(SHOTS)]
+
+
 def next_shot(
-    pitch: FootballPitch, shots: Sequence[Shot], first: Team, alternate: bool, end: Side
+    pitch: FootballPitch,
+    shots: Sequence[Shot],
+    first: Team,
+    alternate: bool,
+    end: Side,
+    across: Sequence[float],
 ) -> Restart:
     """The restart for the next shot. Whoever did shoot first goes on shooting first."""
     first = shots[0].team if shots else first
     ahead = taken(shots, first) > taken(shots, first.opponents)
     team = first.opponents if ahead and (alternate or taken(shots, first) >= SHOTS) else first
-    y = pitch.width_mm * ((taken(shots, team) % SHOTS + 1) / (SHOTS + 1) - 0.5)
+    y = across[taken(shots, team) % SHOTS]
     return Restart(team, CallKind.SHOOT_OUT, Point(pitch.shooting_lines[end].middle_mm + end * INSIDE_MM, y))
 
 

@@ -1,4 +1,4 @@
-"""S3-S8, S16-S17: flicking, possession, blocks, offside and ticks."""
+"""S4-S8, S22-S27: possession, blocks and advantage."""
 
 import pytest
 
@@ -6,19 +6,17 @@ from tests.rules.in_view import fistf
 from tests.rules.notation import Match
 
 
-def tick(match: Match, *touches: str, x: float = 250) -> Match:
-    return match.say("onside", "home").flick("h7", *touches, h7=(x, 100))
+def rolling(**details) -> Match:
+    """h9 has played the ball, and a4 has set off to block while it rolls."""
+    return fistf(**details).strike("h9").touch("ball").strike("a4", 0.3)
 
 
-def through_ball(to=(360, 0), *touches: str, **spots) -> Match:
-    """h7 waits beyond a4, the last outfield defender."""
-    return fistf(**{"h7": (400, 100), "a4": (350, -200), **spots}).flick("h9", "ball", *touches, ball=to)
-
-
-@pytest.mark.parametrize(("answer", "phase"), [("yes", "free_kick away"), ("no", "OpenPlay home")])
-def test_s3_a_push_is_a_free_flick_on_appeal(answer, phase):
-    match = fistf().flick("h9", "ball").say("appeal", "away")
-    assert (match.calls, match.say(answer).phase) == (["S3 play_on home?"], phase)
+def dribbled(*touches: str, times: int = 3, **details) -> Match:
+    """h9 has played the ball so many times, and the last time it made these touches."""
+    match = fistf(**details)
+    for _ in range(times - 1):
+        match.flick("h9", "ball")
+    return match.flick("h9", "ball", *touches)
 
 
 def test_s4_a_stationary_defender_wins_the_ball():
@@ -62,106 +60,158 @@ def test_s6_not_after_a_clean_miss_nor_for_the_side_that_missed_nor_once_play_ha
     assert fistf().flick("h9", "a4").flick("a5", "ball").say("back", "away").calls[-1] == "advice away"
 
 
-def test_s7_each_touch_earns_one_block():
+def test_s4_s6_a_miss_is_cited_by_whether_it_hit_a_defender():
+    assert fistf().flick("h9").calls == ["S4 possession away"]
+    assert fistf().flick("h9", "a4").calls == ["S6 possession away"]
+
+
+def test_s7_each_touch_earns_one_block_and_another_is_put_back():
     match = fistf().flick("h9", "ball").flick("a4", a4=(60, 0))
     assert match.calls == []
-    assert match.flick("a5", a5=(90, 0)).words == "One block too many. Free-flick to red."
+    assert match.flick("a5", a5=(90, 0)).words == "One block too many. Put the pieces back, red to play."
 
 
-def test_s7_a_block_before_the_touch_is_a_free_flick():
-    def blocked(lead_s: float) -> Match:
-        match = fistf().strike("h9").strike("a4", 0.1).touch("ball", of="h9", after_s=lead_s)
-        return match.settle("h9").settle("a4", a4=(60, 0))
-
-    assert blocked(0.2).calls == ["S7 free_kick home"]
-    assert blocked(0.03).calls == []
+@pytest.mark.parametrize("hit", ["h7", "a4"])
+def test_s7_an_extra_block_that_hits_anything_is_a_free_flick(hit):
+    match = fistf().flick("h9", "ball").flick("a4", a4=(60, 0)).flick("a5", hit, a5=(90, 0))
+    assert (match.calls, match.places) == (["S7 free_kick home"], {"ball": (150, -100)})
 
 
-def test_s7_a_block_that_hits_a_moving_ball_is_a_free_flick_and_a_still_one_a_back():
-    assert fistf().strike("h9").touch("ball").strike("a4", 0.3).touch("ball", moving=True).calls == [
-        "S7 free_kick home"
-    ]
-    assert fistf().flick("h9", "ball").flick("a4", "ball").calls == ["F19 back home"]
+@pytest.mark.parametrize(("lead_s", "calls"), [(0.2, ["S7 back home"]), (0.03, [])])
+def test_s7_a_block_before_the_touch_is_put_back(lead_s, calls):
+    match = fistf().strike("h9").strike("a4", 0.1).touch("ball", of="h9", after_s=lead_s)
+    assert match.settle("h9").settle("a4", a4=(60, 0)).calls == calls
 
 
-def test_s8_the_attacker_waits_for_the_block_after_a_tick():
-    assert tick(fistf(level="strict")).flick("h9", "ball", pause_s=1).words == "Too soon. Take care, red."
-    assert tick(fistf(level="strict")).flick("a4", pause_s=0.5).flick("h9", "ball", pause_s=0.5).calls == []
-    assert tick(fistf(level="strict")).flick("h9", "ball", pause_s=4).calls == []
+def test_s7_a_block_for_the_last_touch_may_start_until_the_next():
+    match = fistf().flick("h9", "ball").strike("h9").strike("a4", 0.1).touch("ball", of="h9", after_s=0.2)
+    assert match.settle("h9").settle("a4", a4=(60, 0)).flick("a5", a5=(90, 0)).calls == []
 
 
-def test_s8_and_after_a_flick_in_or_a_fall_but_not_otherwise():
+def test_s7_a_save_earns_the_shooter_a_block_and_a_miss_does_not():
+    saved = fistf(ak=(590, 0)).flick("h9", "ball", "ball>ak").forget()
+    assert saved.flick("h7", h7=(0, 200)).calls == []
+    assert fistf().flick("h9").forget().flick("h7", h7=(0, 200)).calls == ["S7 back away"]
+
+
+def test_s8_playing_on_after_a_tick_without_waiting_five_seconds_is_asked_about():
+    def ticked() -> Match:
+        return fistf(level="strict").say("onside", "home").flick("h7", h7=(-90, 100))
+
+    hasty = ticked().flick("h9", "ball", pause_s=4)
+    assert (hasty.calls, hasty.say("yes").phase) == (["S8 play_on home?"], "free_kick away")
+    assert ticked().flick("a4", pause_s=0.5).flick("h9", "ball", pause_s=0.5).calls == []
+    assert ticked().flick("h9", "ball", pause_s=5).calls == []
+
+
+def test_s8_and_after_a_fall_but_not_after_a_flick_in():
     def next_play(match: Match, *, h9) -> list[str]:
         return match.flick("h9", "ball", h9=h9).forget().flick("h7", "ball", pause_s=1).calls
 
     flick_in = fistf(level="strict", ball=(0, 399), h9=(0, 430)).say("award", "home", award="throw_in")
-    assert next_play(flick_in, h9=(0, 410)) == ["S8 advice home"]
-    assert next_play(fistf(level="strict"), h9=None) == ["S8 advice home"]
+    assert next_play(flick_in, h9=(0, 410)) == []
+    assert next_play(fistf(level="strict"), h9=None) == ["S8 play_on home?"]
     assert next_play(fistf(level="strict"), h9=(0, 0)) == []
 
 
-def test_s16_offside_is_called_as_the_ball_passes_the_last_outfield_defender():
-    assert through_ball((354, 0)).words == "Offside by 50 mm. Free-flick to blue."
-    assert through_ball((346, 0)).calls == []
+def test_s22_a_wronged_side_that_just_plays_the_ball_has_played_on_and_may_score():
+    def fouled() -> Match:
+        return rolling(ball=(350, 0), h9=(320, 0)).touch("ball", moving=True).settle().settle("h9").forget()
+
+    assert fouled().prompt.endswith("then the free-flick, or advantage")
+    assert fouled().flick("h9", "ball", ball=(630, 0)).calls == ["S30 goal home"]
+    assert fouled().place(h9=(325, 0)).flick("h9", "ball", ball=(630, 0)).calls == ["S9 goal_kick away"]
 
 
-def test_s16_the_ball_must_be_wholly_in_the_shooting_area():
-    assert through_ball((313, 0), a4=(100, 50)).calls == ["S16 free_kick away"]
-    assert through_ball((307, 0), a4=(100, 50)).calls == []
+def test_s23_pieces_need_not_be_put_back_but_the_block_is_spent():
+    def called_back() -> Match:
+        return fistf().flick("h9", "ball").flick("a4", "h7", a4=(-30, 100), h7=(-90, 100)).forget()
+
+    assert called_back().places == {"a4": (100, 50), "h7": (-60, 100)}
+    assert called_back().flick("h9", "ball").calls == []
+    assert called_back().flick("a5", a5=(90, 0)).calls == ["S7 back home"]
 
 
-def test_s16_or_as_it_is_played_forward_from_beyond_him():
-    assert through_ball((380, 0), ball=(365, 0)).calls == ["S16 free_kick away"]
-    assert through_ball((355, 0), ball=(365, 0)).calls == []
+def test_s24_a_fourth_touch_is_a_free_flick_where_the_figure_stood():
+    assert dribbled(times=3).calls == []
+    match = dribbled(times=4)
+    assert (match.calls, match.places) == (["S24 free_kick away"], {"ball": (-30, 0)})
 
 
-def test_s16_not_with_a_defender_deeper_nor_from_behind_the_ball():
-    assert through_ball((450, 0), a4=(404, -200)).calls == []
-    assert through_ball((450, 0), ball=(404, 0)).calls == []
+def test_s24_so_is_a_fourth_attempt_that_misses():
+    assert dribbled().flick("h9", nearest_mm=5).calls == ["S24 free_kick away"]
+    assert dribbled().flick("h7", nearest_mm=5).calls == ["S4 possession away"]
 
 
-def test_s16_level_is_offside():
-    assert through_ball((450, 0), a4=(400, -200)).calls == ["S16 free_kick away?"]
+@pytest.mark.parametrize(("off", "calls"), [("h7", []), ("ak", []), ("a4", ["S24 free_kick away"])])
+def test_s24_a_rebound_restarts_the_count_unless_it_is_off_an_outfield_defender(off, calls):
+    assert dribbled(f"ball>{off}", "ball>h9").flick("h9", "ball").calls == calls
 
 
-def test_s16_it_comes_before_a_goal():
-    assert through_ball((630, 0), ball=(320, 0), h9=(290, 0)).calls == ["S16 free_kick away"]
+def test_s24_the_count_is_never_announced():
+    assert dribbled().prompt == "Red: play"
 
 
-def test_s16_with_the_keeper_off_it_takes_two_defenders():
-    def against_a_spare(a5) -> list[str]:
-        match = fistf(start="play:away", h7=(400, 100), a4=(500, 0), a5=a5).say("spare_keeper", "away")
-        return match.flick("a4").forget().flick("h9", "ball", ball=(450, 0)).calls
-
-    assert against_a_spare((350, 0)) == ["S16 free_kick away"]
-    assert against_a_spare((410, 0)) == []
-
-
-def test_s17_a_side_has_three_ticks_in_a_possession():
-    match = tick(tick(tick(fistf()), x=200), x=150)
-    assert match.calls == []
-    assert tick(match).calls == ["advice home", "F13 possession away"]
+def test_s25_a_block_that_reaches_the_ball_after_a_change_is_the_first_touch():
+    match = rolling().touch("ball>a5", of="h9").touch("ball", moving=True).settle("h9").settle("a4")
+    assert (match.calls, match.phase) == (["S25 possession away"], "OpenPlay away")
+    assert match.flick("a4", "ball").flick("a4", "ball").forget().flick("a4", "ball").calls == [
+        "S24 free_kick home"
+    ]
 
 
-def test_s17_unannounced_or_with_the_ball_rolling_it_is_a_miss():
-    assert fistf().flick("h7", h7=(250, 100)).calls == ["F13 possession away"]
-    match = fistf().strike("h9").touch("ball").say("onside", "home").strike("h7", 0.2)
-    assert match.settle("h9", ball=(50, 0)).settle("h7", nearest_mm=60).calls == ["F13 possession away"]
+def test_s25_a_flick_after_a_miss_is_an_attacking_flick_with_no_grace():
+    assert fistf().flick("h9").forget().flick("a4", pause_s=0.5, a4=(60, 0)).calls == ["S4 possession home"]
+    sliding = fistf().strike("h9").strike("a4", 0.1).settle("h9").forget()
+    assert sliding.settle("a4", a4=(60, 0)).calls == []
 
 
-def test_s17_a_tick_that_touches_a_figure_is_put_back():
-    match = tick(fistf(), "a4")
-    assert (match.calls, match.places, match.phase) == (
-        ["S17 back home"],
-        {"h7": (-60, 100)},
-        "OpenPlay home",
-    )
+@pytest.mark.parametrize(
+    ("hit", "moving", "kind"),
+    [("ball", True, "free_kick"), ("h9", True, "free_kick"), ("h7", False, "back"), ("a5", False, "back")],
+)
+def test_s26_what_a_block_hits_while_the_ball_rolls(hit, moving, kind):
+    assert rolling().touch(hit, moving=moving).calls == [f"S26 {kind} home"]
+    assert rolling().settle("h9").settle("a4", a4=(60, 0)).calls == []
 
 
-def test_s17_one_that_touches_the_ball_is_a_free_flick():
-    assert tick(fistf(), "ball").words == "The tick hit something. Free-flick to blue."
+@pytest.mark.parametrize("hit", ["ball", "h7", "a5"])
+def test_s26_with_the_ball_still_it_is_put_back(hit):
+    assert fistf().flick("h9", "ball").flick("a4", hit).calls == ["S26 back home"]
 
 
-@pytest.mark.parametrize("touch", ["a4", "ball"])
-def test_s17_a_friendly_lets_a_clumsy_tick_go(touch):
-    assert tick(fistf(level="friendly"), touch).calls == []
+def test_s26_an_attacker_who_is_obstructed_on_his_way_to_the_ball_keeps_it():
+    match = fistf().flick("h9", "ball").strike("a4").strike("h9", 0.1).touch("h9", of="a4", moving=True)
+    assert (match.settle("h9").settle("a4").calls, match.phase) == (["S26 back home"], "OpenPlay home")
+
+
+def test_s26_it_is_never_a_penalty():
+    match = rolling(ball=(550, 100)).touch("ball", moving=True)
+    assert (match.phase, match.places) == ("free_kick home", {"ball": (490, 0)})
+
+
+def test_s26_after_play_on_the_attacker_keeps_the_ball_and_the_flick_is_not_counted():
+    match = dribbled(times=2).strike("h9").touch("ball").strike("a4", 0.3).touch("ball", moving=True)
+    match.say("play_on").forget().touch("ball>a5", of="h9").settle("a4").settle("h9")
+    assert (match.flick("h9", "ball").calls, match.phase) == ([], "OpenPlay home")
+
+
+def test_s26_hindrance_is_raised_on_appeal():
+    def upheld(match: Match) -> list[str]:
+        return match.say("appeal", "home", rule="S26").say("yes").standing
+
+    assert upheld(rolling().settle("a4", a4=(60, 0)).settle("h9")) == ["S26 free_kick home"]
+    assert upheld(fistf().flick("h9", "ball").flick("a4", a4=(60, 0))) == ["S26 back home"]
+
+
+def test_s27_knocking_two_defenders_about_in_their_half_is_asked_about():
+    match = fistf().flick("h9", "ball", "a4", "a4>a5", a4=(140, 0), a5=(190, -100))
+    assert match.words == "Smashing? Best guess: play on, red."
+    assert (match.say("yes").phase, match.places) == ("free_kick away", {"ball": (150, -100)})
+
+
+def test_s27_not_one_defender_nor_one_in_the_attackers_half_nor_after_a_shot():
+    knocks = {"a4": (140, 0), "a5": (190, -100)}
+    assert fistf().flick("h9", "ball", "a4", a4=(140, 0)).calls == []
+    assert fistf(a4=(5, 50)).flick("h9", "ball", "a4", "a4>a5", **knocks).calls == []
+    assert fistf(ball=(320, 0)).flick("h9", "ball", "a4", "a4>a5", **knocks).calls == []
