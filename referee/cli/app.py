@@ -220,11 +220,26 @@ def explain(
         list[str] | None,
         argument("[TOPIC]", "A rule set, an option, a clause such as F24, or a club's file."),
     ] = None,
+    card: Annotated[
+        Path | None,
+        option(
+            "FILE", "Save a table card for that rule set or club's file: a web page to print on one sheet."
+        ),
+    ] = None,
+    options: flags.Options = None,
+    level: flags.LevelWord = None,
+    force: Annotated[bool, Option("--force", help="Replace whatever is at --card.")] = False,
 ) -> None:
-    """List the rule sets and options, or explain one of them or a clause."""
-    from referee.cli.rules import run_rules
+    """List the rule sets and options, explain one of them or a clause, or make a table card to print."""
+    from referee.cli.rules import run_card, run_rules
 
-    run_rules(" ".join(topic) if topic else None)
+    words = " ".join(topic or ()).strip()
+    if card:
+        run_card(words, options or (), level, card, force)
+    elif options or level or force:
+        raise InputError("--with, --level and --force are for a table card. Add --card card.html.")
+    else:
+        run_rules(words)
 
 
 @app.command()

@@ -228,6 +228,16 @@ def test_abandoning_is_confirmed_and_a_hostile_name_stays_text(live, page, phone
         expect(screen.locator("[onerror]")).to_have_count(0)
 
 
+def test_more_leads_to_the_table_card_of_this_match(page):
+    minutes = re.search(r"of (\d+):00", page.locator(".period").inner_text())[1]
+    more(page)
+    with page.expect_popup() as opened:
+        go_to(page, "Table card")
+    expect(opened.value.locator("#match")).to_contain_text(f"2 x {minutes} min")
+    opened.value.close()
+    press(page, "Close")
+
+
 def test_the_volume_is_kept(page):
     more(page)
     go_to(page, "Sound and lights")

@@ -204,6 +204,21 @@ def test_the_rules_come_in_the_books_words(phone):
     ]
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "",
+        "rules=club.toml",
+        *(
+            f"rules=football&{more}"
+            for more in ("level=x", "with=H8", "half_minutes=nan", "figures=x", "x=1")
+        ),
+    ],
+)
+def test_a_table_card_for_rules_that_cannot_be_played_is_refused(phone, query):
+    assert is_refusal(phone.get(f"/api/card?{query}"), 400)
+
+
 SAID = '{"match": "x", "seen": "0.0", "team": "home", "input": %s}'
 
 

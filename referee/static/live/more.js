@@ -2,6 +2,7 @@
 
 import { getOnce } from "../shared/api.js";
 import { button, html, nameOf } from "../widgets/elements.js";
+import { cardLink } from "../widgets/fixture.js";
 import { invite } from "../widgets/invite.js";
 import { closeSheet, confirmFirst, openSheet, toastRefusal } from "../widgets/sheet.js";
 import { titled } from "../widgets/words.js";
@@ -70,6 +71,7 @@ function showMore(book) {
       plain("golden_goal"),
       link("The report", `/matches/${match.name}/`),
       link("Library", "/matches"),
+      html("a", cardLink({ ...state.board.settings.fixture, rules: match.rules }), "Table card"),
     ),
     section(
       "Phones and table",

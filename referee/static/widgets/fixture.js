@@ -1,6 +1,6 @@
 // The fields for who plays, and by which rules and options.
 
-import { write } from "../shared/dom.js";
+import { all, write } from "../shared/dom.js";
 import { choice, field, fill, group, html, swatch } from "./elements.js";
 import { TEAMS, capitalised, titled } from "./words.js";
 
@@ -95,6 +95,13 @@ function particulars(book, draft) {
   return [html("details", {}, summary, html("div", { class: "stack" }, options)), numbers];
 }
 
+/** The attributes of a link to the table card for a fixture's rules. It opens beside the page, so that nothing typed is lost. */
+export function cardLink(fixture) {
+  const { rules, level, options, numbers } = fixture;
+  const query = new URLSearchParams([["rules", rules], ["level", level], ...options.map((name) => ["with", name]), ...Object.entries(numbers)]);
+  return { class: "button", href: `/api/card?${query}`, target: "_blank" };
+}
+
 /** Fills `box`, starting from `given`. A table that has not been seen has no kits. Returns what reads the fields. */
 export function fixtureFields(box, book, { game, kits }, given) {
   const { fixture, start = "kick_off:home" } = given;
@@ -116,6 +123,16 @@ export function fixtureFields(box, book, { game, kits }, given) {
       }
       return choice(titled(name), about, { name: key, checked: name === draft[key], onchange });
     });
+  function read() {
+    const { names, rules, level, options, first } = draft;
+    const numbers = Object.entries(draft.numbers).filter(([name]) => applies(named(book.settings, name), draft));
+    return { fixture: { names, rules, level, options: [...options], numbers: Object.fromEntries(numbers) }, start: `kick_off:${first}` };
+  }
+  function checkNumbers(event) {
+    if (!all("input", rest).every((input) => input.reportValidity())) event.preventDefault();
+  }
+  const card = html("a", { ...cardLink(read().fixture), onclick: checkNumbers }, "Table card to print");
+  box.onchange = box.oninput = () => (card.href = cardLink(read().fixture).href);
   box.classList.add("fixture");
   fill(
     box,
@@ -123,10 +140,7 @@ export function fixtureFields(box, book, { game, kits }, given) {
     group("Rules", radios("rules", ruleSets, () => fill(rest, particulars(book, draft)))),
     group("How much is called", radios("level", book.levels)),
     rest,
+    card,
   );
-  return () => {
-    const { names, rules, level, options, first } = draft;
-    const numbers = Object.entries(draft.numbers).filter(([name]) => applies(named(book.settings, name), draft));
-    return { fixture: { names, rules, level, options: [...options], numbers: Object.fromEntries(numbers) }, start: `kick_off:${first}` };
-  };
+  return read;
 }

@@ -5,14 +5,16 @@ from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Response, WebSocket
+from fastapi import APIRouter, Request, Response, WebSocket
+from fastapi.responses import HTMLResponse
 
+from referee.app.crib.page import POLICY, crib_page
 from referee.app.live.board import Board, MatchBoard, measure
 from referee.app.live.inbox import answer
 from referee.app.live.session import Session
 from referee.errors import InputError
 from referee.rulebook import all_clauses
-from referee.rules import InputKind, Reason
+from referee.rules import InputKind, Level, Reason, rule_set
 from referee.rules.inputs import OVERRULES
 from referee.store.settings import Manner
 from referee.web.broadcast import Broadcast
@@ -104,6 +106,18 @@ def rule_routes() -> APIRouter:
         if (found := all_clauses().get(name.upper())) is None:
             raise RefusedError(HTTPStatus.NOT_FOUND, "There is no such clause.")
         return clause_view(found)
+
+    @routes.get("/api/card")
+    def card(request: Request, rules: str, level: Level = Level.STANDARD) -> Response:
+        asked = request.query_params
+        try:
+            numbers = {name: float(asked[name]) for name in asked if name not in ("rules", "level", "with")}
+        except ValueError:
+            raise InputError(
+                "Besides rules, level and with, a card takes only settings, as numbers."
+            ) from None
+        page = crib_page(rule_set(rules, asked.getlist("with"), level, numbers))
+        return HTMLResponse(page, headers={"Content-Security-Policy": POLICY})
 
     return routes
 
