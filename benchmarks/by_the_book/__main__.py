@@ -28,7 +28,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("--matches must be at least 1")
     tally, names = Tally(), [asked.rules] if asked.rules else list(PLAYERS)
     for n in range(asked.matches):
-        tally.add(names[n % len(names)], asked.first_seed + n // len(names), asked.spoilt)
+        rules, seed = names[n % len(names)], asked.first_seed + n // len(names)
+        try:
+            tally.add(rules, seed, asked.spoilt)
+        except Exception as error:
+            error.add_note(f"It happened in {rules}, seed {seed}.")
+            raise
     print(tally.report(asked.kinds))
     shortfalls = tally.shortfalls()
     print(f"\nNot met: {'; '.join(shortfalls)}." if shortfalls else "\nEvery limit is met.")

@@ -109,6 +109,8 @@ def _invent_touch(doing: Doing, following: Doing, rng: Random) -> _Changes:
     touches = [event for event in doing.events if isinstance(event, Touch)]
     if not (isinstance(struck, Struck) and isinstance(settled, Settled)) or settled.flew or len(touches) > 1:
         return
+    if touches and touches[0].other is not BALL:
+        return
     mover, from_t = (BALL, touches[0].t) if touches else (struck.piece, struck.t)
     until_t = min(event.t for event in doing.events if isinstance(event, Crossing | Settled))
     start, end = complex(*struck.before[mover].at), complex(*settled.after[mover].at)

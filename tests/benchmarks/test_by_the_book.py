@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -153,6 +154,13 @@ def test_a_spoiling_changes_one_thing_during_play(kind):
     assert len(changed) == 1 or (isinstance(changed[0], Struck) and isinstance(changed[-1], Settled))
     gained = len(spoiling.events(match)) - len(match.events())
     assert gained == (-len(changed) if kind.startswith("lost") else len(changed))
+
+
+def test_any_doing_can_be_offered_to_any_spoiler():
+    for match in matches():
+        for doing, following in pairwise(each for each in match.doings if each.events):
+            for spoiler in KINDS.values():
+                assert all(lost or invented for lost, invented in spoiler(doing, following, Random(0)))
 
 
 def test_harm_is_what_a_spoiling_adds():
