@@ -31,9 +31,8 @@ RUN_OFF_MM = 100.0
 
 def played_forward(scene: Play, touch: Touch) -> Ruling | None:
     """S16: the ball is already beyond the last defender, and is played forward or square."""
-    if touch is not scene.flick.strike or surely_fails(
-        way := forward_of_square(touch.sent_rad, scene.forward)
-    ):
+    way = forward_of_square(touch.sent_rad, scene.forward)
+    if touch is not scene.flick.strike or way.value < 0:
         return None
     ruling = _judge(scene, touch.t, scene.ruler(*scene.flick.as_played), asks=False)
     return ruling if ruling is None or way.sure else doubted(ruling)

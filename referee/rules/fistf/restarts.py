@@ -42,7 +42,7 @@ def as_free_flick(scene: Football, ruling: Ruling) -> Ruling:
     end = Side.of(at.x)
     if reaches_into(scene.pitch.penalty_areas[end], end, point(at)).value >= 0:
         at = scene.pitch.penalty_spots[end]
-    # Players who gave or confirmed it themselves have already chosen.
+    # Players who gave it themselves have already chosen.
     is_offered = isinstance(scene.phase, OpenPlay) and call.reason not in (Reason.AWARDED, Reason.OVERRULED)
     restart = replace(restart, at=at, direct=False, instead=OpenPlay(restart.team) if is_offered else None)
     return replace(ruling, call=replace(call, at=at, direct=False), phase=restart)

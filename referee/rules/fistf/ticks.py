@@ -62,8 +62,11 @@ def touches_the_ball(scene: Play, touch: Touch) -> Ruling | None:
 
 def ticked_figure_plays(scene: Play, touch: Touch) -> Ruling | None:
     """S17: a figure that has been ticked may not be the next to play the ball."""
-    flick = scene.flick
+    flick, last = scene.flick, scene.last_play
     if touch is not flick.strike or flick.piece not in scene.ledger.ticked:
+        return None
+    if last is None or last.moved_ball or scene.flick.found != scene.phase:
+        # Play has gone on unseen since the tick.
         return None
     call = for_a_bad_flick(scene, flick, "S17", Reason.TICKED_FIGURE)
     return award(replace(call, t=touch.t, sure=touch.sure, evidence=show_touch(touch)))
