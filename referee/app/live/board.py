@@ -9,9 +9,8 @@ from referee.match.scoresheet import Worded
 from referee.rules import CallKind, Prompt, State
 from referee.rules.engine.phases import Interval, awaits
 from referee.rules.engine.shared_judges import BY_EYE_MM
-from referee.rules.football.offside import second_last_defender
 from referee.store.settings import Settings
-from referee.table import BALL, Axis, FootballPitch, Layout, Measured, Piece, Point, Side, Team
+from referee.table import BALL, Axis, Layout, Measured, Piece, Point, Side, Team
 from referee.table.table import Table
 from referee.video.feed import FeedState, FeedStatus
 
@@ -120,10 +119,6 @@ def measure(match: MatchBoard) -> Measurements:
     attackers, towards, ball = scene.flick.team, scene.forward, scene.layout.get(BALL)
     if ball is None:
         return Measurements({}, None, attackers, towards)
-    edges = [ball.edge(Axis.X, towards)]
-    if isinstance(state.pitch, FootballPitch):
-        edges.append(state.pitch.shooting_lines[towards].far_edge(ball.at, towards))
-        if (defender := second_last_defender(scene, ball.at)) is not None:
-            edges.append(defender)
+    edges = [ball.edge(Axis.X, towards), *state.rules.offside_limits(scene, ball.at)]
     gaps = {piece: figure.gap(ball) for piece, figure in scene.layout.items() if piece != BALL}
     return Measurements(gaps, towards * max(edge.value for edge in edges), attackers, towards)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from referee.app.live.board import measure
+from referee.events import ViewBack
 from tests.rules.in_view import fistf
 from tests.rules.notation import Match
 
@@ -79,8 +81,7 @@ def test_s16_with_the_keeper_off_it_takes_two_defenders(a5, calls):
 @pytest.mark.parametrize(("a4_x", "line_x"), [(350, 360), (100, 320)])
 def test_s16_measure_draws_the_line_at_the_last_outfield_defender_or_a_base_into_the_area(a4_x, line_x):
     match = waiting(a4=(a4_x, -200), ak=(320, 0))
-    limits = match.state.rules.offside_limits(match.state.scene_at(0), match.state.scene_at(0).ball_at)
-    assert max(limit.value for limit in limits) == line_x
+    assert measure(match).offside_x_mm == line_x
 
 
 def test_s38_a_defender_beyond_the_lines_still_plays_an_attacker_onside():
@@ -174,6 +175,11 @@ def test_s17_a_tick_while_the_ball_rolls_is_a_free_flick():
 def test_s17_the_ticked_figure_may_not_play_next():
     assert tick(waiting()).flick("h7", "ball").words == "The ticked figure played next. Free-flick to blue."
     assert tick(waiting()).flick("h9", "ball").flick("h7", "ball").calls == []
+
+
+def test_s17_but_it_may_if_play_has_gone_on_unseen():
+    match = tick(waiting())
+    assert match.send(ViewBack(match.wait(5), match.layout, ball_moved=True)).flick("h7", "ball").calls == []
 
 
 def test_s17_a_tick_that_touches_a_figure_is_put_back():
