@@ -36,11 +36,12 @@ def test_with_no_topic_every_choice_is_listed_on_a_screen(lines, rules):
     assert len(lines()) <= 40
 
 
-def test_tournament_rules_own_up_to_their_source_and_show_what_they_replace(rules):
+def test_tournament_rules_name_their_source_and_have_only_their_own_clauses(rules):
     page = rules("FISTF")
-    assert "source is partial" in page
+    assert "rules of 2016" in page
     assert "2 x 15 min" in page
-    assert "F40 seen Offside (replaced by S16)" in page
+    assert "F40" not in page
+    assert "replaced by S16" in rules("F40")
     assert "S17 told Ticks" in page
     assert "strict-offside" not in page
 
