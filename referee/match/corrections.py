@@ -98,6 +98,11 @@ def rejudge(history: History, umpire: Umpire) -> int:
     An overrule names "the latest call", or a number, and either may mean another call under other rules. So
     each is given again to the call that it was about.
     """
+    if umpire.state.rules.choices == history.state.rules.choices and history.replayed.differs_from is None:
+        # When an overrule was heard decides which doubts it closed, and only the entries keep that.
+        for entry in history.entries:
+            umpire.take(entry.happening, entry.heard_t)
+        return 0
     heard_ts = {id(entry.happening): entry.heard_t for entry in history.entries}
     owed: dict[RulingId, list[Verdict]] = {}
     t = history.start_t

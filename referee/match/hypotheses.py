@@ -120,7 +120,9 @@ def _passages(state: State, happenings: tuple[Happening, ...]) -> Iterator[Passa
     is_play = isinstance(happenings[-1], Play)
     if is_play and (handover := excuse_for(happenings[0].t, state, plain.calls)):
         excused = Passage.judged(state, happenings, handover)
-        yield replace(excused, likelihood=excused.likelihood * plain.likelihood * odds_of_a_lapse(state))
+        yield replace(
+            excused, likelihood=excused.likelihood * plain.likelihood * odds_of_a_lapse(state, handover)
+        )
 
 
 def _allowance(best: Sequence[Play], other: Sequence[Play]) -> float:

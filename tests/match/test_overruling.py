@@ -246,7 +246,8 @@ def test_tidying_the_table_draws_at_most_one_question():
 
 def test_a_turnover_that_the_referee_missed_is_followed_within_two_flicks():
     match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball").flick("a5", "ball")
-    assert (match.calls, match.phase) == (["F19 back home", "F13 play_on away"], "OpenPlay away")
+    assert (match.calls, match.phase) == (["F19 back home"], "OpenPlay away")
+    assert match.standing == ["F13 play_on away"]
 
 
 def test_a_new_recording_keeps_the_score_clock_and_phase_but_no_names():
@@ -332,7 +333,7 @@ def test_a_call_is_stale_once_the_ball_has_been_kicked():
 
 def test_other_team_is_obeyed_when_the_referee_has_followed_the_wrong_side():
     match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball")
-    assert (match.calls[-1], match.say("other_team").phase) == ("F13 play_on away", "OpenPlay home")
+    assert (match.standing[-1], match.say("other_team").phase) == ("F13 play_on away", "OpenPlay home")
     assert match.say("undo").phase == "OpenPlay away"
 
 

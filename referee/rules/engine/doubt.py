@@ -94,7 +94,7 @@ def question(t: float, before: State, best: Call | None, other: State, its_calls
 
 def _of_call(call: Call) -> float:
     if is_out_of_turn(call):
-        return BLUNDER if call.reason is Reason.INTERFERENCE else OUT_OF_TURN
+        return BLUNDER if call.reason in (Reason.INTERFERENCE, Reason.DELIBERATE) else OUT_OF_TURN
     if call.reason is Reason.MISSED:
         return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM else FAULT
     return FAULT if call.kind.has(Trait.PUNISHMENT) else 1.0

@@ -122,7 +122,7 @@ class Ruler:
         """How wide of the ball a flicked figure went, placed where its straight path comes nearest."""
         ball = self.layout.get(BALL) or before.get(BALL) or NOWHERE
         stood, stands = before.get(piece), self.layout.get(piece)
-        nearest = _nearest_on_path((stood or stands or ball).at, (stands or stood or ball).at, ball.at)
+        nearest = nearest_on_path((stood or stands or ball).at, (stands or stood or ball).at, ball.at)
         reach_mm = ball.reach_mm(math.atan2(nearest.y - ball.at.y, nearest.x - ball.at.x))
         start, end = (on_the_way(ball.at, nearest, reach_mm + mm) for mm in (0.0, nearest_mm.value))
         between, path = (Landmark.BALL, Landmark.FIGURE_PASSING), Miss(piece, stood.at) if stood else None
@@ -171,6 +171,12 @@ def on_the_way(start: Point, target: Point, length_mm: float) -> Point:
     return Point(start.x + step.real, start.y + step.imag)
 
 
+def nearest_on_path(start: Point, end: Point, to: Point) -> Point:
+    bearing = math.atan2(end.y - start.y, end.x - start.x)
+    along_mm = (to.x - start.x) * math.cos(bearing) + (to.y - start.y) * math.sin(bearing)
+    return on_the_way(start, end, min(max(along_mm, 0.0), math.dist(start, end)))
+
+
 def _landmark(piece: Piece) -> Landmark:
     return Landmark.BALL if piece == BALL else Landmark.FIGURE
 
@@ -193,9 +199,3 @@ def _nearest_on_rim(ball: Position, to: Point) -> Point:
     angles = (math.tau * n / RIM_POINTS for n in range(RIM_POINTS))
     rim = (turn * complex(outline.long_mm * math.cos(a), outline.short_mm * math.sin(a)) for a in angles)
     return min((Point(ball.at.x + z.real, ball.at.y + z.imag) for z in rim), key=lambda at: math.dist(at, to))
-
-
-def _nearest_on_path(start: Point, end: Point, to: Point) -> Point:
-    bearing = math.atan2(end.y - start.y, end.x - start.x)
-    along_mm = (to.x - start.x) * math.cos(bearing) + (to.y - start.y) * math.sin(bearing)
-    return on_the_way(start, end, min(max(along_mm, 0.0), math.dist(start, end)))

@@ -15,7 +15,14 @@ ODDS_IF_GUESSED = 5.0
 """The same when the last play was partly hidden. Wrong guesses are commoner than such offences."""
 
 _OFFENCES = frozenset(
-    {Reason.INTERFERENCE, Reason.EXTRA_BLOCK, Reason.FLICK_LIMIT, Reason.PLAYED_TWICE, Reason.OFFSIDE}
+    {
+        Reason.INTERFERENCE,
+        Reason.DELIBERATE,
+        Reason.EXTRA_BLOCK,
+        Reason.FLICK_LIMIT,
+        Reason.PLAYED_TWICE,
+        Reason.OFFSIDE,
+    }
 )
 
 
@@ -30,7 +37,7 @@ class Handover:
 def excuse_for(t: float, before: State, calls: Sequence[Call]) -> Handover | None:
     """The handover that might make lawful what drew these calls, if they rest on earlier play."""
     at_rest = not any(flick.role is Role.PLAY for flick in before.flicks)
-    if not (before.is_wary and at_rest and isinstance(before.phase, OpenPlay | Holding | Loose | Carrying)):
+    if not (at_rest and isinstance(before.phase, OpenPlay | Holding | Loose | Carrying)):
         return None
     for call in calls:
         if call.team and call.reason in _OFFENCES and call.kind is not CallKind.PLAY_ON:
@@ -38,12 +45,16 @@ def excuse_for(t: float, before: State, calls: Sequence[Call]) -> Handover | Non
     return None
 
 
-def odds_of_a_lapse(before: State) -> float:
+def odds_of_a_lapse(before: State, excuse: Handover) -> float:
     """The odds that the camera missed something.
 
-    Players who have not put back what they were asked to may not agree with how the match stands.
+    A side that has not put back what it was asked to may not agree with how the match stands.
     """
-    was_ignored = before.ledger.to_put_back and before.ruled_against
+    was_ignored = (
+        before.ledger.to_put_back
+        and before.ruled_against is excuse.team
+        and excuse.team is not before.phase.team
+    )
     return ODDS_IF_GUESSED if before.is_guessing or was_ignored else ODDS_IF_SEEN
 
 

@@ -25,7 +25,7 @@ from referee.table.line_up import home_end_of
 KICKED_MM = 45.0
 """A ball that ends less far from the spot than this rolled as it was being set down; nobody kicked it."""
 FALSE_START_S = 45.0
-"""Players who kick off again this soon, with no score, were only practising."""
+"""Players who kick off again this soon, with no score and the ball in midfield, were only practising."""
 SCATTERED = 0.3
 """A team with this share of its figures in each half is not even roughly lined up."""
 
@@ -44,11 +44,10 @@ def before_play(state: State, flick: Flick) -> Outcome:
         return _changed_ends(_next_period(state) if _is_under_way(state) else state, flick, attacks)
     if not _is_unexpected(state):
         return state, ()
+    if _was_a_false_start(state, flick.t):
+        return replace(state, phase=kick_off(flick.team), clock=Clock(period=state.clock.period)), ()
     state, calls = unseen_scores.at_kick_off(state, flick)
-    clock = state.clock
-    if not calls and clock.opened_by and clock.played_s(flick.t) < FALSE_START_S and not state.score.total:
-        clock = Clock(period=clock.period)
-    return replace(state, phase=kick_off(flick.team), clock=clock), calls
+    return replace(state, phase=kick_off(flick.team)), calls
 
 
 def is_kick_off(state: State, flick: Flick) -> bool:
@@ -121,6 +120,12 @@ def _is_unexpected(state: State) -> bool:
         return isinstance(phase, OutOfStep)
     due_at = phase.at if isinstance(phase, Restart) else state.ball_left_at or CENTRE_SPOT
     return due_at is None or math.dist(due_at, CENTRE_SPOT) > 2 * ON_THE_SPOT_MM
+
+
+def _was_a_false_start(state: State, t: float) -> bool:
+    clock, left_at = state.clock, state.ball_left_at
+    is_early = clock.opened_by is not None and clock.played_s(t) < FALSE_START_S and not state.score.total
+    return is_early and left_at is not None and abs(left_at.x) < state.pitch.length_mm / 4
 
 
 def _started(state: State, t: float, kickers: Team) -> Outcome:

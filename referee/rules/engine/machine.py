@@ -18,7 +18,7 @@ from referee.events import (
     ViewLost,
 )
 from referee.rules.calls import Call, CallKind, Reason
-from referee.rules.engine import hindsight, strays, turns, unseen_scores
+from referee.rules.engine import hindsight, lapses, strays, turns, unseen_scores
 from referee.rules.engine.dispatch import hear, judges
 from referee.rules.engine.flick import Declaration, Flick, Role, involves
 from referee.rules.engine.handover import Handover, hand_over
@@ -50,9 +50,7 @@ def step(was: State, happening: Matter) -> Outcome:
 
     A `Doubt` is not weighed here. `match.deliberation` weighs it, and chooses the events and any `Question`.
     """
-    if isinstance(happening, Doubt):
-        return replace(was, is_wary=True), ()
-    if isinstance(happening, Ended):
+    if isinstance(happening, Doubt | Ended):
         return was, ()
     if isinstance(happening, Question):
         return _raise(was, happening)
@@ -137,7 +135,7 @@ def _follow(state: State, event: Play) -> Outcome:
 def _struck(state: State, struck: Struck) -> Outcome:
     piece, declaration = struck.piece, state.ledger.declaration
     team, stood = piece.team or state.phase.team, state.layout.get(piece)
-    state = state.seeing(struck.t, struck.before)
+    state = _after_unseen_moves(state, struck).seeing(struck.t, struck.before)
     shot = next((flick for flick in state.flicks if flick.role is Role.PLAY), None)
     if shot and (piece == BALL or (piece.keeper and team is not shot.team)):
         # A save is a deflection of the shot (F20), and a ball that seems to set off again never stopped.
@@ -163,6 +161,18 @@ def _struck(state: State, struck: Struck) -> Outcome:
         ledger=replace(state.ledger, declaration=None) if declared else state.ledger,
     )
     return turns.ball_sent(state, flick) if piece == BALL else (state, ())
+
+
+def _after_unseen_moves(state: State, struck: Struck) -> State:
+    """Allow for pieces that are not where they were left: put back under a hand, or flicked unseen."""
+    for piece in lapses.jumped(state, struck):
+        place = state.ledger.to_put_back.get(piece)
+        if place and math.dist(struck.before[piece].at, place) <= lapses.JUMPED_MM:
+            state = state.with_put_back(piece)
+        elif piece == BALL or (piece.team is state.phase.team and piece != struck.piece):
+            ledger = replace(state.ledger, placed=state.ledger.placed - ({piece} & {BALL}))
+            state = replace(state, is_guessing=True, ledger=ledger)
+    return state
 
 
 def _is_the_flick_declared(declaration: Declaration, struck: Struck) -> bool:
@@ -220,6 +230,13 @@ def _settled(state: State, rest: Settled) -> Outcome:
     state, ledger = strays.with_ball_at_rest(state, flick, rest), state.ledger
     if _is_play(state, flick):
         state = replace(state, ball_left_at=ball_spot(rest.after) or state.ball_left_at)
+    if (
+        flick.found
+        and flick.moved_ball
+        and not is_waiting(state.phase)
+        and lapses.may_have_touched(flick, rest)
+    ):
+        state = replace(state, is_guessing=True)
     counts = flick.role in (Role.OPEN, Role.JUDGED) and flick.t > ledger.since_t
     if counts and not flick.moved_ball and was_flicked(flick, rest):
         ledger = replace(ledger, moves=(*ledger.moves, flick.team))

@@ -19,10 +19,10 @@ class Strays:
     """When they began, after any lull."""
     run_t: float
     last_t: float
-    was_set_down: bool
-    """The ball had been moved by hand before the first."""
     plays: int = 0
     """In this run."""
+    was_set_down: bool = False
+    """This run began with the ball where a hand had put it."""
     is_contested: bool = False
     """Both sides have flicked in this run."""
     line_up: Side | None = None
@@ -115,6 +115,8 @@ class Holding:
     """H6: how far from him."""
     offside: Piece | None = None
     """R16: the runner who passed, and is still to be set behind the receiver."""
+    passer: Piece | None = None
+    """R17: whoever passed, runner or not, until the receiver runs."""
     receiver: Piece | None = None
     kick: PossibleKick | None = None
 

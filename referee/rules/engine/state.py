@@ -146,9 +146,6 @@ class State:
     """The side that has just lost the ball or been called back, until its opponents next play."""
     is_guessing: bool = False
     """Something was hidden or unsure since the ball was last played, so the turn or a count may be wrong."""
-    is_wary: bool = False
-    """From the first `Doubt` on, it allows for what it may have missed altogether. Matches that were stored
-    before there were doubts must keep their calls."""
     blind: bool = False
     paused: bool = False
     verdicts: Mapping[RulingId, tuple[Verdict, ...]] = field(default_factory=dict)

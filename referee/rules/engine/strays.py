@@ -58,9 +58,15 @@ def count(state: State, flick: Flick) -> Outcome:
     state = replace(state, phase=replace(dead, strays=strays), ledger=ledger)
     if flick.piece == BALL or strays.plays < (CONTESTED_PLAYS if strays.is_contested else LONE_PLAYS):
         return state, ()
-    if strays.line_up and _is_lined_up_to_start(state, strays.line_up):
+    is_a_break = kick_off.is_a_break(state)
+    may_be_warming_up = is_a_break and strays.was_set_down and strays.plays < PLAYS_IN_A_BREAK
+    if (
+        strays.line_up
+        and _is_lined_up_to_start(state, strays.line_up)
+        and not (may_be_warming_up or strays.is_denied)
+    ):
         return kick_off.went_unseen(state, flick, strays.line_up, strays.run_t)
-    if kick_off.is_a_break(state):
+    if is_a_break:
         return _in_a_break(state, flick, strays)
     state, calls = unseen_scores.at_playing_on(state, flick, strays.was_set_down)
     return replace(state, phase=OutOfStep(flick.team)), calls
@@ -92,7 +98,7 @@ def with_ball_at_rest(state: State, flick: Flick, rest: Settled) -> State:
 def _with(strays: Strays | None, state: State, flick: Flick) -> Strays:
     ball_at = flick.ball.at if flick.ball else None
     if strays is None:
-        strays = Strays(flick.t, flick.t, flick.t, was_set_down=BALL in state.ledger.placed)
+        strays = Strays(flick.t, flick.t, flick.t)
     elif flick.t - strays.last_t > LULL_S:
         strays = replace(strays, since_t=flick.t, plays=0)
     elif not _goes_on_from(strays, state, flick):
@@ -101,7 +107,13 @@ def _with(strays: Strays | None, state: State, flick: Flick) -> Strays:
         # A kick-off that was hidden leaves the sides lined up, and the ball in the middle of the pitch.
         in_midfield = ball_at is not None and math.dist(ball_at, CENTRE_SPOT) < state.pitch.length_mm / 4
         line_up = kick_off.home_attacks_in_line_up(state, flick) if in_midfield else None
-        strays = replace(strays, run_t=flick.t, is_contested=False, line_up=line_up)
+        strays = replace(
+            strays,
+            run_t=flick.t,
+            is_contested=False,
+            line_up=line_up,
+            was_set_down=BALL in state.ledger.placed,
+        )
     since = (each.piece for each in state.settled if each.t >= strays.run_t)
     answered = any(piece.team is flick.team.opponents and not piece.keeper for piece in since)
     is_contested = strays.is_contested or (answered and flick.piece != BALL)

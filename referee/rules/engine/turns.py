@@ -259,16 +259,14 @@ def _is_echo(state: State, flick: Flick) -> bool:
     others = (each for each in (*state.settled, *state.flicks) if each.number != flick.number)
     together = (each for each in others if each.team is flick.team and abs(each.t - flick.t) < ONE_FLICK_S)
     real = (each for each in together if each.role is not Role.VOID and not each.piece.keeper)
-    return (
-        state.is_wary and not flick.moved_ball and any(each.moved_ball or each.t < flick.t for each in real)
-    )
+    return not flick.moved_ball and any(each.moved_ball or each.t < flick.t for each in real)
 
 
 def _was_slid_back(state: State, flick: Flick, rest: Settled) -> bool:
     """Whether a figure that is to be put back went over half of the way there, and so was not flicked."""
     place = state.ledger.to_put_back.get(flick.piece)
     stood, stands = flick.before.get(flick.piece), rest.after.get(flick.piece)
-    if not (state.is_wary and place and stood and stands) or flick.moved_ball:
+    if not (place and stood and stands) or flick.moved_ball:
         return False
     return math.dist(stands.at, place) < math.dist(stood.at, place) / 2
 

@@ -197,7 +197,8 @@ def _gather(scene: Gather, end: Finish, touched_at: Point) -> Ruling:
     scrum = replace(
         held, kind=CallKind.SCRUM, team=opponents, rule="R14", reason=Reason.KNOCK_ON, at=touched_at
     )
-    holding = Holding(flick.team, offside=passer, receiver=flick.piece)
+    passed_by = phase.release.mark if phase.from_pass and phase.release else None
+    holding = Holding(flick.team, offside=passer, passer=passed_by, receiver=flick.piece)
     if phase.or_run and end.close.value < 0 and (asked := _unless_it_was_a_run(scene, scrum, phase.or_run)):
         return asked
     return either(end.close.value >= 0, Ruling(held, holding), award(scrum, instead=Holding(opponents)))

@@ -80,7 +80,7 @@ def flicked_back(scene: Rugby, rest: Settled) -> Ruling | None:
         return Ruling(phase=found) if is_passer and went_back(scene, rest) else None
     if not isinstance(found, Holding) or found.receiver in (None, flick.piece) or flick.moved_ball:
         return None
-    is_passer = flick.piece == found.offside and not flick.declared
+    is_passer = flick.piece == found.passer and not flick.declared
     return Ruling(phase=found) if is_passer or went_back(scene, rest) else None
 
 

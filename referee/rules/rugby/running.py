@@ -73,7 +73,7 @@ def ran(scene: Run, rest: Settled) -> Ruling:
         ruler = scene.ruler(rest.t, rest.after)
         ahead = ruler.lead(ruler.edge(BALL, scene.forward), ruler.edge(flick.piece, scene.forward))
         run = replace(run, ball_lead_mm=ahead, gap_mm=end.gap)
-    return Ruling(phase=replace(run, runner=flick.piece, offside=None, receiver=None))
+    return Ruling(phase=replace(run, runner=flick.piece, offside=None, passer=None, receiver=None))
 
 
 def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:

@@ -22,7 +22,7 @@ def in_range():
 
 
 def plays(match, name):
-    return match.flick(name, "ball", ball=(match.layout[BALL].at.x + 15, 40))
+    return match.flick(name, "ball", ball=(match.layout[BALL].at.x + 15, 10))
 
 
 def blocks(match, name):
@@ -253,48 +253,45 @@ def test_a_review_that_forgets_the_past_still_corrects_it():
     assert (plays(match, "h7").standing, match.phase) == ([], "OpenPlay home")
 
 
-def wary(game=football, **details):
-    """A match in which there has been a doubt that came to nothing."""
-    return game(**details).send(Doubt(0.0, -1, 0.9, 0, ()))
-
-
 @pytest.mark.parametrize("game", [football, rugby])
 @pytest.mark.parametrize(("touch", "seen"), [("ball", False), ("ball?", True)])
 def test_no_offence_is_whistled_after_a_play_that_was_partly_hidden(game, touch, seen):
-    match = plays(wary(game).flick("h9", touch, seen=seen, ball=(80, 40), h9=(20, 10)), "a4")
+    match = plays(game().flick("h9", touch, seen=seen, ball=(80, 40), h9=(20, 10)), "a4")
     assert [call.reason for call in match.made] == [Reason.PLAYED_ON]
     assert match.state.phase.team == "away"
 
 
 def test_a_taker_may_play_again_if_the_end_of_the_restart_was_hidden():
-    match = wary(start="kick_off:home").flick("h9", "ball", seen=False, ball=(80, 40)).forget()
+    match = football(start="kick_off:home").flick("h9", "ball", seen=False, ball=(80, 40)).forget()
     assert plays(match, "h9").calls == ["F13 play_on home"]
 
 
 def test_after_a_plain_play_a_clumsy_block_is_whistled_and_stands():
-    match = plays(KEPT(wary()), "a4")
+    match = plays(KEPT(football()), "a4")
     assert match.calls == ["F19 back home"]
     assert plays(match.place(ball=(80, 40), a4=(100, 50)), "h7").standing == ["F19 back home"]
 
 
 def test_after_a_plain_play_a_fourth_touch_is_whistled_and_stands():
-    match = plays(plays(plays(KEPT(wary()), "h9"), "h9"), "h9")
+    match = plays(plays(plays(KEPT(football()), "h9"), "h9"), "h9")
     assert match.calls == ["F38 free_kick away"]
     assert plays(match.place(ball=(110, 40)), "a4").standing == ["F38 free_kick away"]
 
 
 def test_a_touch_that_was_missed_altogether_costs_one_wrong_call():
-    match = plays(blocks(plays(KEPT(wary()), "a4"), "h7"), "a5")
+    match = plays(blocks(plays(KEPT(football()), "a4"), "h7"), "a5")
     assert (match.calls, match.standing) == (["F19 back home"], ["F13 play_on away"])
 
 
 def test_a_figure_that_is_slid_back_to_its_place_has_not_blocked_again():
-    match = KEPT(wary()).flick("a4", "ball", a4=(0, 150), ball=(0, 0)).flick("a4", nearest_mm=30, a4=(95, 52))
+    match = (
+        KEPT(football()).flick("a4", "ball", a4=(0, 150), ball=(0, 0)).flick("a4", nearest_mm=30, a4=(95, 52))
+    )
     assert (match.calls, set(match.places)) == (["F19 back home"], {"ball"})
 
 
 def test_no_count_is_whistled_on_top_of_a_call_that_the_players_ignored():
-    match = plays(plays(KEPT(wary()), "h9"), "h9").flick("a4", "h9")
+    match = plays(plays(KEPT(football()), "h9"), "h9").flick("a4", "h9")
     assert "F38 free_kick away" not in plays(match, "h9").calls
 
 
@@ -311,23 +308,22 @@ def test_a_hand_is_likelier_than_a_flick_where_a_passer_is_set_beside_the_ball()
     assert (match.calls, match.phase) == ([], "Holding home")
 
 
-def test_a_match_with_no_doubt_in_it_is_judged_as_it_was_when_it_was_stored():
-    assert plays(football().flick("h9", "ball", seen=False), "a4").calls == ["F19 back home"]
-
-
 def test_two_figures_of_one_side_that_set_off_together_are_one_flick():
-    match = wary().strike("h10").strike("h9", pause_s=0.05).touch("ball").settle(ball=(80, 40))
+    match = football().strike("h10").strike("h9", pause_s=0.05).touch("ball").settle(ball=(80, 40))
     assert (match.settle("h10", nearest_mm=60).calls, match.phase) == ([], "OpenPlay home")
 
 
 def test_two_blocks_that_set_off_together_are_not_one_too_many():
-    match = KEPT(wary()).strike("a4").strike("a5", pause_s=0.05).settle("a4", nearest_mm=90, a4=(200, 90))
+    match = KEPT(football()).strike("a4").strike("a5", pause_s=0.05).settle("a4", nearest_mm=90, a4=(200, 90))
     assert match.settle(nearest_mm=90, a5=(250, -100)).calls == []
 
 
 def test_a_figure_is_not_the_taker_of_a_restart_that_may_have_been_taken_unseen():
     match = (
-        wary(start="kick_off:home").flick("ball", ball=(20, 0)).flick("h9", "ball", ball=(80, 40)).forget()
+        football(start="kick_off:home")
+        .flick("ball", ball=(20, 0))
+        .flick("h9", "ball", ball=(80, 40))
+        .forget()
     )
     assert plays(match, "h9").calls == ["F13 play_on home"]
 
@@ -338,16 +334,16 @@ def test_a_round_ball_is_likelier_to_have_been_played_than_to_have_set_off_by_it
 
 
 def test_a_rugby_ball_that_is_flicked_backwards_was_passed_though_no_hand_was_seen_to_say_so():
-    match = wary(rugby, h9=(30, 0)).flick("h9", "ball", ball=(-70, 60), h9=(10, 0))
+    match = rugby(h9=(30, 0)).flick("h9", "ball", ball=(-70, 60), h9=(10, 0))
     assert match.calls == ["R12 loose_ball home"]
     assert match.flick("h10", "ball", ball=(-60, 55), h10=(-85, 70)).calls[-1] == "R7 possession home"
 
 
 @pytest.mark.parametrize(("seen", "calls"), [(True, ["F18 back home"]), (False, [])])
 def test_a_second_block_is_whistled_only_if_no_play_can_have_been_hidden_before_it(seen, calls):
-    assert blocks(KEPT(wary()), "a4").flick("a5", nearest_mm=90, seen=seen, a5=(250, -100)).calls == calls
+    assert blocks(KEPT(football()), "a4").flick("a5", nearest_mm=90, seen=seen, a5=(250, -100)).calls == calls
 
 
 def test_positioning_flicks_at_a_free_kick_that_the_players_gave_are_not_misses():
-    match = KEPT(wary()).place(ball=(60, 20)).place(a4=(85, 25))
+    match = KEPT(football()).place(ball=(60, 20)).place(a4=(85, 25))
     assert blocks(blocks(match, "a5"), "h7").calls == []

@@ -79,7 +79,8 @@ def test_a_side_that_plays_on_after_losing_the_ball_has_it():
 
 def test_so_does_one_that_plays_on_after_being_called_back():
     match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball").flick("a5", "ball")
-    assert (match.calls, match.phase) == (["F19 back home", "F13 play_on away"], "OpenPlay away")
+    assert (match.calls, match.phase) == (["F19 back home"], "OpenPlay away")
+    assert match.standing == ["F13 play_on away"]
 
 
 def test_a_runner_who_carries_on_after_a_miss_is_not_held_to_two_inches():

@@ -148,7 +148,7 @@ def test_f19_a_block_may_hit_a_team_mate_but_not_an_attacker():
 
 
 def test_f19_putting_back_does_not_reset_the_count():
-    match = dribble(football(), 3).flick("a4", "ball").flick("h9", "ball")
+    match = dribble(football(), 3).flick("a4", "ball").place(ball=(0, 0), a4=(100, 50)).flick("h9", "ball")
     assert match.calls == ["F19 back home", "F38 free_kick away"]
 
 
