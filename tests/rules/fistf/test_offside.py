@@ -168,7 +168,7 @@ def test_s17_ticks_are_renewed_by_a_rebound_off_the_keeper_or_winning_a_flick_in
 
 
 def test_s17_a_tick_while_the_ball_rolls_is_a_free_flick():
-    match = fistf().strike("h9").touch("ball").say("onside", "home").strike("h7", 0.2)
+    match = fistf().strike("h9").touch("ball").say("onside", "home").strike("h7", 0.5)
     assert match.settle("h9", ball=(50, 0)).settle("h7", nearest_mm=60).calls == ["S17 free_kick away"]
 
 

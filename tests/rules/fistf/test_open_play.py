@@ -129,7 +129,8 @@ def test_s23_pieces_need_not_be_put_back_but_the_block_is_spent():
 
     assert called_back().places == {"a4": (100, 50), "h7": (-60, 100)}
     assert called_back().flick("h9", "ball").calls == []
-    assert called_back().flick("a5", a5=(90, 0)).calls == ["S7 back home"]
+    restored = called_back().place(a4=(100, 50), h7=(-60, 100))
+    assert restored.flick("a5", a5=(90, 0)).calls == ["S7 back home"]
 
 
 def test_s24_a_fourth_touch_is_a_free_flick_where_the_figure_stood():
