@@ -195,7 +195,11 @@ def _crossed(state: State, crossing: Crossing) -> Outcome:
     flick = state.flick(crossing.flick) or unseen
     if flick.role in (Role.VOID, Role.CALLED_BACK):
         return state, ()
-    state = replace(state, ball_left_at=crossing.ball.at) if _is_play(state, flick) else state
+    state = (
+        state.with_ball_left((flick.t + crossing.t) / 2, crossing.ball.at)
+        if _is_play(state, flick)
+        else state
+    )
     return hear(state, flick, judges(state).crossing, crossing)
 
 
@@ -229,7 +233,7 @@ def _settled(state: State, rest: Settled) -> Outcome:
     flick = state.flick(rest.flick) or flick
     state, ledger = strays.with_ball_at_rest(state, flick, rest), state.ledger
     if _is_play(state, flick):
-        state = replace(state, ball_left_at=ball_spot(rest.after) or state.ball_left_at)
+        state = state.with_ball_left((flick.t + rest.t) / 2, ball_spot(rest.after) or state.ball_left_at)
     if (
         flick.found
         and flick.moved_ball
@@ -255,7 +259,7 @@ def _placed(state: State, placed: Placed) -> Outcome:
     state = (_share_ball(state, None) if piece == BALL else state).seeing(placed.t, placed.after)
     if piece == BALL and not is_waiting(state.phase) and _lies_at_an_end(state):
         # It was not carried there: it has turned up after a flick that was hidden.
-        state = replace(state, ball_left_at=ball_spot(placed.after))
+        state = state.with_ball_left(placed.t, ball_spot(placed.after))
     if piece in state.ledger.to_put_back:
         return state.with_put_back(piece), ()
     state, calls = hear(state, hand, judges(state).placed, placed)
@@ -299,7 +303,7 @@ def _view_lost(state: State, lost: ViewLost) -> Outcome:
 def _view_back(state: State, back: ViewBack) -> Outcome:
     state = (_out_of_step(state) if back.ball_moved else state).seeing(back.t, back.layout)
     if back.ball_moved:
-        state = replace(state, ball_left_at=ball_spot(back.layout) if _lies_at_an_end(state) else None)
+        state = state.with_ball_left(back.t, ball_spot(back.layout) if _lies_at_an_end(state) else None)
     return replace(state, blind=False), (state.notice(back.t, CallKind.CAN_SEE),) * state.blind
 
 

@@ -136,6 +136,8 @@ class State:
     layout_t: float = 0.0
     ball_left_at: Point | None = CENTRE_SPOT
     """Where play last left the ball, before any hand fetched it. None if that was not seen."""
+    ball_left_t: float = 0.0
+    """A moment in that play, to which a score that went unseen is dated."""
     flicks: tuple[Flick, ...] = ()
     """Those under way, oldest first."""
     settled: tuple[Flick, ...] = ()
@@ -180,6 +182,9 @@ class State:
 
     def with_flicks_void(self) -> State:
         return replace(self, flicks=tuple(replace(flick, role=Role.VOID) for flick in self.flicks))
+
+    def with_ball_left(self, t: float, at: Point | None) -> State:
+        return replace(self, ball_left_t=t, ball_left_at=at)
 
     def with_put_back(self, piece: Piece) -> State:
         """With a piece put back as asked, which shows that the players agree how the match stands."""

@@ -7,7 +7,7 @@ import math
 from dataclasses import replace
 
 from referee.events import AtPosts
-from referee.rules.calls import Call, CallKind, Reason
+from referee.rules.calls import Call, CallKind, Evidence, Reason
 from referee.rules.engine.dispatch import hear
 from referee.rules.engine.flick import Flick, Role
 from referee.rules.engine.phases import CENTRE_SPOT, Interval, Kicking, Restart, awaits
@@ -27,7 +27,7 @@ def at_kick_off(state: State, kick: Flick) -> Outcome:
     left_at = state.ball_left_at
     if state.ledger.score_raised or (left_at and math.dist(left_at, CENTRE_SPOT) < MIDFIELD_MM):
         return state, ()
-    call = _implied_by_kick_off(state, kick)
+    call = _back_dated(state, _implied_by_kick_off(state, kick))
     assert call.team is not None
     end = state.scene(kick).end_attacked_by(call.team)
     if awaits(state.phase, CallKind.CONVERSION) or _was_overruled(state, kick):
@@ -63,7 +63,7 @@ def at_posts(state: State, kick: Flick, posts: AtPosts) -> Outcome:
         return state, ()
     if left_at is None or end * (pitch.goal_lines[end].middle_mm - left_at.x) < AT_THE_LINE_MM:
         restart = Restart(team, CallKind.CONVERSION, left_at)
-        call = scene.call(CallKind.TRY, team, "R32", Reason.UNSEEN_TRY, left_at)
+        call = _back_dated(state, scene.call(CallKind.TRY, team, "R32", Reason.UNSEEN_TRY, left_at))
     elif holds(all_of(posts.inside_mm, posts.above_mm)):
         restart = Restart(team, CallKind.PENALTY, kick.ball.at if kick.ball else None)
         call = scene.call(CallKind.PENALTY, team, "R43", None, restart.at)
@@ -76,11 +76,19 @@ def at_posts(state: State, kick: Flick, posts: AtPosts) -> Outcome:
     return state.with_flick(replace(kick, role=Role.PLAY, team=team, takes=restart, found=restart)), calls
 
 
+def _back_dated(state: State, call: Call) -> Call:
+    """The call at the time of the play that it is about, which its picture and its clip should show."""
+    t, last = state.ball_left_t, state.scene_at(call.t).last_play
+    return replace(call, t=t, evidence=Evidence(t, last.before if last else {}))
+
+
 def _was_overruled(state: State, kick: Flick) -> bool:
     """Whether the players have themselves settled what came of the last play."""
     last = state.scene(kick).last_play
     said = (ruling for ruling, verdicts in state.verdicts.items() if verdicts)
-    return last is not None and any(last.t <= ruling.t < kick.t for ruling in said)
+    return last is not None and any(
+        last.t <= ruling.t < kick.t and ruling.t != state.ball_left_t for ruling in said
+    )
 
 
 def _is_unawarded_place_kick(state: State, kick: Flick, end: Side) -> bool:
