@@ -4,7 +4,18 @@ from dataclasses import replace
 
 from referee.events import Doubt, Play, Settled, Struck, Tick
 from referee.match.hypotheses import Hypothesis, continued, normalised
-from referee.rules import Call, Ended, Happening, Matter, Reopened, RulingId, State, Trait, is_ruling
+from referee.rules import (
+    Call,
+    CallKind,
+    Ended,
+    Happening,
+    Matter,
+    Reopened,
+    RulingId,
+    State,
+    Trait,
+    is_ruling,
+)
 from referee.rules.engine.doubt import (
     SURE_IN_HINDSIGHT,
     WORTH_ASKING,
@@ -93,7 +104,7 @@ class Deliberation:
     def _hold_back(self) -> None:
         self.held = set()
         for place, passage in enumerate(self._leader.passages):
-            for call in filter(is_ruling, passage.calls):
+            for call in (each for each in passage.calls if is_ruling(each) or each.kind is CallKind.PLAY_ON):
                 if self._probability(call, place) >= self._needed_for(call, place):
                     self._made.add(call.ruling_id)
                 elif call.ruling_id not in self._made:

@@ -66,7 +66,8 @@ def is_out_of_turn(call: Call) -> bool:
 
 def needed_for(call: Call) -> float:
     """The probability at which the call is sure. A ball that has gone out stops play whoever is given it."""
-    return SURE_OF_TURN if call.kind.has(Trait.TURN) or call.reason in _BALL_OUT else SURE_OF_WHISTLE
+    is_the_turn = call.kind.has(Trait.TURN) or call.reason is Reason.PLAYED_ON
+    return SURE_OF_TURN if is_the_turn or call.reason in _BALL_OUT else SURE_OF_WHISTLE
 
 
 def stops_play(call: Call) -> bool:

@@ -11,6 +11,8 @@ from referee.table import Team
 
 ODDS_IF_SEEN = 0.02
 """That the camera missed something when all seemed plain. The whistle goes, and is withdrawn if ignored."""
+ODDS_IF_NEAR = 2.0
+"""The same when the last play went where it could have touched a figure. Nothing is said until they show."""
 ODDS_IF_GUESSED = 5.0
 """The same when the last play was partly hidden. Wrong guesses are commoner than such offences."""
 
@@ -55,7 +57,9 @@ def odds_of_a_lapse(before: State, excuse: Handover) -> float:
         and before.ruled_against is excuse.team
         and excuse.team is not before.phase.team
     )
-    return ODDS_IF_GUESSED if before.is_guessing or was_ignored else ODDS_IF_SEEN
+    if before.is_guessing or was_ignored:
+        return ODDS_IF_GUESSED
+    return ODDS_IF_NEAR if before.may_have_lapsed else ODDS_IF_SEEN
 
 
 def hand_over(state: State, handover: Handover) -> Outcome:
@@ -64,6 +68,10 @@ def hand_over(state: State, handover: Handover) -> Outcome:
     phase: Phase | None = state.rules.follows(scene, CallKind.POSSESSION, team, scene.ball_at)
     if isinstance(was, Loose):
         phase = Loose(team, from_pass=was.from_pass and team is was.team, sent_by=was.sent_by)
-    ledger = state.ledger if team is was.team else state.ledger.turned_over(t, team)
+    ledger = (
+        state.ledger
+        if team is was.team
+        else replace(state.ledger.turned_over(t, team), placed=state.ledger.placed)
+    )
     state = replace(state, phase=phase or was, ledger=ledger, turnover=None, ruled_against=None)
     return state, (state.notice(t, CallKind.PLAY_ON, team, state.rules.possession_rule, Reason.PLAYED_ON),)

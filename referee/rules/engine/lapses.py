@@ -1,17 +1,20 @@
-"""Lapses: signs that the camera missed something, after which no offence against the turn is whistled.
+"""Lapses: signs that the camera missed something.
 
-A touch or a whole flick can be lost without raising a doubt. The pieces usually show that it may have been.
+A touch, a crossing or a whole flick can be lost without raising a doubt. The pieces usually show it.
 """
 
 import cmath
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
-from referee.events import Settled, Struck
-from referee.rules.engine.findings import nearest_on_path
+from referee.events import Crossing, Settled, Struck
+from referee.rules.engine.findings import nearest_on_path, on_the_way
 from referee.rules.engine.flick import Flick, involves
+from referee.rules.engine.judging import off_pitch
+from referee.rules.engine.rulings import holds, surely_holds
 from referee.rules.engine.state import State
-from referee.table import BALL, Layout, Measured, Piece, Point
+from referee.table import BALL, Axis, Layout, Measured, Piece, Pitch, Point, Side
 
 JUMPED_MM = 15.0
 """A piece that is found this far from where it last stood was moved. It is most of a base."""
@@ -39,12 +42,36 @@ def may_have_touched(play: Flick, rest: Settled) -> bool:
     return any(
         math.dist(nearest_on_path(start, end, figure.at), figure.at)
         < figure.outline.mean_radius_mm + reach_mm
-        for start, end, reach_mm in _legs(play, rest)
-        for figure in standing.values()
+        for mover, start, end, reach_mm in _legs(play, rest)
+        for piece, figure in standing.items()
+        if piece.team is not mover.team
     )
 
 
-def _legs(play: Flick, rest: Settled) -> Iterator[tuple[Point, Point, float]]:
+def unseen_crossing(pitch: Pitch, play: Flick, rest: Settled) -> Crossing | None:
+    """The crossing that a ball must have made to stop off the pitch. It is unsure, so that it is asked."""
+    ball, end = play.ball, rest.after.get(BALL)
+    if (
+        ball is None
+        or end is None
+        or holds(off_pitch(pitch, ball))
+        or not surely_holds(off_pitch(pitch, end))
+    ):
+        return None
+    start = play.ball_touches[-1].at if play.ball_touches else ball.at
+    exits = []
+    for axis, lines in ((Axis.X, pitch.end_lines), (Axis.Y, pitch.touchlines)):
+        side = Side.of(end.at[axis])
+        if holds(over := lines[side].cleared_by(end, side)):
+            exits.append(
+                (over.value / max(abs(end.at[axis] - start[axis]), over.value), axis, side, over.value)
+            )
+    share_back, axis, side, over_mm = max(exits, key=lambda each: each[0])
+    at = on_the_way(end.at, start, share_back * math.dist(start, end.at))
+    return Crossing(rest.t, rest.flick, axis, side, replace(end, at=at), Measured(over_mm, over_mm))
+
+
+def _legs(play: Flick, rest: Settled) -> Iterator[tuple[Piece, Point, Point, float]]:
     """The straight paths of the ball and its striker, each with how near it a touch needs a base to be."""
     for piece in {BALL, play.piece} & play.before.keys() & rest.after.keys():
         start, end = play.before[piece], rest.after[piece]
@@ -52,11 +79,11 @@ def _legs(play: Flick, rest: Settled) -> Iterator[tuple[Point, Point, float]]:
         turns = [each.layout.get(piece, start).at for each in touches]
         reach_mm = start.outline.long_mm / 2 + GRAZED_MM
         for leg in zip((start.at, *turns), (*turns, end.at), strict=True):
-            yield *leg, reach_mm
+            yield piece, *leg, reach_mm
         if piece == BALL and turns and _has_turned(turns[-1], end.at, sent := play.ball_touches[-1].sent_rad):
             # It did not go straight, so look along the line on which it was sent.
             far = cmath.rect(SENT_MM, sent.value)
-            yield turns[-1], Point(turns[-1].x + far.real, turns[-1].y + far.imag), reach_mm
+            yield piece, turns[-1], Point(turns[-1].x + far.real, turns[-1].y + far.imag), reach_mm
 
 
 def _has_turned(start: Point, end: Point, sent_rad: Measured) -> bool:

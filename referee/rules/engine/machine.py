@@ -29,7 +29,7 @@ from referee.rules.engine.player_inputs import apply_input
 from referee.rules.engine.rulings import ball_spot, holds, surely_holds
 from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.shoot_out import is_shoot_out
-from referee.rules.engine.state import Outcome, Question, State
+from referee.rules.engine.state import NO_FLICK, Outcome, Question, State
 from referee.rules.inputs import Ended, Happening, Input, Reopened
 from referee.table import BALL, RugbyPitch
 
@@ -171,7 +171,7 @@ def _after_unseen_moves(state: State, struck: Struck) -> State:
             state = state.with_put_back(piece)
         elif piece == BALL or (piece.team is state.phase.team and piece != struck.piece):
             ledger = replace(state.ledger, placed=state.ledger.placed - ({piece} & {BALL}))
-            state = replace(state, is_guessing=True, ledger=ledger)
+            state = replace(state, is_guessing=True, flicked_last=None, ledger=ledger)
     return state
 
 
@@ -193,6 +193,7 @@ def _crossed(state: State, crossing: Crossing) -> Outcome:
     # A live ball that goes out is out, even if nobody saw what sent it.
     unseen = Flick(number=crossing.flick, t=crossing.t, piece=BALL, team=state.phase.team, before={})
     flick = state.flick(crossing.flick) or unseen
+    state = replace(state, crossed_in=crossing.flick)
     if flick.role in (Role.VOID, Role.CALLED_BACK):
         return state, ()
     state = (
@@ -229,8 +230,13 @@ def _settled(state: State, rest: Settled) -> Outcome:
     flick = state.flick(rest.flick)
     if flick is None:
         return state, ()
-    state, calls = turns.settled(state, flick, rest)
-    flick = state.flick(rest.flick) or flick
+    is_unreported = flick.role is Role.PLAY and state.crossed_in != flick.number
+    crossing = lapses.unseen_crossing(state.pitch, flick, rest) if is_unreported else None
+    state, out = _crossed(state, crossing) if crossing else (state, ())
+    state, calls = turns.settled(state, state.flick(rest.flick) or flick, rest)
+    flick, calls = state.flick(rest.flick) or flick, out + calls
+    if flick.in_turn and flick.found is None and not flick.touches and _was_only_brushed(state, flick, rest):
+        state = replace(state, flicked_last=flick.team.opponents)
     state, ledger = strays.with_ball_at_rest(state, flick, rest), state.ledger
     if _is_play(state, flick):
         state = state.with_ball_left((flick.t + rest.t) / 2, ball_spot(rest.after) or state.ball_left_at)
@@ -240,7 +246,7 @@ def _settled(state: State, rest: Settled) -> Outcome:
         and not is_waiting(state.phase)
         and lapses.may_have_touched(flick, rest)
     ):
-        state = replace(state, is_guessing=True)
+        state = replace(state, may_have_lapsed=True)
     counts = flick.role in (Role.OPEN, Role.JUDGED) and flick.t > ledger.since_t
     if counts and not flick.moved_ball and was_flicked(flick, rest):
         ledger = replace(ledger, moves=(*ledger.moves, flick.team))
@@ -248,6 +254,14 @@ def _settled(state: State, rest: Settled) -> Outcome:
         flick = replace(flick, role=Role.JUDGED)
     settled = (*state.settled, flick)[-FLICKS_REMEMBERED:]
     return replace(_without_flick(state, rest.flick), ledger=ledger, settled=settled), calls
+
+
+def _was_only_brushed(state: State, flick: Flick, rest: Settled) -> bool:
+    """Whether the latest figure to move went too little a way to have used up its side's block."""
+    is_latest = flick.piece.team is not None and all(
+        each.t <= flick.t for each in (*state.flicks, *state.settled)
+    )
+    return is_latest and flick.piece in rest.after and not flick.piece.keeper and not was_flicked(flick, rest)
 
 
 def _without_flick(state: State, number: int) -> State:
@@ -316,6 +330,7 @@ def _reopened(state: State) -> State:
         layout={},
         flicks=(),
         settled=(),
+        crossed_in=NO_FLICK,
         flicked_last=None,
         # Whatever was played while nothing watched, the side that plays on is not blocking.
         ruled_against=state.phase.team.opponents,

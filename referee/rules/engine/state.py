@@ -148,6 +148,10 @@ class State:
     """The side that has just lost the ball or been called back, until its opponents next play."""
     is_guessing: bool = False
     """Something was hidden or unsure since the ball was last played, so the turn or a count may be wrong."""
+    may_have_lapsed: bool = False
+    """Nothing was, but the last play went where it could have touched a figure."""
+    crossed_in: int = NO_FLICK
+    """The last flick whose ball was seen to reach a boundary."""
     blind: bool = False
     paused: bool = False
     verdicts: Mapping[RulingId, tuple[Verdict, ...]] = field(default_factory=dict)
@@ -188,7 +192,13 @@ class State:
 
     def with_put_back(self, piece: Piece) -> State:
         """With a piece put back as asked, which shows that the players agree how the match stands."""
-        return replace(self, ledger=self.ledger.put_back(piece), ruled_against=None, is_guessing=False)
+        return replace(
+            self,
+            ledger=self.ledger.put_back(piece),
+            ruled_against=None,
+            is_guessing=False,
+            may_have_lapsed=False,
+        )
 
     def stand_in(self, t: float, team: Team | None = None, piece: Piece = BALL) -> Flick:
         """What a judge is given in place of a flick, when a hand or an input is to be judged."""

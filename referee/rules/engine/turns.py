@@ -49,7 +49,7 @@ def touched(state: State, touch: Touch) -> Outcome:
 def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
     """Judge a flick that has come to rest, after any earlier flick that it has overtaken."""
     calls: tuple[Call, ...] = ()
-    if flick.role is Role.OPEN and was_aimed(rest):
+    if flick.role is Role.OPEN and (was_aimed(rest) or _with_unseen_strike(flick, rest).strike):
         state, calls = _as_a_gather(state, flick)
     if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick, rest):
         state, overtaken = _overtake(state, flick, rest.t, rest.after)
@@ -89,7 +89,11 @@ def take_up(state: State, flick: Flick) -> Outcome:
     state = replace(state.with_flick(flick), phase=opening.phase, ruled_against=None, ledger=ledger)
     # Whatever moved the ball unseen may have been a play, which would upset any count.
     earlier = [each for each in state.settled if each.moved_ball]
-    return replace(state, is_guessing=bool(earlier) and earlier[-1].piece == BALL), calls
+    return replace(
+        state,
+        is_guessing=bool(earlier) and earlier[-1].piece == BALL and not earlier[-1].takes,
+        may_have_lapsed=False,
+    ), calls
 
 
 def ball_sent(state: State, flick: Flick) -> Outcome:

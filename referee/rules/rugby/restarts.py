@@ -24,7 +24,14 @@ from referee.rules.engine.rulings import holds
 from referee.rules.engine.shared_judges import too_many
 from referee.rules.inputs import InputKind
 from referee.rules.rugby import declaring, line_out, scrum
-from referee.rules.rugby.measures import Rugby, Stoppage, kick_off_after_score, played_from_in_goal
+from referee.rules.rugby.measures import (
+    KICKED_RESTARTS,
+    Rugby,
+    Stoppage,
+    kick_off_after_score,
+    played_from_in_goal,
+)
+from referee.rules.rugby.running import KICKED_CLEAR_MM
 from referee.table import BALL, Point, Side
 
 
@@ -43,7 +50,7 @@ def opening(scene: Rugby) -> Opening | None:
             return None
         case Carrying() if not flick.moved_ball:
             return Opening(phase)
-        case Loose() if flick.team is phase.team and not flick.declared:
+        case Loose() if flick.team is phase.team and not (flick.declared or declaring.was_set_to_pass(scene)):
             return Opening(phase)
         case Loose() if any(played_from_in_goal(scene, end) for end in Side):
             return Opening(replace(phase, team=flick.team, from_pass=False))
@@ -132,6 +139,8 @@ def _restart(scene: Rugby, restart: Restart) -> Opening | None:
         return Opening(_with_ball(scene, Holding(flick.team)), restart)
     if restart.kind is CallKind.LINE_OUT:
         return _line_out(scene, restart)
+    if _was_kicked_unseen(scene, restart):
+        return Opening(Loose(flick.team, or_run=Holding(flick.team)))
     return Opening(_with_ball(scene, Holding(flick.team)))
 
 
@@ -145,6 +154,15 @@ def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
     if team is restart.team:
         return Opening(SetPiece(team, restart), restart)
     return Opening(_with_ball(scene, Holding(team)))
+
+
+def _was_kicked_unseen(scene: Rugby, restart: Restart) -> bool:
+    """Whether the other side goes for a ball that lies well upfield of a kick that was set out."""
+    flick, ball = scene.flick, scene.flick.ball
+    if restart.kind not in KICKED_RESTARTS or flick.team is restart.team or not (ball and restart.at):
+        return False
+    gain_mm = scene.forward * (restart.at.x - ball.at.x)
+    return bool(scene.ledger.placed) and gain_mm > KICKED_CLEAR_MM and not declaring.was_set_to_pass(scene)
 
 
 def _is_retaken(scene: Rugby, scrum_given: Restart, kick: Restart) -> bool:
