@@ -35,8 +35,6 @@ class Clause:
     """The rule sets that have it, if not all of its game's."""
     replaces: Sequence[str] = ()
     """The boxed game's clauses on the same matter."""
-    changes: Sequence[str] = ()
-    """The clauses that still hold, except where this one differs."""
 
     @property
     def remarks(self) -> list[tuple[str, str]]:

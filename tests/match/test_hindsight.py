@@ -18,7 +18,9 @@ RUGBIES = ("rugby-union", "rugby-sevens", "rugby-league")
 
 
 def correct(match: Match, kind: str, brief: str) -> Match:
-    """The first call that stands and begins so, at the time that the recording ended."""
+    """The first call that stands and begins so, in these rules' numbers, when the recording ended."""
+    rule, space, rest = brief.partition(" ")
+    brief = match.state.rules.cite(rule) + space + rest
     place = next(place for place, call in enumerate(match.standing) if call.startswith(brief))
     return say_of(match, kind, match.umpire.log.standing[place].number)
 
@@ -220,7 +222,9 @@ def with_a_score(seed: int) -> Match:
     match = Players(seed, disobedience=0, loss=0, meddling=0)
     while not periods.is_over(match.state):
         match.take_a_turn()
-    return match if match.state.score.total else with_a_score(seed + len(RULE_SETS))
+    # Cancelling a golden goal takes the whistle with it.
+    will_do = match.state.score.total and not periods.won_by_golden_goal(match.state)
+    return match if will_do else with_a_score(seed + len(RULE_SETS))
 
 
 @pytest.mark.parametrize("seed", range(len(RULE_SETS)))

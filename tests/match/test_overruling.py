@@ -263,7 +263,7 @@ def test_a_new_recording_keeps_the_score_clock_and_phase_but_no_names():
 
 
 def test_a_question_stays_open_through_the_rest_of_its_flick():
-    match = football(rules="fistf", ak=(548, 0)).flick("h9", "ball", "ball>ak")
+    match = football(rules="fistf", ak=(548, 0), ball=(400, 0)).flick("h9", "ball", "ball>ak")
     assert match.calls == ["S18 play_on home?", "S4 possession away"]
     assert match.umpire.log.question.call.rule == "S18"
     assert match.flick("a4").umpire.log.question is None

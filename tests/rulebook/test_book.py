@@ -60,7 +60,7 @@ def test_every_clause_that_the_code_cites_exists():
 def test_everything_that_the_book_names_exists():
     for clause in CLAUSES.values():
         cited = CITED.findall(f"{clause.rule} {clause.reading} {clause.note}")
-        assert {*cited, *clause.replaces, *clause.changes} <= set(CLAUSES), clause.id
+        assert {*cited, *clause.replaces} <= set(CLAUSES), clause.id
         assert set(clause.names) <= {*InputKind, *OPTIONS, *SETTINGS}, clause.id
         assert set(clause.only) <= set(RULE_SETS), clause.id
 

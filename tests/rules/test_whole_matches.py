@@ -75,7 +75,7 @@ def test_fistf_with_a_foul_a_card_and_a_golden_goal():
     kick_off(goal(kick_off(match, "away", -1).flick("a4"), "home"), "away").tick(900)
     goal(kick_off(match, "home").tick(400), "home")
     assert (match.state.score, match.prompt) == (Score(2, 1), "Full time: won by red, 2-1")
-    assert match.calls[-1] == "F4 full_time home"
+    assert match.calls[-1] == "S1 full_time home"
 
 
 def test_rugby_union():

@@ -142,7 +142,8 @@ def _in_play(state: State) -> Situation:
         case Restart():
             return Situation(LightMode.RESTART, phase.team, *shared_judges.to_position(state.scene_at(0.0)))
         case OpenPlay():
-            return Situation(mode, phase.team, phase.dribble.touches if phase.dribble else 0)
+            dribble = phase.dribble if state.rules.shows_touches else None
+            return Situation(mode, phase.team, dribble.touches if dribble else 0)
         case _:
             return Situation(mode, phase.team, tackles)
 

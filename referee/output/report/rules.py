@@ -86,6 +86,6 @@ def _changes(clause: Clause, rules: RuleSet) -> tuple[str, ...]:
     others = [
         f"{other.id}, {other.title}: {other.rule}"
         for other in clauses_of(rules.name)
-        if clause.id in (*other.changes, *other.replaces)
+        if clause.id in other.replaces
     ]
     return (*options, *settings, *others)

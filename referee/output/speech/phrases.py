@@ -99,7 +99,7 @@ NOTICES = {
     Notice.CAMERA_LOST: "I have lost the camera.",
     Notice.CAMERA_BACK: "The camera is back.",
     Notice.READY: "Ready when you are.",
-    Notice.DISK_FULL: "The disk is full, so I have stopped recording.",
+    Notice.DISK_FULL: "The disk is full, so I am not recording.",
     Notice.MATCH_RESUMED: "The match is back where you left it.",
     Notice.TEST: "This is the referee. The sound is working.",
 }

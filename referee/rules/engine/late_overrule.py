@@ -6,6 +6,7 @@ from referee.rules.calls import Call, CallKind, Trait
 from referee.rules.engine.doubt import SCORE_IN_DOUBT
 from referee.rules.engine.flick import Flick, Role
 from referee.rules.engine.machine import Matter, step
+from referee.rules.engine.periods import won_by_golden_goal
 from referee.rules.engine.phases import OutOfStep, Restart
 from referee.rules.engine.state import State
 from referee.table import BALL
@@ -28,7 +29,7 @@ def _play_follows(state: State, call_t: float, since: Sequence[Matter]) -> bool 
         state, calls = step(state, happening)
         if isinstance(state.phase, OutOfStep) or any(call.reason in SCORE_IN_DOUBT for call in calls):
             in_step = False
-        if any(_ends_period(call) for call in calls):
+        if any(_ends_period(state, call) for call in calls):
             return in_step
         for flick in (*state.settled, *state.flicks):
             if flick.t > call_t and _plays_the_ball(flick):
@@ -36,9 +37,10 @@ def _play_follows(state: State, call_t: float, since: Sequence[Matter]) -> bool 
     return None
 
 
-def _ends_period(call: Call) -> bool:
+def _ends_period(state: State, call: Call) -> bool:
     """Whether it ends a period for good. A golden goal's whistle (F4) falls with the goal."""
-    return (call.kind.has(Trait.ENDS_PERIOD) or call.kind is CallKind.SHOOT_OUT) and call.rule != "F4"
+    is_whistle = call.kind.has(Trait.ENDS_PERIOD) or call.kind is CallKind.SHOOT_OUT
+    return is_whistle and not won_by_golden_goal(state)
 
 
 def _plays_the_ball(flick: Flick) -> bool:

@@ -17,7 +17,7 @@ _COMPLETED = kinds_with(Trait.COMPLETED)
 def next_period(state: State) -> Period | None:
     """What would follow if this period ended now."""
     timing, following = state.rules.timing, state.clock.period + 1
-    if state.is_ended or state.shots or following >= len(timing.periods) or _won_by_golden_goal(state):
+    if state.is_ended or state.shots or following >= len(timing.periods) or won_by_golden_goal(state):
         return None
     needs_a_draw = following == len(timing.halves)
     return None if needs_a_draw and not _wants_winner(state) else timing.periods[following]
@@ -33,6 +33,12 @@ def is_over(state: State) -> bool:
 
 def winner(state: State) -> Team | None:
     return state.score.leader or shoot_out.winner(state.shots)
+
+
+def won_by_golden_goal(state: State) -> bool:
+    timing = state.rules.timing
+    first_goal_wins = timing.is_sudden_death or state.tie_break is TieBreak.GOLDEN_GOAL
+    return state.clock.period >= len(timing.halves) and first_goal_wins and not state.seems_level
 
 
 def cut_short(state: State) -> Phase | None:
@@ -60,7 +66,7 @@ def keep_time(state: State, t: float) -> Outcome:
         return state, ()
     if not state.clock.running and not _awaits_opening_kick(state):
         state = _started(state, t)
-    return end_period(state, t) if _won_by_golden_goal(state) or _is_time_up(state, t) else (state, ())
+    return end_period(state, t) if won_by_golden_goal(state) or _is_time_up(state, t) else (state, ())
 
 
 def end_period(state: State, t: float, agreed: bool = False) -> Outcome:
@@ -94,9 +100,7 @@ def at_next_shot(state: State, first: Team) -> State:
 
 def whistle(state: State, t: float) -> Call:
     """The call that ends a period, by how the match now stands."""
-    rule = (
-        state.rules.cite("F5") if state.shots else "F4" if _won_by_golden_goal(state) else state.period.rule
-    )
+    rule = state.rules.cite("F5" if state.shots else "F4" if won_by_golden_goal(state) else state.period.rule)
     if is_over(state):
         return state.notice(t, CallKind.FULL_TIME, winner(state), rule)
     reason = Reason.HALF_TIME if state.clock.period == 0 else None
@@ -110,12 +114,6 @@ def _begin_shoot_out(state: State, t: float) -> Outcome:
 
 def _wants_winner(state: State) -> bool:
     return state.tie_break is not TieBreak.NONE and state.seems_level and not state.is_ended
-
-
-def _won_by_golden_goal(state: State) -> bool:
-    timing = state.rules.timing
-    first_goal_wins = timing.is_sudden_death or state.tie_break is TieBreak.GOLDEN_GOAL
-    return state.clock.period >= len(timing.halves) and first_goal_wins and not state.seems_level
 
 
 def _awaits_opening_kick(state: State) -> bool:

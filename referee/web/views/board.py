@@ -139,7 +139,7 @@ class BoardView:
             "game": match.table.game,
             "rules": state.rules.name,
             **standing_view(match),
-            **_phase(state.phase),
+            **_phase(state.phase, state.rules.shows_touches),
             "home_attacks": int(state.home_attacks),
             "blind": state.blind,
             "can_carry_on": cut_short(state) is not None,
@@ -226,8 +226,8 @@ def _overrules_on_show(match: MatchBoard) -> View:
     return offered
 
 
-def _phase(phase: Phase) -> View:
-    dribble = phase.dribble if isinstance(phase, OpenPlay) else None
+def _phase(phase: Phase, shows_touches: bool) -> View:
+    dribble = phase.dribble if shows_touches and isinstance(phase, OpenPlay) else None
     return {
         "restart": phase.kind if isinstance(phase, Restart) else None,
         "flicks": {"used": dribble.touches, "of": TOUCHES_RUNNING} if dribble else None,

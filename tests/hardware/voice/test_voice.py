@@ -145,7 +145,7 @@ def test_a_notice_that_is_interrupted_is_said_again(table):
     table.voice.notice(Notice.DISK_FULL)
     table.hear(1)
     heard = table.call("corner").hear(7)
-    assert in_order(heard, "Corner to", "The disk is full, so I have stopped recording.")
+    assert in_order(heard, "Corner to", "The disk is full, so I am not recording.")
 
 
 def test_a_camera_that_is_back_is_no_longer_said_to_be_lost(table):

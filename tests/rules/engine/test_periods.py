@@ -224,7 +224,7 @@ def test_s1_halves_are_fifteen_minutes_and_extra_time_one_period_of_ten():
     assert until(first_half(rules="fistf"), 899).calls == []
     match = kick_off(drawn("extra-time", rules="fistf"), "home").forget()
     assert until(match, 599).calls == []
-    assert match.tick(1).calls == ["F5 shoot_out away"]
+    assert match.tick(1).calls == ["S48 shoot_out away"]
 
 
 def test_s1_shots_alternate():

@@ -35,6 +35,13 @@ def test_s1_extra_time_is_sudden_death_however_it_is_asked_for(options, said):
     assert goal(match, "home").prompt == "Full time: won by red, 1-0"
 
 
+def test_s1_the_whistle_falls_with_a_winning_goal_that_is_cancelled():
+    match = goal(kick_off(drawn("extra-time"), "home"), "home")
+    assert match.standing[-2:] == ["S30 goal home", "S1 full_time home"]
+    match.say("play_on", call=match.umpire.log.standing[-2].number)
+    assert (match.state.score, match.phase) == (Score(), "OpenPlay home")
+
+
 def test_s1_a_goal_in_normal_time_ends_nothing():
     assert goal(first_half("extra-time"), "home").phase == "kick_off away"
 
@@ -80,9 +87,7 @@ def test_no_call_cites_the_boxed_game(seed):
     players = Players(seed, doubt=0.05).say("extra_time")
     for _ in range(150):
         players.take_a_turn()
-    calls = [decision.call for decision in players.decisions]
-    # `late_overrule` knows the whistle after a golden goal by its clause.
-    cited = {call.rule for call in calls if (call.kind, call.rule) != ("full_time", "F4")} - {None}
+    cited = {decision.call.rule for decision in players.decisions} - {None}
     assert len(cited) > 3
     assert [rule for rule in cited if not rule.startswith("S")] == []
 

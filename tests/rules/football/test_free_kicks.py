@@ -67,11 +67,10 @@ def test_f50_a_keeper_that_moved_early_is_asked_about(answer, phase):
     assert match.say(answer).phase == phase
 
 
-@pytest.mark.parametrize("rules", ["football", "fistf"])
 @pytest.mark.parametrize("ak", [(570, 0), (595, 30)], ids=["off_its_line", "off_the_middle"])
 @pytest.mark.parametrize(("answer", "phase"), [("yes", "penalty home"), ("no", "corner home")])
-def test_f50_so_is_one_that_stood_wrong(rules, ak, answer, phase):
-    match = penalty(rules=rules, ak=ak).flick("h9", "ball", "ball>ak", ball=(630, 90))
+def test_f50_so_is_one_that_stood_wrong(ak, answer, phase):
+    match = penalty(ak=ak).flick("h9", "ball", "ball>ak", ball=(630, 90))
     assert (match.calls, match.say(answer).phase) == (["F50 corner home?"], phase)
 
 

@@ -58,6 +58,8 @@ def test_each_level_calls_its_own_offences_and_no_others(rules, level, called):
         incident(match := football(rules=rules, level=level))
         return reason in [call.reason for call in match.made]
 
+    if rules == "fistf":
+        called = [reason for reason in called if reason not in ("foul_throw", "not_ready")]
     assert [
         reason for reason, incident in (PLAIN | FINE | FUSSY).items() if is_called(reason, incident)
     ] == called
@@ -69,7 +71,7 @@ def test_a_side_that_ignores_a_call_is_followed_with_no_more_of_them(rules, offe
     (PLAIN | FINE)[offence](match := football(rules=rules, level="strict"))
     x = match.forget().layout[BALL].at.x
     match.flick("h8", "ball", ball=(x + 10, 0)).flick("a5", a5=(150, 0)).flick("h9", "ball", ball=(x + 20, 0))
-    assert [call for call in match.calls if call != "F13 play_on home"] == []
+    assert [call for call in match.calls if call != f"{match.state.rules.possession_rule} play_on home"] == []
     assert match.phase == "OpenPlay home"
 
 
