@@ -107,6 +107,12 @@ class History:
         self.edition = sum(isinstance(entry.happening, Input) for entry in entries), *self.names.values()
         """Changes with whatever the players change, and not as a live record merely grows."""
 
+    @cached_property
+    def counted(self) -> list[Listed]:
+        """The calls that stand, less any score that was taken away again."""
+        annulled = self.scoresheet.annulled
+        return [each for each in self.calls if each.stands and each.number not in annulled]
+
     def replay(self) -> Replay:
         """A fresh replay, whose umpire the caller may go on with."""
         return Replay(begin(self.rules, self.table.pitch, self.heading.start), self.entries)

@@ -114,6 +114,17 @@ class Scoresheet:
         """Who won or, in an unfinished match, who is ahead."""
         return self.score.leader or shoot_out.winner(self.shots)
 
+    @property
+    def annulled(self) -> set[int]:
+        """The scores that stand as calls, but whose points an appeal, a retake or later play took away."""
+        numbers, last = set(), None
+        for decision in self.standing:
+            is_set = decision.call.reason in (Reason.CORRECTED, Reason.RED_CARD)
+            if last and not is_set and decision.swing + last.worth == Score():
+                numbers.add(last.number)
+            last = decision if decision.call.points else last
+        return numbers
+
     def first(self, decision: Decision) -> Decision:
         """The first call that was made on the same incident."""
         return self._firsts[decision.call.ruling_id]

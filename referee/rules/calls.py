@@ -111,6 +111,8 @@ class CallKind(StrEnum):
     """Any period has ended, and another is to come."""
     FULL_TIME = "full_time", Group.TIME, "full time; won by {team}", _TIME_UP
     ADDED_TIME = "added_time", Group.TIME, "thirty seconds are added", Trait(0)
+    NO_PLAY = "no_play", Group.TIME, "this does not count", Trait.LIVE
+    """F8: the ball is being played before a kick-off, or after a whistle."""
     CHANGE_OF_ENDS = "change_of_ends", Group.TIME, "the sides have changed ends", _SHOWN
     CARD = "card", Group.OFFENCE, "card for {team}", Trait(0)
     ADVICE = "advice", Group.NOTE, "take care, {team}", Trait.NOTICE

@@ -29,7 +29,7 @@ def kept(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "usual"))
     folder = tmp_path / "home" / "matches"
     stored(folder / OLD, 1, ("Rovers", "United"), (3, 1))
-    stored(folder / NEW, 2, ("united", "Rovers"), (2, 2), happenings=40)
+    stored(folder / NEW, 2, ("united", "Rovers"), (2, 2), happenings=160)
     return folder
 
 

@@ -146,3 +146,11 @@ def test_one_call_cannot_be_overruled_for_ever():
     assert match.words == "That does not apply now."
     with pytest.raises(InputError, match="changed too often"):
         correction(history, Input(0, InputKind.PLAY_ON, call=history.scoresheet.standing[0].number))
+
+
+def test_a_goal_that_a_goal_kick_took_away_is_not_counted_or_listed_among_the_scores():
+    match = (
+        goal(under_way(), "home").place(ball=(540, 120), a4=(570, 120)).flick("a4", "ball", ball=(400, 100))
+    )
+    assert [each.call.kind for each in history_of(match).counted] == ["under_way", "goal_kick"]
+    assert [each.call.kind for each in history_of(match.say("no")).counted][:2] == ["under_way", "goal"]

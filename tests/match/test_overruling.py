@@ -332,7 +332,7 @@ def test_a_call_is_stale_once_the_ball_has_been_kicked():
 
 
 def test_other_team_is_obeyed_when_the_referee_has_followed_the_wrong_side():
-    match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball")
+    match = football().flick("h9", "ball").flick("a4", "ball").flick("a4", "ball").flick("a5", "ball")
     assert (match.standing[-1], match.say("other_team").phase) == ("F13 play_on away", "OpenPlay home")
     assert match.say("undo").phase == "OpenPlay away"
 

@@ -79,7 +79,10 @@ def test_garbled_events_give_well_formed_calls_and_a_score_that_adds_up(name, se
     state = begin(rules, football_pitch() if rules.game == "football" else rugby_pitch())
     score, kinds = Score(), set()
     for happening in Garbler(seed).stream(400):
-        state, calls = step(state, happening)
+        scored, (state, calls) = state.ledger.scored, step(state, happening)
+        if scored and state.score[scored[0]] < score[scored[0]]:
+            assert any(not call.sure for call in calls), "a score is taken away only with a question"
+            score = score.plus(scored[0], -scored[1])
         for call in calls:
             kinds.add(call.kind)
             assert ("?" in in_words(call, NAMES)) is not call.sure

@@ -32,6 +32,9 @@ def added_up(players: Players) -> Score | None:
         for said, _ in players.heard
     ):
         return None
+    if any(decision.swing != Score() for decision in players.umpire.log.standing):
+        assert any(call.reason in (Reason.NO_GOAL, Reason.NOT_GROUNDED) or call.amends for call in calls)
+        return None
     return Score(*(sum(call.points or 0 for call in calls if call.team is team) for team in Team))
 
 

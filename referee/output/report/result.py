@@ -52,7 +52,7 @@ def tally(score: Score) -> str:
 
 def _side(history: History, team: Team) -> TeamResult:
     name, kit, state = history.names[team], history.table.kits[team], history.state
-    scores = [each for each in history.calls if each.stands and each.call.points and each.call.team is team]
+    scores = [each for each in history.counted if each.call.points and each.call.team is team]
     return TeamResult(
         name=capitalised(name) if name == kit.colour_name else name,
         colour="#{:02x}{:02x}{:02x}".format(*kit.rgb),

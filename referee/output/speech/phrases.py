@@ -91,6 +91,7 @@ def award_of(term: str) -> str:
 STATEMENTS = {
     CallKind.KICK_MISSED: Say.NO_SCORE,
     CallKind.ADDED_TIME: "Thirty seconds added.",
+    CallKind.NO_PLAY: "This does not count.",
     CallKind.CHANGE_OF_ENDS: "Ends changed.",
     CallKind.CANNOT_SEE: Say.CANNOT_SEE,
     CallKind.CAN_SEE: Say.CAN_SEE,

@@ -94,6 +94,7 @@ _AGAINST = {
     (CallKind.SCRUM, Reason.KNOCK_ON): Count.KNOCK_ONS,
     (CallKind.SCRUM, Reason.FORWARD_PASS): Count.FORWARD_PASSES,
     (CallKind.BACK, Reason.INTERFERENCE): Count.ILLEGAL_BLOCKS,
+    (CallKind.BACK, Reason.DELIBERATE): Count.ILLEGAL_BLOCKS,
     (CallKind.BACK, Reason.EXTRA_BLOCK): Count.ILLEGAL_BLOCKS,
 }
 

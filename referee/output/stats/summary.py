@@ -86,7 +86,7 @@ def statistics(history: History) -> Statistics:
         followed.follow(step)
     turns = followed.finished()
     plays = [turn for turn in turns if turn.is_play and not turn.is_put_back]
-    standing = [each.call for each in history.calls if each.stands]
+    standing = [each.call for each in history.counted]
     counts = Counter(count_flicks(turns)) + Counter(count_calls(standing))
     if isinstance(pitch, FootballPitch):
         counts.update(count_football(plays, pitch))

@@ -7,7 +7,7 @@ from referee.rules.engine import shoot_out
 from referee.rules.engine.clock import Period, TieBreak
 from referee.rules.engine.phases import Interval, OutOfStep, Phase, Restart, at_rest, awaits
 from referee.rules.engine.state import Outcome, State
-from referee.table import BALL, FootballPitch, Side, Team
+from referee.table import BALL, FootballPitch, RugbyPitch, Side, Team
 
 LONGEST_FLICK_S = 10.0
 """Nothing rolls for this long, so the whistle does not wait for a flick whose end was never seen."""
@@ -145,4 +145,12 @@ def _is_time_up(state: State, t: float) -> bool:
 def _can_end_in(state: State, phase: Phase) -> bool:
     if isinstance(phase, Restart):
         return phase.kind not in _COMPLETED
-    return not state.rules.timing.plays_to_stoppage
+    if not state.rules.timing.plays_to_stoppage:
+        return True
+    # Players who have picked the ball up have stopped, unless it lay where they may be converting a try.
+    left_at, pitch = state.ball_left_at, state.pitch
+    if not (isinstance(phase, OutOfStep) and left_at and isinstance(pitch, RugbyPitch)):
+        return False
+    return (
+        abs(left_at.x) < abs(pitch.goal_lines[Side.of(left_at.x)].middle_mm) and BALL in state.ledger.placed
+    )

@@ -13,7 +13,7 @@ from referee.rules.engine import kick_off, periods, unseen_scores
 from referee.rules.engine.dispatch import hear
 from referee.rules.engine.flick import Flick, Role
 from referee.rules.engine.phases import CENTRE_SPOT, Interval, Kicking, OutOfStep, Restart, Strays
-from referee.rules.engine.rulings import Ruling, ask, ball_spot
+from referee.rules.engine.rulings import Ruling, ball_spot
 from referee.rules.engine.shared_judges import CARRIED_MM, is_tried_again
 from referee.rules.engine.state import Outcome, State
 from referee.table import BALL, Side
@@ -145,13 +145,10 @@ def _in_a_break(state: State, flick: Flick, strays: Strays) -> Outcome:
         return state, ()
     if not strays.was_asked:
         asked = replace(strays, was_asked=True)
-        call = state.scene(flick).call(CallKind.POSSESSION, flick.team, rule, Reason.PLAYING)
-        waiting = replace(call, kind=CallKind.KICK_OFF, team=dead.team)
-        question = replace(
-            ask(Ruling(replace(call, reason=Reason.PLAYED_ON), OutOfStep(flick.team)), flick.team),
-            call=replace(waiting, sure=False),
-            if_no=Ruling(replace(waiting, reason=None), replace(dead, strays=replace(asked, is_denied=True))),
-        )
+        call = state.scene(flick).call(CallKind.NO_PLAY, flick.team, rule, None)
+        yes = Ruling(replace(call, kind=CallKind.POSSESSION, reason=Reason.OVERRULED), OutOfStep(flick.team))
+        no = Ruling(call, replace(dead, strays=replace(asked, is_denied=True)))
+        question = Ruling(replace(call, sure=False, reason=Reason.PLAYING), if_yes=yes, if_no=no)
         return hear(replace(state, phase=replace(dead, strays=asked)), flick, [lambda *_: question], flick)
     has_stood = isinstance(dead, Interval) and strays.since_t - dead.whistle_t > LULL_S
     if not strays.is_contested or strays.plays < PLAYS_IN_A_BREAK or (has_stood and periods.is_over(state)):

@@ -6,7 +6,7 @@ from typing import Any
 
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.judging import Scene
-from referee.rules.engine.phases import Interval, Phase, Restart
+from referee.rules.engine.phases import Interval, OutOfStep, Phase, Restart
 from referee.rules.engine.rulings import Ruling, ball_spot
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.inputs import ANSWERS, InputKind
@@ -84,6 +84,8 @@ def _amend(scene: Scene[Any, Phase], ruling: Ruling, verdict: InputKind) -> Ruli
             return ruling
         case InputKind.YES:
             return ruling.if_yes or ruling
+        case InputKind.PLAY_ON | InputKind.OTHER_TEAM if call.kind is CallKind.NO_PLAY:
+            return ruling.if_yes or Ruling(play_on, OutOfStep(scene.flick.team))
         case InputKind.NO:
             return ruling.if_no or Ruling(play_on)
         case InputKind.OTHER_TEAM if call.kind is CallKind.PLAY_ON and isinstance(

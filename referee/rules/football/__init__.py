@@ -68,13 +68,7 @@ FOOTBALL = RuleSet(
     },
     set_ups=setting_up.SET_UPS,
     follows=spots.follows,
-    offside_limits=lambda scene, near: filter(
-        None,
-        (
-            scene.pitch.shooting_lines[scene.forward].far_edge(near, scene.forward),
-            offside.second_last_defender(scene, near),
-        ),
-    ),
+    offside_limits=offside.limits,
     restated=(offside.once_a_possession,),
     unexpected=(restarts.no_goal_after_all,),
     told={

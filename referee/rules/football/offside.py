@@ -124,6 +124,12 @@ def second_last_defender(scene: Football, near: Point) -> Edge | None:
     return edges[-2] if len(edges) > 1 else None
 
 
+def limits(scene: Football, near: Point) -> list[Measured]:
+    """F41, F42: the lines that an attacker near that point must be past to stand offside."""
+    shooting_line = scene.pitch.shooting_lines[scene.forward].far_edge(near, scene.forward)
+    return [shooting_line, *filter(None, [second_last_defender(scene, near)])]
+
+
 def outfield_edges(scene: Football) -> list[Edge]:
     """How far towards its own goal line each outfield defender is."""
     ruler, defenders = scene.ruler(scene.layout_t, scene.layout), scene.figures(scene.flick.team.opponents)

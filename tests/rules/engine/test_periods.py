@@ -299,3 +299,8 @@ def test_f5_once_a_shot_is_taken_there_is_no_period_to_go_back_to(results, kind)
 def test_f5_the_first_shot_can_be_given_to_the_other_side():
     match = shoot_out()
     assert (match.phase, match.say("other_team").phase) == ("shoot_out away", "shoot_out home")
+
+
+def test_r2_players_who_pick_the_ball_up_when_time_is_up_have_stopped():
+    assert rugby_half("rugby-sevens").tick(425).place(ball=(-300, 50)).calls == ["R2 half_time away"]
+    assert rugby_half("rugby-sevens").tick(400).place(ball=(-300, 50)).calls == []

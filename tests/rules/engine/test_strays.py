@@ -10,7 +10,7 @@ from tests.rules.notation import Match, football, rugby
 SCATTERED = {
     f"{side}{n}": (x, y)
     for side, y in (("h", 250), ("a", -250))
-    for n, x in enumerate((-300, -200, 200, 300), 2)
+    for n, x in enumerate((-400, -350, 350, 400), 2)
 }
 
 
@@ -142,3 +142,9 @@ def test_f8_a_try_that_is_run_in_again_is_not_the_conversion():
     match = score_try(rugby_half("rugby-union"), "home").forget()
     match.place(ball=(450, 100), h9=(420, 100)).flick("h9", "ball", ball=(530, 100))
     assert (kick_at_goal(match, "home").calls, match.state.score) == (["R44 conversion home"], Score(7, 0))
+
+
+def test_f8_the_question_is_worded_for_the_table_and_play_on_answers_it():
+    match = rally(football("kick_off:home", **SCATTERED), 3)
+    assert match.words == "Is the match under way? Best guess: this does not count."
+    assert match.say("play_on").phase == "OpenPlay home"

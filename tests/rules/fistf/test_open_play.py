@@ -100,7 +100,7 @@ def test_s8_playing_on_after_a_tick_without_waiting_five_seconds_is_asked_about(
 
     hasty = ticked().flick("h9", "ball", pause_s=4)
     assert (hasty.calls, hasty.say("yes").phase) == (["S8 play_on home?"], "free_kick away")
-    assert ticked().flick("a4", pause_s=0.5).flick("h9", "ball", pause_s=0.5).calls == []
+    assert ticked().flick("a4", pause_s=0.5, a4=(140, 50)).flick("h9", "ball", pause_s=0.5).calls == []
     assert ticked().flick("h9", "ball", pause_s=5).calls == []
 
 

@@ -120,7 +120,7 @@ def test_f17_as_is_one_plainly_aimed_at_the_ball_after_it_had_stopped():
 
 
 def test_f17_and_only_one_flick_can_be_that_block():
-    match = football().flick("h9").flick("a5", pause_s=0.1).flick("a4", pause_s=0.1)
+    match = football().flick("h9").flick("a5", pause_s=0.1, a5=(90, -100)).flick("a4", pause_s=0.1)
     assert match.calls == ["F13 possession away", "F13 possession home"]
 
 
