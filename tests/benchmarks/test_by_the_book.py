@@ -201,3 +201,10 @@ def test_the_timeline_shows_the_players_the_spoiling_and_the_referee(capsys):
     assert main(["--timeline", "0", "--rules", "rugby-sevens", "--spoilt", "lost-flick"]) == 0
     out = capsys.readouterr().out
     assert all(words in out for words in ("kick-off: ball(0,0)", "SPOILT, lost-flick", "#1 ", "True score"))
+
+
+@pytest.mark.parametrize("rules", PLAYERS)
+def test_the_referee_never_punishes_play_by_the_book_and_recovers_from_a_lost_touch(rules):
+    marks = tally.Tally()
+    marks.add(rules, 0, "lost-tackle" if "rugby" in rules else "lost-deflection")
+    assert (marks.shortfalls(), marks.spoilt[rules]["runs"]) == ([], 1)
