@@ -121,13 +121,15 @@ class Match:
         """The same play as a new match, keeping whatever rules are not given here. No video is needed."""
         flags = replace(_flags(rules, options or (), level), are_all_options=options is not None)
         choices = chosen_rules(flags, self._history.table.game, self._history.rules.choices).choices
-        return Match(Path(out), matches.judge_again(self._repository, self.folder, choices, Path(out), force))
+        return Match(
+            _path(out), matches.judge_again(self._repository, self.folder, choices, _path(out), force)
+        )
 
     def export(self, kind: str, out: AnyPath, *, force: bool = False) -> None:
         """Writes an export, as the command does, but never over a match's own files or recordings."""
         check_not_in_play(self.folder)
         matches.write_export(
-            self._repository, self.folder, export_called(kind).name, Path(out), _Warner(), force
+            self._repository, self.folder, export_called(kind).name, _path(out), _Warner(), force
         )
 
     def _tell(self, **fields: object) -> None:
@@ -148,7 +150,7 @@ def calibrate_table(
     force: bool = False,
 ) -> None:
     """Write a table file from a photo or video of the line-up, as `referee calibrate` does."""
-    setup, out = Path(setup), Path(out)
+    setup, out = _path(setup), _path(out)
     if setup.resolve() == out.resolve():
         raise InputError(f"Writing {out} would replace the set-up picture. Choose another name.")
     if not force:
@@ -180,11 +182,11 @@ def review_video(
     """Referee a recording, or its parts in order, into the folder `out`, as `referee review` does."""
     videos = [video] if isinstance(video, str | os.PathLike) else video
     request = Request(
-        videos=tuple(map(Path, videos)),
-        out=Path(out),
-        table=Path(table),
+        videos=tuple(map(_path, videos)),
+        out=_path(out),
+        table=_path(table),
         flags=replace(_flags(rules, options, level), start=start),
-        inputs=None if inputs is None else Path(inputs),
+        inputs=None if inputs is None else _path(inputs),
         reading=ReadOptions(fps, slowed),
         names=dict(zip(Team, names or (), strict=False)),
         report=report,
@@ -195,7 +197,7 @@ def review_video(
 
 def open_match(folder: AnyPath) -> Match:
     """A review's folder, or a match in the library."""
-    path = Path(folder)
+    path = _path(folder)
     return Match(path.parent if path.name == RECORD else path)
 
 
@@ -208,10 +210,19 @@ def _warn(words: str) -> None:
     warnings.warn(words, stacklevel=2)
 
 
+def _expanded(path: AnyPath) -> str:
+    """With ~ for the user's home. Unlike `Path.expanduser`, this leaves alone a file called ~final.mp4."""
+    return os.path.expanduser(path)  # noqa: PTH111
+
+
+def _path(path: AnyPath) -> Path:
+    return Path(_expanded(path))
+
+
 def _flags(rules: AnyPath | None, options: Sequence[str], level: str | None) -> RuleFlags:
     # A string is a sequence too, but of letters.
     named = (options,) if isinstance(options, str) else tuple(options)
-    return RuleFlags(None if rules is None else os.fspath(rules), named, level)
+    return RuleFlags(None if rules is None else _expanded(rules), named, level)
 
 
 def _word(words: type[_Word], word: str, meaning: str) -> _Word:

@@ -55,8 +55,8 @@ class Measures:
 def _check(name: str, value_mm: float, limits_mm: tuple[float, float]) -> None:
     least, most = limits_mm
     if not least <= value_mm <= most:  # NaN fails too
-        hint = ", not centimetres or inches" if 0 < value_mm < least else ""
+        hint = " A number alone is in millimetres, not centimetres or inches: add cm or in for those."
         raise InputError(
-            f"The {name} cannot be {value_mm:g} mm. Give it in millimetres{hint}: "
-            f"between {least:g} and {most:g}."
+            f"The {name} cannot be {value_mm:g} mm. It must be between {least:g} and {most:g} mm."
+            f"{hint if 0 < value_mm < least else ''}"
         )

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from referee.app.matches import team_in
-from referee.cli.flags import is_a_folder, parse_time
+from referee.cli.flags import LOST_HASH, is_a_folder, parse_time
 from referee.cli.terminal import progress, say, say_json, warn
 from referee.disputes.saving import own_verdict, players_verdict, save_dispute, save_missed
 from referee.disputes.schema import LONGEST_NOTE, NOTHING, Assessment, PlayersVerdict
@@ -38,7 +38,10 @@ def run_save(
 ) -> None:
     folder = repository.find_at_rest(match)
     if (number is None) == (at is None):
-        raise InputError("Give either the number of a call, or --at TIME for something that drew no call.")
+        hint = f" {LOST_HASH}" if number is None else ""
+        raise InputError(
+            f"Give either the number of a call, or --at TIME for something that drew no call.{hint}"
+        )
     if len(note) > LONGEST_NOTE:
         raise InputError(f"--note has {len(note)} letters, and the limit is {LONGEST_NOTE}.")
     t = parse_time(at or "", "--at") if number is None else 0.0

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+import os
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,7 +16,10 @@ from typer import Argument, Option
 from referee.errors import InputError
 from referee.table import Outline
 
-_TIMES = re.compile(r"[x*\N{MULTIPLICATION SIGN}]", re.IGNORECASE)
+LOST_HASH = "A shell drops a bare # and all after it, so type 12 or '#12'."
+_PATHS = ("DIR", "FILE", "FOLDER", "MODEL", "PICTURE", "RECORD", "SETUP", "TABLE", "VIDEO", "VIDEO...")
+_NAMES_OR_PATHS = ("CAMERA", "MATCH", "NAME|FILE", "[TOPIC]")
+"""The forms, as the help shows them, in which ~ is the user's home. A shell leaves it be in --out=~/match."""
 _CLOCK = re.compile(r"(?:(?:(\d{1,2}):)?(\d{1,4}):)?(\d{1,6}(?:\.\d*)?)")
 
 
@@ -23,25 +29,59 @@ if TYPE_CHECKING:
 
 
 def argument(form: str, about: str) -> Any:
-    return Argument(metavar=form, help=about, show_default=False)
+    return Argument(metavar=form, help=about, show_default=False, parser=_parser_of(form))
 
 
 def option(form: str, about: str) -> Any:
-    return Option(metavar=form, help=about)
+    return Option(metavar=form, help=about, parser=_parser_of(form))
 
 
-def _measure(about: str, form: str = "MM") -> typer.models.OptionInfo:
+def typed_path(text: str) -> Path:
+    """Unlike `Path.expanduser`, this leaves alone a file that is called ~final.mp4."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def _parser_of(form: str) -> Callable[[str], object] | None:
+    if form in _PATHS:
+        return typed_path
+    if form in _NAMES_OR_PATHS:
+        return os.path.expanduser
+    return _parse_call if form == "CALL" else None
+
+
+def _parse_call(text: str) -> int:
+    if (number := re.fullmatch(r"#? ?(\d{1,18})", text.strip())) is None:
+        raise InputError(f"CALL must be a call's number, such as 12 or '#12', not '{text}'.")
+    return int(number[1])
+
+
+def _parse_length(flag: str, text: str) -> float:
+    from referee.calibration.lengths import parse_length
+
+    return parse_length(text, flag)
+
+
+def _measure(about: str, form: str, parser: Callable[[str], object] | None = None) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = Option(
-        help=about, metavar=form, show_default=False, rich_help_panel="Measurements", case_sensitive=False
+        help=about,
+        metavar=form,
+        parser=parser,
+        show_default=False,
+        rich_help_panel="Measurements, in millimetres or with a unit: 1220, 122cm, 48in, 4ft",
+        case_sensitive=False,
     )
     return option
 
 
+def _length(flag: str, about: str) -> typer.models.OptionInfo:
+    return _measure(about, "MM", partial(_parse_length, flag))
+
+
 GAME = _measure("The game that the pitch is marked for.", "football|rugby")
-LENGTH = _measure("Between the outer edges of the end lines; in rugby, the dead-ball lines.")
-WIDTH = _measure("Between the outer edges of the touchlines.")
-CAMERA_HEIGHT = _measure("From the lens straight down to the cloth.")
-Base = Annotated[float | None, _measure("A figure's base, across its widest part.")]
+LENGTH = _length("--length", "Between the outer edges of the end lines; in rugby, the dead-ball lines.")
+WIDTH = _length("--width", "Between the outer edges of the touchlines.")
+CAMERA_HEIGHT = _length("--camera-height", "From the lens straight down to the cloth.")
+Base = Annotated[float | None, _length("--base", "A figure's base, across its widest part.")]
 Ball = Annotated[str | None, _measure("The ball's diameter, or a rugby ball's two.", "MM|LONGxSHORT")]
 Posts = Annotated[
     str | None, _measure("The gap between the posts, and the height under the bar.", "WIDTHxBAR")
@@ -86,7 +126,9 @@ Speaker = Annotated[str | None, option("NAME", "Part of the sound device's name.
 Strip = Annotated[int, option("LEDS", "The length of a WS2812 strip, if any.")]
 Mains = Annotated[int, option("50|60", "The mains frequency, against flicker.")]
 Force = Annotated[bool, Option("--force", help="Replace whatever is at --out, even if it would be lost.")]
-TABLE = Option("--table", metavar="TABLE", help="The file that `calibrate` wrote.", show_default=False)
+TABLE = Option(
+    "--table", metavar="TABLE", parser=typed_path, help="The file that `calibrate` wrote.", show_default=False
+)
 
 
 def home_in(folder: Path | None) -> Home:
@@ -103,16 +145,22 @@ def repository_in(folder: Path | None) -> MatchRepository:
 
 
 def parse_ball(text: str) -> Outline:
-    sizes = _numbers(_TIMES.split(text))
+    from referee.calibration.lengths import parse_sizes
+
+    sizes = parse_sizes(text)
     if len(sizes) not in (1, 2):
-        raise InputError(f"--ball takes millimetres, such as 22, or 22x14 for a rugby ball, not {text!r}.")
+        raise InputError(
+            f"--ball takes a size, such as 22 or 2.2cm, or 22x14 for a rugby ball, not {text!r}."
+        )
     return Outline(sizes[0], sizes[-1])
 
 
 def parse_posts(text: str) -> tuple[float, float]:
-    sizes = _numbers(_TIMES.split(text))
+    from referee.calibration.lengths import parse_sizes
+
+    sizes = parse_sizes(text)
     if len(sizes) != 2:
-        raise InputError(f"--posts takes the width and the bar's height in mm, such as 85x60, not {text!r}.")
+        raise InputError(f"--posts takes the width and the bar's height, such as 85x60, not {text!r}.")
     return sizes[0], sizes[1]
 
 

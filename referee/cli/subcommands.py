@@ -9,13 +9,26 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from referee.cli.flags import Force, HomeFolder, Options, argument, home_in, option, parse_time, repository_in
+from referee.cli.flags import (
+    LOST_HASH,
+    Force,
+    HomeFolder,
+    Options,
+    argument,
+    home_in,
+    option,
+    parse_time,
+    repository_in,
+    typed_path,
+)
+from referee.errors import InputError
 
 matches = typer.Typer(help="List, open, correct, export, delete and restore the matches that are kept.")
 
 Match = Annotated[
     str, argument("MATCH", "A name in the library, latest, or the path of any match folder or its match.db.")
 ]
+Call = Annotated[int | None, argument("CALL", "The call's number: 12, or '#12' in quotes.")]
 TeamWord = Annotated[str, argument("TEAM", "Its name, or home or away.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, for a program.")]
 Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
@@ -76,21 +89,24 @@ def show(match: Match, home: HomeFolder = None) -> None:
 @matches.command()
 def correct(
     match: Match,
-    call: Annotated[int, argument("CALL", "The call's number.")],
+    call: Call = None,
     verdict: Annotated[
-        VerdictWord,
+        VerdictWord | None,
         Argument(
             metavar="VERDICT",
             help="yes, no, other_team, play_on or restore.",
             case_sensitive=False,
             show_default=False,
         ),
-    ],
+    ] = None,
     home: HomeFolder = None,
 ) -> None:
     """Answer an open question, overrule a call, or restore one that was overruled."""
     from referee.cli.matches import run_correct
 
+    if call is None or verdict is None:
+        hint = f" {LOST_HASH}" if call is None else ""
+        raise InputError(f"Give the call's number, and then one of {', '.join(VerdictWord)}.{hint}")
     run_correct(repository_in(home), match, call, verdict)
 
 
@@ -262,7 +278,7 @@ def empty_bin(yes: Yes = False, home: HomeFolder = None) -> None:
 @dispute.command()
 def save(
     match: Match,
-    call: Annotated[int | None, argument("CALL", "The call's number.")] = None,
+    call: Call = None,
     at: Annotated[
         str | None, option("TIME", "In place of CALL, when the referee missed something, such as 12:03.5.")
     ] = None,
@@ -276,7 +292,13 @@ def save(
     ] = None,
     note: Annotated[str, option("TEXT", "What happened, in your words.")] = "",
     out: Annotated[
-        Path, Option(metavar="FILE", help="The zip to write, or a folder for it.", show_default=False)
+        Path,
+        Option(
+            metavar="FILE",
+            parser=typed_path,
+            help="The zip to write, or a folder for it.",
+            show_default=False,
+        ),
     ] = Path(),
     force: Force = False,
     home: HomeFolder = None,

@@ -25,7 +25,7 @@ from referee.web.routes.jobs import job_routes, upload_routes
 from referee.web.routes.live import board_routes, detail_routes, playing_routes, rule_routes
 from referee.web.routes.matches import correcting_routes, keeping_routes, list_routes, report_routes
 from referee.web.routes.pairing import pairing_routes
-from referee.web.routes.setting_up import setting_up_routes
+from referee.web.routes.setting_up import length_routes, setting_up_routes
 
 STATIC = Path(__file__).parents[1] / "static"
 _PAGES = {"/": "pair.html", "/pair": "pair.html", "/matches": "library.html"}
@@ -48,6 +48,7 @@ def make_app(library: Library, pairing: Pairing) -> FastAPI:
         _page_routes(_PAGES | _LIVE_PAGES if session else _PAGES),
         pairing_routes(pairing, session),
         rule_routes(),
+        length_routes(),
         report_routes(library),
         list_routes(library),
         keeping_routes(library),

@@ -11,8 +11,9 @@ def test_two_sizes_are_joined_by_any_kind_of_cross(text):
     assert parse_posts(text) == (22, 14)
 
 
-def test_one_size_is_a_round_ball():
-    assert parse_ball("18.5") == Outline.circle(18.5)
+@pytest.mark.parametrize("text", ["18.5", "18,5", "1.85cm"])
+def test_one_size_is_a_round_ball(text):
+    assert parse_ball(text) == Outline.circle(18.5)
 
 
 def test_corners_may_have_spaces_after_their_commas():
@@ -22,7 +23,7 @@ def test_corners_may_have_spaces_after_their_commas():
 @pytest.mark.parametrize(
     ("parse", "text"),
     [
-        *((parse_ball, text) for text in ("", "big", "22x", "1x2x3", "nan", "22,5")),
+        *((parse_ball, text) for text in ("", "big", "22x", "1x2x3", "nan", "22,5,5")),
         (parse_posts, "85"),
         *((parse_corners, text) for text in ("1,2 3,4 5,6", "1 2 3 4", "1,2 3,4 5,6 7,inf")),
     ],

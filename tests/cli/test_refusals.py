@@ -74,6 +74,8 @@ def folder(tmp_path_factory):
         (f"calibrate grey.mp4 {SIZES} --out grey.mp4", "would replace the set-up picture"),
         (f"calibrate grey.mp4 {SIZES} --out .", "it is a folder"),
         (f"calibrate grey.mp4 {SIZES} --out out --length 120", "millimetres"),
+        (f"calibrate grey.mp4 {SIZES} --out out --width wide", "--width must be a length such as"),
+        ("matches correct match.db twelve yes", "CALL must be a call's number"),
         (f"calibrate grey.mp4 {SIZES} --out out --ball big", "--ball"),
         (f"calibrate grey.mp4 {SIZES} --out out --corners 1,2", "--corners"),
         ("kits grey.mp4 --table cut.table", "damaged"),

@@ -58,7 +58,7 @@ def test_calibrating_and_kicking_off(live, phones):
     press(page, "Calibrate")
     expect(page.locator("#verdict")).to_contain_text("not centimetres or inches")
 
-    type_measures(page, live.measures)
+    type_measures(page, live.measures | {"length": f"{live.measures['length'] / 10}cm".replace(".", ",")})
     with page.expect_response(re.compile("overlay=1")) as overlay:
         press(page, "Calibrate")
     assert overlay.value.ok

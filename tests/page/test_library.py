@@ -1,6 +1,7 @@
 """The library's page, and the reports that it serves."""
 
 import json
+import re
 import shutil
 import zipfile
 from contextlib import suppress
@@ -173,7 +174,7 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
 def test_a_rugby_video_is_checked_resumed_and_keeps_its_own_details_and_failure(tmp_path, phones):
     home, video = tmp_path / "home", tmp_path / "final.mp4"
     video.write_bytes(content := b"no video" * 20_000)
-    sizes = {"length": 1220, "width": 720, "camera-height": 1190}
+    sizes = {"length": "1220,5", "width": "72 cm", "camera-height": "4ft"}
     with without_a_camera(home) as rig:
         page = phones.open(rig.served.invitation().url)
         go_to(page, "Review a video")
@@ -185,11 +186,16 @@ def test_a_rugby_video_is_checked_resumed_and_keeps_its_own_details_and_failure(
         fill_in_sizes(page, sizes | {"length": 122})
         press(page, "Review it")
         expect(page.locator("#failure")).to_contain_text("not centimetres")
+        fill_in_sizes(page, sizes | {"width": "<b>wide"})
+        press(page, "Review it")
+        expect(page.locator("#failure")).to_contain_text(re.compile("“Width” must be a length .* '<b>wide'"))
         assert rig.library.repository.uploads() == []
 
         page.route("**/videos?*", lambda route: route.abort())
         fill_in_sizes(page, sizes)
-        press(page, "Review it")
+        page.get_by_text("If the video plays too fast").tap()
+        page.get_by_label("Times slower").fill("2,5")
+        page.locator("#details").evaluate("form => { form.requestSubmit(); form.requestSubmit(); }")
         expect(page.locator("#sending-words")).to_contain_text("The connection broke")
         [upload] = rig.library.repository.uploads()
         with (
@@ -211,6 +217,7 @@ def test_a_rugby_video_is_checked_resumed_and_keeps_its_own_details_and_failure(
         failure = page.locator("#work .failed").inner_text()
         assert [each.read_bytes() for each in upload.videos] == [content]
         assert upload.notes.details["fixture"]["rules"] == default_rules(Game.RUGBY)
+        assert upload.notes.details["slowed"] == 2.5
 
     with without_a_camera(home) as rig:
         page = phones.open(rig.served.invitation().url)
@@ -221,7 +228,8 @@ def test_a_rugby_video_is_checked_resumed_and_keeps_its_own_details_and_failure(
         go_to(page, "Library")
         go_to(page, "Try again")
         expect(page.get_by_label("Home team")).to_have_value("Bath")
-        expect(page.get_by_label("Length")).to_have_value("1220")
+        expect(page.get_by_label("Length")).to_have_value("1220.5")
+        expect(page.get_by_label("Camera height")).to_have_value("1219.2")
         expect(page.get_by_label("Rugby", exact=True)).to_be_checked()
         go_to(page, "Library")
         press(page, "Discard…")

@@ -20,6 +20,7 @@ let kept = null;
 let given = null;
 let readFixture = null;
 let uploadId = "";
+let isSubmitting = false;
 
 function complain(words) {
   byId("failure").hidden = !words;
@@ -78,8 +79,8 @@ export function showUpload(id) {
 
 async function review() {
   byId("failure").hidden = true;
-  const number = (name) => (box(name).value === "" ? null : Number(box(name).value));
-  const details = { tape: isOnKeptTable() ? null : tape.read(), ...readFixture() };
+  const number = (name) => (box(name).value === "" ? null : Number(box(name).value.replace(",", ".")));
+  const details = { tape: isOnKeptTable() ? null : await tape.read(), ...readFixture() };
   const wanted = { ...details, fps: number("fps"), slowed: number("slowed") };
   if (!uploadId) {
     if (chosenFiles().length === 0) throw new Refusal("Choose the video first.", 0);
@@ -97,5 +98,9 @@ async function review() {
 form.addEventListener("change", ({ target }) => book && ["table", "game"].includes(target.name) && suitTheTable());
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (readFixture && !isSending()) review().catch(complainOf);
+  if (!readFixture || isSubmitting) return;
+  isSubmitting = true;
+  review()
+    .catch(complainOf)
+    .finally(() => (isSubmitting = false));
 });

@@ -72,7 +72,9 @@ async function attempt(doing, request) {
 byId("tape").addEventListener("submit", (event) => {
   event.preventDefault();
   const corners = isMarking() ? { corners: markedCorners() } : {};
-  attempt("Finding the lines and the teams…", () => post("calibrate", { tape: tape.read(), ...corners }, { patienceMs: PATIENCE_MS }));
+  attempt("Finding the lines and the teams…", async () =>
+    post("calibrate", { tape: await tape.read(), ...corners }, { patienceMs: PATIENCE_MS }),
+  );
 });
 
 byId("new-kits").addEventListener("click", () => attempt("Learning the kits…", () => post("kits", {}, { patienceMs: PATIENCE_MS })));

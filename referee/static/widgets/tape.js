@@ -1,16 +1,20 @@
 // The fields for the tape measure's numbers.
 
-import { Refusal } from "../shared/api.js";
+import { Refusal, post } from "../shared/api.js";
+import { all } from "../shared/dom.js";
 import { changed, choice, field, fill, html } from "./elements.js";
 
-const size = (label, name, required = false) => field(label, { name, type: "number", step: "any", inputmode: "decimal", required });
+// A number's field would drop the comma of 1220,5, and its keypad has no letters for a unit.
+const AS_TYPED = { type: "text", autocapitalize: "none", autocomplete: "off", autocorrect: "off", spellcheck: "false", maxlength: 40 };
+const size = (label, name, required = false) => field(label, { name, ...AS_TYPED, required });
+const RUGBY_ONLY = ["girth", "posts", "bar"];
 const row = (...children) => html("div", { class: "row" }, children);
 const hint = (words) => html("p", { class: "quiet small" }, words);
 
 /** Fills `form`, which may be a fieldset, with empty fields. Returns how to show a tape in it, and how to read one. */
 export function tapeFields(form) {
   const box = (name) => form.elements.namedItem(name);
-  const typed = (name) => (box(name).value === "" ? null : Number(box(name).value));
+  const labelOf = (input) => input.labels[0].textContent;
   // A fieldset, unlike a form, gives only the first of the radio buttons that share a name.
   const game = () => form.querySelector('[name="game"]:checked').value;
   const postsRow = row(size("Between the posts", "posts"), size("Under the bar", "bar"));
@@ -33,29 +37,33 @@ export function tapeFields(form) {
     suitTheGame();
   }
 
-  function pair(first, second, complaint) {
-    const both = [typed(first), typed(second)];
+  function pair(both, complaint) {
     if (!both.includes(null)) return both;
     if (both.some((each) => each !== null)) throw new Refusal(complaint, 0);
     return null;
   }
 
-  function read() {
-    const rugby = game() === "rugby";
+  /** The referee reads the lengths, as it does for the command line. Those of the other game are left out. */
+  async function read() {
+    const chosen = game();
+    const rugby = chosen === "rugby";
+    const given = all('[type="text"]', form).filter((input) => input.value.trim() && (rugby || !RUGBY_ONLY.includes(input.name)));
+    const lengths = await post("lengths", Object.fromEntries(given.map((input) => [labelOf(input), input.value])));
+    const typed = (name) => lengths[labelOf(box(name))] ?? null;
     return {
-      game: game(),
+      game: chosen,
       length_mm: typed("length"),
       width_mm: typed("width"),
       camera_height_mm: typed("height"),
       base_mm: typed("base"),
-      ball_mm: pair("ball", rugby ? "girth" : "ball", "Give both of the ball’s sizes, or neither."),
-      posts_mm: rugby ? pair("posts", "bar", "Give both the posts’ width and the bar’s height, or neither.") : null,
+      ball_mm: pair(["ball", rugby ? "girth" : "ball"].map(typed), "Give both of the ball’s sizes, or neither."),
+      posts_mm: rugby ? pair(["posts", "bar"].map(typed), "Give both the posts’ width and the bar’s height, or neither.") : null,
     };
   }
 
   fill(
     form,
-    html("h2", {}, "Measure, in millimetres"),
+    html("h2", {}, "Measure"),
     html(
       "div",
       { class: "row", role: "radiogroup", "aria-label": "Game" },
@@ -63,6 +71,7 @@ export function tapeFields(form) {
       choice("Rugby", null, { name: "game", value: "rugby" }),
     ),
     row(size("Length", "length", true), size("Width", "width", true), size("Camera height", "height", true)),
+    hint("In millimetres, or with a unit: 1220, 122cm, 48in or 4ft."),
     hint("Measure the pitch between the outer edges of its outermost lines, and the height from the lens straight down to the cloth."),
     postsRow,
     html(

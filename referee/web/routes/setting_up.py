@@ -1,4 +1,4 @@
-"""Aiming the camera by its live picture, and calibrating from that."""
+"""Aiming the camera by its live picture, reading the measurements, and calibrating."""
 
 import math
 import threading
@@ -14,10 +14,12 @@ from typing import Annotated, Generic, TypeVar, cast
 import cv2
 import numpy as np
 from fastapi import APIRouter, Request, Response
+from pydantic import RootModel
 
 from referee.app.live.advice import Advice, advise
 from referee.app.live.session import Session
 from referee.app.live.setting_up import calibrate_now, change_kits_now
+from referee.calibration.lengths import parse_length
 from referee.calibration.overlay import draw_overlay
 from referee.output.pictures.canvas import table_reach_mm
 from referee.table.camera import Camera
@@ -40,6 +42,8 @@ OVERLAY_EVERY_S = ADVICE_EVERY_S = 1.0
 """These work on the whole picture, which costs several times as much."""
 
 T = TypeVar("T")
+TypedLengths = RootModel[dict[str, str]]
+"""What is in each field, by the field's label."""
 
 
 class Showing(Enum):
@@ -153,6 +157,17 @@ def _jpeg(picture: Picture) -> bytes:
         ".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, QUALITY]
     )
     return file.tobytes()
+
+
+def length_routes() -> APIRouter:
+    """Reads lengths for the pages, so that they take just what the command line does."""
+    routes = APIRouter()
+
+    @routes.post("/api/lengths")
+    async def lengths(typed: Annotated[TypedLengths, body(TypedLengths)]) -> View:
+        return {label: parse_length(text, f"“{label}”") for label, text in typed.root.items()}
+
+    return routes
 
 
 def setting_up_routes(session: Session) -> APIRouter:
