@@ -7,17 +7,24 @@ are those of the leading hypothesis, and are written again if another takes the 
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from referee.events import Doubt, Play, Struck, Tick
+from referee.events import Doubt, Play, Tick
 from referee.match.deliberation import Deliberation
+from referee.match.log_entries import (
+    Judged,
+    LogEntry,
+    keeping_its_change,
+    still_news,
+    strike_out_undone_flicks,
+    with_swings,
+)
 from referee.match.ports import Decision, points_of
+from referee.match.standing_calls import StandingCalls
 from referee.rules import (
-    NOTICES,
     Call,
     CallKind,
-    Group,
     Happening,
     Input,
     InputKind,
@@ -29,46 +36,14 @@ from referee.rules import (
     Trait,
     Verdict,
     is_overrule,
-    is_ruling,
     is_too_late,
-    step,
 )
 from referee.rules.engine.handover import excuse_for
 from referee.rules.engine.periods import whistle
 from referee.rules.engine.phases import Interval
-from referee.rules.inputs import SETS_THE_SCORE
 
 MOST_OVERRULES = 40
 """Of one call. Each judges the rest of the match again, and no argument goes to and fro so often."""
-
-_ASIDES = (Group.NOTE, Group.UNSEEN)
-"""These do not move the match on, so the call before them is still the one that the players are to act on."""
-_PASSING = (Reason.PAUSED, Reason.RESUMED, Reason.NOT_ALLOWED, Reason.NOTHING_TO_CHANGE)
-
-
-@dataclass(slots=True, eq=False)
-class _Entry:
-    happening: Matter
-    before: State | None = None
-    """Kept only where the match may have to be judged again from."""
-    decisions: list[Decision] = field(default_factory=list)
-    undone: bool = False
-    was_refused: bool = False
-    """It is an input that did not apply when it was given, so it must never come into force later."""
-    held: Set[RulingId] = frozenset()
-    """Its calls that are being held back."""
-    swing: Score = field(default_factory=Score)
-    """As `Decision.swing`. It goes with the entry's first call."""
-    set_by: Score | None = None
-    """If the players set the score here, how much they changed it by."""
-
-    def outcome(self, before: State) -> tuple[State, tuple[Call, ...]]:
-        if self.undone:
-            return before, ()
-        return (before, (self.decisions[0].call,)) if self.was_refused else step(before, self.happening)
-
-
-_Judged = list[tuple[_Entry, tuple[Call, ...]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +71,7 @@ class EventLog:
 
     def __init__(self, state: State) -> None:
         self.state = self._opening = state
-        self._entries: list[_Entry] = []
+        self._entries: list[LogEntry] = []
         self._undoable: list[_Undoable] = []
         self._asked: set[RulingId] = set()
         """The rulings that were put as questions, whether or not they have been settled since."""
@@ -124,28 +99,16 @@ class EventLog:
     @property
     def question(self) -> Decision | None:
         """The latest question, unless it has been answered or a later flick has been ruled on."""
-        rulings = (decision for _, decision in self._rulings())
-        latest = next(rulings, None)
-        if latest is None or not latest.call.sure:
-            return latest
-        earlier = next(rulings, None)
-        return earlier if earlier and not earlier.call.sure and latest.call.t <= earlier.call.t else None
+        return self._calls.question
 
     @property
     def on_show(self) -> Decision | None:
-        """The call that the players are looking at, which is the one that an overrule with no number means.
-
-        A pause or a refused input does not displace it, and a whistle goes once it has been taken back.
-        """
-        shown = next((each for _, each in self._backwards() if not _is_passing(each.call)), None)
-        is_stale = (
-            shown and shown.call.kind.has(Trait.ENDS_PERIOD) and not isinstance(self.state.phase, Interval)
-        )
-        return None if is_stale else shown
+        """The call that the players are looking at."""
+        return self._calls.on_show
 
     def latest(self, count: int) -> list[Decision]:
         """The last few calls that stand, in the order of play."""
-        return [decision for _, decision in itertools.islice(self._backwards(), count)][::-1]
+        return [decision for _, decision in itertools.islice(self._calls.backwards(), count)][::-1]
 
     def steps(self) -> Iterator[Step]:
         """The match as it now stands, from the start. Few states are kept, so it is judged once more."""
@@ -166,7 +129,7 @@ class EventLog:
         self.state, self._count = state, count
         self._doubt, self._best, self._deliberation, self._in_doubt = None, [], None, 0
         self.forget()
-        self._entries.append(_Entry(Tick(0.0), decisions=list(standing)))
+        self._entries.append(LogEntry(Tick(0.0), decisions=list(standing)))
 
     def add(self, happening: Happening, now_t: float, meant: int | None = None) -> list[Decision]:
         """Judge one more happening. Gives the calls that are new.
@@ -187,6 +150,10 @@ class EventLog:
                 made += self._enter(happening, now_t)
         return made + (self._weigh(now_t) if self._doubt and len(self._best) >= self._doubt.best else [])
 
+    @property
+    def _calls(self) -> StandingCalls:
+        return StandingCalls(self._entries, self.state, self._asked, self._ruling_ids)
+
     def _add_input(self, said: Input, now_t: float, meant: int | None) -> list[Decision]:
         made: list[Decision] = []
         if is_overrule(self.state, said):
@@ -194,7 +161,7 @@ class EventLog:
                 # The players outrank any hypothesis, and may be speaking of a call that was held back.
                 self._deliberation.close()
                 made = self._go_by(self._deliberation, self._in_doubt, now_t)
-            if meant or (reworded := self._in_other_words(said)) is None:
+            if meant or (reworded := self._calls.in_other_words(said)) is None:
                 return made + self._overrule(said, now_t, meant)
             said = reworded
         if said.kind is InputKind.MISSED_SCORE and self._has_score(said):
@@ -209,18 +176,18 @@ class EventLog:
     def _enter(self, happening: Happening, now_t: float) -> list[Decision]:
         if self._deliberation:
             return self._deliberate(self._deliberation, happening, (), now_t)
-        entry = _Entry(happening)
+        entry = LogEntry(happening)
         before, calls = self.state, self._judge(entry)
         if isinstance(happening, Play) and excuse_for(happening.t, before, calls):
             self.state = before
             return self._deliberate(Deliberation(before), happening, (), now_t)
         self._entries.append(entry)
-        entry.decisions = [self._decide(call, now_t, swing) for call, swing in _with_swings(entry, calls)]
+        entry.decisions = [self._decide(call, now_t, swing) for call, swing in with_swings(entry, calls)]
         return list(entry.decisions)
 
     def _with_true_whistle(self, made: list[Decision], now_t: float) -> list[Decision]:
         """Blows the last whistle again if the players have since changed the result. Only one stands."""
-        whistles = ((n, each) for n, each in self._backwards() if each.call.kind.has(Trait.ENDS_PERIOD))
+        whistles = ((n, each) for n, each in self._calls.backwards() if each.call.kind.has(Trait.ENDS_PERIOD))
         if not isinstance(self.state.phase, Interval) or (found := next(whistles, None)) is None:
             return made
         place, blown = found
@@ -240,7 +207,7 @@ class EventLog:
     def _has_score(self, missed: Input) -> bool:
         """Whether it has been added already. No two rulings may share a time and a kind."""
         return any(
-            each.call.ruling_id == (missed.when_s, None, missed.award) for _, each in self._backwards()
+            each.call.ruling_id == (missed.when_s, None, missed.award) for _, each in self._calls.backwards()
         )
 
     def _refusal(self, said: Input, reason: Reason, now_t: float) -> Decision:
@@ -272,7 +239,7 @@ class EventLog:
             if entry.happening is not happening or not entry.held <= deliberation.held:
                 break
             kept += 1
-        old, new = self._entries[start + kept :], [_Entry(each) for each in script[kept:]]
+        old, new = self._entries[start + kept :], [LogEntry(each) for each in script[kept:]]
         if old:
             assert old[0].before is not None
             self.state = replace(old[0].before, verdicts=self.state.verdicts)
@@ -289,7 +256,7 @@ class EventLog:
             made.append(replace(self._decide(noted, now_t), silent=True))
         return [replace(made[0], withdraws=withdrawn), *made[1:]] if made else []
 
-    def _replace(self, old: list[_Entry], new: list[_Entry]) -> None:
+    def _replace(self, old: list[LogEntry], new: list[LogEntry]) -> None:
         """Put `new` in place of the last entries. The players' inputs are in both, but may have moved."""
         start = len(self._entries) - len(old)
         self._entries[start:] = new
@@ -299,7 +266,7 @@ class EventLog:
                 place = places[id(old[undoable.place - start].happening)]
                 self._undoable[n] = _Undoable(place, place + 1)
 
-    def _judge(self, entry: _Entry) -> tuple[Call, ...]:
+    def _judge(self, entry: LogEntry) -> tuple[Call, ...]:
         before = self.state
         self.state, calls = entry.outcome(before)
         entry.swing = self.state.score - sum(map(points_of, calls), before.score)
@@ -314,32 +281,8 @@ class EventLog:
             self._asked.add(call.ruling_id)
         return Decision(call, now_t, self._count, swing=swing or Score())
 
-    def _backwards(self) -> Iterator[tuple[int, Decision]]:
-        """The calls that stand, latest first, each with the place of its entry."""
-        for place in reversed(range(len(self._entries))):
-            for decision in reversed(self._entries[place].decisions):
-                yield place, decision
-
-    def _rulings(self) -> Iterator[tuple[int, Decision]]:
-        """The calls that can be overruled, latest first."""
-        return (
-            (n, each) for n, each in self._backwards() if is_ruling(each.call) and self._entries[n].before
-        )
-
-    def _in_other_words(self, said: Input) -> Input | None:
-        """The input that "other team" comes to after a call that only names the side to play."""
-        last = next((each for _, each in self._backwards() if each.call.kind not in NOTICES), None)
-        if said.kind is not InputKind.OTHER_TEAM or last is None or said.call not in (None, last.number):
-            return None
-        if is_ruling(last.call) or (
-            isinstance(self.state.phase, Interval) if said.call else last is not self.on_show
-        ):
-            return None
-        kind = InputKind.TOSS if last.call.kind is CallKind.SHOOT_OUT else InputKind.HAS_BALL
-        return Input(said.t, kind, self.state.phase.team.opponents)
-
     def _overrule(self, said: Input, now_t: float, meant: int | None) -> list[Decision]:
-        place, ruling = self._meant_by(replace(said, call=said.call or meant)) or (-1, None)
+        place, ruling = self._calls.meant_by(replace(said, call=said.call or meant)) or (-1, None)
         verdicts = dict(self.state.verdicts)
         steps_back = said.kind is InputKind.UNDO and said.call is None
         if steps_back and self._undoable and place < self._undoable[-1].entries_before:
@@ -363,7 +306,7 @@ class EventLog:
         else:
             return [self._refusal(said, Reason.NOTHING_TO_CHANGE, now_t)]
         if steps_back:
-            _strike_out_undone_flicks(self._entries[place + 1 :])
+            strike_out_undone_flicks(self._entries[place + 1 :])
         return self._judge_again(place, verdicts, said, now_t)
 
     def _verdict(self, said: Input, place: int, ruling_id: RulingId) -> Verdict:
@@ -380,47 +323,21 @@ class EventLog:
             Verdict(said.kind, said.t) if is_too_late(as_called, corrected, ruling_id.t, since) else verdict
         )
 
-    def _meant_by(self, said: Input) -> tuple[int, Decision] | None:
-        """The ruling meant. With no number, only undo reaches an earlier period, or past what is settled."""
-        if said.kind is InputKind.RESTORE:
-            first = self._ruling_ids.get(said.call or 0)
-            return next((found for found in self._rulings() if first and found[1].call.amends == first), None)
-        if said.call is not None or said.kind in (InputKind.OTHER_TEAM, InputKind.PLAY_ON):
-            number = said.call or (shown.number if (shown := self.on_show) else None)
-            return next((found for found in self._rulings() if found[1].number == number), None)
-        if said.kind is InputKind.UNDO:
-            return next((found for found in self._rulings() if not self._is_undone(found[1].call)), None)
-        question = self.question
-        for place, decision in self._backwards():
-            call = decision.call
-            if call.kind is CallKind.UNDER_WAY:
-                return None
-            if not is_ruling(call) or self._entries[place].before is None:
-                continue
-            if decision is question if question else call.ruling_id in self._asked:
-                return place, decision
-            if call.reason is Reason.AWARDED:
-                return None
-        return None
-
-    def _is_undone(self, call: Call) -> bool:
-        return any(each.kind is InputKind.UNDO for each in self.state.verdicts.get(call.ruling_id, ())[-1:])
-
     def _judge_again(
         self, start: int, verdicts: dict[RulingId, tuple[Verdict, ...]], said: Input, now_t: float
     ) -> list[Decision]:
         entries, before = self._entries[start:], self._entries[start].before
         assert before is not None
         self.state = replace(before, verdicts=verdicts)
-        judged = [(entry, self._judge(_keeping_its_change(entry, self.state.score))) for entry in entries]
-        made, withdrawn = self._decide_again(entries, judged, _still_news(judged, self.state), now_t)
+        judged = [(entry, self._judge(keeping_its_change(entry, self.state.score))) for entry in entries]
+        made, withdrawn = self._decide_again(entries, judged, still_news(judged, self.state), now_t)
         if all(decision.silent for decision in made):
             noted = self.state.notice(said.t, CallKind.NOTED, self.state.phase.team, reason=Reason.CORRECTED)
             made.append(self._decide(noted, now_t))
         return [replace(made[0], withdraws=withdrawn), *made[1:]]
 
     def _decide_again(
-        self, old: list[_Entry], judged: _Judged, news: Sequence[_Entry], now_t: float
+        self, old: list[LogEntry], judged: Judged, news: Sequence[LogEntry], now_t: float
     ) -> tuple[list[Decision], tuple[int, ...]]:
         """The calls that are new, and the numbers of the old ones that no longer arise."""
         stood = defaultdict[object, list[Decision]](list)
@@ -429,7 +346,7 @@ class EventLog:
         made: list[Decision] = []
         for entry, calls in judged:
             entry.decisions = []
-            for call, swing in _with_swings(entry, calls):
+            for call, swing in with_swings(entry, calls):
                 if same := stood[_gist(call), swing]:
                     decision = same.pop(0)
                 else:
@@ -441,53 +358,3 @@ class EventLog:
 
 def _gist(call: Call) -> tuple[object, ...]:
     return call.ruling_id, call.kind, call.team, call.sure, call.reason, call.at, call.points
-
-
-def _is_passing(call: Call) -> bool:
-    """Whether a call only answers a press: a pause, a resumption or a refusal."""
-    return call.kind in NOTICES and call.reason in _PASSING
-
-
-def _with_swings(entry: _Entry, calls: Sequence[Call]) -> Iterator[tuple[Call, Score]]:
-    return ((call, Score() if place else entry.swing) for place, call in enumerate(calls))
-
-
-def _keeping_its_change(entry: _Entry, score: Score) -> _Entry:
-    """The entry, ready to be judged again from `score`.
-
-    A score that the players set goes on changing it by as much, so that a goal disallowed later comes off.
-    """
-    said = entry.happening
-    if isinstance(said, Input) and said.kind in SETS_THE_SCORE and not (entry.undone or entry.was_refused):
-        entry.set_by = entry.set_by or entry.swing
-        new = score + entry.set_by
-        entry.happening = Input(
-            said.t, InputKind.BOTH_SCORES, said.team, score=(max(new.home, 0), max(new.away, 0))
-        )
-    return entry
-
-
-def _strike_out_undone_flicks(entries: list[_Entry]) -> None:
-    """Mark each flick that was taken back, so that it draws no new call as undo goes further."""
-    latest: dict[int, list[_Entry]] = {}
-    flicks: list[list[_Entry]] = []
-    for place, entry in enumerate(entries):
-        if isinstance(entry.happening, Struck):
-            # A doubt about a whole flick comes just before it.
-            just_before = entries[place - 1 : place]
-            latest[entry.happening.flick] = [e for e in just_before if isinstance(e.happening, Doubt)]
-            flicks.append(latest[entry.happening.flick])
-        if (number := getattr(entry.happening, "flick", None)) in latest:
-            latest[number].append(entry)
-    for flick in flicks:
-        if any(decision.call.reason is Reason.UNDONE for entry in flick for decision in entry.decisions):
-            for entry in flick:
-                entry.undone = True
-
-
-def _still_news(judged: _Judged, now: State) -> list[_Entry]:
-    """The last entry to move the match on with a call, unless the ball has been played since."""
-    for entry, calls in reversed(judged):
-        if any(call.kind.group not in _ASIDES for call in calls):
-            return [entry] if now.ledger.since_t <= entry.happening.t else []
-    return []

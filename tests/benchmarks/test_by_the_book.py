@@ -204,7 +204,7 @@ def test_the_timeline_shows_the_players_the_spoiling_and_the_referee(capsys):
 
 
 @pytest.mark.parametrize("rules", PLAYERS)
-def test_the_referee_never_punishes_play_by_the_book_and_recovers_from_a_lost_touch(rules):
+def test_the_referee_never_punishes_play_by_the_book_and_recovers_from_a_spoilt_event(rules):
     marks = tally.Tally()
-    marks.add(rules, 0, "lost-tackle" if "rugby" in rules else "lost-deflection")
+    marks.add(rules, 0, tally.ANY_KIND)
     assert (marks.shortfalls(), marks.spoilt[rules]["runs"]) == ([], 1)

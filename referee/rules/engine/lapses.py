@@ -12,7 +12,9 @@ from referee.events import Crossing, Settled, Struck
 from referee.rules.engine.findings import nearest_on_path, on_the_way
 from referee.rules.engine.flick import Flick, involves
 from referee.rules.engine.judging import off_pitch
+from referee.rules.engine.phases import is_waiting
 from referee.rules.engine.rulings import holds, surely_holds
+from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.state import State
 from referee.table import BALL, Axis, Layout, Measured, Piece, Pitch, Point, Side
 
@@ -26,26 +28,31 @@ SENT_MM = 400.0
 """A ball that meets a figure further off than this has little speed left to be turned far."""
 
 
-def jumped(state: State, struck: Struck) -> set[Piece]:
-    """The pieces that have been moved since they were last seen, though no flick was under way."""
-    if state.flicks:
-        return set()
-    return _moved(state.layout, struck.before, JUMPED_MM) - {each for each in struck.before if each.keeper}
+def at_strike(state: State, struck: Struck) -> State:
+    """Allow for pieces that are not where they were left: put back under a hand, or flicked unseen."""
+    moved = [] if state.flicks else _moved(state.layout, struck.before, JUMPED_MM)
+    unexplained = []
+    for piece in moved:
+        place = state.ledger.to_put_back.get(piece)
+        if place and math.dist(struck.before[piece].at, place) <= JUMPED_MM:
+            state = state.with_put_back(piece)
+        elif piece == BALL or (piece.team is state.phase.team and piece != struck.piece):
+            unexplained.append(piece)
+    if not unexplained:
+        return state
+    placed = state.ledger.placed - {BALL} if BALL in unexplained else state.ledger.placed
+    return replace(state, is_guessing=True, flicked_last=None, ledger=replace(state.ledger, placed=placed))
 
 
-def may_have_touched(play: Flick, rest: Settled) -> bool:
-    """Whether the ball or its striker may have met a figure unseen, and so changed the turn or a count."""
-    touched = {play.piece, BALL, *(each for touch in play.touches for each in (touch.mover, touch.other))}
-    standing = {piece: at for piece, at in play.before.items() if piece not in touched}
-    if any(not piece.keeper for piece in _moved(standing, rest.after, NUDGED_MM)):
-        return True
-    return any(
-        math.dist(nearest_on_path(start, end, figure.at), figure.at)
-        < figure.outline.mean_radius_mm + reach_mm
-        for mover, start, end, reach_mm in _legs(play, rest)
-        for piece, figure in standing.items()
-        if piece.team is not mover.team
-    )
+def at_rest(state: State, flick: Flick, rest: Settled) -> State:
+    """Allow for a play that may have touched something, or a block that was only a hand brushing a figure."""
+    if flick.found:
+        is_live = flick.moved_ball and not is_waiting(state.phase)
+        return replace(state, may_have_lapsed=True) if is_live and _may_have_touched(flick, rest) else state
+    is_latest = all(each.t <= flick.t for each in (*state.flicks, *state.settled))
+    is_a_block = flick.in_turn and flick.piece.team and not (flick.piece.keeper or flick.touches)
+    was_brushed = is_a_block and flick.piece in rest.after and not was_flicked(flick, rest)
+    return replace(state, flicked_last=flick.team.opponents) if is_latest and was_brushed else state
 
 
 def unseen_crossing(pitch: Pitch, play: Flick, rest: Settled) -> Crossing | None:
@@ -71,6 +78,21 @@ def unseen_crossing(pitch: Pitch, play: Flick, rest: Settled) -> Crossing | None
     return Crossing(rest.t, rest.flick, axis, side, replace(end, at=at), Measured(over_mm, over_mm))
 
 
+def _may_have_touched(play: Flick, rest: Settled) -> bool:
+    """Whether the ball or its striker may have met a figure unseen, and so changed the turn or a count."""
+    touched = {play.piece, BALL, *(each for touch in play.touches for each in (touch.mover, touch.other))}
+    standing = {piece: at for piece, at in play.before.items() if piece not in touched}
+    if _moved(standing, rest.after, NUDGED_MM):
+        return True
+    return any(
+        math.dist(nearest_on_path(start, end, figure.at), figure.at)
+        < figure.outline.mean_radius_mm + reach_mm
+        for mover, start, end, reach_mm in _legs(play, rest)
+        for piece, figure in standing.items()
+        if piece.team is not mover.team
+    )
+
+
 def _legs(play: Flick, rest: Settled) -> Iterator[tuple[Piece, Point, Point, float]]:
     """The straight paths of the ball and its striker, each with how near it a touch needs a base to be."""
     for piece in {BALL, play.piece} & play.before.keys() & rest.after.keys():
@@ -91,9 +113,7 @@ def _has_turned(start: Point, end: Point, sent_rad: Measured) -> bool:
     return math.dist(start, end) > NUDGED_MM and abs(turn_rad) > 2 * sent_rad.sigma
 
 
-def _moved(before: Layout, after: Layout, least_mm: float) -> set[Piece]:
-    return {
-        piece
-        for piece, at in before.items()
-        if piece in after and math.dist(at.at, after[piece].at) > least_mm
-    }
+def _moved(before: Layout, after: Layout, least_mm: float) -> list[Piece]:
+    """The pieces that have moved so far, but for keepers, which move all the time."""
+    both = (piece for piece in before if piece in after and not piece.keeper)
+    return [piece for piece in both if math.dist(before[piece].at, after[piece].at) > least_mm]

@@ -26,12 +26,12 @@ from referee.rules.engine.kick_off import kick_off_went
 from referee.rules.engine.periods import keep_time
 from referee.rules.engine.phases import Carrying, Holding, Kicking, OutOfStep, at_rest, is_waiting, nameless
 from referee.rules.engine.player_inputs import apply_input
-from referee.rules.engine.rulings import ball_spot, holds, surely_holds
+from referee.rules.engine.rulings import ball_spot, surely_holds
 from referee.rules.engine.shared_judges import was_flicked
 from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.engine.state import NO_FLICK, Outcome, Question, State
 from referee.rules.inputs import Ended, Happening, Input, Reopened
-from referee.table import BALL, RugbyPitch
+from referee.table import BALL
 
 MAX_FLICKS_UNDER_WAY = 8
 """Two players cannot keep this many moving, so any older flick's `Settled` was lost."""
@@ -135,7 +135,7 @@ def _follow(state: State, event: Play) -> Outcome:
 def _struck(state: State, struck: Struck) -> Outcome:
     piece, declaration = struck.piece, state.ledger.declaration
     team, stood = piece.team or state.phase.team, state.layout.get(piece)
-    state = _after_unseen_moves(state, struck).seeing(struck.t, struck.before)
+    state = lapses.at_strike(state, struck).seeing(struck.t, struck.before)
     shot = next((flick for flick in state.flicks if flick.role is Role.PLAY), None)
     if shot and (piece == BALL or (piece.keeper and team is not shot.team)):
         # A save is a deflection of the shot (F20), and a ball that seems to set off again never stopped.
@@ -163,18 +163,6 @@ def _struck(state: State, struck: Struck) -> Outcome:
     return turns.ball_sent(state, flick) if piece == BALL else (state, ())
 
 
-def _after_unseen_moves(state: State, struck: Struck) -> State:
-    """Allow for pieces that are not where they were left: put back under a hand, or flicked unseen."""
-    for piece in lapses.jumped(state, struck):
-        place = state.ledger.to_put_back.get(piece)
-        if place and math.dist(struck.before[piece].at, place) <= lapses.JUMPED_MM:
-            state = state.with_put_back(piece)
-        elif piece == BALL or (piece.team is state.phase.team and piece != struck.piece):
-            ledger = replace(state.ledger, placed=state.ledger.placed - ({piece} & {BALL}))
-            state = replace(state, is_guessing=True, flicked_last=None, ledger=ledger)
-    return state
-
-
 def _is_the_flick_declared(declaration: Declaration, struck: Struck) -> bool:
     ball, lay_at = struck.before.get(BALL), declaration.ball_at
     moved = ball is not None and lay_at is not None and math.dist(ball.at, lay_at) > UNMOVED_MM
@@ -196,11 +184,7 @@ def _crossed(state: State, crossing: Crossing) -> Outcome:
     state = replace(state, crossed_in=crossing.flick)
     if flick.role in (Role.VOID, Role.CALLED_BACK):
         return state, ()
-    state = (
-        state.with_ball_left((flick.t + crossing.t) / 2, crossing.ball.at)
-        if _is_play(state, flick)
-        else state
-    )
+    state = unseen_scores.ball_played_to(state, flick, crossing.t, crossing.ball.at)
     return hear(state, flick, judges(state).crossing, crossing)
 
 
@@ -219,13 +203,6 @@ def _reached_posts(state: State, at_posts: AtPosts) -> Outcome:
     return state, calls + more
 
 
-def _is_play(state: State, flick: Flick) -> bool:
-    """Whether a figure moved the ball, or it moved while it was live. Otherwise a hand may be rolling it."""
-    return flick.moved_ball and (
-        flick.piece != BALL or flick.flew or not is_waiting(flick.found or state.phase)
-    )
-
-
 def _settled(state: State, rest: Settled) -> Outcome:
     flick = state.flick(rest.flick)
     if flick is None:
@@ -235,18 +212,8 @@ def _settled(state: State, rest: Settled) -> Outcome:
     state, out = _crossed(state, crossing) if crossing else (state, ())
     state, calls = turns.settled(state, state.flick(rest.flick) or flick, rest)
     flick, calls = state.flick(rest.flick) or flick, out + calls
-    if flick.in_turn and flick.found is None and not flick.touches and _was_only_brushed(state, flick, rest):
-        state = replace(state, flicked_last=flick.team.opponents)
-    state, ledger = strays.with_ball_at_rest(state, flick, rest), state.ledger
-    if _is_play(state, flick):
-        state = state.with_ball_left((flick.t + rest.t) / 2, ball_spot(rest.after) or state.ball_left_at)
-    if (
-        flick.found
-        and flick.moved_ball
-        and not is_waiting(state.phase)
-        and lapses.may_have_touched(flick, rest)
-    ):
-        state = replace(state, may_have_lapsed=True)
+    state = strays.with_ball_at_rest(lapses.at_rest(state, flick, rest), flick, rest)
+    state, ledger = unseen_scores.ball_played_to(state, flick, rest.t, ball_spot(rest.after)), state.ledger
     counts = flick.role in (Role.OPEN, Role.JUDGED) and flick.t > ledger.since_t
     if counts and not flick.moved_ball and was_flicked(flick, rest):
         ledger = replace(ledger, moves=(*ledger.moves, flick.team))
@@ -256,14 +223,6 @@ def _settled(state: State, rest: Settled) -> Outcome:
     return replace(_without_flick(state, rest.flick), ledger=ledger, settled=settled), calls
 
 
-def _was_only_brushed(state: State, flick: Flick, rest: Settled) -> bool:
-    """Whether the latest figure to move went too little a way to have used up its side's block."""
-    is_latest = flick.piece.team is not None and all(
-        each.t <= flick.t for each in (*state.flicks, *state.settled)
-    )
-    return is_latest and flick.piece in rest.after and not flick.piece.keeper and not was_flicked(flick, rest)
-
-
 def _without_flick(state: State, number: int) -> State:
     return replace(state, flicks=tuple(each for each in state.flicks if each.number != number))
 
@@ -271,20 +230,12 @@ def _without_flick(state: State, number: int) -> State:
 def _placed(state: State, placed: Placed) -> Outcome:
     piece, hand = placed.piece, state.stand_in(placed.t, piece=placed.piece)
     state = (_share_ball(state, None) if piece == BALL else state).seeing(placed.t, placed.after)
-    if piece == BALL and not is_waiting(state.phase) and _lies_at_an_end(state):
-        # It was not carried there: it has turned up after a flick that was hidden.
-        state = state.with_ball_left(placed.t, ball_spot(placed.after))
+    if piece == BALL and not is_waiting(state.phase):
+        state = unseen_scores.ball_turned_up(state, placed.t, was_hidden=False)
     if piece in state.ledger.to_put_back:
         return state.with_put_back(piece), ()
     state, calls = hear(state, hand, judges(state).placed, placed)
     return replace(state, ledger=replace(state.ledger, placed=state.ledger.placed | {piece})), calls
-
-
-def _lies_at_an_end(state: State) -> bool:
-    """Whether the ball is over a goal line."""
-    ball, pitch = state.layout.get(BALL), state.pitch
-    lines = pitch.goal_lines if isinstance(pitch, RugbyPitch) else pitch.end_lines
-    return ball is not None and any(holds(line.cleared_by(ball, end)) for end, line in lines.items())
 
 
 def _unjudged(state: State, event: Play) -> State:
@@ -317,7 +268,7 @@ def _view_lost(state: State, lost: ViewLost) -> Outcome:
 def _view_back(state: State, back: ViewBack) -> Outcome:
     state = (_out_of_step(state) if back.ball_moved else state).seeing(back.t, back.layout)
     if back.ball_moved:
-        state = state.with_ball_left(back.t, ball_spot(back.layout) if _lies_at_an_end(state) else None)
+        state = unseen_scores.ball_turned_up(state, back.t, was_hidden=True)
     return replace(state, blind=False), (state.notice(back.t, CallKind.CAN_SEE),) * state.blind
 
 

@@ -187,9 +187,6 @@ class State:
     def with_flicks_void(self) -> State:
         return replace(self, flicks=tuple(replace(flick, role=Role.VOID) for flick in self.flicks))
 
-    def with_ball_left(self, t: float, at: Point | None) -> State:
-        return replace(self, ball_left_t=t, ball_left_at=at)
-
     def with_put_back(self, piece: Piece) -> State:
         """With a piece put back as asked, which shows that the players agree how the match stands."""
         return replace(

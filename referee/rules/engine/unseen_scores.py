@@ -10,16 +10,33 @@ from referee.events import AtPosts
 from referee.rules.calls import Call, CallKind, Evidence, Reason
 from referee.rules.engine.dispatch import hear
 from referee.rules.engine.flick import Flick, Role
-from referee.rules.engine.phases import CENTRE_SPOT, Interval, Kicking, Restart, awaits
+from referee.rules.engine.phases import CENTRE_SPOT, Interval, Kicking, Restart, awaits, is_waiting
 from referee.rules.engine.rulings import Ruling, all_of, ask, holds
 from referee.rules.engine.shared_judges import CARRIED_MM, disregarded
 from referee.rules.engine.state import Outcome, State
-from referee.table import BALL, RugbyPitch, Side, Team
+from referee.table import BALL, Point, RugbyPitch, Side, Team
 
 MIDFIELD_MM = 150.0
 """Players who line up again with the ball this near the spot are starting afresh, or setting a scrum."""
 AT_THE_LINE_MM = 50.0
 """A ball last seen this near the goal line may have been grounded under a hand."""
+
+
+def ball_played_to(state: State, flick: Flick, t: float, at: Point | None) -> State:
+    """Note where a flick has left the ball. A dead ball that rolls by itself is only being fetched."""
+    is_fetched = flick.piece == BALL and not flick.flew and is_waiting(flick.found or state.phase)
+    if is_fetched or not flick.moved_ball:
+        return state
+    return replace(state, ball_left_t=(flick.t + t) / 2, ball_left_at=at or state.ball_left_at)
+
+
+def ball_turned_up(state: State, t: float, was_hidden: bool) -> State:
+    """Note a ball that is found somewhere new. Over a goal line, it was played there and not carried."""
+    ball, pitch = state.layout.get(BALL), state.pitch
+    lines = pitch.goal_lines if isinstance(pitch, RugbyPitch) else pitch.end_lines
+    if ball and any(holds(line.cleared_by(ball, end)) for end, line in lines.items()):
+        return replace(state, ball_left_t=t, ball_left_at=ball.at)
+    return replace(state, ball_left_t=t, ball_left_at=None) if was_hidden else state
 
 
 def at_kick_off(state: State, kick: Flick) -> Outcome:
