@@ -4,7 +4,8 @@ import json
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,8 +23,10 @@ from referee.output.logs import rounded_mm
 from referee.progress import Listener
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import InputKind
+from referee.store import league
 from referee.store.layout import RECORD
 from referee.store.repository import MatchRepository, check_not_in_play
+from referee.store.settings import Home
 from referee.table import Game, Outline, Team
 from referee.table.file import save_table
 from referee.video.footage import Footage
@@ -199,6 +202,21 @@ def open_match(folder: AnyPath) -> Match:
     """A review's folder, or a match in the library."""
     path = _path(folder)
     return Match(path.parent if path.name == RECORD else path)
+
+
+def league_tables(
+    home: AnyPath | None = None,
+    *,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    night: date | str | None = None,
+) -> list[dict[str, Any]]:
+    """The league table of each game in a home's library, as `referee matches league --json` gives them."""
+    season = league.Season.typed(since, until, night)
+    repository = MatchRepository((Home.usual() if home is None else Home(_path(home))).matches, _warn)
+    tables = [asdict(table) for table in league.league_tables(repository.summaries(), season)]
+    plain: list[dict[str, Any]] = json.loads(json.dumps(tables, default=date.isoformat))
+    return plain
 
 
 class _Warner(Listener):

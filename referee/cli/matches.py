@@ -30,7 +30,7 @@ from referee.table import Team
 
 
 def run_list(repository: MatchRepository, as_json: bool) -> None:
-    summaries = _summaries(repository)
+    summaries = read_summaries(repository)
     if as_json:
         say_json([asdict(summary) for summary in summaries])
     elif summaries:
@@ -42,7 +42,7 @@ def run_list(repository: MatchRepository, as_json: bool) -> None:
 def run_head_to_head(
     repository: MatchRepository, name: str | None, opponent: str | None, as_json: bool
 ) -> None:
-    rivalries = head_to_head(_summaries(repository), name, opponent)
+    rivalries = head_to_head(read_summaries(repository), name, opponent)
     if as_json:
         say_json([asdict(rivalry) for rivalry in rivalries])
     elif rivalries:
@@ -197,6 +197,12 @@ def run_delete(repository: MatchRepository, typed: Sequence[str], ask: bool) -> 
     )
 
 
+def read_summaries(repository: MatchRepository) -> list[Summary]:
+    """With a progress bar, since a match takes a second or two to read the first time."""
+    with progress("Reading the matches") as move_bar:
+        return repository.summaries(move_bar)
+
+
 def score_in_words(result: Result) -> str:
     score = ", ".join(f"{result.teams[team].name} {result.score[team]}" for team in Team)
     return f"{score} (shoot-out {tally.home}-{tally.away})" if (tally := result.shoot_out) else score
@@ -209,12 +215,6 @@ def _say_matches(summaries: Sequence[Summary]) -> None:
 def _rules_in_words(choices: Choices) -> str:
     level = () if choices.level is Level.STANDARD else (choices.level,)
     return ", ".join((choices.rules, *level, *choices.options))
-
-
-def _summaries(repository: MatchRepository) -> list[Summary]:
-    """With a progress bar, since a match takes a second or two to read the first time."""
-    with progress("Reading the matches") as move_bar:
-        return repository.summaries(move_bar)
 
 
 def _row(summary: Summary) -> list[str | int]:

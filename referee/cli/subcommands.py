@@ -224,6 +224,25 @@ def head_to_head(
 
 
 @matches.command()
+def league(
+    since: Annotated[
+        str | None, Option("--from", metavar="DATE", help="The season's first day, such as 2025-09-01.")
+    ] = None,
+    until: Annotated[str | None, Option("--to", metavar="DATE", help="Its last day.")] = None,
+    night: Annotated[
+        str | None, option("DATE|latest", "Only that night's matches, up to 5 the next morning.")
+    ] = None,
+    home: HomeFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Show the league table of each game: for every match, a season or one night."""
+    from referee.cli.league import run_league
+    from referee.store.league import Season
+
+    run_league(repository_in(home), Season.typed(since, until, night), as_json)
+
+
+@matches.command()
 def add(
     folder: Annotated[Path, argument("FOLDER", "A review's folder, or its match.db.")],
     home: HomeFolder = None,

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -27,7 +26,7 @@ def say(*parts: str | tuple[str, str]) -> None:
 
 
 def say_json(document: object) -> None:
-    print(json.dumps(document, indent=1, default=datetime.isoformat))
+    print(json.dumps(document, indent=1, default=lambda when: when.isoformat()))
 
 
 def warn(message: str) -> None:

@@ -4,9 +4,35 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from referee.store.summary import Result, Summary
 from referee.table import Game, Team
+
+Meeting = tuple[Result, Team]
+"""A match, from one team's side."""
+
+
+class Tally(NamedTuple):
+    """What one team's finished matches add up to, for head to head and the league table alike."""
+
+    played: int
+    won: int
+    drawn: int
+    lost: int
+    scored: int
+    conceded: int
+
+    @classmethod
+    def of(cls, finished: Sequence[Meeting]) -> "Tally":
+        return cls(
+            played=len(finished),
+            won=sum(result.winner is team for result, team in finished),
+            drawn=sum(result.winner is None for result, _ in finished),
+            lost=sum(result.winner is team.opponents for result, team in finished),
+            scored=sum(result.score[team] for result, team in finished),
+            conceded=sum(result.score[team.opponents] for result, team in finished),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +55,12 @@ def head_to_head(
     summaries: Iterable[Summary], name: str | None = None, opponent: str | None = None
 ) -> list[Rivalry]:
     """The longest rivalries first. Names are spelt as in the pair's latest match."""
-    wanted = [_folded(each) for each in (name, opponent) if each is not None]
-    meetings: defaultdict[tuple[str, str, Game], list[tuple[Result, Team]]] = defaultdict(list)
+    wanted = [folded(each) for each in (name, opponent) if each is not None]
+    meetings: defaultdict[tuple[str, str, Game], list[Meeting]] = defaultdict(list)
     for summary in sorted(summaries, key=lambda each: each.when, reverse=True):
         if (result := summary.result) is None or not summary.counts:
             continue
-        names = {team: _folded(result.teams[team].name) for team in Team}
+        names = {team: folded(result.teams[team].name) for team in Team}
         for team in sorted(Team, key=names.__getitem__):
             pair = names[team], names[team.opponents]
             if list(pair[: len(wanted)]) == wanted:
@@ -44,23 +70,18 @@ def head_to_head(
     return sorted(rivalries, key=lambda each: -each.played)
 
 
-def _rivalry(meetings: Sequence[tuple[Result, Team]]) -> Rivalry:
+def folded(name: str) -> str:
+    """A name as it is matched: with no capitals, and however its spaces and accents were typed."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", " ".join(name.split())).casefold())
+
+
+def _rivalry(meetings: Sequence[Meeting]) -> Rivalry:
     latest, side = meetings[0]
     finished = [(result, team) for result, team in meetings if result.finished]
     return Rivalry(
         name=latest.teams[side].name,
         opponent=latest.teams[side.opponents].name,
         game=latest.game,
-        played=len(finished),
-        won=sum(result.winner is team for result, team in finished),
-        drawn=sum(result.winner is None for result, _ in finished),
-        lost=sum(result.winner is team.opponents for result, team in finished),
-        scored=sum(result.score[team] for result, team in finished),
-        conceded=sum(result.score[team.opponents] for result, team in finished),
+        **Tally.of(finished)._asdict(),
         unfinished=len(meetings) - len(finished),
     )
-
-
-def _folded(name: str) -> str:
-    """Unicode's caseless match: an accent may be typed as part of its letter, or after it."""
-    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", " ".join(name.split())).casefold())

@@ -10,6 +10,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from referee.api import league_tables
 from referee.cli import serve
 from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Choices, InputKind, Level, Score
@@ -68,8 +69,24 @@ def test_head_to_head(matches):
     assert "no matches between Rovers and City" in matches("head-to-head", "Rovers", "City").out
 
 
+def test_the_league_table_is_the_same_in_columns_json_and_python(matches, kept):
+    stored(kept / "2025-03-08-2100", 3, ("City", "Rovers"))
+    title, _, first, second, rules, left_out = matches("league").out.splitlines()
+    assert title == "Football, 2025-03-01 to 2025-03-08"
+    assert [" ".join(row.split()) for row in (first, second)] == [
+        "1 Rovers 2 1 1 0 5 3 2 4",
+        "2 united 2 0 1 1 3 5 -2 1",
+    ]
+    assert rules.startswith("3 points for a win")
+    assert left_out.startswith("Unfinished matches left out: 1.")
+    [night] = json.loads(matches("league", "--night", "latest", "--json").out)
+    assert [(row["place"], row["points"]) for row in night["rows"]] == [(1, 1), (1, 1)]
+    assert league_tables("home", since="2025-03-08") == [night]
+    assert "no results for those dates" in matches("league", "--from", "2024-01-01", "--to", "2024-12-31").out
+
+
 @pytest.mark.parametrize(
-    "command", ["list", "list --json", "head-to-head", "show latest", "score latest 4 4"]
+    "command", ["list", "list --json", "head-to-head", "league", "show latest", "score latest 4 4"]
 )
 def test_a_teams_name_sends_no_control_code_to_the_terminal(matches, kept, command):
     stored(kept / "2026-01-01-0000", 3, ("Rovers\x1b]0;title\x07", "\x9b2JCity\r"), (1, 0))

@@ -6,12 +6,12 @@ import { invite } from "../widgets/invite.js";
 import { closeSheet } from "../widgets/sheet.js";
 import { showBin, showShortage } from "./bin.js";
 import { isInHand, onWorkChanged, showWork } from "./jobs.js";
+import { LEAGUE, showLeague } from "./league.js";
 import { showMatchSheet } from "./match-sheet.js";
-import { showMatches, showRivalries } from "./results.js";
+import { LISTING_MS, showMatches, showRivalries } from "./results.js";
 import { UPLOAD, showUpload } from "./upload.js";
 
 const ASK_EVERY_MS = 700;
-const LISTING_MS = 120_000; // Each match that is new to the library is judged once.
 let library = null;
 let bin = null;
 let work = { jobs: [], uploads: [] };
@@ -38,7 +38,10 @@ async function catchUp() {
   try {
     const latest = await request("jobs");
     const now = String(latest.jobs.filter((job) => !isInHand(job)).map(({ id }) => id));
-    if (now !== ended) [library, bin] = await Promise.all([listing("matches"), listing("bin")]);
+    if (now !== ended) {
+      if (location.hash === LEAGUE) showLeague();
+      [library, bin] = await Promise.all([listing("matches"), listing("bin")]);
+    }
     [work, ended] = [latest, now];
     byId("trouble").hidden = true;
     show();
@@ -59,9 +62,12 @@ function refresh() {
 
 function route() {
   const uploading = location.hash.startsWith(UPLOAD);
-  byId("library").hidden = uploading;
+  const isLeague = location.hash === LEAGUE;
+  byId("library").hidden = uploading || isLeague;
+  byId("league").hidden = !isLeague;
   byId("upload").hidden = !uploading;
-  if (!location.hash || uploading) closeSheet();
+  if (!location.hash || uploading || isLeague) closeSheet();
+  if (isLeague) showLeague();
   if (uploading) showUpload(location.hash.slice(UPLOAD.length + 1));
   show();
 }

@@ -43,8 +43,8 @@ function endFirstAsking(match) {
 }
 
 function mending(match) {
-  const end = labelled("End the match…", "It is unfinished, so it is left out of head to head.");
-  const choose = labelled("Make this one count", "Head to head now goes by another judgement of this match.");
+  const end = labelled("End the match…", "It is unfinished, so it is left out of the league table and head to head.");
+  const choose = labelled("Make this one count", "The league table and head to head now go by another judgement of this match.");
   return [
     !match.result.finished && !match.in_play && button(end, () => endFirstAsking(match), { class: "export" }),
     !match.counts && button(choose, () => thenRefresh(post(`${pathOf(match)}/choose`)), { class: "export" }),

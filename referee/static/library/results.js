@@ -4,6 +4,7 @@ import { byId } from "../shared/dom.js";
 import { badge, changed, fill, html, nameOf } from "../widgets/elements.js";
 import { TEAMS, capitalised, counted, titled } from "../widgets/words.js";
 
+export const LISTING_MS = 120_000; // Each match that is new to the library is judged once.
 const DATE = { weekday: "short", day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" };
 
 export const reportOf = (name) => `/matches/${encodeURIComponent(name)}/`;

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.staticfiles import StaticFiles
@@ -17,12 +17,13 @@ from referee.output.exports import EXPORTS, Export, export
 from referee.output.report import POLICY, ServedAt, report_page
 from referee.rules import Input, InputKind
 from referee.store.bin import Binned
+from referee.store.league import Season
 from referee.store.reel import MEDIA, read_reel
 from referee.web.guard import is_owner, owner_only
 from referee.web.messages import Correction, Judging, NewDispute, Renaming, body
 from referee.web.responses import RefusedError, download, or_not_found
 from referee.web.views import View
-from referee.web.views.library import job_view, library_view
+from referee.web.views.library import job_view, league_view, library_view
 
 SHOWN = (".mp4", ".jpg")
 """A folder from somebody else might name a page or a script as one of its pictures."""
@@ -60,6 +61,14 @@ def list_routes(library: Library) -> APIRouter:
     @routes.get("/api/matches")
     def matches() -> View:
         return library_view(library.summaries(), library.repository.path, is_live=library.session is not None)
+
+    @routes.get("/api/league")
+    def league(
+        since: Annotated[str | None, Query(alias="from")] = None,
+        to: str | None = None,
+        night: str | None = None,
+    ) -> View:
+        return league_view(library.repository.summaries(), Season.typed(since, to, night))
 
     @routes.get("/api/bin")
     def in_the_bin(request: Request) -> View:

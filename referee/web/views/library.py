@@ -12,6 +12,7 @@ from referee.store.drafts import Scratch
 from referee.store.head_to_head import head_to_head
 from referee.store.jobs import Job
 from referee.store.layout import RECORDINGS, fits_an_address
+from referee.store.league import Season, league_tables, nights
 from referee.store.summary import Result, Summary
 from referee.store.uploads import Upload
 from referee.web.views import View
@@ -27,6 +28,13 @@ def library_view(summaries: Sequence[Summary], library: Path, is_live: bool) -> 
             {name: getattr(each, name) for name in ("name", "about", "file_name", "media_type", "is_slow")}
             for each in EXPORTS.values()
         ],
+    }
+
+
+def league_view(summaries: Sequence[Summary], season: Season) -> View:
+    return {
+        "tables": [asdict(each) for each in league_tables(summaries, season)],
+        "nights": nights(summaries),
     }
 
 
