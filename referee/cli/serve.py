@@ -76,6 +76,7 @@ class TerminalNotices:
             say(f"A link that needs no code is in {pairing.link_file}")
         if self._has_scoreboard:
             say(f"For a television: {pairing.site()}/tv")
+            say(f"For a stream, as a browser source in OBS: {pairing.site()}/bar")
 
     def opening(self, pairing: Pairing, link: str) -> None:
         """A browser is being opened at `link`."""

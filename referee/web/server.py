@@ -29,7 +29,7 @@ from referee.web.routes.setting_up import length_routes, setting_up_routes
 
 STATIC = Path(__file__).parents[1] / "static"
 _PAGES = {"/": "pair.html", "/pair": "pair.html", "/matches": "library.html"}
-_LIVE_PAGES = {"/": "index.html", "/tv": "tv.html"}
+_LIVE_PAGES = {"/": "index.html", "/tv": "tv.html", "/bar": "bar.html"}
 
 MOST_CONNECTIONS = 200
 """A browser opens about six. This is well short of the files that a process may hold open."""

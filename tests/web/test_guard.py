@@ -10,7 +10,16 @@ from referee.web.broadcast import MOST_FROM_EACH, NOT_LISTENING, TOO_MANY
 from referee.web.guard import COOKIE, LARGEST_BODY_BYTES
 from tests.web.rig import hear, is_refusal, rigged
 
-OPEN_TO_ALL = {"/", "/pair", "/tv", "/static/{name:path}", "/api/pair", "/api/say-code", "/api/scoreboard"}
+OPEN_TO_ALL = {
+    "/",
+    "/pair",
+    "/tv",
+    "/bar",
+    "/static/{name:path}",
+    "/api/pair",
+    "/api/say-code",
+    "/api/scoreboard",
+}
 MESSAGE_TOO_BIG = 1009
 
 
