@@ -1,10 +1,11 @@
 """A recording in real time through the live referee, with its recorder, voice, lights and three open pages.
 
-    python benchmarks/live.py VIDEO TABLE [--start STATE:TEAM]
+    python benchmarks/live.py VIDEO TABLE [--start STATE:TEAM] [--replay-every SECONDS]
 
 Only the edges are stand-ins: a speaker that takes samples at the real rate, mock pins and an SPI port. The
 times are by the wall clock, so run it on a quiet machine. The match is kept in a temporary folder: point
-TMPDIR at the disk that is to be measured.
+TMPDIR at the disk that is to be measured. A replay stops the clock, which review does not, so with replays
+the calls are not compared.
 """
 
 from referee.cli import keep_to_one_thread
@@ -21,7 +22,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -179,12 +180,25 @@ class TimedSignals(Signals):
             last.changes_lights = self._lights.frame(last.decided_s)[1] != last.lit_before
 
 
-def open_pages(port: int, key: str, pipe: Connection) -> None:
+def watch_replay(phone: httpx.Client, replay_id: str) -> tuple[float | None, int]:
+    """When its first picture came, and how many came before it was over."""
+    first_s, cut = None, phone.get(f"/api/replay/{replay_id}")
+    for index in range(count := cut.json()["count"] if cut.is_success else 0):
+        if not phone.get(f"/api/replay/{replay_id}/{index}.jpg").is_success:
+            return first_s, index
+        first_s = first_s or now()
+    return first_s, count
+
+
+def open_pages(port: int, key: str, replay_every_s: float | None, pipe: Connection) -> None:
     """Says when all are connected, and as the server stops, how many boards and pictures each has had."""
     connected = threading.Barrier(PAGES, partial(pipe.send, None), PATIENCE_S)
 
-    def follow(_: int) -> tuple[int, int, int]:
-        boards, fetches = 0, {}
+    asked_s: dict[str, float] = {}
+    watched: list[tuple[str, Future[tuple[float | None, int]]]] = []
+
+    def follow(page: int) -> tuple[int, int, int]:
+        boards, fetches, replays, last_s = 0, {}, set(), now()
         with ExitStack() as held:
             phone = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE_S, trust_env=False)
             held.enter_context(phone).post("/api/pair", json={"key": key}).raise_for_status()
@@ -197,7 +211,17 @@ def open_pages(port: int, key: str, pipe: Connection) -> None:
             with suppress(ConnectionClosed):
                 for text in socket:
                     boards += 1
-                    for call in json.loads(text)["match"]["calls"]:
+                    match = json.loads(text)["match"]
+                    if page == 0 and replay_every_s and now() - last_s > replay_every_s:
+                        last_s, pictured = now(), [call for call in match["calls"] if call["has_picture"]]
+                        what = {"call": pictured[-1]["number"]} if pictured and len(asked_s) % 2 else {}
+                        with suppress(httpx.HTTPError):
+                            asked = phone.post("/api/replay", json=what or {"recent": True})
+                            asked_s[asked.raise_for_status().json()["id"]] = last_s
+                    if match["replay"] and (replay_id := match["replay"]["id"]) not in replays:
+                        replays.add(replay_id)
+                        watched.append((replay_id, fetching.submit(watch_replay, phone, replay_id)))
+                    for call in match["calls"]:
                         if call["has_picture"] and (number := call["number"]) not in fetches:
                             fetches[number] = fetching.submit(phone.get, f"/api/calls/{number}.jpg")
         fetched = sum(not each.exception() and each.result().is_success for each in fetches.values())
@@ -205,9 +229,13 @@ def open_pages(port: int, key: str, pipe: Connection) -> None:
 
     with ThreadPoolExecutor(PAGES) as pages:
         pipe.send(list(pages.map(follow, range(PAGES))))
+    shown = [
+        (asked_s[each], *job.result()) for each, job in watched if each in asked_s and not job.exception()
+    ]
+    pipe.send([(first_s - from_s, count) for from_s, first_s, count in shown if first_s])
 
 
-def play(video: Path, table_path: Path, start: str, home: Home) -> list[Worded]:
+def play(video: Path, table_path: Path, start: str, home: Home, replay_every_s: float | None) -> list[Worded]:
     file = read_start(table_path, LARGEST_BYTES)
     speaker, spi, feed = PacedSpeaker(), WatchedSpi(), WatchedFeed(partial(Playback, video))
     ours, theirs = multiprocessing.Pipe()
@@ -222,7 +250,9 @@ def play(video: Path, table_path: Path, start: str, home: Home) -> list[Worded]:
         session.wait_for(session.start_match(start=start))
         served = held.enter_context(serving(library, "127.0.0.1", 0))
         pages = multiprocessing.get_context("spawn").Process(
-            target=open_pages, args=(served.port, served.invitation().key, theirs), daemon=True
+            target=open_pages,
+            args=(served.port, served.invitation().key, replay_every_s, theirs),
+            daemon=True,
         )
         pages.start()
         theirs.close()
@@ -240,6 +270,10 @@ def play(video: Path, table_path: Path, start: str, home: Home) -> list[Worded]:
     print(f"CPU      {cores:.2f} cores, with decoding and encoding")
     for boards, fetched, offered in ours.recv():
         print(f"page     {boards} boards, {fetched} of {offered} pictures")
+    if replays := ours.recv():
+        waits_s, counts = zip(*replays, strict=True)
+        print(f"replay   first picture in median {statistics.median(waits_s):.2f} s", end=", ")
+        print(f"worst {max(waits_s):.2f} s, of {len(replays)} showings; {sum(counts)} pictures")
     pages.join()
     [folder] = home.matches.iterdir()
     return calls_in(folder)
@@ -298,12 +332,16 @@ def main() -> None:
     parser.add_argument("video", type=Path)
     parser.add_argument("table", type=Path, help="the file that `referee calibrate` wrote")
     parser.add_argument("--start", default=USUAL_START, metavar="STATE:TEAM", help="as for `referee review`")
+    parser.add_argument("--replay-every", type=float, metavar="SECONDS", help="have a page ask for replays")
     given = parser.parse_args()
     try:
         # A feed would try a missing file again for ever.
         with Recording(given.video), tempfile.TemporaryDirectory(prefix="referee-live-") as scratch:
-            live = play(given.video, given.table, given.start, Home(Path(scratch, "home")))
-            compare(live, review(given.video, given.table, given.start, Path(scratch, "review")))
+            live = play(
+                given.video, given.table, given.start, Home(Path(scratch, "home")), given.replay_every
+            )
+            if given.replay_every is None:
+                compare(live, review(given.video, given.table, given.start, Path(scratch, "review")))
     except InputError as error:
         parser.exit(2, f"{error}\n")
 

@@ -23,6 +23,8 @@ from referee.video.timing import ReadOptions
 _QUOTED_LETTERS = 40
 _LONGEST_MARK = 128
 """Room for any usual hash."""
+_MOST_PICTURES = 10_000
+"""Far more than any replay has."""
 
 Corner = tuple[Share, Share]
 M = TypeVar("M", bound=BaseModel)
@@ -53,6 +55,20 @@ class NewMatch(_Message):
     start: str = Field(USUAL_START, max_length=_QUOTED_LETTERS)
     replaces: str | None = None
     """If it is given at all, the match that the phone was showing, or null for none."""
+
+
+class NewReplay(_Message):
+    """What to replay. With neither field, it is whatever the Replay button would show."""
+
+    call: Ordinal | None = None
+    recent: bool = False
+    """The last few seconds, whatever has been called."""
+
+
+class Hold(_Message):
+    """The picture to stop a replay on, or null to play it."""
+
+    picture: int | None = Field(ge=0, lt=_MOST_PICTURES)
 
 
 class Calibration(_Message):

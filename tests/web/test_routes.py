@@ -77,6 +77,7 @@ def test_phones_and_television_agree_and_names_stay_text(rig, phone):
         "winner",
         "paused",
         "call",
+        "replay",
     }
 
 
@@ -165,13 +166,30 @@ def test_a_call_has_its_picture_and_an_infinite_margin_is_none(rig, phone):
     evidence = Evidence(1.0, layout, BallAndLine(table.pitch.halfway))
     call = Call(t=1.0, kind=CallKind.THROW_IN, team=Team.HOME, evidence=evidence, margin_mm=math.inf)
     worded = Worded(Decision(call, 1.0, 900), "Throw-in")
-    rig.session.pictures.keep(board.match.name, worded, [moment], table)
+    board.match.pictures.keep(worded.decision, [moment])
     [shown] = BoardView(rig.session)(replace(board, match=replace(board.match, calls=(worded,))))["match"][
         "calls"
     ]
     assert (shown["has_picture"], shown["margin_mm"]) == (True, None)
-    assert picture(phone.get("/api/calls/900.jpg")).std() > 0
+    assert np.asarray(Image.open(io.BytesIO(board.match.pictures.of_call(worded.decision)))).std() > 0
     assert is_refusal(phone.get("/api/calls/901.jpg"), 404)
+
+
+def test_every_call_is_listed_and_only_the_replay_on_show_is_served_and_only_to_the_paired(rig, phone):
+    kick_off(phone)
+    for _ in range(14):
+        tell(phone, "award", team="home", award="corner")
+    assert [call["number"] for call in phone.get("/api/calls").json()["calls"]] == list(range(1, 15))
+    assert is_refusal(phone.post("/api/replay", json={"call": 15}), 400)
+    first = phone.post("/api/replay", json={"call": 1}).json()["id"]
+    assert phone.post("/api/replay").json()["id"] == first
+    second = phone.post("/api/replay", json={"recent": True}).json()["id"]
+    assert is_refusal(phone.get(f"/api/replay/{first}/0.jpg"), 409)
+    assert is_refusal(phone.get(f"/api/replay/{second}/-1.jpg"), 404)
+    assert is_refusal(phone.post(f"/api/replay/{second}", json={"picture": -1}), 400)
+    assert is_refusal(rig.stranger().get(f"/api/replay/{second}/0.jpg"), 401)
+    assert [phone.delete("/api/replay").status_code for _ in range(2)] == [200, 200]
+    assert match_of(phone)["replay"] is None
 
 
 def test_a_gather_that_a_line_decided_shows_the_margin_and_not_the_gap(rig):

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from referee.app.live.pictures import MatchPictures
+from referee.app.live.replay import InstantReplay
 from referee.match.ports import Decision
 from referee.match.scoresheet import Worded
 from referee.rules import CallKind, Prompt, State
@@ -52,6 +54,9 @@ class MatchBoard:
     layout: Layout
     """As last seen, which is fresher than the state's."""
     ghosts: tuple[Ghost, ...]
+    replay: InstantReplay | None
+    pictures: MatchPictures
+    """Where to get the pictures of its calls and its replay."""
 
     @property
     def played_until_t(self) -> float:

@@ -1,4 +1,8 @@
-"""Work that other threads hand to the refereeing thread."""
+"""Work that other threads hand to the refereeing thread.
+
+The players reach it through `Session`: `press` for a button, `tell` for an input to the rules, and `ask` for
+a `Command`, such as a replay.
+"""
 
 import threading
 from collections import deque

@@ -1,19 +1,23 @@
 """One match at the table, from its first frame, or from where a power cut left it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from referee.app.live.board import Ghosts, MatchBoard
+from referee.app.live.film import LiveFilm
 from referee.app.live.filming import Filming
+from referee.app.live.pictures import MatchPictures, has_picture
+from referee.app.live.replay import Replays
 from referee.events import Tick
 from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
 from referee.match.scoresheet import Heading, Worded
 from referee.output.pictures.exhibit import RecentMoments
 from referee.output.speech.utterance import TeamName
-from referee.rules import Input, State, prompt
+from referee.rules import Happening, Input, InputKind, State, is_ruling, prompt
 from referee.rules.engine.periods import is_over
 from referee.store.record import Record
 from referee.store.repository import MatchRepository
@@ -22,6 +26,7 @@ from referee.table.table import Table
 from referee.video.frame import Frame
 
 CALLS_SHOWN = 12
+"""On each board. A page asks for the whole list when it needs it."""
 AFTER_FULL_TIME_S = 60.0
 """How long the table is still watched and filmed, since the players may take the whistle back."""
 
@@ -31,7 +36,8 @@ class LiveMatch:
 
     def __init__(self, record: Record, repository: MatchRepository, filming: Filming) -> None:
         self.folder, self.table, self.umpire = record.path.parent, record.found.table, record.umpire
-        self.recent = RecentMoments()
+        self.recent, self._film = RecentMoments(), LiveFilm(self.folder, self.table.pitch)
+        self.pictures, self.replays = MatchPictures(self.table, self._film), Replays()
         self.misfit: str | None = None
         """Why the camera's pictures are of no use to this match, if they are not."""
         self._record, self._repository, self._filming = record, repository, filming
@@ -41,6 +47,9 @@ class LiveMatch:
         self._in_play_t = -math.inf
         self._finished, self._told, self._has_let_go = False, 0, False
         self._ghosts = Ghosts()
+        self._after_replay: tuple[int, Decision | None] | None = None
+        """The count of inputs, and the call on show, as a replay last restarted the clock."""
+        self.umpire.writer = self
 
     @classmethod
     def resume(cls, folder: Path, repository: MatchRepository, filming: Filming) -> Self:
@@ -74,10 +83,19 @@ class LiveMatch:
             decisions = self.umpire.reopen(t)
         frame = replace(frame, t=t)
         self._filming.add(frame, self.folder, _left_s(self.umpire.state, t))
-        return decisions + self._pipeline.see(frame)
+        return decisions + self._pipeline.see(frame) + self._follow_replay(t)
 
     def watch(self, moment: Moment) -> None:
         self.recent.add(moment)
+        self._film.watch(moment)
+        self.replays.watch(moment.sighting)
+
+    def write(
+        self, happening: Happening, heard_t: float, decisions: Sequence[Decision], is_over: bool
+    ) -> None:
+        """Passes what the umpire heard to the record, and to the film."""
+        self._record.write(happening, heard_t, decisions, is_over)
+        self._film.note(happening)
 
     def wait(self, feed_t: float) -> list[Decision]:
         """Runs the match clock on while there are no pictures."""
@@ -85,7 +103,7 @@ class LiveMatch:
             return []
         t = self.time_at(feed_t)
         if not is_over(self.umpire.state):
-            return self.umpire.hear([Tick(t)], t)
+            return self.umpire.hear([Tick(t)], t) + self._follow_replay(t)
         if t - self._in_play_t > AFTER_FULL_TIME_S:
             self.rest()
         return []
@@ -99,7 +117,29 @@ class LiveMatch:
         return decisions
 
     def tell(self, said: Input, feed_t: float) -> list[Decision]:
-        return self._take(said, self._from_t if self._offset_s is None else self.time_at(feed_t))
+        shown = self.umpire.log.on_show
+        is_first_undo = said.kind is InputKind.UNDO and self._after_replay == (self._told, shown)
+        if is_first_undo and said.call is None and shown and is_ruling(shown.call) and not shown.call.amends:
+            # It is the call that the players mean, and not the replay's own restart of the clock.
+            said = replace(said, call=shown.number)
+        return self._take(said, self._now(feed_t))
+
+    @property
+    def fresh_call(self) -> Decision | None:
+        """The call on show, if it has a picture and the ball has not been played since."""
+        log, play = self.umpire.log, self.umpire.state.scene_at(0.0).last_play
+        shown = log.question or log.on_show
+        is_fresh = shown and has_picture(shown.call) and (play is None or play.t <= shown.decided_t)
+        return shown if is_fresh else None
+
+    def begin_replay(self, decision: Decision | None, feed_t: float) -> list[Decision]:
+        """Shows a call again, or with None the last few seconds, and stops the clock."""
+        self.replays.begin(decision, t := self._now(feed_t))
+        return self._follow_replay(t)
+
+    def end_replay(self, feed_t: float) -> list[Decision]:
+        """Takes any replay off the screens, and restarts the clock if the replay stopped it."""
+        return self._end_replay(self._now(feed_t))
 
     def correct(self, said: Input, feed_t: float) -> list[Decision]:
         """Takes a correction. At rest it keeps its own time, or a late one would lengthen the match."""
@@ -129,7 +169,7 @@ class LiveMatch:
             if record.rows != self._record.rows:
                 self.umpire, self._from_t, self._offset_s = record.umpire, record.found.end_t, None
                 self._told += 1
-            self._record = self.umpire.writer = record
+            self._record, self.umpire.writer = record, self
             self._has_let_go = False
 
     def time_at(self, feed_t: float) -> float:
@@ -151,7 +191,7 @@ class LiveMatch:
             table=self.table,
             names=names,
             state=state,
-            t=self._from_t if self._offset_s is None else feed_t + self._offset_s,
+            t=self._now(feed_t),
             over=is_over(state),
             prompt=next_up,
             calls=tuple(map(self.words, log.latest(CALLS_SHOWN))),
@@ -160,6 +200,8 @@ class LiveMatch:
             told=self._told,
             layout=layout,
             ghosts=self._ghosts.follow(as_seen, next_up),
+            replay=self.replays.shown,
+            pictures=self.pictures,
         )
 
     def catch_up(self) -> bool:
@@ -169,6 +211,27 @@ class LiveMatch:
     def close(self) -> None:
         """Closes the record. The video is the session's to cut, since it may be the next match's by now."""
         self._record.close()
+        self._film.close()
+
+    def _now(self, feed_t: float) -> float:
+        return self._from_t if self._offset_s is None else feed_t + self._offset_s
+
+    def _follow_replay(self, t: float) -> list[Decision]:
+        if self.replays.has_play_gone_on:
+            return self._end_replay(t)
+        if not self.replays.is_due_a_pause(self.umpire.state, t):
+            return []
+        self.replays.has_paused = True
+        return self._take(Input(t, InputKind.PAUSE), t)
+
+    def _end_replay(self, t: float) -> list[Decision]:
+        resumes = self.replays.has_paused and self.umpire.state.paused
+        self.replays.end()
+        if not resumes:
+            return []
+        decisions = self._take(Input(t, InputKind.RESUME), t)
+        self._after_replay = self._told, self.umpire.log.on_show
+        return decisions
 
     def _take(self, said: Input, t: float) -> list[Decision]:
         self._told += 1

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import TypeVar
 
 from referee.app.live.advice import Stills
@@ -15,14 +16,13 @@ from referee.app.live.board import Board
 from referee.app.live.filming import Filming
 from referee.app.live.inbox import Inbox
 from referee.app.live.match import LiveMatch
-from referee.app.live.pictures import CallPictures
 from referee.app.live.signals import Signals
 from referee.errors import InputError
-from referee.hardware.controls import Command, Press, meaning
+from referee.hardware.controls import Button, Command, Press, meaning
 from referee.match.ports import Decision
 from referee.match.scoresheet import Heading, Worded, team_names
 from referee.rulebook.choosing import chosen_rules
-from referee.rules import Input
+from referee.rules import Input, InputKind
 from referee.rules.engine.state import USUAL_START
 from referee.store.record import SYNC_S
 from referee.store.repository import MatchRepository
@@ -59,7 +59,7 @@ class Session:
     ) -> None:
         """`cue` is called as each match begins. `resume` takes up the last match where it was left."""
         home.prepare()
-        self.home, self.feed, self.signals, self.pictures = home, feed, signals, CallPictures()
+        self.home, self.feed, self.signals = home, feed, signals
         self._repository = MatchRepository(home.matches, signals.warn)
         self.filming = Filming(self._repository, signals.disk_full)
         self.pairing_code: Callable[[], str] | None = None
@@ -151,6 +151,39 @@ class Session:
 
     def press(self, press: Press) -> Future[None]:
         return self._inbox.add(lambda: self._press(press))
+
+    def ask(self, command: Command) -> Future[None]:
+        """Asks for something as a button does. A heard "replay" is `Command.REPLAY`."""
+        return self._inbox.add(lambda: self._obey(command))
+
+    def calls(self) -> Future[list[Decision]]:
+        """Every call of the match that stands, in the order of play."""
+        return self._inbox.add(lambda: self._under_way().umpire.log.standing)
+
+    def replay(self, number: int | None) -> Future[None]:
+        """Replays the call with that number, or with None the last few seconds."""
+
+        def job() -> None:
+            standing = self._under_way().umpire.log.standing
+            decision = next((each for each in standing if each.number == number), None)
+            if number is not None and decision is None:
+                raise InputError("That call no longer stands.")
+            self._replay(decision)
+
+        return self._inbox.add(job)
+
+    def hold_replay(self, replay_id: str, picture: int | None) -> Future[None]:
+        """Stops that replay on one picture, on every screen. None plays it on."""
+
+        def job() -> None:
+            replays = self._under_way().replays
+            if replays.shown and replays.shown.id == replay_id:
+                replays.shown = replace(replays.shown, held=picture)
+
+        return self._inbox.add(job)
+
+    def end_replay(self) -> Future[None]:
+        return self._inbox.add(self._end_replay)
 
     def start_match(self, fixture: Fixture | None = None, start: str = USUAL_START) -> Future[None]:
         """Starts a match, by default with the last one's teams and rules. Any other is left as it stands."""
@@ -248,33 +281,62 @@ class Session:
         calls = [match.words(decision) for decision in decisions]
         for worded in calls:
             self.signals.call(worded, match.umpire.state, match.teams)
-            self.pictures.keep(match.folder.name, worded, match.recent, match.table)
+            match.pictures.keep(worded.decision, match.recent)
         self._show()
         for worded in calls:
             self.signals.write(worded)
 
     def _tell(self, said: Input) -> list[Worded]:
-        if self._match is None:
-            raise InputError("There is no match under way.")
-        decisions = self._match.tell(said, self.feed.now())
+        match = self._under_way()
+        if said.kind in (InputKind.PAUSE, InputKind.RESUME):
+            match.replays.has_paused = False  # The players have taken the clock over.
+        # The replay ends first, so that Undo takes back what the players said.
+        self._end_replay()
+        decisions = match.tell(said, self.feed.now())
         if all(decision.silent for decision in decisions):
             self.signals.acknowledge()
         self._announce(decisions)
-        return [self._match.words(decision) for decision in decisions]
+        return [match.words(decision) for decision in decisions]
+
+    def _under_way(self) -> LiveMatch:
+        if self._match is None:
+            raise InputError("There is no match under way.")
+        return self._match
+
+    def _replay(self, decision: Decision | None) -> None:
+        if not (decisions := self._under_way().begin_replay(decision, self.feed.now())):
+            self.signals.acknowledge()
+        self._announce(decisions)
+
+    def _end_replay(self) -> None:
+        if self._match:
+            self._announce(self._match.end_replay(self.feed.now()))
 
     def _press(self, press: Press) -> None:
+        was_replaying = bool(self._match and self._match.replays.shown)
+        # A press means what it does in play. In the replay's pause, a hand-off would award a try.
+        self._end_replay()
+        if was_replaying and (press.button, press.held) == (Button.YES_AND_NO, False):
+            return
         umpire = self._match.umpire if self._match else None
         meant = meaning(press, umpire.state if umpire else None, bool(umpire and umpire.log.question))
         try:
             if isinstance(meant, Input):
                 self._take_up()
                 self._tell(meant)
-            elif meant is Command.NEW_MATCH:
-                self._start_match(self._store.settings.fixture, USUAL_START)
-            elif meant is Command.SAY_PAIRING_CODE and self.pairing_code:
-                self.signals.spell_code(self.pairing_code())
+            elif meant and not (was_replaying and meant is Command.REPLAY):
+                self._obey(meant)
         except InputError as error:
             self.signals.warn(str(error))
+
+    def _obey(self, command: Command) -> None:
+        match = self._match
+        if command is Command.NEW_MATCH:
+            self._start_match(self._store.settings.fixture, USUAL_START)
+        elif command is Command.SAY_PAIRING_CODE and self.pairing_code:
+            self.signals.spell_code(self.pairing_code())
+        elif command is Command.REPLAY and match and match.replays.shown is None:
+            self._replay(match.fresh_call)
 
     def _start_match(self, fixture: Fixture, start: str) -> None:
         if (calibrated := self._store.calibrated) is None:

@@ -37,6 +37,8 @@ class Command(StrEnum):
     NEW_MATCH = "new_match"
     """With the same table, teams and rules. Only when there is no match, or it is over."""
     SAY_PAIRING_CODE = "say_pairing_code"
+    REPLAY = "replay"
+    """Of the latest call or, if play has gone on from it, of the last few seconds."""
 
 
 def meaning(press: Press, state: State | None, question: bool) -> Input | Command | None:
@@ -48,6 +50,8 @@ def meaning(press: Press, state: State | None, question: bool) -> Input | Comman
         return Command.SAY_PAIRING_CODE
     if state is None:
         return Command.NEW_MATCH if press.button is Button.YES else None
+    if (press.button, press.held) == (Button.YES, False) and not question:
+        return Command.REPLAY
     return _input(press, state, question)
 
 
@@ -55,7 +59,7 @@ def _input(press: Press, state: State, question: bool) -> Input | None:
     team = press.team
     match press.button, press.held:
         case Button.YES, False:
-            return _say(InputKind.YES, team) if question else None
+            return _say(InputKind.YES, team)
         case Button.NO, False:
             return _say(InputKind.NO, team) if question else _first_allowed(state, team, InputKind.APPEAL)
         case Button.YES, True:

@@ -1,15 +1,15 @@
 // The last call or open question, the earlier calls, and a closer look at any one of them.
 
-import { getOnce, unlessRefusal } from "../shared/api.js";
+import { getOnce, request, unlessRefusal } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { button, changed, fill, html, writeToFit } from "../widgets/elements.js";
-import { openSheet } from "../widgets/sheet.js";
+import { openSheet, toastRefusal } from "../widgets/sheet.js";
 import { millimetres, titled } from "../widgets/words.js";
-import { state, tell } from "./inputs.js";
+import { askForReplay, state, tell } from "./inputs.js";
 
 export const shownCall = (match) => match.question ?? match.on_show;
 
-/** The referee keeps only the latest picture, so this one may have gone by the time it is asked for. */
+/** The call may have been withdrawn by the time that its picture is asked for. */
 function pictureOf(match, call, instead = () => {}) {
   function gone({ target }) {
     if (!target.isConnected) return;
@@ -17,10 +17,10 @@ function pictureOf(match, call, instead = () => {}) {
     instead();
   }
   const src = `/api/calls/${call.number}.jpg?match=${encodeURIComponent(match.name)}`;
-  return html("img", { src, alt: "The moment of the call", onerror: gone });
+  return html("img", { loading: "lazy", src, alt: "The moment of the call", onerror: gone });
 }
 
-function marginOf({ gap_mm, margin_mm }) {
+export function marginOf({ gap_mm, margin_mm }) {
   const length = gap_mm ?? margin_mm;
   return length !== null && html("p", {}, html("b", {}, millimetres(length)), gap_mm === null ? " margin" : " gap");
 }
@@ -44,6 +44,7 @@ function openCall(call) {
     html("p", { class: "said" }, call.words),
     call.has_picture && pictureOf(match, call),
     marginOf(call),
+    !call.notice && button("Replay this call", () => askForReplay({ call: call.number }), { class: "primary" }),
     call.rule && clauseOf(call.rule),
     call.overrules.length > 0 && [
       !isLatest && html("p", { class: "quiet small" }, "If you change it, everything since is judged again."),
@@ -54,15 +55,21 @@ function openCall(call) {
   );
 }
 
-export function openEarlierCalls() {
-  const row = (call) => [html("span", { class: "number" }, call.number), html("span", {}, call.words)];
-  const items = state.board.match.calls.map((call) => html("li", {}, button(row(call), () => openCall(call))));
+function showEarlierCalls({ calls }) {
+  const row = (call) => [
+    html("span", { class: "number" }, call.number),
+    html("span", {}, call.words),
+    call.has_picture && pictureOf(state.board.match, call),
+  ];
+  const items = calls.map((call) => html("li", {}, button(row(call), () => openCall(call))));
   openSheet(
     "Earlier calls",
-    html("p", { class: "quiet" }, items.length ? "Tap one to read its rule, overrule it or restore it." : "No calls yet."),
+    html("p", { class: "quiet" }, items.length ? "Tap one to replay it, read its rule or change it." : "No calls yet."),
     html("ol", { class: "earlier" }, items.reverse()),
   );
 }
+
+export const openEarlierCalls = () => request("calls").then(showEarlierCalls, toastRefusal);
 
 function clauseLine(rule) {
   const line = html("p", {}, rule);

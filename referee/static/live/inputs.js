@@ -18,6 +18,12 @@ export async function tell(input, details = {}, ifRefused = null) {
   }
 }
 
+/** Puts a replay on every screen: of a `call`, of what is `recent`, or else of whichever the referee thinks is meant. */
+export function askForReplay(what = {}) {
+  closeSheet();
+  return post("replay", what).catch(toastRefusal);
+}
+
 /** Starts a match. With no `choices`, it has the same teams and rules again. */
 export function startMatch(choices = {}) {
   const { match } = state.board;

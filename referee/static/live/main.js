@@ -52,7 +52,9 @@ function askIfOwner() {
   }, unlessRefusal);
 }
 
-const connect = follow("board", onBoard, onUnpaired, askIfOwner);
+// A television comes here only to be paired.
+const onConnect = location.search === "?tv" ? () => location.replace("/tv") : askIfOwner;
+const connect = follow("board", onBoard, onUnpaired, onConnect);
 
 addEventListener("hashchange", () => {
   closeSheet();

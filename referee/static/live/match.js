@@ -9,6 +9,7 @@ import { measurement } from "./measure.js";
 import { openMore } from "./more.js";
 import { showPad } from "./pad.js";
 import { facing, showPlan } from "./plan.js";
+import { showReplay } from "./replay.js";
 import { scoreboard } from "./scoreboard.js";
 
 const showScore = scoreboard(byId("scoreboard"));
@@ -42,6 +43,7 @@ export function showMatch(board) {
   byId("see-report").href = `/matches/${match.name}/`;
   showLastCall(match);
   showPad(match);
+  showReplay(match);
   write(byId("pause"), match.paused ? "Resume" : "Pause");
   byId("pause").disabled = match.over && !match.paused;
 }

@@ -1,6 +1,7 @@
 """The live match: following it, starting it, speaking in it, and looking things up."""
 
 import threading
+from dataclasses import asdict
 from functools import partial
 from http import HTTPStatus
 from typing import Annotated
@@ -11,19 +12,22 @@ from fastapi.responses import HTMLResponse
 from referee.app.crib.page import POLICY, crib_page
 from referee.app.live.board import Board, MatchBoard, measure
 from referee.app.live.inbox import answer
+from referee.app.live.pictures import has_picture
+from referee.app.live.replay import InstantReplay
 from referee.app.live.session import Session
 from referee.errors import InputError
+from referee.hardware.controls import Command
 from referee.rulebook import all_clauses
 from referee.rules import InputKind, Level, Reason, rule_set
 from referee.rules.inputs import OVERRULES
 from referee.store.settings import Manner
 from referee.web.broadcast import Broadcast
 from referee.web.guard import COOKIE
-from referee.web.messages import NewMatch, Said, body
+from referee.web.messages import Hold, NewMatch, NewReplay, Said, body
 from referee.web.phones import Phones
 from referee.web.responses import RefusedError
 from referee.web.views import View
-from referee.web.views.board import CARDS, BoardView, measurements_view, scoreboard_view, seen
+from referee.web.views.board import CARDS, BoardView, call_view, measurements_view, scoreboard_view, seen
 from referee.web.views.rules import clause_view, rules_view
 from referee.web.views.table import pitch_view
 
@@ -84,12 +88,19 @@ def detail_routes(session: Session) -> APIRouter:
         """What a missed score is timed back from. The board leaves it out, since it is always changing."""
         return {"t": _under_way(session.board).played_until_t}
 
+    @routes.get("/api/calls")
+    def calls() -> View:
+        match = _under_way(session.board)
+        return {"calls": [call_view(match, decision) for decision in answer(session.calls())]}
+
     @routes.get("/api/calls/{number}.jpg")
     def call_picture(number: int) -> Response:
-        match = session.board.match
-        if match is None or (jpeg := session.pictures.jpeg(match.name, number)) is None:
-            raise RefusedError(HTTPStatus.NOT_FOUND, "There is no picture of that call.")
-        return Response(jpeg, media_type="image/jpeg")
+        if match := session.board.match:
+            latest = [decision for decision, _ in match.calls if decision.number == number]
+            for decision in latest or answer(session.calls()):
+                if decision.number == number and has_picture(decision.call):
+                    return Response(match.pictures.of_call(decision), media_type="image/jpeg")
+        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no picture of that call.")
 
     return routes
 
@@ -149,7 +160,47 @@ def playing_routes(session: Session) -> APIRouter:
             answer(session.set_manner(manner))
         return manner.model_dump(mode="json")
 
+    _add_replay_routes(routes, session)
     return routes
+
+
+def _add_replay_routes(routes: APIRouter, session: Session) -> None:
+    def showing(replay_id: str) -> tuple[MatchBoard, InstantReplay]:
+        match = session.board.match
+        if match is None or match.replay is None or match.replay.id != replay_id:
+            raise RefusedError(HTTPStatus.CONFLICT, "That replay is over.")
+        return match, match.replay
+
+    @routes.post("/api/replay")
+    def begin(wanted: Annotated[NewReplay, body(NewReplay)]) -> View:
+        _under_way(session.board)
+        is_chosen = wanted.call is not None or wanted.recent
+        answer(session.replay(wanted.call) if is_chosen else session.ask(Command.REPLAY))
+        replay = _under_way(session.board).replay
+        return {"id": replay and replay.id}
+
+    @routes.delete("/api/replay")
+    def end() -> View:
+        answer(session.end_replay())
+        return {}
+
+    @routes.get("/api/replay/{replay_id}")
+    def cut(replay_id: str) -> View:
+        match, replay = showing(replay_id)
+        return asdict(match.pictures.cut(replay))
+
+    @routes.post("/api/replay/{replay_id}")
+    def hold(replay_id: str, wanted: Annotated[Hold, body(Hold)]) -> View:
+        showing(replay_id)
+        answer(session.hold_replay(replay_id, wanted.picture))
+        return {}
+
+    @routes.get("/api/replay/{replay_id}/{index}.jpg")
+    def picture(replay_id: str, index: int) -> Response:
+        match, replay = showing(replay_id)
+        if (jpeg := match.pictures.of_replay(replay, index)) is None:
+            raise RefusedError(HTTPStatus.NOT_FOUND, "The replay has no such picture.")
+        return Response(jpeg, media_type="image/jpeg")
 
 
 def _under_way(board: Board) -> MatchBoard:

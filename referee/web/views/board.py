@@ -4,6 +4,7 @@ import math
 import re
 
 from referee.app.live.board import Board, Ghost, MatchBoard, Measurements
+from referee.app.live.pictures import has_picture
 from referee.app.live.session import Session
 from referee.match.ports import Decision
 from referee.rules import NOTICES, Call, CallKind, Input, InputKind, State, Trait, in_words, is_ruling, step
@@ -26,7 +27,12 @@ def scoreboard_view(board: Board) -> View:
     if (match := board.match) is None:
         return {"match": None}
     words = _words(match, match.on_show.decision.call) if match.on_show else None
-    return {"match": {**standing_view(match), "call": words}}
+    replay = match.replay and {
+        "id": match.replay.id,
+        "held": match.replay.held,
+        "words": match.replay.decision and _words(match, match.replay.decision.call),
+    }
+    return {"match": {**standing_view(match), "call": words, "replay": replay}}
 
 
 def standing_view(match: MatchBoard) -> View:
@@ -144,35 +150,37 @@ class BoardView:
             "blind": state.blind,
             "can_carry_on": cut_short(state) is not None,
             "prompt": {"words": match.prompt.words, "team": match.prompt.team},
-            "calls": [self._call(match, decision) for decision, _ in match.calls],
-            "on_show": self._call(match, match.on_show.decision) if match.on_show else None,
+            "calls": [call_view(match, decision) for decision, _ in match.calls],
+            "on_show": call_view(match, match.on_show.decision) if match.on_show else None,
             "overrules": _overrules_on_show(match),
-            "question": self._call(match, question) if question else None,
+            "question": call_view(match, question) if question else None,
+            "replay": _replay(match),
             "pieces": [_piece(piece, position) for piece, position in match.layout.items()],
             "ghosts": [_ghost(ghost) for ghost in match.ghosts],
             "declared": {"team": declared.team, "input": declared.kind} if declared else None,
             **self._offers[1],
         }
 
-    def _call(self, match: MatchBoard, decision: Decision) -> View:
-        number, call = decision.number, decision.call
-        return {
-            "number": number,
-            "t": round(float(call.t), 2),
-            "kind": call.kind,
-            "team": call.team,
-            "sure": bool(call.sure),
-            "notice": call.kind in NOTICES,
-            "overruled": _is_overruled(call, match.state),
-            "overrules": _overrules(call),
-            "rule": call.rule,
-            "reason": call.reason,
-            "words": _words(match, call),
-            "at": point(call.at),
-            "margin_mm": mm(call.margin_mm),
-            "gap_mm": mm(call.deciding_gap_mm),
-            "has_picture": self._session.pictures.has(match.name, number),
-        }
+
+def call_view(match: MatchBoard, decision: Decision) -> View:
+    number, call = decision.number, decision.call
+    return {
+        "number": number,
+        "t": round(float(call.t), 2),
+        "kind": call.kind,
+        "team": call.team,
+        "sure": bool(call.sure),
+        "notice": call.kind in NOTICES,
+        "overruled": _is_overruled(call, match.state),
+        "overrules": _overrules(call),
+        "rule": call.rule,
+        "reason": call.reason,
+        "words": _words(match, call),
+        "at": point(call.at),
+        "margin_mm": mm(call.margin_mm),
+        "gap_mm": mm(call.deciding_gap_mm),
+        "has_picture": has_picture(call),
+    }
 
 
 def measurements_view(measured: Measurements) -> View:
@@ -184,6 +192,16 @@ def measurements_view(measured: Measurements) -> View:
         "offside_x_mm": mm(measured.offside_x_mm),
         "attackers": measured.attackers,
         "towards": int(measured.towards),
+    }
+
+
+def _replay(match: MatchBoard) -> View | None:
+    if (replay := match.replay) is None:
+        return None
+    return {
+        "id": replay.id,
+        "held": replay.held,
+        "call": replay.decision and call_view(match, replay.decision),
     }
 
 

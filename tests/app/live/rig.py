@@ -34,6 +34,8 @@ def blank(t, level=100):
 class ScriptedFeed:
     """The script runs on the refereeing thread. What it asks for is done before the frame that it yields."""
 
+    latest = None
+
     def __init__(self):
         self.script, self.t, self.state = iter(()), 0.0, FeedState.OPENING
 

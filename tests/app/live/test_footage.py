@@ -34,5 +34,5 @@ def test_a_corner_is_called_as_review_calls_it_and_its_ghost_confirms(referee, t
         (given.args[0].kind, given.args[0].team) for given in evening.voice.call.call_args_list
     ] == rulings
     assert (ball_there[0], True in ball_there) == (False, True)
-    assert evening.session.pictures.jpeg(evening.match.name, live[-1].decision.number).startswith(b"\xff\xd8")
+    assert evening.match.pictures.of_call(live[-1].decision).startswith(b"\xff\xd8")
     assert evening.warnings == []

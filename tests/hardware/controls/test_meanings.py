@@ -139,7 +139,7 @@ SITUATIONS = [
     (lambda: rugby("conversion:home"), "home taps kick", None),
     (football, "away holds yes", "has_ball"),
     (football, "home holds yes", None),
-    (football, "home taps yes", None),
+    (football, "home taps yes", "replay"),
     (lambda: football().flick("h9", "ball"), "away taps no", "appeal"),
     (lambda: football().say("award", "home", award="penalty"), "home taps flick", "ready"),
     (throw_in, "away holds flick", "special_figure"),

@@ -1,0 +1,95 @@
+"""A filmed corner and free kick, seen again on a phone and a television."""
+
+import threading
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from referee.app.library import Library
+from referee.table.file import load_table
+from referee.video.recording import Recording
+from referee.web.server import serving
+from tests.app.live.rig import Evening
+from tests.page.rig import press
+from tests.samples import FOOTAGE, table_file
+from tests.web.rig import PATIENCE_S
+
+TELEVISION = {"viewport": {"width": 1280, "height": 720}}
+
+
+@pytest.fixture(scope="module")
+def served(browser, tmp_path_factory):
+    """A referee that has been shown every frame, however slow the machine, and now sees a still table."""
+    evening = Evening(tmp_path_factory.mktemp("home"), calibrated=[load_table(table_file("football-webcam"))])
+    session, played = evening.start().session, threading.Event()
+
+    def script():
+        with Recording(FOOTAGE / "football-webcam/corner.mp4") as recording:
+            for frame in recording:
+                yield (last := frame.copy())
+        for _ in range(30):
+            yield (last := replace(last, t=last.t + 0.1))
+        played.set()
+        while True:
+            time.sleep(0.05)
+            yield None
+
+    evening.feed.script = script()
+    with ExitStack() as held:
+        library = held.enter_context(closing(Library(session.home, session.signals.warn, session)))
+        held.callback(session.close)
+        (thread := threading.Thread(target=session.run, daemon=True)).start()
+        held.callback(thread.join, PATIENCE_S)
+        held.callback(session.stop)
+        assert played.wait(5 * PATIENCE_S)
+        yield held.enter_context(serving(library, "127.0.0.1", 0))
+
+
+def test_a_call_is_replayed_on_every_screen_stepped_through_and_changed(served, phones):
+    site = f"http://127.0.0.1:{served.port}"
+    page, television = phones.open(served.invitation().url), phones.open(f"{site}/tv", TELEVISION)
+    press(page, "Replay")
+    expect(page.locator("#replay-words")).to_contain_text("ree kick to")
+    expect(page.locator(".period")).to_contain_text("Paused")
+    expect(television.get_by_alt_text("The replay")).to_be_hidden()
+    television.get_by_role("link", name="Pair this one").click()
+    television.get_by_label("The six-digit code").fill(served.pairing.guests_invitation().code)
+    television.get_by_role("button", name="Pair", exact=True).click()
+    television.wait_for_url(f"{site}/tv")
+
+    press(page, "Last few seconds")
+    for screen in (page, television):
+        expect(screen.get_by_text("The last few seconds", exact=True)).to_be_visible()
+        screen.get_by_alt_text("The replay").wait_for()
+    press(page, "Back to the match")
+    expect(television.locator("#replay-screen")).to_be_hidden()
+    expect(page.locator(".period")).not_to_contain_text("Paused")
+
+    press(page, "Calls")
+    pictures = page.locator(".earlier img")
+    expect(pictures.nth(1)).to_be_attached()
+    for picture in pictures.all():
+        picture.scroll_into_view_if_needed()
+        picture.evaluate("picture => picture.decode()")
+    page.get_by_role("button", name="Corner to").tap()
+    press(page, "Replay this call")
+    expect(page.locator("#replay-words")).to_contain_text("mm margin")
+    press(page, "Close-up")
+    expect(television.locator(".replay-label")).to_have_text("Close-up")
+    page.get_by_role("slider", name="Frame").fill("4")
+    press(page, "On a frame")
+    for screen in (page, television):
+        expect(screen.locator(".replay-label")).to_have_text("Frame 6")
+    press(page, "Play")
+    expect(television.locator(".replay-label")).to_have_text("Replay")
+
+    first = page.locator("#replay-words .said").inner_text()
+    page.locator("#replay").get_by_role("button", name="Other team").tap()
+    expect(page.locator("#replay")).to_be_hidden()
+    expect(page.locator(".period")).not_to_contain_text("Paused")
+    press(page, "Calls")
+    expect(page.locator(".earlier")).to_contain_text("Overruled")
+    expect(page.locator(".earlier")).not_to_contain_text(first)
