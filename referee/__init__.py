@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING
 from referee.errors import InputError
 
 if TYPE_CHECKING:
-    from referee.api import Match, calibrate_table, open_match, review_video
+    from referee.api import Match, calibrate_table, league_tables, open_match, review_video
     from referee.api import MatchCall as Call
 
 __version__ = "0.1.0"
 
-__all__ = ["Call", "InputError", "Match", "__version__", "calibrate_table", "open_match", "review_video"]
+__all__ = [
+    "Call",
+    "InputError",
+    "Match",
+    "__version__",
+    "calibrate_table",
+    "league_tables",
+    "open_match",
+    "review_video",
+]
 
 
 def __getattr__(name: str) -> object:
