@@ -169,7 +169,7 @@ class Reason(StrEnum):
     ADVANTAGE = "advantage", "Advantage"
     CAUGHT = "caught", "Caught", "Was it caught?"
     # Offences.
-    FOUL = "foul", "Foul", "Was that a foul?"
+    FOUL = "foul", "Foul", "Was that a foul?", "That was a foul."
     OFFSIDE = "offside", "Offside", "Was that offside?"
     FLICK_LIMIT = "flick_limit", "Four touches running", "Was that too many touches?", "Too many touches."
     PLAYED_TWICE = (
@@ -180,15 +180,15 @@ class Reason(StrEnum):
     )
     FORWARD_PASS = "forward_pass", "Forward pass", "Was the pass forward?"
     KNOCK_ON = "knock_on", "Knock-on", "Was that a knock-on?"
-    INTERFERENCE = "interference", "Illegal block", "Was the block illegal?"
+    INTERFERENCE = "interference", "Illegal block", "Was the block illegal?", "That block is not allowed."
     DELIBERATE = "deliberate", "Deliberate interference", "Was that deliberate?"
     EXTRA_BLOCK = "extra_block", "One block too many", "Was that an extra block?"
     NOT_MARKING = "not_marking", "Not marking", "Did that flick fail to mark?"
-    ILLEGAL_FLICK = "illegal_flick", "Illegal flick", "Was the flick illegal?"
+    ILLEGAL_FLICK = "illegal_flick", "Illegal flick", "Was the flick illegal?", "That flick is not allowed."
     MOVED_BY_HAND = "moved_by_hand", "Moved by hand", "Was it moved by hand?"
     HANDBALL = "handball", "Handball", "Was that handball?"
     KEEPER_MOVED = "keeper_moved", "The keeper moved early", "Did the keeper move early?"
-    KEEPER_FOUL = "keeper_foul", "Keeper-foul", "Did the keeper foul?", "Foul by the keeper."
+    KEEPER_FOUL = "keeper_foul", "Keeper-foul", "Did the keeper foul?", "That was a foul by the keeper."
     CLUMSY_TICK = "clumsy_tick", "The tick hit something", "Did the tick hit something?"
     EXTRA_TICK = "extra_tick", "One tick too many", "Was that a fourth tick?"
     TICKED_FIGURE = "ticked_figure", "The ticked figure played next", "Did the ticked figure play next?"
@@ -206,8 +206,8 @@ class Reason(StrEnum):
     ORANGE_CARD = "orange_card", "Orange", None, ""
     RED_CARD = "red_card", "Red", None, ""
     # Restarts.
-    FOUL_THROW = "foul_throw", "Foul throw", "Was that a foul throw?"
-    FOUL_FLICK_IN = "foul_flick_in", "Foul flick-in", "Was that a foul flick-in?"
+    FOUL_THROW = "foul_throw", "Foul throw", "Was that a foul throw?", "That was a foul throw."
+    FOUL_FLICK_IN = "foul_flick_in", "Foul flick-in", "Was that a foul flick-in?", "That was a foul flick-in."
     CLUMSY_POSITIONING = (
         "clumsy_positioning",
         "The flick hit a figure",

@@ -83,9 +83,11 @@ class ClipLibrary:
             if isinstance(word, float):
                 pieces.append(_pause(word))
             elif isinstance(word, TeamName) and (name := self._name(word)) is not None:
-                pieces += [name, _pause(AFTER_SENTENCE_S)]
+                pieces += [name, _pause(AFTER_LEAD_S if word.leads else AFTER_SENTENCE_S)]
             else:
-                for phrase in phrases.colour(word.colour) if isinstance(word, TeamName) else [word]:
+                for phrase in (
+                    phrases.colour(word.colour, word.leads) if isinstance(word, TeamName) else [word]
+                ):
                     pause_s = AFTER_SENTENCE_S if phrase[-1] in ".?" else AFTER_LEAD_S
                     pieces += [recorded[phrase], _pause(pause_s)] if phrase in recorded else []
         return pieces

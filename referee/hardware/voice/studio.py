@@ -54,12 +54,12 @@ class Studio:
         except Exception as error:  # ONNX's errors share no other base.
             raise InputError(f"Cannot use {model} as a Piper voice: {error}") from error
         self._settings = piper.SynthesisConfig(**STEADINESS)
-        self._rate_hz = int(self._voice.config.sample_rate)
+        self.rate_hz = int(self._voice.config.sample_rate)
 
     def record(self, phrase: str, path: Path) -> None:
-        write_whole(path, encode(self._best_take(phrase), self._rate_hz))
+        write_whole(path, encode(self.best_take(phrase), self.rate_hz))
 
-    def _best_take(self, phrase: str) -> Samples:
+    def best_take(self, phrase: str) -> Samples:
         leads = phrase[-1] not in ".?"
         words = self._phonemes(f"{phrase.rstrip(',')}, {AFTER}" if leads else phrase)
         length = len(words) - (len(self._phonemes(AFTER)) if leads else 0)
@@ -69,10 +69,10 @@ class Studio:
         takes = []
         for _ in range(TAKES):
             takes.append(self._take(before + words, len(before), len(before) + length if leads else None))
-            if len(takes[-1]) / self._rate_hz <= SLOWEST_S[0] + SLOWEST_S[1] * length:
+            if len(takes[-1]) / self.rate_hz <= SLOWEST_S[0] + SLOWEST_S[1] * length:
                 break
         best = min(takes, key=len)
-        if len(best) / self._rate_hz > LONGEST_S:
+        if len(best) / self.rate_hz > LONGEST_S:
             raise InputError(f"'{phrase}' takes too long to say.")
         return best
 
@@ -86,9 +86,9 @@ class Studio:
         audio, lengths = self._voice.phoneme_ids_to_audio(ids, self._settings, include_alignments=True)
         # A mark opens the sentence, and it and each phoneme are followed by a pad.
         starts = np.cumsum(lengths)[1::2]
-        start = quietest_near(audio, int(starts[first - 1]), self._rate_hz) if first else 0
-        stop = len(audio) if end is None else quietest_near(audio, int(starts[end - 1]), self._rate_hz)
-        return polished(audio[start:stop], self._rate_hz)
+        start = quietest_near(audio, int(starts[first - 1]), self.rate_hz) if first else 0
+        stop = len(audio) if end is None else quietest_near(audio, int(starts[end - 1]), self.rate_hz)
+        return polished(audio[start:stop], self.rate_hz)
 
 
 def record_name(name: str, model: Path, names_folder: Path) -> Path:

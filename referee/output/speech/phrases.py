@@ -10,6 +10,11 @@ from referee.rules.wording import capitalised
 _SAID_AS_WRITTEN = Trait.RESTART | Trait.SCORE | Trait.SHOT
 AWARDS = {
     **{kind: capitalised(kind.words.removesuffix(" {team}")) for kind in kinds_with(_SAID_AS_WRITTEN)},
+    # With nothing before it, "goal" is heard as "go" or "gold".
+    CallKind.GOAL_KICK: "A goal kick to",
+    CallKind.GOAL: "A goal for",
+    CallKind.DROP_GOAL: "A drop goal for",
+    CallKind.PENALTY_GOAL: "A penalty goal for",
     CallKind.POSSESSION: "Ball to",
     CallKind.LOOSE_BALL: "Loose ball to",
     CallKind.CONVERSION: "Converted by",
@@ -37,7 +42,6 @@ _SMALL = (
 )
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 LARGEST_NUMBER = 199
-BETWEEN_NUMBERS_S = 0.14
 
 
 class Notice(StrEnum):
@@ -56,6 +60,7 @@ class Say(StrEnum):
 
     BEST_GUESS = "My best guess is"
     IS_THAT_RIGHT = "Is that right?"
+    GOAL = "It is a goal for"
     DIRECT = "Direct free kick to"
     INDIRECT = "Indirect free kick to"
     PUT_BACK = "Put the pieces back."
@@ -66,9 +71,6 @@ class Say(StrEnum):
     SHOOT_OUT = "It goes to a shoot-out."
     FULL_TIME = "Full time."
     ON_SHOTS = "On shots"
-    ALL = "all."
-    TO = "to"
-    IN_FAVOUR_OF = "in favour of"
     HUNDRED = "a hundred"
     AND = "and"
     MARGIN = "The margin was"
@@ -85,7 +87,7 @@ class Say(StrEnum):
 
 
 def award_of(term: str) -> str:
-    return f"{capitalised(term)} to"
+    return f"A {term} to" if term.startswith("goal") else f"{capitalised(term)} to"
 
 
 STATEMENTS = {
@@ -116,13 +118,20 @@ def number(value: int) -> list[str]:
     return [_TENS[tens - 2], _SMALL[units]] if units else [_TENS[tens - 2]]
 
 
-def colour(name: str) -> list[str]:
+def closing_number(value: int) -> list[str]:
+    """The phrases for a number that ends a sentence."""
+    *first, last = number(value)
+    return [*first, f"{last}."]
+
+
+def colour(name: str, leads: bool = False) -> list[str]:
     """The phrases for one of calibration's colours, such as "red and white". Anything else gives none."""
+    stop = "" if leads else "."
     match name.split(" and "):
         case [only] if only in COLOURS + SIDES:
-            return [f"{only}."]
+            return [f"{only}{stop}"]
         case [rim, disc] if rim in COLOURS and disc in COLOURS:
-            return [f"{rim} and", f"{disc}."]
+            return [f"{rim} and", f"{disc}{stop}"]
         case _:
             return []
 
@@ -136,8 +145,7 @@ PHRASES = frozenset(
         CARDS.values(),
         NOTICES.values(),
         FLICKS.values(),
-        _SMALL + _TENS,
-        (f"{name}." for name in COLOURS + SIDES),
+        (f"{word}{stop}" for word in (*_SMALL, *_TENS, Say.HUNDRED, *COLOURS, *SIDES) for stop in ("", ".")),
         (f"{name} and" for name in COLOURS),
         (award_of(term) for rules in RULE_SETS.values() for term in rules.terms.values()),
         (phrase for reason in Reason for phrase in (reason.said, reason.asked) if phrase),

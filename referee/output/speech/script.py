@@ -1,7 +1,7 @@
 """What to sound and say for each call and notice. It is pure: no samples, clock or files."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.output.speech import phrases
 from referee.output.speech.phrases import NOTICES, PHRASES, Notice, Say, number
@@ -143,6 +143,8 @@ class _Script:
         call, term = self.call, self.state.rules.terms.get(self.call.kind)
         if term and phrases.award_of(term) in PHRASES:
             return phrases.award_of(term)
+        if call.kind is CallKind.GOAL and call.sure:
+            return Say.GOAL
         if call.kind is CallKind.FREE_KICK and call.direct is not None:
             return Say.DIRECT if call.direct else Say.INDIRECT
         if call.kind is CallKind.CARD and call.reason in phrases.CARDS:
@@ -150,22 +152,14 @@ class _Script:
         return phrases.AWARDS[call.kind]
 
     def _score(self) -> Iterator[Words]:
-        """Such as "two one to red", or "two all"."""
+        """Such as "red twenty, blue three". Two numbers side by side would be heard as one."""
         score = self.state.shoot_out_score if self.state.shots else self.state.score
         if self.state.shots and self.call.kind is CallKind.FULL_TIME:
             yield Say.ON_SHOTS
         if max(score.home, score.away) > phrases.LARGEST_NUMBER:
             return
-        if (leader := score.leader) is None:
-            yield from (*number(score.home), Say.ALL)
-        else:
-            # Without the pause, "twenty, three" would be "twenty-three".
-            yield from number(score[leader])
-            yield phrases.BETWEEN_NUMBERS_S
-            yield from number(behind := score[leader.opponents])
-            # "Thirty to red" would be heard as "thirty-two, red".
-            yield Say.IN_FAVOUR_OF if behind >= 20 and behind % 10 == 0 else Say.TO
-            yield self.teams[leader]
+        for team in Team:
+            yield from (replace(self.teams[team], leads=True), *phrases.closing_number(score[team]))
 
     def _measurement(self) -> Iterator[Words]:
         gap_mm, margin_mm = self.call.deciding_gap_mm, self.call.margin_mm

@@ -27,6 +27,8 @@ class TeamName:
     """As calibration names it."""
     name: str
     """What the players typed, or the colour."""
+    leads: bool = False
+    """Its score follows, so the sentence goes on."""
 
 
 Words = str | TeamName | float

@@ -85,7 +85,8 @@ def test_the_whistle_is_short_for_a_stoppage_long_for_a_score_and_repeated_for_t
 
 
 def test_a_goal_is_followed_by_the_score(table):
-    assert in_order(table.call("goal", "in_the_net").hear(5), Sound.SCORE, "Goal to", "blue.", "two", "one")
+    heard = table.call("goal", "in_the_net").hear(6)
+    assert in_order(heard, Sound.SCORE, "It is a goal for", "blue.", "red", "one.", "blue", "two.")
 
 
 def test_a_question_opens_with_a_rising_chime(table):
@@ -127,7 +128,7 @@ def test_a_ruling_interrupts_at_once_and_what_it_cuts_off_fades(table):
 
 def test_a_goal_that_ends_the_match_is_heard_before_the_final_whistle(table):
     heard = table.call("goal").call("full_time").hear(9)
-    assert in_order(heard, Sound.SCORE, "Goal to", Sound.FULL_TIME, "Full time.")
+    assert in_order(heard, Sound.SCORE, "It is a goal for", Sound.FULL_TIME, "Full time.")
 
 
 def test_an_answer_cuts_the_question_short(table):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from referee.output.speech.phrases import PHRASES, number
+from referee.output.speech.phrases import PHRASES, closing_number, number
 from referee.output.speech.script import utterance_for
 from referee.output.speech.utterance import Sound, TeamName, Utterance
 from referee.rules import CallKind, Reason, Score
@@ -17,7 +17,9 @@ from tests.rules.players import Players
 
 def text(line: Utterance) -> str:
     words = (word for word in line.words if not isinstance(word, float))
-    return " ".join(f"{word.colour}." if isinstance(word, TeamName) else word for word in words)
+    return " ".join(
+        word.colour + "." * (not word.leads) if isinstance(word, TeamName) else word for word in words
+    )
 
 
 def last(match: Match, talk: Talk = Talk.NORMAL) -> Utterance:
@@ -40,7 +42,7 @@ def test_a_stoppage_is_a_whistle_the_offence_and_the_award():
 
 def test_tournament_rules_have_their_own_terms():
     state = football(rules="fistf").state
-    assert text(line("free_kick", "foul", state=state, direct=True)) == "Foul. Free-flick to blue."
+    assert text(line("free_kick", "foul", state=state, direct=True)) == "That was a foul. Free-flick to blue."
     unrecorded = replace(state, rules=replace(state.rules, terms={CallKind.CORNER: "angle"}))
     assert text(line("corner", state=unrecorded)) == "Corner to blue."
 
@@ -48,41 +50,44 @@ def test_tournament_rules_have_their_own_terms():
 @pytest.mark.parametrize(
     ("score", "said"),
     [
-        (Score(0, 1), "one nil to blue."),
-        (Score(2, 2), "two all."),
-        (Score(47, 20), "forty seven twenty in favour of red."),
-        (Score(3, 100), "a hundred three to blue."),
+        (Score(0, 1), "red nil. blue one."),
+        (Score(2, 2), "red two. blue two."),
+        (Score(20, 3), "red twenty. blue three."),
+        (Score(47, 20), "red forty seven. blue twenty."),
+        (Score(3, 100), "red three. blue a hundred."),
         (Score(3, 5000), ""),
     ],
 )
 def test_a_score_is_followed_by_the_score_however_quiet_the_referee(score, said):
     goal = line("goal", "in_the_net", Talk.QUIET, replace(football().state, score=score))
-    assert (goal.sound, text(goal)) == (Sound.SCORE, f"Goal to blue. {said}".strip())
+    assert (goal.sound, text(goal)) == (Sound.SCORE, f"It is a goal for blue. {said}".strip())
 
 
 def test_every_number_is_said_differently_with_recorded_words():
     spoken = [tuple(number(value)) for value in range(200)]
     assert len(set(spoken)) == 200
     assert {word for words in spoken for word in words} <= PHRASES
+    assert {word for value in range(200) for word in closing_number(value)} <= PHRASES
 
 
 def test_a_shoot_out_is_scored_in_shots():
     shots = (Shot(Team.HOME, False), Shot(Team.AWAY, True))
     state = replace(football().state, score=Score(2, 2), shots=shots)
-    assert text(line("shoot_out_goal", "in_the_net", state=state)) == "Scored by blue. one nil to blue."
-    assert text(line("full_time", state=state)) == "Full time. On shots one nil to blue."
+    assert text(line("shoot_out_goal", "in_the_net", state=state)) == "Scored by blue. red nil. blue one."
+    assert text(line("full_time", state=state)) == "Full time. On shots red nil. blue one."
 
 
 def test_the_score_is_said_again_when_the_players_change_it():
     match = football().say("award", "home", award="goal").say("undo")
     assert (
-        text(utterance_for(match.last, match.state, TEAMS, Talk.QUIET, Score(1, 0))) == "Corrected. nil all."
+        text(utterance_for(match.last, match.state, TEAMS, Talk.QUIET, Score(1, 0)))
+        == "Corrected. red nil. blue nil."
     )
     before = match.state.score
     match.say("score", "away", points=3)
     assert (
         text(utterance_for(match.last, match.state, TEAMS, Talk.QUIET, before))
-        == "Corrected. three nil to blue."
+        == "Corrected. red nil. blue three."
     )
 
 
@@ -93,6 +98,10 @@ def test_a_question_has_its_chime_and_a_best_guess(talk):
         Sound.QUESTION,
         "Was that a knock-on? My best guess is Scrum to blue.",
     )
+
+
+def test_a_goal_in_doubt_is_not_stated():
+    assert text(line("goal", "in_the_net", sure=False)) == "Did it go in? My best guess is A goal for blue."
 
 
 def test_a_routine_change_of_possession_is_only_the_tone_of_the_side_that_has_it():
@@ -135,7 +144,7 @@ def test_a_chatty_referee_says_what_happens_next():
     corner = last(football().say("award", "home", award="corner"), Talk.CHATTY)
     assert text(corner) == "Corner to red. Three positioning flicks for red."
     half_time = last(football("play:away").say("end_period"), Talk.CHATTY)
-    assert text(half_time) == "Half time. nil all. Change ends. Kick-off to blue."
+    assert text(half_time) == "Half time. red nil. blue nil. Change ends. Kick-off to blue."
 
 
 def test_a_reason_with_no_spoken_words_leaves_the_award_alone():
