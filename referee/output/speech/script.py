@@ -159,7 +159,8 @@ class _Script:
         if max(score.home, score.away) > phrases.LARGEST_NUMBER:
             return
         for team in Team:
-            yield from (replace(self.teams[team], leads=True), *phrases.closing_number(score[team]))
+            yield replace(self.teams[team], leads=True)
+            yield from phrases.closing_number(score[team])
 
     def _measurement(self) -> Iterator[Words]:
         gap_mm, margin_mm = self.call.deciding_gap_mm, self.call.margin_mm
