@@ -156,7 +156,7 @@ install_program() {
 # picamera2 comes from apt, and cannot be imported beside any numpy but the one that it was built for.
 build() {
     "$PYTHON" -I -m venv --clear --system-site-packages "$1" &&
-        "$1/bin/python" -I -m pip install --prefer-binary "numpy==$2" "$CLONE" &&
+        "$1/bin/python" -I -m pip install --prefer-binary "numpy==$2" "${CLONE}[listen]" &&
         "$1/bin/python" -I -c 'import picamera2, referee.cli.live'
 }
 

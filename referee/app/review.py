@@ -8,11 +8,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.app.overwriting import check_review_may_go
+from referee.app.sound_track import ListeningUmpire, spoken_in
 from referee.calibration.footage import fitted, learn_table, setting_up_s
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
 from referee.errors import InputError
 from referee.files import read_start
+from referee.hardware.microphone.words import Spoken, Word
 from referee.match.history import History
 from referee.match.pipeline import run_match
 from referee.match.player_input import read_inputs
@@ -60,10 +62,14 @@ class Request:
     resume: Path | None = None
     force: bool = False
     """Replace whatever match is in `out`."""
+    listen: bool = False
+    """Hear the players' words on the sound track."""
 
     def __post_init__(self) -> None:
         if self.record and self.resume:
             raise InputError("Give either --record or --resume, not both: a resumed record is added to.")
+        if self.listen and self.reading != ReadOptions():
+            raise InputError("--listen needs sound at its true speed, so leave out --fps and --slowed.")
         for name in self.names.values():
             check_name(name)
 
@@ -141,6 +147,10 @@ class _ReviewRun:
         self._progress: Progress = unwatched
         self._duration_s: float | None = None
         inputs = sorted(read_inputs(request.inputs), key=lambda said: said.t) if request.inputs else []
+        self._words: list[Spoken] = []
+        if request.listen:
+            with listener.stage("Listening"):
+                self._words = list(spoken_in(request.videos, listener.warn))
         self._table, self.transcript = (
             self._resume(request.resume, held) if request.resume else self._begin(held)
         )
@@ -175,7 +185,8 @@ class _ReviewRun:
     def announce(self, decision: Decision) -> None:
         self._commentator.call(self.transcript.worded(decision))
         # Nobody can speak to a recording, so the past is needed only for overrules that are yet to come.
-        if not any(said.kind in OVERRULES for said in self._umpire.unheard):
+        may_play_on = any(spoken.word is Word.PLAY_ON for spoken in self._words)
+        if not (may_play_on or any(said.kind in OVERRULES for said in self._umpire.unheard)):
             self._umpire.log.forget()
 
     def _begin(self, held: ExitStack) -> tuple[Table, Transcript]:
@@ -216,7 +227,9 @@ class _ReviewRun:
 
     def _run(self, footage: Footage, draft: Path, pictures_in: Path | None) -> None:
         table, transcript = fitted(self._table, footage), self.transcript
-        judged = footage.between(self._start_t(table, footage), math.inf)
+        judged = footage.between(from_t := self._start_t(table, footage), math.inf)
+        if words := [Spoken(t + self.offset_s, word) for t, word in self._words if t >= from_t]:
+            self._umpire = ListeningUmpire(self._umpire, words, self._note_word)
         frames = (replace(frame, t=frame.t + self.offset_s) for frame in judged)
         names, terms, self._duration_s = transcript.heading.names, transcript.rules.terms, footage.duration_s
         with (
@@ -229,6 +242,9 @@ class _ReviewRun:
                     writer.announce(decision)
                     self.announce(decision)
             run_match(frames, table, self._umpire, [writer, self], [writer, self])
+
+    def _note_word(self, spoken: Spoken) -> None:
+        self._listener.note(f"Heard “{spoken.word}” at {clock(spoken.t)}.")
 
     def _start_t(self, table: Table, footage: Footage) -> float:
         """The time in the video before which nothing that was seen or said is judged."""

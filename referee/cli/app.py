@@ -134,6 +134,7 @@ def review(
     no_report: Annotated[
         bool, Option("--no-report", help="Skip the report, with its pictures and clips.")
     ] = False,
+    listen: Annotated[bool, Option("--listen", help="Hear the players' words on the sound track.")] = False,
     force: flags.Force = False,
     home: flags.HomeFolder = None,
     game: Annotated[Game | None, flags.GAME] = None,
@@ -168,6 +169,7 @@ def review(
             corners=None if corners is None else flags.parse_corners(corners),
             record=record,
             resume=resume,
+            listen=listen,
             force=force,
         )
         run_review(request)
@@ -295,11 +297,12 @@ def doctor(
     strip: flags.Strip = 0,
     mains: flags.Mains = 50,
     buttons: Annotated[bool, Option("--buttons", help="Wait for each button to be pressed.")] = False,
+    microphone: Annotated[str | None, option("NAME", "Try the microphone with this in its name.")] = None,
 ) -> None:
     """Check the camera, light, sound, LEDs, buttons, temperature and disk, and say how to mend each."""
     from referee.cli.doctor import Examination, run_doctor
 
-    if not run_doctor(Examination(flags.home_in(home), source, speaker, strip, mains, buttons)):
+    if not run_doctor(Examination(flags.home_in(home), source, speaker, strip, mains, buttons, microphone)):
         raise typer.Exit(1)
 
 

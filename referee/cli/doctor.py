@@ -31,6 +31,7 @@ class Examination:
     strip_leds: int
     mains_hz: int
     try_buttons: bool
+    microphone: str | None = None
 
 
 def run_doctor(asked: Examination) -> bool:
@@ -86,3 +87,6 @@ def _devices(asked: Examination, feed: Feed, manner: Manner, table: Table | None
         ),
     ):
         yield from within(limit_s, topic, Health.WARNING, check)
+    if asked.microphone is not None:
+        listen = partial(devices.check_microphone, asked.microphone, say)
+        yield from within(devices.MICROPHONE_LIMIT_S, "microphone", Health.WARNING, listen)

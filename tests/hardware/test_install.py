@@ -85,7 +85,8 @@ def pi(tmp_path):
 def test_it_installs_and_a_second_run_changes_nothing(tmp_path, release):
     pi = Pi(tmp_path, release)
     assert "http://table.local:8300" in pi.run("--hotspot")
-    assert f"python -I -m pip install --prefer-binary numpy=={RELEASES[release][1]} {pi.clone}" in pi.changes
+    packages = f"numpy=={RELEASES[release][1]} {pi.clone}[listen]"
+    assert f"python -I -m pip install --prefer-binary {packages}" in pi.changes
     assert {"python3-picamera2", "python3-lgpio", "libportaudio2", "dnsmasq-base"} <= set(pi.get("packages"))
     assert {"fonts-dejavu-core", "fonts-wqy-microhei"} <= set(pi.get("packages"))
     assert sorted(pi.get("members")) == [f"ann {name}" for name in ("audio", "gpio", "input", "spi", "video")]

@@ -1,5 +1,6 @@
-"""Checks the camera, the speaker, the lights and the buttons. Play needs only the first."""
+"""Checks the camera, the speaker, the microphone, the lights and the buttons. Play needs only the first."""
 
+import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,8 @@ from referee.hardware.controls import Buttons, Press
 from referee.hardware.controls.buttons import BUTTON_PINS
 from referee.hardware.gpio import has_pins
 from referee.hardware.lights import TEST_S, Lights
+from referee.hardware.microphone.microphone import Microphone
+from referee.hardware.microphone.words import Word
 from referee.hardware.voice import Voice
 from referee.output.speech.phrases import Notice
 from referee.store.settings import Manner
@@ -36,6 +39,9 @@ PRESSING_S = 30.0
 PINS_S = 10.0
 """For gpiozero to load on a busy Pi, and to let go of the pins afterwards."""
 SOUND_LIMIT_S, LIGHTS_LIMIT_S, BUTTONS_LIMIT_S = (s + PINS_S for s in (SPEAKING_S, TEST_S, PRESSING_S))
+LISTENING_S = 30.0
+"""Time for a Pi to load the recogniser, and for a few tries."""
+MICROPHONE_LIMIT_S = LISTENING_S + 5
 _NO_PINS = "This computer has no Raspberry Pi pins."
 
 
@@ -104,6 +110,21 @@ def check_sound(speaker: str | None, manner: Manner) -> Iterator[Diagnosis]:
             "If not, turn the speaker up, or name another with --speaker."
         )
         yield Diagnosis("sound", Health.UNCHECKED, words)
+
+
+def check_microphone(name: str, ask: Callable[[str], None]) -> Iterator[Diagnosis]:
+    news: queue.Queue[str] = queue.Queue()
+    ask(f"Say “{Word.REPLAY}” from where you play, every few seconds, until it is heard.")
+    with closing(Microphone(name, lambda spoken: news.put(spoken.word), news.put)) as microphone:
+        try:
+            first = news.get(timeout=LISTENING_S)
+        except queue.Empty:
+            cure = "Move it nearer, or quieten the room." if microphone.peak else "It is silent: is it muted?"
+            first = f"No word was heard. {cure}"
+    if isinstance(first, Word):
+        yield Diagnosis("microphone", Health.OK, f"It heard “{first}”.")
+    else:
+        yield Diagnosis("microphone", Health.WARNING, first)
 
 
 def check_lights(strip_leds: int) -> Iterator[Diagnosis]:

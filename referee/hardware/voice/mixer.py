@@ -1,5 +1,7 @@
 """The mixer: which utterance is heard when. Time is counted in the samples that the speaker has taken."""
 
+import math
+import time
 from collections import deque
 from dataclasses import dataclass
 
@@ -45,6 +47,8 @@ class Mixer:
 
     def __init__(self, library: ClipLibrary) -> None:
         self.gain = 1.0
+        self.spoke_s = -math.inf
+        """When the speaker last took anything but a soft tone, by `time.monotonic`."""
         self._library, self._sounds = library, synthesise()
         self._given: deque[Utterance] = deque(maxlen=MOST_WAITING)
         self._waiting: list[_Turn] = []
@@ -143,6 +147,8 @@ class Mixer:
             self._speaking = self._waiting[0]
             del self._waiting[0]
         turn = self._speaking
+        if self.gain:
+            self.spoke_s = time.monotonic()
         if turn.unspoken and (pieces := self._library.spoken(turn.unspoken)) is not None:
             turn.pieces.extend(pieces)
             turn.unspoken = ()

@@ -42,6 +42,10 @@ class Voice:
         """False until the speaker has been opened, and while it is missing."""
         return self._speaker.is_working and not self._speaker.closing.is_set()
 
+    def spoke_s(self) -> float:
+        """When it was last speaking or whistling, by `time.monotonic`. The microphone must not hear that."""
+        return self._mixer.spoke_s
+
     def set(self, volume: float, talk: Talk) -> None:
         # Squared, so that equal steps sound about equal.
         self._mixer.gain = min(volume, 1.0) ** 2 if volume > 0 else 0.0

@@ -1,6 +1,7 @@
 """The voice, judged by the samples that it gives the speaker."""
 
 import threading
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -258,3 +259,12 @@ def test_closing_lets_go_of_the_speaker(table):
     assert not table.call("goal").voice.is_working
     eventually(lambda: table.fill is None)
     assert table.warnings == []
+
+
+def test_the_microphone_is_told_of_speech_but_not_of_a_soft_tone(table):
+    before_s = time.monotonic()
+    table.voice.acknowledge()
+    table.hear(0.5)
+    assert table.voice.spoke_s() < before_s
+    table.call("corner").hear(0.5)
+    assert table.voice.spoke_s() >= before_s

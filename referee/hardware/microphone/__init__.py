@@ -1,0 +1,5 @@
+"""Hearing the players' words, offline. No sound is kept.
+
+`remarks` finds a word or two between pauses, `recogniser` says which word it is, and `meanings` what it asks
+for at that moment. Live, `microphone` has the first two done by a process of their own, `__main__`.
+"""
