@@ -137,11 +137,13 @@ class Fixture(Frozen):
 
 
 class Manner(Frozen):
-    """How the referee sounds and looks."""
+    """How the referee sounds, looks and behaves."""
 
     volume: Share = 0.8
     talk: Talk = Talk.NORMAL
     brightness: Share = 0.5
+    assistant: bool = False
+    """It keeps the score and the clock, and gives its other calls only when asked."""
 
 
 class Settings(Frozen):

@@ -1,4 +1,4 @@
-"""A filmed corner and free kick, seen again on a phone and a television."""
+"""A filmed corner and free kick, which an assistant is asked about and then shows again."""
 
 import threading
 import time
@@ -9,11 +9,12 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.app.library import Library
+from referee.store.settings import Manner
 from referee.table.file import load_table
 from referee.video.recording import Recording
 from referee.web.server import serving
 from tests.app.live.rig import Evening
-from tests.page.rig import press
+from tests.page.rig import go_to, more, press
 from tests.samples import FOOTAGE, table_file
 from tests.web.rig import PATIENCE_S
 
@@ -25,6 +26,7 @@ def served(browser, tmp_path_factory):
     """A referee that has been shown every frame, however slow the machine, and now sees a still table."""
     evening = Evening(tmp_path_factory.mktemp("home"), calibrated=[load_table(table_file("football-webcam"))])
     session, played = evening.start().session, threading.Event()
+    session.wait_for(session.set_manner(Manner(assistant=True)))
 
     def script():
         with Recording(FOOTAGE / "football-webcam/corner.mp4") as recording:
@@ -46,6 +48,29 @@ def served(browser, tmp_path_factory):
         held.callback(session.stop)
         assert played.wait(5 * PATIENCE_S)
         yield held.enter_context(serving(library, "127.0.0.1", 0))
+
+
+def test_an_assistant_shows_a_call_only_when_asked_and_can_be_made_a_referee(served, phones):
+    page = phones.open(served.invitation().url)
+    television = phones.open(f"http://127.0.0.1:{served.port}/tv", TELEVISION)
+    expect(page.locator("#call-words")).to_have_text("Ask, and I will say what I saw.")
+    expect(television.locator(".side .name")).to_have_count(2)
+    for hidden in (page.locator("#prompt"), television.locator("#call-words")):
+        expect(hidden).to_have_text("")
+    for hidden in (page.locator("#plan .ghost"), television.locator(".has-ball")):
+        expect(hidden).to_have_count(0)
+    press(page, "Ref?")
+    for screen in (page, television):
+        expect(screen.locator("#call-words")).to_contain_text("free kick to red. I am sure.")
+    expect(page.locator("#prompt")).to_contain_text("free kick")
+
+    more(page, "Referee or assistant…")
+    page.locator("#sheet").get_by_role("radio", name="Referee").check()
+    expect(page.locator("#ask-ref")).to_be_hidden()
+    press(page, "Close")
+    more(page)
+    go_to(page, "Set-up")
+    expect(page.get_by_role("radio", name="Referee Gives")).to_be_checked()
 
 
 def test_a_call_is_replayed_on_every_screen_stepped_through_and_changed(served, phones):

@@ -204,7 +204,7 @@ def test_a_gather_that_a_line_decided_shows_the_margin_and_not_the_gap(rig):
 def test_a_part_of_the_manner_leaves_the_rest(rig, phone):
     phone.post("/api/manner", json={"talk": "chatty"})
     manner = phone.post("/api/manner", json={"volume": 1}).json()
-    assert manner == {"volume": 1, "talk": "chatty", "brightness": 0.5}
+    assert manner == {"volume": 1, "talk": "chatty", "brightness": 0.5, "assistant": False}
     rig.voice.set.assert_called_with(1, "chatty")
 
 

@@ -54,6 +54,10 @@ class MatchBoard:
     layout: Layout
     """As last seen, which is fresher than the state's."""
     ghosts: tuple[Ghost, ...]
+    is_holding_back: bool
+    """It is an assistant with a call that nobody has asked for, so nothing may show whose turn it is."""
+    opinion: str | None
+    """The answer to "ref?", until the next flick."""
     replay: InstantReplay | None
     pictures: MatchPictures
     """Where to get the pictures of its calls and its replay."""

@@ -1,7 +1,7 @@
 """Work that other threads hand to the refereeing thread.
 
 The players reach it through `Session`: `press` for a button, `tell` for an input to the rules, and `ask` for
-a `Command`, such as a replay.
+a `Command`. The words "replay" and "ref" are `Command.REPLAY` and `Command.ASK_REF`.
 """
 
 import threading

@@ -1,11 +1,12 @@
 """One match at the table, from its first frame, or from where a power cut left it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from referee.app.live.assistant import Assistant
 from referee.app.live.board import Ghosts, MatchBoard
 from referee.app.live.film import LiveFilm
 from referee.app.live.filming import Filming
@@ -17,8 +18,9 @@ from referee.match.ports import Decision, Moment
 from referee.match.scoresheet import Heading, Worded
 from referee.output.pictures.exhibit import RecentMoments
 from referee.output.speech.utterance import TeamName
-from referee.rules import Happening, Input, InputKind, State, is_ruling, prompt
+from referee.rules import Happening, Input, InputKind, Prompt, State, is_ruling, prompt
 from referee.rules.engine.periods import is_over
+from referee.rules.engine.phases import Interval
 from referee.store.record import Record
 from referee.store.repository import MatchRepository
 from referee.table import Team
@@ -38,6 +40,7 @@ class LiveMatch:
         self.folder, self.table, self.umpire = record.path.parent, record.found.table, record.umpire
         self.recent, self._film = RecentMoments(), LiveFilm(self.folder, self.table.pitch)
         self.pictures, self.replays = MatchPictures(self.table, self._film), Replays()
+        self.assistant = Assistant(self.umpire.state.score)
         self.misfit: str | None = None
         """Why the camera's pictures are of no use to this match, if they are not."""
         self._record, self._repository, self._filming = record, repository, filming
@@ -61,9 +64,12 @@ class LiveMatch:
         return match
 
     @property
+    def names(self) -> Mapping[Team, str]:
+        return self._record.heading.names
+
+    @property
     def teams(self) -> dict[Team, TeamName]:
-        names = self._record.heading.names
-        return {team: TeamName(kit.colour_name, names[team]) for team, kit in self.table.kits.items()}
+        return {team: TeamName(kit.colour_name, self.names[team]) for team, kit in self.table.kits.items()}
 
     def see(self, frame: Frame) -> list[Decision]:
         t = self.time_at(frame.t)
@@ -93,9 +99,10 @@ class LiveMatch:
     def write(
         self, happening: Happening, heard_t: float, decisions: Sequence[Decision], is_over: bool
     ) -> None:
-        """Passes what the umpire heard to the record, and to the film."""
+        """Passes what the umpire heard to the record, the film and the assistant."""
         self._record.write(happening, heard_t, decisions, is_over)
         self._film.note(happening)
+        self.assistant.note(happening)
 
     def wait(self, feed_t: float) -> list[Decision]:
         """Runs the match clock on while there are no pictures."""
@@ -180,12 +187,19 @@ class LiveMatch:
     def words(self, decision: Decision) -> Worded:
         return self._record.worded(decision)
 
-    def board(self, feed_t: float) -> MatchBoard:
-        state, names, log = self.umpire.state, self._record.heading.names, self.umpire.log
+    def board(self, feed_t: float, is_assistant: bool) -> MatchBoard:
+        state, names, log = self.umpire.state, self.names, self.umpire.log
         seen = self._pipeline.sighting.pieces if self._pipeline and self._pipeline.sighting else {}
         layout = {piece: each.position for piece, each in seen.items()} or state.layout
         as_seen = replace(state, layout=layout)
         next_up = prompt(as_seen, names)
+        ghosts, opinion = self._ghosts.follow(as_seen, next_up), self.assistant.opinion
+        shown, question = (
+            each if not is_assistant or self.assistant.has_given(each) else None
+            for each in (log.on_show, log.question)
+        )
+        is_stopped = state.paused or state.blind or isinstance(state.phase, Interval)
+        is_holding_back = shown is not log.on_show and not (opinion or is_stopped)
         return MatchBoard(
             name=self.folder.name,
             table=self.table,
@@ -193,13 +207,15 @@ class LiveMatch:
             state=state,
             t=self._now(feed_t),
             over=is_over(state),
-            prompt=next_up,
+            prompt=Prompt("") if is_holding_back else next_up,
             calls=tuple(map(self.words, log.latest(CALLS_SHOWN))),
-            on_show=self.words(shown) if (shown := log.on_show) else None,
-            question=log.question,
+            on_show=self.words(shown) if shown else None,
+            question=question,
             told=self._told,
             layout=layout,
-            ghosts=self._ghosts.follow(as_seen, next_up),
+            ghosts=() if is_holding_back else ghosts,
+            is_holding_back=is_holding_back,
+            opinion=opinion.words if opinion else None,
             replay=self.replays.shown,
             pictures=self.pictures,
         )

@@ -153,7 +153,7 @@ class Session:
         return self._inbox.add(lambda: self._press(press))
 
     def ask(self, command: Command) -> Future[None]:
-        """Asks for something as a button does. A heard "replay" is `Command.REPLAY`."""
+        """Asks for something as a button does. Heard words are `Command.REPLAY` and `Command.ASK_REF`."""
         return self._inbox.add(lambda: self._obey(command))
 
     def calls(self) -> Future[list[Decision]]:
@@ -274,13 +274,16 @@ class Session:
             self._stopping.wait(POLL_S)
         return state is FeedState.ENDED
 
-    def _announce(self, decisions: Iterable[Decision]) -> None:
+    def _announce(self, decisions: Iterable[Decision], was_asked: bool = False) -> None:
         if not (decisions := list(decisions)) or self._match is None:
             return
         match = self._match
         calls = [match.words(decision) for decision in decisions]
+        gives_all = was_asked or not self._store.settings.manner.assistant
+        given = match.assistant.sift(decisions, match.umpire.state.score, gives_all)
         for worded in calls:
-            self.signals.call(worded, match.umpire.state, match.teams)
+            if worded.decision in given:
+                self.signals.call(worded, match.umpire.state, match.teams)
             match.pictures.keep(worded.decision, match.recent)
         self._show()
         for worded in calls:
@@ -295,7 +298,7 @@ class Session:
         decisions = match.tell(said, self.feed.now())
         if all(decision.silent for decision in decisions):
             self.signals.acknowledge()
-        self._announce(decisions)
+        self._announce(decisions, was_asked=True)
         return [match.words(decision) for decision in decisions]
 
     def _under_way(self) -> LiveMatch:
@@ -318,8 +321,11 @@ class Session:
         self._end_replay()
         if was_replaying and (press.button, press.held) == (Button.YES_AND_NO, False):
             return
-        umpire = self._match.umpire if self._match else None
-        meant = meaning(press, umpire.state if umpire else None, bool(umpire and umpire.log.question))
+        self._show()
+        match, manner = self.board.match, self._store.settings.manner
+        meant = meaning(press, match.state if match else None, bool(match and match.question))
+        if meant is Command.REPLAY and manner.assistant and match and not (match.opinion or was_replaying):
+            meant = Command.ASK_REF
         try:
             if isinstance(meant, Input):
                 self._take_up()
@@ -337,6 +343,9 @@ class Session:
             self.signals.spell_code(self.pairing_code())
         elif command is Command.REPLAY and match and match.replays.shown is None:
             self._replay(match.fresh_call)
+        elif command is Command.ASK_REF and match:
+            opinion = match.assistant.answer(match.umpire.log, match.names)
+            self.signals.answer(opinion.call, match.umpire.state, match.teams)
 
     def _start_match(self, fixture: Fixture, start: str) -> None:
         if (calibrated := self._store.calibrated) is None:
@@ -407,6 +416,8 @@ class Session:
             camera=self.feed.status,
             settings=self._store.settings,
             table=calibrated.table if calibrated else None,
-            match=self._match.board(self.feed.now()) if self._match else None,
+            match=self._match.board(self.feed.now(), self._store.settings.manner.assistant)
+            if self._match
+            else None,
             warnings=self.signals.warn.latest(WARNINGS_SHOWN),
         )

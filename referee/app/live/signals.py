@@ -4,15 +4,16 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
-from referee.app.live.board import Board
+from referee.app.live.board import Board, MatchBoard
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
 from referee.match.scoresheet import Worded
 from referee.output.speech.phrases import Notice
 from referee.output.speech.utterance import TeamName
-from referee.rules import State
+from referee.rules import Call, State
 from referee.rules.engine.periods import is_over
-from referee.store.settings import Manner
+from referee.rules.engine.phases import Interval
+from referee.store.settings import Manner, Talk
 from referee.table import Team
 from referee.video.feed import FeedState
 
@@ -50,10 +51,12 @@ class Signals:
     def __init__(self, voice: Voice, lights: Lights, warn: Warnings, terminal: Terminal) -> None:
         self.warn = warn
         self._voice, self._lights, self._terminal = voice, lights, terminal
+        self._manner = Manner()
         self._camera_lost = self._has_complained = False
         self._waking_until_s = time.monotonic() + WAKING_S
 
     def set(self, manner: Manner) -> None:
+        self._manner = manner
         self._voice.set(manner.volume, manner.talk)
         self._lights.set(manner.brightness)
 
@@ -61,6 +64,15 @@ class Signals:
         if not worded.decision.silent:
             self._voice.call(worded.decision.call, state, teams)
             self._lights.call(worded.decision.call)
+
+    def answer(self, call: Call | None, state: State, teams: Mapping[Team, TeamName]) -> None:
+        """Speaks the answer to "ref?" in full, however little the referee has been told to talk."""
+        if call is None:
+            self.ready()
+            return
+        self._voice.set(self._manner.volume, Talk.CHATTY)
+        self._voice.call(call, state, teams)
+        self._voice.set(self._manner.volume, self._manner.talk)
 
     def write(self, worded: Worded) -> None:
         """Prints a call. It is apart from `call`, so that no sound or light waits for a terminal."""
@@ -73,7 +85,8 @@ class Signals:
         """`misfit` says why pictures that are coming cannot be used."""
         match, camera = board.match, board.camera
         colours = {team: kit.rgb for team, kit in match.table.kits.items()} if match else {}
-        self._lights.show(match.state if match else None, bool(match and match.question), colours)
+        state = match.state if match and not (self._manner.assistant and _is_unasked(match)) else None
+        self._lights.show(state, bool(match and match.question), colours)
         if camera.state is FeedState.LIVE:
             self._waking_until_s = 0.0
         is_awake = time.monotonic() >= self._waking_until_s
@@ -99,3 +112,10 @@ class Signals:
 
     def spell_code(self, code: str) -> None:
         self._voice.spell_code(code)
+
+
+def _is_unasked(match: MatchBoard) -> bool:
+    """Whether play is going on with nothing asked, so that an assistant's lights are to show nothing."""
+    return not (
+        match.opinion or match.question or match.state.paused or isinstance(match.state.phase, Interval)
+    )

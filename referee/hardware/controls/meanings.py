@@ -39,6 +39,8 @@ class Command(StrEnum):
     SAY_PAIRING_CODE = "say_pairing_code"
     REPLAY = "replay"
     """Of the latest call or, if play has gone on from it, of the last few seconds."""
+    ASK_REF = "ask_ref"
+    """Has the referee say what it saw in the last flick, and how sure it is."""
 
 
 def meaning(press: Press, state: State | None, question: bool) -> Input | Command | None:

@@ -77,15 +77,16 @@ function clauseLine(rule) {
   return line;
 }
 
-export function showLastCall(match) {
+export function showLastCall(match, isAssistant) {
   const call = shownCall(match);
   const asking = Boolean(match.question);
-  if (!changed(byId("call"), [match.name, call, asking, match.calls.length > 0])) return;
+  if (!changed(byId("call"), [match.name, call, asking, match.calls.length > 0, match.opinion, isAssistant])) return;
   byId("call").classList.toggle("asking", asking);
   byId("answers").hidden = !asking;
   byId("call-facts").hidden = asking;
-  byId("call-words").classList.toggle("quiet", !call);
-  writeToFit(byId("call-words"), call?.words ?? (match.calls.length ? "No call to show." : "No calls yet."), 56, 78);
+  byId("call-words").classList.toggle("quiet", !call && !match.opinion);
+  const none = isAssistant ? "Ask, and I will say what I saw." : match.calls.length ? "No call to show." : "No calls yet.";
+  writeToFit(byId("call-words"), match.opinion ?? call?.words ?? none, 56, 78);
   byId("call-look").disabled = !call?.has_picture && !call?.rule;
   const withoutPicture = () => fill(byId("call-look"), "Read the rule");
   if (call?.has_picture) fill(byId("call-look"), pictureOf(match, call, withoutPicture));

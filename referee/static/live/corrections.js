@@ -32,12 +32,12 @@ function forASide(title, question, match, first, offers, hint) {
 
 export function openAward(match) {
   const offers = match.awards.map(({ name, ...details }) => [capitalised(name), (team) => tell("award", { team, ...details })]);
-  forASide("Award", "To whom?", match, match.team, offers, "A restart is placed by where the ball now lies.");
+  forASide("Award", "To whom?", match, match.to_play, offers, "A restart is placed by where the ball now lies.");
 }
 
 export function openAppeal(match, appeals) {
   const offers = appeals.map(({ rule, title }) => [title, (team) => tell("appeal", { team, rule })]);
-  const waiting = TEAMS.find((team) => team !== match.team);
+  const waiting = TEAMS.find((team) => team !== match.to_play);
   const hint = "For what the camera could not see in the last flick. The referee asks, and you settle it between you.";
   forASide("Appeal", "Who is appealing?", match, waiting, offers, hint);
 }
@@ -50,7 +50,7 @@ export function openCards(match, cards) {
   }
   const offers = cards.map((card) => [titled(card), (team) => show(card, team)]);
   const hint = "Yellow warns, orange takes away the spare keeper, and red forfeits the match.";
-  forASide("Cards", "For whom?", match, match.team, offers, hint);
+  forASide("Cards", "For whom?", match, match.to_play, offers, hint);
 }
 
 const whole = (name, value, max) => ({ name, value, max, type: "number", inputmode: "numeric", min: 0, required: true });

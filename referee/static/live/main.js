@@ -9,6 +9,7 @@ import { state } from "./inputs.js";
 import { showMatch } from "./match.js";
 import { STEPS, showSetUp } from "./setup.js";
 import { showWarnings } from "./warnings.js";
+import { showWays } from "./ways.js";
 
 function showScreen(id) {
   for (const screen of all("main")) screen.hidden = screen.id !== id;
@@ -24,6 +25,7 @@ function show() {
   }
   showScreen(step ? "setup" : "match");
   showWarnings(board);
+  showWays(board);
   if (step) showSetUp(board, step);
   else showMatch(board);
 }

@@ -1,7 +1,9 @@
 // The match screen.
 
+import { post } from "../shared/api.js";
 import { byId, write } from "../shared/dom.js";
 import { nameOf, writeToFit } from "../widgets/elements.js";
+import { toastRefusal } from "../widgets/sheet.js";
 import { counted } from "../widgets/words.js";
 import { openEarlierCalls, showLastCall } from "./calls.js";
 import { startMatch, state, tell } from "./inputs.js";
@@ -34,6 +36,7 @@ export function showMatch(board) {
   const { match } = board;
   showScore(match);
   writeToFit(byId("prompt"), match.prompt.words, 52, 76);
+  byId("ask-ref").hidden = !board.settings.manner.assistant || match.over;
   showPlan(match);
   write(byId("caption"), measurement(match) ?? caption(match));
   const wrong = trouble(board);
@@ -41,7 +44,7 @@ export function showMatch(board) {
   write(byId("trouble"), wrong);
   byId("full-time").hidden = !match.over;
   byId("see-report").href = `/matches/${match.name}/`;
-  showLastCall(match);
+  showLastCall(match, board.settings.manner.assistant);
   showPad(match);
   showReplay(match);
   write(byId("pause"), match.paused ? "Resume" : "Pause");
@@ -49,6 +52,7 @@ export function showMatch(board) {
 }
 
 byId("next-match").addEventListener("click", () => startMatch());
+byId("ask-ref").addEventListener("click", () => post("ref").catch(toastRefusal));
 byId("earlier").addEventListener("click", openEarlierCalls);
 byId("pause").addEventListener("click", () => tell(state.board.match.paused ? "resume" : "pause"));
 byId("more").addEventListener("click", openMore);

@@ -11,6 +11,7 @@ import { openAppeal, openAward, openCards, openClock, openMissedScore, openRenam
 import { startMatch, state, tell } from "./inputs.js";
 import { declarationButton, declarations } from "./pad.js";
 import { turnPlan } from "./plan.js";
+import { openWays } from "./ways.js";
 
 const section = (title, ...buttons) => [html("h3", {}, title), html("div", { class: "tiles" }, buttons)];
 
@@ -64,6 +65,7 @@ function showMore(book) {
       match.can_carry_on && button("Carry on the period", () => tell("resume")),
       match.phase !== "interval" && button("End the period", () => endPeriod(match)),
       !match.over && button("End the match", () => endMatch(state.board.match)),
+      button("Referee or assistant…", openWays),
       button("Rename a team…", () => openRename(state.board.match)),
       button("New match", () => startMatch()),
       button("The toss…", () => openToss(match)),

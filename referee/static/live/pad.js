@@ -41,7 +41,7 @@ export function declarationButton(match, team, input) {
 /** Each is [team, input]. Where both sides may say the same thing, only the side to play is likely to. */
 export function declarations(match) {
   const open = TEAMS.flatMap((team) => match.declarations[team].map((input) => [team, input]));
-  const isLikely = ([team, input]) => team === match.team || !match.declarations[match.team].includes(input);
+  const isLikely = ([team, input]) => team === match.to_play || !match.declarations[match.to_play].includes(input);
   return { likely: open.filter(isLikely), others: open.filter((each) => !isLikely(each)) };
 }
 

@@ -145,6 +145,11 @@ def playing_routes(session: Session) -> APIRouter:
         refused = any(worded.decision.call.reason in _REFUSALS for worded in heard)
         return {"accepted": not refused, "words": [worded.words for worded in heard]}
 
+    @routes.post("/api/ref")
+    def ask_ref() -> View:
+        answer(session.ask(Command.ASK_REF))
+        return {"words": _under_way(session.board).opinion}
+
     @routes.post("/api/match")
     def start_match(wanted: Annotated[NewMatch, body(NewMatch)]) -> View:
         with starting:

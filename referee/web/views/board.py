@@ -26,7 +26,7 @@ def scoreboard_view(board: Board) -> View:
     """What anybody on the network may see: no more than a spectator could read off a scoreboard."""
     if (match := board.match) is None:
         return {"match": None}
-    words = _words(match, match.on_show.decision.call) if match.on_show else None
+    words = match.opinion or (_words(match, match.on_show.decision.call) if match.on_show else None)
     replay = match.replay and {
         "id": match.replay.id,
         "held": match.replay.held,
@@ -43,7 +43,7 @@ def standing_view(match: MatchBoard) -> View:
         "shots": [{"team": shot.team, "scored": bool(shot.scored)} for shot in state.shots],
         "clock": _clock(match),
         "phase": re.sub(r"\B([A-Z])", r"_\1", type(state.phase).__name__).lower(),
-        "team": state.phase.team,
+        "team": None if match.is_holding_back else state.phase.team,
         "over": match.over,
         "winner": winner(state) if match.over else None,
         "paused": state.paused,
@@ -155,6 +155,8 @@ class BoardView:
             "overrules": _overrules_on_show(match),
             "question": call_view(match, question) if question else None,
             "replay": _replay(match),
+            "opinion": match.opinion,
+            "to_play": state.phase.team,
             "pieces": [_piece(piece, position) for piece, position in match.layout.items()],
             "ghosts": [_ghost(ghost) for ghost in match.ghosts],
             "declared": {"team": declared.team, "input": declared.kind} if declared else None,
