@@ -144,6 +144,8 @@ class Manner(Frozen):
     brightness: Share = 0.5
     assistant: bool = False
     """It keeps the score and the clock, and gives its other calls only when asked."""
+    solo: bool = False
+    """One person plays both sides, so a press speaks for whichever side it fits."""
 
 
 class Settings(Frozen):

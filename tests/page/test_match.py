@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.rig import LiveReferee, Phones, go_to, more, points, press, type_measures
+from tests.page.rig import PHONE, LiveReferee, Phones, go_to, more, points, press, type_measures
 
 TELEVISION = {"viewport": {"width": 1280, "height": 720}}
 HOSTILE = "<img src=x onerror=a()>"
@@ -67,6 +67,57 @@ def test_an_appeal_is_asked_answered_and_overruled_and_nothing_moves(page):
     expect(page.locator("#call-words")).to_contain_text("to Bath")
     expect(page.locator(".has-ball .name")).to_have_text("Bath")
     assert boxes(page) == before
+
+
+def cut_off(page):
+    """The words on the match screen or the open sheet that do not fit their box."""
+    return page.locator("#match *:not(svg *), #sheet-body *").evaluate_all(
+        """all => all
+        .filter(box => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 2)
+        .filter(box => getComputedStyle(box).overflow != "visible" || box.matches("button, .row, #prompt"))
+        .map(box => box.innerText)"""
+    )
+
+
+def test_on_a_small_phone_no_label_is_cut_off_and_no_notice_covers_the_score(live, page, phones):
+    names = {"home": "Wolverhampton Wanderers", "away": "Borussia Mönchengladbach"}
+    fixture = {"names": names, "rules": "fistf"}
+    page.request.post(f"{live.url}/api/match", data={"fixture": fixture}, headers={"Origin": live.url})
+    small = phones.open(live.link, PHONE | {"viewport": {"width": 320, "height": 568}})
+    more(small, "Retake")
+    expect(small.locator("#toast")).to_have_text("That does not apply now.")
+    score = small.locator("#scoreboard").bounding_box()
+    assert small.locator("#toast").bounding_box()["y"] > score["y"] + score["height"]
+    more(small, names["home"])
+    expect(small.locator("#prompt")).to_contain_text("play")
+    more(small, "Appeal…")
+    expect(small.get_by_role("button", name="Foul by the keeper")).to_be_visible()
+    expect(small.get_by_role("button", name="Keeper moved early")).to_have_count(0)
+    assert cut_off(small) == []
+    press(small, "Foul by the keeper")
+    press(small, "Yes")
+    expect(small.locator("#call-facts")).to_contain_text("S41 · ")
+    assert cut_off(small) == []
+
+
+def test_a_solo_player_declares_and_appeals_without_saying_for_whom(page):
+    more(page, "Assistant, solo play…")
+    page.locator("#sheet").get_by_label("Solo play").check()
+    press(page, "Close")
+    more(page, "Sale")
+    expect(page.locator("#prompt")).to_contain_text("Sale: play")
+    press(page, "Onside flick")
+    expect(page.locator("#prompt")).to_have_text("Sale: flick a figure onside")
+    more(page, "Appeal…")
+    expect(page.get_by_role("button", name="Handball")).to_be_visible()
+    expect(page.get_by_text("Who is appealing?")).to_have_count(0)
+    press(page, "Handball")
+    press(page, "Yes")
+    expect(page.locator("#call-words")).to_contain_text("to Bath")
+    more(page, "Assistant, solo play…")
+    with page.expect_response("**/api/manner"):
+        page.locator("#sheet").get_by_label("Solo play").uncheck()
+    press(page, "Close")
 
 
 def test_two_phones_and_the_television_agree_and_one_that_lost_touch_catches_up(live, page, phones):

@@ -64,7 +64,7 @@ def test_an_assistant_shows_a_call_only_when_asked_and_can_be_made_a_referee(ser
         expect(screen.locator("#call-words")).to_contain_text("free kick to red. I am sure.")
     expect(page.locator("#prompt")).to_contain_text("free kick")
 
-    more(page, "Referee or assistant…")
+    more(page, "Assistant, solo play…")
     page.locator("#sheet").get_by_role("radio", name="Referee").check()
     expect(page.locator("#ask-ref")).to_be_hidden()
     press(page, "Close")

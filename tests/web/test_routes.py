@@ -18,10 +18,11 @@ from referee.table.markings import Game
 from referee.table.pieces import Team
 from referee.web.routes import setting_up
 from referee.web.routes.setting_up import WIDEST_PX
-from referee.web.views.board import BoardView, offers_view
+from referee.web.views.board import OFFENCES, BoardView, appeals_view, offers_view
 from referee.web.views.table import pitch_view
 from tests import scenery
 from tests.output.filmed import listed, played
+from tests.rules.notation import football, rugby
 from tests.staging.studio import FOOTBALL_STUDIO
 from tests.web.rig import PATIENCE_S, hear, is_refusal, match_of, rigged, tell, until
 
@@ -192,6 +193,16 @@ def test_every_call_is_listed_and_only_the_replay_on_show_is_served_and_only_to_
     assert match_of(phone)["replay"] is None
 
 
+def test_appeals_name_the_offence_and_are_offered_only_when_they_apply():
+    def offered(match):
+        return {each["name"]: each["teams"] for each in appeals_view(match.state, match.t)["appeals"]}
+
+    assert set(OFFENCES) == {rule for rules in RULE_SETS.values() for rule in rules.appeals}
+    assert offered(rugby()) == {}
+    assert offered(rugby().flick("h9", "ball")) == {"Illegal flick": ["away"]}
+    assert "Keeper moved early" not in offered(football().flick("h9", "ball"))
+
+
 def test_a_gather_that_a_line_decided_shows_the_margin_and_not_the_gap(rig):
     board, call = rig.session.board, replace(listed(played(), CallKind.THROW_IN).call, gap_mm=30.0)
     calls = (Worded(Decision(call, 1.0, 900), ""),)
@@ -204,7 +215,7 @@ def test_a_gather_that_a_line_decided_shows_the_margin_and_not_the_gap(rig):
 def test_a_part_of_the_manner_leaves_the_rest(rig, phone):
     phone.post("/api/manner", json={"talk": "chatty"})
     manner = phone.post("/api/manner", json={"volume": 1}).json()
-    assert manner == {"volume": 1, "talk": "chatty", "brightness": 0.5, "assistant": False}
+    assert manner == {"volume": 1, "talk": "chatty", "brightness": 0.5, "assistant": False, "solo": False}
     rig.voice.set.assert_called_with(1, "chatty")
 
 

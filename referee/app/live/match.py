@@ -12,6 +12,7 @@ from referee.app.live.film import LiveFilm
 from referee.app.live.filming import Filming
 from referee.app.live.pictures import MatchPictures, has_picture
 from referee.app.live.replay import Replays
+from referee.errors import InputError
 from referee.events import Tick
 from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
@@ -138,6 +139,11 @@ class LiveMatch:
         shown = log.question or log.on_show
         is_fresh = shown and has_picture(shown.call) and (play is None or play.t <= shown.decided_t)
         return shown if is_fresh else None
+
+    def call(self, number: int) -> Decision:
+        if found := next((each for each in self.umpire.log.standing if each.number == number), None):
+            return found
+        raise InputError("That call no longer stands.")
 
     def begin_replay(self, decision: Decision | None, feed_t: float) -> list[Decision]:
         """Shows a call again, or with None the last few seconds, and stops the clock."""

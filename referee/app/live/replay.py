@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.match.ports import Decision
 from referee.rules import State
@@ -44,6 +44,10 @@ class Replays:
     def begin(self, decision: Decision | None, t: float) -> None:
         until_t = min(t, self._moved_t + AFTER_PLAY_S) if math.isfinite(self._moved_t) else t
         self.shown, self._asked_t, self._rests = InstantReplay(decision, until_t), t, {}
+
+    def hold(self, replay_id: str, picture: int | None) -> None:
+        if self.shown and self.shown.id == replay_id:
+            self.shown = replace(self.shown, held=picture)
 
     def end(self) -> None:
         self.shown, self.has_paused, self.has_play_gone_on = None, False, False

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
 from typing import TypeVar
 
 from referee.app.live.advice import Stills
@@ -107,7 +106,8 @@ class Session:
         def job() -> bool:
             if match := self._match_of(name):
                 match.take_up()
-                for decision in match.correct(said, self.feed.now()):
+                decisions = match.correct(said, self.feed.now())
+                for decision in match.assistant.sift(decisions, match.umpire.state.score, gives_all=True):
                     self.signals.write(match.words(decision))
             return match is not None
 
@@ -162,25 +162,11 @@ class Session:
 
     def replay(self, number: int | None) -> Future[None]:
         """Replays the call with that number, or with None the last few seconds."""
-
-        def job() -> None:
-            standing = self._under_way().umpire.log.standing
-            decision = next((each for each in standing if each.number == number), None)
-            if number is not None and decision is None:
-                raise InputError("That call no longer stands.")
-            self._replay(decision)
-
-        return self._inbox.add(job)
+        return self._inbox.add(lambda: self._replay(self._under_way().call(number) if number else None))
 
     def hold_replay(self, replay_id: str, picture: int | None) -> Future[None]:
         """Stops that replay on one picture, on every screen. None plays it on."""
-
-        def job() -> None:
-            replays = self._under_way().replays
-            if replays.shown and replays.shown.id == replay_id:
-                replays.shown = replace(replays.shown, held=picture)
-
-        return self._inbox.add(job)
+        return self._inbox.add(lambda: self._under_way().replays.hold(replay_id, picture))
 
     def end_replay(self) -> Future[None]:
         return self._inbox.add(self._end_replay)
@@ -323,7 +309,7 @@ class Session:
             return
         self._show()
         match, manner = self.board.match, self._store.settings.manner
-        meant = meaning(press, match.state if match else None, bool(match and match.question))
+        meant = meaning(press, match.state if match else None, bool(match and match.question), manner.solo)
         if meant is Command.REPLAY and manner.assistant and match and not (match.opinion or was_replaying):
             meant = Command.ASK_REF
         try:

@@ -5,6 +5,7 @@ overrules. What changes the score or ends a period needs a pause first, and can 
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
 
 from referee.hardware.controls.presses import Button, Press
@@ -43,7 +44,7 @@ class Command(StrEnum):
     """Has the referee say what it saw in the last flick, and how sure it is."""
 
 
-def meaning(press: Press, state: State | None, question: bool) -> Input | Command | None:
+def meaning(press: Press, state: State | None, question: bool, solo: bool = False) -> Input | Command | None:
     """What a press asks for now, if anything. An input's time is left at 0, for the caller to fill in."""
     if press.button is Button.FLICK_AND_KICK:
         # Nothing else is ever meant by this hold, so a whistle in mid-press cannot lead to a new match.
@@ -54,7 +55,18 @@ def meaning(press: Press, state: State | None, question: bool) -> Input | Comman
         return Command.NEW_MATCH if press.button is Button.YES else None
     if (press.button, press.held) == (Button.YES, False) and not question:
         return Command.REPLAY
-    return _input(press, state, question)
+    return _for_either_side(press, state, question) if solo else _input(press, state, question)
+
+
+def _for_either_side(press: Press, state: State, question: bool) -> Input | None:
+    """What a solo player means: the press as made by the likelier side, unless only the other may make it."""
+    if state.paused and press.button in (Button.FLICK, Button.KICK):
+        return _input(press, state, question)  # Nothing in the play says whom to award a score.
+    first = state.phase.team
+    if (press.button, press.held) == (Button.NO, False) and (flicks := state.scene_at(0.0).earlier):
+        first = flicks[0].team.opponents
+    meant = [_input(replace(press, team=team), state, question) for team in (first, first.opponents)]
+    return next((said for said in meant if said and _after(state, said)), meant[0] or meant[1])
 
 
 def _input(press: Press, state: State, question: bool) -> Input | None:

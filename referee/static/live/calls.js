@@ -2,7 +2,7 @@
 
 import { getOnce, request, unlessRefusal } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
-import { button, changed, fill, html, writeToFit } from "../widgets/elements.js";
+import { button, changed, fill, html, shrinkToFit, writeToFit } from "../widgets/elements.js";
 import { openSheet, toastRefusal } from "../widgets/sheet.js";
 import { millimetres, titled } from "../widgets/words.js";
 import { askForReplay, state, tell } from "./inputs.js";
@@ -73,20 +73,23 @@ export const openEarlierCalls = () => request("calls").then(showEarlierCalls, to
 
 function clauseLine(rule) {
   const line = html("p", {}, rule);
-  getOnce(`clause/${rule}`).then(({ title }) => line.append(` · ${title}`), unlessRefusal);
+  getOnce(`clause/${rule}`).then(({ title }) => {
+    line.append(` · ${title}`);
+    shrinkToFit(byId("call-facts"));
+  }, unlessRefusal);
   return line;
 }
 
 export function showLastCall(match, isAssistant) {
   const call = shownCall(match);
   const asking = Boolean(match.question);
-  if (!changed(byId("call"), [match.name, call, asking, match.calls.length > 0, match.opinion, isAssistant])) return;
+  if (!changed(byId("call"), [match.name, call, asking, match.calls.length > 0, match.opinion, isAssistant, byId("call").clientWidth])) return;
   byId("call").classList.toggle("asking", asking);
   byId("answers").hidden = !asking;
   byId("call-facts").hidden = asking;
   byId("call-words").classList.toggle("quiet", !call && !match.opinion);
   const none = isAssistant ? "Ask, and I will say what I saw." : match.calls.length ? "No call to show." : "No calls yet.";
-  writeToFit(byId("call-words"), match.opinion ?? call?.words ?? none, 56, 78);
+  writeToFit(byId("call-words"), match.opinion ?? call?.words ?? none);
   byId("call-look").disabled = !call?.has_picture && !call?.rule;
   const withoutPicture = () => fill(byId("call-look"), "Read the rule");
   if (call?.has_picture) fill(byId("call-look"), pictureOf(match, call, withoutPicture));

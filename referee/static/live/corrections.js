@@ -2,11 +2,11 @@
 
 import { post, request } from "../shared/api.js";
 import { clockTime } from "../shared/time.js";
-import { badge, button, choice, field, group, html, nameOf } from "../widgets/elements.js";
+import { badge, button, choice, field, fill, group, html, nameOf } from "../widgets/elements.js";
 import { LONGEST_NAME } from "../widgets/fixture.js";
 import { closeSheet, confirmFirst, openSheet, toast, toastRefusal } from "../widgets/sheet.js";
 import { TEAMS, capitalised, titled } from "../widgets/words.js";
-import { state, tell } from "./inputs.js";
+import { isSolo, state, tell } from "./inputs.js";
 
 export const sideBySide = (match, act) =>
   html("div", { class: "row" }, TEAMS.map((team) => button(badge(match, team), () => act(team))));
@@ -35,12 +35,24 @@ export function openAward(match) {
   forASide("Award", "To whom?", match, match.to_play, offers, "A restart is placed by where the ball now lies.");
 }
 
-export function openAppeal(match, appeals) {
-  const offers = appeals.map(({ rule, title }) => [title, (team) => tell("appeal", { team, rule })]);
-  const waiting = TEAMS.find((team) => team !== match.to_play);
-  const hint = "For what the camera could not see in the last flick. The referee asks, and you settle it between you.";
-  forASide("Appeal", "Who is appealing?", match, waiting, offers, hint);
+/** A solo player is not asked who is appealing: it is the likelier of the sides that may. */
+function showAppeals(match, { first, appeals }) {
+  const side = !isSolo() && whichSide("Who is appealing?", match, first);
+  const offers = html("div", { class: "tiles" });
+  const hint = html("p", { class: "quiet small" });
+  function offer() {
+    const team = side && side.querySelector(":checked").value;
+    const open = appeals.filter(({ teams }) => !team || teams.includes(team));
+    fill(offers, open.map(({ rule, name, teams }) => button(name, () => tell("appeal", { team: team || teams[0], rule }))));
+    const how = "For what the camera could not see in the last flick. The referee asks, and you settle it.";
+    fill(hint, open.length ? how : "There is nothing to appeal against just now.");
+  }
+  if (side) side.addEventListener("change", offer);
+  offer();
+  openSheet("Appeal", side, hint, offers);
 }
+
+export const openAppeal = (match) => request("appeals").then((found) => showAppeals(match, found), toastRefusal);
 
 export function openCards(match, cards) {
   function show(card, team) {

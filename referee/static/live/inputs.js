@@ -6,6 +6,8 @@ import { closeSheet, confirmFirst, toast, toastRefusal } from "../widgets/sheet.
 /** The latest board, for taps that act on what is showing, and whether this phone is the owner's. */
 export const state = { board: null, isOwner: false };
 
+export const isSolo = () => state.board.settings.manner.solo;
+
 /** Sends an input. It names what this phone has seen, so that the referee can refuse a tap that was meant for an older call. */
 export async function tell(input, details = {}, ifRefused = null) {
   const { name, seen } = state.board.match;

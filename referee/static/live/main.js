@@ -63,6 +63,7 @@ addEventListener("hashchange", () => {
   if (location.hash.startsWith("#key=")) pairByLink().then(connect);
   else show();
 });
+addEventListener("resize", show);
 offerPairing("Only people at the table can see the camera or change the match.", connect);
 keepAwake();
 pairByLink().then(connect);

@@ -35,8 +35,9 @@ function caption(match) {
 export function showMatch(board) {
   const { match } = board;
   showScore(match);
-  writeToFit(byId("prompt"), match.prompt.words, 52, 76);
+  showReplay(match);
   byId("ask-ref").hidden = !board.settings.manner.assistant || match.over;
+  writeToFit(byId("prompt"), match.prompt.words);
   showPlan(match);
   write(byId("caption"), measurement(match) ?? caption(match));
   const wrong = trouble(board);
@@ -46,7 +47,6 @@ export function showMatch(board) {
   byId("see-report").href = `/matches/${match.name}/`;
   showLastCall(match, board.settings.manner.assistant);
   showPad(match);
-  showReplay(match);
   write(byId("pause"), match.paused ? "Resume" : "Pause");
   byId("pause").disabled = match.over && !match.paused;
 }

@@ -8,7 +8,7 @@ import { closeSheet, confirmFirst, openSheet, toastRefusal } from "../widgets/sh
 import { titled } from "../widgets/words.js";
 import { canKeepAwake } from "./connection.js";
 import { openAppeal, openAward, openCards, openClock, openMissedScore, openRename, openScore, sideBySide } from "./corrections.js";
-import { startMatch, state, tell } from "./inputs.js";
+import { isSolo, startMatch, state, tell } from "./inputs.js";
 import { declarationButton, declarations } from "./pad.js";
 import { turnPlan } from "./plan.js";
 import { openWays } from "./ways.js";
@@ -40,7 +40,7 @@ function showMore(book) {
   const rules = book.rule_sets.find(({ name }) => name === match.rules);
   const cards = rules.inputs.filter((input) => input.endsWith("_card"));
   const plain = (input) => rules.inputs.includes(input) && button(titled(input), () => tell(input));
-  const others = declarations(match).others.map(([team, input]) => declarationButton(match, team, input));
+  const others = (isSolo() ? [] : declarations(match).others).map(([team, input]) => declarationButton(match, team, input));
   function turn() {
     turnPlan();
     closeSheet();
@@ -52,7 +52,7 @@ function showMore(book) {
     section(
       "Set the referee right",
       button("Award…", () => openAward(state.board.match)),
-      button("Appeal…", () => openAppeal(state.board.match, rules.appeals)),
+      button("Appeal…", () => openAppeal(state.board.match)),
       button("Score…", () => openScore(state.board.match)),
       button("Missed score…", () => openMissedScore(state.board.match)),
       button("Clock…", () => openClock(state.board.match)),
@@ -65,7 +65,7 @@ function showMore(book) {
       match.can_carry_on && button("Carry on the period", () => tell("resume")),
       match.phase !== "interval" && button("End the period", () => endPeriod(match)),
       !match.over && button("End the match", () => endMatch(state.board.match)),
-      button("Referee or assistant…", openWays),
+      button("Assistant, solo play…", openWays),
       button("Rename a team…", () => openRename(state.board.match)),
       button("New match", () => startMatch()),
       button("The toss…", () => openToss(match)),

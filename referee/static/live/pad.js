@@ -1,11 +1,11 @@
 // The one-tap buttons: overrules, answers and the declarations that apply now.
 
 import { all, byId } from "../shared/dom.js";
-import { button, changed, fill, html, nameOf, swatch } from "../widgets/elements.js";
+import { button, changed, fill, html, nameOf, shrinkToFit, swatch } from "../widgets/elements.js";
 import { toast } from "../widgets/sheet.js";
 import { TEAMS, titled } from "../widgets/words.js";
 import { shownCall } from "./calls.js";
-import { state, tell } from "./inputs.js";
+import { isSolo, state, tell } from "./inputs.js";
 
 const SETTLE_MS = 450; // A tap that lands sooner was aimed at what was there before.
 const ROOMY = 2;
@@ -30,10 +30,10 @@ function tapped({ currentTarget }) {
 
 export function declarationButton(match, team, input) {
   const made = match.declared?.team === team && match.declared.input === input;
-  return button([swatch(team, match.teams[team]), titled(input)], tapped, {
+  return button([!isSolo() && swatch(team, match.teams[team]), titled(input)], tapped, {
     "data-input": input,
     "data-team": team,
-    "aria-label": `${nameOf(match, team)}: ${titled(input)}`,
+    "aria-label": !isSolo() && `${nameOf(match, team)}: ${titled(input)}`,
     "aria-pressed": made && "true",
   });
 }
@@ -48,10 +48,11 @@ export function declarations(match) {
 function showDeclarations(match) {
   const row = byId("declarations");
   const open = declarations(match).likely;
-  if (!changed(row, [open, match.declared, match.teams])) return;
+  if (!changed(row, [open, match.declared, match.teams, isSolo(), row.clientWidth])) return;
   const buttons = open.map(([team, input]) => declarationButton(match, team, input));
   fill(row, buttons.length ? buttons : html("p", { class: "quiet small" }, "Nothing to declare now"));
   row.classList.toggle("crowded", buttons.length > ROOMY);
+  shrinkToFit(row);
   settle(row);
 }
 

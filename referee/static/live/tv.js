@@ -1,6 +1,7 @@
 // The television's page: a scoreboard that only listens.
 
-import { byId, write } from "../shared/dom.js";
+import { byId } from "../shared/dom.js";
+import { writeToFit } from "../widgets/elements.js";
 import { follow, keepAwake } from "./connection.js";
 import { projector } from "./projector.js";
 import { scoreboard } from "./scoreboard.js";
@@ -17,7 +18,7 @@ const connect = follow("scoreboard", ({ match }) => {
   if (!replay) byId("unpaired").hidden = true;
   screen.show(replay);
   const words = replay ? (replay.words ?? "The last few seconds") : match?.call;
-  write(byId("call-words"), match ? (words ?? "") : "Waiting for the next match");
+  writeToFit(byId("call-words"), match ? (words ?? "") : "Waiting for the next match");
 });
 connect();
 keepAwake();

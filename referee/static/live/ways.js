@@ -18,6 +18,12 @@ function choices(name) {
       way("Referee", "Gives every call as it happens.", false),
       way("Assistant", "Keeps the score and the clock, and gives the rest when you ask “Ref?”", true),
     ),
+    choice("Solo play", "One person plays both sides, and need not say which is speaking.", {
+      type: "checkbox",
+      "data-way": "solo",
+      value: "true",
+      onchange: ({ target }) => set({ solo: target.checked }),
+    }),
   ];
 }
 

@@ -23,11 +23,21 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** For a box of fixed height: longer words are set smaller. */
-export function writeToFit(element, words, long, longest) {
-  write(element, words);
-  element.classList.toggle("long", words.length > long);
-  element.classList.toggle("longest", words.length > longest);
+const SMALLEST_PX = 10;
+
+/** For a box of fixed size: the lettering is made smaller until all of it fits. */
+export function shrinkToFit(box) {
+  box.style.fontSize = "";
+  const overflows = () => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 1;
+  for (let px = parseFloat(getComputedStyle(box).fontSize) - 1; px >= SMALLEST_PX && overflows(); px -= 1) {
+    box.style.fontSize = `${px}px`;
+  }
+}
+
+/** Writes in such a box, and fits the words afresh whenever they or the screen have changed. */
+export function writeToFit(box, words) {
+  write(box, words);
+  if (changed(box, [words, box.clientWidth, innerHeight])) shrinkToFit(box);
 }
 
 const lastFacts = new WeakMap();

@@ -27,7 +27,15 @@ from referee.web.messages import Hold, NewMatch, NewReplay, Said, body
 from referee.web.phones import Phones
 from referee.web.responses import RefusedError
 from referee.web.views import View
-from referee.web.views.board import CARDS, BoardView, call_view, measurements_view, scoreboard_view, seen
+from referee.web.views.board import (
+    CARDS,
+    BoardView,
+    appeals_view,
+    call_view,
+    measurements_view,
+    scoreboard_view,
+    seen,
+)
 from referee.web.views.rules import clause_view, rules_view
 from referee.web.views.table import pitch_view
 
@@ -88,20 +96,12 @@ def detail_routes(session: Session) -> APIRouter:
         """What a missed score is timed back from. The board leaves it out, since it is always changing."""
         return {"t": _under_way(session.board).played_until_t}
 
-    @routes.get("/api/calls")
-    def calls() -> View:
+    @routes.get("/api/appeals")
+    def appeals() -> View:
         match = _under_way(session.board)
-        return {"calls": [call_view(match, decision) for decision in answer(session.calls())]}
+        return appeals_view(match.state, match.t)
 
-    @routes.get("/api/calls/{number}.jpg")
-    def call_picture(number: int) -> Response:
-        if match := session.board.match:
-            latest = [decision for decision, _ in match.calls if decision.number == number]
-            for decision in latest or answer(session.calls()):
-                if decision.number == number and has_picture(decision.call):
-                    return Response(match.pictures.of_call(decision), media_type="image/jpeg")
-        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no picture of that call.")
-
+    _add_call_routes(routes, session)
     return routes
 
 
@@ -167,6 +167,22 @@ def playing_routes(session: Session) -> APIRouter:
 
     _add_replay_routes(routes, session)
     return routes
+
+
+def _add_call_routes(routes: APIRouter, session: Session) -> None:
+    @routes.get("/api/calls")
+    def calls() -> View:
+        match = _under_way(session.board)
+        return {"calls": [call_view(match, decision) for decision in answer(session.calls())]}
+
+    @routes.get("/api/calls/{number}.jpg")
+    def call_picture(number: int) -> Response:
+        if match := session.board.match:
+            latest = [decision for decision, _ in match.calls if decision.number == number]
+            for decision in latest or answer(session.calls()):
+                if decision.number == number and has_picture(decision.call):
+                    return Response(match.pictures.of_call(decision), media_type="image/jpeg")
+        raise RefusedError(HTTPStatus.NOT_FOUND, "There is no picture of that call.")
 
 
 def _add_replay_routes(routes: APIRouter, session: Session) -> None:

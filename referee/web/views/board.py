@@ -7,7 +7,19 @@ from referee.app.live.board import Board, Ghost, MatchBoard, Measurements
 from referee.app.live.pictures import has_picture
 from referee.app.live.session import Session
 from referee.match.ports import Decision
-from referee.rules import NOTICES, Call, CallKind, Input, InputKind, State, Trait, in_words, is_ruling, step
+from referee.rules import (
+    NOTICES,
+    Call,
+    CallKind,
+    Input,
+    InputKind,
+    Reason,
+    State,
+    Trait,
+    in_words,
+    is_ruling,
+    step,
+)
 from referee.rules.engine.periods import cut_short, winner
 from referee.rules.engine.phases import Interval, OpenPlay, Phase, Restart
 from referee.rules.engine.shoot_out import is_shoot_out
@@ -18,6 +30,29 @@ from referee.web.views import View, mm, point
 from referee.web.views.table import look_view, table_view
 
 CARDS = frozenset({InputKind.YELLOW_CARD, InputKind.ORANGE_CARD, InputKind.RED_CARD})
+OFFENCES = {
+    **dict.fromkeys(("F11", "S3", "R4"), "Illegal flick"),
+    **dict.fromkeys(("F6", "F50", "S43"), "Keeper moved early"),
+    "F12": "Keeper was flicked",
+    "F37": "Figure moved by hand",
+    "F39": "Handball",
+    "F47": "Block did not mark",
+    "S2": "Time wasting",
+    "S8": "Did not wait for the block",
+    "S18": "Keeper waggled",
+    "S20": "Handball or finger foul",
+    "S26": "Illegal block",
+    "S28": "Ball left blocked",
+    "S29": "Limited flick taken too soon",
+    "S39": "Fallen figure flicked",
+    "S41": "Foul by the keeper",
+    "S46": "Misconduct",
+    "S47": "Too many figures",
+    "R19": "Bad put-in",
+    "R41": "Wedge misused",
+    "R59": "Crooked throw",
+}
+"""What each appeal alleges. A clause's title names only its subject."""
 _WAYS = {True: "direct ", False: "indirect ", None: ""}
 """What goes before an award's name, by its `direct`."""
 
@@ -103,6 +138,25 @@ def _ways_of(kind: CallKind, state: State, t: float) -> list[bool | None]:
 
 def _name_of(kind: CallKind, state: State) -> str:
     return state.rules.terms.get(kind) or RESTART_NAMES.get(kind, kind.replace("_", " "))
+
+
+def appeals_view(state: State, t: float) -> View:
+    """The appeals that the rules would hear now, each with the sides that may make it, likelier first."""
+    flicks = state.scene_at(t).earlier
+    first = (flicks[0].team if flicks else state.phase.team).opponents
+
+    def is_heard(rule: str, team: Team) -> bool:
+        _, calls = step(state, Input(t, InputKind.APPEAL, team, rule=rule))
+        return all(call.reason is not Reason.NOT_ALLOWED for call in calls)
+
+    sides = {
+        rule: [team for team in (first, first.opponents) if is_heard(rule, team)]
+        for rule in state.rules.appeals
+    }
+    appeals = [
+        {"rule": rule, "name": OFFENCES[rule], "teams": teams} for rule, teams in sides.items() if teams
+    ]
+    return {"first": first, "appeals": appeals}
 
 
 def seen(match: MatchBoard) -> str:

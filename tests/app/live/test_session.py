@@ -114,6 +114,13 @@ def test_a_declaration_is_acknowledged_and_a_word_that_draws_a_call_is_not(tmp_p
     assert (evening.voice.acknowledge.call_count, evening.voice.call.call_count) == (1, 1)
 
 
+def test_in_solo_play_the_other_sides_button_declares_for_the_side_with_the_ball(tmp_path):
+    evening = Evening(tmp_path, calibrated=plain(Game.RUGBY)).start()
+    evening.session.wait_for(evening.session.set_manner(Manner(solo=True)))
+    evening.press(Press(Team.AWAY, Button.FLICK))
+    assert evening.play().match.state.ledger.declaration.team is Team.HOME
+
+
 def test_the_acknowledgement_is_one_short_soft_tone():
     ear = Ear()
     voice = Voice(pytest.fail, output=ear)

@@ -157,6 +157,26 @@ SITUATIONS = [
 ]
 
 
+@pytest.mark.parametrize("buttons", Team)
+@pytest.mark.parametrize(
+    ("staged", "gesture", "kind", "team"),
+    [
+        (rugby, "taps flick", "passing", "home"),
+        (lambda: rugby("play:away"), "taps kick", "kicking", "away"),
+        (knock_on, "holds yes", "advantage", "away"),
+        (football, "holds yes", "has_ball", "away"),
+        (football, "taps flick", "onside", "home"),
+        (lambda: football().flick("h9", "ball"), "taps no", "appeal", "away"),
+        (lambda: football().flick("h9", "ball").flick("a4", a4=(200, 90)), "taps no", "appeal", "home"),
+        (lambda: throw_in("fistf"), "taps kick", "distance", "away"),
+        (lambda: football().say("pause"), "holds flick", "award", None),
+    ],
+)
+def test_a_solo_players_press_speaks_for_the_side_that_it_fits(buttons, staged, gesture, kind, team):
+    said = meaning(read(f"{buttons} {gesture}"), staged().state, False, solo=True)
+    assert (said.kind, said.team) == (kind, team or buttons)
+
+
 @pytest.mark.parametrize(("staged", "words", "kind"), SITUATIONS)
 def test_a_press_follows_the_situation(staged, words, kind):
     match = staged()
