@@ -28,7 +28,8 @@ def pieces(monkeypatch):
 
     class Told:
         def __init__(self, table, home_end):
-            self.camera = table.camera
+            # Far off and askew, so that the room is in the picture.
+            self.camera = scenery.camera_over(table.camera.size_px, mm_per_px=2.5, roll_degrees=15.0)
 
         def see(self, frame):
             return Sighting(frame.t, dict(pieces))
@@ -123,7 +124,7 @@ def test_the_last_few_seconds_show_the_table_alone(tmp_path, pieces):
     evening.play(script())
     last = np.asarray(Image.open(io.BytesIO(shown[-1])).convert("L"))
     assert len(shown) == 4
-    assert (last.min(), np.median(last)) == pytest.approx((128, 235), abs=25)
+    assert (int(last[0, 0]), np.median(last)) == pytest.approx((130, 238), abs=5)
 
 
 def test_on_a_full_disk_the_film_keeps_only_the_latest_play(tmp_path, monkeypatch):

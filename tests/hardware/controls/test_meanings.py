@@ -139,7 +139,6 @@ SITUATIONS = [
     (lambda: rugby("conversion:home"), "home taps kick", None),
     (football, "away holds yes", "has_ball"),
     (football, "home holds yes", None),
-    (football, "home taps yes", "replay"),
     (lambda: football().flick("h9", "ball"), "away taps no", "appeal"),
     (lambda: football().say("award", "home", award="penalty"), "home taps flick", "ready"),
     (throw_in, "away holds flick", "special_figure"),
@@ -155,6 +154,10 @@ SITUATIONS = [
     (lambda: drawn().say("extra_time"), "home holds kick", "golden_goal"),
     (lambda: drawn().say("score", "home", points=1), "home holds kick", None),
 ]
+
+
+def test_yes_with_no_question_asks_for_a_replay():
+    assert meant(football(), "home taps yes") is Command.REPLAY
 
 
 @pytest.mark.parametrize("buttons", Team)
