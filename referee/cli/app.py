@@ -266,14 +266,14 @@ def live(
     usb_keyboard: Annotated[
         bool, Option("--usb-keyboard", help="Take every key of a USB keyboard as a button, with no terminal.")
     ] = False,
+    microphone: Annotated[str | None, option("NAME", "Hear the players' words through this device.")] = None,
 ) -> None:
     """Referee at the table, with voice, lights, buttons and a page for phones."""
     from referee.cli.live import Rig, run_live
     from referee.rulebook.choosing import RuleFlags
 
-    rig = Rig(
-        source, demo, hold, home, None if no_page else (host, port), speaker, strip, mains, usb_keyboard
-    )
+    page = None if no_page else (host, port)
+    rig = Rig(source, demo, hold, home, page, speaker, strip, mains, usb_keyboard, microphone)
     run_live(rig, table, RuleFlags(rules, tuple(options or ()), level, start))
 
 

@@ -21,6 +21,7 @@ from referee.files import read_start
 from referee.hardware.camera import MAINS_HZ, source_for
 from referee.hardware.controls import Buttons, Keyboard, Press, UsbKeyboard
 from referee.hardware.lights import FEWEST_LEDS, MOST_LEDS, Lights
+from referee.hardware.microphone.microphone import Microphone
 from referee.hardware.voice import Voice
 from referee.match.scoresheet import Worded
 from referee.output.wording import counted
@@ -48,6 +49,7 @@ class Rig:
     strip_leds: int
     mains_hz: int
     usb_keyboard: bool = False
+    microphone: str | None = None
 
 
 class _Terminal:
@@ -88,6 +90,8 @@ def run_live(rig: Rig, table_path: Path | None, flags: RuleFlags) -> None:
         held.enter_context(closing(Buttons(pressed, warnings)))
         # One or the other, since a USB keyboard may also be the terminal's, and each key would count twice.
         held.enter_context(closing(UsbKeyboard(pressed) if rig.usb_keyboard else Keyboard(pressed)))
+        if rig.microphone is not None:
+            held.enter_context(closing(Microphone(rig.microphone, session.hear, warnings, voice.spoke_s)))
         try:
             session.run(until_feed_ends=rig.page is None)
         finally:

@@ -12,7 +12,7 @@ from tests.scenery import CAMERA, write_video
 
 pytestmark = pytest.mark.usefixtures("in_the_dark")
 
-FITTINGS = ("Voice", "Lights", "Buttons", "Keyboard", "UsbKeyboard")
+FITTINGS = ("Voice", "Lights", "Buttons", "Keyboard", "UsbKeyboard", "Microphone")
 
 
 class BriefCamera:
@@ -74,6 +74,14 @@ def test_a_usb_keyboard_is_read_only_if_asked_for(run):
     assert (live.Keyboard.call_count, live.UsbKeyboard.call_count) == (1, 0)
     run("--usb-keyboard")
     assert (live.Keyboard.call_count, live.UsbKeyboard.call_count) == (1, 1)
+
+
+def test_it_listens_only_if_asked_to_and_never_to_its_own_voice(run):
+    run()
+    assert live.Microphone.call_count == 0
+    run("--microphone", "USB")
+    name, *_, spoke_s = live.Microphone.call_args.args
+    assert (name, spoke_s) == ("USB", live.Voice.return_value.spoke_s)
 
 
 def test_a_second_referee_in_the_same_home_touches_nothing(run, home, table):

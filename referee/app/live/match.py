@@ -14,6 +14,8 @@ from referee.app.live.pictures import MatchPictures, has_picture
 from referee.app.live.replay import Replays
 from referee.errors import InputError
 from referee.events import Tick
+from referee.hardware.microphone.meanings import input_for
+from referee.hardware.microphone.words import Spoken, Word
 from referee.match.pipeline import Pipeline
 from referee.match.ports import Decision, Moment
 from referee.match.scoresheet import Heading, Worded
@@ -131,6 +133,11 @@ class LiveMatch:
             # It is the call that the players mean, and not the replay's own restart of the clock.
             said = replace(said, call=shown.number)
         return self._take(said, self._now(feed_t))
+
+    def meant_by(self, word: Word, feed_t: float) -> Input | None:
+        """The input that a word comes to, if it made sense when it was said."""
+        t = self._now(feed_t)
+        return input_for(Spoken(t, word), self.umpire.log) if t > self._from_t else None
 
     @property
     def fresh_call(self) -> Decision | None:

@@ -18,6 +18,8 @@ from referee.app.live.match import LiveMatch
 from referee.app.live.signals import Signals
 from referee.errors import InputError
 from referee.hardware.controls import Button, Command, Press, meaning
+from referee.hardware.microphone.meanings import REQUESTS
+from referee.hardware.microphone.words import Spoken, Word
 from referee.match.ports import Decision
 from referee.match.scoresheet import Heading, Worded, team_names
 from referee.rulebook.choosing import chosen_rules
@@ -156,6 +158,20 @@ class Session:
         """Asks for something as a button does. Heard words are `Command.REPLAY` and `Command.ASK_REF`."""
         return self._inbox.add(lambda: self._obey(command))
 
+    def hear(self, spoken: Spoken) -> Future[None]:
+        """Takes a word from the microphone. It is dated to when it was said, since its flick may be close."""
+
+        def job() -> None:
+            feed_t = self.feed.now() - (time.monotonic() - spoken.t)
+            if self._match is None or not self.board.is_in_play:
+                return
+            if spoken.word in REQUESTS:
+                self._obey(Command.ASK_REF if spoken.word is Word.REF else Command.REPLAY)
+            elif said := self._match.meant_by(spoken.word, feed_t):
+                self._tell(said, feed_t)
+
+        return self._inbox.add(job)
+
     def calls(self) -> Future[list[Decision]]:
         """Every call of the match that stands, in the order of play."""
         return self._inbox.add(lambda: self._under_way().umpire.log.standing)
@@ -275,13 +291,13 @@ class Session:
         for worded in calls:
             self.signals.write(worded)
 
-    def _tell(self, said: Input) -> list[Worded]:
+    def _tell(self, said: Input, feed_t: float | None = None) -> list[Worded]:
         match = self._under_way()
         if said.kind in (InputKind.PAUSE, InputKind.RESUME):
             match.replays.has_paused = False  # The players have taken the clock over.
         # The replay ends first, so that Undo takes back what the players said.
         self._end_replay()
-        decisions = match.tell(said, self.feed.now())
+        decisions = match.tell(said, self.feed.now() if feed_t is None else feed_t)
         if all(decision.silent for decision in decisions):
             self.signals.acknowledge()
         self._announce(decisions, was_asked=True)

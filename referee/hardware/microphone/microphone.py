@@ -57,9 +57,11 @@ class Microphone:
         with self._starting:
             if self._closing.is_set():
                 return trouble
-            # ALSA prints a screenful as it probes, and the terminal's keys are the players' buttons.
+            # ALSA prints a screenful as it probes, and the terminal's keys, Ctrl-C too, are the referee's.
             quiet = subprocess.DEVNULL
-            self._process = subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet)
+            self._process = subprocess.Popen(
+                command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet, start_new_session=True
+            )
         with self._process as process:
             for news in map(json.loads, process.stdout or ()):
                 trouble = news.get("trouble", trouble)
