@@ -8,6 +8,7 @@ from referee.events.explanations import root_of
 from referee.events.linesman import Linesman
 from referee.events.moves import PLAYED_MM, Move
 from referee.events.parameters import Parameters
+from referee.events.segmentation import ROCKS_AFTER_S, arrived_t
 from referee.events.stories import INSTANT_S, Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.table import BALL
@@ -39,7 +40,7 @@ class Assembler:
                     _add_brush(story, brush, flicks)
         for story in flicks:
             story.put_in_order(causes)
-            stops_t = (float(self._causes.course(move).t[-1]) for move in story.moves)
+            stops_t = (self._stopped_t(move) for move in story.moves)
             story.stopped_t = min(max(stops_t), story.cut_t)
             self._add_lines(story)
         return stories
@@ -66,6 +67,10 @@ class Assembler:
             ball.path.begin_at(self._causes.course(ball).timing.start.value)
             self._linesmen[ball].watch(self._history.t)
             self._add_lines(story)
+
+    def _stopped_t(self, move: Move) -> float:
+        t = float(self._causes.course(move).t[-1])
+        return t if move.piece == BALL else min(t, arrived_t(move) + ROCKS_AFTER_S)
 
     def _is_past(self, story: Story, brush: Brush) -> bool:
         """Whether it was with a later flick, which has settled and so has told it."""

@@ -232,6 +232,8 @@ class Causes:
         after = self._history.following(move)
         if after is None or after.path.displacement_mm < _SLIGHT_MM or after.guessed:
             return False
+        if not move.path.sightings:
+            return False  # It is only known by what it did to the ball.
         stayed = bool(self._history.masks) and self._hand_stayed(move, after)
         soon = after.left_t - move.path.last.t < self._parameters.next_flick_s
         return (stayed or soon) and (

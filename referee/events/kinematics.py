@@ -277,6 +277,8 @@ def _first_steps(move: Move, friction_mm_s2: float) -> tuple[PathPoint, float, f
 def _start_by_first_steps(move: Move, friction_mm_s2: float) -> Measured:
     """Run the first two sightings backwards to the origin."""
     (first, speed, lead_s), window_s = _first_steps(move, friction_mm_s2), move.left_t - move.path.rested_t
+    if move.guessed and window_s > _LONGEST_WAIT_S:
+        lead_s = min(lead_s, _FREE_FLIGHT_S)  # It came by hand, from wherever it was lost.
     start_t = min(max(first.t - lead_s, move.path.rested_t), move.left_t - 1e-3)
     doubt_s = 0.005 + 0.3 * lead_s + (0 if speed > _MOVING_MM_S else 0.25)
     return Measured(start_t, min(doubt_s, 0.005 + window_s / 3))

@@ -21,6 +21,8 @@ _ANYWHERE_MM = 60.0
 _BEARING_OVER_MM = 20.0
 _WATCHED_S = 0.2
 """A ball that was out of sight for longer, as it set off, was not seen to start."""
+_LEAST_FLIGHT_MM = 80.0
+"""A lofted ball lands and bounces on. One that stops within a few lengths only reared up on its end."""
 
 
 class Narrator:
@@ -108,6 +110,8 @@ class Narrator:
             return False
         if ball.left_t - ball.path.rested_t > _WATCHED_S:
             return False  # A flight is known by its timing, from a start that was seen.
+        if ball.ended and not ball.lost and ball.path.displacement_mm < _LEAST_FLIGHT_MM:
+            return False
         clear_t = short_of_the_fence(ball.path, self._table.pitch)[-1].t
         # The kicker nearly always lofts the ball. A figure seldom does, and an oval's wobble looks alike.
         proof = PROBABLE if story.piece == BALL else CONVINCING

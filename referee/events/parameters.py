@@ -90,7 +90,11 @@ class Parameters:
 
 
 def usual_for(game: Game) -> Parameters:
-    """A game's parameters. In rugby, hands lawfully place figures in open play, and no figure place-kicks."""
+    """A game's parameters.
+
+    In rugby, hands lawfully place figures in open play, and no figure place-kicks. An oval ball lurches by
+    itself, and its reach depends on how it lies, so it more often only seems to brush a figure.
+    """
     if game is Game.FOOTBALL:
         return Parameters()
-    return Parameters(carry_chance=0.15, setting_out_factor=4.0, unaided_chance=0.01)
+    return Parameters(carry_chance=0.15, setting_out_factor=4.0, unaided_chance=0.01, felt_chance=0.15)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from referee.events.moves import PLAYED_MM, Move, PathPoint, as_complex, as_point, dot, unit, velocity
 from referee.events.parameters import Parameters
 from referee.table import BALL, Piece
-from referee.table.sighting import Motion, Seen
+from referee.table.sighting import Motion, Occlusion, Seen
 
 SAME_REST_MM = 4.0
 """A finger over a piece's edge can make it seem to shift this far."""
@@ -16,11 +16,23 @@ SLIDES_FOR_S = 0.35
 """A figure that has been hidden for longer has stopped."""
 THEREABOUTS_MM, _ONWARD_S = 15.0, 0.1
 """A piece that is lost on its way goes on for about so long, give or take as far again and this."""
+ROCKS_AFTER_S = 0.2
+"""A figure that stays so long within a few millimetres has stopped sliding."""
+AIM_SHOWS_MM = 8.0
+"""A ball must go this far to show which way it was sent."""
+FAINT_MM = 2.0
+"""A sighting as rough as this showed no shape."""
 _STALLS_FOR_S = 0.3
 _STRIDE_S, _LONGEST_STEP_S = 0.03, 0.1
 """A speed is measured over at least the first, and means little over more than the second."""
 _CREEPING_MM_S, _STOPPING_MM_S, _LAUNCH_MM_S = 30.0, 120.0, 300.0
 """A piece that goes from under one of these speeds to over the next has been hit again."""
+_STEPS_FOR_A_SPEED = 4
+"""An oval ball tumbles, so its speed is taken over a few frames."""
+_SLOWEST_SLIDE, _SLOWEST_ROLL = 1.3, 2.0
+"""Against the usual time for that distance: cloths and bases differ, and an oval ball dawdles."""
+_BACK_AT_HIM = -0.2
+"""The cosine of the widest angle, about 100°, at which even an oval ball leaves the path of what hit it."""
 
 
 def is_off_again(move: Move, step: PathPoint, parameters: Parameters) -> bool:
@@ -82,18 +94,29 @@ def pause_before_play(move: Move, ball: Move) -> int | None:
     return None
 
 
-def taking_aim(move: Move, ball: Move) -> PathPoint | None:
-    """Where a figure stood to play the ball, if it left its place well before and was not seen between."""
-    first, origin = move.path.steps[1], ball.path.origin
-    waited = move.left_t + 1.3 * SLIDES_FOR_S < ball.path.rested_t < first.t
-    if not waited or move.piece == BALL or move.piece.keeper or ball.path.displacement_mm < 2 * SAME_REST_MM:
+def taking_aim(move: Move, ball: Move, parameters: Parameters) -> PathPoint | None:
+    """Where a figure was set down, out of sight, to play the ball. It shows in either of two ways.
+
+    He left his place too long before to have slid there, or the ball went back the way that he came.
+    """
+    first, origin, away = move.path.steps[1], ball.path.origin, unit(ball.path.leaving())
+    if move.piece == BALL or move.piece.keeper or move.set_down:
         return None
-    if first.position.gap(origin).value > 2 * THEREABOUTS_MM:
+    if ball.path.displacement_mm < AIM_SHOWS_MM or first.position.gap(origin).value > 2 * THEREABOUTS_MM:
+        return None
+    played_t, gap_mm = _rolling_since_t(ball, parameters), max(move.path.origin.gap(origin).value, 0)
+    slide_s = min(math.sqrt(2 * gap_mm / parameters.sliding_mm_s2) + _LONGEST_STEP_S, SLIDES_FOR_S)
+    waited = move.left_t + _SLOWEST_SLIDE * slide_s < played_t
+    had_time = move.path.rested_t + parameters.carry_s + parameters.next_flick_s < played_t
+    came = unit(as_complex(origin.at) - move.path.steps[0].z)
+    from_behind = dot(as_complex(origin.at) - first.z, away) > 0
+    went_round = had_time and from_behind and dot(came, away) < _BACK_AT_HIM
+    if played_t > first.t + _STRIDE_S or not (waited or went_round):
         return None
     behind_mm = origin.outline.mean_radius_mm + first.position.outline.mean_radius_mm + THEREABOUTS_MM / 2
-    at = as_point(as_complex(origin.at) - unit(ball.path.leaving()) * behind_mm)
+    at = as_point(as_complex(origin.at) - away * behind_mm)
     stood = replace(first.position, at=at, sigma_mm=THEREABOUTS_MM / 3)
-    return PathPoint(ball.path.rested_t - _LONGEST_STEP_S, stood, touched=True)
+    return PathPoint(played_t - _LONGEST_STEP_S, stood, touched=True)
 
 
 def between_flicks(
@@ -129,6 +152,39 @@ def was_mistaken(move: Move, step: PathPoint, pieces: Mapping[Piece, Seen]) -> b
     return all(seen.position.gap(first.position).value > abs(out) for seen in others)
 
 
+def arrived_t(move: Move) -> float:
+    """When a figure got to where it was last seen. It may rock there for seconds before it is still."""
+    steps = move.path.steps
+    there = list(takewhile(lambda step: abs(step.z - steps[-1].z) < SAME_REST_MM, reversed(steps[1:])))
+    return there[-1].t
+
+
+def was_left_rocking(move: Move, now_t: float) -> bool:
+    """Whether a figure that has gone out of sight had already arrived, so that its move is over."""
+    path = move.path
+    if move.piece == BALL or move.piece.keeper or now_t - path.last.t < _LONGEST_STEP_S:
+        return False
+    return path.displacement_mm > SAME_REST_MM and path.last.t - arrived_t(move) > ROCKS_AFTER_S
+
+
+def tumbles_on(move: Move, seen: Seen) -> bool:
+    """Whether a figure that ended that move by falling is still going. No hand has got to it so soon."""
+    return not move.lost and seen.since_t - move.found_t < _STALLS_FOR_S
+
+
+def is_a_hand(seen: Seen, before: Seen, mask: Occlusion, parameters: Parameters) -> bool:
+    """Whether a faint sighting is more likely a knuckle or a cuff: the piece's own place is still covered."""
+    at, place = seen.position.at, before.position
+    if before.motion is not Motion.HIDDEN or before.vacated or seen.position.sigma_mm < FAINT_MM:
+        return False
+    return (
+        seen.motion is Motion.STILL
+        and math.dist(at, place.at) > THEREABOUTS_MM
+        and mask.distance_mm(at) < parameters.at_hand_mm
+        and mask.visible_share(place.at, place.outline.mean_radius_mm) < 0.5
+    )
+
+
 def thereabouts(move: Move) -> Seen:
     """Where a piece that was lost on its way has probably stopped."""
     *_, before, last = move.path.steps
@@ -144,6 +200,21 @@ def _sliding_since_t(origin: PathPoint, steps: Sequence[PathPoint]) -> float:
     first, second = steps[:2]
     speed = _sure_stride_mm(first, second) / max(elapsed_s, 1e-3)
     return first.t - abs(first.z - origin.z) / speed if speed > _LAUNCH_MM_S else -math.inf
+
+
+def _rolling_since_t(ball: Move, parameters: Parameters) -> float:
+    """The earliest that the ball can have set off. It only slows, so that may be long after it was hidden."""
+    path = ball.path
+    steps = path.sightings[:_STEPS_FOR_A_SPEED]
+    if len(steps) < _STEPS_FOR_A_SPEED or steps[-1].t - steps[0].t > 2 * _LONGEST_STEP_S:
+        return path.rested_t
+    speed = _sure_stride_mm(steps[0], steps[-1]) / (steps[-1].t - steps[0].t)
+    way_mm = abs(steps[0].z - path.steps[0].z)
+    rolled_s = _SLOWEST_ROLL * math.sqrt(2 * way_mm / parameters.rolling_mm_s2)
+    if speed > _CREEPING_MM_S:
+        rolled_s = min(rolled_s, way_mm / speed)
+    rolls_on = abs(path.last.z - steps[0].z) > SAME_REST_MM
+    return max(path.rested_t, steps[0].t - rolled_s) if rolls_on else path.rested_t
 
 
 def _sure_stride_mm(earlier: PathPoint, later: PathPoint) -> float:

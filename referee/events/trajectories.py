@@ -35,6 +35,8 @@ class Trajectories:
         self._fallen: set[Piece] = set()
         self._thereabouts: dict[Piece, Seen] = {}
         """Where each piece that was lost on its way has probably stopped."""
+        self._ghosts: dict[Piece, Position] = {}
+        """Where vision has each piece that it has probably confused with a hand."""
 
     def add(self, sighting: Sighting) -> None:
         if sighting.occlusion.cells.size:
@@ -42,6 +44,7 @@ class Trajectories:
         while self.masks and sighting.t - self.masks[0][0] > _MEMORY_S:
             self.masks.popleft()
         if sighting.pieces is not self.seen:
+            sighting = self._without_hands(sighting)
             for piece, seen in sighting.pieces.items():
                 if seen is not (before := self.seen.get(piece)):
                     self._note(piece, before, seen, sighting)
@@ -51,11 +54,7 @@ class Trajectories:
             self._thereabouts = {piece: self.seen[piece] for piece in gone} | self._thereabouts
         self.t, self.seen, self.home_end = sighting.t, sighting.pieces, sighting.home_end
         for move in list(self._latest.values()):
-            given_up = self.t - move.path.last.t > self._parameters.patience_s
-            if given_up or segmentation.is_overtaken(move, self._latest.get(BALL)):
-                self._lose(move)
-            elif self.t - move.left_t > _LONGEST_MOVE_S:
-                self._end(move, lost=True)
+            self._end_if_over(move)
         if self.moves and self.moves[0].ended and self.t - self.moves[0].path.last.t > _MEMORY_S:
             del self.moves[0]
 
@@ -141,6 +140,18 @@ class Trajectories:
     def masks_between(self, from_t: float, to_t: float) -> list[tuple[float, Occlusion]]:
         return [(t, mask) for t, mask in self.masks if from_t <= t <= to_t]
 
+    def _without_hands(self, sighting: Sighting) -> Sighting:
+        """The sighting with each piece that is probably part of a hand left where it was hidden."""
+        mistaken = {}
+        for piece, seen in sighting.pieces.items():
+            before, ghost = self.seen.get(piece), self._ghosts.pop(piece, None)
+            if before is None or seen is before:
+                continue
+            lingers = seen.motion is Motion.HIDDEN and seen.position == ghost
+            if lingers or segmentation.is_a_hand(seen, before, sighting.occlusion, self._parameters):
+                self._ghosts[piece], mistaken[piece] = seen.position, before
+        return replace(sighting, pieces={**sighting.pieces, **mistaken}) if mistaken else sighting
+
     def _note(self, piece: Piece, before: Seen | None, seen: Seen, sighting: Sighting) -> None:
         if seen.motion is Motion.HIDDEN:
             if seen.vacated:
@@ -161,6 +172,7 @@ class Trajectories:
         move, steps = self._latest.get(piece), [self._step(each, sighting) for each in (*seen.glimpses, seen)]
         if seen.motion is Motion.STILL and self._unmade(piece, seen):
             return
+        move = move or self._tumbling_on(piece, seen)
         if seen.motion is Motion.MOVING:
             if move is None:
                 move = self._rolling_on(piece, steps[0])
@@ -202,6 +214,17 @@ class Trajectories:
         self.moves.append(move)
         return move
 
+    def _end_if_over(self, move: Move) -> None:
+        """End a move that no rest has ended, if no more will be seen of it."""
+        given_up = self.t - move.path.last.t > self._parameters.patience_s
+        if self.hidden(move.piece) and segmentation.was_left_rocking(move, self.t):
+            move.found_t = move.path.last.t
+            self._end(move)
+        elif given_up or segmentation.is_overtaken(move, self._latest.get(BALL)):
+            self._lose(move)
+        elif self.t - move.left_t > _LONGEST_MOVE_S:
+            self._end(move, lost=True)
+
     def _end(self, move: Move, *, lost: bool = False) -> None:
         move.ended, move.lost = True, lost
         del self._latest[move.piece]
@@ -239,6 +262,14 @@ class Trajectories:
         self._latest[piece], move.found_t = move, math.inf
         return move
 
+    def _tumbling_on(self, piece: Piece, seen: Seen) -> Move | None:
+        """Open again the move of a figure that has fallen, but is still rolling or has righted itself."""
+        move = self._last_move(piece) if piece in self._fallen else None
+        if move is None or not segmentation.tumbles_on(move, seen):
+            return None
+        self._latest[piece], move.found_t = move, math.inf
+        return move
+
     def _resumed(self, move: Move, step: PathPoint) -> Move:
         """End that move where it was last seen to be part of it, and begin the next from there."""
         steps, unmoved = move.path.steps, move.path.displacement_mm < SAME_REST_MM
@@ -258,9 +289,9 @@ class Trajectories:
         if ball is None or ball.found_t < self.t - self._parameters.patience_s:
             return
         for move in list(self.moves):
-            if aiming := segmentation.taking_aim(move, ball):
+            if aiming := segmentation.taking_aim(move, ball, self._parameters):
                 move.path.steps.insert(1, aiming)
-                move.set_down = True
+                move.set_down, move.left_t = True, min(move.left_t, aiming.t)
             if (place := 1 if aiming else segmentation.pause_before_play(move, ball)) is not None:
                 self._part_at(move, place)
 

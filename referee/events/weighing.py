@@ -14,7 +14,7 @@ from referee.events.causes import Cause, CauseKind, Causes
 from referee.events.explanations import Explanation, explain
 from referee.events.moves import Move
 from referee.events.parameters import Parameters
-from referee.events.segmentation import between_flicks
+from referee.events.segmentation import AIM_SHOWS_MM, FAINT_MM, between_flicks
 from referee.events.stories import Progress, Story
 from referee.events.trajectories import Trajectories
 from referee.events.unseen_ball import let_go, send_off_the_pitch
@@ -27,8 +27,6 @@ _FEEBLE_MM = 14.0
 """A shorter move that touches nothing may be a finger settling, so the real flick is waited for."""
 _KNOCKED_MM = 3.5
 """A figure that goes less far makes no flick, whether or not something hidden hit it."""
-_FAINT_MM = 2.0
-"""A sighting as rough as this showed no shape."""
 _MATE_WITHIN_MM = 110.0
 """A hidden team-mate this near to where a figure came into view may be the one that came."""
 
@@ -152,6 +150,7 @@ class Weigher:
         return (
             self._may_be_mistaken(story)
             or self._may_be_a_jog(story)
+            or self._may_have_been_set_down(story)
             or (alone and self._causes.may_have_been_hit(story.root))
         )
 
@@ -163,11 +162,21 @@ class Weigher:
             return False
         mates = (piece for piece in history.seen if piece.team is move.piece.team and piece != move.piece)
         hidden = (history.last_known(mate).position for mate in mates if history.last_seen_t(mate) < first.t)
-        faint = not story.contacts and first.position.sigma_mm > _FAINT_MM
+        faint = not story.contacts and first.position.sigma_mm > FAINT_MM
         if not (faint or any(math.dist(mate.at, first.position.at) < _MATE_WITHIN_MM for mate in hidden)):
             return False
         masks = history.masks_between(move.left_t, history.t - self._parameters.hold_s)
         return all(mask.visible_share(origin.at, origin.outline.mean_radius_mm) < 0.5 for _, mask in masks)
+
+    def _may_have_been_set_down(self, story: Story) -> bool:
+        """Whether the figure left its place well before a ball that has yet to show which way it is going."""
+        balls = (move for move in story.moves if move.piece == BALL and not move.ended)
+        return any(
+            ball.path.displacement_mm < AIM_SHOWS_MM
+            and story.root.left_t + self._parameters.hold_s < ball.path.rested_t
+            and story.root.path.steps[1].t > ball.path.rested_t
+            for ball in balls
+        )
 
     def _may_be_a_jog(self, story: Story) -> bool:
         history, path = self._history, story.root.path
