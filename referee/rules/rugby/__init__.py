@@ -74,6 +74,7 @@ _RUGBY = RuleSet(
             posts=(kicks.at_posts,),
             rest=(
                 kicks.only_set_down,
+                passing.taken_for_a_kick,
                 kicks.charged_down,
                 running.missed,
                 kicks.fell_short,

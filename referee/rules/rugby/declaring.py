@@ -10,7 +10,15 @@ from referee.rules.engine.phases import Carrying, Holding, Interval, Restart, aw
 from referee.rules.engine.rulings import Ruling, award, surely_fails
 from referee.rules.engine.shared_judges import BY_EYE_MM
 from referee.rules.inputs import Input, InputKind
-from referee.rules.rugby.measures import KICKED_RESTARTS, Rugby, Run, Stoppage, ball_gap_mm, is_lofted
+from referee.rules.rugby.measures import (
+    KICKED_RESTARTS,
+    Rugby,
+    Run,
+    Stoppage,
+    ball_gap_mm,
+    is_a_guess,
+    is_lofted,
+)
 from referee.table import BALL, TWO_INCHES_MM, Layout, Piece, Position
 
 BESIDE_MM = 25.0
@@ -78,6 +86,7 @@ def was_set_to_pass(scene: Rugby) -> bool:
     ):
         return False
     by_hand = flick.piece in ledger.placed or _is_moved(flick.stood, flick.before[flick.piece])
+    by_hand = by_hand or _has_come_up(scene)
     return by_hand and not _is_behind_the_ball(scene, flick.piece, flick.before)
 
 
@@ -138,7 +147,17 @@ def _is_set_beside_the_ball(scene: Rugby, piece: Piece, placed: Placed) -> bool:
         return False
     stood, abreast = scene.flick.before.get(piece), not _is_behind_the_ball(scene, piece, placed.after)
     moved = _is_moved(stood, placed.after[piece])
+    if is_a_guess(placed.after[piece]) and not abreast:
+        return False
     return (moved or abreast or stood is None) if piece == placed.piece else (moved and abreast)
+
+
+def _has_come_up(scene: Rugby) -> bool:
+    """Whether the runner is nearer the ball than his last flick left him. Putting back can hide that move."""
+    run, flick = scene.phase, scene.flick
+    if not isinstance(run, Holding) or run.runner != flick.piece or run.gap_mm is None:
+        return False
+    return run.gap_mm.value - ball_gap_mm(flick.piece, flick.before) > STOOD_UP_MM
 
 
 def _is_moved(stood: Position | None, stands: Position) -> bool:

@@ -25,13 +25,24 @@ from referee.rules.engine.rulings import (
 from referee.rules.engine.shared_judges import disregarded, miss_call
 from referee.rules.measurement import Landmark
 from referee.rules.rugby.ball_out import drop_out_or_scrum
-from referee.rules.rugby.measures import Finish, Rugby, finish, in_goal, kick_release, played_from_in_goal
+from referee.rules.rugby.measures import (
+    Finish,
+    Rugby,
+    ball_gap_mm,
+    finish,
+    in_goal,
+    is_a_guess,
+    kick_release,
+    played_from_in_goal,
+)
 from referee.table import BALL, Measured, Point, RugbyPitch, Side
 
 Gather = Scene[RugbyPitch, Loose]
 
 PLAINLY_KICKED_MM = 200.0
 """No defender takes a ball this far from the runner for part of his run, or blocks so near it."""
+SHAVED_MM = 10.0
+"""Nobody stops a block within half a base of a ball that he may not touch, so he was going for it."""
 
 
 def offside_at_touch(scene: Gather, touch: Touch) -> Ruling | None:
@@ -160,6 +171,9 @@ def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
     release, piece = scene.phase.release, scene.flick.piece
     if release is None or release.team is not piece.team or not {piece, release.mark} <= set(release.layout):
         return None
+    if is_a_guess(scene.flick.before.get(piece)) or is_a_guess(release.layout[piece]):
+        # Nobody saw where he came from, so he may be any of his side.
+        return None
     ruler = scene.ruler(release.t, release.layout)
     line = ruler.edge(release.mark, scene.forward, Landmark.BALL if release.mark == BALL else Landmark.PASSER)
     shown = ruler.lead(ruler.edge(piece, scene.forward), line)
@@ -182,7 +196,9 @@ def _miss(scene: Gather, rest: Settled) -> Ruling:
     if scene.phase.from_pass:
         return Ruling(miss_call(scene, rest, CallKind.POSSESSION, "R13"), Holding(opponents))
     rule = "R34" if _is_in_goal(scene) else "R8"
-    return Ruling(miss_call(scene, rest, CallKind.LOOSE_BALL, rule), replace(scene.phase, team=opponents))
+    went_for_it = ball_gap_mm(scene.flick.piece, rest.after) < SHAVED_MM
+    loose = replace(scene.phase, team=opponents, or_run=None if went_for_it else scene.phase.or_run)
+    return Ruling(miss_call(scene, rest, CallKind.LOOSE_BALL, rule), loose)
 
 
 def _is_in_goal(scene: Gather) -> bool:

@@ -40,7 +40,7 @@ def rows(scene: Rugby, spot: Point, team: Team) -> dict[Piece, Position]:
 def is_toss(scene: Rugby, restart: Restart) -> bool:
     """Whether a ball that sets off by itself is being thrown in, rather than fetched."""
     ball, spot = scene.flick.ball, restart.at
-    if spot is None or (ball and math.dist(ball.at, spot) > TOSSED_FROM_MM):
+    if spot is None or (ball and math.dist(ball.at, spot) > TOSSED_FROM_MM + ball.sigma_mm):
         return False
     # One a side may stand there by chance, unless hands were seen to set them.
     by_hand = any(piece.team for piece in scene.ledger.placed) or restart.failures > 0

@@ -30,6 +30,8 @@ SCRUM_OUT_YARDS = 5
 """R36: from the goal line. It is kept as far in from touch, so that the scrum fits on the pitch."""
 IN_THE_AIR_MM = 20.0
 """The centre of a ball that is tumbling along the cloth is never this high."""
+GUESSED_MM = 4.5
+"""A standing figure that is seen is placed far better than this. A rougher place was only worked out."""
 
 Rugby = Scene[RugbyPitch, Phase]
 Run = Scene[RugbyPitch, Holding]
@@ -116,6 +118,11 @@ def finish(scene: Rugby, rest: Settled) -> Finish | None:
     if (strike := scene.flick.strike) is None:
         return None
     return Finish.of(scene.ruler(rest.t, rest.after), scene.flick.piece, rest.seen and strike.sure)
+
+
+def is_a_guess(figure: Position | None) -> bool:
+    """Whether the figure was not seen standing there: it was hidden, lost or lying down."""
+    return figure is not None and figure.sigma_mm > GUESSED_MM
 
 
 def ball_gap_mm(piece: Piece | None, layout: Layout) -> float:

@@ -10,7 +10,7 @@ from referee.rules.engine.phases import Holding, Loose, Passing, Release
 from referee.rules.engine.rulings import Ruling, as_asked, award, decided_by, holds
 from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again, went_back
 from referee.rules.measurement import Landmark
-from referee.rules.rugby.measures import Rugby, Run
+from referee.rules.rugby.measures import Kick, Rugby, Run, is_a_guess
 from referee.rules.rugby.running import stopped
 from referee.table import BALL, TWO_INCHES_MM, Axis, Measured, Point, RugbyPitch
 
@@ -18,6 +18,8 @@ Pass = Scene[RugbyPitch, Passing]
 
 BACKWARDS_MM = 20.0
 """An oval ball that is flicked sideways, or that topples, loses less ground than its own length."""
+WELL_BACK_MM = 50.0
+"""A pass that has lost this much ground did not end forward, whatever a hand then hid."""
 
 
 def undeclared(scene: Rugby, rest: Settled) -> Ruling | None:
@@ -28,6 +30,11 @@ def undeclared(scene: Rugby, rest: Settled) -> Ruling | None:
     lost_mm = scene.forward * (flick.ball.at.x - end.at.x)
     came_back = any(partner(touch, BALL).team is not flick.team for touch in flick.ball_touches)
     return thrown(scene, rest) if lost_mm > BACKWARDS_MM and not came_back else None
+
+
+def taken_for_a_kick(scene: Kick, rest: Settled) -> Ruling | None:
+    """R9: likewise if a team-mate of the runner sent it, since nobody kicks for ground backwards."""
+    return None if scene.phase.restart or scene.flick.missed or rest.flew else undeclared(scene, rest)
 
 
 def cut_out(scene: Pass, rest: Settled) -> Ruling | None:
@@ -52,7 +59,8 @@ def thrown(scene: Rugby, rest: Settled) -> Ruling:
         between, points = (Landmark.BALL_START, Landmark.BALL_CENTRE), (Point(start.at.x, end.at.y), end.at)
         ruler = scene.ruler(rest.t, rest.after)
         gain = ruler.finding(ends - starts, BALL, between, points, LineAcross(start.at.x, BALL))
-        call = decided_by(replace(call, sure=gain.sure and rest.seen, at=end.at), gain)
+        is_plain = rest.seen or gain.value < -WELL_BACK_MM
+        call = decided_by(replace(call, sure=gain.sure and is_plain, at=end.at), gain)
         forward = holds(gain)
     spot = start.at if start else scene.ball_at
     scrum = replace(
@@ -65,7 +73,7 @@ def onside_spot(scene: Run) -> Point | None:
     """R17: where the passer is still to go: straight back, two inches deeper than the receiver."""
     phase, forward = scene.phase, scene.end_attacked_by(scene.phase.team)
     passer, receiver = (scene.layout.get(each) if each else None for each in (phase.offside, phase.receiver))
-    if passer is None or receiver is None:
+    if passer is None or receiver is None or is_a_guess(passer):
         return None
     short_mm = TWO_INCHES_MM - (receiver.edge(Axis.X, forward) - passer.edge(Axis.X, forward)).value
     is_short = short_mm > max(BY_EYE_MM, 2 * passer.sigma_mm)
