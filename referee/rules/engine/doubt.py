@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from referee.events import Placed, Settled
-from referee.rules.calls import Call, CallKind, Reason, Trait, is_ruling
+from referee.rules.calls import Call, CallKind, Miss, Reason, Trait, is_ruling
 from referee.rules.engine.flick import Flick
-from referee.rules.engine.phases import Holding, Interval, OpenPlay, OutOfStep, Restart, is_waiting
+from referee.rules.engine.phases import Holding, Interval, Loose, OpenPlay, OutOfStep, Restart, is_waiting
 from referee.rules.engine.rulings import Ruling
 from referee.rules.engine.shared_judges import AIMED_MM, was_aimed
 from referee.rules.engine.state import Question, State
@@ -23,6 +23,9 @@ FAULT = 0.1
 moved by hand for no reason, or an input that makes no sense."""
 UNUSUAL = 0.3
 """A block that passes close to the ball, or playing on with a piece not seen to be put back."""
+
+AIM_SHARE = 0.15
+"""A flick at the ball is often out by this share of its length, which is about 9°."""
 
 SCORE_IN_DOUBT = frozenset({Reason.UNSEEN_GOAL, Reason.UNSEEN_TRY, Reason.NO_GOAL})
 """The questions that are asked because the players did not go on as the referee's score had it."""
@@ -97,8 +100,15 @@ def _of_call(call: Call) -> float:
     if is_out_of_turn(call):
         return BLUNDER if call.reason in (Reason.INTERFERENCE, Reason.DELIBERATE) else OUT_OF_TURN
     if call.reason is Reason.MISSED:
-        return BLUNDER if (call.margin_mm or 0.0) > AIMED_MM else FAULT
+        return BLUNDER if (call.margin_mm or 0.0) > _near_miss_mm(call) else FAULT
     return FAULT if call.kind.has(Trait.PUNISHMENT) else 1.0
+
+
+def _near_miss_mm(miss: Call) -> float:
+    """How wide a flick at the ball often goes. It grows with the distance."""
+    path = miss.evidence.mark
+    way_mm = math.dist(path.start, miss.at) if isinstance(path, Miss) and miss.at else 0.0
+    return max(AIMED_MM, AIM_SHARE * way_mm)
 
 
 def _of_input(before: State, said: Input, calls: Sequence[Call]) -> float:
@@ -139,7 +149,9 @@ def _of_movement(before: State, event: Happening, after: State) -> float:
         is_block = flick.team is not before.phase.team and not flick.moved_ball
         if is_block and flick.team is before.ruled_against and flick.in_turn:
             return FAULT
-        return UNUSUAL if is_block and was_aimed(event) else 1.0
+        if is_block and was_aimed(event):
+            # Whoever goes for a loose ball thinks that it is his turn to gather.
+            return BLUNDER if isinstance(before.phase, Loose) else UNUSUAL
     return 1.0
 
 

@@ -20,6 +20,8 @@ BLOCK_TRAVEL_MM = 10.0
 """A figure that moved less than this was brushed by a hand, not flicked to block."""
 AIMED_MM = 25.0
 """A figure that passes within an inch of a still ball was going for it: a blocker keeps clear (F19)."""
+PLAINLY_KICKED_MM = 200.0
+"""No defender takes a rugby ball this far from the runner for part of his run, or blocks so near it."""
 WELL_CLEAR_MM = 50.0
 """A figure that never came within two inches of the ball was not going for it."""
 

@@ -16,7 +16,7 @@ from referee.rules.engine.judging import is_on_pitch
 from referee.rules.engine.kick_off import before_play
 from referee.rules.engine.phases import Holding, OutOfStep, Restart, is_waiting
 from referee.rules.engine.rulings import Ruling, holds, show_touch, surely_holds
-from referee.rules.engine.shared_judges import ball_stirred, was_aimed
+from referee.rules.engine.shared_judges import AIMED_MM, PLAINLY_KICKED_MM, ball_stirred, was_aimed
 from referee.rules.engine.state import Outcome, State
 from referee.rules.inputs import InputKind
 from referee.table import BALL, Layout, Measured, Piece, Point
@@ -49,7 +49,9 @@ def touched(state: State, touch: Touch) -> Outcome:
 def settled(state: State, flick: Flick, rest: Settled) -> Outcome:
     """Judge a flick that has come to rest, after any earlier flick that it has overtaken."""
     calls: tuple[Call, ...] = ()
-    if flick.role is Role.OPEN and (was_aimed(rest) or _with_unseen_strike(flick, rest).strike):
+    if flick.role is Role.OPEN and (
+        _went_to_gather(state, flick, rest) or _with_unseen_strike(flick, rest).strike
+    ):
         state, calls = _as_a_gather(state, flick)
     if flick.role is Role.OPEN and not _is_block(state, flick) and not _is_late_block(state, flick, rest):
         state, overtaken = _overtake(state, flick, rest.t, rest.after)
@@ -184,6 +186,16 @@ def _open_flick_touched(state: State, flick: Flick, touch: Touch) -> Outcome:
     else:
         state, more = hear(state, flick, judges(state).block_touch, touch)
     return state, calls + more
+
+
+def _went_to_gather(state: State, flick: Flick, rest: Settled) -> bool:
+    """R37: whether a miss was meant for the ball. After a long run, one that slides on past is a block."""
+    run, figure, ball = state.phase, rest.after.get(flick.piece), rest.after.get(BALL)
+    if not (isinstance(run, Holding) and run.kick and was_aimed(rest)):
+        return False
+    clear_mm = run.kick.loose.or_run.gap_mm if run.kick.loose.or_run else None
+    stopped_by_it = figure is not None and ball is not None and figure.gap(ball).value < AIMED_MM
+    return stopped_by_it or clear_mm is None or clear_mm.value > PLAINLY_KICKED_MM
 
 
 def _as_a_gather(state: State, flick: Flick) -> Outcome:

@@ -22,7 +22,7 @@ from referee.rules.engine.rulings import (
     unless,
     unmeasured,
 )
-from referee.rules.engine.shared_judges import disregarded, miss_call
+from referee.rules.engine.shared_judges import PLAINLY_KICKED_MM, disregarded, miss_call
 from referee.rules.measurement import Landmark
 from referee.rules.rugby.ball_out import drop_out_or_scrum
 from referee.rules.rugby.measures import (
@@ -39,8 +39,6 @@ from referee.table import BALL, Measured, Point, RugbyPitch, Side
 
 Gather = Scene[RugbyPitch, Loose]
 
-PLAINLY_KICKED_MM = 200.0
-"""No defender takes a ball this far from the runner for part of his run, or blocks so near it."""
 SHAVED_MM = 10.0
 """Nobody stops a block within half a base of a ball that he may not touch, so he was going for it."""
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.events import Placed
-from tests.rules.notation import Match, piece, rugby
+from tests.rules.notation import Match, flick, piece, place, rugby
 from tests.rules.rugby.incidents import gather, line_out_set, passed, running
 
 
@@ -61,3 +61,18 @@ def test_r14_r37_a_ball_that_a_defender_stopped_just_short_of_was_loose():
 def test_r60_a_toss_counts_though_it_is_only_roughly_known_where_the_ball_came_from():
     match = guessed(line_out_set(), 50, ball=(-45, 500)).flick("ball", "ball>a2", ball=(0, 280))
     assert match.calls == ["R60 loose_ball away"]
+
+
+def test_r23_r37_a_defender_who_slides_past_the_ball_after_a_long_run_was_blocking():
+    def passed_by(ball_x: float) -> list[str]:
+        match = running().flick("h9", "ball", ball=(ball_x, 0), h9=(50, 0))
+        return match.flick("a4", a4=(ball_x + 25, -70), nearest_mm=4).calls
+
+    assert (passed_by(230), passed_by(400)) == ([], ["R37 loose_ball away", "R8 loose_ball home"])
+
+
+def test_r8_a_long_move_was_a_missed_gather_if_the_other_side_then_goes_for_the_ball():
+    match = rugby("loose:home", h9=(-350, 0))
+    match.either(0.6, flick("h9", h9=(80, 60), nearest_mm=34), place(h9=(80, 60)))
+    gather(match.flick("a4", a4=(25, 5), nearest_mm=6), "h9", 20).end()
+    assert match.standing == ["R8 loose_ball away", "R8 loose_ball home", "R7 possession home"]
