@@ -56,8 +56,11 @@ def _may_declare(said: Input, state: State) -> bool:
 
 
 def _turns_a_clause_on(said: Input, state: State) -> bool:
-    """S17: once a tick is in `Ledger.heard`, one that the microphone missed would be called a sure miss."""
-    return said.kind not in state.ledger.heard and ticks.renewed in state.rules.restated
+    """S17, H7: once a tick or a kick is in `Ledger.heard`, one that the microphone missed is punished."""
+    if said.kind in state.ledger.heard:
+        return False
+    is_needed = said.kind is InputKind.KICKING and "declared-kicks" in state.rules.choices.options
+    return is_needed or ticks.renewed in state.rules.restated
 
 
 def _may_play_on(said: Input, log: EventLog) -> bool:

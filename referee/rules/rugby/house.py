@@ -90,12 +90,17 @@ def passed_from_afar(scene: Rugby, touch: Touch) -> Ruling | None:
 
 
 def undeclared_kick(scene: Kick, touch: Touch) -> Ruling | None:
-    """H7: a kick that was not declared is put back.
+    """H7: a kick that was not declared is put back, if the players do declare their kicks to the referee.
 
     The side then has no runner, so that a kicker who plays on is not called again.
     """
     flick = scene.flick
-    if touch is not flick.strike or flick.declared or flick.takes:
+    if (
+        touch is not flick.strike
+        or flick.declared
+        or flick.takes
+        or InputKind.KICKING not in scene.ledger.heard
+    ):
         return None
     return played_again(scene, touch, "H7", Reason.UNDECLARED_KICK, Holding(flick.team))
 
@@ -103,6 +108,8 @@ def undeclared_kick(scene: Kick, touch: Touch) -> Ruling | None:
 def undeclared_loft(scene: Rugby, rest: Settled) -> Ruling | None:
     """H7: so is the runner's own kick."""
     lofted = kicks.lofted_run(scene, rest)
+    if InputKind.KICKING not in scene.ledger.heard:
+        return lofted
     return lofted and put_back(scene, rest, "H7", Reason.UNDECLARED_KICK)
 
 

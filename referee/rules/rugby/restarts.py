@@ -157,12 +157,12 @@ def _line_out(scene: Rugby, restart: Restart) -> Opening | None:
 
 
 def _was_kicked_unseen(scene: Rugby, restart: Restart) -> bool:
-    """Whether the other side goes for a ball that lies well upfield of a kick that was due."""
+    """Whether the other side goes for a ball that lies well upfield of a kick that was set out."""
     flick, ball = scene.flick, scene.flick.ball
     if restart.kind not in KICKED_RESTARTS or flick.team is restart.team or not (ball and restart.at):
         return False
     gain_mm = scene.forward * (restart.at.x - ball.at.x)
-    return gain_mm > KICKED_CLEAR_MM and not declaring.was_set_to_pass(scene)
+    return bool(scene.ledger.placed) and gain_mm > KICKED_CLEAR_MM and not declaring.was_set_to_pass(scene)
 
 
 def _is_retaken(scene: Rugby, scrum_given: Restart, kick: Restart) -> bool:

@@ -51,5 +51,11 @@ def test_f21_f24_f27_a_ball_that_stops_off_the_pitch_went_out(stops_at, call, sc
 
 
 def test_r8_the_side_that_goes_for_a_drop_out_that_was_not_seen_is_gathering():
-    match = rugby().say("award", "home", award="drop_out").place(ball=(-280, 0)).forget().move(ball=(20, 0))
+    match = (
+        rugby()
+        .say("award", "home", award="drop_out")
+        .place(ball=(-280, 0), h9=(-310, 0))
+        .forget()
+        .move(ball=(20, 0))
+    )
     assert match.flick("a4", "ball", ball=(50, 0), a4=(10, 0)).calls == ["R7 possession away"]

@@ -112,15 +112,25 @@ def test_h6_one_made_by_hand_is_put_back():
     assert ran_to(54).place(h9=(78, -26)).flick("h9", "ball", ball=(30, 120)).calls == ["H6 back home"]
 
 
+def declaring(match: Match) -> Match:
+    """The referee has been told of a kick earlier in the match."""
+    return match.say("kicking", "home").say("has_ball", "home").forget()
+
+
+def test_h7_is_not_enforced_where_no_kick_has_ever_been_declared():
+    assert running(options=["H7"]).flick("h10", "ball", ball=(300, 0)).calls == ["R37 loose_ball away"]
+
+
 def test_h7_a_kick_for_ground_is_declared_first():
-    match = running(options=["H7"]).flick("h10", "ball", ball=(300, 0))
+    match = declaring(rugby(options=["H7"])).flick("h9", "ball", ball=(60, 0), h9=(0, 0))
+    match.flick("h10", "ball", ball=(300, 0))
     assert (match.calls, match.places) == (["H7 back home"], {"ball": (60, 0)})
     match.place(ball=(60, 0)).say("kicking", "home").flick("h10", "ball", ball=(300, 0))
     assert match.calls[1:] == ["R37 loose_ball away"]
 
 
 def test_h7_so_is_the_runners_own_with_the_wedge_but_not_a_kick_off():
-    match = rugby(options=["H7"], ball=(-300, 0)).flick("h9", "ball", ball=(0, 0), flew=True)
+    match = declaring(rugby(options=["H7"], ball=(-300, 0))).flick("h9", "ball", ball=(0, 0), flew=True)
     assert match.calls == ["H7 back home"]
     assert rugby("kick_off:home", options=["H7"]).flick("h9", "ball", ball=(200, 0)).phase == "Loose home"
 
