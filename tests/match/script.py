@@ -47,7 +47,7 @@ def new_umpire(transcript: Transcript, writer=None) -> Umpire:
 
 
 def stream(seed: int, from_t: float = 0.0, a_side: int = 11) -> Iterator[Happening]:
-    """It never ends. A flick comes every two seconds."""
+    """It opens with a kick-off, and never ends. A flick comes every two seconds."""
     dice = random.Random(seed)
 
     def somewhere() -> Position:
@@ -56,10 +56,16 @@ def stream(seed: int, from_t: float = 0.0, a_side: int = 11) -> Iterator[Happeni
 
     figures = [Piece(f"{team}-{number}", team) for team in Team for number in range(a_side)]
     layout = {piece: somewhere() for piece in (BALL, *figures)}
+    if not from_t:
+        halves = {Team.HOME: -1, Team.AWAY: 1, None: 0}
+        layout = {
+            piece: replace(at, at=Point(halves[piece.team] * abs(at.at.x), at.at.y * (piece != BALL)))
+            for piece, at in layout.items()
+        }
     for flick in itertools.count():
         t, figure = from_t + 2 * flick + dice.uniform(0.1, 0.3), dice.choice(figures)
         yield Struck(t, flick, figure, layout)
-        if dice.random() < 0.7:
+        if dice.random() < 0.7 or flick == 0:
             layout = {**layout, figure: somewhere()}
             sent = Measured(dice.uniform(-math.pi, math.pi), 0.05)
             yield Touch(t + 0.1, flick, figure, BALL, layout[BALL].at, layout, sent)

@@ -138,7 +138,7 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     page.get_by_label("The referee").check()
     page.get_by_label("Home team").fill("Bath")
     page.get_by_label("Away team").fill("Sale")
-    page.get_by_label("Minutes a half").fill("7")
+    page.get_by_label("Minutes a half").fill("7,5")
     press(page, "Review it")
     expect(page.locator("#work .failed")).to_contain_text("640")
 
@@ -151,7 +151,7 @@ def test_a_video_is_sent_fails_is_tried_again_and_arrives_with_the_page_closed(r
     expect(page.locator("#work progress")).to_be_visible()
     page.goto("about:blank")
     [name] = until(rig.library.repository.names)
-    assert rig.library.history(name).rules.choices.settings == {"half_minutes": 7}
+    assert rig.library.history(name).rules.choices.settings == {"half_minutes": 7.5}
 
     page.goto(f"{rig.site}/matches")
     expect(page.locator("#matches .badge")).to_have_text(["Bath", "Sale"])

@@ -16,9 +16,10 @@ import pytest
 
 from referee.errors import InputError
 from referee.events import Tick
-from referee.rules import Input, InputKind, Reopened
+from referee.rules import CallKind, Input, InputKind, Reopened
 from referee.store.database import check_replaceable, is_in_play
 from referee.store.record import SYNC_S, Record, read_record, read_rows, save_record
+from referee.table import Team
 from tests.match.script import new_heading, new_transcript, new_umpire, play, stream
 
 ROUNDS = int(os.environ.get("REFEREE_ROUNDS", "8"))
@@ -109,6 +110,7 @@ def test_a_stored_call_that_todays_rules_would_not_make_is_noticed(path):
 def test_a_match_resumes_with_its_score_clock_and_phase(path, tmp_path):
     with recording(path) as (_, umpire):
         made = play(umpire, stream(1), 200)
+        made += umpire.take(Input(199.0, InputKind.AWARD, Team.HOME, award=CallKind.GOAL), 199.0)
         umpire.take(Input(200.0, InputKind.CLOCK, clock_s=300.0), 200.0)
         for second in range(201, 230):
             umpire.take(Tick(second), second)

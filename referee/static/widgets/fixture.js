@@ -65,15 +65,18 @@ function optionList(options, chosen, onChange) {
 
 function numberField(setting, rules, draft) {
   function oninput({ target }) {
-    if (target.value === "") delete draft.numbers[setting.name];
-    else draft.numbers[setting.name] = Number(target.value);
+    const typed = target.value.trim();
+    // Three digits after a comma are thousands, as in 1,200.
+    const number = Number(typed.replace(/,(?=\d{3}$)/, "").replace(",", "."));
+    const fits = number >= setting.least && number <= setting.most && (!setting.whole || Number.isInteger(number));
+    const kind = setting.whole ? "a whole number" : "a number";
+    target.setCustomValidity(fits || !typed ? "" : `Type ${kind} from ${setting.least} to ${setting.most}.`);
+    if (typed) draft.numbers[setting.name] = number;
+    else delete draft.numbers[setting.name];
   }
   return field(titled(setting.name), {
-    type: "number",
+    // A number field drops a decimal comma, and makes 7,5 into 75.
     inputmode: "decimal",
-    min: setting.least,
-    max: setting.most,
-    step: setting.whole ? 1 : "any",
     title: setting.about,
     placeholder: rules[setting.name] ?? "As usual",
     value: draft.numbers[setting.name],

@@ -24,6 +24,7 @@ function showInvitation({ code, url, tv, expires_s }) {
     html("p", { class: "code" }, code),
     html("p", { class: "quiet" }, "A guest can play, send videos and mend results. Only you can invite or delete."),
     tv && html("p", { class: "quiet" }, "For a scoreboard on a television, open ", html("b", {}, tv), ". It needs no code."),
+    tv && html("p", { class: "quiet" }, "For a stream, give OBS ", html("b", {}, tv.replace(/tv$/, "bar")), "."),
     button("Unpair every other phone", unpairAll),
   );
 }
