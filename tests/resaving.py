@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.calibration.footage import fitted, setting_up_s
+from referee.calibration.footage import fitted, match_start
 from referee.match.pipeline import run_match
 from referee.match.player_input import read_inputs
 from referee.match.umpire import Umpire
@@ -80,7 +80,7 @@ class Clip:
         start = start or self._truth["start"]
         with Footage(paths, ReadOptions(**reading)) as footage:
             table = fitted(table or self.table, footage)
-            from_t = setting_up_s(table, footage, kicks_off=start.startswith("kick_off"))
+            from_t = match_start(table, footage, kicks_off=start.startswith("kick_off")).t
             return self.judge(footage.between(from_t, math.inf), table, start)
 
     def judge(self, frames, table, start=None):

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.accuracy.cache import Cache, digest, source, stamp
 from benchmarks.accuracy.subject import Subject
 from benchmarks.matchsim.log import Log
-from referee.calibration.footage import fitted, learn_table, setting_up_s
+from referee.calibration.footage import fitted, learn_table, match_start
 from referee.calibration.measures import Measures
 from referee.cli.flags import parse_ball, parse_posts
 from referee.match.player_input import read_inputs
@@ -75,9 +75,9 @@ class Clip(Subject):
     def _track(self) -> list[Sighting]:
         with Footage([self.video]) as footage:
             table = fitted(self._calibrated(), footage)
-            from_t = setting_up_s(
+            from_t = match_start(
                 table, footage, kicks_off=self.truth()["start"].startswith(CallKind.KICK_OFF)
-            )
+            ).t
             tracker = Tracker(table)
             return [tracker.see(frame) for frame in footage.between(from_t, math.inf)]
 

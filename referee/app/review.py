@@ -9,7 +9,7 @@ from pathlib import Path
 
 from referee.app.overwriting import check_review_may_go
 from referee.app.sound_track import ListeningUmpire, spoken_in
-from referee.calibration.footage import fitted, learn_table, setting_up_s
+from referee.calibration.footage import MatchStart, fitted, learn_table, match_start
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
 from referee.errors import InputError
@@ -25,6 +25,7 @@ from referee.output.wording import clock
 from referee.progress import Listener, Progress, unwatched
 from referee.rulebook.choosing import RuleFlags, check_agrees, chosen_rules
 from referee.rules import CallKind, Input
+from referee.rules.engine.state import ANY_START
 from referee.rules.inputs import OVERRULES
 from referee.store.database import check_replaceable
 from referee.store.drafts import replacing, share
@@ -143,6 +144,7 @@ class _ReviewRun:
         self._request, self._listener = request, listener
         self._commentator = listener if isinstance(listener, Commentator) else Commentator()
         self._line_up_t: float | None = None
+        self._start: MatchStart | None = None
         """In the video, if the table was learnt from it."""
         self._progress: Progress = unwatched
         self._duration_s: float | None = None
@@ -192,10 +194,19 @@ class _ReviewRun:
     def _begin(self, held: ExitStack) -> tuple[Table, Transcript]:
         request, (table, file) = self._request, self._calibrated()
         choices = chosen_rules(request.flags, table.game).choices
-        heading = Heading(file, choices, request.flags.opening, team_names(request.names, table))
+        heading = Heading(file, choices, self._opening(table), team_names(request.names, table))
         if request.record:
             return table, held.enter_context(Record.create(request.record, heading, self._listener.warn))
         return table, Transcript.begin(heading)
+
+    def _opening(self, table: Table) -> str:
+        """How play stands at the start. With no line-up and no word of it, the video may open in mid-play."""
+        request = self._request
+        if request.flags.start or self._line_up_t is not None:
+            return request.flags.opening
+        with Footage(request.videos, request.reading) as footage, self._listener.stage("Finding the start"):
+            self._start = match_start(fitted(table, footage), footage, kicks_off=True)
+        return request.flags.opening if self._start.is_lined_up else ANY_START
 
     def _resume(self, path: Path, held: ExitStack) -> tuple[Table, Transcript]:
         request, record = self._request, held.enter_context(Record.reopen(path, self._listener.warn))
@@ -250,11 +261,11 @@ class _ReviewRun:
         """The time in the video before which nothing that was seen or said is judged."""
         from_t = self._line_up_t
         if from_t is None:
-            kicks_off = not self._request.resume and self.transcript.heading.start.startswith(
-                CallKind.KICK_OFF
-            )
-            with self._listener.stage("Finding the start"):
-                from_t = setting_up_s(table, footage, kicks_off=kicks_off)
+            kicks_off = not self._request.resume and self._request.flags.opening.startswith(CallKind.KICK_OFF)
+            if self._start is None:
+                with self._listener.stage("Finding the start"):
+                    self._start = match_start(table, footage, kicks_off=kicks_off)
+            from_t = self._start.t
             if from_t:
                 cure = " If play begins earlier, say how with --start, such as --start play:home." * kicks_off
                 self._listener.note(f"The first {clock(from_t)} is setting up, and is not judged.{cure}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from referee.calibration.framing import framed, shows_the_cloth
 from referee.calibration.line_up_search import Corners, FoundLineUp, find_line_up
@@ -49,13 +50,20 @@ def fitted(table: Table, footage: Footage) -> Table:
     return table
 
 
-def setting_up_s(table: Table, footage: Footage, *, kicks_off: bool) -> float:
-    """How much of the footage comes before the match, for a table that is `fitted` to it.
+class MatchStart(NamedTuple):
+    """How much of the footage comes before the match, and whether a line-up was found there."""
+
+    t: float
+    is_lined_up: bool = False
+
+
+def match_start(table: Table, footage: Footage, *, kicks_off: bool) -> MatchStart:
+    """Where the match begins, for a table that is `fitted` to the footage.
 
     A match that `kicks_off` begins at its line-up. Any other begins when there are pieces to see.
     """
     if not kicks_off and (footage.duration_s or PATIENCE_S) < PATIENCE_S:
-        return 0.0
+        return MatchStart(0.0)
     unseen_t = 0.0
     with _skimmed(footage) as frames:
         for count in piece_counts(frames, table):
@@ -63,12 +71,12 @@ def setting_up_s(table: Table, footage: Footage, *, kicks_off: bool) -> float:
                 break
             unseen_t = count.t
         else:
-            return 0.0
+            return MatchStart(0.0)
     if not kicks_off or (count.t == 0 and count.lined_up):
-        return unseen_t
+        return MatchStart(unseen_t, kicks_off)
     with closing(footage.between(unseen_t, LONGEST_SETTING_UP_S)) as frames:
         found_t = line_up_t(piece_counts(frames, table))
-    return unseen_t if found_t is None else found_t
+    return MatchStart(unseen_t) if found_t is None else MatchStart(found_t, True)
 
 
 def _choose_colouring(table: Table, footage: Footage) -> None:

@@ -106,7 +106,9 @@ LevelWord = Annotated[
 ]
 Start = Annotated[
     str | None,
-    option("STATE:TEAM", "kick_off, play, loose or conversion, for home or away; by default kick_off:home."),
+    option(
+        "STATE:TEAM", "kick_off, play, loose, conversion or any, for home or away; by default kick_off:home."
+    ),
 ]
 Source = Annotated[
     str | None,

@@ -182,6 +182,8 @@ class Record(Transcript):
 @contextmanager
 def _opening(path: Path, warn: Warn) -> Iterator[None]:
     lost_its_log = database.has_lost_its_log(path) and not database.is_in_play(path)
+    # A referee may have opened and closed it between those looks. A log that is lost stays lost.
+    lost_its_log = lost_its_log and database.has_lost_its_log(path)
     yield
     if lost_its_log:
         warn(f"{path} was not closed, and {path.name}-wal is not beside it: its last minutes may be missing.")

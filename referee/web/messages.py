@@ -144,7 +144,9 @@ class Reviewing(_Message):
             raise InputError("The referee has no table of its own yet, so give the measurements.")
 
     def request(self, upload: Upload, kept_table: Path) -> Review:
-        table, flags = self.tape.measures() if self.tape else kept_table, self.fixture.flags(self.start)
+        # The form always sends a start, so the usual one is no word that the video holds a kick-off.
+        flags = self.fixture.flags(None if self.start == USUAL_START else self.start)
+        table = self.tape.measures() if self.tape else kept_table
         reading = ReadOptions(self.fps, self.slowed)
         return Review(upload.videos, upload.folder, table, flags, reading=reading, names=self.fixture.names)
 

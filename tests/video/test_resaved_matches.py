@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from referee import review_video
 from referee.calibration.framing import framed
 from referee.errors import InputError
 from referee.rules import CallKind
-from referee.table.file import load_table
+from referee.table.file import load_table, save_table
 from referee.table.pieces import Team
 from tests import resaving
 from tests.resaving import Clip, assert_same, clean_calls, frames_of, save
@@ -72,8 +73,10 @@ def test_open_play_is_judged_from_when_the_pieces_can_be_seen(tmp_path):
 
 
 def test_a_recording_with_no_line_up_is_judged_from_its_beginning(tmp_path):
-    calls = CORNER.calls(save(tmp_path / "a.mp4", CORNER.frames(), RATE_HZ), start="kick_off:home")
-    assert CallKind.CORNER in [call.kind for call in calls]
+    video = save(tmp_path / "a.mp4", CORNER.frames(), RATE_HZ)
+    save_table(CORNER.table, tmp_path / "a.table")
+    match = review_video(video, tmp_path / "match", table=tmp_path / "a.table", report=False)
+    assert [call.kind for call in match.calls] == [CallKind.CORNER]
 
 
 def test_pieces_and_camera_that_moved_while_it_was_stopped_draw_no_calls(tmp_path):

@@ -18,6 +18,8 @@ from referee.rules.engine.verdicts import Verdict
 from referee.table import BALL, FootballPitch, Game, Layout, Piece, Pitch, Point, Side, Team
 
 USUAL_START = "kick_off:home"
+ANY_START = "any:home"
+"""For a recording that shows no line-up, and of which nothing was said."""
 NO_FLICK = -1
 """The number of a stand-in for a flick. Play counts real ones upwards."""
 
@@ -252,11 +254,11 @@ def begin(rules: RuleSet, pitch: Pitch, start: str = USUAL_START) -> State:
 
 
 def _starts(game: Game, team: Team) -> dict[str, Phase]:
-    if game is Game.FOOTBALL:
-        return {"kick_off": kick_off(team), "play": OpenPlay(team)}
-    return {
-        "kick_off": kick_off(team),
-        "play": Holding(team),
-        "loose": Loose(team),
-        "conversion": Restart(team, CallKind.CONVERSION),
-    }
+    in_play: dict[str, Phase] = {"play": OpenPlay(team)}
+    if game is Game.RUGBY:
+        in_play = {
+            "play": Holding(team),
+            "loose": Loose(team),
+            "conversion": Restart(team, CallKind.CONVERSION),
+        }
+    return {"kick_off": kick_off(team), **in_play, "any": replace(kick_off(team), is_assumed=True)}

@@ -35,7 +35,7 @@ def is_stray(state: State, flick: Flick) -> bool:
     if not isinstance(restart, Restart):
         return isinstance(restart, Interval)
     is_set_down = BALL in state.ledger.placed
-    if restart.kind is CallKind.KICK_OFF:
+    if restart.kind is CallKind.KICK_OFF and not restart.is_assumed:
         # A short kick-off that is left where it stopped has been allowed to stand.
         return not kick_off.is_kick_off(state, flick) and (is_set_down or not restart.failures)
     if restart.kind.has(Trait.PUNISHMENT) or restart.kind is CallKind.SHOOT_OUT:

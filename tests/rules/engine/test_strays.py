@@ -148,3 +148,11 @@ def test_f8_the_question_is_worded_for_the_table_and_play_on_answers_it():
     match = rally(football("kick_off:home", **SCATTERED), 3)
     assert match.words == "Is the match under way? Best guess: this does not count."
     assert match.say("play_on").phase == "OpenPlay home"
+
+
+def test_f8_a_recording_that_may_open_in_mid_play_is_followed_from_its_first_flick():
+    assert goal(football("any:home"), "away").calls == ["F21 goal away"]
+    assert kick_off(football("any:home"), "away").tick(600).calls == [
+        "F2 under_way away",
+        "F2 half_time home",
+    ]
