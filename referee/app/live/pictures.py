@@ -2,6 +2,7 @@
 
 import io
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -23,6 +24,8 @@ RECENT_S = 4.0
 """The last few seconds: a flick and the block that answers it."""
 RECENT_FPS = 15
 """Slow motion while a piece moves. Fewer frames are filmed at rest, so the waiting goes by quickly."""
+REST_S = 0.035
+"""Between drawing pictures. They still come faster than they play, and refereeing keeps its core."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +97,8 @@ class MatchPictures:
                 return showing.close_up
             if not 0 <= index < showing.cut.count:
                 return None
+            if 0 < index == len(showing.jpegs):
+                time.sleep(REST_S)
             while len(showing.jpegs) <= index and (frame := next(showing.frames, None)):
                 showing.jpegs.append(_jpeg(Image.fromarray(frame.rgb())))
             return showing.jpegs[index] if index < len(showing.jpegs) else None
