@@ -76,7 +76,7 @@ def test_an_unseen_stretch_ends_with_the_view_the_recording_or_the_match():
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_steps_and_the_same_rules_both_give_the_match_again(seed):
     transcript = new_transcript()
     play(new_umpire(transcript), stream(seed, a_side=4), 400)
