@@ -77,6 +77,15 @@ def went_unseen(state: State, flick: Flick, attacks: Side, kicked_t: float) -> O
     return replace(state, phase=OutOfStep(flick.team)), calls
 
 
+def after_unseen_play(state: State, t: float) -> State:
+    """Allow that a kick-off was taken while the view was lost, unless the sides were seen not to be ready."""
+    phase = state.phase
+    if not (isinstance(phase, Restart) and phase.kind is CallKind.KICK_OFF):
+        return state
+    was_ready = not state.layout or home_attacks_in_line_up(state, state.stand_in(t)) is not None
+    return replace(state, phase=replace(phase, is_assumed=was_ready))
+
+
 def kick_off_went(state: State, number: int, ball_at: Point | None) -> Outcome:
     """Once a kick-off is well on its way, say whose it was, and start the clock if it opens a period."""
     kick = state.flick(number)

@@ -22,7 +22,7 @@ from referee.rules.engine import hindsight, lapses, strays, turns, unseen_scores
 from referee.rules.engine.dispatch import hear, judges
 from referee.rules.engine.flick import Declaration, Flick, Role, involves
 from referee.rules.engine.handover import Handover, hand_over
-from referee.rules.engine.kick_off import kick_off_went
+from referee.rules.engine.kick_off import after_unseen_play, kick_off_went
 from referee.rules.engine.periods import keep_time
 from referee.rules.engine.phases import Carrying, Holding, Kicking, OutOfStep, at_rest, is_waiting, nameless
 from referee.rules.engine.player_inputs import apply_input
@@ -266,7 +266,9 @@ def _view_lost(state: State, lost: ViewLost) -> Outcome:
 
 
 def _view_back(state: State, back: ViewBack) -> Outcome:
-    state = (_out_of_step(state) if back.ball_moved else state).seeing(back.t, back.layout)
+    state = (after_unseen_play(_out_of_step(state), back.t) if back.ball_moved else state).seeing(
+        back.t, back.layout
+    )
     if back.ball_moved:
         state = unseen_scores.ball_turned_up(state, back.t, was_hidden=True)
     return replace(state, blind=False), (state.notice(back.t, CallKind.CAN_SEE),) * state.blind

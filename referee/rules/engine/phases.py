@@ -50,7 +50,7 @@ class Restart:
     """R6, R15, R46, R52: what the side may choose in its place."""
     strays: Strays | None = None
     is_assumed: bool = False
-    """It is the kick-off of a recording that may open in mid-play, so whoever plays the ball has it."""
+    """It is a kick-off that may have been taken while nothing watched, so whoever plays the ball has it."""
 
     def failed(self, attempts: int) -> Restart:
         """The same again, or the opponents' once the side has had all its attempts."""

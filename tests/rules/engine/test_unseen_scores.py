@@ -8,7 +8,7 @@ from referee.table.blindness import Blindness
 from tests.rules.engine.test_periods import first_half, rugby_half
 from tests.rules.engine.test_strays import rally
 from tests.rules.line_ups import goal, kick_at_goal, kick_off, line_up, score_try
-from tests.rules.notation import Match
+from tests.rules.notation import Match, football
 
 
 def blackout(match: Match, ball: tuple[float, float]) -> Match:
@@ -95,3 +95,10 @@ def test_r44_a_conversion_that_was_not_seen_is_asked_about_at_the_kick_off():
     match = kick_off(score_try(rugby_half("rugby-union"), "home").forget(), "away")
     assert (match.calls[0], match.state.score) == ("R44 play_on home?", Score(5, 0))
     assert match.say("yes", call=match.umpire.log.standing[-2].number).state.score == Score(7, 0)
+
+
+def test_f8_a_kick_off_may_have_been_taken_in_a_blackout_unless_the_sides_were_not_lined_up():
+    ready = line_up(football("kick_off:home"), 1)
+    assert goal(blackout(ready, (450, 0)), "home").calls == ["F21 goal home"]
+    warming_up = football("kick_off:home").place(ball=(200, 0))
+    assert goal(blackout(warming_up, (450, 0)), "home").calls == []
