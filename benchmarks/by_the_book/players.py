@@ -188,6 +188,7 @@ class Players(ABC):
         if not other.keeper:
             cloth.slide(other, cloth.at[other] + push * self.rng.uniform(3, 6), BALL)
         while not cloth.is_inside(to, -45):
+            require(abs(to - cloth.ball) > 10)
             to -= unit(to - cloth.ball) * 10
         return cloth.roll(to, other)
 
