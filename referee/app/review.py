@@ -25,7 +25,7 @@ from referee.output.wording import clock
 from referee.progress import Listener, Progress, unwatched
 from referee.rulebook.choosing import RuleFlags, check_agrees, chosen_rules
 from referee.rules import CallKind, Input
-from referee.rules.engine.state import ANY_START
+from referee.rules.engine.state import ANY_START, begin
 from referee.rules.inputs import OVERRULES
 from referee.store.database import check_replaceable
 from referee.store.drafts import replacing, share
@@ -144,8 +144,8 @@ class _ReviewRun:
         self._request, self._listener = request, listener
         self._commentator = listener if isinstance(listener, Commentator) else Commentator()
         self._line_up_t: float | None = None
-        self._start: MatchStart | None = None
         """In the video, if the table was learnt from it."""
+        self._start: MatchStart | None = None
         self._progress: Progress = unwatched
         self._duration_s: float | None = None
         inputs = sorted(read_inputs(request.inputs), key=lambda said: said.t) if request.inputs else []
@@ -194,19 +194,23 @@ class _ReviewRun:
     def _begin(self, held: ExitStack) -> tuple[Table, Transcript]:
         request, (table, file) = self._request, self._calibrated()
         choices = chosen_rules(request.flags, table.game).choices
-        heading = Heading(file, choices, self._opening(table), team_names(request.names, table))
+        heading = Heading(file, choices, request.flags.opening, team_names(request.names, table))
+        if not request.flags.start and self._line_up_t is None:
+            heading = self._by_its_line_up(heading, table)
         if request.record:
             return table, held.enter_context(Record.create(request.record, heading, self._listener.warn))
         return table, Transcript.begin(heading)
 
-    def _opening(self, table: Table) -> str:
-        """How play stands at the start. With no line-up and no word of it, the video may open in mid-play."""
+    def _by_its_line_up(self, heading: Heading, table: Table) -> Heading:
+        """The heading, allowing that a video with no line-up may open in mid-play."""
         request = self._request
-        if request.flags.start or self._line_up_t is not None:
-            return request.flags.opening
+        # What cannot be played or stored is refused before the search, which may take minutes.
+        begin(heading.rules(), table.pitch)
+        if request.record:
+            Record.create(request.record, heading, lambda warning: None).abandon()
         with Footage(request.videos, request.reading) as footage, self._listener.stage("Finding the start"):
             self._start = match_start(fitted(table, footage), footage, kicks_off=True)
-        return request.flags.opening if self._start.is_lined_up else ANY_START
+        return heading if self._start.is_lined_up else replace(heading, start=ANY_START)
 
     def _resume(self, path: Path, held: ExitStack) -> tuple[Table, Transcript]:
         request, record = self._request, held.enter_context(Record.reopen(path, self._listener.warn))
