@@ -7,6 +7,7 @@ each side scored; blue's score was set to 3; and the match was ended.
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -90,8 +91,15 @@ def test_judging_again_gives_a_correction_to_its_own_incident(folder, rules, tmp
     assert again.score == (1, 3)
 
 
-def test_it_opens_though_one_of_its_options_has_gone(folder, monkeypatch, tmp_path):
-    monkeypatch.delitem(OPTIONS, "strict-offside")
+@pytest.fixture
+def without_strict_offside():
+    """The options are put back in their order, which is the order in which they are applied and listed."""
+    with patch.dict(OPTIONS):
+        del OPTIONS["strict-offside"]
+        yield
+
+
+def test_it_opens_though_one_of_its_options_has_gone(folder, without_strict_offside, tmp_path):
     match = referee.open_match(folder)
     match.export("page", tmp_path / "report.html")
     match.export("calls-json", tmp_path / "calls.json")

@@ -41,7 +41,7 @@ function showAppeals(match, { first, appeals }) {
   const offers = html("div", { class: "tiles" });
   const hint = html("p", { class: "quiet small" });
   function offer() {
-    const team = side && side.querySelector(":checked").value;
+    const team = side ? side.querySelector(":checked").value : null;
     const open = appeals.filter(({ teams }) => !team || teams.includes(team));
     fill(offers, open.map(({ rule, name, teams }) => button(name, () => tell("appeal", { team: team || teams[0], rule }))));
     const how = "For what the camera could not see in the last flick. The referee asks, and you settle it.";

@@ -21,7 +21,8 @@ export function projector(root, { onPicture = () => {}, onUnpaired = () => {} })
     const { cut, held, pictures } = reel;
     if (!cut) return;
     if (!cut.count) return write(label, "Nothing has been filmed yet");
-    const at = (reel.at = Math.min(held ?? reel.at, cut.count - 1));
+    const at = Math.min(held ?? reel.at, cut.count - 1);
+    reel.at = at;
     reel.isWaiting = !pictures[at];
     if (reel.isWaiting) return;
     Object.assign(image, { src: pictures[at], hidden: false });
@@ -64,7 +65,7 @@ export function projector(root, { onPicture = () => {}, onUnpaired = () => {} })
     image.hidden = true;
     image.removeAttribute("src");
     write(label, "Replay");
-    reel?.pictures.forEach((url) => URL.revokeObjectURL(url));
+    for (const url of reel?.pictures.filter(Boolean) ?? []) URL.revokeObjectURL(url);
     reel = null;
   }
 
