@@ -208,3 +208,14 @@ def test_the_referee_never_punishes_play_by_the_book_and_recovers_from_a_spoilt_
     marks = tally.Tally()
     marks.add(rules, 0, tally.ANY_KIND)
     assert (marks.shortfalls(), marks.spoilt[rules]["runs"]) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "seed"),
+    [("rugby-sevens", 1032), ("rugby-sevens", 1054), ("fistf", 1162)],
+    ids=["a scrum's ball stops on the spot", "a scrum is set by the spot", "a miss from off the pitch"],
+)
+def test_nor_does_it_punish_play_that_looks_like_something_else(rules, seed):
+    marks = tally.Tally()
+    marks.add(rules, seed)
+    assert marks.shortfalls() == []

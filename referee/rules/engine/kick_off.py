@@ -128,7 +128,8 @@ def _is_unexpected(state: State) -> bool:
     if isinstance(phase, OutOfStep) or awaits(phase, CallKind.KICK_OFF):
         return isinstance(phase, OutOfStep)
     due_at = phase.at if isinstance(phase, Restart) else state.ball_left_at or CENTRE_SPOT
-    return due_at is None or math.dist(due_at, CENTRE_SPOT) > 2 * ON_THE_SPOT_MM
+    near_mm = unseen_scores.MIDFIELD_MM if awaits(phase, CallKind.SCRUM) else 2 * ON_THE_SPOT_MM
+    return due_at is None or math.dist(due_at, CENTRE_SPOT) > near_mm
 
 
 def _was_a_false_start(state: State, t: float) -> bool:

@@ -241,7 +241,11 @@ def _at_rest(state: State, flick: Flick, rest: Settled) -> Outcome:
         if _was_slid_back(state, flick, rest):
             state = state.with_put_back(flick.piece)
             return state.with_flick(replace(flick, role=Role.VOID)), ()
-        if _was_fetched(state, flick, rest) or _is_echo(state, flick):
+        if _was_fetched(state, flick, rest):
+            # If it was a wide miss instead, the ball has changed sides.
+            state = replace(state, is_guessing=state.is_guessing or flick.team is state.phase.team)
+            return state.with_flick(replace(flick, role=Role.VOID)), ()
+        if _is_echo(state, flick):
             return state.with_flick(replace(flick, role=Role.VOID)), ()
         if _is_block(state, flick):
             # A flick struck before its side knew that it had lost the ball is no extra block.

@@ -24,7 +24,10 @@ AT_THE_LINE_MM = 50.0
 
 def ball_played_to(state: State, flick: Flick, t: float, at: Point | None) -> State:
     """Note where a flick has left the ball. A dead ball that rolls by itself is only being fetched."""
-    is_fetched = flick.piece == BALL and not flick.flew and is_waiting(flick.found or state.phase)
+    is_put_in = flick.took(CallKind.SCRUM, CallKind.LINE_OUT)
+    is_fetched = (
+        flick.piece == BALL and not (flick.flew or is_put_in) and is_waiting(flick.found or state.phase)
+    )
     if is_fetched or not flick.moved_ball:
         return state
     return replace(state, ball_left_t=(flick.t + t) / 2, ball_left_at=at or state.ball_left_at)
