@@ -11,7 +11,8 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --n
 FAST := $(addprefix tests/,events hardware/controls hardware/lights match output/report output/speech \
 	rulebook rules store table)
 NOT_FAST := $(addprefix tests/,events/test_interruptions.py match/test_history.py rules/test_fuzz.py \
-	rules/test_simulated_matches.py store/test_jobs.py)
+	match/test_agreement.py rules/fistf/test_matches.py rules/test_measurements.py \
+	rules/test_simulated_matches.py store/test_jobs.py store/test_kills.py store/test_migration.py)
 
 .PHONY: demo live-demo test test-fast browser check check-js accuracy docs
 
