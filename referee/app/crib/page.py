@@ -1,7 +1,5 @@
 """The table card as one web page, which needs no other file."""
 
-import hashlib
-from base64 import b64encode
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,6 +8,7 @@ from jinja2 import Environment, StrictUndefined
 from referee.app.crib.contents import crib_for
 from referee.files import check_may_replace
 from referee.hardware.controls.presses import HOLD_S
+from referee.output.report.assets import source_hash
 from referee.output.wording import titled
 from referee.rules import RuleSet
 from referee.store.layout import is_signed
@@ -19,12 +18,9 @@ _SIGNATURE = '<meta name="generator" content="Subbuteo referee: table card">'
 _STYLE = (_OWN / "crib.css").read_text(encoding="utf-8")
 _SCRIPT = 'Object.assign(document.querySelector("button"), { hidden: false, onclick: () => print() });'
 """Shows the Print button, since a phone's browser keeps its own well out of sight."""
-_SCRIPT_HASH, _STYLE_HASH = (
-    b64encode(hashlib.sha256(each.encode()).digest()).decode() for each in (_SCRIPT, _STYLE)
-)
 
 POLICY = (
-    f"default-src 'none'; script-src 'sha256-{_SCRIPT_HASH}'; style-src 'sha256-{_STYLE_HASH}'; "
+    f"default-src 'none'; script-src {source_hash(_SCRIPT)}; style-src {source_hash(_STYLE)}; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 """The Content-Security-Policy for the served page."""

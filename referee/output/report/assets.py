@@ -23,7 +23,8 @@ def _joined(folder: Traversable, names: tuple[str, ...], suffix: str) -> str:
     return "".join((folder / f"{name}{suffix}").read_text(encoding="utf-8") + "\n" for name in names)
 
 
-def _hash(source: str) -> str:
+def source_hash(source: str) -> str:
+    """What allows this inline script or style in a Content-Security-Policy."""
     return f"'sha256-{b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
@@ -33,8 +34,8 @@ FIRST_SCRIPT = 'document.documentElement.classList.add("scripted");'
 """It runs before anything is drawn, so that the page does not jump when the rest does."""
 
 POLICY = (
-    f"default-src 'none'; script-src {_hash(FIRST_SCRIPT)} {_hash(SCRIPT)}; style-src {_hash(STYLE)}; "
-    "img-src 'self' data:; media-src 'self'; connect-src 'self'; "
+    f"default-src 'none'; script-src {source_hash(FIRST_SCRIPT)} {source_hash(SCRIPT)}; "
+    f"style-src {source_hash(STYLE)}; img-src 'self' data:; media-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 """The Content-Security-Policy for the served page."""

@@ -125,8 +125,10 @@ def _is_scattered(state: State, flick: Flick, team: Team) -> bool:
 def _is_unexpected(state: State) -> bool:
     """Whether the ball should be somewhere other than the spot. A scrum near it looks much like a line-up."""
     phase = state.phase
-    if isinstance(phase, OutOfStep) or awaits(phase, CallKind.KICK_OFF):
-        return isinstance(phase, OutOfStep)
+    if isinstance(phase, OutOfStep):
+        return True
+    if awaits(phase, CallKind.KICK_OFF):
+        return False
     due_at = phase.at if isinstance(phase, Restart) else state.ball_left_at or CENTRE_SPOT
     near_mm = unseen_scores.MIDFIELD_MM if awaits(phase, CallKind.SCRUM) else 2 * ON_THE_SPOT_MM
     return due_at is None or math.dist(due_at, CENTRE_SPOT) > near_mm

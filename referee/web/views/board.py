@@ -22,7 +22,6 @@ from referee.rules import (
 )
 from referee.rules.engine.periods import cut_short, winner
 from referee.rules.engine.phases import Interval, OpenPlay, Phase, Restart
-from referee.rules.engine.shoot_out import is_shoot_out
 from referee.rules.football.fouls import TOUCHES_RUNNING
 from referee.rules.wording import RESTART_NAMES
 from referee.table import Piece, Position, Team
@@ -287,8 +286,6 @@ def _overrules_on_show(match: MatchBoard) -> View:
     offered: View = {kind: {} for kind in _overrules(call)}
     if call.kind is CallKind.PLAY_ON and isinstance(state.phase, Restart | Interval):
         return {}  # The ball is dead, so there is no possession to hand over.
-    if call.kind is CallKind.SHOOT_OUT and not is_ruling(call) and not is_shoot_out(state.phase):
-        return {}  # The shoot-out has been taken back.
     if call.kind not in NOTICES and not is_ruling(call):
         offered[InputKind.OTHER_TEAM] = {}  # It only names the side to play.
     if cut_short(state):
