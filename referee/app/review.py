@@ -38,7 +38,7 @@ from referee.store.transcript import Transcript
 from referee.table import Team
 from referee.table.file import LARGEST_BYTES
 from referee.table.table import Table
-from referee.video.footage import Footage
+from referee.video.footage import Footage, check_clocks
 from referee.video.timing import ReadOptions
 
 NO_TABLE = "Give --table, or else all of --game, --length, --width and --camera-height."
@@ -163,7 +163,7 @@ class _ReviewRun:
     def referee(self, draft: Path, pictures_in: Path | None) -> None:
         """Judges the video. `pictures_in` holds the pictures of the calls from before this recording."""
         try:
-            with Footage(self._request.videos, self._request.reading) as footage:
+            with self._footage() as footage:
                 on_opening = list(footage.warnings)
                 for warning in on_opening:
                     self._listener.warn(warning)
@@ -191,6 +191,10 @@ class _ReviewRun:
         if not (may_play_on or any(said.kind in OVERRULES for said in self._umpire.unheard)):
             self._umpire.log.forget()
 
+    def _footage(self) -> Footage:
+        check_clocks(self._request.videos, self._request.reading)
+        return Footage(self._request.videos, self._request.reading)
+
     def _begin(self, held: ExitStack) -> tuple[Table, Transcript]:
         request, (table, file) = self._request, self._calibrated()
         choices = chosen_rules(request.flags, table.game).choices
@@ -208,7 +212,7 @@ class _ReviewRun:
         begin(heading.rules(), table.pitch)
         if request.record:
             Record.create(request.record, heading, lambda warning: None).abandon()
-        with Footage(request.videos, request.reading) as footage, self._listener.stage("Finding the start"):
+        with self._footage() as footage, self._listener.stage("Finding the start"):
             self._start = match_start(fitted(table, footage), footage, kicks_off=True)
         return heading if self._start.is_lined_up else replace(heading, start=ANY_START)
 
@@ -232,7 +236,7 @@ class _ReviewRun:
             case Measures() as measures:
                 # Rules that cannot be played by are refused before the search, which may take minutes.
                 chosen_rules(request.flags, measures.game)
-                with Footage(request.videos, request.reading) as footage, self._listener.stage("Calibrating"):
+                with self._footage() as footage, self._listener.stage("Calibrating"):
                     found = learn_table(footage, measures, request.corners)
                 self._commentator.calibrated(found)
                 self._line_up_t = found.frame.t

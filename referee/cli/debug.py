@@ -19,7 +19,7 @@ from referee.errors import InputError
 from referee.files import writing_whole
 from referee.table.file import load_table
 from referee.table.table import Table
-from referee.video.footage import Footage
+from referee.video.footage import Footage, check_clocks
 from referee.video.timing import ReadOptions
 
 _MAKER_KEY, _MAKER = "Software", "referee debug"
@@ -30,6 +30,7 @@ def run_debug(
     video: Path, t: float, table: Path | Measures, corners: Corners | None, reading: ReadOptions, out: Path
 ) -> None:
     _check_destination(out, video)
+    check_clocks([video], reading)
     with Footage([video], reading) as footage:
         t = frame_time(footage, t)
         seen = fitted(_table(table, corners, footage), footage)

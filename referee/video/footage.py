@@ -15,9 +15,9 @@ from referee.video.convert import MIRRORED, Colouring
 from referee.video.frame import Frame
 from referee.video.limits import check_duration
 from referee.video.parts import Part, join, opened
-from referee.video.photo import OPENING_S, Photo, opening_of
+from referee.video.photo import OPENING_S, Photo, is_photo, opening_of
 from referee.video.recording import Recording
-from referee.video.timing import AS_STAMPED, ReadOptions
+from referee.video.timing import AS_STAMPED, ReadOptions, has_clock
 
 ENOUGH_HZ = 60.0
 """Any faster, and a piece moves less between frames than the error in finding it."""
@@ -104,6 +104,16 @@ class Footage:
         check_duration("The video", t)
         frame = replace(part.turn.upright(frame), t=t, after_break=part.after_break and frame.t == 0)
         return MIRRORED.upright(frame) if self.mirrored else frame
+
+
+def check_clocks(paths: Sequence[Path], reading: ReadOptions) -> None:
+    """Refuses to judge a video at a guessed rate. Its pictures alone, as for calibrating, need no rate."""
+    for path in () if reading.fps else paths:
+        if not (is_photo(path) or has_clock(path)):
+            raise InputError(
+                f"{path} has no timestamps and states no frame rate, so its clock and speeds would be wrong. "
+                "Give the rate that it was filmed at with --fps."
+            )
 
 
 def _thinned(frames: Iterator[Frame], interval_s: float) -> Iterator[Frame]:

@@ -14,6 +14,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from referee.errors import InputError
+from referee.video.container import open_video
 from referee.video.limits import check_duration
 
 RATES_HZ = (1.0, 2000.0)
@@ -88,7 +89,7 @@ class Pace:
         rate_hz = _rate_hz(stream, stamps)
         slowed, doubt = (reading.slowed, None) if reading.slowed else _slowing(path, container, rate_hz)
         interval_s = 1 / rate_hz / slowed
-        if container.format.flags & _NO_TIMESTAMPS or (container.format.name == _JOINED_JPEGS):
+        if _is_bare(container):
             doubt = (
                 f"{path} has no timestamps, so it is read at {1 / interval_s:.4g} frames a second. "
                 "If it was filmed at another rate, give that with --fps."
@@ -124,6 +125,17 @@ class FrameClock:
             self._origin, t = (stamp, due), due
         self.t = t
         return t
+
+
+def has_clock(path: Path) -> bool:
+    """Whether a video has timestamps, or at least states its rate. FFmpeg makes one up for any other."""
+    container, stream = open_video(path)
+    with container:
+        return bool(stream.codec_context.framerate) or not _is_bare(container)
+
+
+def _is_bare(container: InputContainer) -> bool:
+    return bool(container.format.flags & _NO_TIMESTAMPS) or container.format.name == _JOINED_JPEGS
 
 
 def _rate_hz(stream: VideoStream, stamps: Iterable[int]) -> float:

@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 
@@ -25,6 +26,7 @@ def folder(tmp_path_factory):
     (folder / "cut.table").write_bytes((folder / "good.table").read_bytes()[:2000])
     write_video(folder / "grey.mp4", [(40 * n, np.full((480, 640, 3), 128, np.uint8)) for n in range(3)])
     (folder / "cut.mp4").write_bytes((folder / "grey.mp4").read_bytes()[:500])
+    (folder / "bare.mjpeg").write_bytes(cv2.imencode(".jpg", np.zeros((48, 64), np.uint8))[1].tobytes() * 5)
     (folder / "empty.mp4").touch()
     (folder / "notes.txt").write_text("Red kicked off.\n")
     save_record(new_transcript(), folder / "match.db")
@@ -38,6 +40,8 @@ def folder(tmp_path_factory):
         ("review empty.mp4 --table good.table --out out", "empty.mp4 is empty"),
         ("review cut.mp4 --table good.table --out out", "too damaged"),
         ("review notes.txt --table good.table --out out", "not a video"),
+        ("review bare.mjpeg --table good.table --out out", "filmed at with --fps"),
+        ("debug bare.mjpeg 0 --table good.table --out out.png", "filmed at with --fps"),
         ("review . --table good.table --out out", "it is a folder"),
         ("review grey.mp4 --table gone.table --out out", "Cannot find gone.table"),
         ("review grey.mp4 --table cut.table --out out", "cut.table is damaged"),

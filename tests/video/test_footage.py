@@ -1,4 +1,5 @@
 import math
+import re
 import struct
 import threading
 from dataclasses import replace
@@ -11,7 +12,7 @@ import pytest
 from referee.errors import InputError
 from referee.video import limits
 from referee.video.buffers import DEPTH, ahead
-from referee.video.footage import Footage
+from referee.video.footage import Footage, check_clocks
 from referee.video.frame import Frame
 from referee.video.photo import is_photo
 from referee.video.timing import ReadOptions
@@ -295,3 +296,30 @@ def test_decoding_keeps_only_a_little_ahead_and_passes_on_its_error():
         assert len(made) <= n + DEPTH + 2
     with pytest.raises(InputError, match="Damaged"):
         next(reader)
+
+
+def without_its_rate(path):
+    """Takes the timing out of H.264's header, where a camera's encoder may not have put it."""
+    before, header, after = re.split(
+        rb"(?s)(?<=\0\0\x01)(\x67.*?)(?=\0\0\0\x01)", path.read_bytes(), maxsplit=1
+    )
+    bits = "".join(f"{byte:08b}" for byte in header.replace(b"\0\0\3", b"\0\0"))
+    bits = re.sub(f"1{1:032b}.{{33}}", "0", bits, count=1).rstrip("0")
+    bits += "0" * (-len(bits) % 8)
+    path.write_bytes(before + int(bits, 2).to_bytes(len(bits) // 8) + after)
+    return path
+
+
+def test_only_a_bare_stream_that_states_no_rate_needs_one_to_be_given(tmp_path):
+    cv2.imwrite(str(photo := tmp_path / "a.jpg"), np.zeros((8, 8, 3), np.uint8))
+    timed = [photo, *(save(tmp_path / name, rolling(6), 25) for name in ("a.h264", "a.mp4"))]
+    check_clocks(timed, ReadOptions())
+    for bare in (
+        without_its_rate(save(tmp_path / "b.h264", rolling(6), 25)),
+        save(tmp_path / "b.mjpeg", rolling(6), 25, "mjpeg", "yuvj420p"),
+    ):
+        for reading in ReadOptions(), ReadOptions(slowed=2):
+            with pytest.raises(InputError, match=f"{bare.name} .* states no frame rate.* --fps"):
+                check_clocks([*timed, bare], reading)
+        check_clocks([bare], ReadOptions(fps=50))
+        assert len(list(Footage([bare]))) == 6

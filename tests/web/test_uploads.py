@@ -5,6 +5,8 @@ import shutil
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
+import cv2
+import numpy as np
 import pytest
 
 from referee.video.limits import LARGEST_UPLOAD_BYTES
@@ -147,6 +149,13 @@ def test_details_that_cannot_work_are_refused_at_once(phone, path, details, word
     for refused in (before, phone.post(f"{path}/review", json=details)):
         assert is_refusal(refused, 400)
         assert words in refused.text
+
+
+def test_a_bare_stream_is_kept_until_its_rate_is_given(rig, phone, path):
+    phone.post(f"{path}/videos", content=cv2.imencode(".jpg", np.zeros((48, 64), np.uint8))[1].tobytes() * 5)
+    job = ended(rig, phone, phone.post(f"{path}/review", json={"tape": TAPE}).json())
+    assert job["failure"].endswith("filmed at under “Frames a second”.")
+    assert files_in(rig)
 
 
 def test_a_review_can_be_cancelled_and_its_video_stays(rig, phone, path):

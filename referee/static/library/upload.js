@@ -25,6 +25,7 @@ let isSubmitting = false;
 function complain(words) {
   byId("failure").hidden = !words;
   write(byId("failure"), words ?? "");
+  if (words?.includes("“Frames a second”")) box("fps").closest("details").open = true;
   scrollTo(0, 0);
 }
 
