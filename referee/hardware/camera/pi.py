@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from referee.hardware.camera.tuning import steady_tuning
 from referee.video.feed import SourceError
 from referee.video.frame import Encoding, Frame, Plane
 
@@ -76,8 +77,10 @@ class PiCamera:
             from picamera2 import MappedArray, Picamera2
         except ImportError as error:
             raise NoPiCameraError(f"The Pi camera's software cannot be loaded: {error}.") from error
+        with steady_tuning():
+            cameras = Picamera2.global_camera_info()
         # libcamera lists webcams too.
-        numbers = [n for n, camera in enumerate(Picamera2.global_camera_info()) if "/usb" not in camera["Id"]]
+        numbers = [n for n, camera in enumerate(cameras) if "/usb" not in camera["Id"]]
         if not numbers:
             raise NoPiCameraError("No Pi camera was found. Switch off, and check both ends of its ribbon.")
         try:
