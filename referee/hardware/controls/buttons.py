@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from referee.hardware import gpio
@@ -56,9 +57,7 @@ class Buttons:
         try:
             from gpiozero import DigitalInputDevice  # Slow to import, and wanted only where there are pins.
 
-            self._pins = gpio.open_pins(
-                lambda pin: DigitalInputDevice(pin, pull_up=True, pin_factory=pin_factory), BUTTON_PINS
-            )
+            self._pins = gpio.open_pins(partial(DigitalInputDevice, pull_up=True), BUTTON_PINS, pin_factory)
             for pin in self._pins.values():
                 pin.when_activated = pin.when_deactivated = self._edge.set
             self._hands = [Hand(team, stuck=self._closed(team)) for team in Team]

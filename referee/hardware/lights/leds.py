@@ -32,7 +32,7 @@ class Leds:
     def __init__(self, pin_factory: Any = None) -> None:
         from gpiozero import LED  # Slow to import, and wanted only where there are pins.
 
-        self._leds = open_pins(lambda pin: LED(pin, pin_factory=pin_factory), LAMP_PINS)
+        self._leds = open_pins(LED, LAMP_PINS, pin_factory)
 
     def write(self, lit: Set[Lamp]) -> None:
         for lamp, led in self._leds.items():
