@@ -23,7 +23,7 @@ UNITS=$ROOT/etc/systemd/system
 FLAGS=$ROOT/etc/default/referee
 PROFILE=$ROOT/etc/NetworkManager/system-connections/referee-hotspot.nmconnection
 
-PACKAGES=(python3-venv python3-numpy python3-picamera2 python3-gpiozero python3-lgpio python3-spidev
+PACKAGES=(python3-venv python3-numpy python3-picamera2 python3-lgpio python3-spidev
     libportaudio2 avahi-daemon fonts-dejavu-core fonts-wqy-microhei)
 HOTSPOT_PACKAGES=(dnsmasq-base iw)
 DEVICE_GROUPS=(video render audio gpio spi input)
@@ -189,9 +189,14 @@ install_hotspot() {
         profile=$(<"$HERE/hotspot/referee-hotspot.nmconnection")
         profile=${profile//@UUID@/$(</proc/sys/kernel/random/uuid)}
         profile=${profile//@NAME@/$(hostname -s | cut -c 1-32)}
-        put 600 "$PROFILE" <<<"${profile//@PASSWORD@/$(new_password)}"
-        nmcli connection load "$PROFILE"
+        profile=${profile//@PASSWORD@/$(new_password)}
+    else
+        profile=$(<"$PROFILE")
     fi
+    # With protected management frames, a Pi's Wi-Fi may fail to start a network or to admit a phone. 1 is off.
+    grep -q '^pmf=' <<<"$profile" || profile=${profile/'[wifi-security]'/$'[wifi-security]\npmf=1'}
+    put 600 "$PROFILE" <<<"$profile"
+    if [[ -n $wrote ]]; then nmcli connection load "$PROFILE"; fi
     put 755 "$PROGRAM/hotspot.sh" <"$HERE/hotspot/hotspot.sh"
     for unit in referee-hotspot.{service,timer}; do
         put 644 "$UNITS/$unit" <"$HERE/hotspot/$unit"

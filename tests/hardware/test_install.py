@@ -172,6 +172,18 @@ def test_the_hotspot_has_a_private_password_of_its_own_and_leaves_the_network_al
     assert pi.password() != password
 
 
+def test_the_hotspot_has_no_protected_management_frames_unless_its_owner_chose_them(pi):
+    pi.run("--hotspot")
+    profile = pi.root / PROFILE
+    made = profile.read_text()
+    assert "\n[wifi-security]\npmf=1\n" in made
+    for edited, kept in ((made.replace("pmf=1\n", ""), made), (made.replace("pmf=1", "pmf=2"),) * 2):
+        profile.write_text(edited)
+        pi.run()
+        assert profile.read_text() == kept
+        assert pi.changes == [f"nmcli connection load {profile}"] * (edited != kept)
+
+
 def test_uninstalling_keeps_the_matches_and_the_flags(pi):
     match = pi.root / "home/ann/.local/share/subbuteo-referee/matches/final/match.db"
     match.parent.mkdir(parents=True)
