@@ -1,15 +1,20 @@
 """The film that replays are cut from: the table alone, in H.264 that can be read while it is being made."""
 
+import pickle
 import sqlite3
 import threading
+from bisect import bisect_right
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 from av.video.codeccontext import VideoCodecContext
+from av.video.stream import VideoStream
 
 from referee.events import Play
 from referee.match.ports import Moment
@@ -35,30 +40,35 @@ FEWEST_BYTES = 8 << 20
 """The latest play is kept even on a disk that is nearly full."""
 NEAR_S = 30.0
 """No flick further than this from a call's moment has any part in its replay."""
+NEAR_ENOUGH = 1.2
+"""The film may be this much coarser or finer than a report's, if it is then quicker to make."""
 
+_TABLES = """
+    CREATE TABLE frames (t REAL, is_key INTEGER, packet BLOB);
+    CREATE INDEX frames_by_time ON frames (t, is_key);
+    CREATE TABLE events (t REAL, event BLOB);
+    CREATE INDEX events_by_time ON events (t);
+"""
 _OPTIONS = {"preset": "ultrafast", "tune": "zerolatency", "qp": str(QUANTISER), "g": str(KEY_EVERY)}
 
 
 class LiveFilm(Projector):
     """Films one match on a thread of its own, and reads it back on any other.
 
-    The frames are in a temporary SQLite database. So memory stays flat, and a crash leaves nothing behind.
+    Frames and events go in a temporary SQLite database, so memory stays flat and a crash leaves nothing.
     """
 
     def __init__(self, folder: Path, pitch: Pitch) -> None:
         super().__init__(folder)
-        self._pitch, self._pacing = pitch, Pacing()
-        self._events: list[Play] = []
+        self.dropped = 0
+        """Frames left out because the thread was too slow."""
+        self._pacing, self._encoder = Pacing(), FilmEncoder(pitch)
         self._viewpoints: list[Viewpoint] = []
-        self._crop: Crop | None = None
-        self._camera: Camera | None = None
-        self._encoder: VideoCodecContext | None = None
-        self._encoding, self._count, self._bytes, self._to_t = Encoding(), 0, 0, 0.0
+        self._encoding, self._bytes, self._to_t = Encoding(), 0, 0.0
         self._room, self._using = threading.Semaphore(MOST_WAITING), threading.Lock()
-        self._frames = sqlite3.connect("", check_same_thread=False, isolation_level=None)
-        self._frames.execute("CREATE TABLE frames (t REAL, is_key INTEGER, packet BLOB)")
-        self._frames.execute("CREATE INDEX by_time ON frames (t, is_key)")
-        self.callback(self._close_frames)
+        self._database = sqlite3.connect("", check_same_thread=False, isolation_level=None)
+        self._database.executescript(_TABLES)
+        self.callback(self._close_database)
         self._thread = ThreadPoolExecutor(1, "replay film")
         self.callback(self._thread.shutdown, cancel_futures=True)
 
@@ -68,11 +78,13 @@ class LiveFilm(Projector):
             for wanted in self._pacing.take(moment):
                 if self._room.acquire(blocking=False):
                     self._thread.submit(self._add, wanted).add_done_callback(lambda _: self._room.release())
+                else:
+                    self.dropped += 1
 
     def note(self, happening: Happening) -> None:
         """Takes in what happened, to know where each flick begins and ends."""
         if isinstance(happening, Play):
-            self._events.append(happening)
+            self._thread.submit(self._store_event, happening)
 
     def so_far(self) -> Film | None:
         """The film up to now, once the frames that were waiting are in it. Not for the refereeing thread."""
@@ -85,8 +97,9 @@ class LiveFilm(Projector):
 
     def clip_of(self, call: Call) -> ClipFrames | None:
         """The frames that show a call, if it was filmed."""
-        near = [event for event in self._events if abs(event.t - call.evidence.frame_t) < NEAR_S]
-        film = self.so_far()
+        film, t = self.so_far(), call.evidence.frame_t
+        query = "SELECT event FROM events WHERE t BETWEEN ? AND ? ORDER BY rowid"
+        near = [pickle.loads(event) for (event,) in self._select(query, t - NEAR_S, t + NEAR_S)]
         return ClipFrames.of(call, ClipSpans(near).of(call), film, self) if film else None
 
     def times(self, film: Film, from_t: float, to_t: float) -> list[float]:
@@ -104,43 +117,93 @@ class LiveFilm(Projector):
     def _from_key_frame(self, from_t: float, to_t: float) -> list[tuple[float, bytes]]:
         key_t = "SELECT coalesce(max(t), 0) FROM frames WHERE is_key AND t <= ?"
         query = f"SELECT t, packet FROM frames WHERE t BETWEEN ({key_t}) AND ? ORDER BY t"
-        with self._using, suppress(sqlite3.Error):
-            return self._frames.execute(query, (float(from_t), float(to_t))).fetchall()
-        return []
+        return self._select(query, from_t, to_t)
 
     def _add(self, moment: Moment) -> None:
-        t, crop = float(moment.frame.t), self._crop or Crop.round(self._pitch, moment.camera)
-        if moment.camera != self._camera:
-            self._camera, self._crop = moment.camera, (crop := crop.following(self._pitch, moment.camera))
-            self._viewpoints.append(Viewpoint(t, crop.camera(moment.camera)))
-        frame = without_the_room(crop.frame(moment.frame), self._pitch, self._viewpoints[-1].camera)
-        picture, encoder = to_picture(frame), self._encoder or _encoder_for(frame)
-        picture.pts, self._count, self._encoding = self._count, self._count + 1, frame.encoding
-        # If a frame cannot be stored, those after it would not decode, so the next begins afresh.
-        self._encoder = None
-        for packet in encoder.encode(picture):
-            self._store(t, packet.is_keyframe, bytes(packet))
-        self._encoder, self._to_t = encoder, t
+        t = float(moment.frame.t)
+        try:
+            packets = self._encoder.encode(moment)
+            if not self._viewpoints or self._viewpoints[-1].camera is not self._encoder.camera:
+                self._viewpoints.append(Viewpoint(t, self._encoder.camera))
+            for packet in packets:
+                self._store(t, packet.is_keyframe, bytes(packet))
+        except (sqlite3.Error, av.FFmpegError):
+            # The frames after it would not decode.
+            self._encoder.begin_afresh()
+        else:
+            self._encoding, self._to_t = moment.frame.encoding, t
 
     def _store(self, t: float, is_key: bool, packet: bytes) -> None:
         is_short = is_key and self._bytes > FEWEST_BYTES and free_bytes(self._folder) < 2 * RESERVE_BYTES
         with self._using:
             if is_short or (is_key and self._bytes > MOST_BYTES):
-                oldest = "t < (SELECT t FROM frames WHERE is_key ORDER BY t LIMIT 1 OFFSET 1)"
-                [(size,)] = self._frames.execute(f"SELECT total(length(packet)) FROM frames WHERE {oldest}")
-                self._frames.execute(f"DELETE FROM frames WHERE {oldest}")
-                self._bytes -= int(size)
-            self._frames.execute("INSERT INTO frames VALUES (?, ?, ?)", (t, is_key, packet))
+                self._forget_the_oldest()
+            self._database.execute("INSERT INTO frames VALUES (?, ?, ?)", (t, is_key, packet))
             self._bytes += len(packet)
 
-    def _close_frames(self) -> None:
+    def _forget_the_oldest(self) -> None:
+        """Deletes the frames before the second key frame, and what was kept only for their sake."""
+        execute = self._database.execute
+        for (t,) in execute("SELECT t FROM frames WHERE is_key ORDER BY t LIMIT 1 OFFSET 1").fetchall():
+            [(size,)] = execute("SELECT total(length(packet)) FROM frames WHERE t < ?", (t,))
+            execute("DELETE FROM frames WHERE t < ?", (t,))
+            self._bytes -= int(size)
+            execute("DELETE FROM events WHERE t < ?", (t - NEAR_S,))
+            del self._viewpoints[: bisect_right(self._viewpoints, t, key=lambda each: each.from_t) - 1]
+
+    def _store_event(self, event: Play) -> None:
         with self._using:
-            self._frames.close()
+            self._database.execute("INSERT INTO events VALUES (?, ?)", (float(event.t), pickle.dumps(event)))
+
+    def _select(self, query: str, from_t: float, to_t: float) -> list[Any]:
+        with self._using, suppress(sqlite3.Error):
+            return self._database.execute(query, (float(from_t), float(to_t))).fetchall()
+        return []
+
+    def _close_database(self) -> None:
+        with self._using:
+            self._database.close()
 
 
-def _encoder_for(frame: Frame) -> VideoCodecContext:
-    encoder = av.CodecContext.create("libx264", "w")
-    encoder.width, encoder.height = frame.size_px
-    encoder.pix_fmt, encoder.thread_count, encoder.time_base = "yuv420p", 1, Fraction(1, MOST_FPS)
-    encoder.options = dict(_OPTIONS)
-    return encoder
+class FilmEncoder:
+    """Turns moments into the film's packets."""
+
+    camera: Camera
+    """The one that gives the film's own pixels, as of the latest moment."""
+
+    def __init__(self, pitch: Pitch) -> None:
+        self._pitch, self._count = pitch, 0
+        self._crop: Crop | None = None
+        self._seen_by: Camera | None = None
+        self._picture: av.VideoFrame | None = None
+        self._codec: VideoCodecContext | None = None
+
+    def encode(self, moment: Moment) -> "list[av.Packet[VideoStream]]":
+        crop = self._crop or _quick_to_shrink(Crop.round(self._pitch, moment.camera))
+        if moment.camera != self._seen_by:
+            self._crop = crop = crop.following(self._pitch, moment.camera)
+            self._seen_by, self.camera = moment.camera, crop.camera(moment.camera)
+        frame = without_the_room(crop.frame(moment.frame), self._pitch, self.camera)
+        self._picture, self._codec = to_picture(frame, self._picture), self._codec or _codec_for(frame)
+        self._picture.pts, self._count = self._count, self._count + 1
+        return self._codec.encode(self._picture)
+
+    def begin_afresh(self) -> None:
+        self._codec = None
+
+
+def _quick_to_shrink(crop: Crop) -> Crop:
+    """The crop shrunk by a whole number, if that is near enough. Any other takes as long as encoding."""
+    times = round(shrinking := crop.span_px[0] / crop.size_px[0])
+    if not 1 / NEAR_ENOUGH <= times / shrinking <= NEAR_ENOUGH:
+        return crop
+    width, height = (side // (2 * times) * 2 for side in crop.span_px)
+    return replace(crop, span_px=(width * times, height * times), size_px=(width, height))
+
+
+def _codec_for(frame: Frame) -> VideoCodecContext:
+    codec = av.CodecContext.create("libx264", "w")
+    codec.width, codec.height = frame.size_px
+    codec.pix_fmt, codec.thread_count, codec.time_base = "yuv420p", 1, Fraction(1, MOST_FPS)
+    codec.options = dict(_OPTIONS)
+    return codec

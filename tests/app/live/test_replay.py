@@ -10,8 +10,11 @@ from PIL import Image
 from referee.app.live import film
 from referee.app.live.film import KEY_EVERY, LiveFilm
 from referee.app.live.replay import JUDGED_WITHIN_S
+from referee.events import Struck
 from referee.hardware.controls import Button, Command, Press
-from referee.rules import CallKind, InputKind, Score
+from referee.output.media.film import Crop
+from referee.rules import Call, CallKind, Evidence, InputKind, Score
+from referee.table import BALL
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from referee.table.sighting import Motion, Sighting
@@ -136,3 +139,35 @@ def test_on_a_full_disk_the_film_keeps_only_the_latest_play(tmp_path, monkeypatc
             live.watch(replace(still, frame=replace(still.frame, t=t)))
             so_far = live.so_far()
         assert [frame.t for frame in live.frames(so_far, 0, 99)] == list(range(KEY_EVERY, 2 * KEY_EVERY + 4))
+
+
+def test_a_clip_begins_with_its_flick_whose_events_are_kept_only_as_long_as_its_frames(tmp_path, monkeypatch):
+    monkeypatch.setattr(film, "NEAR_S", 2.0)
+    still = scenery.moment(0.0, scenery.line_up())
+    layout = {piece: seen.position for piece, seen in still.sighting.pieces.items()}
+    call = Call(t=2.5, kind=CallKind.CORNER, team=Team.HOME, evidence=Evidence(2.5, layout))
+
+    def play(live, times):
+        for t in times:
+            live.watch(replace(still, frame=replace(still.frame, t=t)))
+            live.so_far()
+
+    with LiveFilm(tmp_path, scenery.plain_table().pitch) as live:
+        live.note(Struck(1.15, 1, BALL, layout))
+        play(live, (n / 2 for n in range(8)))
+        assert live.clip_of(call).times == (1.0, 1.5, 2.0, 2.5)
+        monkeypatch.setattr(film, "MOST_BYTES", 0)
+        play(live, range(4, 4 + 2 * KEY_EVERY))
+        assert live._database.execute("SELECT * FROM events").fetchall() == []
+
+
+@pytest.mark.parametrize(
+    ("span_px", "size_px", "quick_px"),
+    [
+        ((1836, 1080), (1088, 640), (918, 540)),
+        ((1224, 720), (1088, 640), (1224, 720)),
+        ((1500, 900), (1056, 640), (1056, 640)),
+    ],
+)
+def test_the_film_is_shrunk_by_a_whole_number_where_that_costs_little_detail(span_px, size_px, quick_px):
+    assert film._quick_to_shrink(Crop((0, 0), span_px, size_px)).size_px == quick_px
