@@ -20,6 +20,13 @@ class WouldReplaceError(InputError):
         super().__init__(f"{finding}, and would be lost. Choose another name, or give --force to replace it.")
 
 
+def sample_footage() -> Path:
+    """Inside the package when installed, and beside it in a checkout."""
+    package = Path(__file__).parent
+    bundled = package / "sample_footage"
+    return bundled if bundled.is_dir() else package.parent / "sample_footage"
+
+
 def read_start(path: Path, limit_bytes: int) -> bytes:
     """Up to `limit_bytes` of a file, so that the wrong file cannot fill the memory."""
     try:

@@ -50,7 +50,8 @@ def real_flags():
     def visit(words, command):
         below = getattr(command, "commands", {})
         if not below or command.invoke_without_command:
-            found[words] = {flag for each in command.params for flag in each.opts if flag.startswith("--")}
+            names = (name for each in command.params for name in (*each.opts, *each.secondary_opts))
+            found[words] = {name for name in names if name.startswith("--")}
         for name, each in below.items():
             visit((*words, name), each)
 

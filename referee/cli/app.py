@@ -267,13 +267,30 @@ def live(
         bool, Option("--usb-keyboard", help="Take every key of a USB keyboard as a button, with no terminal.")
     ] = False,
     microphone: Annotated[str | None, option("NAME", "Hear the players' words through this device.")] = None,
+    size: flags.Size = None,
+    fps: flags.MostFps = None,
+    assistant: Annotated[
+        bool | None,
+        Option(
+            "--assistant/--no-assistant", help="Give calls only when asked. It is kept.", show_default=False
+        ),
+    ] = None,
+    solo: Annotated[
+        bool | None,
+        Option("--solo/--no-solo", help="One person plays both sides. It is kept.", show_default=False),
+    ] = None,
 ) -> None:
     """Referee at the table, with voice, lights, buttons and a page for phones."""
+    from referee.cli.ceiling import Ceiling
     from referee.cli.live import Rig, run_live
     from referee.rulebook.choosing import RuleFlags
 
     page = None if no_page else (host, port)
-    rig = Rig(source, demo, hold, home, page, speaker, strip, mains, usb_keyboard, microphone)
+    ceiling = Ceiling.typed(size, fps)
+    manner = {name: value for name, value in (("assistant", assistant), ("solo", solo)) if value is not None}
+    rig = Rig(
+        source, demo, hold, home, page, speaker, strip, mains, usb_keyboard, microphone, ceiling, manner
+    )
     run_live(rig, table, RuleFlags(rules, tuple(options or ()), level, start))
 
 
@@ -298,11 +315,17 @@ def doctor(
     mains: flags.Mains = 50,
     buttons: Annotated[bool, Option("--buttons", help="Wait for each button to be pressed.")] = False,
     microphone: Annotated[str | None, option("NAME", "Try the microphone with this in its name.")] = None,
+    size: flags.Size = None,
+    fps: flags.MostFps = None,
 ) -> None:
-    """Check the camera, light, sound, LEDs, buttons, temperature and disk, and say how to mend each."""
+    """Check the speed, camera, light, sound, LEDs, buttons, heat and disk, and say how to mend each."""
+    from referee.cli.ceiling import Ceiling
     from referee.cli.doctor import Examination, run_doctor
 
-    if not run_doctor(Examination(flags.home_in(home), source, speaker, strip, mains, buttons, microphone)):
+    ceiling = Ceiling.typed(size, fps)
+    if not run_doctor(
+        Examination(flags.home_in(home), source, speaker, strip, mains, buttons, microphone, ceiling)
+    ):
         raise typer.Exit(1)
 
 

@@ -9,6 +9,7 @@ from referee.calibration.measures import Measures
 from referee.cli.calibrate import run_calibrate
 from referee.cli.review import run_review
 from referee.cli.terminal import say
+from referee.files import sample_footage
 from referee.rulebook.choosing import RuleFlags
 from referee.table import Game, Outline
 
@@ -55,19 +56,12 @@ def run_demo(out: Path, force: bool) -> None:
     for scene, table, request in zip(SCENES, tables, requests, strict=True):
         say()
         say((scene.title, "bold"))
-        run_calibrate(footage() / scene.folder / "setup.mp4", scene.measures, None, table, force)
+        run_calibrate(sample_footage() / scene.folder / "setup.mp4", scene.measures, None, table, force)
         run_review(request)
-
-
-def footage() -> Path:
-    """Inside the package when installed, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    bundled = package / "sample_footage"
-    return bundled if bundled.is_dir() else package.parent / "sample_footage"
 
 
 def _request(scene: DemoClip, table: Path, force: bool) -> Request:
     """The review of a scene, into a folder beside its table file."""
-    clips, flags = footage() / scene.folder, RuleFlags(start=scene.start)
+    clips, flags = sample_footage() / scene.folder, RuleFlags(start=scene.start)
     inputs = clips / scene.inputs if scene.inputs else None
     return Request((clips / scene.video,), table.with_suffix(""), table, flags, inputs, force=force)

@@ -1,13 +1,17 @@
 """`referee doctor`."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
-from referee.app.doctor import Diagnosis, Health, computer, devices, within
+from referee.app.doctor import Diagnosis, Health, computer, devices, speed, within
+from referee.app.live.fit.budget import TimeBudget, best_of, timed
+from referee.cli.ceiling import Ceiling
 from referee.cli.terminal import say
 from referee.errors import InputError
 from referee.hardware.camera import source_for
+from referee.hardware.camera.webcam import SIZES_PX
 from referee.store.settings import Home, Manner, load_settings
 from referee.table.file import load_table
 from referee.table.table import Table
@@ -32,12 +36,14 @@ class Examination:
     mains_hz: int
     try_buttons: bool
     microphone: str | None = None
+    ceiling: Ceiling = field(default_factory=Ceiling)
 
 
 def run_doctor(asked: Examination) -> bool:
     """Prints each diagnosis, and says whether a match can be refereed."""
     faults: dict[str, None] = {}
-    for finding in _examine(asked):
+    budgets: dict[tuple[int, int], TimeBudget] = {}
+    for finding in _examine(asked, budgets):
         say(
             (f"{finding.health:<10}", _STYLES[finding.health]),
             (f"{finding.topic:<12}", "bold"),
@@ -45,12 +51,17 @@ def run_doctor(asked: Examination) -> bool:
         )
         if finding.health is Health.FAULT:
             faults[finding.topic] = None
+    if budgets:
+        for line in ("", "For a bug report, paste this:", *speed.timing_report(budgets.values()), ""):
+            say(line)
     say((f"Not ready. See to: {', '.join(faults)}." if faults else "A match can be refereed.", "bold"))
     return not faults
 
 
-def _examine(asked: Examination) -> Iterator[Diagnosis]:
-    feed = Feed(source_for(asked.source or "auto", asked.mains_hz))
+def _examine(asked: Examination, budgets: dict[tuple[int, int], TimeBudget]) -> Iterator[Diagnosis]:
+    """Fills in `budgets`, for each size that is timed."""
+    source = partial(source_for, asked.source or "auto", asked.mains_hz)
+    source()  # One that cannot be is refused before anything is printed.
     manner, table = Manner(), None
     try:
         manner = load_settings(asked.home.settings).manner
@@ -63,9 +74,21 @@ def _examine(asked: Examination) -> Iterator[Diagnosis]:
             yield Diagnosis("table", Health.UNCHECKED, "None is calibrated yet. That is done on the page.")
     except InputError as error:
         yield Diagnosis("table", Health.FAULT, f"{error} Calibrate again on the page.")
+    sizes_px = asked.ceiling.sizes_px(table)
+    most_pixels = math.prod(sizes_px[0])
+
+    def check_speed() -> Iterator[Diagnosis]:
+        nonlocal most_pixels
+        budgets.update({size_px: timed(size_px) for size_px in dict.fromkeys((*SIZES_PX, *sizes_px))})
+        best = best_of(sizes_px, budgets.__getitem__)
+        most_pixels = math.prod(best.size_px)
+        yield speed.speed(best, asked.ceiling.fps)
+
+    yield from within(speed.LIMIT_S, "speed", Health.FAULT, check_speed)
     if held := list(computer.check_service()):
         yield from held
     else:
+        feed = Feed(source(most_pixels=most_pixels), most_pixels=most_pixels)
         yield from _devices(asked, feed, manner, table)
     yield from within(computer.LIMIT_S, "temperature", Health.WARNING, computer.check_heat)
     yield from within(

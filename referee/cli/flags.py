@@ -124,6 +124,8 @@ HomeFolder = Annotated[
 ]
 Fps = Annotated[float | None, option("N", "Frames a second, for a file with no timestamps or wrong ones.")]
 Slowed = Annotated[float | None, option("N", "How many times slower than life a slow-motion file plays.")]
+Size = Annotated[str | None, option("WxH", "The largest picture, such as 1280x720; by default what fits.")]
+MostFps = Annotated[float | None, option("N", "The most frames a second; by default what fits.")]
 Speaker = Annotated[str | None, option("NAME", "Part of the sound device's name.")]
 Strip = Annotated[int, option("LEDS", "The length of a WS2812 strip, if any.")]
 Mains = Annotated[int, option("50|60", "The mains frequency, against flicker.")]

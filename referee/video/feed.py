@@ -14,6 +14,7 @@ from typing import Protocol
 from referee.errors import InputError
 from referee.video.buffers import Backlog, owned
 from referee.video.frame import Frame
+from referee.video.thinning import Thinning, shrunk
 
 RECENT_STEPS = 50
 """About a second, over which the frame rate is judged."""
@@ -47,6 +48,8 @@ class Timeline:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self.missed = 0
+        self.wanted_step_s = 0.0
+        """A step no longer than this has lost nothing, even just after the camera was slowed."""
         self._clock = clock
         self._steps_s: deque[float] = deque(maxlen=RECENT_STEPS)
         self._origin_s: float | None = None
@@ -87,7 +90,7 @@ class Timeline:
 
     def _count(self, step_s: float) -> None:
         if len(self._steps_s) >= FEWEST_STEPS:
-            steps = step_s / statistics.median(self._steps_s)
+            steps = step_s / max(statistics.median(self._steps_s), self.wanted_step_s)
             if steps > GAP_STEPS:
                 self.missed += round(steps) - 1
         self._steps_s.append(step_s)
@@ -98,7 +101,10 @@ class SourceError(Exception):
 
 
 class Source(Protocol):
-    """A camera or stream. It may also have `relock()`, which measures the light again and then returns."""
+    """A camera or stream.
+
+    It may also have `relock()`, which measures the light again and then returns, and `slow_to(most_fps)`.
+    """
 
     def read(self, timeout_s: float) -> Frame | None:
         """The next frame, timed from any origin. None at the end for good. Raises on a stall or an unplug."""
@@ -125,21 +131,29 @@ class FeedStatus:
     """Frames that the source skipped, or that the reader was too slow for. An outage is not counted."""
     complaint: str | None
     """What is wrong, unless the feed is live."""
+    overrun: int = 0
+    """Those of the dropped frames that a lower rate might have saved."""
 
 
 class Feed:
     """Captures on a thread of its own, and opens the source again whenever it fails."""
 
     def __init__(
-        self, open_source: Callable[[], Source], clock: Callable[[], float] = time.monotonic
+        self,
+        open_source: Callable[[], Source],
+        clock: Callable[[], float] = time.monotonic,
+        most_pixels: float = math.inf,
     ) -> None:
-        self._open_source = open_source
+        """Larger frames than `most_pixels` are shrunk."""
+        self.most_fps = math.inf
+        """Any thread may set it. A camera that can be slowed is, and any other's frames are thinned."""
+        self._open_source, self._most_pixels = open_source, most_pixels
         self._backlog = Backlog(BACKLOG_S, BACKLOG_BYTES)
         self._timeline = Timeline(clock)
         self._latest: Frame | None = None
         self._state = FeedState.OPENING
         self._complaint = "The camera is starting."
-        self._can_relock = self._relocking = False
+        self._can_relock = self._can_slow = self._relocking = False
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
@@ -168,13 +182,15 @@ class Feed:
         with self._lock:
             state, complaint = self._state, self._complaint
             dropped = self._backlog.dropped + self._timeline.missed
+            # Thinning saves none of the frames that a network or a webcam loses.
+            overrun = dropped if self._can_slow else self._backlog.dropped
             if self._backlog.exhausted:
                 state, complaint = FeedState.ENDED, "The video has ended."
             elif state is FeedState.LIVE:
                 if self._relocking or self._timeline.silence_s <= STALL_S:
-                    return FeedStatus(state, self._timeline.fps, dropped, None)
+                    return FeedStatus(state, min(self._timeline.fps, self.most_fps), dropped, None, overrun)
                 state, complaint = FeedState.STALLED, SILENT
-            return FeedStatus(state, 0.0, dropped, complaint)
+            return FeedStatus(state, 0.0, dropped, complaint, overrun)
 
     def now(self) -> float:
         """The present on the frames' timeline: 0 until the first frame, and never going back."""
@@ -210,26 +226,35 @@ class Feed:
             failures += 1
 
     def _capture(self, source: Source) -> None:
-        relock = getattr(source, "relock", None)
-        self._can_relock = relock is not None
+        relock, slow_to = getattr(source, "relock", None), getattr(source, "slow_to", None)
+        self._can_relock, self._can_slow = relock is not None, slow_to is not None
+        thinning = Thinning()
         while not self._closed.is_set():
+            if (most_fps := self.most_fps) != thinning.most_fps:
+                thinning.most_fps, self._timeline.wanted_step_s = most_fps, 1 / most_fps
+                if slow_to:
+                    slow_to(most_fps)
             relocked = self._relocking
             if relocked and relock:
                 relock()
             frame = source.read(STALL_S)
             if frame is None:
                 return
-            self._deliver(owned(frame), relocked)
+            if thinning.keeps(t := self._place(frame.t, relocked)):
+                self._deliver(replace(owned(shrunk(frame, self._most_pixels)), t=t))
 
-    def _deliver(self, frame: Frame, relocked: bool) -> None:
+    def _place(self, stamp_s: float, relocked: bool) -> float:
         with self._lock:
             if relocked:
                 self._relocking = False
                 self._timeline.interrupt()
-            self._latest = replace(frame, t=self._timeline.place(frame.t))
-            self._state = FeedState.LIVE
+            return self._timeline.place(stamp_s)
+
+    def _deliver(self, frame: Frame) -> None:
+        with self._lock:
+            self._latest, self._state = frame, FeedState.LIVE
             if not self._relocking:
-                self._backlog.put(self._latest)
+                self._backlog.put(frame)
 
     def _note(self, error: Exception) -> None:
         with self._lock:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import av
 
@@ -60,11 +60,10 @@ ROOM_BYTES = 4_000_000_000
 class MatchVideo:
     """A video file being written, in the camera's own size and colours so that the table file fits it."""
 
-    def __init__(self, path: Path, first: Frame) -> None:
+    def __init__(self, to: Path | BinaryIO, first: Frame) -> None:
         self._start_t, self._tick = first.t, -1
-        self._container = av.open(
-            f"file:{path.absolute()}", "w", "matroska", container_options=_CONTAINER_OPTIONS
-        )
+        file = f"file:{to.absolute()}" if isinstance(to, Path) else to
+        self._container = av.open(file, "w", "matroska", container_options=_CONTAINER_OPTIONS)
         self._container.metadata[START_TAG] = repr(float(first.t))
         self._stream = self._container.add_stream("libx264", _NOMINAL_FPS, _ENCODER_OPTIONS)
         self._stream.time_base = _TICK_S

@@ -3,10 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from referee.app.doctor import computer
+from referee.app.doctor import Health, computer
+from referee.app.doctor.speed import speed
 from referee.hardware import gpio
 from referee.hardware.voice import SpeakerError, speaker, studio
 from referee.hardware.voice.clips import name_file
+from tests.app.live.rig import FULL, budget
 from tests.app.spoiling import FOOTAGE, stills
 from tests.scenery import write_video
 
@@ -22,6 +24,7 @@ def doctor(referee, monkeypatch, tmp_path):
     monkeypatch.setattr(gpio, "MODEL", tmp_path / "model")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(computer, "ROOM_BYTES", 0)
+    monkeypatch.setattr("referee.cli.doctor.timed", lambda size_px: budget(size_px, 13, 25))
 
     def run(source):
         ran = referee("doctor", "--source", source, "--home", tmp_path / "home")
@@ -40,8 +43,19 @@ def test_a_good_picture_is_enough_and_nothing_is_left_behind(doctor, tmp_path):
     assert status == 0
     assert {found[topic] for topic in ("camera", "frame rate", "aim", "focus", "light", "disk")} == {"ok"}
     assert (found["sound"], found["LEDs"], found["buttons"]) == ("warning", "unchecked", "unchecked")
+    assert re.search(
+        r"```\nreferee .*\n1920x1080 +1.0 +13.0 +1.0 +25.0 +54 +50 +25\n1280x720 .*```", said, re.DOTALL
+    )
     assert said.endswith("A match can be refereed.\n")
     assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.parametrize(
+    ("judging_ms", "asked_fps", "health"),
+    [(25, None, Health.OK), (25, 50, Health.WARNING), (50, None, Health.WARNING), (70, None, Health.FAULT)],
+)
+def test_speed_is_a_fault_only_if_even_the_slowest_rate_is_out_of_reach(judging_ms, asked_fps, health):
+    assert speed(budget(FULL, judging_ms, 25), asked_fps).health is health
 
 
 def test_faults_are_listed_and_fail_the_command(doctor, tmp_path):
@@ -58,7 +72,7 @@ def test_the_service_is_left_its_devices(doctor, tmp_path):
     (tmp_path / "systemctl").chmod(0o755)
     status, found, said = doctor(FOOTAGE / "rugby-webcam/setup.mp4")
     assert status == 1
-    assert set(found) == {"table", "service", "temperature", "power", "disk"}
+    assert set(found) == {"table", "speed", "service", "temperature", "power", "disk"}
     assert "sudo systemctl stop referee" in said
 
 

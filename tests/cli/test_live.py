@@ -1,5 +1,6 @@
 """`referee live`, with no page and nothing plugged in."""
 
+from dataclasses import replace
 from unittest.mock import create_autospec
 
 import numpy as np
@@ -7,7 +8,8 @@ import pytest
 
 from referee.cli import live
 from referee.store.settings import Home, load_settings
-from tests.app.live.rig import blank, plain
+from referee.table.file import table_content
+from tests.app.live.rig import blank, budget, plain
 from tests.scenery import CAMERA, write_video
 
 pytestmark = pytest.mark.usefixtures("in_the_dark")
@@ -42,7 +44,8 @@ def table(tmp_path):
 def run(referee, home, monkeypatch):
     for name in FITTINGS:
         monkeypatch.setattr(live, name, create_autospec(getattr(live, name)))
-    monkeypatch.setattr(live, "source_for", lambda spec, mains_hz: BriefCamera)
+    monkeypatch.setattr(live, "source_for", lambda spec, mains_hz, most_pixels=None: BriefCamera)
+    monkeypatch.setattr(live, "timed", lambda size_px: budget(size_px, 13, 25))
     return lambda *flags: referee("live", "--no-page", "--home", home.path, *flags)
 
 
@@ -56,6 +59,8 @@ def is_refusal(ran, words):
         *((["--strip", leds], f"from 15 to 150 LEDs, not {leds}.") for leds in (-1, 14, 151)),
         *((["--demo", "--mains", hz], f"50 or 60 Hz, not {hz}.") for hz in (0, 55, 61)),
         *((["--hold", *source], "must be a video file") for source in ([], ["--source", "0"])),
+        *((["--size", size], "such as 1280x720") for size in ("", "big", "1280", "320x240", "4k", "0x720")),
+        *((["--fps", fps], "from 15 to 60") for fps in (0, 14, 61, "nan")),
     ],
 )
 def test_flags_that_cannot_work_are_refused_before_anything_is_made(run, home, flags, words):
@@ -116,3 +121,37 @@ def test_a_demonstration_leaves_the_players_own_table_and_match_alone(run, home,
     before = {path: path.read_bytes() for path in home.path.rglob("*") if path.is_file()}
     assert is_refusal(run("--demo"), "would replace the table")
     assert {path: path.read_bytes() for path in home.path.rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ([], "1920 by 1080 pixels and 50 frames a second, of which the video keeps 25."),
+        (["--size", "720p", "--fps", 25], "1280 by 720 pixels and 25 frames a second."),
+        (["--size", " 1024 X 768", "--fps", 60], "1024 by 768 pixels and 60 frames a second"),
+    ],
+)
+def test_it_says_what_it_has_chosen_or_was_told(run, flags, words):
+    assert words in run(*flags).out
+
+
+def test_a_slow_computer_keeps_to_the_size_of_its_table_and_says_that_it_is_slow(run, table, monkeypatch):
+    full = plain()[0]
+    table.write_bytes(table_content(replace(full, camera=full.camera.resized((1440, 1080), 2.25))))
+    monkeypatch.setattr(live, "timed", lambda size_px: budget(size_px, 100 if size_px[1] > 720 else 10, 10))
+    assert "1280 by 720 pixels and 60 frames" in run().out
+    run("--table", table)
+    ran = run()
+    assert "1440 by 1080 pixels and 15 frames" in ran.out
+    assert "may miss brisk play" in ran.err
+
+
+def test_the_manner_is_changed_only_where_a_flag_says_so(run, home):
+    def manner(*flags):
+        run(*flags)
+        kept = load_settings(home.settings).manner
+        return kept.assistant, kept.solo
+
+    assert [manner("--assistant", "--solo"), manner(), manner("--no-solo")] == [(True, True)] * 2 + [
+        (True, False)
+    ]

@@ -190,3 +190,25 @@ def test_a_relock_does_nothing_to_a_source_that_has_none(start):
     wait_until(lambda: feed.latest)
     feed.relock()
     assert len(drain(feed)) == 1
+
+
+def test_a_camera_that_cannot_be_turned_down_is_thinned_and_shrunk_and_its_own_losses_are_no_overrun(clock):
+    source = Puppet(*(flat(n / 50) for n in (*range(14), 20)), None)
+    feed = Feed(lambda: source, clock, most_pixels=32 * 24)
+    feed.most_fps = 25
+    feed.start()
+    frames = drain(feed)
+    assert [round(frame.t * 50) for frame in frames] == [0, 1, 2, 4, 6, 8, 10, 12, 20]
+    assert {frame.size_px for frame in (*frames, feed.latest)} == {(32, 24)}
+    assert (feed.status.dropped, feed.status.overrun) == (3, 0)
+
+
+def test_a_camera_that_can_be_slowed_is_slowed_again_when_it_comes_back_and_has_lost_nothing(start):
+    first, second, asked = Puppet(*(flat(n / 50) for n in range(5))), Puppet(None), []
+    first.slow_to = second.slow_to = asked.append
+    feed = start(first, second)
+    wait_until(lambda: first.reads == 6)
+    feed.most_fps = 25
+    first.hand(*(flat(n / 50) for n in (5, 7, 9, 11, 15)), OSError())
+    drain(feed)
+    assert (asked, feed.status.overrun) == ([25, 25], 1)

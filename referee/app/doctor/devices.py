@@ -8,6 +8,7 @@ from contextlib import closing
 
 from referee.app.doctor import Diagnosis, Health
 from referee.app.live.advice import Stills, Topic, advise
+from referee.app.live.match import at_size
 from referee.hardware.camera.supervised import OPENING_S
 from referee.hardware.camera.webcam import LEAST_FPS
 from referee.hardware.controls import Buttons, Press
@@ -57,7 +58,7 @@ def check_camera(feed: Feed, table: Table | None) -> Iterator[Diagnosis]:
         return
     yield Diagnosis("camera", Health.OK, "It gives {} by {} pixels.".format(*stills[-1].size_px))
     yield frame_rate((count - 1) / span_s, status.dropped / (count + status.dropped))
-    for advice in advise(stills, table):
+    for advice in advise(stills, table and at_size(table, stills[-1].size_px)):
         yield Diagnosis(advice.topic, Health.OK if advice.ok else Health.FAULT, advice.words)
 
 

@@ -69,15 +69,25 @@ class MatchBoard:
         return phase.whistle_t if isinstance(phase, Interval) else self.t
 
 
+@dataclass(frozen=True, slots=True)
+class VideoStatus:
+    """How filming is doing."""
+
+    most_fps: float = math.inf
+    dropped: int = 0
+    """Frames that this evening's videos, and this match's replays, should have had."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Board:
     """How the camera, the settings and any match stand."""
 
     version: int
     camera: FeedStatus
+    video: VideoStatus
     settings: Settings
     table: Table | None
-    """The one that the next match will be played on."""
+    """The one that the next match will be played on, at the size of the camera's pictures."""
     match: MatchBoard | None
     warnings: tuple[str, ...]
     """The latest few, oldest first."""

@@ -1,6 +1,7 @@
 """The videos of matches. Finding room, opening and closing can each take seconds, so a thread does them."""
 
 import itertools
+import math
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,7 @@ from referee.video.recorder import (
     free_bytes,
     room_needed_bytes,
 )
+from referee.video.thinning import Thinning
 
 MOST_NAMED = 3
 """Of the matches that could go, so that the warning fits a phone."""
@@ -27,23 +29,32 @@ class Filming:
     """Films each match to its folder. Warnings, and `disk_full`, come from other threads."""
 
     def __init__(self, repository: MatchRepository, disk_full: Callable[[], None]) -> None:
-        self.dropped = 0
-        """Frames left out of the videos that have been closed."""
+        self.most_fps = math.inf
+        """Any more frames a second are left out evenly, which is not losing them."""
+        self._thinning = Thinning()
+        self._queues: list[Backlog | Recorder] = []
         self._repository, self._disk_full = repository, disk_full
         self._frames: Backlog | None = None
         self._threads: dict[threading.Thread, Path] = {}
 
+    @property
+    def dropped(self) -> int:
+        """Frames that the videos have lost, because the encoder or the disk was too slow."""
+        return sum(each.dropped for each in self._queues)
+
     def add(self, frame: Frame, folder: Path, left_s: float) -> None:
         """Queues a frame without waiting. The first after a cut begins a video, if `left_s` of one fits."""
         if self._frames is None:
-            self._frames = Backlog(BACKLOG_S, BACKLOG_BYTES)
+            self._frames, self._thinning = Backlog(BACKLOG_S, BACKLOG_BYTES), Thinning()
             thread = threading.Thread(
                 target=self._film, args=(self._frames, folder, left_s), name="filming", daemon=True
             )
             thread.start()
             busy = {each: where for each, where in self._threads.items() if each.is_alive()}
             self._threads = {**busy, thread: folder}
-        self._frames.put(frame)
+        self._thinning.most_fps = self.most_fps
+        if self._thinning.keeps(frame.t):
+            self._frames.put(frame)
 
     def cut(self) -> None:
         if self._frames:
@@ -72,10 +83,10 @@ class Filming:
         parts = (folder / f"video-{number}" for number in itertools.count(1))
         free = next(part for part in parts if not any(folder.glob(f"{part.name}.*")))
         recorder = Recorder(free, self._give_up)
+        self._queues.extend((frames, recorder))
         while (frame := frames.take()) is not None:
             recorder.add(frame)
         recorder.close()
-        self.dropped += frames.dropped + recorder.dropped
 
     def _has_room(self, length_s: float) -> bool:
         """Whether a video that long will fit. If the disk is short, the players are told what could go."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ from referee.app.live.film import LiveFilm
 from referee.app.live.filming import Filming
 from referee.app.live.pictures import MatchPictures, has_picture
 from referee.app.live.replay import Replays
+from referee.calibration.framing import framed
 from referee.errors import InputError
 from referee.events import Tick
 from referee.hardware.microphone.meanings import input_for
@@ -29,6 +31,7 @@ from referee.store.repository import MatchRepository
 from referee.table import Team
 from referee.table.table import Table
 from referee.video.frame import Frame
+from referee.video.limits import same_shape
 
 CALLS_SHOWN = 12
 """On each board. A page asks for the whole list when it needs it."""
@@ -52,6 +55,7 @@ class LiveMatch:
         self._offset_s: float | None = None
         self._in_play_t = -math.inf
         self._finished, self._told, self._has_let_go = False, 0, False
+        self._has_seen = False
         self._ghosts = Ghosts()
         self._after_replay: tuple[int, Decision | None] | None = None
         """The count of inputs, and the call on show, as a replay last restarted the clock."""
@@ -74,6 +78,11 @@ class LiveMatch:
     def teams(self) -> dict[Team, TeamName]:
         return {team: TeamName(kit.colour_name, self.names[team]) for team, kit in self.table.kits.items()}
 
+    @property
+    def unfilmed(self) -> int:
+        """How many frames its replays have lost."""
+        return self._film.dropped
+
     def see(self, frame: Frame) -> list[Decision]:
         t = self.time_at(frame.t)
         if not is_over(self.umpire.state):
@@ -81,6 +90,8 @@ class LiveMatch:
         elif self._pipeline is None or t - self._in_play_t > AFTER_FULL_TIME_S:
             self.rest()
             return []
+        if not self._has_seen and (table := at_size(self.table, frame.size_px)) is not self.table:
+            self.table, self._pipeline = table, self._pipeline and Pipeline(table, self.umpire, [self])
         self.misfit = _misfit(frame, self.table)
         if self.misfit:
             self._repository.warn(self.misfit)
@@ -90,7 +101,7 @@ class LiveMatch:
             # What was seen before the rest is of no more use than after a power cut.
             self._pipeline = Pipeline(self.table, self.umpire, [self])
             decisions = self.umpire.reopen(t)
-        frame = replace(frame, t=t)
+        frame, self._has_seen = replace(frame, t=t), True
         self._filming.add(frame, self.folder, _left_s(self.umpire.state, t))
         return decisions + self._pipeline.see(frame) + self._follow_replay(t)
 
@@ -265,6 +276,12 @@ class LiveMatch:
     def _take(self, said: Input, t: float) -> list[Decision]:
         self._told += 1
         return self.umpire.take(replace(said, t=t), t)
+
+
+@lru_cache(maxsize=2)  # The match's, and the next match's.
+def at_size(table: Table, size_px: tuple[int, int]) -> Table:
+    """The table as the same camera shows it in pictures of that size. Another shape leaves it as it is."""
+    return framed(table, size_px, ()).table if same_shape(size_px, table.camera.size_px) else table
 
 
 def _left_s(state: State, t: float) -> float:

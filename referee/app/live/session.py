@@ -11,19 +11,21 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from referee.app.live.advice import Stills
-from referee.app.live.board import Board
+from referee.app.live.board import Board, VideoStatus
 from referee.app.live.filming import Filming
+from referee.app.live.fit.budget import AS_IT_COMES, PictureFit
+from referee.app.live.fit.governor import Governor
 from referee.app.live.inbox import Inbox
-from referee.app.live.match import LiveMatch
+from referee.app.live.match import LiveMatch, at_size
+from referee.app.live.requests import Requests, meant_by
 from referee.app.live.signals import Signals
 from referee.errors import InputError
-from referee.hardware.controls import Button, Command, Press, meaning
-from referee.hardware.microphone.meanings import REQUESTS
-from referee.hardware.microphone.words import Spoken, Word
+from referee.hardware.controls import Command, Press
+from referee.hardware.microphone.words import Spoken
 from referee.match.ports import Decision
 from referee.match.scoresheet import Heading, Worded, team_names
 from referee.rulebook.choosing import chosen_rules
-from referee.rules import Input, InputKind
+from referee.rules import Input
 from referee.rules.engine.state import USUAL_START
 from referee.store.record import SYNC_S
 from referee.store.repository import MatchRepository
@@ -57,17 +59,20 @@ class Session:
         signals: Signals,
         cue: Callable[[], None] = lambda: None,
         resume: bool = True,
+        fit: PictureFit = AS_IT_COMES,
     ) -> None:
         """`cue` is called as each match begins. `resume` takes up the last match where it was left."""
         home.prepare()
         self.home, self.feed, self.signals = home, feed, signals
         self._repository = MatchRepository(home.matches, signals.warn)
         self.filming = Filming(self._repository, signals.disk_full)
+        self._governor = Governor(fit, feed, self.filming, signals.warn)
         self.pairing_code: Callable[[], str] | None = None
         self._cue, self._store, self._inbox = cue, SettingsStore(home, signals.warn), Inbox(self._show)
         self._listeners: list[Callable[[], None]] = []
         self._stopping = threading.Event()
         self._stills = Stills()
+        self._size_px: tuple[int, int] | None = None
         self._match_from_t = self._shown_s = self._caught_up_s = 0.0
         self._unsaved: list[LiveMatch] = []
         """Earlier matches that are kept open until the disk has room for the rest of them."""
@@ -98,7 +103,7 @@ class Session:
         def job() -> list[Worded]:
             self._take_up()
             check(self.board)
-            return self._tell(said)
+            return self._requests().tell(said)
 
         return self._inbox.add(job)
 
@@ -162,13 +167,8 @@ class Session:
         """Takes a word from the microphone. It is dated to when it was said, since its flick may be close."""
 
         def job() -> None:
-            feed_t = self.feed.now() - (time.monotonic() - spoken.t)
-            if self._match is None or not self.board.is_in_play:
-                return
-            if spoken.word in REQUESTS:
-                self._obey(Command.ASK_REF if spoken.word is Word.REF else Command.REPLAY)
-            elif said := self._match.meant_by(spoken.word, feed_t):
-                self._tell(said, feed_t)
+            if self._match and self.board.is_in_play:
+                self._requests().hear(spoken.word, self.feed.now() - (time.monotonic() - spoken.t))
 
         return self._inbox.add(job)
 
@@ -178,13 +178,15 @@ class Session:
 
     def replay(self, number: int | None) -> Future[None]:
         """Replays the call with that number, or with None the last few seconds."""
-        return self._inbox.add(lambda: self._replay(self._under_way().call(number) if number else None))
+        return self._inbox.add(
+            lambda: self._requests().replay(self._under_way().call(number) if number else None)
+        )
 
     def hold_replay(self, replay_id: str, picture: int | None) -> Future[None]:
         """Stops that replay on one picture, on every screen. None plays it on."""
         return self._inbox.add(lambda: self._under_way().replays.hold(replay_id, picture))
 
-    def end_replay(self) -> Future[None]:
+    def end_replay(self) -> Future[bool]:
         return self._inbox.add(self._end_replay)
 
     def start_match(self, fixture: Fixture | None = None, start: str = USUAL_START) -> Future[None]:
@@ -262,8 +264,14 @@ class Session:
 
     def _see(self, frame: Frame) -> None:
         self._stills.offer(frame)
+        self._size_px = frame.size_px
         if self._match and frame.t >= self._match_from_t:
             self._announce(self._match.see(frame))
+            if self.board.is_in_play:
+                self._governor.watch(frame.t, self._unfilmed())
+
+    def _unfilmed(self) -> int:
+        return self.filming.dropped + (self._match.unfilmed if self._match else 0)
 
     def _go_without_frames(self) -> bool:
         """Keeps the clock going, and says whether the frames have ended for good."""
@@ -291,63 +299,36 @@ class Session:
         for worded in calls:
             self.signals.write(worded)
 
-    def _tell(self, said: Input, feed_t: float | None = None) -> list[Worded]:
-        match = self._under_way()
-        if said.kind in (InputKind.PAUSE, InputKind.RESUME):
-            match.replays.has_paused = False  # The players have taken the clock over.
-        # The replay ends first, so that Undo takes back what the players said.
-        self._end_replay()
-        decisions = match.tell(said, self.feed.now() if feed_t is None else feed_t)
-        if all(decision.silent for decision in decisions):
-            self.signals.acknowledge()
-        self._announce(decisions, was_asked=True)
-        return [match.words(decision) for decision in decisions]
-
     def _under_way(self) -> LiveMatch:
         if self._match is None:
             raise InputError("There is no match under way.")
         return self._match
 
-    def _replay(self, decision: Decision | None) -> None:
-        if not (decisions := self._under_way().begin_replay(decision, self.feed.now())):
-            self.signals.acknowledge()
-        self._announce(decisions)
+    def _requests(self) -> Requests:
+        return Requests(self._under_way(), self.signals, self._announce, self.feed.now)
 
-    def _end_replay(self) -> None:
-        if self._match:
-            self._announce(self._match.end_replay(self.feed.now()))
+    def _end_replay(self) -> bool:
+        return self._match is not None and self._requests().end_replay()
 
     def _press(self, press: Press) -> None:
-        was_replaying = bool(self._match and self._match.replays.shown)
-        # A press means what it does in play. In the replay's pause, a hand-off would award a try.
-        self._end_replay()
-        if was_replaying and (press.button, press.held) == (Button.YES_AND_NO, False):
-            return
+        ended_a_replay = self._end_replay()
         self._show()
-        match, manner = self.board.match, self._store.settings.manner
-        meant = meaning(press, match.state if match else None, bool(match and match.question), manner.solo)
-        if meant is Command.REPLAY and manner.assistant and match and not (match.opinion or was_replaying):
-            meant = Command.ASK_REF
         try:
-            if isinstance(meant, Input):
+            if isinstance(meant := meant_by(press, self.board, ended_a_replay), Input):
                 self._take_up()
-                self._tell(meant)
-            elif meant and not (was_replaying and meant is Command.REPLAY):
+                self._requests().tell(meant)
+            elif meant:
                 self._obey(meant)
         except InputError as error:
             self.signals.warn(str(error))
 
     def _obey(self, command: Command) -> None:
-        match = self._match
         if command is Command.NEW_MATCH:
             self._start_match(self._store.settings.fixture, USUAL_START)
         elif command is Command.SAY_PAIRING_CODE and self.pairing_code:
             self.signals.spell_code(self.pairing_code())
-        elif command is Command.REPLAY and match and match.replays.shown is None:
-            self._replay(match.fresh_call)
-        elif command is Command.ASK_REF and match:
-            opinion = match.assistant.answer(match.umpire.log, match.names)
-            self.signals.answer(opinion.call, match.umpire.state, match.teams)
+        elif self._match:
+            self._requests().obey(command)
 
     def _start_match(self, fixture: Fixture, start: str) -> None:
         if (calibrated := self._store.calibrated) is None:
@@ -359,6 +340,7 @@ class Session:
             self._put_away(self._match)
         self._store.change(fixture=fixture, match=match.folder.name)
         self._cue()
+        self._governor.try_again()
         self._match, self._match_from_t = match, self.feed.now() + STALE_S if self._stills else 0.0
         self.signals.ready()
 
@@ -412,12 +394,13 @@ class Session:
             listener()
 
     def _next_board(self, version: int) -> Board:
-        calibrated = self._store.calibrated
+        table = calibrated.table if (calibrated := self._store.calibrated) else None
         return Board(
             version=version,
             camera=self.feed.status,
+            video=VideoStatus(self.filming.most_fps, self._unfilmed()),
             settings=self._store.settings,
-            table=calibrated.table if calibrated else None,
+            table=at_size(table, self._size_px) if table and self._size_px else table,
             match=self._match.board(self.feed.now(), self._store.settings.manner.assistant)
             if self._match
             else None,

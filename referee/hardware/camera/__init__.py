@@ -3,6 +3,7 @@
 `pi` and `webcam` are the drivers. Either can hang, so `supervised` runs it in a `process` of its own.
 """
 
+import math
 import re
 import sys
 from collections.abc import Callable
@@ -16,16 +17,21 @@ from referee.hardware.camera.pi import NoPiCameraError, PiCamera
 from referee.hardware.camera.supervised import Supervised
 from referee.hardware.camera.webcam import DesktopWebcam, LinuxWebcam, first_webcam
 from referee.video.feed import Source
+from referee.video.photo import is_photo
 from referee.video.recording import Recording
 from referee.video.sources import SCHEMES, Playback, Stream
+from referee.video.timing import has_clock
 
 MAINS_HZ = (50, 60)
 
 
-def source_for(spec: str, mains_hz: int = 50, loop: bool = False) -> Callable[[], Source]:
+def source_for(
+    spec: str, mains_hz: int = 50, loop: bool = False, most_pixels: float = math.inf
+) -> Callable[[], Source]:
     """How to open `spec`: "auto", "pi", a webcam's number or device, a stream's address, or a file.
 
-    A camera that is merely absent is no error here, since it may yet be plugged in.
+    A camera that is merely absent is no error here, since it may yet be plugged in. Only a Pi camera can
+    keep to `most_pixels` by itself.
     """
     if mains_hz not in MAINS_HZ:
         raise InputError(f"Mains electricity is 50 or 60 Hz, not {mains_hz}.")
@@ -39,19 +45,18 @@ def source_for(spec: str, mains_hz: int = 50, loop: bool = False) -> Callable[[]
                 "The Pi camera needs picamera2. On a Raspberry Pi, run `sudo apt install python3-picamera2`, "
                 "and make the referee's environment with --system-site-packages."
             )
-        return Supervised(partial(PiCamera, mains_hz))
+        return Supervised(partial(PiCamera, mains_hz, most_pixels=most_pixels))
     if spec == "auto":
-        return Supervised(partial(_any_camera, mains_hz)) if _is_linux() else partial(DesktopWebcam, 0)
+        if not _is_linux():
+            return partial(DesktopWebcam, 0)
+        return Supervised(partial(_any_camera, mains_hz, most_pixels))
     if re.fullmatch(r"[0-9]{1,3}", spec):
         return _device(f"/dev/video{int(spec)}") if _is_linux() else partial(DesktopWebcam, int(spec))
     if spec.startswith(("/dev/video", "/dev/v4l/")):
         return _device(spec)
     if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", spec):
         return partial(Stream.at, _checked_address(spec))
-    path = Path(spec)
-    with Recording(path) as recording:
-        next(iter(recording))
-    return partial(Playback, path, loop)
+    return partial(Playback, _checked_file(Path(spec)), loop)
 
 
 def _is_linux() -> bool:
@@ -62,9 +67,9 @@ def _has_picamera2() -> bool:
     return find_spec("picamera2") is not None
 
 
-def _any_camera(mains_hz: int) -> Source:
+def _any_camera(mains_hz: int, most_pixels: float) -> Source:
     try:
-        return PiCamera(mains_hz)
+        return PiCamera(mains_hz, most_pixels=most_pixels)
     except NoPiCameraError:
         return first_webcam()
 
@@ -73,6 +78,17 @@ def _device(name: str) -> Callable[[], Source]:
     if not _is_linux():
         raise InputError(f"{name} names a webcam only on Linux. Give its number instead, such as 0.")
     return Supervised(partial(LinuxWebcam, Path(name)))
+
+
+def _checked_file(path: Path) -> Path:
+    with Recording(path) as recording:
+        next(iter(recording))
+    if not (is_photo(path) or has_clock(path)):
+        raise InputError(
+            f"{path} has no timestamps and states no frame rate, so it cannot be played in real time. "
+            "Use `referee review` with --fps."
+        )
+    return path
 
 
 def _checked_address(address: str) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 from referee.hardware.camera.tuning import steady_tuning
 from referee.video.feed import SourceError
 from referee.video.frame import Encoding, Frame, Plane
+from referee.video.thinning import within
 
 Controls = dict[str, Any]
 Metadata = Mapping[str, Any]
@@ -47,8 +48,8 @@ STEADY_SHARE = 0.02
 """A smaller change than this cannot be seen."""
 SETTLING_S = 4.0
 """If the light is still changing after this long, it is taken as it is."""
-TAKING_HOLD_S = 0.4
-"""A new setting waits behind every queued buffer, and then for the sensor."""
+TAKING_HOLD = 20
+"""Frames. A new setting waits behind every queued buffer, and then for the sensor."""
 
 _ENCODING = Encoding(0.299, 0.114, full_range=False)
 """SMPTE 170M, which is asked for by name because the default depends on the picture's size."""
@@ -71,7 +72,9 @@ class NoPiCameraError(SourceError):
 class PiCamera:
     """The Pi camera. Every frame has the same exposure, white balance and focus, until `relock`."""
 
-    def __init__(self, mains_hz: int = 50, lock: Controls | None = None) -> None:
+    def __init__(
+        self, mains_hz: int = 50, lock: Controls | None = None, most_pixels: float = MOST_PIXELS
+    ) -> None:
         try:
             from libcamera import ColorSpace
             from picamera2 import MappedArray, Picamera2
@@ -88,6 +91,7 @@ class PiCamera:
         except RuntimeError as error:
             raise SourceError("The Pi camera cannot be opened. Another program may be using it.") from error
         self._mapped, self._mains_hz, self._lock = MappedArray, mains_hz, lock
+        self._most_pixels = most_pixels
         try:
             self._start(ColorSpace.Smpte170m())
         except BaseException:
@@ -97,7 +101,7 @@ class PiCamera:
     @property
     def reopen(self) -> Callable[[], PiCamera]:
         """An opener with the same lock: hands may be in view by then, and refocusing changes the scale."""
-        return partial(PiCamera, self._mains_hz, self._lock)
+        return partial(PiCamera, self._mains_hz, self._lock, self._most_pixels)
 
     def read(self, timeout_s: float) -> Frame:
         with self._request(timeout_s) as request, self._mapped(request, "main", write=False) as mapped:
@@ -106,12 +110,17 @@ class PiCamera:
 
     def relock(self) -> None:
         self._set(automatic(self._mains_hz))
-        self._skip(TAKING_HOLD_S)
+        self._let_take_hold()
         least_gain, most_gain, _ = self._camera.camera_controls["AnalogueGain"]
         gains = least_gain, most_gain
         self._lock = locked(self._settled(), self._mains_hz, self._frame_us, gains)
         self._set(self._lock)
-        self._skip(TAKING_HOLD_S)
+        self._let_take_hold()
+
+    def slow_to(self, most_fps: float) -> None:
+        """Changes the rate as it runs. The lock holds, since its exposure is one that fits the fastest."""
+        self._slowed_us = max(self._frame_us, round(1e6 / most_fps))
+        self._set({"FrameDurationLimits": (self._slowed_us, self._slowed_us)})
 
     def close(self) -> None:
         try:
@@ -126,8 +135,9 @@ class PiCamera:
         modes = [mode for mode in self._camera.sensor_modes if "crop_limits" in mode]
         if not modes:
             raise NoPiCameraError("The camera that was found is not a Pi camera.")
-        mode = choose_mode(modes, self._mains_hz)
-        self._frame_us = mode.frame_us
+        mode = choose_mode(modes, self._mains_hz, self._most_pixels)
+        self._frame_us: int = mode.frame_us
+        self._slowed_us = mode.frame_us
         configuration = self._camera.create_video_configuration(
             main={"size": mode.picture_px, "format": "YUV420"},
             sensor={"output_size": mode.sensor_px, "bit_depth": mode.bit_depth},
@@ -143,7 +153,7 @@ class PiCamera:
             self.relock()
         else:
             self._set(self._lock)
-            self._skip(TAKING_HOLD_S)
+            self._let_take_hold()
 
     def _set(self, controls: Controls) -> None:
         """Leaves out what this camera lacks, such as focus, which would raise."""
@@ -174,8 +184,8 @@ class PiCamera:
             if _time_s(metadata) >= end_s:
                 return
 
-    def _skip(self, duration_s: float) -> None:
-        for _ in self._watch(duration_s):
+    def _let_take_hold(self) -> None:
+        for _ in self._watch(TAKING_HOLD * self._slowed_us / 1e6):
             pass
 
     def _settled(self) -> Metadata:
@@ -189,8 +199,13 @@ class PiCamera:
         return metadata
 
 
-def choose_mode(sensor_modes: Sequence[Metadata], mains_hz: int) -> SensorMode:
-    """The best mode. The whole view comes before speed: the fastest see only the middle of the table."""
+def choose_mode(
+    sensor_modes: Sequence[Metadata], mains_hz: int, most_pixels: float = MOST_PIXELS
+) -> SensorMode:
+    """The best mode. The whole view comes before speed: the fastest see only the middle of the table.
+
+    `most_pixels` only scales the picture. Another mode might see another view, which no table would fit.
+    """
     usable = [mode for mode in sensor_modes if mode["fps"] >= LEAST_FPS and mode["size"][1] >= LEAST_ROWS]
     modes = usable or sensor_modes
     widest = max(map(_view, modes))
@@ -204,8 +219,7 @@ def choose_mode(sensor_modes: Sequence[Metadata], mains_hz: int) -> SensorMode:
         ),
     )
     width, height = best["size"]
-    scale = min(1.0, math.sqrt(MOST_PIXELS / (width * height)))
-    picture_px = 2 * round(width * scale / 2), 2 * round(height * scale / 2)
+    picture_px = within((width, height), min(most_pixels, MOST_PIXELS))
     # In step with the mains, whatever flicker is left stands still.
     fps = mains_hz if best["fps"] >= mains_hz else min(best["fps"], WANTED_FPS)
     return SensorMode((width, height), best["bit_depth"], picture_px, round(1e6 / fps))

@@ -7,11 +7,12 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import cast
 
 import cv2
 
-from referee.hardware.camera.supervised import EXITING_S, Link, Opened, Relocked
+from referee.hardware.camera.supervised import EXITING_S, Link, Opened, Relocked, Slowed
 from referee.video.buffers import Backlog
 from referee.video.feed import BACKLOG_BYTES, BACKLOG_S, STALL_S, Source, SourceError, complaint_about
 
@@ -20,6 +21,7 @@ class _Server:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._relock_asked = threading.Event()
+        self._rates_asked: SimpleQueue[float] = SimpleQueue()
         self._hung_up = threading.Event()
 
     def serve(self) -> None:
@@ -49,6 +51,8 @@ class _Server:
         try:
             while not self._hung_up.is_set() and (frame := source.read(STALL_S)) is not None:
                 backlog.put(frame)
+                while not self._rates_asked.empty():
+                    source.slow_to(self._rates_asked.get())  # type: ignore[attr-defined]
                 if self._relock_asked.is_set():
                     self._relock_asked.clear()
                     return True
@@ -64,8 +68,11 @@ class _Server:
 
     def _listen(self) -> None:
         with suppress(OSError, EOFError):
-            while self._link.receive(None):
-                self._relock_asked.set()
+            while message := self._link.receive(None):
+                if isinstance(message, Slowed):
+                    self._rates_asked.put(message.most_fps)
+                else:
+                    self._relock_asked.set()
         self._hung_up.set()
         _exit_soon()
 

@@ -37,7 +37,8 @@ class Opened:
     """The child's message that its source is open."""
 
     reopen: Callable[[], Source] | None
-    can_relock: bool
+    has_controls: bool
+    """Whether it has `relock` and `slow_to`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,13 @@ class Relocked:
     """The child's message that the light has been measured again."""
 
     reopen: Callable[[], Source] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Slowed:
+    """The referee's message that it wants no more frames a second than this."""
+
+    most_fps: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +131,7 @@ class Supervised:
         except BaseException:
             child.close()
             raise
-        return _RelockingChild(child) if opened.can_relock else child
+        return _ControlledChild(child) if opened.has_controls else child
 
 
 class _Child:
@@ -177,7 +185,7 @@ class _Child:
             self._process.wait(EXITING_S)
 
 
-class _RelockingChild:
+class _ControlledChild:
     def __init__(self, child: _Child) -> None:
         self._child = child
 
@@ -188,6 +196,9 @@ class _RelockingChild:
         self._child.link.send(RELOCK)
         while not isinstance(self._child.receive(RELOCKING_S), Relocked):
             pass
+
+    def slow_to(self, most_fps: float) -> None:
+        self._child.link.send(Slowed(most_fps))
 
     def close(self) -> None:
         self._child.close()

@@ -45,18 +45,20 @@ async function fetchAdvice() {
 const keepLooking = polling(() => isOn("camera", "table"), fetchPicture, PICTURE_EVERY_MS);
 const keepAdvising = polling(() => isOn("camera"), fetchAdvice, ADVICE_EVERY_MS);
 
-function cameraWords({ state, complaint, size, fps, dropped }) {
+function cameraWords({ state, complaint, size, fps, dropped }, video) {
   if (state !== "live" || !size) return complaint ?? "There is no picture from the camera.";
   if (wantsOverlay()) return "Each line should run between its rails, and each piece be ringed.";
   const lost = dropped ? `, ${counted(dropped, "frame")} dropped` : "";
-  return `Live: ${size.join(" × ")}, ${Math.round(fps)} frames a second${lost}`;
+  const filmed = [video.fps < fps && `keeps ${video.fps} a second`, video.dropped && `has lost ${counted(video.dropped, "frame")}`];
+  const ofVideo = filmed.some(Boolean) ? `. The video ${filmed.filter(Boolean).join(", and ")}` : "";
+  return `Live: ${size.join(" × ")}, ${Math.round(fps)} frames a second${lost}${ofVideo}`;
 }
 
-export function showViewfinder({ camera, table }, shownStep) {
+export function showViewfinder({ camera, video, table }, shownStep) {
   [step, calibrated, hasPicture] = [shownStep, Boolean(table), Boolean(camera.size)];
   if (camera.size) byId("frame").style.aspectRatio = camera.size.join(" / ");
   byId("viewfinder").classList.toggle("stalled", camera.state !== "live");
-  write(byId("camera-state"), cameraWords(camera));
+  write(byId("camera-state"), cameraWords(camera, video));
   keepLooking();
   keepAdvising();
 }

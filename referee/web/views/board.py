@@ -181,6 +181,7 @@ class BoardView:
                 "complaint": camera.complaint,
                 "size": frame.size_px if frame else None,
             },
+            "video": {"fps": round(min(camera.fps, board.video.most_fps)), "dropped": board.video.dropped},
             "warnings": board.warnings,
             "settings": board.settings.model_dump(mode="json", include={"manner", "tape", "fixture"}),
             "table": table_view(board.table) if board.table else None,

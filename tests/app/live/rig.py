@@ -4,6 +4,8 @@ from contextlib import closing
 from functools import cache
 from unittest.mock import create_autospec
 
+from referee.app.live.fit.budget import TimeBudget
+from referee.app.live.fit.trial import Costs
 from referee.app.live.session import Session
 from referee.app.live.signals import Signals, Terminal, Warnings
 from referee.hardware.lights import Lights
@@ -19,11 +21,17 @@ from referee.video.feed import FeedState, FeedStatus
 from tests.scenery import CAMERA, plain_table
 from tests.video.live import flat
 
+FULL, SMALL = (1920, 1080), (1280, 720)
+
 
 @cache
 def plain(game=Game.FOOTBALL):
     table = plain_table(game)
     return table, None, table_content(table)
+
+
+def budget(size_px, judging_ms, video_ms, cores=4):
+    return TimeBudget(size_px, Costs(0.001, judging_ms / 1000, 0.001, video_ms / 1000), cores)
 
 
 def blank(t, level=100):

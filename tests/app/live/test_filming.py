@@ -15,7 +15,7 @@ from referee.video.recorder import Recorder, start_t
 from referee.video.recording import Recording
 from tests.app.live.rig import Evening, blank, calls_in, plain
 from tests.store.stock import files_in, filmed, stored
-from tests.video.live import PATIENCE_S
+from tests.video.live import PATIENCE_S, wait_until
 
 pytestmark = pytest.mark.usefixtures("in_the_dark")
 
@@ -122,3 +122,22 @@ def test_another_fault_is_not_blamed_on_the_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "MatchVideo", None)
     evening = Evening(tmp_path).start().play([blank(0.0)])
     assert (evening.notices, len(evening.warnings)) == ([Notice.READY], 1)
+
+
+def test_a_thinned_video_has_lost_nothing_and_one_that_loses_frames_shows_it_at_once(tmp_path, monkeypatch):
+    freed, add = threading.Event(), recorder.MatchVideo.add
+    monkeypatch.setattr(recorder.MatchVideo, "add", lambda *given: freed.wait(PATIENCE_S) and add(*given))
+    monkeypatch.setattr(recorder, "BACKLOG_S", 0.45)
+    evening = Evening(tmp_path).start()
+
+    def script():
+        yield blank(0.0)
+        evening.session.filming.most_fps = 10
+        yield from (blank(n / 50) for n in range(1, 46))
+        wait_until(lambda: evening.session.filming.dropped)
+        evening.session.wait_for(evening.session.rest())
+        assert evening.session.board.video.dropped
+        freed.set()
+
+    [video] = levels_by_match_time(evening.play(script()).folder)
+    assert len(video) + evening.session.filming.dropped == 11

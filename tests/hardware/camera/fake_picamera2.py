@@ -65,7 +65,7 @@ class Picamera2:
         self.rig.cameras.append(self)
         self.number, self.is_open, self.started = camera_num, True, False
         self.config, self.applied, self.pending = None, {}, []
-        self.count = self.automatic_since = self.abandoned = 0
+        self.count = self.automatic_since = self.abandoned = self.time_us = 0
 
     @staticmethod
     def global_camera_info():
@@ -122,6 +122,8 @@ class Picamera2:
             raise TimeoutError
         self.rig.frames_left -= 1
         self.count += 1 + self.rig.skip
+        frame_us, _ = (self.config["controls"] | self.applied)["FrameDurationLimits"]
+        self.time_us += frame_us * (1 + self.rig.skip)
         self.rig.skip = 0
         self.rig.held += 1
         try:
@@ -160,8 +162,7 @@ class Picamera2:
         light_us = self.rig.light_us * (1 - 0.9 ** (age + 1)) * (1 + self.rig.hunting * (age % 2))
         exposure_us = self.applied.get("ExposureTime") or min(round(light_us), 14_000)
         metadata = {
-            "SensorTimestamp": 86_400 * 10**9
-            + 1000 * self.count * self.config["controls"]["FrameDurationLimits"][0],
+            "SensorTimestamp": 86_400 * 10**9 + 1000 * self.time_us,
             "ExposureTime": exposure_us,
             "AnalogueGain": self.applied.get("AnalogueGain") or light_us / exposure_us,
             "DigitalGain": 1.0,

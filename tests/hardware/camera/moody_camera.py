@@ -16,6 +16,7 @@ class MoodyCamera:
         if mood == "absent":
             raise SourceError("Plug it in.")
         self.mood, self.frames, self.relocks, self.count = mood, frames, relocks, 0
+        self.fps = 1000
 
     @property
     def reopen(self):
@@ -26,7 +27,7 @@ class MoodyCamera:
         if self.count <= self.frames:
             time.sleep(0.005)
             # Larger than a socket's buffer.
-            return flat(self.count / 1000, self.relocks, (1280, 720))
+            return flat(self.count / self.fps, self.relocks, (1280, 720))
         if self.mood == "hangs":
             # Holds the interpreter lock, as libcamera does.
             ctypes.PyDLL(None).sleep(120)
@@ -36,6 +37,9 @@ class MoodyCamera:
 
     def relock(self):
         self.relocks += 1
+
+    def slow_to(self, most_fps):
+        self.fps = most_fps
 
     def close(self):
         pass

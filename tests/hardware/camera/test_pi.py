@@ -159,3 +159,20 @@ def test_a_busy_camera_is_told_from_an_absent_one(rig):
     del rig.ids[1]
     with pytest.raises(NoPiCameraError, match="ribbon"):
         PiCamera()
+
+
+def test_a_smaller_picture_is_of_the_same_mode_and_is_kept_on_reopening(rig):
+    assert choose_mode(MODULE_3, 50, 1280 * 720) == SensorMode((2304, 1296), 10, (1280, 720), 20000)
+    camera = PiCamera(most_pixels=100 * 50)
+    camera.close()
+    assert camera.reopen().read(1.0).size_px == (100, 50)
+
+
+@pytest.mark.parametrize(("most_fps", "step_s"), [(15, 1 / 15), (60, 0.02), (np.inf, 0.02)])
+def test_it_is_slowed_as_it_runs_and_its_exposure_still_fits_the_fastest_rate(rig, most_fps, step_s):
+    rig.light_us = 120_000
+    camera = PiCamera()
+    camera.slow_to(most_fps)
+    camera.relock()
+    assert -camera.read(1.0).t + camera.read(1.0).t == pytest.approx(step_s, abs=1e-5)
+    assert rig.cameras[0].applied["ExposureTime"] == 10000

@@ -98,7 +98,7 @@ def test_a_webcam_is_opened_in_its_largest_mode_that_is_fast_enough(v4l2, rates,
 
 
 def test_auto_falls_back_to_the_first_webcam_and_then_keeps_to_it(v4l2, tmp_path, monkeypatch):
-    def no_pi_camera(mains_hz):
+    def no_pi_camera(mains_hz, most_pixels):
         raise NoPiCameraError
 
     monkeypatch.setattr(sources, "PiCamera", no_pi_camera)
@@ -134,3 +134,11 @@ def test_away_from_linux_a_webcam_is_read_through_opencv(monkeypatch):
     assert camera.read(1).rgb()[0, 0] == pytest.approx([40, 40, 200], abs=2)
     with pytest.raises(SourceError):
         camera.read(1)
+
+
+def test_a_bare_stream_with_no_rate_cannot_stand_in_for_a_camera(tmp_path):
+    (bare := tmp_path / "a.mjpeg").write_bytes(
+        cv2.imencode(".jpg", np.zeros((48, 64), np.uint8))[1].tobytes() * 5
+    )
+    with pytest.raises(InputError, match="states no frame rate"):
+        source_for(str(bare))

@@ -11,13 +11,15 @@ from tests.hardware.camera.moody_camera import MoodyCamera
 from tests.video.live import PATIENCE_S
 
 
-def test_frames_and_relocks_cross_over_and_the_camera_comes_back_as_it_was():
+def test_frames_rates_and_relocks_cross_over_and_the_camera_comes_back_as_it_was():
     open_source = Supervised(partial(MoodyCamera, "ends", 10**6))
     with closing(open_source()) as source:
         first = source.read(PATIENCE_S)
+        source.slow_to(0.5)
         source.relock()
         assert (first.size_px, first.y.max(), first.v.min()) == ((1280, 720), 0, 128)
         assert source.read(PATIENCE_S).y.min() == 1
+        assert -source.read(PATIENCE_S).t + source.read(PATIENCE_S).t >= 2
     with closing(open_source()) as source:
         frames = list(iter(partial(source.read, PATIENCE_S), None))
     assert [(frame.t, frame.y.min()) for frame in frames] == [(0.001, 1), (0.002, 1), (0.003, 1)]
