@@ -1,13 +1,16 @@
 """The web server: the routes and the pages' files. It has its own thread, so that refereeing never waits."""
 
+import asyncio
 import errno
 import logging
+import mimetypes
 import socket
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 
 import uvicorn
@@ -18,7 +21,8 @@ from starlette.staticfiles import StaticFiles
 
 from referee.app.library import Library
 from referee.errors import InputError
-from referee.web.guard import Guard, site_for
+from referee.web.addresses import site_for
+from referee.web.guard import Guard
 from referee.web.pairing import LINK, Invitation, Noticeboard, Pairing
 from referee.web.responses import refusal, refuse
 from referee.web.routes.jobs import job_routes, upload_routes
@@ -30,6 +34,15 @@ from referee.web.routes.setting_up import length_routes, setting_up_routes
 STATIC = Path(__file__).parents[1] / "static"
 _PAGES = {"/": "pair.html", "/pair": "pair.html", "/matches": "library.html"}
 _LIVE_PAGES = {"/": "index.html", "/tv": "tv.html", "/bar": "bar.html"}
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".jpg": "image/jpeg",
+    ".js": "text/javascript",
+    ".mp4": "video/mp4",
+    ".svg": "image/svg+xml",
+}
+"""Of the files that are served. Windows takes types from its registry, where scripts are often plain text."""
 
 MOST_CONNECTIONS = 200
 """A browser opens about six. This is well short of the files that a process may hold open."""
@@ -43,6 +56,8 @@ GRACE_S = 1
 
 def make_app(library: Library, pairing: Pairing) -> FastAPI:
     """The library's routes behind the guard, and the live ones too if a referee is at the table."""
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     session = library.session
     routers = [
         _page_routes(_PAGES | _LIVE_PAGES if session else _PAGES),
@@ -75,6 +90,7 @@ def make_app(library: Library, pairing: Pairing) -> FastAPI:
 
 def _page_routes(pages: Mapping[str, str]) -> APIRouter:
     routes, files = APIRouter(), StaticFiles(directory=STATIC, check_dir=False)
+    names = {path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*")}
 
     async def page(request: Request) -> Response:
         return await files.get_response(pages[request.scope["path"]], request.scope)
@@ -84,6 +100,9 @@ def _page_routes(pages: Mapping[str, str]) -> APIRouter:
 
     @routes.get("/static/{name:path}")
     async def file(name: str, request: Request) -> Response:
+        # On Windows, any other might name a drive, a device or another computer.
+        if name not in names:
+            raise HTTPException(HTTPStatus.NOT_FOUND)
         return await files.get_response(name, request.scope)
 
     return routes
@@ -151,7 +170,6 @@ def _listen(host: str, port: int) -> socket.socket:
 def _running(app: FastAPI, listener: socket.socket) -> Iterator[None]:
     config = uvicorn.Config(
         app,
-        loop="asyncio",
         http="h11",  # It limits the size of headers, which httptools does not.
         lifespan="off",
         log_config=None,
@@ -168,7 +186,13 @@ def _running(app: FastAPI, listener: socket.socket) -> Iterator[None]:
     )
     config.load()
     server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=([listener],), name="page", daemon=True)
+
+    def run() -> None:
+        # Windows's usual loop stops listening for good if a phone drops out as it is connecting.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(server.serve([listener]))
+
+    thread = threading.Thread(target=run, name="page", daemon=True)
     thread.start()
     try:
         yield

@@ -5,7 +5,6 @@ import pytest
 from starlette.routing import WebSocketRoute
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from referee.web import guard
 from referee.web.broadcast import MOST_FROM_EACH, NOT_LISTENING, TOO_MANY
 from referee.web.guard import COOKIE, LARGEST_BODY_BYTES
 from tests.web.rig import hear, is_refusal, rigged
@@ -62,6 +61,7 @@ def test_every_route_but_the_open_ones_refuses_the_unpaired(rig, cookie):
         "/api/pair/%2e%2e/board",
         "/static/%2e%2e/guard.py",
         "/static/%00",
+        "/static/C:%5CWindows%5Cwin.ini",
     ],
 )
 def test_there_is_no_other_way_in(rig, path):
@@ -139,12 +139,3 @@ def test_every_answer_has_the_security_headers(rig, path):
     assert "unsafe" not in policy
     assert headers["X-Content-Type-Options"] == "nosniff"
     assert headers["Cache-Control"] == ("no-store" if path.startswith("/api") else "no-cache")
-
-
-def test_a_phone_is_given_the_networks_address_or_else_the_machines_name(monkeypatch):
-    monkeypatch.setattr(socket, "gethostname", lambda: "Pitch.home.example")
-    monkeypatch.setattr(guard, "_network_address", lambda: "192.168.1.9")
-    assert guard.site_for("0.0.0.0", 8300) == "http://192.168.1.9:8300"
-    assert guard.site_for("::1", 8300) == "http://[::1]:8300"
-    monkeypatch.setattr(guard, "_network_address", lambda: None)
-    assert guard.site_for("0.0.0.0", 8300) == "http://pitch.local:8300"

@@ -1,3 +1,4 @@
+import mimetypes
 import socket
 import threading
 from contextlib import ExitStack, closing
@@ -11,7 +12,7 @@ from referee.errors import InputError
 from referee.store.settings import Home
 from referee.web import broadcast
 from referee.web.routes.setting_up import Shared
-from referee.web.server import serving
+from referee.web.server import STATIC, serving
 from referee.web.views import board as board_view
 from tests.web.rig import PATIENCE_S, hear, is_refusal, rigged, until
 
@@ -34,6 +35,20 @@ def test_it_stops_with_a_page_open_and_gives_up_its_port(tmp_path):
     until(lambda: all(thread.name != "page" for thread in threading.enumerate()))
     assert rig.session.pairing_code is None
     socket.create_server(("127.0.0.1", rig.served.port)).close()
+
+
+def test_the_pages_files_have_their_types_whatever_the_computer_says(tmp_path):
+    files = {path.suffix: path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*.*")}
+    for suffix in files:
+        mimetypes.add_type("text/plain", suffix)
+    with rigged(tmp_path, refereeing=False) as rig:
+        served = {suffix: rig.stranger().get(f"/static/{name}").headers for suffix, name in files.items()}
+    assert {suffix: headers["Content-Type"].partition(";")[0] for suffix, headers in served.items()} == {
+        ".css": "text/css",
+        ".html": "text/html",
+        ".js": "text/javascript",
+        ".svg": "image/svg+xml",
+    }
 
 
 def test_a_referee_that_has_no_picture_or_does_not_answer_says_so(tmp_path, monkeypatch):

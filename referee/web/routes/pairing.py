@@ -9,7 +9,8 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from referee.app.live.session import Session
 from referee.errors import InputError
-from referee.web.guard import COOKIE, address_of, is_loopback, is_owner, owner_only
+from referee.web.addresses import is_loopback
+from referee.web.guard import COOKIE, address_of, is_owner, owner_only
 from referee.web.messages import Credential, body
 from referee.web.pairing import Invitation, Pairing
 from referee.web.responses import RefusedError
