@@ -1,6 +1,7 @@
 """USB and built-in webcams."""
 
 import errno
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -49,14 +50,16 @@ class DesktopWebcam:
     """A webcam on macOS or Windows. Frames are timed as they arrive, and time-outs are OpenCV's."""
 
     def __init__(self, number: int) -> None:
-        self._capture = cv2.VideoCapture(number)
+        # Windows's other driver, Media Foundation, can spend minutes opening its hardware transforms.
+        self._capture = cv2.VideoCapture(number, cv2.CAP_DSHOW if sys.platform == "win32" else cv2.CAP_ANY)
         if not self._capture.isOpened():
             raise SourceError(f"Cannot open webcam {number}. Plug it in, and allow this program to use it.")
         width, height = SIZES_PX[0]
-        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
         self._capture.set(cv2.CAP_PROP_FPS, ASKED_FPS)
+        # Last, since DirectShow goes back to slow, uncompressed pictures at each of the others.
+        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
 
     def read(self, timeout_s: float) -> Frame:
         arrived, picture = self._capture.read()

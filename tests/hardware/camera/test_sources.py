@@ -123,14 +123,17 @@ def test_ffmpeg_tells_a_missing_device_from_one_that_is_no_webcam(tmp_path):
         LinuxWebcam(tmp_path / "video0")
 
 
-def test_away_from_linux_a_webcam_is_read_through_opencv(monkeypatch):
+@pytest.mark.parametrize(("platform", "driver"), [("win32", cv2.CAP_DSHOW), ("darwin", cv2.CAP_ANY)])
+def test_away_from_linux_a_webcam_is_read_through_opencv(monkeypatch, platform, driver):
     asked, reads = {}, iter([(True, np.full((48, 64, 3), (200, 40, 40), np.uint8)), (False, None)])
     capture = SimpleNamespace(isOpened=lambda: True, set=asked.__setitem__, read=lambda: next(reads))
-    monkeypatch.setattr(cv2, "VideoCapture", {1: capture}.get)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *how: {(1, driver): capture}[how])
+    monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform=platform))
     monkeypatch.setattr(sources, "_is_linux", lambda: False)
     camera = source_for("1")()
     assert isinstance(camera, DesktopWebcam)
     assert asked[cv2.CAP_PROP_FRAME_HEIGHT] == 1080
+    assert asked.popitem() == (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     assert camera.read(1).rgb()[0, 0] == pytest.approx([40, 40, 200], abs=2)
     with pytest.raises(SourceError):
         camera.read(1)
