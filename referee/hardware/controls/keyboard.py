@@ -80,19 +80,17 @@ class Keyboard:
     def __init__(
         self, on_press: Callable[[Press], None], *, fd: int = 0, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._on_press, self._fd, self._clock = on_press, fd, clock
+        self._on_press, self._clock = on_press, clock
         self._closing = False
         self._thread = threading.Thread(target=self._run, name="keyboard", daemon=True)
-        self.working = False
-        """Whether there is a terminal to read."""
         if sys.platform == "win32":
-            return
-        from referee.hardware.controls import terminal  # Windows has no termios.
-
-        if terminal.is_ours(fd):
-            self._terminal = terminal.SingleKeys(fd)
-            self._is_ours = terminal.is_ours
-            self.working = True
+            from referee.hardware.controls.console import SingleKeys, is_ours
+        else:
+            from referee.hardware.controls.terminal import SingleKeys, is_ours
+        self.working = is_ours(fd)
+        """Whether there is a terminal to read."""
+        if self.working:
+            self._terminal = SingleKeys(fd)
             self._thread.start()
 
     def close(self) -> None:
@@ -104,20 +102,9 @@ class Keyboard:
 
     def _run(self) -> None:
         typist = Typist()
-        while (typed := self._read()) is not None:
-            deliver(typist.presses(typed, self._clock()), self._on_press)
-
-    def _read(self) -> str | None:
-        """None once it is closed, or the terminal has gone."""
-        with suppress(OSError):
+        with suppress(OSError, EOFError):  # The terminal has gone.
             while not self._closing:
-                if not select.select([self._fd], [], [], POLL_S)[0] or self._closing:
-                    continue
-                if self._is_ours(self._fd):
-                    return os.read(self._fd, 4096).decode("ascii", "replace") or None
-                # After Ctrl-Z and `bg`, what is typed is for the shell.
-                time.sleep(POLL_S)
-        return None
+                deliver(typist.presses(self._terminal.typed(POLL_S), self._clock()), self._on_press)
 
 
 class UsbKeyboard:

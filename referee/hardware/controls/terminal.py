@@ -2,9 +2,11 @@
 
 import atexit
 import os
+import select
 import signal
 import termios
 import threading
+import time
 import tty
 from contextlib import suppress
 from types import FrameType
@@ -39,6 +41,18 @@ class SingleKeys:
                     signal.signal(number, handler)
         # This leaves Ctrl-C and printing as they were.
         tty.setcbreak(fd)
+
+    def typed(self, within_s: float) -> str:
+        """What has been typed, if anything is within that time."""
+        if not select.select([self._fd], [], [], within_s)[0] or self._before is None:
+            return ""
+        if not is_ours(self._fd):
+            # After Ctrl-Z and `bg`, what is typed is for the shell.
+            time.sleep(within_s)
+            return ""
+        if not (typed := os.read(self._fd, 4096)):
+            raise EOFError
+        return typed.decode("ascii", "replace")
 
     def restore(self) -> None:
         before, self._before = self._before, None

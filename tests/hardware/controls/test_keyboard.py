@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 import termios
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,6 +55,16 @@ def test_keys_are_read_singly_and_the_terminal_is_put_back(pty, caplog):
     keyboard.close()
     assert presses == [Press(HOME, Button.FLICK), Press(AWAY, Button.KICK, held=True)]
     assert (termios.tcgetattr(tty), signal.getsignal(signal.SIGHUP)) == (before, handler)
+
+
+def test_keys_are_read_from_a_windows_console_and_its_arrows_are_not_letters(pty, monkeypatch):
+    waiting, presses = [*"\xe0K\x00;q"], []
+    msvcrt = SimpleNamespace(kbhit=lambda: bool(waiting), getwch=lambda: waiting.pop(0))
+    monkeypatch.setitem(sys.modules, "msvcrt", msvcrt)
+    monkeypatch.setattr(sys, "platform", "win32")
+    with closing(Keyboard(presses.append, fd=pty[1])):
+        until(lambda: presses)
+    assert presses == [KEYS["q"]]
 
 
 def test_a_pipe_is_left_unread():
