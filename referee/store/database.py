@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from referee.errors import InputError, check_format
 from referee.files import read_start
@@ -233,7 +234,7 @@ def _check(path: Path) -> None:
 
 def _format(path: Path) -> int | None:
     """The format in the header, or None for some other database. No file is changed or made."""
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as connection:
+    with closing(sqlite3.connect(_uri(path, "mode=ro&immutable=1"), uri=True)) as connection:
         # This lets the file be shorter than its header says, as it is while the log is being folded in.
         connection.execute("PRAGMA writable_schema = ON")
         if connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
@@ -251,11 +252,15 @@ def _is_writable(path: Path) -> bool:
     return not marked and os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
 
 
+def _uri(path: Path, query: str) -> str:
+    """Not `Path.as_uri`, which gives a Windows network share a host name that SQLite refuses."""
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}?{query}"
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     with _explained(path):
-        uri = f"{path.absolute().as_uri()}?{mode}"
         return sqlite3.connect(
-            uri, uri=True, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False
+            _uri(path, mode), uri=True, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False
         )
 
 
