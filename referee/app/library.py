@@ -13,6 +13,8 @@ from referee.app import matches
 from referee.app.live.inbox import StoppedError, answer
 from referee.app.live.session import Session
 from referee.app.review import Request, review
+from referee.disputes.saving import save_dispute
+from referee.disputes.schema import PlayersVerdict
 from referee.errors import InputError
 from referee.files import stamp_of
 from referee.match.corrections import correction
@@ -28,6 +30,7 @@ from referee.store.drafts import Scratch, remove, writing_to
 from referee.store.jobs import Job, JobQueue, JobState, Task
 from referee.store.layout import RECORD
 from referee.store.recordings import unfilmed
+from referee.store.reel import read_reel
 from referee.store.repository import MatchRepository, check_not_in_play, renamed
 from referee.store.settings import Home
 from referee.store.summary import Summary
@@ -36,6 +39,8 @@ from referee.table import Team
 
 OUTSIDE = ".opened"
 """What a match from outside the library is called. No match in it begins with a dot."""
+ERRAND_NICENESS = 10
+"""On a busy core, refereeing has nine times an errand's share, and an errand seven times a job's."""
 
 
 class Library:
@@ -49,6 +54,8 @@ class Library:
     ) -> None:
         self.home, self.warn, self.session, self._outside = home, warn, session, outside
         self.repository, self.jobs = MatchRepository(home.matches, warn), JobQueue()
+        self._errands = JobQueue(ERRAND_NICENESS)
+        """Work that somebody is waiting for, which must not queue behind an hour's review."""
         self._changing = threading.Lock()
         """Held to write to a match's folder, so that one which has been deleted is not made again."""
         self._chores = ThreadPoolExecutor(1, thread_name_prefix="library")
@@ -83,12 +90,12 @@ class Library:
                 is_as_stored = said.kind in OVERRULES and history.differs_from
                 if not is_as_stored and answer(session.correct(name, said)):
                     return self.history(name)
-            return matches.correct(self.repository, self.folder(name), said, revision)
+            return matches.correct(self.repository, self.folder(name), said, revision, self._publish)
 
     def rename(self, name: str, team: Team, team_name: str) -> None:
         with self._changing:
             if not self._amend_live(name, renamed(self.history(name), team, team_name)):
-                matches.rename(self.repository, self.folder(name), team, team_name)
+                matches.rename(self.repository, self.folder(name), team, team_name, self._publish)
 
     def choose(self, name: str) -> None:
         """Makes this judgement of a match the one that counts."""
@@ -102,8 +109,12 @@ class Library:
         choices = chosen_rules(flags, history.table.game, history.rules.choices).choices
         self.finish_video(name)
         with self.repository.draft() as draft:
-            matches.judge_again(self.repository, self.folder(name), choices, draft)
+            self._aside(partial(matches.judge_again, folder=self.folder(name), choices=choices, out=draft))
             return self.repository.admit(draft)
+
+    def save_dispute(self, name: str, number: int, verdict: PlayersVerdict, out: Path) -> None:
+        self.finish_video(name)
+        self._aside(partial(_dispute, self.folder(name), number, verdict, out))
 
     def delete(self, name: str) -> None:
         folder = self.repository.folder(name)
@@ -172,7 +183,22 @@ class Library:
     def close(self) -> None:
         """Any report that is owed is written first."""
         self._chores.shutdown()
+        self._errands.close()
         self.jobs.close()
+
+    def _aside(self, work: Callable[[MatchRepository], object]) -> None:
+        """Does heavy work, and waits. Beside a live referee it has a process, so it must be fit to pickle."""
+        if self.session:
+            self._errands.do(partial(_in_library, self.repository.path, work), self.warn)
+        else:
+            work(self.repository)
+
+    def _publish(self, repository: MatchRepository, folder: Path) -> None:
+        """Writes a report. With no film to cut clips from, that is quicker than starting a process."""
+        if read_reel(folder).films:
+            self._aside(partial(matches.write_report, folder=folder))
+        else:
+            matches.write_report(repository, folder)
 
     def _edition(self, name: str) -> object:
         """A match's edition. Pages ask every second, so an unchanged record is not read again."""
@@ -211,7 +237,7 @@ class Library:
     def _write_report(self, name: str) -> None:
         with self._changing:
             if name in self.repository.unordered_names():
-                matches.write_report(self.repository, self.folder(name))
+                self._publish(self.repository, self.folder(name))
 
     def _later(self, chore: Callable[[], None]) -> None:
         """Does something that nobody is waiting for."""
@@ -227,6 +253,16 @@ class Library:
         with suppress(RuntimeError):  # The library is closing.
             # Asking for the result has any fault logged, where the executor would keep it to itself.
             self._chores.submit(attempt).add_done_callback(lambda done: done.result())
+
+
+def _in_library(path: Path, work: Callable[[MatchRepository], object], listener: Listener) -> None:
+    work(MatchRepository(path, listener.warn))
+
+
+def _dispute(
+    folder: Path, number: int, verdict: PlayersVerdict, out: Path, repository: MatchRepository
+) -> None:
+    save_dispute(folder, repository.history(folder), number, verdict, out)
 
 
 def _film(folder: Path, listener: Listener) -> None:

@@ -3,6 +3,7 @@
 Each changes the repository, and then writes the folder's calls, clips and report to agree with it.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,16 +30,38 @@ from referee.store.transcript import Transcript
 from referee.table import Team
 from referee.video.footage import Footage
 
+Writer = Callable[[MatchRepository, Path], None]
+"""`write_report`, or a way to have that done elsewhere."""
 
-def correct(repository: MatchRepository, folder: Path, said: Input, revision: int | None = None) -> History:
+
+def write_report(repository: MatchRepository, folder: Path, progress: Progress = unwatched) -> None:
+    """Brings the folder's calls, clips and report up to date.
+
+    Clips take a while, so it starts again if a correction came meanwhile, which it would otherwise hide.
+    """
+    written = None
+    while (history := repository.history(folder)).edition != written:
+        publish(folder, history, progress)
+        written = history.edition
+
+
+def correct(
+    repository: MatchRepository,
+    folder: Path,
+    said: Input,
+    revision: int | None = None,
+    write: Writer = write_report,
+) -> History:
     """Overrules or restores a call, sets the score, adds a missed one, or ends the match."""
-    return _shown(repository, folder, repository.correct(folder, said, revision))
+    return _shown(repository, folder, repository.correct(folder, said, revision), write)
 
 
-def rename(repository: MatchRepository, folder: Path, team: Team, name: str) -> History:
+def rename(
+    repository: MatchRepository, folder: Path, team: Team, name: str, write: Writer = write_report
+) -> History:
     """Gives one of a match's teams another name. An empty one is its colour."""
     return _shown(
-        repository, folder, repository.amend(folder, renamed(repository.history(folder), team, name))
+        repository, folder, repository.amend(folder, renamed(repository.history(folder), team, name)), write
     )
 
 
@@ -88,17 +111,6 @@ def add(repository: MatchRepository, folder: Path) -> str:
         return repository.admit(draft)
 
 
-def write_report(repository: MatchRepository, folder: Path, progress: Progress = unwatched) -> None:
-    """Brings the folder's calls, clips and report up to date.
-
-    Clips take a while, so it starts again if a correction came meanwhile, which it would otherwise hide.
-    """
-    written = None
-    while (history := repository.history(folder)).edition != written:
-        publish(folder, history, progress)
-        written = history.edition
-
-
 def make_film(repository: MatchRepository, folder: Path, listener: Listener) -> None:
     """Gives a live match the film and pictures that a review makes as it goes. This reads all its video."""
     history = repository.history(folder)
@@ -137,11 +149,11 @@ def _hand_over_videos(repository: MatchRepository, out: Path) -> None:
             repository.warn(f"{out} has no video of its own, so it needs the first match's. {error}")
 
 
-def _shown(repository: MatchRepository, folder: Path, changed: History) -> History:
+def _shown(repository: MatchRepository, folder: Path, changed: History, write: Writer) -> History:
     """Brings a folder's other files up to a change that has been stored, or warns that they are not."""
     try:
         if is_report(folder / REPORT):
-            write_report(repository, folder)
+            write(repository, folder)
         else:
             write_whole(folder / CALLS, call_lines(changed.stored))
     except InputError as error:

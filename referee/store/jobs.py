@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from referee.errors import InputError
-from referee.progress import Listener, Progress
+from referee.progress import Listener, Progress, Warn
 
 UNWINDING_S = 5.0
 """How long a job that is told to stop has, to clear away its unfinished output."""
@@ -34,6 +34,8 @@ MOST_REMEMBERED = 12
 MOST_WARNINGS = 20
 GLANCE_S = 0.1
 """How soon a cancel is acted on."""
+
+_STOPPING = "The referee is stopping."
 
 
 class _Reached(NamedTuple):
@@ -169,8 +171,8 @@ class Task:
 class JobQueue:
     """Runs tasks in turn, and remembers how they went. Any thread may use it. Close it, or use `with`."""
 
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
+    def __init__(self, niceness: int = NICENESS) -> None:
+        self._niceness, self._changed = niceness, threading.Condition()
         self._jobs: dict[str, Job] = {}
         self._tasks: dict[str, Task] = {}
         """Of the jobs that are not over."""
@@ -198,13 +200,21 @@ class JobQueue:
                         return job
                     self.cancel(job.id)
             if self._is_closed:
-                raise InputError("The referee is stopping.")
+                raise InputError(_STOPPING)
             if sum(job.state is JobState.WAITING for job in self.all()) >= MOST_WAITING:
                 raise InputError(f"{MOST_WAITING} jobs are waiting already. Let one finish, or cancel one.")
             job = Job(secrets.token_hex(8), task.kind, task.subject, edition=task.edition)
             self._jobs[job.id], self._tasks[job.id] = job, task
             self._changed.notify_all()
             return job
+
+    def do(self, work: Work, warn: Warn) -> None:
+        """Does some work in its turn, and waits for it. Raises `InputError` unless it ends well."""
+        job = self.wait(self.start(Task("errand", secrets.token_hex(8), work, lambda: ("", None))).id)
+        for warning in job.warnings:
+            warn(warning)
+        if job.state is not JobState.DONE:
+            raise InputError(job.failure or _STOPPING)
 
     def all(self) -> list[Job]:
         """Oldest first."""
@@ -282,7 +292,7 @@ class JobQueue:
             try:
                 with suppress(EOFError, ConnectionError, ProcessLookupError):
                     if child.pid and sys.platform != "win32":  # From here, so that its imports give way too.
-                        os.setpriority(os.PRIO_PROCESS, child.pid, NICENESS)
+                        os.setpriority(os.PRIO_PROCESS, child.pid, self._niceness)
                     ours.send(work)
                     return self._listen(job_id, ours)
             finally:

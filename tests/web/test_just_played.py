@@ -5,9 +5,13 @@ import threading
 
 import pytest
 
+from referee.app import library, matches
 from referee.app.live import match as live_match
+from referee.output import publish
+from referee.progress import Listener
 from referee.rules import Input, InputKind
 from referee.store.database import is_in_play
+from referee.store.layout import REPORT
 from referee.store.record import save_record
 from referee.store.reel import read_reel
 from referee.store.settings import load_settings
@@ -154,3 +158,23 @@ def test_deleting_a_match_just_after_opening_its_report_gives_no_warning(tmp_pat
         library.delete("cup")
         deleted.set()
     assert rig.warnings == []
+
+
+def test_its_clips_are_cut_and_its_disputes_saved_in_another_process(rig, monkeypatch):
+    def not_here(*_):
+        raise AssertionError("It was done in the live referee's process.")
+
+    phone = rig.phone()
+    name, goal = begin_with_a_goal(rig, phone)
+    blow_for_full_time(phone)
+    rig.library.finish_video(name)
+    until(lambda: (rig.library.folder(name) / REPORT).exists())
+    matches.make_film(rig.library.repository, rig.library.folder(name), Listener())
+    monkeypatch.setattr(publish, "complete_reel", not_here)
+    monkeypatch.setattr(library, "save_dispute", not_here)
+    phone.post(f"/api/matches/{name}/names", json={"team": "home", "name": "Zoë"}).raise_for_status()
+    until(lambda: "Zoë" in (rig.library.folder(name) / REPORT).read_text("utf-8"))
+    refused = phone.post(
+        f"/api/matches/{name}/disputes", json={"number": goal, "verdict": {"call": "corner", "team": "home"}}
+    )
+    assert (refused.status_code, "not a ruling of the referee's" in refused.text) == (400, True)

@@ -12,7 +12,6 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.staticfiles import StaticFiles
 
 from referee.app.library import Library
-from referee.disputes.saving import save_dispute
 from referee.output.exports import EXPORTS, Export, export
 from referee.output.report import POLICY, ServedAt, report_page
 from referee.rules import Input, InputKind
@@ -147,10 +146,8 @@ def correcting_routes(library: Library) -> APIRouter:
 
     @routes.post("/disputes")
     def dispute(name: str, given: Annotated[NewDispute, body(NewDispute)]) -> Response:
-        folder, history = library.folder(name), library.history(name)
-        library.finish_video(name)
-        write = partial(save_dispute, folder, history, given.number, given.verdict)
-        return download(history, f"dispute-{given.number}.zip", "application/zip", write)
+        write = partial(library.save_dispute, name, given.number, given.verdict)
+        return download(library.history(name), f"dispute-{given.number}.zip", "application/zip", write)
 
     return routes
 
