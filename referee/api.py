@@ -100,9 +100,9 @@ class Match:
             input=InputKind.MISSED_SCORE, team=matches.team_in(self._history, team), award=kind, when=t
         )
 
-    def end(self) -> None:
-        """Ends an unfinished match, with the score as it stands."""
-        self._tell(input=InputKind.END_MATCH)
+    def end(self, *, undo: bool = False) -> None:
+        """Ends an unfinished match, with the score as it stands, or takes that back."""
+        self._tell(input=InputKind.UNDO if undo else InputKind.END_MATCH)
 
     def rename(self, team: str, name: str) -> None:
         meant = matches.team_in(self._history, team)

@@ -87,11 +87,10 @@ def run_add_score(repository: MatchRepository, match: str, team: str, kind: str,
     _say_changes(before, matches.correct(repository, folder, said, before.revision))
 
 
-def run_end(repository: MatchRepository, match: str) -> None:
+def run_end(repository: MatchRepository, match: str, undo: bool) -> None:
     before = repository.history(folder := repository.find(match))
-    _say_changes(
-        before, matches.correct(repository, folder, Input(0.0, InputKind.END_MATCH), before.revision)
-    )
+    said = Input(0.0, InputKind.UNDO if undo else InputKind.END_MATCH)
+    _say_changes(before, matches.correct(repository, folder, said, before.revision))
 
 
 def run_rename(repository: MatchRepository, match: str, team: str, name: str) -> None:
@@ -231,6 +230,7 @@ def _notes(summary: Summary) -> list[str]:
     notes = (
         summary.in_play and "in play",
         result and not result.finished and "unfinished",
+        result and result.solo and "solo",
         questions and counted(questions, "open question"),
         summary.repeats and f"{summary.repeats} judged again",
         not summary.counts and "another judgement counts",

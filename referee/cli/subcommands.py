@@ -138,11 +138,15 @@ def add_score(
 
 
 @matches.command()
-def end(match: Match, home: HomeFolder = None) -> None:
+def end(
+    match: Match,
+    undo: Annotated[bool, Option("--undo", help="Take back an End that was a mistake.")] = False,
+    home: HomeFolder = None,
+) -> None:
     """End an unfinished match, with the score as it stands."""
     from referee.cli.matches import run_end
 
-    run_end(repository_in(home), match)
+    run_end(repository_in(home), match, undo)
 
 
 @matches.command()

@@ -44,7 +44,13 @@ def correction(history: History, said: Input, revision: int | None = None) -> In
     if revision is not None and _is_overtaken(said, revision, history):
         raise OutOfDateError("This match has changed since you opened it. Look again.")
     said = replace(said, t=history.end_t)
-    if said.kind not in _MENDS:
+    if said.kind is InputKind.UNDO and said.call is None:
+        if not can_undo_end(history):
+            raise InputError(
+                "Give the number of a call. With none, only an End can be taken back, and only if it was the "
+                "last change."
+            )
+    elif said.kind not in _MENDS:
         _check_overrule(history, said)
     elif any(call.kind is CallKind.ADVICE for call in step(history.state, said)[1]):
         scores = ", ".join(history.rules.points)
@@ -54,6 +60,16 @@ def correction(history: History, said: Input, revision: int | None = None) -> In
     ):
         raise InputError("A score has been added at that time already. Correct it, or give another time.")
     return said
+
+
+def can_undo_end(history: History) -> bool:
+    """Whether the players' last word ended the match. Undo takes that back, as it does at the table."""
+    said = (entry.happening for entry in reversed(history.entries) if isinstance(entry.happening, Input))
+    last = next(said, None)
+    is_ended = last is not None and last.kind is InputKind.END_MATCH
+    return (
+        is_ended and history.differs_from is None and history.state.is_ended and not history.state.forfeited
+    )
 
 
 def overrule_as_stored(history: History, said: Input) -> list[Decision]:

@@ -51,6 +51,8 @@ class Heading:
     """When the players chose this judgement of the match as the one that counts, reckoned as `filed_s` is."""
     identity: str | None = None
     """What the match was known by, if a team has since been renamed."""
+    solo: bool = False
+    """One person played both sides, so it counts in no table."""
 
     def rules(self) -> RuleSet:
         """Today's rules for these choices, less any option or number that this release does not have."""

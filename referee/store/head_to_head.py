@@ -58,7 +58,7 @@ def head_to_head(
     wanted = [folded(each) for each in (name, opponent) if each is not None]
     meetings: defaultdict[tuple[str, str, Game], list[Meeting]] = defaultdict(list)
     for summary in sorted(summaries, key=lambda each: each.when, reverse=True):
-        if (result := summary.result) is None or not summary.counts:
+        if (result := summary.counted) is None:
             continue
         names = {team: folded(result.teams[team].name) for team in Team}
         for team in sorted(Team, key=names.__getitem__):

@@ -116,9 +116,9 @@ def _played(summaries: Sequence[Summary]) -> list[_Played]:
     """The judgements that count, latest first. A match that was judged again keeps the date of the first."""
     dates = {summary.name: summary.when for summary in summaries}
     return [
-        _Played(dates.get(summary.repeats or "", summary.when), summary.result)
+        _Played(dates.get(summary.repeats or "", summary.when), result)
         for summary in sorted(summaries, key=lambda each: each.when, reverse=True)
-        if summary.result and summary.counts
+        if (result := summary.counted)
     ]
 
 

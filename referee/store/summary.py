@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 from referee import __version__
 from referee.errors import InputError, NewerFormatError
 from referee.events import Struck
+from referee.match.corrections import can_undo_end
 from referee.match.history import History
 from referee.rules import Choices, Input, Score
 from referee.rules.engine.shoot_out import goals
@@ -55,6 +56,8 @@ class Result:
     open_questions: int
     fingerprint: str
     """The same for every record of the same play, however it was judged or corrected."""
+    solo: bool = False
+    can_undo_end: bool = False
 
     @classmethod
     def of(cls, history: History) -> Self:
@@ -74,6 +77,8 @@ class Result:
             calls=len(sheet.standing),
             open_questions=sum(not each.call.sure for each in sheet.standing),
             fingerprint=fingerprint(history),
+            solo=history.heading.solo,
+            can_undo_end=can_undo_end(history),
         )
 
 
@@ -96,6 +101,11 @@ class Summary:
     """The earlier match of which this is another judgement."""
     counts: bool = True
     """False if another judgement of the same match is the one that counts."""
+
+    @property
+    def counted(self) -> Result | None:
+        """Its result, if that goes into the league table and head to head."""
+        return self.result if self.result and self.counts and not self.result.solo else None
 
 
 class Filing(NamedTuple):

@@ -32,6 +32,7 @@ class _Filing(Frozen):
     filed_s: float | None = None
     chosen_s: float | None = None
     identity: str | None = None
+    solo: bool = False
 
 
 class Transcript:
@@ -160,7 +161,9 @@ def heading_in(bodies: Sequence[bytes], table_file: bytes = b"") -> Heading:
 
 def _heading_row(heading: Heading) -> bytes:
     teams, choices = codec.TEAMS.write(heading.names), codec.CHOICES.write(heading.choices)
-    filing = _Filing.model_validate(heading, from_attributes=True).model_dump(mode="json", exclude_none=True)
+    filing = _Filing.model_validate(heading, from_attributes=True).model_dump(
+        mode="json", exclude_defaults=True
+    )
     return _body({"choices": choices, "start": heading.start, "teams": teams, **filing})
 
 

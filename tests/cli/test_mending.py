@@ -60,3 +60,22 @@ def test_the_judgement_that_is_chosen_counts(folder, mend, matches):
     assert counting() == [True, False]
     assert mend(folder, "choose")
     assert counting() == [False, True]
+
+
+def test_an_end_is_taken_back_only_while_it_is_the_last_change(folder, matches):
+    def taken(*words):
+        return matches(*words).status == 0, open_match(folder).finished
+
+    undo, calls = ("end", "latest", "--undo"), open_match(folder).calls
+    assert [taken(*undo), taken("end", "latest"), taken(*undo), taken(*undo)] == [
+        (False, False),
+        (True, True),
+        (True, False),
+        (False, False),
+    ]
+    open_match(folder).end()
+    open_match(folder).end(undo=True)
+    assert tuple(call for call in open_match(folder).calls if call.stands) == calls
+    assert [taken("end", "latest"), taken("score", "latest", 3, 2), taken(*undo)] == [(True, True)] * 2 + [
+        (False, True)
+    ]

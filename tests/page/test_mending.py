@@ -81,6 +81,9 @@ def test_the_list_ends_a_match_and_chooses_the_judgement_that_counts(rig, phones
     page.get_by_role("button", name="End the match").tap()
     press(page, "End it")
     expect(page.locator("#rivalries")).to_contain_text("1 played")
+    rows.last.get_by_role("link", name="More").tap()
+    page.get_by_role("button", name="Take back the End").tap()
+    expect(page.locator("#rivalries")).to_be_hidden()
 
 
 def test_the_owner_makes_room_by_way_of_the_bin_and_a_guest_can_only_restore(rig, phones, monkeypatch):

@@ -15,7 +15,7 @@ from referee.app.live.pictures import MatchPictures, has_picture
 from referee.app.live.replay import Replays
 from referee.calibration.framing import framed
 from referee.errors import InputError
-from referee.events import Tick
+from referee.events import Struck, Tick
 from referee.hardware.microphone.meanings import input_for
 from referee.hardware.microphone.words import Spoken, Word
 from referee.match.pipeline import Pipeline
@@ -49,6 +49,8 @@ class LiveMatch:
         self.assistant = Assistant(self.umpire.state.score)
         self.misfit: str | None = None
         """Why the camera's pictures are of no use to this match, if they are not."""
+        self.is_solo = record.heading.solo
+        """The manner as it is now. The record keeps that of the latest flick."""
         self._record, self._repository, self._filming = record, repository, filming
         self._pipeline = None if is_over(self.umpire.state) else Pipeline(self.table, self.umpire, [self])
         self._from_t = record.found.end_t
@@ -115,6 +117,8 @@ class LiveMatch:
     ) -> None:
         """Passes what the umpire heard to the record, the film and the assistant."""
         self._record.write(happening, heard_t, decisions, is_over)
+        if isinstance(happening, Struck) and not is_over and self.is_solo != self._record.heading.solo:
+            self._record.amend(replace(self._record.heading, solo=self.is_solo))
         self._film.note(happening)
         self.assistant.note(happening)
 

@@ -266,6 +266,7 @@ class Session:
         self._stills.offer(frame)
         self._size_px = frame.size_px
         if self._match and frame.t >= self._match_from_t:
+            self._match.is_solo = self._store.settings.manner.solo
             self._announce(self._match.see(frame))
             if self.board.is_in_play:
                 self._governor.watch(frame.t, self._unfilmed())
@@ -334,7 +335,8 @@ class Session:
         if (calibrated := self._store.calibrated) is None:
             raise InputError("The table has not been calibrated yet.")
         choices = chosen_rules(fixture.flags(), calibrated.table.game).choices
-        heading = Heading(calibrated.file, choices, start, team_names(fixture.names, calibrated.table))
+        names = team_names(fixture.names, calibrated.table)
+        heading = Heading(calibrated.file, choices, start, names, solo=self._store.settings.manner.solo)
         match = LiveMatch(self._repository.begin(heading), self._repository, self.filming)
         if self._match:
             self._put_away(self._match)

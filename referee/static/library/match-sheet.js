@@ -39,14 +39,16 @@ export function deleteFirstAsking(match) {
 function endFirstAsking(match) {
   leave();
   const consequence = `It will count as finished, with the score as it stands: ${titleOf(match)}.`;
-  confirmFirst("End the match?", consequence, "End it", () => thenRefresh(post(`${pathOf(match)}/end`)));
+  confirmFirst("End the match?", consequence, "End it", () => thenRefresh(post(`${pathOf(match)}/end`, {}, { patienceMs: null })));
 }
 
 function mending(match) {
   const end = labelled("End the match…", "It is unfinished, so it is left out of the league table and head to head.");
+  const undo = labelled("Take back the End", "If it was ended by mistake. It will be unfinished again.");
   const choose = labelled("Make this one count", "The league table and head to head now go by another judgement of this match.");
   return [
     !match.result.finished && !match.in_play && button(end, () => endFirstAsking(match), { class: "export" }),
+    match.result.can_undo_end && button(undo, () => thenRefresh(remove(`${pathOf(match)}/end`)), { class: "export" }),
     !match.counts && button(choose, () => thenRefresh(post(`${pathOf(match)}/choose`)), { class: "export" }),
   ];
 }

@@ -31,6 +31,7 @@ function remarks({ result, in_play, repeats, is_outside }) {
     in_play ? "In play" : !result.finished && "Unfinished",
     [result.rules, ...result.options].map(titled).join(", "),
     result.level !== "standard" && titled(result.level),
+    result.solo && "Solo",
     repeats && "Judged again",
     is_outside && "Not in the library",
   ];

@@ -32,7 +32,7 @@ function endPeriod(match) {
 
 function endMatch(match) {
   const score = `${nameOf(match, "home")} ${match.score.home}–${match.score.away} ${nameOf(match, "away")}`;
-  confirmFirst("End the match?", `It is full time now, with the score as it stands: ${score}.`, "End it", () => tell("end_match"));
+  confirmFirst("End the match?", `It is full time now, with the score as it stands: ${score}. Undo takes it back.`, "End it", () => tell("end_match"));
 }
 
 function showMore(book) {

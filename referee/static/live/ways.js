@@ -18,7 +18,7 @@ function choices(name) {
       way("Referee", "Gives every call as it happens.", false),
       way("Assistant", "Keeps the score and the clock, and gives the rest when you ask “Ref?”", true),
     ),
-    choice("Solo play", "One person plays both sides, and need not say which is speaking.", {
+    choice("Solo play", "One person plays both sides, and need not say which is speaking. It is left out of the league table.", {
       type: "checkbox",
       "data-way": "solo",
       value: "true",

@@ -124,11 +124,17 @@ def correcting_routes(library: Library) -> APIRouter:
     def correct(name: str, said: Annotated[Correction, body(Correction)]) -> View:
         return {"revision": library.correct(name, said.as_input(), said.revision).revision}
 
+    def tell(name: str, kind: InputKind) -> View:
+        """For the list of matches, which has no revision to send."""
+        return {"revision": library.correct(name, Input(0.0, kind), library.history(name).revision).revision}
+
     @routes.post("/end")
     def end(name: str) -> View:
-        """For the list of matches, which has no revision to send."""
-        ended = library.correct(name, Input(0.0, InputKind.END_MATCH), library.history(name).revision)
-        return {"revision": ended.revision}
+        return tell(name, InputKind.END_MATCH)
+
+    @routes.delete("/end")
+    def undo_end(name: str) -> View:
+        return tell(name, InputKind.UNDO)
 
     @routes.post("/names")
     def rename(name: str, wanted: Annotated[Renaming, body(Renaming)]) -> View:

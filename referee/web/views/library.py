@@ -96,5 +96,8 @@ def _result(result: Result) -> View:
         "rules": choices.rules,
         "options": choices.options,
         "level": choices.level,
-        **{name: getattr(result, name) for name in ("finished", "length_s", "calls", "open_questions")},
+        **{
+            name: getattr(result, name)
+            for name in ("finished", "solo", "can_undo_end", "length_s", "calls", "open_questions")
+        },
     }

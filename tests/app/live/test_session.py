@@ -8,15 +8,18 @@ import pytest
 from referee.app.live import match as sitting
 from referee.app.live import session, signals
 from referee.errors import InputError
-from referee.events import Tick
+from referee.events import Struck, Tick
 from referee.hardware.controls import Button, Press
 from referee.hardware.voice import Voice
 from referee.match.pipeline import Pipeline
 from referee.output.speech.phrases import Notice
 from referee.rules import CallKind, Input, InputKind, Reopened, Score
 from referee.store import settings as kept
+from referee.store.head_to_head import head_to_head
+from referee.store.league import Season, league_tables
 from referee.store.repository import MatchRepository, renamed
 from referee.store.settings import Fixture, Manner
+from referee.table import BALL
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from referee.video import feed
@@ -310,3 +313,22 @@ def test_a_renamed_team_keeps_its_name_in_the_next_match(tmp_path, names, typed,
     heading = renamed(MatchRepository(tmp_path).history(evening.folder), Team.AWAY, typed)
     evening.session.wait_for(evening.session.amend(evening.match.name, heading))
     assert list(evening.start().play().match.names.values()) == after
+
+
+@pytest.mark.parametrize("begins_solo", [False, True])
+@pytest.mark.parametrize("is_played_on", [False, True])
+def test_a_match_counts_unless_its_last_flick_was_solo(tmp_path, begins_solo, is_played_on):
+    evening = Evening(tmp_path)
+    evening.session.wait_for(evening.session.set_manner(Manner(solo=begins_solo)))
+
+    def script():
+        evening.session.wait_for(evening.session.set_manner(Manner(solo=not begins_solo)))
+        yield blank(0.0)
+        if is_played_on:
+            evening.session._match.umpire.hear([Struck(0.1, 1, BALL, {})], 0.1)
+        evening.tell(InputKind.END_MATCH)
+
+    evening.start().play(script())
+    summaries = MatchRepository(evening.folder.parent).summaries()
+    counts = begins_solo is is_played_on
+    assert (len(head_to_head(summaries)), len(league_tables(summaries, Season()))) == (counts, counts)
