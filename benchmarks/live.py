@@ -1,11 +1,11 @@
 """A recording in real time through the live referee, with its recorder, voice, lights and three open pages.
 
-    python benchmarks/live.py VIDEO TABLE [--start STATE:TEAM] [--replay-every SECONDS]
+    python benchmarks/live.py VIDEO TABLE [--start STATE:TEAM] [--replay-every SECONDS] [--fit]
 
 Only the edges are stand-ins: a speaker that takes samples at the real rate, mock pins and an SPI port. The
 times are by the wall clock, so run it on a quiet machine. The match is kept in a temporary folder: point
 TMPDIR at the disk that is to be measured. A replay stops the clock, which review does not, so with replays
-the calls are not compared.
+the calls are not compared. With --fit, the computer is timed and the rates are chosen as for a camera.
 """
 
 from referee.cli import keep_to_one_thread
@@ -35,8 +35,10 @@ from gpiozero.pins.mock import MockFactory
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from referee.app.doctor.speed import timing_report
 from referee.app.library import Library
 from referee.app.live.board import Board
+from referee.app.live.fit.budget import AS_IT_COMES, PictureFit, timed
 from referee.app.live.session import Session
 from referee.app.live.signals import Signals, Warnings
 from referee.errors import InputError
@@ -156,7 +158,7 @@ class TimedSignals(Signals):
         """A call is decided as it is handed to the record."""
         write = Record.write
 
-        def timed(
+        def timed_write(
             record: Record, happening: Happening, heard_t: float, decisions: Sequence[Decision], is_over: bool
         ) -> None:
             began_s = now()
@@ -167,7 +169,7 @@ class TimedSignals(Signals):
                 self.ruled[-1].storing_s += now() - began_s
                 self.ruled[-1].calls += decisions
 
-        with patch.object(Record, "write", timed):
+        with patch.object(Record, "write", timed_write):
             yield
 
     def call(self, worded: Worded, state: State, teams: Mapping[Team, TeamName]) -> None:
@@ -235,18 +237,25 @@ def open_pages(port: int, key: str, replay_every_s: float | None, pipe: Connecti
     pipe.send([(first_s - from_s, count) for from_s, first_s, count in shown if first_s])
 
 
-def play(video: Path, table_path: Path, start: str, home: Home, replay_every_s: float | None) -> list[Worded]:
+def play(
+    video: Path, table_path: Path, start: str, home: Home, replay_every_s: float | None, fits: bool
+) -> list[Worded]:
     file = read_start(table_path, LARGEST_BYTES)
+    table, fit = parse_table(file, table_path), AS_IT_COMES
+    if fits:
+        budget = timed(table.camera.size_px)
+        fit = PictureFit(most_fps=budget.fps, budget=budget)
+        print(*timing_report([budget]), sep="\n")
     speaker, spi, feed = PacedSpeaker(), WatchedSpi(), WatchedFeed(partial(Playback, video))
     ours, theirs = multiprocessing.Pipe()
     with ExitStack() as held:
         voice = held.enter_context(closing(Voice(warn, output=speaker)))
         lights = held.enter_context(closing(Lights(warn, STRIP_LEDS, pin_factory=MockFactory(), spi=spi)))
         signals = TimedSignals(voice, lights)
-        session = Session(home, feed, signals)
+        session = Session(home, feed, signals, fit=fit)
         library = held.enter_context(closing(Library(home, warn, session)))
         held.callback(session.close)
-        session.wait_for(session.use_table(parse_table(file, table_path), file=file))
+        session.wait_for(session.use_table(table, file=file))
         session.wait_for(session.start_match(start=start))
         served = held.enter_context(serving(library, "127.0.0.1", 0))
         pages = multiprocessing.get_context("spawn").Process(
@@ -265,7 +274,7 @@ def play(video: Path, table_path: Path, start: str, home: Home, replay_every_s: 
         time.sleep(LINGER_S)
     report_delays(signals.ruled, speaker, spi)
     print(f"frames   {feed.taken} refereed, {feed.status.dropped} dropped", end="; ")
-    print(f"{session.filming.dropped} more left out of the video")
+    print(f"{session.board.video.dropped} more lost from the video or the replays")
     print(f"queue    {feed.longest_queue_s:.2f} s at the longest")
     print(f"CPU      {cores:.2f} cores, with decoding and encoding")
     for boards, fetched, offered in ours.recv():
@@ -333,12 +342,18 @@ def main() -> None:
     parser.add_argument("table", type=Path, help="the file that `referee calibrate` wrote")
     parser.add_argument("--start", default=USUAL_START, metavar="STATE:TEAM", help="as for `referee review`")
     parser.add_argument("--replay-every", type=float, metavar="SECONDS", help="have a page ask for replays")
+    parser.add_argument("--fit", action="store_true", help="choose the rates by timing this computer")
     given = parser.parse_args()
     try:
         # A feed would try a missing file again for ever.
         with Recording(given.video), tempfile.TemporaryDirectory(prefix="referee-live-") as scratch:
             live = play(
-                given.video, given.table, given.start, Home(Path(scratch, "home")), given.replay_every
+                given.video,
+                given.table,
+                given.start,
+                Home(Path(scratch, "home")),
+                given.replay_every,
+                given.fit,
             )
             if given.replay_every is None:
                 compare(live, review(given.video, given.table, given.start, Path(scratch, "review")))

@@ -24,7 +24,7 @@ def doctor(referee, monkeypatch, tmp_path):
     monkeypatch.setattr(gpio, "MODEL", tmp_path / "model")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(computer, "ROOM_BYTES", 0)
-    monkeypatch.setattr("referee.cli.doctor.timed", lambda size_px: budget(size_px, 13, 25))
+    monkeypatch.setattr("referee.cli.doctor.timed", lambda size_px: budget(size_px, 11, 25))
 
     def run(source):
         ran = referee("doctor", "--source", source, "--home", tmp_path / "home")
@@ -44,7 +44,7 @@ def test_a_good_picture_is_enough_and_nothing_is_left_behind(doctor, tmp_path):
     assert {found[topic] for topic in ("camera", "frame rate", "aim", "focus", "light", "disk")} == {"ok"}
     assert (found["sound"], found["LEDs"], found["buttons"]) == ("warning", "unchecked", "unchecked")
     assert re.search(
-        r"```\nreferee .*\n1920x1080 +1.0 +13.0 +1.0 +25.0 +54 +50 +25\n1280x720 .*```", said, re.DOTALL
+        r"```\nreferee .*\n1920x1080 +1.0 +11.0 +11.0 +1.0 +25.0 +55 +50 +25\n1280x720 .*```", said, re.DOTALL
     )
     assert said.endswith("A match can be refereed.\n")
     assert not (tmp_path / "home").exists()
@@ -52,7 +52,7 @@ def test_a_good_picture_is_enough_and_nothing_is_left_behind(doctor, tmp_path):
 
 @pytest.mark.parametrize(
     ("judging_ms", "asked_fps", "health"),
-    [(25, None, Health.OK), (25, 50, Health.WARNING), (50, None, Health.WARNING), (70, None, Health.FAULT)],
+    [(23, None, Health.OK), (23, 50, Health.WARNING), (50, None, Health.WARNING), (70, None, Health.FAULT)],
 )
 def test_speed_is_a_fault_only_if_even_the_slowest_rate_is_out_of_reach(judging_ms, asked_fps, health):
     assert speed(budget(FULL, judging_ms, 25), asked_fps).health is health

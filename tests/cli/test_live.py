@@ -45,7 +45,7 @@ def run(referee, home, monkeypatch):
     for name in FITTINGS:
         monkeypatch.setattr(live, name, create_autospec(getattr(live, name)))
     monkeypatch.setattr(live, "source_for", lambda spec, mains_hz, most_pixels=None: BriefCamera)
-    monkeypatch.setattr(live, "timed", lambda size_px: budget(size_px, 13, 25))
+    monkeypatch.setattr(live, "timed", lambda size_px: budget(size_px, 11, 25))
     return lambda *flags: referee("live", "--no-page", "--home", home.path, *flags)
 
 
@@ -138,7 +138,7 @@ def test_it_says_what_it_has_chosen_or_was_told(run, flags, words):
 def test_a_slow_computer_keeps_to_the_size_of_its_table_and_says_that_it_is_slow(run, table, monkeypatch):
     full = plain()[0]
     table.write_bytes(table_content(replace(full, camera=full.camera.resized((1440, 1080), 2.25))))
-    monkeypatch.setattr(live, "timed", lambda size_px: budget(size_px, 100 if size_px[1] > 720 else 10, 10))
+    monkeypatch.setattr(live, "timed", lambda size_px: budget(size_px, 100 if size_px[1] > 720 else 9, 10))
     assert "1280 by 720 pixels and 60 frames" in run().out
     run("--table", table)
     ran = run()

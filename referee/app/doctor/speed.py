@@ -11,18 +11,18 @@ import numpy as np
 
 from referee import __version__
 from referee.app.doctor import Diagnosis, Health
-from referee.app.live.fit.budget import MOST_LOAD, RATES_FPS, TimeBudget
+from referee.app.live.fit.budget import MOST_JUDGING, RATES_FPS, TimeBudget
 from referee.hardware import gpio
 from referee.hardware.camera.webcam import LEAST_FPS
 
-LIMIT_S = 120.0
-"""Both sizes take about 3 s on a laptop, and a Pi 4 is some twelve times slower."""
+LIMIT_S = 180.0
+"""Both sizes take about 4 s on a laptop, and a Pi 4 is some twelve times slower."""
 
 
 def speed(budget: TimeBudget, asked_fps: float | None) -> Diagnosis:
     words = f"It will referee {budget.in_words(asked_fps or budget.fps)}."
     room = f"It has time for only {budget.room_fps:.0f}"
-    if budget.room_fps < RATES_FPS[-1] * MOST_LOAD:
+    if budget.room_fps < RATES_FPS[-1] * MOST_JUDGING:
         return Diagnosis("speed", Health.FAULT, f"{room} frames a second. Film the match, and review it.")
     if budget.fps < LEAST_FPS:
         return Diagnosis("speed", Health.WARNING, f"{words} {room}, so it may miss brisk play.")
@@ -37,11 +37,13 @@ def timing_report(budgets: Iterable[TimeBudget]) -> Iterator[str]:
     yield f"referee {__version__} on {_model()}, {os.cpu_count()} cores, {platform.platform()}"
     libraries = f"numpy {np.__version__}, OpenCV {cv2.__version__}, PyAV {av.__version__}"
     yield f"Python {platform.python_version()}, {libraries}"
-    yield f"{'':10}{'CPU milliseconds a frame':^36}{'Frames a second':^27}".rstrip()
-    yield _row("Picture", "capture", "judging", "replay", "video", "room for", "judged", "filmed")
+    yield f"{'':10}{'CPU milliseconds a frame':^45}{'Frames a second':^27}".rstrip()
+    yield _row(
+        "Picture", "capture", "judge@30", "judge@15", "replay", "video", "room for", "judged", "filmed"
+    )
     for budget in budgets:
         costs, fps = budget.costs, budget.fps
-        spent_s = costs.capture_s, costs.judging_s, costs.replay_s, costs.video_s
+        spent_s = costs.capture_s, costs.judging_s, costs.halved_s, costs.replay_s, costs.video_s
         rates = round(budget.room_fps), fps, min(budget.video_fps(fps), fps)
         yield _row("{}x{}".format(*budget.size_px), *(f"{1000 * each:.1f}" for each in spent_s), *rates)
     yield "```"

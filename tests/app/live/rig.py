@@ -30,8 +30,12 @@ def plain(game=Game.FOOTBALL):
     return table, None, table_content(table)
 
 
-def budget(size_px, judging_ms, video_ms, cores=4):
-    return TimeBudget(size_px, Costs(0.001, judging_ms / 1000, 0.001, video_ms / 1000), cores)
+def budget(size_px, judging_ms, video_ms, cores=4, halved_ms=None):
+    return TimeBudget(
+        size_px,
+        Costs(0.001, judging_ms / 1000, (halved_ms or judging_ms) / 1000, 0.001, video_ms / 1000),
+        cores,
+    )
 
 
 def blank(t, level=100):

@@ -21,8 +21,8 @@ from tests.video.live import flat
     ("judging_ms", "video_ms", "cores", "rates"),
     [
         (5, 5, 4, (60, 60)),
-        (13, 25, 4, (50, 25)),
-        (20, 40, 4, (30, 15)),
+        (11, 25, 4, (50, 25)),
+        (19, 40, 4, (30, 15)),
         (13, 10, 1, (40, 5)),
         (120, 200, 4, (15, 5)),
     ],
@@ -33,14 +33,18 @@ def test_the_rates_leave_time_to_spare_on_each_thread_and_on_all(judging_ms, vid
     assert (found.fps, found.video_fps(found.fps)) == rates
 
 
+def test_work_that_a_lower_rate_does_not_save_is_allowed_for():
+    assert [budget(FULL, 23, 10, halved_ms=halved_ms).fps for halved_ms in (23, 34, 50)] == [25, 20, 15]
+
+
 @pytest.mark.parametrize(
     ("full_ms", "small_ms", "chosen"),
     [
         ((10, 20), None, FULL),
         ((20, 20), (10, 10), SMALL),
-        ((18, 20), (17, 10), FULL),
-        ((13, 40), (13, 20), SMALL),
-        ((40, 40), (40, 20), FULL),
+        ((15.5, 20), (14.5, 10), FULL),
+        ((11, 40), (11, 20), SMALL),
+        ((39, 40), (39, 20), FULL),
     ],
     ids=["enough", "quicker to judge", "a chance difference", "a jerky video", "nothing to gain"],
 )
@@ -65,7 +69,7 @@ def test_the_trial_times_the_real_pipeline_following_the_pieces(monkeypatch):
     monkeypatch.setattr(trial, "TIMED", 10)
     costs = time_trial(math.prod(SMALL))
     assert all(each.blind is None and len(each.pieces) > 11 for each in sightings[trial.WARMING_UP :])
-    assert min(costs.capture_s, costs.judging_s, costs.video_s) > 0
+    assert min(costs.capture_s, costs.judging_s, costs.halved_s, costs.video_s) > 0
 
 
 class Governed:
@@ -107,7 +111,7 @@ def test_a_lasting_loss_steps_down_from_the_cameras_own_rate_and_each_match_trie
 
 
 def test_a_video_that_loses_frames_is_slowed_by_itself():
-    rig = Governed(PictureFit(most_fps=50, budget=budget(FULL, 13, 25)))
+    rig = Governed(PictureFit(most_fps=50, budget=budget(FULL, 11, 25)))
     assert rig.play(1) == (50, 25)
     assert rig.play(3, unfilmed=5) == (50, 20)
     assert rig.warnings == ["The video was losing frames, so it now keeps 20 a second."]

@@ -6,7 +6,9 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from referee.app.live.fit.trial import Costs, time_trial
+import numpy as np
+
+from referee.app.live.fit.trial import CLIP_FPS, Costs, time_trial
 from referee.hardware.camera.pi import MOST_PIXELS, WANTED_FPS
 from referee.hardware.camera.webcam import LEAST_FPS, SIZES_PX
 from referee.table.table import Table
@@ -18,6 +20,8 @@ VIDEO_RATES_FPS = (*RATES_FPS, 10, 5)
 """A jerky video is better than none, and the calls do not depend on it."""
 MOST_LOAD = 0.7
 """The share of a core, and of all the cores, that is spent. The rest is for pages, sound and a hot chip."""
+MOST_JUDGING = 0.6
+"""Of a core. The busiest seconds of play cost half as much again as the trial's."""
 WORTHWHILE = 1.2
 """A smaller picture must raise a rate by this much. Two timings of the same work can differ by less."""
 
@@ -41,7 +45,7 @@ class TimeBudget:
     def room_fps(self) -> float:
         """The rate at which it could referee, with time to spare and the slowest video."""
         spare = MOST_LOAD * self.cores - self.costs.video_s * VIDEO_RATES_FPS[-1]
-        return max(min(MOST_LOAD / self.costs.judging_s, spare / self._unfilmed_s), 0.0)
+        return max(min(self._judging_room_fps, spare / self._unfilmed_s), 0.0)
 
     def video_fps(self, fps: float) -> int:
         """The video's rate while refereeing at `fps`. It is the higher of the two if no frame need go."""
@@ -53,6 +57,15 @@ class TimeBudget:
     def in_words(self, fps: float) -> str:
         video = f", of which the video keeps {self.video_fps(fps)}" * (self.video_fps(fps) < fps)
         return "at up to {} by {} pixels and {:g} frames a second{}".format(*self.size_px, fps, video)
+
+    @property
+    def _judging_room_fps(self) -> float:
+        """Between the two rates that were timed, it is interpolated. Beyond them, it is in proportion."""
+        full = self.costs.judging_s * CLIP_FPS
+        if full <= MOST_JUDGING:
+            return CLIP_FPS * MOST_JUDGING / full
+        half = min(self.costs.halved_s * CLIP_FPS / 2, full)
+        return float(np.interp(MOST_JUDGING, [0, half, full], [0, CLIP_FPS / 2, CLIP_FPS]))
 
     @property
     def _unfilmed_s(self) -> float:

@@ -27,6 +27,7 @@ from referee.video.recording import Recording
 from referee.video.thinning import shrunk, within
 
 CLIP = "football-club/passage.mp4"
+CLIP_FPS = 30
 TABLE = Path(__file__).with_name("trial.table")
 """As `referee demo` calibrates it, which would take several times as long as the trial."""
 FROM_T = 11.0
@@ -34,7 +35,7 @@ FROM_T = 11.0
 WARMING_UP = 15
 """Frames that are not timed, in which the pieces are first found."""
 TIMED = 50
-"""Frames. They hold the end of one flick and the whole of the next, under two hands."""
+"""Frames. They cost about as much as a whole passage of play does on average."""
 FILMED = 12
 """The first few. One frame costs the video's encoder much the same as another."""
 
@@ -46,6 +47,8 @@ class Costs:
     capture_s: float
     """Decoding stands in for this. A webcam's frames need it, and a Pi camera's are copied three times."""
     judging_s: float
+    halved_s: float
+    """Judging, at half the clip's rate. Some work goes by the clock or the flick, and not by the frame."""
     replay_s: float
     video_s: float
 
@@ -78,7 +81,8 @@ def time_trial(pixels: int) -> Costs:
     heading = Heading(file, chosen_rules(RuleFlags(), table.game).choices, ANY_START, team_names({}, table))
     paced, film = _Paced(), FilmEncoder(table.pitch)
     pipeline = Pipeline(table, Transcript.begin(heading).umpire, [paced])
-    capture, judging, replay, filming = (_Stopwatch() for _ in range(4))
+    at_half_rate = Pipeline(table, Transcript.begin(heading).umpire)
+    capture, judging, halved, replay, filming = (_Stopwatch() for _ in range(5))
     with Recording(sample_footage() / CLIP) as recording:
         frames = recording.since(FROM_T)
         with MatchVideo(io.BytesIO(), first := shrunk(next(frames), pixels)) as video:
@@ -89,6 +93,9 @@ def time_trial(pixels: int) -> Costs:
                 frame = shrunk(frame, pixels)
                 with judging.running(n >= 0):
                     pipeline.see(frame)
+                if n % 2:
+                    with halved.running(n >= 0):
+                        at_half_rate.see(frame)
                 with replay.running(n >= 0):
                     while paced:
                         film.encode(paced.pop(0))
@@ -98,6 +105,7 @@ def time_trial(pixels: int) -> Costs:
     return Costs(
         capture.spent_s / TIMED * pixels / clip_pixels,
         judging.spent_s / TIMED,
+        halved.spent_s / (TIMED // 2),
         replay.spent_s / TIMED,
         filming.spent_s / FILMED * max(pixels / clip_pixels, 1),
     )
