@@ -342,7 +342,6 @@ class Session:
             self._put_away(self._match)
         self._store.change(fixture=fixture, match=match.folder.name)
         self._cue()
-        self._governor.try_again()
         self._match, self._match_from_t = match, self.feed.now() + STALE_S if self._stills else 0.0
         self.signals.ready()
 

@@ -29,7 +29,7 @@ _LENGTH = struct.Struct("=I")
 OPENING_S = 30.0
 """Time for a Pi that is still booting to start Python, list the sensor's modes and measure the light."""
 RELOCKING_S = 10.0
-"""Twice the longest that measuring the light takes."""
+"""Measuring the light takes at most 5 s, or 7 at the slowest rate."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,20 +101,25 @@ def test_hiccups_change_nothing():
     assert rig.warnings == []
 
 
-def test_a_lasting_loss_steps_down_from_the_cameras_own_rate_and_each_match_tries_a_step_up():
+def test_a_lasting_loss_steps_down_from_the_cameras_own_rate_and_quiet_steps_up_again():
     rig = Governed(PictureFit(most_fps=30), camera_fps=29.97)
     assert [rig.play(seconds, overrun=5)[0] for seconds in (3, 4, 1, 60)] == [25, 25, 20, 15]
-    assert "referees 25 frames a second" in rig.warnings[0]
+    assert "fewer frames a second" in rig.warnings[0]
     assert "even at its slowest" in rig.warnings[-1]
-    rates = [rig.governor.try_again() or rig.feed.most_fps for _ in range(4)]
-    assert rates == [20, 25, 30, 30]
+    assert [rig.play(seconds)[0] for seconds in (50, 10, 60, 60, 600)] == [15, 20, 25, 30, 30]
+
+
+def test_each_step_up_that_fails_doubles_the_wait_for_the_next():
+    rig = Governed(PictureFit(most_fps=50))
+    for quiet_s in (60, 120, 240):
+        assert [rig.play(3, overrun=5)[0], rig.play(quiet_s - 1)[0], rig.play(1)[0]] == [40, 40, 50]
 
 
 def test_a_video_that_loses_frames_is_slowed_by_itself():
     rig = Governed(PictureFit(most_fps=50, budget=budget(FULL, 11, 25)))
     assert rig.play(1) == (50, 25)
     assert rig.play(3, unfilmed=5) == (50, 20)
-    assert rig.warnings == ["The video was losing frames, so it now keeps 20 a second."]
+    assert rig.warnings == ["The video lost frames, so it keeps fewer a second until it can keep up."]
 
 
 def test_the_video_has_the_time_that_a_slow_camera_leaves():

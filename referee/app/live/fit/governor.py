@@ -1,4 +1,4 @@
-"""Steps the rates down while frames are being lost. The size stays, since a match cannot change it."""
+"""Steps the rates down while frames are being lost, and up again. A match cannot change its size."""
 
 import math
 from collections import deque
@@ -18,33 +18,68 @@ DRAINING_S = 2.0
 NEARLY = 0.9
 """A camera's rate is seldom just what it is called, so a step to more than this share of it is no step."""
 
+QUIET_S = 60.0
+"""With no frames lost for this long, whatever had slowed the computer may have ended."""
 
-class Losses:
-    """Tells a lasting loss of frames from a hiccup."""
+_CURE = "Close other programs, and keep it cool."
 
-    def __init__(self) -> None:
+
+class Stepper:
+    """A limit that steps down at a lasting loss of frames, and up after a quiet spell.
+
+    Each step up that fails doubles the spell, so a computer that is simply too slow seldom tries again.
+    """
+
+    def __init__(
+        self, rates_fps: Sequence[int], warn: Callable[[str], None], warnings: tuple[str, str]
+    ) -> None:
+        """The `warnings` are for a step down, and for when there is none left."""
+        self.most_fps = math.inf
+        self._rates_fps, self._warn, self._warnings = rates_fps, warn, warnings
+        self._steps_fps: list[float] = []
+        """The limits that it has come down from."""
         self._bad_t: deque[float] = deque(maxlen=BAD_LOOKS)
-        self._lost, self._from_t = 0, -math.inf
+        self._lost, self._from_t, self._quiet_from_t = 0, -math.inf, -math.inf
+        self._quiet_s, self._has_risen = QUIET_S, False
 
-    def are_lasting(self, lost: int, t: float) -> bool:
-        """Takes the count so far, at each look. Once it has said yes, it starts again."""
+    def look(self, t: float, lost: int, fps: float) -> None:
+        """Takes the count of lost frames so far, and the rate at which they are really coming."""
         is_bad, self._lost = lost - self._lost >= FEWEST_LOST and t > self._from_t, lost
         if is_bad:
             self._bad_t.append(t)
-        if len(self._bad_t) < BAD_LOOKS or t - self._bad_t[0] > WITHIN_S:
-            return False
+            self._quiet_from_t = t
+            if len(self._bad_t) == BAD_LOOKS and t - self._bad_t[0] <= WITHIN_S:
+                self._step_down(t, fps)
+        elif self._steps_fps and t - self._quiet_from_t >= self._quiet_s:
+            self.most_fps, self._quiet_from_t, self._has_risen = self._steps_fps.pop(), t, True
+
+    def _step_down(self, t: float, fps: float) -> None:
         self._bad_t.clear()
-        self._from_t = t + DRAINING_S
-        return True
+        self._quiet_s *= 2 if self._has_risen else 1
+        self._from_t, self._has_risen = t + DRAINING_S, False
+        if lower := next((rate for rate in self._rates_fps if rate < NEARLY * fps), None):
+            self._steps_fps.append(self.most_fps)
+            self.most_fps = lower
+        self._warn(self._warnings[lower is None])
 
 
 class Governor:
     """Sets the rates of the feed and the video. It is for the refereeing thread."""
 
     def __init__(self, fit: PictureFit, feed: Feed, filming: Filming, warn: Callable[[str], None]) -> None:
-        self._fit, self._feed, self._filming, self._warn = fit, feed, filming, warn
-        self._unjudged, self._unfilmed = Losses(), Losses()
-        self._most_video_fps, self._looked_t = math.inf, -math.inf
+        self._fit, self._feed, self._filming, self._looked_t = fit, feed, filming, -math.inf
+        behind = (
+            f"This computer fell behind, so it referees fewer frames a second until it can keep up. {_CURE}",
+            f"This computer lost frames even at its slowest rate, so calls may be wrong. {_CURE}",
+        )
+        unfilmed = (
+            "The video lost frames, so it keeps fewer a second until it can keep up.",
+            "The video lost frames even at its slowest rate. The disk may be too slow.",
+        )
+        self._judged, self._filmed = (
+            Stepper(RATES_FPS, warn, behind),
+            Stepper(VIDEO_RATES_FPS, warn, unfilmed),
+        )
         feed.most_fps = fit.most_fps
 
     def watch(self, t: float, unfilmed: int) -> None:
@@ -53,37 +88,8 @@ class Governor:
             return
         self._looked_t, camera = t, self._feed.status
         fps = camera.fps or min(self._feed.most_fps, RATES_FPS[0])
-        if self._unjudged.are_lasting(camera.overrun, t):
-            self._referee_fewer(fps)
-        if self._unfilmed.are_lasting(unfilmed, t):
-            self._film_fewer(min(fps, self._filming.most_fps))
+        self._judged.look(t, camera.overrun, fps)
+        self._filmed.look(t, unfilmed, min(fps, self._filming.most_fps))
+        self._feed.most_fps = min(self._fit.most_fps, self._judged.most_fps)
         allowed_fps = self._fit.budget.video_fps(fps) if self._fit.budget else math.inf
-        self._filming.most_fps = min(allowed_fps, self._most_video_fps)
-
-    def try_again(self) -> None:
-        """Goes one step back up, for a new match. Whatever had slowed the computer may have ended."""
-        self._feed.most_fps = min(_above(RATES_FPS, self._feed.most_fps), self._fit.most_fps)
-        self._most_video_fps = _above(VIDEO_RATES_FPS, self._most_video_fps)
-
-    def _referee_fewer(self, fps: float) -> None:
-        cure = "Close other programs, and keep it cool."
-        if lower := _below(RATES_FPS, fps):
-            self._feed.most_fps = lower
-            self._warn(f"This computer fell behind, so it now referees {lower} frames a second. {cure}")
-        else:
-            self._warn(f"This computer is losing frames even at its slowest, so calls may be wrong. {cure}")
-
-    def _film_fewer(self, fps: float) -> None:
-        if lower := _below(VIDEO_RATES_FPS, fps):
-            self._most_video_fps = lower
-            self._warn(f"The video was losing frames, so it now keeps {lower} a second.")
-        else:
-            self._warn("The video is losing frames even at its slowest. The disk may be too slow.")
-
-
-def _below(rates_fps: Sequence[int], fps: float) -> int | None:
-    return next((rate for rate in rates_fps if rate < NEARLY * fps), None)
-
-
-def _above(rates_fps: Sequence[int], fps: float) -> float:
-    return min((rate for rate in rates_fps if rate > fps), default=math.inf)
+        self._filming.most_fps = min(allowed_fps, self._filmed.most_fps)

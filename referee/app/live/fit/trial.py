@@ -29,7 +29,7 @@ from referee.video.thinning import shrunk, within
 CLIP = "football-club/passage.mp4"
 CLIP_FPS = 30
 TABLE = Path(__file__).with_name("trial.table")
-"""As `referee demo` calibrates it, which would take several times as long as the trial."""
+"""The `football.table` that `referee demo` writes. Calibrating would take twice as long as the trial."""
 FROM_T = 11.0
 """Reading begins at the key frame before this, which is at 10 s."""
 WARMING_UP = 15
