@@ -99,6 +99,18 @@ def prompt_jobs():
         yield
 
 
+@pytest.fixture(scope="session")
+def speech_model():
+    """Its files. They are fetched here the first time, so that no test's patience runs out meanwhile."""
+    from referee.errors import InputError
+    from referee.hardware.microphone.model import model_files
+
+    try:
+        return model_files()
+    except InputError as error:
+        pytest.skip(str(error))
+
+
 @pytest.fixture
 def in_the_dark(monkeypatch):
     """For tests in which nothing is played, and which need not wait for vision to learn the table."""

@@ -19,8 +19,10 @@ from referee.hardware.microphone.words import Word
 TALKERS = ("flite:awb", "flite:rms", "piper:en_US-ljspeech-medium")
 """The voices that are quick enough to make chatter with."""
 VOICES = (*TALKERS, "piper:en_GB-cori-high", "kokoro:bf_emma", "kokoro:bm_george")
-"""None played a part in tuning. That was on flite:slt, flite:kal16, espeak:en-gb, piper:en_US-john-medium and
-kokoro:bm_daniel, with every other line of the chatter."""
+"""None played a part in tuning, and nor did `chatter.txt`. That was on `tuning-chatter.txt`, with flite:slt,
+flite:kal16, espeak:en-gb, piper:en_US-john-medium and eleven of Kokoro's voices: bm_daniel, bm_fable,
+bf_alice, bf_lily, af_heart, af_nova, af_sarah, am_adam, am_eric, am_onyx and am_puck."""
+DECLARATIONS = (Word.PASSING, Word.KICKING, Word.DROP_KICK, Word.HANDING_OFF, Word.TICK, Word.ONSIDE)
 TIMES_EACH = 3
 WITHIN_S = 0.7
 """From the end of the word."""
@@ -31,17 +33,24 @@ def mark(
     room: Annotated[str, typer.Option(help=" or ".join(ROOMS))] = "kitchen",
     voice: Annotated[list[str] | None, typer.Option(help="Such as flite:awb, in place of the usual.")] = None,
     minutes: Annotated[float, typer.Option(help="Of chatter.")] = 20.0,
+    tuning: Annotated[bool, typer.Option("--tuning", help="Use the chatter that may be tuned on.")] = False,
 ) -> None:
     """Prints how many words are heard in time, how many are heard in chatter, and what listening costs."""
     if room not in ROOMS:
         raise typer.BadParameter(f"The rooms are {' and '.join(ROOMS)}.")
-    for seed, each in enumerate(voice or VOICES):
-        _mark_words(each, folder, ROOMS[room], seed)
+    voices, missed = voice or VOICES, Counter[Word]()
+    for seed, each in enumerate(voices):
+        missed += _mark_words(each, folder, ROOMS[room], seed)
+    for name, words in (("Declarations", DECLARATIONS), ("All words", tuple(Word))):
+        said = len(words) * len(voices) * TIMES_EACH
+        print(f"{name}: {said - sum(missed[word] for word in words)} of {said}.")
     if minutes:
-        _mark_chatter(tuple(voice or TALKERS), folder, ROOMS[room], minutes)
+        script = Path(__file__).with_name("tuning-chatter.txt" if tuning else "chatter.txt")
+        _mark_chatter(tuple(voice or TALKERS), script, folder, ROOMS[room], minutes)
 
 
-def _mark_words(voice: str, folder: Path, room: Room, seed: int) -> None:
+def _mark_words(voice: str, folder: Path, room: Room, seed: int) -> Counter[Word]:
+    """Gives the words that were missed."""
     said = [*Word] * TIMES_EACH
     takes = (take(voice, word.capitalize() + ("?" if word is Word.REF else "."), folder) for word in said)
     sound, spans = room.play(takes, seed)
@@ -55,10 +64,11 @@ def _mark_words(voice: str, folder: Path, room: Room, seed: int) -> None:
             delays_s.append(delay_s)
     print(f"{voice}: {len(delays_s)} of {len(said)}, the slowest in {max(delays_s, default=0):.2f} s.")
     print(f"  Missed: {', '.join(missed.elements()) or 'none'}. Wrong: {', '.join(wrong) or 'none'}.")
+    return missed
 
 
-def _mark_chatter(voices: tuple[str, ...], folder: Path, room: Room, minutes: float) -> None:
-    lines = Path(__file__).with_name("chatter.txt").read_text("utf-8").splitlines()
+def _mark_chatter(voices: tuple[str, ...], script: Path, folder: Path, room: Room, minutes: float) -> None:
+    lines = script.read_text("utf-8").splitlines()
     said, takes, length_s = [], [], 0.0
     for line, voice in itertools.cycle(itertools.product(lines, voices)):
         if length_s >= 60 * minutes:

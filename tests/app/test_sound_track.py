@@ -1,4 +1,5 @@
 import av
+import pytest
 
 from referee.app.sound_track import ListeningUmpire, spoken_in
 from referee.events import Tick
@@ -27,6 +28,7 @@ def dubbed(path, sound, late_s=0.0):
     return path
 
 
+@pytest.mark.usefixtures("speech_model")
 def test_a_word_on_the_sound_track_is_taken_as_if_it_had_been_pressed(referee, review_of, tmp_path):
     video = dubbed(tmp_path / "match.mp4", in_a_room(0.3, word("passing"), 1.0))
     flags = [flag for flag in review_flags(CLIP) if not flag.startswith("--inputs")]
@@ -37,6 +39,7 @@ def test_a_word_on_the_sound_track_is_taken_as_if_it_had_been_pressed(referee, r
     assert (tmp_path / "out" / CALLS).read_text() == (review_of(CLIP)[0] / CALLS).read_text()
 
 
+@pytest.mark.usefixtures("speech_model")
 def test_words_are_timed_by_the_pictures_and_a_silent_part_is_a_warning(tmp_path):
     silent, warnings = FOOTAGE / f"{CLIP}.mp4", []
     late = dubbed(tmp_path / "late.mp4", in_a_room(0.5, word("replay"), 1.0), late_s=1.0)

@@ -9,6 +9,7 @@ from contextlib import closing
 from referee.app.doctor import Diagnosis, Health
 from referee.app.live.advice import Stills, Topic, advise
 from referee.app.live.match import at_size
+from referee.errors import InputError
 from referee.hardware.camera.supervised import OPENING_S
 from referee.hardware.camera.webcam import LEAST_FPS
 from referee.hardware.controls import Buttons, Press
@@ -16,6 +17,7 @@ from referee.hardware.controls.buttons import BUTTON_PINS
 from referee.hardware.gpio import has_pins
 from referee.hardware.lights import TEST_S, Lights
 from referee.hardware.microphone.microphone import Microphone
+from referee.hardware.microphone.model import model_files
 from referee.hardware.microphone.words import Word
 from referee.hardware.voice import Voice
 from referee.output.speech.phrases import Notice
@@ -42,7 +44,9 @@ PINS_S = 10.0
 SOUND_LIMIT_S, LIGHTS_LIMIT_S, BUTTONS_LIMIT_S = (s + PINS_S for s in (SPEAKING_S, TEST_S, PRESSING_S))
 LISTENING_S = 30.0
 """Time for a Pi to load the recogniser, and for a few tries."""
-MICROPHONE_LIMIT_S = LISTENING_S + 5
+FETCHING_S = 600.0
+"""Time to fetch the speech model over a slow line."""
+MICROPHONE_LIMIT_S = FETCHING_S + LISTENING_S
 _NO_PINS = "This computer has no Raspberry Pi pins."
 
 
@@ -114,6 +118,11 @@ def check_sound(speaker: str | None, manner: Manner) -> Iterator[Diagnosis]:
 
 
 def check_microphone(name: str, ask: Callable[[str], None]) -> Iterator[Diagnosis]:
+    try:
+        model_files()
+    except InputError as error:
+        yield Diagnosis("microphone", Health.WARNING, str(error))
+        return
     news: queue.Queue[str] = queue.Queue()
     ask(f"Say “{Word.REPLAY}” from where you play, every few seconds, until it is heard.")
     with closing(Microphone(name, lambda spoken: news.put(spoken.word), news.put)) as microphone:

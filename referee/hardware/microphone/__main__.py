@@ -1,7 +1,6 @@
 """The process that holds the microphone. It prints a line of JSON for each thing that `Microphone` is told.
 
-It is apart because the recogniser keeps the interpreter, which would cost frames, and because the speaker
-restarts PortAudio whenever it looks for its device.
+It is apart because the speaker restarts PortAudio whenever it looks for its device.
 """
 
 import json
