@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from referee.app import matches
 from referee.app.overwriting import check_table_may_go
 from referee.app.review import Request, review
+from referee.calibration.accuracy import cautions
 from referee.calibration.footage import learn_table
 from referee.calibration.measures import Measures
 from referee.errors import InputError
@@ -143,10 +144,10 @@ def calibrate_table(
     setup: AnyPath,
     out: AnyPath,
     *,
-    game: str,
     length_mm: float,
-    width_mm: float,
-    camera_height_mm: float,
+    game: str | None = None,
+    width_mm: float | None = None,
+    camera_height_mm: float | None = None,
     base_mm: float | None = None,
     ball_mm: float | tuple[float, float] | None = None,
     posts_mm: tuple[float, float] | None = None,
@@ -159,11 +160,13 @@ def calibrate_table(
     if not force:
         check_table_may_go(out)
     ball = Outline.circle(ball_mm) if isinstance(ball_mm, int | float) else ball_mm and Outline(*ball_mm)
-    measures = Measures(
-        _word(Game, game, "game"), length_mm, width_mm, camera_height_mm, base_mm, ball, posts_mm
-    )
+    marked_for = None if game is None else _word(Game, game, "game")
+    measures = Measures(marked_for, length_mm, width_mm, camera_height_mm, base_mm, ball, posts_mm)
     with Footage([setup]) as footage:
-        save_table(learn_table(footage, measures).table, out)
+        table = learn_table(footage, measures).table
+    save_table(table, out)
+    for words in cautions(table):
+        _warn(words)
 
 
 def review_video(

@@ -13,10 +13,11 @@ from referee.app import matches
 from referee.app.live.inbox import StoppedError, answer
 from referee.app.live.session import Session
 from referee.app.review import Request, review
+from referee.calibration.overlay import refusal_jpeg
 from referee.disputes.saving import save_dispute
 from referee.disputes.schema import PlayersVerdict
 from referee.errors import InputError
-from referee.files import stamp_of
+from referee.files import stamp_of, write_whole
 from referee.match.corrections import correction
 from referee.match.history import History
 from referee.match.scoresheet import Heading
@@ -138,13 +139,14 @@ class Library:
         """Makes a match of an upload. Unless that ends well, it stays, to be tried with another request."""
         with writing_to(self.repository.path):
             os.utime(upload.folder)  # It is not abandoned.
+            upload.refused_picture.unlink(missing_ok=True)
 
         def admit() -> tuple[str, None]:
             name = self.repository.admit(upload.folder)
             Upload(self.repository.folder(name)).drop_notes()
             return name, None
 
-        work = partial(review, request)
+        work = partial(_review, request, upload.refused_picture)
         return self.jobs.start(
             Task("review", upload.id, work, admit, failed=lambda why: upload.note(failure=why))
         )
@@ -263,6 +265,16 @@ def _dispute(
     folder: Path, number: int, verdict: PlayersVerdict, out: Path, repository: MatchRepository
 ) -> None:
     save_dispute(folder, repository.history(folder), number, verdict, out)
+
+
+def _review(request: Request, refused_picture: Path, listener: Listener) -> None:
+    try:
+        review(request, listener)
+    except InputError as error:
+        if jpeg := refusal_jpeg(error):
+            with suppress(InputError):  # The refusal matters more than its picture.
+                write_whole(refused_picture, jpeg)
+        raise
 
 
 def _film(folder: Path, listener: Listener) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from referee.app.overwriting import check_review_may_go
 from referee.app.sound_track import ListeningUmpire, spoken_in
+from referee.calibration.accuracy import cautions
 from referee.calibration.footage import MatchStart, fitted, learn_table, match_start
 from referee.calibration.line_up_search import Corners, FoundLineUp
 from referee.calibration.measures import Measures
@@ -35,13 +36,13 @@ from referee.store.recordings import SourceRecording, digest_of, save_sources, s
 from referee.store.reel import read_reel
 from referee.store.settings import Calibrated
 from referee.store.transcript import Transcript
-from referee.table import Team
+from referee.table import Game, Team
 from referee.table.file import LARGEST_BYTES
 from referee.table.table import Table
 from referee.video.footage import Footage, check_clocks
 from referee.video.timing import ReadOptions
 
-NO_TABLE = "Give --table, or else all of --game, --length, --width and --camera-height."
+NO_TABLE = "Give --table, or else the pitch's --length."
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +120,14 @@ def review(request: Request, listener: Listener | None = None) -> History:
                 publish_draft(draft, out, history, listener.warn, progress)
         check_folder(request)  # The match that is there may have been corrected meanwhile.
     return history
+
+
+def check_rules(flags: RuleFlags, game: Game | None) -> None:
+    """Refuses rules that cannot be played by in that game, or in either if it is yet to be recognised."""
+    with suppress(InputError):
+        chosen_rules(flags, game or Game.RUGBY)
+        return
+    chosen_rules(flags, game or Game.FOOTBALL)
 
 
 def check_folder(request: Request) -> None:
@@ -235,10 +244,12 @@ class _ReviewRun:
                 return Calibrated.of(table)
             case Measures() as measures:
                 # Rules that cannot be played by are refused before the search, which may take minutes.
-                chosen_rules(request.flags, measures.game)
+                check_rules(request.flags, measures.game)
                 with self._footage() as footage, self._listener.stage("Calibrating"):
                     found = learn_table(footage, measures, request.corners)
                 self._commentator.calibrated(found)
+                for words in cautions(found.table):
+                    self._listener.warn(words)
                 self._line_up_t = found.frame.t
                 return Calibrated.of(found.table)
             case _:

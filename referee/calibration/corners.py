@@ -56,9 +56,7 @@ class FoundCorners:
 
 def find_corners(picture: Picture) -> FoundCorners:
     """Searches a picture for the pitch's outline. Raises `InputError` if there is none."""
-    size = np.array(picture.shape[1::-1])
-    scale = min(WORKING_PX / size.max(), 1.0)
-    small = np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+    small, scale = shrunk(picture)
     half = (np.array(small.shape[1::-1]) - 1) / 2
     least_px = _LEAST_SIDE * max(small.shape)
     likeliest, *others = cloth_tints(small)
@@ -79,6 +77,14 @@ def find_corners(picture: Picture) -> FoundCorners:
     if runs_off:
         raise failures.out_of_view()
     raise failures.hidden_line() if most_joined >= _LEAST_JOINED else failures.no_pitch()
+
+
+def shrunk(picture: Picture) -> tuple[Picture, float]:
+    """A copy at the size that is searched, and its scale."""
+    scale = min(WORKING_PX / max(picture.shape[:2]), 1.0)
+    return np.asarray(
+        cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8
+    ), scale
 
 
 @dataclass(frozen=True, slots=True, eq=False)

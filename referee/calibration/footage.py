@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from referee.calibration.framing import framed, shows_the_cloth
+from referee.calibration.known_lenses import tagged_lens
 from referee.calibration.line_up_search import Corners, FoundLineUp, find_line_up
 from referee.calibration.measures import Measures
 from referee.calibration.piece_count import line_up_t, piece_counts
@@ -30,6 +31,7 @@ def learn_table(footage: Footage, measures: Measures, corners: Corners | None = 
     """
     scale = footage.size_px[0] / footage.filmed_px[0]
     corners = corners and [(x * scale, y * scale) for x, y in corners]
+    measures = replace(measures, lens=tagged_lens(footage.paths[0]))
     found = find_line_up(footage.opening(), footage, measures, corners)
     if footage.size_px == footage.filmed_px:
         return found

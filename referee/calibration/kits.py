@@ -1,6 +1,5 @@
 """Learns both kits and the ball from the line-up, and what players would call their colours."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
@@ -9,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from referee.calibration import pieces
+from referee.calibration import failures, pieces
 from referee.calibration.empty_cloth import without_pieces
 from referee.calibration.sizes import measure_base, measure_football
 from referee.errors import InputError
@@ -20,7 +19,7 @@ from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
-from referee.vision.detection.detector import Detector
+from referee.vision.detection.detector import PLAIN, Detector
 from referee.vision.detection.identify import close_score
 from referee.vision.detection.illumination import LightMeter, View
 from referee.vision.detection.local_light import without_glare
@@ -54,6 +53,8 @@ _ODD_ONE_OUT = 0.55
 """A blob that fits its team's look less well than this is something else, such as a keeper's base."""
 _LEAST_LEAD = 0.15
 """How much better a base must fit its own team than the other."""
+_SURELY_A_FIGURE = 0.8
+"""The merit at which even a piece on the centre spot is a base. A ball in a team's colours has less."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,13 @@ class LineUp:
     cloth: Picture
     kits: Mapping[Team, Look]
     ball: Look
+    plan: Picture
+    """The view that they were learnt from."""
+
+    @property
+    def centres(self) -> list[list[Point]]:
+        """Of each team's bases, as they appear."""
+        return [_centres(kit) for kit in self.kits.values()]
 
 
 def learn_line_up(
@@ -71,25 +79,28 @@ def learn_line_up(
     """Finds the pieces in a set-up frame and learns their looks. Sizes that are None are measured."""
     picture = without_glare(plan.rgb(frame))
     blobs = pieces.find_round_blobs(pieces.cover(picture), pitch)
-    ball_at = _ball_among(blobs, plan)
-    figures = pieces.without_lettering([blob for blob in blobs if blob.apparent != ball_at], picture)
-    places = {team: _in_half(team, figures) for team in Team}
-    cloth = Background(without_pieces(picture, [ball_at, *(blob.apparent for blob in figures)], plan.camera))
+    on_spot = pieces.on_the_spot(blobs, plan.camera)
+    others = pieces.without_lettering([blob for blob in blobs if blob is not on_spot], picture)
+    blobs = [on_spot, *others] if on_spot else others
+    cloth = Background(without_pieces(picture, [blob.apparent for blob in blobs], plan.camera))
     learner = _LookLearner(picture, LightMeter(plan, cloth).view(frame))
 
     base = Outline.circle(base_mm or _USUAL_BASE_MM)
+    the_ball = _ball_among(blobs, on_spot, learner, base)
+    ball_at = the_ball.apparent
+    places = {team: _in_half(team, [blob for blob in blobs if blob is not the_ball]) for team in Team}
     kits = {team: learner.kit(team, places[team], base) for team in Team}
     if base_mm is None:
-        base = measure_base(picture, map(_centres, kits.values()))
+        base = measure_base(picture, plan.camera, map(_centres, kits.values()))
         kits = {team: learner.kit(team, _centres(kits[team]), base) for team in Team}
     learner.tell_apart(kits)
 
     if ball is None and not isinstance(pitch, RugbyPitch):
-        (ball_at, outline), heading_rad = measure_football(picture, ball_at), 0.0
+        (ball_at, outline), heading_rad = measure_football(picture, plan.camera, ball_at), 0.0
     else:
         outline = ball or _USUAL_RUGBY_BALL
-        ball_at, heading_rad = pieces.pose_of(picture, ball_at, [outline])
-    return LineUp(cloth.picture, _named(kits, cloth), learner.ball(ball_at, outline, heading_rad))
+        ball_at, heading_rad = pieces.pose_of(picture, ball_at, [outline], plan.camera.slope(ball_at))
+    return LineUp(cloth.picture, _named(kits, cloth), learner.ball(ball_at, outline, heading_rad), picture)
 
 
 def name_of(rgb: ArrayLike) -> str:
@@ -139,11 +150,27 @@ def _in_half(team: Team, blobs: Sequence[pieces.RoundBlob]) -> list[Point]:
     return [blob.apparent for blob in own]
 
 
-def _ball_among(blobs: Sequence[pieces.RoundBlob], plan: Plan) -> Point:
-    off_mm = {blob.apparent: pieces.off_spot_mm(blob.apparent, plan.camera) for blob in blobs}
-    if min(off_mm.values(), default=math.inf) >= pieces.BALL_OFF_SPOT_MM:
-        raise InputError("There is no ball on the centre spot. Put it there for the set-up picture.")
-    return min(off_mm, key=off_mm.__getitem__)
+def _ball_among(
+    blobs: Sequence[pieces.RoundBlob],
+    on_spot: pieces.RoundBlob | None,
+    learner: "_LookLearner",
+    base: Outline,
+) -> pieces.RoundBlob:
+    """The piece on the centre spot, or else the fullest near it that is like neither team's bases."""
+    camera = learner.view.plan.camera
+    near = [blob for blob in blobs if pieces.off_spot_mm(blob.apparent, camera) < pieces.BALL_NEAR_SPOT_MM]
+    solid = [blob for blob in near if blob.solid]
+    if solid and solid != [on_spot]:
+        teams = [_in_half(team, [blob for blob in blobs if blob is not on_spot]) for team in Team]
+        near_places = [blob.apparent for blob in near]
+        further = [[at for at in places if at not in near_places] or places for places in teams]
+        merits = learner.merits_as_bases([blob.apparent for blob in solid], further, base)
+        for blob, merit in zip(solid, merits, strict=True):
+            if merit < (_SURELY_A_FIGURE if blob is on_spot else PLAIN):
+                return blob
+    if on_spot is None:
+        raise failures.no_ball()
+    return on_spot
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +192,16 @@ class _LookLearner:
     def ball(self, at: Point, outline: Outline, heading_rad: float) -> Look:
         """The ball's look, untraced: from one portrait, the print around it would pass for its edge."""
         return self._look([self._portrait(at, heading_rad)], outline)
+
+    def merits_as_bases(
+        self, places: Sequence[Point], teams: Sequence[Sequence[Point]], outline: Outline
+    ) -> list[float]:
+        """How well whatever is at each place passes for a base like those that either team has."""
+        kinds = [
+            self._appearance(self._look([self._portrait(at) for at in own], outline), team)
+            for team, own in zip(Team, teams, strict=True)
+        ]
+        return [max(self._detector(at, kind).fit_sharp(kind).merit for kind in kinds) for at in places]
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:
         """Refuses kits whose bases are too much alike, since a moving figure shows no shirt."""

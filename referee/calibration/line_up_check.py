@@ -48,12 +48,12 @@ _EMPTIED = 0.6
 
 @dataclass(frozen=True, slots=True)
 class LineUpCount:
-    """The figures in each half, what is on the centre spot, and whether a hand is over the pitch."""
+    """The figures in each half, what is on or near the centre spot, and whether a hand is over the pitch."""
 
     left: int
     right: int
     ball_colour: tuple[float, ...] | None
-    """Of whatever is on the centre spot, in units of the cloth's brightness."""
+    """Of whatever is nearest the centre spot, in units of the cloth's brightness."""
     hand: bool
 
     @property
@@ -84,10 +84,15 @@ class LineUpCheck:
     def __init__(self, pitch: FootballPitch | RugbyPitch, camera: Camera, frame: Frame) -> None:
         self._pitch, self._sheet = pitch, Sheet.around(pitch)
         self._plan = Plan(camera, self._sheet)
-        self._around_spot = self._sheet.square(Point(0, 0), _SPOT_HALF_MM)
+        self._ball_at = camera.against_cloth(Point(0, 0), pieces.BALL_RADII_MM[0])
+        """Where the ball of the latest line-up appears."""
         self._first_picture = self._plan.rgb(frame)
         self._spot_cloth: Background | None = None
         self._share_with_ball = 0.0
+
+    @property
+    def pitch(self) -> tuple[FootballPitch | RugbyPitch, Camera]:
+        return self._pitch, self._plan.camera
 
     @property
     def outline(self) -> NDArray[np.float64]:
@@ -110,7 +115,6 @@ class LineUpCheck:
         stride = _PLAIN_STEP_MM // _STEP_MM
         plain = cv2.medianBlur(picture[::stride, ::stride].copy(), _PLAIN_STEPS)
         size = self._sheet.columns, self._sheet.rows
-        self._spot_cloth = Background(cast(Picture, cv2.resize(plain, size)[self._around_spot].copy()))
         coarse = _cover(picture, Background(cast(Picture, cv2.resize(plain, picture.shape[1::-1]))))
         covered = cast(Floats, cv2.resize(coarse, size))
 
@@ -123,9 +127,12 @@ class LineUpCheck:
         covered[cv2.dilate(hands, _square(2 * _FINGER_MM)) > 0] = 0
 
         places = self._pieces(covered * on_pitch)
-        figures = [at for at in places if not self._on_spot(at) and abs(at.x) > _HALFWAY_MM]
+        ball = self._ball_among(places)
+        self._ball_at = ball or self._ball_at
+        self._spot_cloth = Background(cast(Picture, cv2.resize(plain, size)[self._around_spot].copy()))
+        figures = [at for at in places if at != ball and abs(at.x) > _HALFWAY_MM]
         on_left, colour = sum(at.x < 0 for at in figures), None
-        if ball := next(filter(self._on_spot, places), None):
+        if ball:
             self._share_with_ball = self._cover_of_spot(frame, self._spot_cloth)[1]
             patch = self._plan.part(*self._sheet.square(ball, round(pieces.BALL_RADII_MM[0]))).rgb(frame)
             colour = tuple(patch.mean((0, 1)) / (self._spot_cloth.rgb.mean() + 1))
@@ -138,7 +145,9 @@ class LineUpCheck:
         covered, share = self._cover_of_spot(frame, self._spot_cloth)
         if share < _EMPTIED * self._share_with_ball:
             return True
-        return share < _HIDDEN and not any(map(self._on_spot, self._pieces(covered)))
+        return share < _HIDDEN and all(
+            math.hypot(*at) >= pieces.BALL_OFF_SPOT_MM for at in self._pieces(covered)
+        )
 
     def _cover_of_spot(self, frame: Frame, cloth: Background) -> tuple[Floats, float]:
         """The cover round the spot, and its mean where the ball would be."""
@@ -152,9 +161,15 @@ class LineUpCheck:
         unpainted = cast(Floats, cv2.morphologyEx(covered, cv2.MORPH_OPEN, thick))
         return [blob.apparent for blob in pieces.find_round_blobs(unpainted, self._pitch) if blob.solid]
 
-    def _on_spot(self, at: Point) -> bool:
-        """Whether a piece there is on the spot, by the very test that learning the kits makes."""
-        return pieces.off_spot_mm(at, self._plan.camera) < pieces.BALL_OFF_SPOT_MM
+    def _ball_among(self, places: list[Point]) -> Point | None:
+        """The piece nearest the spot, if that is near enough. Only the kits can tell it from a figure."""
+        off_mm = {at: pieces.off_spot_mm(at, self._plan.camera) for at in places}
+        near = (at for at in places if off_mm[at] < pieces.BALL_NEAR_SPOT_MM)
+        return min(near, key=off_mm.__getitem__, default=None)
+
+    @property
+    def _around_spot(self) -> tuple[slice, slice]:
+        return self._sheet.square(self._ball_at, _SPOT_HALF_MM)
 
 
 def _cover(picture: Picture, cloth: Background) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from referee.calibration.failures import FailureRanking
+from referee.calibration.failures import FailureRanking, Findings, HeightNeededError, showing
 from referee.calibration.line_up_check import LineUpCheck, LineUpCount
 from referee.calibration.measures import Measures
 from referee.calibration.pitch import fit_pitch
@@ -96,6 +96,8 @@ class _Search:
         self.opened: FoundLineUp | None = None
         try:
             self.opened = FoundLineUp(calibrate(opening, measures, corners), opening[0])
+        except HeightNeededError:
+            raise  # No later picture would do better.
         except InputError as refusal:
             self._failures.at_opening(refusal)
         self._opening: Sequence[Frame] | None = opening
@@ -143,10 +145,10 @@ class _Search:
         count = self._check.count(frame)
         best = self._candidates[-1].count if self._candidates else self._opening_count
         self._examined = still.thumbnail
-        if best is not None and count.follows_kick_from(best):
-            return self._settle()
+        if best is not None and count.follows_kick_from(best) and (found := self._settle()):
+            return found
         if not count.lined_up:
-            self._failures.at_line_up_check(count, still.t)
+            self._failures.at_line_up_check(count, Findings(frame, self._check.pitch), still.t)
         elif self._opening_count is None or count.figures > self._opening_count.figures:
             self._consider(_Candidate(still, count))
         return None
@@ -166,7 +168,8 @@ class _Search:
             if still.t - t < _SAME_VIEW_S and still.thumbnail.changed(view).mean() < _ANOTHER_VIEW:
                 return None
         try:
-            fit = fit_pitch(frame.rgb(), self._measures, self._corners)
+            with showing(Findings(frame)):
+                fit = fit_pitch(frame.rgb(), self._measures, self._corners)
         except InputError as refusal:
             self._failures.at_pitch(refusal, still.t)
             self._examined, self._pitchless = still.thumbnail, (still.thumbnail, still.t)
@@ -176,7 +179,9 @@ class _Search:
         self._failed_fits += self._check is not None
         looking_back = LineUpCheck(fit.pitch, fit.camera, frame)
         if self.opened is None and looking_back.follow(self._first):
-            self._failures.opening_showed(looking_back.count(self._first))
+            self._failures.opening_showed(
+                looking_back.count(self._first), Findings(self._first, looking_back.pitch)
+            )
         return LineUpCheck(fit.pitch, fit.camera, frame)
 
     def _may_fail(self, t: float) -> bool:
@@ -187,6 +192,8 @@ class _Search:
             still = self._candidates.pop().still
             try:
                 table = calibrate(still.frames, self._measures, self._corners)
+            except HeightNeededError:
+                raise
             except InputError as refusal:
                 self._failures.at_learning(refusal, still.t)
                 self._failed_fits += 1

@@ -86,10 +86,11 @@ class MarkingSweep:
         rows = (along > min(span_mm) + STATION_MM / 2) & (along < max(span_mm) - STATION_MM / 2)
         return self._peak(across, strength[rows], usual_mm, limits_mm, least)
 
-    def circle(self, usual_mm: float, limits_mm: tuple[float, float]) -> float | None:
-        """The radius of the centre circle."""
+    def circle(self, stretch: float = 1.0) -> Floats | None:
+        """Points on the centre circle, if the camera makes it look so many times wider than it is long."""
+        usual_mm, limits_mm = _CIRCLE.share * self.half_mm.y, _CIRCLE.within(self.half_mm.y)
         angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
-        outwards = np.column_stack([np.cos(angles), np.sin(angles)])
+        outwards = np.column_stack([np.cos(angles), stretch * np.sin(angles)])
         stations = Stations(outwards * usual_mm, outwards, np.zeros(len(angles), np.intp))
         offsets = self.paint.offsets(max(abs(limit - usual_mm) for limit in limits_mm))
         profiles = read_profiles(self.grey, stations.pixels(self.camera, offsets, STATION_MM / 2, samples=5))
@@ -98,7 +99,8 @@ class MarkingSweep:
             return None
         near = np.abs(offsets + usual_mm - radius) <= 2 * _SLACK_MM
         middles = self.paint.middles(profiles, (self.paint.contrast(profiles) * near).argmax(1))
-        return usual_mm + float(np.nanmedian(middles)) if np.isfinite(middles).any() else radius
+        seen = np.isfinite(middles)
+        return stations[seen].shifted(middles[seen]) if seen.mean() > SOLID / 2 else None
 
     def spot(self, limits_mm: tuple[float, float]) -> Point | None:
         """A dot of paint on the long axis of the pitch, between two values of x."""
@@ -158,14 +160,14 @@ def lay_out(sweep: MarkingSweep, measures: Measures) -> FootballPitch | RugbyPit
         not any(line.sigma_mm for line in (area.front, *area.sides.values()))
         for area in football.penalty_areas.values()
     )
-    signs_of_football = boxes + (_circle(sweep) is not None)
+    signs_of_football = boxes + (sweep.circle() is not None)
     goal_lines = sum(not line.sigma_mm for line in rugby.goal_lines.values())
     seen = None
     if boxes == 2 or (signs_of_football and goal_lines < 2):
         seen = Game.FOOTBALL
     elif goal_lines:
         seen = Game.RUGBY
-    if seen is not measures.game:
+    if seen is None or measures.game not in (None, seen):
         raise failures.wrong_game(measures.game, seen)
     return football if seen is Game.FOOTBALL else rugby
 
@@ -224,8 +226,8 @@ def _shared_fields(sweep: MarkingSweep, measures: Measures, game: Game) -> _Shar
     bottom, top, left, right, halfway = boundary(sweep.half_mm, sweep.paint.width_mm)
     goal_width, bar_height = measures.posts_mm or _GOAL_MM[game]
     return _SharedFields(
-        length_mm=measures.length_mm,
-        width_mm=measures.width_mm,
+        length_mm=2 * sweep.half_mm.x,
+        width_mm=2 * sweep.half_mm.y,
         touchlines={Side.MINUS: bottom, Side.PLUS: top},
         end_lines={Side.MINUS: left, Side.PLUS: right},
         halfway=halfway,
@@ -248,7 +250,7 @@ def _football(sweep: MarkingSweep, measures: Measures) -> FootballPitch:
         penalty_areas=penalty_areas,
         goal_areas=goal_areas,
         penalty_spots={end: spot or Point(end * usual_x, 0.0) for end, spot in spots.items()},
-        circle_radius_mm=_circle(sweep) or _CIRCLE.share * sweep.half_mm.y,
+        circle_radius_mm=_circle_radius_mm(sweep),
     )
 
 
@@ -271,8 +273,9 @@ def _rugby(sweep: MarkingSweep, measures: Measures) -> RugbyPitch:
     )
 
 
-def _circle(sweep: MarkingSweep) -> float | None:
-    return sweep.circle(_CIRCLE.share * sweep.half_mm.y, _CIRCLE.within(sweep.half_mm.y))
+def _circle_radius_mm(sweep: MarkingSweep) -> float:
+    points = sweep.circle()
+    return _CIRCLE.share * sweep.half_mm.y if points is None else float(np.median(np.hypot(*points.T)))
 
 
 def _areas(sweep: MarkingSweep, front: _Usual, flank: _Usual) -> dict[Side, Area]:

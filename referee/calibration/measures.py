@@ -1,7 +1,8 @@
-"""What the player measures with a tape."""
+"""What is known of a table before its picture is looked at: the tape's measurements, and the lens."""
 
 from dataclasses import dataclass
 
+from referee.calibration.known_lenses import Lens
 from referee.errors import InputError
 from referee.table import Game, Outline
 
@@ -21,25 +22,30 @@ _MOST_LENGTHS_PER_WIDTH = 2.5
 class Measures:
     """The sizes that the player types, checked. Length and width run between the lines' outer edges."""
 
-    game: Game
+    game: Game | None
     length_mm: float
-    width_mm: float
-    camera_height_mm: float
+    """It alone is needed. Whatever else is None is taken from the picture."""
+    width_mm: float | None = None
+    camera_height_mm: float | None = None
     """From the lens straight down to the cloth."""
     base_mm: float | None = None
     ball: Outline | None = None
     posts_mm: tuple[float, float] | None = None
     """The clear width between the posts, and the height of the bar's underside."""
+    lens: Lens | None = None
+    """It is not typed, and counts only if the camera's height is not."""
 
     def __post_init__(self) -> None:
         _check("pitch length", self.length_mm, _LENGTH_MM)
-        _check("pitch width", self.width_mm, _WIDTH_MM)
-        _check("camera height", self.camera_height_mm, _CAMERA_HEIGHT_MM)
-        size = f"{self.length_mm:g} mm long and {self.width_mm:g} mm wide"
-        if self.length_mm <= self.width_mm:
-            raise InputError(f"A pitch cannot be {size}. Are the length and width swapped?")
-        if self.length_mm > _MOST_LENGTHS_PER_WIDTH * self.width_mm:
-            raise InputError(f"A pitch {size} is too narrow. Measure both again.")
+        if self.width_mm is not None:
+            _check("pitch width", self.width_mm, _WIDTH_MM)
+            size = f"{self.length_mm:g} mm long and {self.width_mm:g} mm wide"
+            if self.length_mm <= self.width_mm:
+                raise InputError(f"A pitch cannot be {size}. Are the length and width swapped?")
+            if self.length_mm > _MOST_LENGTHS_PER_WIDTH * self.width_mm:
+                raise InputError(f"A pitch {size} is too narrow. Measure both again.")
+        if self.camera_height_mm is not None:
+            _check("camera height", self.camera_height_mm, _CAMERA_HEIGHT_MM)
         if self.base_mm is not None:
             _check("base diameter", self.base_mm, _BASE_MM)
         if self.ball is not None:

@@ -1,41 +1,51 @@
 """The set-up picture with what calibration found drawn on it, for the player to check."""
 
+import io
 import math
+from contextlib import suppress
 
 import cv2
 import numpy as np
+from PIL import Image
 
-from referee.table import RIM_HEIGHT_MM, FootballPitch, Line, Outline, Point, Team
+from referee.calibration import pieces
+from referee.calibration.corners import find_corners, shrunk
+from referee.calibration.failures import CalibrationError, Findings
+from referee.calibration.ridges import cloth_tints, find_ridges
+from referee.errors import InputError
+from referee.table import RIM_HEIGHT_MM, FootballPitch, Line, Outline, Point, RugbyPitch, Team
 from referee.table.camera import Camera
 from referee.table.table import Look, Picture, Portrait, Table
 from referee.vision.camera.lines import Floats, course, markings
+from referee.vision.camera.plan import Plan, Sheet
+from referee.vision.detection.local_light import without_glare
 
 Colour = tuple[int, int, int]
 
 SEEN: Colour = (255, 60, 220)
 GUESSED: Colour = (255, 170, 0)
 _WHITE: Colour = (255, 255, 255)
+_YELLOW: Colour = (255, 255, 0)
 _BLACK: Colour = (0, 0, 0)
 _GUESSED_SIGMA_MM = 1.5
 """A line that was followed is known far better than this."""
 _CLEAR_MM = 2.5
 """The cloth left showing between a mark and the thing that it marks."""
 _SPOT_MM = 6.0
+_GREY: Colour = (128, 128, 128)
+_RIM = np.mgrid[-1:2, -1:2].reshape(2, -1).T
+"""A rectangle's corners, and the middles of its sides, which a lens bows."""
+_BLOB = Outline.circle(27.0)
 _FRACTION_BITS = 4
+_QUALITY = 92
+"""JPEG quality at which lines a pixel wide stay clean."""
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw_overlay(picture: Picture, table: Table) -> Picture:
     """A copy of `picture`, the same size. Each line runs between two rails, so that its paint still shows."""
     canvas, camera, pitch = picture.copy(), table.camera, table.pitch
-    lines = [line for group in markings(pitch) for line in group]
-    for line in lines:
-        _rails(canvas, camera, line)
-    if isinstance(pitch, FootballPitch):
-        clear = pitch.halfway.width_mm / 2 + _CLEAR_MM
-        rings = [(Point(0, 0), pitch.circle_radius_mm + side * clear) for side in (-1, 1)]
-        for at, radius in rings + [(spot, _SPOT_MM) for spot in pitch.penalty_spots.values()]:
-            _stroke(canvas, camera.project(_ring(at, Outline.circle(2 * radius), 0.0)), SEEN)
+    _markings(canvas, camera, pitch)
     for kit in table.kits.values():
         for portrait in kit.portraits:
             _piece(canvas, camera, kit, portrait, RIM_HEIGHT_MM, kit.colour_name)
@@ -47,10 +57,66 @@ def draw_overlay(picture: Picture, table: Table) -> Picture:
     caption = (
         f"Residual {table.residual_mm:.2f} mm. {pitch.length_mm:.0f} x {pitch.width_mm:.0f} mm; {teams}."
     )
-    if any(line.sigma_mm > _GUESSED_SIGMA_MM for line in lines):
+    if any(line.sigma_mm > _GUESSED_SIGMA_MM for group in markings(pitch) for line in group):
         caption += " Orange lines were not seen: they are guesses."
     _caption(canvas, caption)
     return canvas
+
+
+def draw_findings(findings: Findings) -> Picture:
+    """A refused picture, with as much as calibration made out in it."""
+    if findings.pitch is None:
+        return _with_thin_lines(findings.frame.rgb())
+    canvas, (pitch, camera) = findings.frame.rgb(), findings.pitch
+    plan = without_glare(Plan(camera, Sheet.around(pitch)).rgb(findings.frame))
+    blobs = pieces.without_lettering(pieces.find_round_blobs(pieces.cover(plan), pitch), plan)
+    # The room is no help once the pitch is found, and the picture may be shown to anybody.
+    table_px = cv2.convexHull(np.rint(camera.project(_RIM * plan.shape[1::-1] / 2)).astype(np.int32))
+    canvas[cv2.fillConvexPoly(np.zeros(canvas.shape[:2], np.uint8), table_px, (1,)) == 0] = _GREY
+    _markings(canvas, camera, pitch)
+    for blob in (blob for blob in blobs if blob.solid):
+        _stroke(canvas, camera.project(_ring(blob.apparent, _BLOB, 0.0)), _WHITE)
+    near_spot = Outline.circle(2 * pieces.BALL_NEAR_SPOT_MM)
+    _stroke(canvas, camera.project(_ring(Point(0, 0), near_spot, 0.0)), _YELLOW)
+    _caption(canvas, "Pink: the lines found. White: the pieces found. The ball must be in the yellow ring.")
+    return canvas
+
+
+def refusal_jpeg(error: InputError) -> bytes | None:
+    """The picture that goes with a refusal, if it was calibration's."""
+    findings = error.findings if isinstance(error, CalibrationError) else None
+    return as_jpeg(draw_findings(findings)) if findings else None
+
+
+def as_jpeg(picture: Picture) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(picture).save(file, "JPEG", quality=_QUALITY, subsampling="4:4:4")
+    return file.getvalue()
+
+
+def _with_thin_lines(picture: Picture) -> Picture:
+    """At the size at which it was searched."""
+    canvas, scale = shrunk(picture)
+    points = find_ridges(canvas, 1, cloth_tints(canvas)[0]).points + np.subtract(canvas.shape[1::-1], 1) / 2
+    for column, row in np.rint(points).astype(int).tolist():
+        cv2.circle(canvas, (column, row), 1, SEEN, -1)
+    caption = "Pink: the thin lines seen on the cloth."
+    with suppress(InputError):
+        corners = find_corners(picture).corners * scale
+        _stroke(canvas, np.vstack([corners, corners[:1]]), _YELLOW)
+        caption += " Yellow: what was taken for the pitch."
+    _caption(canvas, caption)
+    return canvas
+
+
+def _markings(canvas: Picture, camera: Camera, pitch: FootballPitch | RugbyPitch) -> None:
+    for line in (line for group in markings(pitch) for line in group):
+        _rails(canvas, camera, line)
+    if isinstance(pitch, FootballPitch):
+        clear = pitch.halfway.width_mm / 2 + _CLEAR_MM
+        rings = [(Point(0, 0), pitch.circle_radius_mm + side * clear) for side in (-1, 1)]
+        for at, radius in rings + [(spot, _SPOT_MM) for spot in pitch.penalty_spots.values()]:
+            _stroke(canvas, camera.project(_ring(at, Outline.circle(2 * radius), 0.0)), SEEN)
 
 
 def _rails(canvas: Picture, camera: Camera, line: Line) -> None:

@@ -16,7 +16,9 @@ from referee.vision.detection.background import Background
 from referee.vision.detection.edge import BEARINGS, Array, outline_radii
 
 BALL_OFF_SPOT_MM = 15
-"""How far from the centre spot the ball of a line-up may appear."""
+"""How far from the centre spot a ball that is on it may appear."""
+BALL_NEAR_SPOT_MM = 60
+"""How far from the spot the ball of a line-up may be. It is then still inside any centre circle."""
 BALL_RADII_MM = (8.0, 13.5)
 """From the smallest football to the largest."""
 
@@ -108,8 +110,13 @@ def off_spot_mm(apparent: Point, camera: Camera) -> float:
     return math.dist(apparent, camera.against_cloth(Point(0, 0), BALL_RADII_MM[0]))
 
 
-def pose_of(plan: Picture, near: Point, outlines: Sequence[Outline]) -> tuple[Point, float]:
-    """The place and heading at which one of those outlines runs along an edge on the most bearings.
+def on_the_spot(blobs: Sequence[RoundBlob], camera: Camera) -> RoundBlob | None:
+    nearest = min(blobs, key=lambda blob: off_spot_mm(blob.apparent, camera), default=None)
+    return nearest if nearest and off_spot_mm(nearest.apparent, camera) < BALL_OFF_SPOT_MM else None
+
+
+def pose_of(plan: Picture, near: Point, outlines: Sequence[Outline], slope: Point) -> tuple[Point, float]:
+    """The place and heading at which a ball, seen down that slope, runs along an edge on the most bearings.
 
     Print beside a piece pulls its blob aside, and colours learnt there would confirm the wrong place.
     """
@@ -121,7 +128,7 @@ def pose_of(plan: Picture, near: Point, outlines: Sequence[Outline]) -> tuple[Po
         return cv2.remap(plan, column + points.real, row - points.imag, cv2.INTER_LINEAR).astype(np.float32)
 
     def edginess(outline: Outline, heading_rad: float) -> Floats:
-        radii_mm = outline_radii(outline, heading_rad)
+        radii_mm = outline_radii(outline, heading_rad, slope)
         steps = np.linalg.norm(colours(radii_mm + _EDGE_HALF_MM) - colours(radii_mm - _EDGE_HALF_MM), axis=-1)
         return cast(Floats, np.sqrt(steps).sum(1))  # The root keeps one bright line from outvoting the rest.
 

@@ -7,17 +7,26 @@ from typing import cast
 import cv2
 import numpy as np
 
-from referee.calibration.kits import learn_line_up
+from referee.calibration import accuracy, failures
+from referee.calibration.failures import Findings
+from referee.calibration.kits import LineUp, learn_line_up
+from referee.calibration.lean import find_heads
 from referee.calibration.measures import Measures
 from referee.calibration.pitch import PitchFit, fit_pitch
+from referee.calibration.sizes import check_scale
 from referee.errors import InputError
 from referee.table import Outline
 from referee.table.table import Table
 from referee.video.frame import Frame, Plane
 from referee.vision.camera.chroma_offset import colour_shift_px
+from referee.vision.camera.lines import corners_mm
 from referee.vision.camera.plan import Plan, Sheet
 from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 from referee.vision.camera.warp import in_chroma
+
+_SLIGHT_MM = 0.3
+"""A camera that adds less doubt than this is surer than the pieces are, and the figures cannot better it."""
+_ANY_BALL = Outline.circle(20.0)
 
 _MOST_CORNERS, _FEWEST_CORNERS = 200, 12
 _CORNER_QUALITY, _CORNER_GAP_PX = 0.01, 20
@@ -32,8 +41,19 @@ def calibrate(
 ) -> Table:
     """The table in a few still frames of the line-up. `corners` are rough pixels, if the player gave any."""
     frame = stacked(frames)
-    fit = fit_pitch(frame.rgb(), measures, corners)
-    return _with_line_up(frame, fit, measures.base_mm, measures.ball)
+    with failures.showing(Findings(frame)):
+        fit = fit_pitch(frame.rgb(), measures, corners)
+    with failures.showing(Findings(frame, (fit.pitch, fit.camera))):
+        if measures.camera_height_mm is None or (measures.width_mm is None and fit.doubt_mm > _SLIGHT_MM):
+            fit = _by_the_lean(frame, fit, measures)
+        error_mm = accuracy.error_mm(fit.doubt_mm)
+        if measures.camera_height_mm is None and error_mm > accuracy.MOST_ERROR_MM:
+            # From a tripod, even a taped height leaves the width in doubt.
+            is_aside = accuracy.tilt_degrees(fit.camera) > accuracy.TRIPOD_DEGREES
+            raise failures.height_needed(error_mm, width_too=is_aside and measures.width_mm is None)
+        line_up = _line_up(frame, fit, measures.base_mm, measures.ball)
+        check_scale(line_up.plan, fit.camera, line_up.centres, line_up.ball.portraits[0].at, measures)
+    return _table(fit, line_up)
 
 
 def change_kits(
@@ -48,8 +68,9 @@ def change_kits(
             "If the table or the camera has changed, calibrate afresh."
         )
     base_mm = base_mm or next(iter(table.kits.values())).outline.long_mm
-    fit = PitchFit(pose_tracker.camera, table.pitch, table.residual_mm)
-    return _with_line_up(frame, fit, base_mm, ball or table.ball.outline)
+    fit = PitchFit(pose_tracker.camera, table.pitch, table.residual_mm, table.doubt_mm)
+    with failures.showing(Findings(frame, (fit.pitch, fit.camera))):
+        return _table(fit, _line_up(frame, fit, base_mm, ball or table.ball.outline))
 
 
 def stacked(frames: Sequence[Frame]) -> Frame:
@@ -70,11 +91,27 @@ def stacked(frames: Sequence[Frame]) -> Frame:
     return replace(first, y=y, u=u, v=v)
 
 
-def _with_line_up(frame: Frame, fit: PitchFit, base_mm: float | None, ball: Outline | None) -> Table:
+def _by_the_lean(frame: Frame, fit: PitchFit, measures: Measures) -> PitchFit:
+    """The pitch fitted again, to the figures' heads as well as the lines."""
+    pitch, camera = fit.pitch, fit.camera
+    # The ball's size is no matter yet, and may not show until the camera is right.
+    line_up = _line_up(frame, fit, measures.base_mm, measures.ball or _ANY_BALL)
+    if (heads := find_heads(line_up.plan, line_up.cloth, camera, line_up.kits.values())) is None:
+        return fit
+    corners = [(x, y) for x, y in camera.project(corners_mm(pitch.length_mm, pitch.width_mm))]
+    return fit_pitch(frame.rgb(), measures, corners, [heads])
+
+
+def _line_up(frame: Frame, fit: PitchFit, base_mm: float | None, ball: Outline | None) -> LineUp:
     pitch, camera = fit.pitch, fit.camera
     plan = Plan(camera, Sheet.around(pitch), colour_shift_px(frame, camera, pitch))
-    line_up = learn_line_up(frame, plan, pitch, base_mm, ball)
-    return Table(pitch, camera, fit.residual_mm, line_up.cloth, line_up.kits, line_up.ball)
+    return learn_line_up(frame, plan, pitch, base_mm, ball)
+
+
+def _table(fit: PitchFit, line_up: LineUp) -> Table:
+    return Table(
+        fit.pitch, fit.camera, fit.residual_mm, line_up.cloth, line_up.kits, line_up.ball, fit.doubt_mm
+    )
 
 
 def _aligned(frame: Frame, first: Frame, corners: cv2.typing.MatLike) -> Frame:

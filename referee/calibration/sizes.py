@@ -1,7 +1,7 @@
-"""Measures the bases and the ball, when their sizes were not typed.
+"""Measures the bases and the ball: to know their sizes, or to check the scale against those that were typed.
 
-A piece is told from the cloth by its hue, which shade does not change. By brightness alone a white disc
-outshines its dark rim, and a ball's spots and shadow have edges as strong as its own.
+Bases are many and alike, so a blurred disc and rim are fitted to their mean. The ball is told from the cloth
+by its hue, which shade does not change, since its spots and its shadow have edges as strong as its own.
 """
 
 import math
@@ -9,22 +9,30 @@ from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import least_squares
+from scipy.special import ndtr
 
+from referee.calibration import failures
+from referee.calibration.measures import Measures
 from referee.calibration.pieces import BALL_RADII_MM, pose_of
-from referee.errors import InputError
-from referee.table import Outline, Point
+from referee.table import Measured, Outline, Point
+from referee.table.camera import Camera
 from referee.table.table import Picture
+from referee.video.frame import Encoding
 from referee.vision.camera.plan import Floats, Sheet
-from referee.vision.detection.edge import Array
+from referee.vision.detection.appearance import lean_mm
+from referee.vision.detection.edge import BEARINGS, Array, outline_radii
 
 _BASE_MM = (16.5, 25.0)
 """What is believed of a base. Any less is likelier to be its inner disc, and any more a neighbour."""
 _BALL_MM = (2 * BALL_RADII_MM[0], 2 * BALL_RADII_MM[1])
 _FOOTBALLS = [Outline.circle(2 * radius) for radius in np.arange(*BALL_RADII_MM, 0.5).tolist()]
 _STEP_MM = 0.25
-_RADII_MM = np.arange(6.0, 15.0, _STEP_MM)
+_RADII_MM = np.arange(5.5, 15.0, _STEP_MM)
 """From clear of the figure to clear of the largest piece."""
-_RAYS = _RADII_MM[:, None] * np.exp(1j * np.linspace(0, math.tau, 48, endpoint=False))
+_FLANKS = np.outer([1j, -1j], np.exp(1j * np.linspace(-0.5, 0.5, 12))).ravel()
+"""Bearings from a figure's lean. It hides the far side of its base, and the near side shows its wall."""
 _SURROUNDINGS_MM = 49
 """Most of a square this wide, centred on a piece, is cloth."""
 _GAMMA = 2.2
@@ -32,39 +40,102 @@ _LEAST_HUE_RAD = math.radians(12)
 """A piece nearer than this to the cloth's hue has no edge by it. White is about 40 degrees from green."""
 _EDGE_SHARE = 0.7
 """Of a piece's difference in hue, what is left at its edge. It is over half, since video smears colour."""
-_FAINTEST_STEP = 1 / 6
-"""A change in light that is less than this share of the greatest is a shadow, or sharpening's halo."""
+_FIRST_RADII_MM = (8.5, 10.5, 12.5)
+_BASE_LIMITS = ([7.0, 0.55, 0.3, 0.5], [14.0, 0.88, 3.0, 4.0])
+"""Of a base's radius, its inner disc's share of that, and the blur of brightness and of colour."""
+_SHADOW_MM = 3.0
+"""How far from a base its own shadow fades."""
+_SAMPLES_PER_READING = 4
+"""Neighbouring radii come from the same pixels."""
+_SHARP = 0.02
+"""A base whose fitted size is less sure than this share has not been measured."""
+_DISC_SHARE = 0.85
+"""A reading that is less than this share of a base's size is of its inner disc."""
+_MOST_ERROR, _MOST_ERROR_ALONE = 0.055, 0.08
+"""By what share a piece may look larger or smaller than it was typed. The ruler may be 0.5 mm out.
+The second is for a ball with no bases to bear it out, since it is measured less well."""
 
 
-def measure_base(plan: Picture, teams: Iterable[Sequence[Point]]) -> Outline:
-    """The size of the bases at each team's centres. Raises `InputError` if it cannot be seen.
+def measure_base(plan: Picture, camera: Camera, teams: Iterable[Sequence[Point]]) -> Outline:
+    """The size of the bases at each team's centres. Raises `InputError` if it cannot be seen."""
+    cure = "Measure across a base at its widest, and give that with --base."
+    return _believed(_base_mm(plan, camera, teams), _BASE_MM, "bases", cure)
 
-    A rim may be like the cloth in hue or in brightness, and then only its disc shows. So the largest
-    reading is the true one.
+
+def check_scale(
+    plan: Picture, camera: Camera, teams: Iterable[Sequence[Point]], ball_at: Point, measures: Measures
+) -> None:
+    """Refuses a length by which the pieces are not the size that was typed.
+
+    If the bases and the ball disagree, the fault is in one of them and not in the scale.
     """
-    readings_mm = []
-    for centres in teams:
-        profile = _profile(plan, centres)
-        readings_mm += [_by_hue_mm(profile, _cloth(plan, centres)), _by_light_mm(profile)]
-    return _believed(max(readings_mm), _BASE_MM, "bases", "a base at its widest")
+    errors: dict[str, tuple[float, float, float]] = {}
+    if measures.base_mm and (seen_mm := _base_mm(plan, camera, teams)) > _DISC_SHARE * measures.base_mm:
+        errors["bases"] = seen_mm, measures.base_mm, _MOST_ERROR
+    if measures.ball and not measures.ball.oval and (seen_mm := _football(plan, camera, ball_at)[1]):
+        errors["ball"] = seen_mm, measures.ball.long_mm, _MOST_ERROR if errors else _MOST_ERROR_ALONE
+    for sign in (1, -1):
+        if errors and all(sign * (seen / typed - 1) > most for seen, typed, most in errors.values()):
+            what, (seen_mm, typed_mm, _) = next(iter(errors.items()))
+            raise failures.wrong_scale(measures, what, seen_mm, typed_mm)
 
 
-def measure_football(plan: Picture, near: Point) -> tuple[Point, Outline]:
+def measure_football(plan: Picture, camera: Camera, near: Point) -> tuple[Point, Outline]:
     """The centre and size of the round ball near a point. Raises `InputError` if its size cannot be seen."""
-    cloth = _cloth(plan, [near])
-    hues = _from_hue_rad(_linear(_square(plan, near)), cloth)
-    shift, _ = pose_of(np.dstack([hues * (255 / math.pi)] * 3).astype(np.uint8), Point(0, 0), _FOOTBALLS)
+    at, diameter_mm = _football(plan, camera, near)
+    return at, _believed(diameter_mm, _BALL_MM, "ball", "Measure across the ball, and give that with --ball.")
+
+
+def _football(plan: Picture, camera: Camera, near: Point) -> tuple[Point, float]:
+    square, slope = _square(plan, near), camera.slope(near)
+    cloth = _linear(np.median(square, (0, 1)))
+    hues = _from_hue_rad(_linear(square), cloth)
+    shift, _ = pose_of(
+        np.dstack([hues * (255 / math.pi)] * 3).astype(np.uint8), Point(0, 0), _FOOTBALLS, slope
+    )
     at = Point(near.x + shift.x, near.y + shift.y)
-    return at, _believed(_by_hue_mm(_profile(plan, [at]), cloth), _BALL_MM, "ball", "the ball")
+    stretched = outline_radii(Outline.circle(2.0), 0.0, slope) * np.exp(1j * BEARINGS)
+    return at, _by_hue_mm(_linear(np.median(_rings(plan, at, stretched), 1)), cloth)
 
 
-def _believed(diameter_mm: float, limits_mm: tuple[float, float], what: str, across: str) -> Outline:
+def _believed(diameter_mm: float, limits_mm: tuple[float, float], what: str, cure: str) -> Outline:
     if not limits_mm[0] <= diameter_mm <= limits_mm[1]:
-        raise InputError(
-            f"The size of the {what} cannot be seen in this picture. "
-            f"Measure across {across}, and give that size in millimetres too."
-        )
+        raise failures.unseen_size(what, cure)
     return Outline.circle(round(diameter_mm, 1))
+
+
+def _base_mm(plan: Picture, camera: Camera, teams: Iterable[Sequence[Point]]) -> float:
+    """The surer team's diameter, or 0. A rim may be like the cloth, and then only its disc is measured."""
+    readings = [_fitted_base(plan, camera, centres) for centres in teams]
+    sharp = [each for each in readings if each.sigma < _SHARP * each.value]
+    rims = [each for each in sharp if each.value > _DISC_SHARE * max(other.value for other in sharp)]
+    return min(rims, key=lambda each: each.sigma).value if rims else 0.0
+
+
+def _fitted_base(plan: Picture, camera: Camera, centres: Sequence[Point]) -> Measured:
+    ways = [np.exp(1j * np.angle(complex(*lean_mm(camera, at)))) for at in centres]
+    rings = np.sort(
+        np.hstack([_rings(plan, at, way * _FLANKS) for at, way in zip(centres, ways, strict=True)]), 1
+    )
+    quarter = rings.shape[1] // 4
+    profile = rings[:, quarter:-quarter].mean(1) @ np.linalg.inv(Encoding(full_range=True).to_rgb()[:, :3]).T
+
+    def misfit(values: Array) -> Array:
+        radius_mm, disc_share, light_blur_mm, colour_blur_mm = values
+        errors = []
+        for channel, blur_mm in enumerate((light_blur_mm, colour_blur_mm, colour_blur_mm)):
+            disc, base = (ndtr((share * radius_mm - _RADII_MM) / blur_mm) for share in (disc_share, 1))
+            shadow = (1 - base) * np.exp(np.minimum(radius_mm - _RADII_MM, 0) / _SHADOW_MM)
+            zones = np.column_stack([disc, base - disc, 1 - base] + [shadow] * (channel == 0))
+            levels = profile[:, channel]
+            errors.append(zones @ np.linalg.lstsq(zones, levels, rcond=None)[0] - levels)
+        return np.concatenate(errors)
+
+    fits = (least_squares(misfit, [first, 0.75, 0.9, 1.6], bounds=_BASE_LIMITS) for first in _FIRST_RADII_MM)
+    best = min(fits, key=lambda fit: fit.cost)
+    slopes = np.asarray(best.jac)
+    variance = np.linalg.pinv(slopes.T @ slopes)[0, 0] * _SAMPLES_PER_READING * np.mean(best.fun**2)
+    return Measured(2 * float(best.x[0]), 2 * math.sqrt(variance))
 
 
 def _by_hue_mm(profile: Array, cloth: Array) -> float:
@@ -79,27 +150,11 @@ def _by_hue_mm(profile: Array, cloth: Array) -> float:
     return 2 * float(np.interp(level, hues[crossing][::-1], _RADII_MM[crossing][::-1]))
 
 
-def _by_light_mm(profile: Array) -> float:
-    """The diameter at which the light last changes fast, over a millimetre."""
-    change = np.linalg.norm(profile[4:] - profile[:-4], axis=1)
-    middle = change[1:-1]
-    summits = (middle >= change[:-2]) & (middle >= change[2:]) & (middle > _FAINTEST_STEP * change.max())
-    diameters_mm = 2 * _RADII_MM[3:-3][summits]
-    return float(diameters_mm[diameters_mm <= _BASE_MM[1]].max(initial=0.0))
-
-
-def _profile(plan: Picture, centres: Sequence[Point]) -> Array:
-    """The usual colour at each of `_RADII_MM` from those centres, in linear light."""
-    rings = []
-    for column, row in map(Sheet(*plan.shape[:2]).pixel, centres):
-        xs, ys = (column + _RAYS.real).astype(np.float32), (row + _RAYS.imag).astype(np.float32)
-        rings.append(cv2.remap(plan, xs, ys, cv2.INTER_LINEAR))
-    return _linear(np.median(np.concatenate(rings, 1), 1))
-
-
-def _cloth(plan: Picture, centres: Sequence[Point]) -> Array:
-    """The colour of the cloth around those centres, in linear light."""
-    return _linear(np.median([_square(plan, at) for at in centres], (0, 1, 2)))
+def _rings(plan: Picture, at: Point, bearings: NDArray[np.complex128]) -> Array:
+    """The colours at each of `_RADII_MM` from a point, on those bearings."""
+    column, row = Sheet(*plan.shape[:2]).pixel(at)
+    rays = (complex(column, row) + np.outer(_RADII_MM, bearings.conj())).astype(np.complex64)
+    return np.asarray(cv2.remap(plan, rays.real, rays.imag, cv2.INTER_LINEAR), np.float64)
 
 
 def _square(plan: Picture, at: Point) -> Floats:

@@ -60,18 +60,18 @@ def demo(
 @app.command()
 def calibrate(
     setup: flags.Setup,
-    game: Annotated[Game, flags.GAME],
     length: Annotated[float, flags.LENGTH],
-    width: Annotated[float, flags.WIDTH],
-    camera_height: Annotated[float, flags.CAMERA_HEIGHT],
     out: Annotated[Path, option("TABLE", "The table file to write.")],
+    game: Annotated[Game | None, flags.GAME] = None,
+    width: Annotated[float | None, flags.WIDTH] = None,
+    camera_height: Annotated[float | None, flags.CAMERA_HEIGHT] = None,
     base: flags.Base = None,
     ball: flags.Ball = None,
     posts: flags.Posts = None,
     corners: flags.Corners = None,
     force: flags.Force = False,
 ) -> None:
-    """Learn a table from its set-up picture and a tape measure."""
+    """Learn a table from its set-up picture and the pitch's length."""
     from referee.cli.calibrate import run_calibrate
 
     measures = _measures(game, length, width, camera_height, base, ball, posts)
@@ -146,7 +146,7 @@ def review(
     posts: flags.Posts = None,
     corners: flags.Corners = None,
 ) -> None:
-    """Referee a recording. Give either --table, or the measurements to calibrate from its line-up."""
+    """Referee a recording. Give either --table, or --length to calibrate from its line-up."""
     from referee.app.review import Request
     from referee.cli.review import run_review
     from referee.rulebook.choosing import RuleFlags
@@ -353,7 +353,7 @@ def _measures_if_given(
     table: Path | None,
     resume: Path | None = None,
 ) -> Measures | None:
-    """None unless there are enough to calibrate with. A table file or a record leaves no room for any."""
+    """None without the length. A table file or a record leaves no room for any."""
     sizes = {"--game": game, "--length": length, "--width": width, "--camera-height": camera_height}
     pieces = {"--base": base, "--ball": ball, "--posts": posts, "--corners": corners}
     measured = [flag for flag, value in (sizes | pieces).items() if value is not None]
@@ -361,16 +361,16 @@ def _measures_if_given(
         raise InputError(f"Leave out {', '.join(measured)}: with --resume, the record holds the table.")
     if measured and table:
         raise InputError("Give either --table or the measurements, not both: the table file holds them.")
-    if game is None or length is None or width is None or camera_height is None:
+    if length is None:
         return None
     return _measures(game, length, width, camera_height, base, ball, posts)
 
 
 def _measures(
-    game: Game,
+    game: Game | None,
     length_mm: float,
-    width_mm: float,
-    camera_height_mm: float,
+    width_mm: float | None,
+    camera_height_mm: float | None,
     base_mm: float | None,
     ball: str | None,
     posts: str | None,

@@ -13,7 +13,7 @@ from referee.app.debug.words import events_told, explanations, summary
 from referee.calibration.footage import fitted, learn_table
 from referee.calibration.line_up_search import Corners
 from referee.calibration.measures import Measures
-from referee.cli.calibrate import describe
+from referee.cli.calibrate import describe, showing_refusal
 from referee.cli.terminal import progress, say, warn
 from referee.errors import InputError
 from referee.files import writing_whole
@@ -51,7 +51,7 @@ def run_debug(
 def _table(table: Path | Measures, corners: Corners | None, footage: Footage) -> Table:
     if isinstance(table, Path):
         return load_table(table)
-    with progress("Calibrating"):
+    with showing_refusal(), progress("Calibrating"):
         found = learn_table(footage, table, corners)
     describe(found)
     return found.table

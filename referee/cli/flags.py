@@ -77,10 +77,12 @@ def _length(flag: str, about: str) -> typer.models.OptionInfo:
     return _measure(about, "MM", partial(_parse_length, flag))
 
 
-GAME = _measure("The game that the pitch is marked for.", "football|rugby")
+GAME = _measure("The game that the pitch is marked for; by default, recognised.", "football|rugby")
 LENGTH = _length("--length", "Between the outer edges of the end lines; in rugby, the dead-ball lines.")
-WIDTH = _length("--width", "Between the outer edges of the touchlines.")
-CAMERA_HEIGHT = _length("--camera-height", "From the lens straight down to the cloth.")
+WIDTH = _length("--width", "Between the outer edges of the touchlines; by default, from the picture.")
+CAMERA_HEIGHT = _length(
+    "--camera-height", "From the lens straight down to the cloth. Needed only if asked for."
+)
 Base = Annotated[float | None, _length("--base", "A figure's base, across its widest part.")]
 Ball = Annotated[str | None, _measure("The ball's diameter, or a rugby ball's two.", "MM|LONGxSHORT")]
 Posts = Annotated[
@@ -92,7 +94,7 @@ Corners = Annotated[
 ]
 Setup = Annotated[
     Path,
-    argument("SETUP", "A photo or a video: both teams in their own halves, the ball on the centre spot."),
+    argument("SETUP", "A photo or a video: both teams in their own halves, the ball by the centre spot."),
 ]
 Rules = Annotated[
     str | None, option("NAME|FILE", "A rule set, or a club's file; by default football or rugby-union.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.app.review import Commentator, Request, review
 from referee.calibration.line_up_search import FoundLineUp
-from referee.cli.calibrate import describe
+from referee.cli.calibrate import describe, showing_refusal
 from referee.cli.terminal import progress, say, warn
 from referee.match.history import History
 from referee.match.ports import Decision
@@ -79,7 +79,8 @@ class TerminalListener(Commentator):
 
 
 def run_review(request: Request) -> None:
-    history, out = review(request, TerminalListener()), request.out
+    with showing_refusal():
+        history, out = review(request, TerminalListener()), request.out
     say(f"{_calls(len(history.stored)).capitalize()}. Saved {CALLS}, {TRACKS} and {RECORD} in {out}")
     if is_report(out / REPORT):
         say("Open the report: ", (str(out / REPORT), "bold"))

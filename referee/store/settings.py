@@ -92,10 +92,10 @@ class Talk(StrEnum):
 class Tape(Frozen):
     """The measurements as they were last typed, so that they need not be typed again."""
 
-    game: Game
+    game: Game | None = None
     length_mm: float
-    width_mm: float
-    camera_height_mm: float
+    width_mm: float | None = None
+    camera_height_mm: float | None = None
     base_mm: float | None = None
     ball_mm: tuple[float, float] | None = None
     posts_mm: tuple[float, float] | None = None
@@ -104,6 +104,7 @@ class Tape(Frozen):
     def of(cls, measures: Measures) -> "Tape":
         ball = measures.ball
         sizes = {field.name: getattr(measures, field.name) for field in fields(measures)}
+        del sizes["lens"]
         return cls(**sizes, ball_mm=(ball.long_mm, ball.short_mm) if ball else None)
 
     def measures(self) -> Measures:

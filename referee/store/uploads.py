@@ -26,6 +26,7 @@ LONGEST_FILE_NAME = 60
 _UNSAFE = re.compile(r"[^\w .()-]")
 _ARRIVING = ".arriving"
 _NOTES = ".upload.json"
+_REFUSED = ".refused.jpg"
 
 _receiving: set[Path] = set()
 """The folders that a video is coming to now. A file would still say so after a power cut."""
@@ -88,6 +89,11 @@ class Upload:
     @property
     def notes(self) -> UploadNotes:
         return UploadNotes.load(self.folder / _NOTES) or UploadNotes()
+
+    @property
+    def refused_picture(self) -> Path:
+        """Shows what was found, if its last review could not calibrate from it."""
+        return self.folder / _REFUSED
 
     def note(self, **changes: Any) -> None:
         """Changes its notes, unless it has been discarded or has become a match."""

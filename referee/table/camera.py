@@ -59,6 +59,11 @@ class Camera:
         scale = (z - height_mm) / z
         return Point(x + (apparent.x - x) * scale, y + (apparent.y - y) * scale)
 
+    def slope(self, apparent: Point) -> Point:
+        """How far a point that is seen there shifts against the cloth, for each millimetre of its height."""
+        x, y, z = self.position_mm
+        return Point((apparent.x - x) / z, (apparent.y - y) / z)
+
     def mm_per_px(self, at: Point) -> float:
         """Roughly how much cloth one pixel spans there."""
         return math.dist((*at, 0.0), self.position_mm) / self.focal_px

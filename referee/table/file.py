@@ -233,6 +233,7 @@ class _Table(_Record):
     pitch: Annotated[_FootballPitch | _RugbyPitch, Field(discriminator="game")]
     camera: CameraRecord
     residual_mm: ErrorMm
+    doubt_mm: ErrorMm = 0.0
     home: _Look
     away: _Look
     ball: _Look
@@ -245,6 +246,7 @@ class _Table(_Record):
             pitch=_FootballPitch.of(pitch) if isinstance(pitch, FootballPitch) else _RugbyPitch.of(pitch),
             camera=CameraRecord.of(table.camera),
             residual_mm=table.residual_mm,
+            doubt_mm=table.doubt_mm,
             home=_Look.of(table.kits[Team.HOME]),
             away=_Look.of(table.kits[Team.AWAY]),
             ball=_Look.of(table.ball),
@@ -260,7 +262,7 @@ class _Table(_Record):
         limits.check_cloth(_size_px(self.cloth_jpeg), pitch)
         kits = {Team.HOME: self.home.read(), Team.AWAY: self.away.read()}
         limits.check_lit(cloth := _unpacked(self.cloth_jpeg))
-        return Table(pitch, camera, self.residual_mm, cloth, kits, self.ball.read())
+        return Table(pitch, camera, self.residual_mm, cloth, kits, self.ball.read(), self.doubt_mm)
 
 
 def _packed(picture: Picture, suffix: str, settings: tuple[int, ...] = ()) -> str:

@@ -48,6 +48,8 @@ class Table:
     """The empty table from above, a millimetre a pixel, with the centre spot in the middle and +y up."""
     kits: Mapping[Team, Look]
     ball: Look
+    doubt_mm: float = 0.0
+    """The standard deviation that calibration's own doubt adds to a position. 0 if it is not known."""
 
     @property
     def game(self) -> Game:

@@ -100,10 +100,19 @@ class SourceError(Exception):
     """A source has failed for now. The message is in words a player can act on."""
 
 
+@dataclass(frozen=True, slots=True)
+class SensorView:
+    """A camera's model, and how many of its sensor's pixels the picture spans."""
+
+    model: str
+    width_px: int
+
+
 class Source(Protocol):
     """A camera or stream.
 
     It may also have `relock()`, which measures the light again and then returns, and `slow_to(most_fps)`.
+    One that knows its `SensorView` has it as `view`.
     """
 
     def read(self, timeout_s: float) -> Frame | None:
@@ -151,6 +160,7 @@ class Feed:
         self._backlog = Backlog(BACKLOG_S, BACKLOG_BYTES)
         self._timeline = Timeline(clock)
         self._latest: Frame | None = None
+        self.view: SensorView | None = None
         self._state = FeedState.OPENING
         self._complaint = "The camera is starting."
         self._can_relock = self._can_slow = self._relocking = False
@@ -226,6 +236,7 @@ class Feed:
             failures += 1
 
     def _capture(self, source: Source) -> None:
+        self.view = getattr(source, "view", None)
         relock, slow_to = getattr(source, "relock", None), getattr(source, "slow_to", None)
         self._can_relock, self._can_slow = relock is not None, slow_to is not None
         thinning = Thinning()

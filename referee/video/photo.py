@@ -11,10 +11,11 @@ from warnings import catch_warnings
 import av
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import ExifTags, Image
 
 from referee.errors import InputError
 from referee.files import read_start
+from referee.video.container import open_video
 from referee.video.frame import Frame, Plane
 from referee.video.limits import LARGEST_PHOTO_PX, check_size, too_large
 from referee.video.recording import Recording
@@ -32,6 +33,9 @@ _JPEG = b"\xff\xd8\xff"
 _FEWEST_JPEGS = 4
 _PHOTO = re.compile(rb"\xff\xd8\xff|\x89PNG|BM|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
 _HEIF = re.compile(rb"....ftyp(heic|heix|mif1|avif)", re.DOTALL)
+_FOCAL_TAG = "com.apple.quicktime.camera.focal_length.35mm_equivalent"
+_FOCAL_MM = (10.0, 150.0)
+"""From a phone's widest lens to its longest. A camera that does not know its lens writes 0."""
 
 
 def is_photo(path: Path) -> bool:
@@ -56,6 +60,22 @@ def read_photo(path: Path) -> Frame:
     if picture is None or min(picture.shape[:2]) < 2:
         raise InputError(f"{path} is not a picture, or is too damaged to read.")
     return Frame.from_rgb(0.0, cast(Plane, cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)))
+
+
+def tagged_focal_mm(path: Path) -> float | None:
+    """The 35 mm equivalent focal length that a photo or video states, if it does."""
+    try:
+        if is_photo(path):
+            with catch_warnings(action="ignore"), Image.open(path) as picture:
+                stated = picture.getexif().get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLengthIn35mmFilm]
+        else:
+            container, stream = open_video(path)
+            with container:
+                stated = (container.metadata | stream.metadata)[_FOCAL_TAG]
+        focal_mm = float(stated)
+    except (KeyError, OSError, SyntaxError, TypeError, ValueError):  # Pillow's errors for a damaged tag
+        return None
+    return focal_mm if _FOCAL_MM[0] <= focal_mm <= _FOCAL_MM[1] else None
 
 
 class Photo:

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from referee.app.review import Request as Review
+from referee.app.review import check_rules
 from referee.disputes.schema import PlayersVerdict
 from referee.errors import InputError
 from referee.match.player_input import Ordinal, PlayerInput
@@ -134,7 +135,7 @@ class Reviewing(_Message):
         flags, names = self.fixture.flags(self.start), self.fixture.names
         ReadOptions(self.fps, self.slowed)
         if self.tape:
-            chosen_rules(flags, self.tape.measures().game)
+            check_rules(flags, self.tape.measures().game)
             check_names_differ(names)
         elif kept_table.exists():
             table = Calibrated.read(kept_table).table

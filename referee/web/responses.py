@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
+from referee.calibration.failures import CalibrationError
 from referee.errors import InputError
 from referee.match.corrections import OutOfDateError
 from referee.match.history import History
@@ -90,6 +91,8 @@ def _explained(error: Exception) -> tuple[str, int, Mapping[str, str] | None]:
                 HTTPStatus.SERVICE_UNAVAILABLE,
                 None,
             )
+        case CalibrationError() if error.findings:
+            return str(error), HTTPStatus.BAD_REQUEST, {"Link": '</api/refused.jpg>; rel="describedby"'}
         case OutOfDateError() | InPlayError() | OutOfStepError():
             return str(error), HTTPStatus.CONFLICT, None
         case _:

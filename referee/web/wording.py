@@ -8,6 +8,9 @@ _FPS, _SLOWED = "“Frames a second”", "“Times slower”"
 _ON_ANY_PAGE: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"Use --game (\w+)": lambda found: f"Choose “{found[1].capitalize()}”",
     r"Check --game": "Check “Football” or “Rugby”",
+    r"with --(camera-height|width|base|ball)\b": lambda found: (
+        f"under “{found[1].replace('-', ' ').capitalize()}”"
+    ),
     r"--corners needs four different X,Y pixels, one at": "Drag one ring to",
     r"Give --corners the four pixels (where .* meet), counted .* left": r"Drag the rings to \1",
     r"Give either --fps or --slowed, not both: .*": f"Fill in either {_FPS} or {_SLOWED}, not both.",

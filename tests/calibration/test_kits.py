@@ -16,6 +16,7 @@ from referee.table.geometry import Point
 from referee.table.markings import Game
 from referee.table.pieces import BALL, Outline, Team
 from referee.vision.camera.plan import Plan, Sheet
+from tests.scenery import CAMERA as OVERHEAD
 from tests.scenery import CLOTH_RGB, knocked
 from tests.staging.painter import Stroke, Thing
 from tests.staging.props import BLACK, BLUE, ORANGE, RED, REDS, WHITE, YELLOW, Kit
@@ -67,21 +68,21 @@ def softly_drawn(*discs, cloth_rgb=CLOTH_RGB):
 @pytest.mark.parametrize("rim", [(110, 30, 50), (30, 40, 110)])
 def test_a_base_with_a_dark_rim_is_not_measured_by_its_white_disc(rim):
     plan = softly_drawn((0, 0, 21, rim), (0, 0, 16, WHITE))
-    assert measure_base(plan, [[Point(0, 0)]]).long_mm == pytest.approx(21, abs=1.2)
+    assert measure_base(plan, OVERHEAD, [[Point(0, 0)]]).long_mm == pytest.approx(21, abs=1.2)
 
 
 def test_a_ball_is_not_measured_by_its_spots_or_its_shadow():
     spots = [(7.5 * math.cos(turn), 7.5 * math.sin(turn), 5.5, BLACK) for turn in np.arange(5) * math.tau / 5]
     plan = softly_drawn((4, -3, 22, [level // 3 for level in CLOTH_RGB]), (0, 0, 22, WHITE), *spots)
-    at, outline = measure_football(plan, Point(2, 1))
+    at, outline = measure_football(plan, OVERHEAD, Point(2, 1))
     assert (*at, outline.long_mm) == pytest.approx((0, 0, 22), abs=1.2)
 
 
 def test_a_size_that_cannot_be_seen_is_asked_for():
     with pytest.raises(InputError, match="Measure across a base"):
-        measure_base(softly_drawn((0, 0, 21, CLOTH_RGB), (0, 0, 14, WHITE)), [[Point(0, 0)]])
+        measure_base(softly_drawn((0, 0, 21, CLOTH_RGB), (0, 0, 14, WHITE)), OVERHEAD, [[Point(0, 0)]])
     with pytest.raises(InputError, match="Measure across the ball"):
-        measure_football(softly_drawn((0, 0, 22, WHITE), cloth_rgb=(90, 90, 90)), Point(0, 0))
+        measure_football(softly_drawn((0, 0, 22, WHITE), cloth_rgb=(90, 90, 90)), OVERHEAD, Point(0, 0))
 
 
 def test_a_new_ball_and_new_kits_that_differ_only_in_their_rims():
@@ -103,9 +104,17 @@ def test_kits_whose_bases_match_are_refused_whatever_the_shirts():
         replace(STUDIO, away=REDS._replace(shirt=BLUE)).learn(22, STUDIO.ball)
 
 
-def test_a_line_up_with_no_ball_on_the_spot_is_refused():
+def test_a_line_up_with_no_ball_near_the_spot_is_refused_though_a_figure_is_there():
     with pytest.raises(InputError, match="no ball on the centre spot"):
-        STUDIO.learn(22, STUDIO.ball, LINE_UP | {"ball": (40, -150)})
+        STUDIO.learn(22, STUDIO.ball, LINE_UP | {"ball": (40, -150), "h7": (-30, 10)})
+
+
+@pytest.mark.parametrize("kicker", [(-35, -10), (-5, 3)], ids=["beside it", "on the spot"])
+def test_a_ball_a_few_centimetres_off_the_spot_is_not_mistaken_for_the_kicker(kicker):
+    line_up = STUDIO.learn(22, STUDIO.ball, LINE_UP | {"ball": (30, 35), "h7": kicker})
+    (portrait,) = line_up.ball.portraits
+    assert math.dist(portrait.at, STUDIO.camera.against_cloth(Point(30, 35), 11)) < 0.6
+    assert [len(centres) for centres in line_up.centres] == [7, 6]
 
 
 def test_a_line_up_with_one_team_missing_is_refused():

@@ -30,6 +30,8 @@ SCENES = {
     "adjusted": LINE_UP | {"h1": (-40, 0)},
     "played": LINE_UP | {"ball": (60, -90)},
     "kicker_on_spot": LINE_UP | {"ball": (60, -90), "h1": (-4, 2)},
+    "kicker_alone": {name: at for name, at in LINE_UP.items() if name != "ball"} | {"h1": (-40, 0)},
+    "off_spot": LINE_UP | {"ball": (25, 35)},
     "more": LINE_UP | {"h7": (-250, 20), "a7": (250, -20)},
 }
 PALMS = {"hand": (-280, 60), "hand_on_ball": (0, 20)}
@@ -57,7 +59,7 @@ class Costly:
     def __init__(self):
         self.fits, self.learnt = 0, []
         self.refused = {"covered": failures.no_pitch()} | {
-            name: InputError("Not a line-up.") for name in ("empty", "no_ball", "played")
+            name: InputError("Not a line-up.") for name in ("empty", "no_ball", "kicker_alone", "played")
         }
 
     def fit_pitch(self, picture, measures, corners):
@@ -103,6 +105,7 @@ def search(story):
         ("covered set kicker_on_spot", 1),
         ("covered half_set hand_on_ball set played", 3),
         ("covered no_ball nudged", 2),
+        ("covered no_ball off_spot off_spot played more", 2),
         ("half_set hand_on_ball set played", 2),
     ],
 )
@@ -110,6 +113,17 @@ def test_the_last_full_line_up_before_play_is_learnt_once(costly, story, second)
     assert search(story).frame.t == pytest.approx(second, abs=0.03)
     assert costly.learnt == [story.split()[0], story.split()[second]]
     assert costly.fits <= 1
+
+
+def test_a_kicker_who_stands_ready_before_the_ball_comes_does_not_end_the_search(costly):
+    assert search("covered kicker_alone adjusted played more").frame.t == 2
+
+
+def test_a_need_for_the_height_ends_the_search_at_once(costly):
+    costly.refused["set"] = failures.height_needed(2.0, width_too=False)
+    with pytest.raises(InputError, match=r"^The picture does not show the camera's height"):
+        search("covered set played adjusted played")
+    assert costly.learnt == ["covered", "set"]
 
 
 def test_small_teams_that_open_the_recording_are_kept(costly):

@@ -94,6 +94,9 @@ def test_unusable_input_is_refused(referee, folder, monkeypatch, command, compla
     assert ran.status == 2
     assert complaint in ran.err
     assert len(ran.err.splitlines()) == 1
+    for picture in folder.glob("*.refused.jpg"):
+        assert picture.name in ran.err
+        picture.unlink()
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 

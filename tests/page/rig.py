@@ -85,7 +85,13 @@ class Phones:
             self.complaints.append(f"{message.text} ({message.location['url']})")
 
 
+def show_more_measurements(page):
+    if page.get_by_label("Width", exact=True).is_hidden():
+        page.get_by_text("More measurements").tap()
+
+
 def fill_in_sizes(page, measures):
+    show_more_measurements(page)
     for label in ("Length", "Width", "Camera height"):
         page.get_by_label(label, exact=True).fill(str(measures[label.lower().replace(" ", "-")]))
 
@@ -101,6 +107,7 @@ def go_to(page, name):
 def type_measures(page, measures):
     go_to(page, "Table")
     expect(page.get_by_alt_text("What the camera sees")).to_be_visible()
+    show_more_measurements(page)
     page.get_by_label(measures["game"].capitalize(), exact=True).first.check()
     fill_in_sizes(page, measures)
 

@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.rig import LiveReferee, go_to, more, press, type_measures
+from referee.web.routes.setting_up import WIDEST_PX
+from tests.page.rig import LiveReferee, go_to, more, press, show_more_measurements
 
 
 @pytest.fixture(scope="module")
@@ -54,15 +55,27 @@ def options_explain_their_conflicts(page):
 def test_calibrating_and_kicking_off(live, phones):
     page = phones.open(live.link)
     expect(page.locator("#advice li").first).to_be_visible()
-    type_measures(page, live.measures | {"length": 121})
+    go_to(page, "Table")
+    expect(page.locator("#tape input:visible")).to_have_count(1)
+    page.get_by_label("Length").fill("121")
     press(page, "Calibrate")
     expect(page.locator("#verdict")).to_contain_text("not centimetres or inches")
 
-    type_measures(page, live.measures | {"length": f"{live.measures['length'] / 10}cm".replace(".", ",")})
+    page.get_by_label("Length").fill(f"{live.measures['length'] / 10}cm".replace(".", ","))
+    show_more_measurements(page)
+    page.get_by_label("Football", exact=True).check()
+    page.get_by_text("More measurements").tap()
+    press(page, "Calibrate")
+    expect(page.locator("#verdict")).to_contain_text("Choose “Rugby”")
+    expect(page.get_by_alt_text("What the referee found")).to_have_js_property("naturalWidth", WIDEST_PX)
+
+    page.get_by_label("Recognise the game").check()
     with page.expect_response(re.compile("overlay=1")) as overlay:
         press(page, "Calibrate")
     assert overlay.value.ok
     expect(page.locator("#verdict")).to_contain_text("Ready for rugby")
+    expect(page.locator("#verdict")).to_contain_text(f"by {live.measures['width']} mm")
+    expect(page.get_by_alt_text("What the referee found")).to_have_count(0)
     page.reload()
     expect(page.get_by_label("Length")).to_have_value(str(live.measures["length"]))
 

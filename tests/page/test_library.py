@@ -14,7 +14,7 @@ from referee.errors import InputError
 from referee.rules import default_rules
 from referee.table import Game
 from tests.app.live.rig import plain
-from tests.page.rig import fill_in_sizes, go_to, points, press
+from tests.page.rig import fill_in_sizes, go_to, points, press, show_more_measurements
 from tests.samples import FOOTAGE
 from tests.web.rig import until, without_a_camera
 from tests.web.stocking import (
@@ -178,6 +178,7 @@ def test_a_rugby_video_is_checked_resumed_and_keeps_its_own_details_and_failure(
     with without_a_camera(home) as rig:
         page = phones.open(rig.served.invitation().url)
         go_to(page, "Review a video")
+        show_more_measurements(page)
         page.get_by_label("Rugby", exact=True).check()
         expect(page.get_by_label("Between the posts")).to_be_visible()
         expect(page.get_by_text("On an iPhone")).to_be_visible()

@@ -319,6 +319,13 @@ def test_the_picture_is_small_in_colour_and_can_show_the_calibration(phone):
     assert [each["topic"] for each in phone.get("/api/advice").json()] == ["aim", "focus", "light"]
 
 
+def test_a_refused_calibration_links_to_a_picture_that_only_the_owner_sees_whole(rig, phone):
+    refused = phone.post("/api/calibrate", json={"tape": {"length_mm": 1200}, "corners": [[0, 0]] * 4})
+    address = refused.links["describedby"]["url"]
+    assert picture(phone.get(address)).shape[1] == setting_up.WIDEST_PX
+    assert is_refusal(rig.guest().get(address), 403)
+
+
 def test_a_table_is_calibrated_from_dragged_corners_one_at_a_time(rig, phone, monkeypatch):
     old, begun, go_on = phone.get("/api/board").json()["table"], threading.Event(), threading.Event()
     calibrate_now = setting_up.calibrate_now

@@ -165,3 +165,15 @@ def test_a_review_can_be_cancelled_and_its_video_stays(rig, phone, path):
     phone.delete(f"/api/jobs/{job['id']}").raise_for_status()
     assert ended(rig, phone, job)["state"] == "cancelled"
     assert [each.read_bytes() for each in files_in(rig)] == [b"video"]
+
+
+def test_a_video_with_no_pitch_leaves_a_picture_of_what_was_found(rig, phone, path):
+    assert is_refusal(phone.get(f"{path}/refused.jpg"), 404)
+    phone.post(f"{path}/videos", content=cv2.imencode(".png", np.zeros((240, 320), np.uint8))[1].tobytes())
+    job = ended(rig, phone, phone.post(f"{path}/review", json={"tape": {"length_mm": 1200}}).json())
+    assert job["failure"].startswith("No pitch was found")
+    assert [upload["has_picture"] for upload in phone.get("/api/jobs").json()["uploads"]] == [True]
+    picture = cv2.imdecode(
+        np.frombuffer(phone.get(f"{path}/refused.jpg").content, np.uint8), cv2.IMREAD_COLOR
+    )
+    assert picture.shape == (240, 320, 3)

@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.app.live.advice import STILL_EVERY_S, STILLS
 from referee.app.live.session import Session
+from referee.calibration.known_lenses import pi_lens
 from referee.calibration.setup import calibrate, change_kits
 from referee.errors import InputError
 from referee.store.settings import Tape
@@ -21,7 +23,7 @@ def calibrate_now(
     session: Session, tape: Tape, corners: Sequence[tuple[float, float]] | None = None
 ) -> Table:
     """Calibrates, and keeps the table for the next match. `corners` are in the camera's pixels."""
-    measures = tape.measures()
+    measures = replace(tape.measures(), lens=pi_lens(session.feed.view))
     table = calibrate(_line_up(session), measures, corners)
     session.use_table(table, tape).result()
     return table

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from referee.hardware.camera.tuning import steady_tuning
-from referee.video.feed import SourceError
+from referee.video.feed import SensorView, SourceError
 from referee.video.frame import Encoding, Frame, Plane
 from referee.video.thinning import within
 
@@ -138,6 +138,8 @@ class PiCamera:
         mode = choose_mode(modes, self._mains_hz, self._most_pixels)
         self._frame_us: int = mode.frame_us
         self._slowed_us = mode.frame_us
+        crop_px = next(each["crop_limits"] for each in modes if tuple(each["size"]) == mode.sensor_px)
+        self.view = SensorView(self._camera.camera_properties["Model"], crop_px[2])
         configuration = self._camera.create_video_configuration(
             main={"size": mode.picture_px, "format": "YUV420"},
             sensor={"output_size": mode.sensor_px, "bit_depth": mode.bit_depth},

@@ -30,7 +30,8 @@ class _Server:
         source = None
         try:
             source = open_source()
-            self._link.send(Opened(getattr(source, "reopen", None), hasattr(source, "relock")))
+            reopen, view = getattr(source, "reopen", None), getattr(source, "view", None)
+            self._link.send(Opened(reopen, hasattr(source, "relock"), view))
             while self._forward(source):
                 source.relock()  # type: ignore[attr-defined]
                 self._link.send(Relocked(getattr(source, "reopen", None)))

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.video.feed import SILENT, Source, SourceError
+from referee.video.feed import SILENT, SensorView, Source, SourceError
 from referee.video.frame import Encoding, Frame
 
 EXITING_S = 1.0
@@ -39,6 +39,7 @@ class Opened:
     reopen: Callable[[], Source] | None
     has_controls: bool
     """Whether it has `relock` and `slow_to`."""
+    view: SensorView | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,12 +132,14 @@ class Supervised:
         except BaseException:
             child.close()
             raise
+        child.view = opened.view
         return _ControlledChild(child) if opened.has_controls else child
 
 
 class _Child:
     def __init__(self, supervisor: Supervised) -> None:
         self._supervisor = supervisor
+        self.view: SensorView | None = None
         ours, theirs = socket.socketpair()
         self.link = Link(ours)
         with theirs:
@@ -187,7 +190,7 @@ class _Child:
 
 class _ControlledChild:
     def __init__(self, child: _Child) -> None:
-        self._child = child
+        self._child, self.view = child, child.view
 
     def read(self, timeout_s: float) -> Frame | None:
         return self._child.read(timeout_s)

@@ -2,7 +2,7 @@
 
 import { post, remove } from "../shared/api.js";
 import { all, byId, write } from "../shared/dom.js";
-import { button, changed, fill, html } from "../widgets/elements.js";
+import { button, changed, fill, html, refusedPicture } from "../widgets/elements.js";
 import { confirmFirst, toastRefusal } from "../widgets/sheet.js";
 import { recall, remember } from "../widgets/storage.js";
 import { sized } from "../widgets/words.js";
@@ -82,13 +82,15 @@ function standingOf({ is_whole, arrived_bytes, size_bytes, failure }) {
   return failure ? [small(failure, "failed"), "Try again"] : [small("It has arrived, and has not been reviewed."), "Review it"];
 }
 
+const pictureOf = ({ id, has_picture }) => has_picture && refusedPicture(`/api/uploads/${id}/refused.jpg`);
+
 function uploadCard(upload, job, isOwner) {
   const title = upload.videos.join(", ") || "Part of a video";
   if (job && isInHand(job)) return jobCard(job, title);
   const [why, wayOn] = standingOf({ ...upload, failure: job?.failure ?? upload.failure });
   const discard = isOwner && button("Discard…", () => discardFirstAsking(upload.id, title), { class: "pill" });
   const controls = html("div", { class: "row" }, discard, link(wayOn, `#/upload/${upload.id}`));
-  return html("div", { class: "card stack" }, html("p", {}, html("b", {}, title)), why, controls);
+  return html("div", { class: "card stack" }, html("p", {}, html("b", {}, title)), why, pictureOf(upload), controls);
 }
 
 function cards({ jobs, uploads, is_owner }, { matches, exports }) {

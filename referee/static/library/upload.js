@@ -26,6 +26,7 @@ function complain(words) {
   byId("failure").hidden = !words;
   write(byId("failure"), words ?? "");
   if (words?.includes("“Frames a second”")) box("fps").closest("details").open = true;
+  if (words) tape?.offer(words);
   scrollTo(0, 0);
 }
 
@@ -47,7 +48,7 @@ function tableChoice(measured) {
   return group(
     "Which table?",
     choice("The referee’s own", `Filmed by its camera, from the same place: ${kept.game}, ${teams}.`, { name: "table", value: "kept", checked: !measured }),
-    choice("Learn it from the video", "It must show both teams lined up, with the ball on the centre spot.", { name: "table", value: "measured", checked: measured }),
+    choice("Learn it from the video", "It must show both teams lined up, with the ball on or near the centre spot.", { name: "table", value: "measured", checked: measured }),
   );
 }
 

@@ -8,9 +8,10 @@ const NO_REASON = "The referee could not do that.";
 
 /** A request that failed. Its message is a sentence for the players, and its status is 0 if there was no answer. */
 export class Refusal extends Error {
-  constructor(message, status) {
+  constructor(message, status, hasPicture = false) {
     super(message);
     this.status = status;
+    this.hasPicture = hasPicture;
   }
 }
 
@@ -22,7 +23,7 @@ export async function request(path, { read = (response) => response.json(), pati
     const response = await fetch(`/api/${path}`, { ...options, cache: "no-store", signal: abandon.signal });
     if (response.ok) return await read(response);
     const { error } = await response.json().catch(() => ({}));
-    throw new Refusal(error ?? NO_REASON, response.status);
+    throw new Refusal(error ?? NO_REASON, response.status, response.headers.has("Link"));
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal(NO_ANSWER, 0);
   } finally {

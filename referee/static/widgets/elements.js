@@ -64,6 +64,12 @@ export const choice = (label, about, attributes) =>
     html("span", {}, label, about && html("small", {}, about)),
   );
 
+/** What calibration made out in a picture that it refused. */
+export const refusedPicture = (src) => [
+  html("img", { class: "refused", src, alt: "What the referee found in the picture" }),
+  html("small", { class: "quiet" }, "Lines that were found are pink, and pieces are ringed in white."),
+];
+
 export const group = (legend, ...children) =>
   html("fieldset", { class: "stack" }, html("legend", {}, legend), children);
 

@@ -6,6 +6,7 @@ import { TEAMS, capitalised, titled } from "./words.js";
 
 export const LONGEST_NAME = 24;
 const UNSEEN_KITS = { home: "On the left", away: "On the right" };
+const EITHER_GAME = { name: "", about: "Football or rugby union, by the pitch’s markings.", default: true, options: [] };
 
 const named = (list, name) => list.find((each) => each.name === name);
 const applies = (setting, draft) => !setting.needs || draft.options.has(setting.needs);
@@ -86,7 +87,7 @@ function numberField(setting, rules, draft) {
 
 /** The numbers and options, which depend on the rule set. */
 function particulars(book, draft) {
-  const rules = named(book.rule_sets, draft.rules);
+  const rules = named(book.rule_sets, draft.rules) ?? EITHER_GAME;
   const numbers = html("div", { class: "tiles" });
   const summary = html("summary");
   function onChange() {
@@ -95,7 +96,7 @@ function particulars(book, draft) {
   }
   const options = optionList(rules.options.map((name) => named(book.options, name)), draft.options, onChange);
   // The numbers come last, so that one appearing does not move the option that was just tapped.
-  return [html("details", {}, summary, html("div", { class: "stack" }, options)), numbers];
+  return [html("details", { hidden: rules === EITHER_GAME }, summary, html("div", { class: "stack" }, options)), numbers];
 }
 
 /** The attributes of a link to the table card for a fixture's rules. It opens beside the page, so that nothing typed is lost. */
@@ -105,10 +106,10 @@ export function cardLink(fixture) {
   return { class: "button", href: `/api/card?${query}`, target: "_blank" };
 }
 
-/** Fills `box`, starting from `given`. A table that has not been seen has no kits. Returns what reads the fields. */
+/** Fills `box`, starting from `given`. A table that has not been seen has no kits, and may have no game. Returns what reads the fields. */
 export function fixtureFields(box, book, { game, kits }, given) {
   const { fixture, start = "kick_off:home" } = given;
-  const ruleSets = book.rule_sets.filter((each) => each.game === game);
+  const ruleSets = game ? book.rule_sets.filter((each) => each.game === game) : [EITHER_GAME, ...book.rule_sets];
   const draft = {
     names: { ...fixture.names },
     rules: (named(ruleSets, fixture.rules) ?? ruleSets.find((each) => each.default)).name,
@@ -124,7 +125,7 @@ export function fixtureFields(box, book, { game, kits }, given) {
         draft[key] = name;
         then();
       }
-      return choice(titled(name), about, { name: key, checked: name === draft[key], onchange });
+      return choice(titled(name || "usual"), about, { name: key, checked: name === draft[key], onchange });
     });
   function read() {
     const { names, rules, level, options, first } = draft;
@@ -135,7 +136,8 @@ export function fixtureFields(box, book, { game, kits }, given) {
     if (!all("input", rest).every((input) => input.reportValidity())) event.preventDefault();
   }
   const card = html("a", { ...cardLink(read().fixture), onclick: checkNumbers }, "Table card to print");
-  box.onchange = box.oninput = () => (card.href = cardLink(read().fixture).href);
+  box.onchange = box.oninput = () => Object.assign(card, { href: cardLink(read().fixture).href, hidden: !draft.rules });
+  card.hidden = !draft.rules;
   box.classList.add("fixture");
   fill(
     box,

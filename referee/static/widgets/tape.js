@@ -1,4 +1,4 @@
-// The fields for the tape measure's numbers.
+// The fields for the tape measure's numbers. Only the length is needed.
 
 import { Refusal, post } from "../shared/api.js";
 import { all } from "../shared/dom.js";
@@ -16,9 +16,29 @@ export function tapeFields(form) {
   const box = (name) => form.elements.namedItem(name);
   const labelOf = (input) => input.labels[0].textContent;
   // A fieldset, unlike a form, gives only the first of the radio buttons that share a name.
-  const game = () => form.querySelector('[name="game"]:checked').value;
+  const game = () => form.querySelector('[name="game"]:checked').value || null;
   const postsRow = row(size("Between the posts", "posts"), size("Under the bar", "bar"));
   const girthField = size("Ball, short way", "girth");
+  const more = html(
+    "details",
+    {},
+    html("summary", {}, "More measurements (optional)"),
+    html(
+      "div",
+      { class: "stack" },
+      html(
+        "div",
+        { class: "stack", role: "radiogroup", "aria-label": "Game" },
+        choice("Recognise the game", null, { name: "game", value: "", checked: true }),
+        row(choice("Football", null, { name: "game", value: "football" }), choice("Rugby", null, { name: "game", value: "rugby" })),
+      ),
+      row(size("Width", "width"), size("Camera height", "height")),
+      hint("The height is from the lens straight down to the cloth."),
+      row(size("Base", "base"), size("Ball", "ball"), girthField),
+      hint("Across the widest part, to half a millimetre. They are used to check the length."),
+      postsRow,
+    ),
+  );
 
   function suitTheGame() {
     postsRow.hidden = girthField.hidden = game() !== "rugby";
@@ -29,12 +49,19 @@ export function tapeFields(form) {
     if (!changed(form, tape) || !tape) return;
     const [ball, girth] = tape.ball_mm ?? [];
     const [posts, bar] = tape.posts_mm ?? [];
-    form.querySelector(`[name="game"][value="${tape.game}"]`).checked = true;
+    form.querySelector(`[name="game"][value="${tape.game ?? ""}"]`).checked = true;
     const { length_mm: length, width_mm: width, camera_height_mm: height, base_mm: base } = tape;
     for (const [name, value] of Object.entries({ length, width, height, base, ball, girth, posts, bar })) {
       box(name).value = value ?? "";
     }
+    // A height from last time must not be sent unseen.
+    more.open = Boolean(tape.game || width || height || base || ball);
     suitTheGame();
+  }
+
+  /** Brings out the field that a refusal asks for, if it asks for one. */
+  function offer(refusal) {
+    if (all("input", more).some((input) => refusal.includes(`“${labelOf(input)}”`))) more.open = true;
   }
 
   function pair(both, complaint) {
@@ -64,26 +91,12 @@ export function tapeFields(form) {
   fill(
     form,
     html("h2", {}, "Measure"),
-    html(
-      "div",
-      { class: "row", role: "radiogroup", "aria-label": "Game" },
-      choice("Football", null, { name: "game", value: "football", checked: true }),
-      choice("Rugby", null, { name: "game", value: "rugby" }),
-    ),
-    row(size("Length", "length", true), size("Width", "width", true), size("Camera height", "height", true)),
-    hint("In millimetres, or with a unit: 1220, 122cm, 48in or 4ft."),
-    hint("Measure the pitch between the outer edges of its outermost lines, and the height from the lens straight down to the cloth."),
-    postsRow,
-    html(
-      "details",
-      {},
-      html("summary", {}, "Base and ball (optional)"),
-      row(size("Base", "base"), size("Ball", "ball"), girthField),
-      hint("Across the widest part, to half a millimetre."),
-    ),
+    size("Length", "length", true),
+    hint("Of the pitch, between the outer edges of its outermost lines. In millimetres, or with a unit: 1220, 122cm, 48in or 4ft."),
+    more,
   );
   form.onchange = suitTheGame;
   changed(form, null);
   suitTheGame();
-  return { show, read, game };
+  return { show, read, game, offer };
 }

@@ -54,6 +54,13 @@ def job_routes(library: Library) -> APIRouter:
         headers = attachment(or_not_found(library.history, job.subject), job.file.name)
         return FileResponse(job.file, media_type=EXPORTS[job.kind].media_type, headers=headers)
 
+    @routes.get("/api/uploads/{upload_id}/refused.jpg")
+    def refused(upload_id: str) -> Response:
+        picture = or_not_found(library.repository.upload, upload_id).refused_picture
+        if not picture.is_file():
+            raise RefusedError(HTTPStatus.NOT_FOUND, "Its last review left no picture.")
+        return FileResponse(picture, media_type="image/jpeg")
+
     return routes
 
 

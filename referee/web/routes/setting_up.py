@@ -19,8 +19,9 @@ from pydantic import RootModel
 from referee.app.live.advice import Advice, advise
 from referee.app.live.session import Session
 from referee.app.live.setting_up import calibrate_now, change_kits_now
+from referee.calibration.failures import CalibrationError, Findings
 from referee.calibration.lengths import parse_length
-from referee.calibration.overlay import draw_overlay
+from referee.calibration.overlay import draw_findings, draw_overlay
 from referee.output.pictures.canvas import table_reach_mm
 from referee.table.camera import Camera
 from referee.table.table import Picture, Table
@@ -128,6 +129,27 @@ class Viewfinder:
         return advise(self._session.stills() or [self.frame()], self._session.board.table)
 
 
+class Attempts:
+    """Lets one calibration run at a time, and keeps what the last found if it was refused."""
+
+    def __init__(self) -> None:
+        self.refused: Findings | None = None
+        self._running = threading.Lock()
+
+    @contextmanager
+    def one(self) -> Iterator[None]:
+        if not self._running.acquire(blocking=False):
+            raise RefusedError(HTTPStatus.CONFLICT, "The table is being calibrated already.")
+        self.refused = None
+        try:
+            yield
+        except CalibrationError as refusal:
+            self.refused = refusal.findings
+            raise
+        finally:
+            self._running.release()
+
+
 def _without_the_room(picture: Picture, table: Table, camera: Camera | None) -> Picture:
     """Greys out all but the table, in a picture of any scale. With no `camera`, that is all of it."""
     mask = np.zeros(picture.shape[:2], np.uint8)
@@ -171,7 +193,7 @@ def length_routes() -> APIRouter:
 
 
 def setting_up_routes(session: Session) -> APIRouter:
-    routes, viewfinder, calibrating = APIRouter(), Viewfinder(session), threading.Lock()
+    routes, viewfinder, attempts = APIRouter(), Viewfinder(session), Attempts()
 
     @routes.get("/api/picture.jpg")
     def picture(request: Request, overlay: bool = False, whole: bool = False) -> Response:
@@ -189,22 +211,21 @@ def setting_up_routes(session: Session) -> APIRouter:
     def calibrate(wanted: Annotated[Calibration, body(Calibration)]) -> View:
         width_px, height_px = viewfinder.frame().size_px
         corners = [(x * (width_px - 1), y * (height_px - 1)) for x, y in wanted.corners or ()]
-        with _alone(calibrating):
+        with attempts.one():
             return table_view(calibrate_now(session, wanted.tape, corners or None))
 
     @routes.post("/api/kits")
     def change_kits() -> View:
-        with _alone(calibrating):
+        with attempts.one():
             return table_view(change_kits_now(session))
 
+    @routes.get("/api/refused.jpg")
+    def refused(request: Request) -> Response:
+        findings, table = attempts.refused, session.board.table
+        if findings is None:
+            raise RefusedError(HTTPStatus.NOT_FOUND, "The last calibration left no picture.")
+        if table and not findings.pitch and not is_owner(request):
+            raise RefusedError(HTTPStatus.FORBIDDEN, "Only the owner may see the room.")
+        return Response(_jpeg(_shrunk(draw_findings(findings), WIDEST_PX)), media_type="image/jpeg")
+
     return routes
-
-
-@contextmanager
-def _alone(lock: threading.Lock) -> Iterator[None]:
-    if not lock.acquire(blocking=False):
-        raise RefusedError(HTTPStatus.CONFLICT, "The table is being calibrated already.")
-    try:
-        yield
-    finally:
-        lock.release()

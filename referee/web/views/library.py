@@ -61,6 +61,7 @@ def upload_view(upload: Upload) -> View:
         "is_whole": upload.is_whole,
         "details": notes.details,
         "failure": notes.failure and _reworded(notes.failure, upload.folder),
+        "has_picture": upload.refused_picture.is_file(),
     }
 
 

@@ -3,10 +3,12 @@
 import hashlib
 from functools import lru_cache
 
+from referee.calibration.accuracy import cautions
 from referee.table import Axis, FootballPitch, Line, RugbyPitch, Side
 from referee.table.table import Look, Table
 from referee.vision.camera.lines import markings
 from referee.web.views import View, mm, point
+from referee.web.wording import for_a_page
 
 _CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 
@@ -22,6 +24,8 @@ def table_view(table: Table) -> View:
         "length_mm": mm(pitch.length_mm),
         "width_mm": mm(pitch.width_mm),
         "residual_mm": round(float(table.residual_mm), 2),
+        "camera_height_mm": round(camera.position_mm[2], -1),
+        "cautions": [for_a_page(words) for words in cautions(table)],
         "corners": (corners_px / camera.size_px).round(4).tolist(),
         "kits": kits,
         "ball": look_view(table.ball),

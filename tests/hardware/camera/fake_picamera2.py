@@ -78,6 +78,10 @@ class Picamera2:
         return self.rig.modes
 
     @property
+    def camera_properties(self):
+        return {"Model": "imx708_wide"}
+
+    @property
     def camera_controls(self):
         return self.rig.controls
 

@@ -5,12 +5,14 @@ import os
 import time
 from functools import partial
 
-from referee.video.feed import SourceError
+from referee.video.feed import SensorView, SourceError
 from tests.video.live import flat
 
 
 class MoodyCamera:
     """Its brightness counts its relocks. After `frames` it does as `mood` says."""
+
+    view = SensorView("moody", 2560)
 
     def __init__(self, mood, frames, relocks=0):
         if mood == "absent":

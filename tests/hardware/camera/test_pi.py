@@ -6,7 +6,7 @@ import pytest
 
 from referee.hardware.camera import pi
 from referee.hardware.camera.pi import NoPiCameraError, PiCamera, SensorMode, choose_mode
-from referee.video.feed import SourceError
+from referee.video.feed import SensorView, SourceError
 from referee.video.frame import Encoding
 from tests.hardware.camera import fake_picamera2 as fake
 from tests.hardware.camera.fake_picamera2 import MODULE_3, mode
@@ -54,6 +54,11 @@ def test_the_pi_camera_is_configured_and_not_a_webcam_beside_it(rig):
     assert camera.number == 1
     assert camera.config["sensor"] == {"output_size": (200, 100), "bit_depth": 10}
     assert (camera.config["colour_space"], frame.encoding) == ("SMPTE170M", Encoding())
+
+
+def test_it_says_how_much_of_which_sensor_the_picture_spans(rig):
+    rig.modes = [mode((200, 100), 50, (400, 200))]
+    assert PiCamera().view == SensorView("imx708_wide", 400)
 
 
 def test_the_planes_are_copied_out_without_their_padding(rig):

@@ -15,6 +15,7 @@ def test_frames_rates_and_relocks_cross_over_and_the_camera_comes_back_as_it_was
     open_source = Supervised(partial(MoodyCamera, "ends", 10**6))
     with closing(open_source()) as source:
         first = source.read(PATIENCE_S)
+        assert source.view == MoodyCamera.view
         source.slow_to(0.5)
         source.relock()
         assert (first.size_px, first.y.max(), first.v.min()) == ((1280, 720), 0, 128)
