@@ -10,7 +10,7 @@ from scipy.signal import correlate2d
 from referee.table.geometry import Point
 from referee.video.frame import Frame
 from referee.vision.camera.chroma_offset import colour_shift_px
-from referee.vision.camera.plan import CoarseTaps, Plan, Sheet
+from referee.vision.camera.plan import Plan, Sheet
 from referee.vision.camera.warp import Warp
 from referee.vision.detection.appearance import Kernel
 from referee.vision.tracking.search import Budget
@@ -33,22 +33,22 @@ def test_a_part_of_the_plan_is_read_where_the_camera_sees_it(around):
     rows, columns = SHEET.square(Point(*around), 20)
     exact = CAMERA.project(SHEET.points(range(SHEET.columns)[columns], range(SHEET.rows)[rows]))
     assert exact.shape == (41, 41, 2)
-    assert np.abs(PLAN.part(rows, columns).luma - exact).max() < 0.05
+    assert np.abs(PLAN.part(rows, columns).pixels - exact).max() < 0.05
 
 
 @pytest.mark.parametrize("step_mm", [4, 8])
 def test_so_is_a_coarse_plan_of_the_whole_table(step_mm):
     exact = CAMERA.project(SHEET.points(range(0, SHEET.columns, step_mm), range(0, SHEET.rows, step_mm)))
-    assert np.abs(PLAN.every(step_mm).luma - exact).max() < 0.05
+    assert np.abs(PLAN.every(step_mm).pixels - exact).max() < 0.05
 
 
 def test_coarse_taps_follow_a_picture_that_creeps_to_within_a_pixel():
     ramp = np.tile(np.arange(256, dtype=np.uint8), (16, 1))
     frame = replace(Frame.from_rgb(0.0, np.zeros((16, 256, 3), np.uint8)), y=ramp)
-    grid = CoarseTaps(PLAN.taps_at(np.array([[[100.0, 8.0]]])))
+    grid = PLAN.taps_at(np.array([[[100.0, 8.0]]]))
     for crept_px in np.arange(0, 6, 0.2):
         warp = Warp(np.array([[1, 0, crept_px], [0, 1, 0], [0, 0, 1]]), (crept_px, 0.0) * 4)
-        assert grid.read(frame, warp)[0, 0, 0] == pytest.approx(100 + crept_px, abs=1)
+        assert grid.read(frame, warp, smooth=False)[0, 0, 0] == pytest.approx(100 + crept_px, abs=1)
 
 
 def test_a_mark_on_the_cloth_keeps_its_place_and_size_in_the_plan(picture):

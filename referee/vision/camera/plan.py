@@ -7,16 +7,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import cast
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from referee.table import Pitch, Point
 from referee.table.camera import Camera
 from referee.video.frame import Frame
-from referee.vision.camera.warp import NO_WARP, Warp
+from referee.vision.camera.sampling import read_colours, zoomed
+from referee.vision.camera.warp import NO_WARP, TO_CHROMA, Warp
 
 Floats = NDArray[np.float32]
 Bytes = NDArray[np.uint8]
@@ -25,8 +24,7 @@ RUN_OFF_MM = 110
 """How far beyond the lines pieces are followed: cloths run on for 40 to 100 mm."""
 _MESH_MM = 16
 """The camera is evaluated this far apart and interpolated between, which errs by under 0.03 mm."""
-_UNFELT_PX = 0.5
-"""A smaller change of warp hardly changes which pixel is the nearest."""
+_AS_IT_IS = np.eye(3, 4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,36 +65,25 @@ class Sheet:
 class Taps:
     """A fixed set of places at which to read frames."""
 
-    luma: Floats
-    chroma: Floats
+    pixels: Floats
+    to_colour: NDArray[np.float64]
+    """The homography from those pixels to the half-size colour planes, which may lie a little to one side."""
 
-    def warped(self, warp: Warp) -> Taps:
-        """The same places on the cloth, in a picture that has moved."""
-        return Taps(warp.luma(self.luma), warp.chroma(self.chroma))
+    def read(
+        self,
+        frame: Frame,
+        warp: Warp = NO_WARP,
+        from_yuv: NDArray[np.float64] = _AS_IT_IS,
+        *,
+        smooth: bool = True,
+    ) -> Bytes:
+        """The colours there, in a picture that has moved so. Unless `smooth`, the nearest pixels' will do."""
+        return read_colours(
+            frame.y, frame.u, frame.v, self.pixels, warp.matrix, self.to_colour, from_yuv, smooth
+        )
 
-    def read(self, frame: Frame, interpolation: int = cv2.INTER_LINEAR) -> Bytes:
-        planes = ((frame.y, self.luma), (frame.u, self.chroma), (frame.v, self.chroma))
-        read = [
-            cv2.remap(plane, where, None, interpolation, None, cv2.BORDER_REPLICATE)
-            for plane, where in planes
-        ]
-        return cast(Bytes, cv2.merge(read))
-
-    def rgb(self, frame: Frame) -> Bytes:
-        return cast(Bytes, cv2.transform(self.read(frame), frame.encoding.to_rgb()))
-
-
-class CoarseTaps:
-    """Taps that are read from their nearest pixels, and so need moving only now and then."""
-
-    def __init__(self, taps: Taps) -> None:
-        self.taps = self._warped = taps
-        self._warp = NO_WARP
-
-    def read(self, frame: Frame, warp: Warp) -> Bytes:
-        if warp.distance_px(self._warp) > _UNFELT_PX:
-            self._warped, self._warp = self.taps.warped(warp), warp
-        return self._warped.read(frame, cv2.INTER_NEAREST)
+    def rgb(self, frame: Frame, warp: Warp = NO_WARP) -> Bytes:
+        return self.read(frame, warp, frame.encoding.to_rgb())
 
 
 class Plan:
@@ -104,47 +91,33 @@ class Plan:
 
     def __init__(self, camera: Camera, sheet: Sheet, colour_shift_px: tuple[float, float] = (0, 0)) -> None:
         self.camera, self.sheet = camera, sheet
-        self._colour_shift_px = colour_shift_px
+        right, down = colour_shift_px
+        self._to_colour = TO_CHROMA @ [[1, 0, right], [0, 1, down], [0, 0, 1]]
         self._mesh = self._meshed(1)
 
     def taps(self, points_mm: ArrayLike) -> Taps:
         """Taps at a two-dimensional array of points on the cloth."""
         return self.taps_at(self.camera.project(points_mm))
 
-    def taps_at(self, pixels: NDArray[np.float64]) -> Taps:
-        chroma = (pixels + self._colour_shift_px - 0.5) / 2
-        return Taps(pixels.astype(np.float32), chroma.astype(np.float32))
+    def taps_at(self, pixels: NDArray[np.floating]) -> Taps:
+        return Taps(np.ascontiguousarray(pixels, np.float32), self._to_colour)
 
     def part(self, rows: slice, columns: slice) -> Taps:
-        return _zoomed(self._mesh, _MESH_MM, rows, columns)
+        size = rows.stop - rows.start, columns.stop - columns.start
+        return Taps(zoomed(self._mesh, _MESH_MM, rows.start, columns.start, *size), self._to_colour)
 
     def every(self, step_mm: int) -> Taps:
         """The whole sheet at every so many pixels, which must divide the mesh."""
-        rows, columns = (
-            slice(0, math.ceil(side / step_mm)) for side in (self.sheet.rows, self.sheet.columns)
-        )
-        return _zoomed(self._meshed(step_mm), _MESH_MM // step_mm, rows, columns)
+        rows, columns = (math.ceil(side / step_mm) for side in (self.sheet.rows, self.sheet.columns))
+        return self.taps_at(zoomed(self._meshed(step_mm), _MESH_MM // step_mm, 0, 0, rows, columns))
 
     def rgb(self, frame: Frame) -> Bytes:
         return self.every(1).rgb(frame)
 
-    def _meshed(self, step_mm: int) -> Taps:
-        # Resizing takes each mesh point to stand at the middle of its cell; one spare cell rings the sheet.
+    def _meshed(self, step_mm: int) -> Floats:
+        # Each mesh point stands at the middle of its cell; one spare cell rings the sheet.
         columns, rows = (
             (np.arange(-1, side // _MESH_MM + 2) + 0.5) * _MESH_MM - step_mm / 2
             for side in (self.sheet.columns, self.sheet.rows)
         )
-        return self.taps(self.sheet.points(columns, rows))
-
-
-def _zoomed(mesh: Taps, zoom: int, rows: slice, columns: slice) -> Taps:
-    cells, inner = [], []
-    for span in (rows, columns):
-        first = (span.start + zoom // 2) // zoom
-        cells.append(slice(first, (span.stop + zoom // 2) // zoom + 2))
-        inner.append(slice(span.start - (first - 1) * zoom, span.stop - (first - 1) * zoom))
-    luma, chroma = (
-        cast(Floats, cv2.resize(where[cells[0], cells[1]], None, fx=zoom, fy=zoom)[inner[0], inner[1]])
-        for where in (mesh.luma, mesh.chroma)
-    )
-    return Taps(luma, chroma)
+        return self.taps(self.sheet.points(columns, rows)).pixels

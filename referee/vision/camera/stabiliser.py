@@ -3,14 +3,15 @@
 import math
 from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
+from referee.compiled import Doubles1, Floats1, Floats2, compiled, inlined
 from referee.table import Point
 from referee.table.camera import Camera
 from referee.video.frame import Frame, Plane
 from referee.vision.camera.lines import STRETCH_MM, Flags, Floats, Indices, Landmarks, Paint, Stations
 from referee.vision.camera.realign import FAINTEST, LEAST_CONTRAST
+from referee.vision.camera.sampling import read_levels
 from referee.vision.camera.warp import NO_WARP, TERMS, Warp, WarpModel
 
 _SAMPLES = 3
@@ -173,38 +174,21 @@ class Stabiliser:
 
 
 class Probes:
-    """Profiles across the `chosen` stations, each of which finds paint up to `reach_mm` to either side.
-
-    Each new frame empties the processor's cache, so a call into numpy costs more than its arithmetic.
-    Hence all the filters, at all the offsets, are one matrix product.
-    """
+    """Profiles across the `chosen` stations, each of which finds paint up to `reach_mm` to either side."""
 
     def __init__(self, marks: Landmarks, chosen: Indices, camera: Camera, reach_mm: float) -> None:
         paint = replace(marks.paint, step_mm=marks.paint.blur_mm)
-        filters, reach = _filters(paint), math.ceil(reach_mm / paint.step_mm)
-        width, shifts = filters.shape[1], 2 * reach + 1
-        bank = np.zeros((len(filters), shifts, width + shifts - 1), np.float32)
-        for shift in range(shifts):
-            bank[:, shift, shift : shift + width] = filters
-        self._bank = np.tile(bank, _SAMPLES).transpose(0, 2, 1) / np.float32(_SAMPLES)
-        across = (np.arange(bank.shape[2]) - bank.shape[2] // 2) * paint.step_mm
+        self._filters, self._step_mm = _filters(paint).astype(np.float32), paint.step_mm
+        half = self._filters.shape[1] // 2 + math.ceil(reach_mm / paint.step_mm)
+        across = np.arange(-half, half + 1) * paint.step_mm
         pixels = marks.stations[chosen].pixels(camera, across, STRETCH_MM, _SAMPLES)
-        self._pixels = pixels.reshape(len(chosen), -1, 2)
-        self._boldness, self._each = marks.boldness[chosen], np.arange(len(chosen))
-        self._step_mm, self._reach = paint.step_mm, reach
+        self._pixels = np.ascontiguousarray(pixels.reshape(len(chosen), -1, 2), np.float32)
+        self._boldness = marks.boldness[chosen].astype(float)
 
     def read(self, luma: Plane, warp: Warp) -> tuple[Floats, Floats]:
         """Each probe's offset to the paint in millimetres, and the paint's contrast, or 0 if it saw none."""
-        samples = cv2.remap(luma, warp.luma(self._pixels), None, cv2.INTER_LINEAR)
-        responses = samples.astype(np.float32) @ self._bank
-        ridges = np.minimum(responses[0], responses[1], out=responses[0])
-        best = ridges.argmax(1)
-        contrast, _, tilt, fall, cloth = responses[:, self._each, best]
-        usual = self._boldness * cloth
-        seen = (contrast > np.maximum(FAINTEST * usual, LEAST_CONTRAST)) & (contrast < _BOLDEST * usual)
-        seen &= np.abs(tilt) < fall
-        steps = best - self._reach + np.divide(tilt, fall, out=np.zeros(len(best)), where=seen)
-        return steps * self._step_mm, contrast * seen
+        samples = read_levels(luma, self._pixels, warp.matrix)
+        return _ridges(samples, self._filters, self._boldness, self._step_mm)
 
 
 class MotionFilter:
@@ -243,6 +227,40 @@ def _filters(paint: Paint) -> Floats:
     fall = paint.balance(offsets + step / 2) - paint.balance(offsets - step / 2)
     signed = np.array([middle - left, middle - right, paint.balance(offsets), fall - fall.mean()])
     return np.vstack([paint.polarity * signed, (left + right) / 2])
+
+
+@compiled
+def _ridges(
+    samples: Floats2, filters: Floats2, boldness: Doubles1, step_mm: float
+) -> tuple[Doubles1, Doubles1]:
+    length = samples.shape[1] // _SAMPLES
+    shifts, profile = length - filters.shape[1] + 1, np.empty(length, np.float32)
+    offsets_mm, contrasts = np.empty(len(samples)), np.zeros(len(samples))
+    for probe in range(len(samples)):
+        profile.fill(0)
+        for along in range(_SAMPLES):
+            for n in range(length):
+                profile[n] += samples[probe, along * length + n] / _SAMPLES
+        best, contrast = 0, -math.inf
+        for shift in range(shifts):
+            ridge = min(_response(profile, shift, filters, 0), _response(profile, shift, filters, 1))
+            if ridge > contrast:
+                best, contrast = shift, ridge
+        tilt, fall = _response(profile, best, filters, 2), _response(profile, best, filters, 3)
+        usual = boldness[probe] * _response(profile, best, filters, 4)
+        offsets_mm[probe] = (best - shifts // 2) * step_mm
+        if max(FAINTEST * usual, LEAST_CONTRAST) < contrast < _BOLDEST * usual and abs(tilt) < fall:
+            offsets_mm[probe] += tilt / fall * step_mm
+            contrasts[probe] = contrast
+    return offsets_mm, contrasts
+
+
+@inlined
+def _response(profile: Floats1, shift: int, filters: Floats2, which: int) -> float:
+    total = 0.0
+    for n in range(filters.shape[1]):
+        total += profile[shift + n] * filters[which, n]
+    return total
 
 
 def _leverage(model: WarpModel, camera: Camera, stations: Stations) -> Floats:

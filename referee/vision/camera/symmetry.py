@@ -44,7 +44,7 @@ def facing(frame: Frame, camera: Camera, cloth: Picture) -> Facing | None:
     taps = Plan(camera, sheet).taps(sheet.points(columns, rows))
     seen = _detail(taps.rgb(frame))
     known = _detail(cloth[np.ix_(rows, columns)])
-    inside = ((taps.luma >= 0) & (taps.luma < camera.size_px)).all(-1)
+    inside = ((taps.pixels >= 0) & (taps.pixels < camera.size_px)).all(-1)
     ways = {way: np.flip(known, way.value)[inside] for way in Facing}
     shown = seen[inside]
     best = max(ways, key=lambda way: float(shown @ ways[way]))

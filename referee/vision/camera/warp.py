@@ -15,8 +15,8 @@ TERMS = 8
 """Two of shift, four of turn and stretch, and two of perspective, in that order."""
 
 _CELLS = ((0, 2), (1, 2), (0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 1))
-_TO_CHROMA = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-_FROM_CHROMA = np.linalg.inv(_TO_CHROMA)
+TO_CHROMA = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
+_FROM_CHROMA = np.linalg.inv(TO_CHROMA)
 _IDENTITY = np.eye(3)
 
 _Real = TypeVar("_Real", np.float32, np.float64)
@@ -42,16 +42,13 @@ class Warp:
         """The warped places of `pixels`, which is shaped (rows, columns, 2)."""
         return cast(NDArray[_Real], cv2.perspectiveTransform(pixels, self.matrix))
 
-    def chroma(self, pixels: NDArray[_Real]) -> NDArray[_Real]:
-        return cast(NDArray[_Real], cv2.perspectiveTransform(pixels, in_chroma(self.matrix)))
-
 
 NO_WARP = Warp(_IDENTITY, (0.0,) * 8)
 
 
 def in_chroma(matrix: Floats) -> Floats:
     """A homography of the picture, as one of its half-size colour planes."""
-    return np.asarray(_TO_CHROMA @ matrix @ _FROM_CHROMA)
+    return np.asarray(TO_CHROMA @ matrix @ _FROM_CHROMA)
 
 
 class WarpModel:

@@ -1,12 +1,13 @@
 """The appearance model: what one kind of piece looks like, learnt from its portraits."""
 
 import math
-from typing import cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.compiled import BytesView3, Doubles1, Floats1, Floats2, Floats3, Ints2, compiled, inlined
 from referee.errors import InputError
 from referee.table import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Point, Team
 from referee.table.camera import Camera
@@ -18,6 +19,8 @@ from referee.vision.detection.edge import Array, EdgeProfile, outline_radii, spo
 
 _RANK = 5
 """Five separable terms give a disc or a ring to within a few per cent."""
+_NO_WEIGHT = 1e-6
+"""What rounding leaves in a term, beyond the edge of its disc."""
 
 FIGURE_RADIUS_MM = 4.0
 """Half the width of a figure, averaged over the ways it can face."""
@@ -43,22 +46,15 @@ _SURROUND_WEIGHT = 0.5
 
 
 class Kernel:
-    """A square filter, approximated by a few separable terms so that it is quick to slide over a picture."""
+    """A round filter, approximated by a few separable terms so that it is quick to slide over a picture."""
 
     def __init__(self, weights: Floats) -> None:
         down, strengths, across = np.linalg.svd(weights)
-        self._down, self._across = (down * strengths).T[:_RANK], across[:_RANK]
-        self._matrices: dict[int, tuple[Floats, Floats]] = {}
+        self._terms = np.array([(down * strengths).T[:_RANK], across[:_RANK]], np.float32)
 
     def over(self, picture: Floats) -> Floats:
-        """The score of each place at which the kernel fits inside a square picture."""
-        side = len(picture)
-        if side not in self._matrices:
-            down, across = (_sliding(terms, side) for terms in (self._down, self._across))
-            stacked = down.transpose(1, 0, 2).reshape(-1, side)
-            self._matrices[side] = stacked, np.concatenate(across, 1).T.copy()
-        down, across = self._matrices[side]
-        return (down @ picture).reshape(-1, _RANK * side) @ across
+        """The score of each place at which the kernel fits inside a picture."""
+        return _slide(picture, self._terms)
 
 
 class Zones:
@@ -77,14 +73,15 @@ class Zones:
             return cast(Floats, np.clip(limit_mm - radius + 0.5, 0, 1))
 
         self.body = within(outline.mean_radius_mm)
+        self.area_mm2 = float(self.body.sum())
         self.disc = within(outline.mean_radius_mm * disc_share)
         self.rim = self.body - self.disc
         self.inner = within(outline.short_mm / 2 - _EDGE_MM)
         self.within_surround = within(near)
         surround = within(far) - self.within_surround
         self.surround = cast(Floats, surround / surround.sum())
-        self.means = np.stack([zone.ravel() / zone.sum() for zone in (self.disc, self.rim)])
-        """Times a list of pixels, the mean of the disc and of the rim."""
+        self.means = np.stack([zone / zone.sum() for zone in (self.disc, self.rim)])
+        """The weights that give the mean of the disc and of the rim."""
 
         tips = (radius > outline.short_mm / 2 + _TIPS_MM[0]) & (radius <= outline.long_mm / 2 + _TIPS_MM[1])
         harmonic = tips * np.exp(2j * np.arctan2(down, right)) / tips.sum()
@@ -100,11 +97,12 @@ class Zones:
         """How much further a shape reaches one way than across. Anything round has none."""
         return float(abs(np.vdot(self._second_harmonic, shape)))
 
-    def detail(self, tones: Floats) -> float:
-        """How much the brightness varies over the disc, as a share of that brightness."""
-        level = tones[:, 0]
-        mean, mean_square = float(self.means[0] @ level), float(self.means[0] @ (level * level))
-        return math.sqrt(max(mean_square - mean * mean, 1.0)) / max(mean, 1.0)
+    def read(self, tones: Bytes) -> tuple[Array, float]:
+        """A square's signature, which is the mean tones of disc and rim, and its detail.
+
+        Detail is how much the brightness varies over the disc, as a share of that brightness.
+        """
+        return _signature(tones, self.means)
 
 
 class Appearance:
@@ -142,22 +140,22 @@ class Appearance:
             for zone in (rim, disc, disc if ball else tones[~clear])
         )
         densities, rare = zip(*zones, streak_density(tones[radius < 1], background, dice), strict=True)
-        density = np.stack(densities, -1)
-        self._belonging: Floats = density / (density + np.array(rare, np.float32) / 2)
-        self._rivalry: Floats = _HAND_ODDS / (density + np.array(rare, np.float32) / 2)
-        self._surprise: Floats = -np.log(np.column_stack([density[:, :2], figure]) + _STRAY_DENSITY)
+        self.densities = np.stack([*densities, figure], -1).astype(np.float32)
+        """For each colour, its share of the rim, the disc, the streak and the figure."""
+        self.rarest = np.array(rare, np.float32)
         self.signature = np.concatenate(
             [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
-        )
+        ).astype(float)
         """The mean tones of disc and rim."""
         self.other_signatures = [
             each.ravel() for each in other_finishes(self.signature.reshape(2, 3), background)
         ]
-        self.tint = tones[radius < _BLED_RADII, 1:].sum(0) / len(look.portraits)
+        self.tint = tones[radius < _BLED_RADII, 1:].sum(0, float) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
         self.full_evidence = float(np.median([self._evidence(p, background) for p in look.portraits]))
-        squares = (from_black(self._square(p, background)).reshape(-1, 3) for p in look.portraits)
-        self.detail = float(np.median([self.zones.detail(square) for square in squares]))
+        self.detail = float(
+            np.median([self.zones.read(self._square(p, background))[1] for p in look.portraits])
+        )
         spokes = [
             spokes_to_learn(background.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
             for p in look.portraits
@@ -170,17 +168,15 @@ class Appearance:
         slope = ((apparent.x - x) / z, (apparent.y - y) / z) if self.ball else (0.0, 0.0)
         return outline_radii(self.outline, heading_rad, slope)
 
-    def belonging(self, bins: NDArray[np.intp], on_hands: Floats | None = None) -> Floats:
-        """For each pixel, from 0 to 1: could it be the rim, the disc, the streak?
+    def belonging(self, bins: Ints2, on_hands: Floats | None = None) -> Floats:
+        """Three planes, from 0 to 1: could each pixel be the rim, the disc, the streak?
 
         `on_hands` is how common its colour is on a hand that may be there, which then has a rival claim.
         """
-        belonging = self._belonging.take(bins, axis=0)
-        if on_hands is not None:
-            belonging /= 1 + self._rivalry.take(bins, axis=0) * cv2.merge([on_hands] * belonging.shape[-1])
-        return belonging
+        on_hands = np.zeros(bins.shape, np.float32) if on_hands is None else on_hands
+        return _belonging(bins, on_hands, self.densities, self.rarest)
 
-    def surprise(self, bins: NDArray[np.intp], lean: Point, *, shirt: bool) -> float:
+    def surprise(self, bins: Ints2, lean: Point, *, shirt: bool) -> float:
         """The mean of minus the log probability of a square of colours, were this piece in its middle.
 
         With `shirt` the figure counts too, which helps to tell apart two teams whose bases are much alike.
@@ -190,7 +186,8 @@ class Appearance:
             paint_figure(clear, (zones.half, zones.half), lean)
         base = zones.inner * clear
         weights = np.stack([base * zones.rim, base * zones.disc, shirt * (1 - clear)], -1)
-        return float(np.vdot(self._surprise.take(bins, axis=0), weights) / weights.sum())
+        surprises = -np.log(self.densities.take(bins, axis=0)[..., (0, 1, 3)] + _STRAY_DENSITY)
+        return float(np.vdot(surprises, weights) / weights.sum())
 
     def _clear_of_figure(self, portrait: Portrait, camera: Camera) -> NDArray[np.bool_]:
         mask = np.ones(portrait.picture.shape[:2], np.uint8)
@@ -210,7 +207,7 @@ class Appearance:
         beside = Point(portrait.at.x + self.ball * _BESIDE_MM, portrait.at.y)
         bare = background.showing(tones, background.sheet.square(beside, self.zones.half))
         belongs = self.belonging(colour_bins(tones))
-        rim, disc = (belongs[..., zone] - bare for zone in (0, 1))
+        rim, disc = (belongs[zone] - bare for zone in (0, 1))
         return max(float(np.vdot(rim, self.zones.rim) + np.vdot(disc, self.zones.disc)), 1.0)
 
 
@@ -227,12 +224,63 @@ def paint_figure(mask: Bytes | Floats, base_px: tuple[float, float], lean: Point
     cv2.line(mask, feet, head, (0,), round(2 * FIGURE_RADIUS_MM) - 1)
 
 
-def _sliding(terms: Floats, side: int) -> Floats:
-    width = terms.shape[1]
-    matrices = np.zeros((len(terms), side - width + 1, side), np.float32)
-    for place in range(side - width + 1):
-        matrices[:, place, place : place + width] = terms
-    return matrices
+@inlined
+def belongs(density: Any, rarest: Any, on_hands: Any) -> Any:
+    """From 0 to 1: could a colour that is so common on a part of a piece, and on hands, be that part?"""
+    return density / (density + np.float32(0.5) * rarest + np.float32(_HAND_ODDS) * on_hands)
+
+
+@compiled
+def _belonging(bins: Ints2, on_hands: Floats2, densities: Floats2, rarest: Floats1) -> Floats3:
+    rows, columns = bins.shape
+    planes = np.empty((3, rows, columns), np.float32)
+    for row in range(rows):
+        for n in range(columns):
+            for zone in range(3):
+                planes[zone, row, n] = belongs(densities[bins[row, n], zone], rarest[zone], on_hands[row, n])
+    return planes
+
+
+@compiled
+def _signature(tones: BytesView3, means: Floats3) -> tuple[Doubles1, float]:
+    signature, mean_square = np.zeros(6), 0.0
+    for zone in range(2):
+        level = whiteness = hue = 0.0
+        for row in range(len(tones)):
+            for n in range(tones.shape[1]):
+                weight = means[zone, row, n]
+                if weight:
+                    level += weight * tones[row, n, 0]
+                    whiteness += weight * (tones[row, n, 1] - 128.0)
+                    hue += weight * (tones[row, n, 2] - 128.0)
+                    mean_square += (zone == 0) * weight * float(tones[row, n, 0]) ** 2
+        signature[3 * zone], signature[3 * zone + 1], signature[3 * zone + 2] = level, whiteness, hue
+    return signature, math.sqrt(max(mean_square - signature[0] ** 2, 1.0)) / max(signature[0], 1.0)
+
+
+@compiled
+def _slide(picture: Floats2, terms: Floats3) -> Floats2:
+    """The rows are run together, which makes long loops. What straddles two of them is cut off at the end."""
+    (rows, columns), spare = picture.shape, terms.shape[2] - 1
+    flat, size = picture.reshape(-1), (rows - spare) * columns
+    scores = np.zeros(size, np.float32)
+    for term in range(terms.shape[1]):
+        down = np.zeros(size + spare, np.float32)
+        _add_filtered(down[:size], flat, terms[0, term], columns)
+        _add_filtered(scores, down, terms[1, term], 1)
+    return scores.reshape(-1, columns)[:, : columns - spare]
+
+
+@inlined
+def _add_filtered(total: Floats1, values: Floats1, weights: Floats1, stride: int) -> None:
+    """The weights read the same from either end, so they are applied in pairs."""
+    last = len(weights) - 1
+    for step in range(last // 2 + 1):
+        weight = weights[step] / np.float32(1 + (2 * step == last))
+        before, after = values[step * stride :], values[(last - step) * stride :]
+        if abs(weight) > _NO_WEIGHT:
+            for n in range(len(total)):
+                total[n] += weight * (before[n] + after[n])
 
 
 def _radii(portrait: Portrait, outline: Outline) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.compiled import BytesView3, Floats2, FloatsView3, compiled
 from referee.table.table import Picture
 from referee.vision.camera.plan import Bytes, Floats, Sheet
 
@@ -57,45 +58,34 @@ class Background:
         plain = cv2.resize(cv2.medianBlur(tones[::8, ::8, 0].copy(), 7), (columns, rows)).astype(np.float32)
         self.level = float(np.median(plain))
         self.noise = _HUE_NOISE_LEVELS + _HUE_NOISE_SHARE * self.level
-        self.darkest = cast(Floats, DEEPEST_SHADE * np.minimum(dimmest, plain))
-        self.brightest = cast(Floats, BRIGHTEST * np.maximum(_spread(level)[1], plain))
-        self.least_white, self.most_white = _spread(cast(Floats, whiteness / level))
+        darkest = DEEPEST_SHADE * np.minimum(dimmest, plain)
+        brightest = BRIGHTEST * np.maximum(_spread(level)[1], plain)
+        least_white, most_white = _spread(cast(Floats, whiteness / level))
         white = self.from_rgb[1, :3].sum() / self.from_rgb[0, :3].sum()
-        pale = (self.most_white > _PAINTED * white) & (self.brightest > _PAINT_BRIGHTER * BRIGHTEST * plain)
+        pale = (most_white > _PAINTED * white) & (brightest > _PAINT_BRIGHTER * BRIGHTEST * plain)
         self.painted = pale.view(np.uint8)
         """1 on lines and nets, against which a white piece does not show."""
-        self.hue = cast(Floats, cv2.blur(hue / level, (5, 5)))
-        self._bounds: dict[int, tuple[Bytes, Bytes]] = {}
+        self._ranges = np.dstack([darkest, brightest, least_white, most_white, cv2.blur(hue / level, (5, 5))])
+        """The last three are shares of the level."""
 
     def tones(self, rgb: Picture) -> Bytes:
         return cast(Bytes, cv2.transform(rgb, self.from_rgb))
 
     def showing(self, tones: Bytes, part: tuple[slice, slice]) -> Floats:
         """For each pixel of that part of the plan, from 0 to 1: could this be the bare table?"""
-        level, whiteness, hue = (plane.astype(np.float32) for plane in cv2.split(tones))
-        whiteness -= 128
-        off_white = whiteness - np.minimum(
-            np.maximum(whiteness, level * self.least_white[part]), level * self.most_white[part]
-        )
-        off_hue = hue - 128 - level * self.hue[part]
-        off_level = level - np.minimum(np.maximum(level, self.darkest[part]), self.brightest[part])
-        off_level *= self.noise / (_SHADE_TAPER * self.level)
-        misfit = (off_white * off_white + off_hue * off_hue + off_level * off_level) / (2 * self.noise**2)
-        return cast(Floats, 1 / (1 + misfit * misfit))
+        return _showing(tones, self._ranges[part], self.noise, self.noise / (_SHADE_TAPER * self.level))
 
     def bounds(self, cell_mm: int) -> tuple[Bytes, Bytes]:
         """The least and the most tones that the bare table can take, at every so many pixels of the plan."""
-        if cell_mm not in self._bounds:
-            self._bounds[cell_mm] = self._box((slice(None, None, cell_mm),) * 2)
-        return self._bounds[cell_mm]
-
-    def _box(self, cells: tuple[slice, ...]) -> tuple[Bytes, Bytes]:
-        darkest, brightest, slack = self.darkest[cells], self.brightest[cells], _NOISE_SIGMAS * self.noise
+        darkest, brightest, least_white, most_white, usual_hue = np.moveaxis(
+            self._ranges[::cell_mm, ::cell_mm], -1, 0
+        )
+        slack = _NOISE_SIGMAS * self.noise
 
         def extremes(ratio: Floats) -> Floats:
-            return np.stack([ratio[cells] * darkest, ratio[cells] * brightest])
+            return np.stack([ratio * darkest, ratio * brightest])
 
-        white, hue = (extremes(self.least_white).min(0), extremes(self.most_white).max(0)), extremes(self.hue)
+        white, hue = (extremes(least_white).min(0), extremes(most_white).max(0)), extremes(usual_hue)
         least = np.stack([darkest * _SHADE_SLACK, white[0] - slack, hue.min(0) - slack], -1)
         most = np.stack([brightest, white[1] + slack, hue.max(0) + slack], -1)
         least, most = (np.clip(side + NEUTRAL, 0, 255).astype(np.uint8) for side in (least, most))
@@ -105,6 +95,24 @@ class Background:
 def from_black(tones: Bytes) -> Floats:
     """Tones as vectors that shade only scales. Broadcasting `tones - NEUTRAL` takes three times as long."""
     return cast(Floats, cv2.subtract(tones, _NEUTRAL_SCALAR, dtype=cv2.CV_32F))
+
+
+@compiled
+def _showing(tones: BytesView3, ranges: FloatsView3, noise: float, taper: float) -> Floats2:
+    bare = np.empty(tones.shape[:2], np.float32)
+    for row in range(len(bare)):
+        for n in range(tones.shape[1]):
+            level, whiteness, hue = (
+                float(tones[row, n, 0]),
+                tones[row, n, 1] - 128.0,
+                tones[row, n, 2] - 128.0,
+            )
+            off_level = taper * (level - min(max(level, ranges[row, n, 0]), ranges[row, n, 1]))
+            off_white = whiteness - min(max(whiteness, level * ranges[row, n, 2]), level * ranges[row, n, 3])
+            off_hue = hue - level * ranges[row, n, 4]
+            misfit = (off_white * off_white + off_hue * off_hue + off_level * off_level) / (2 * noise * noise)
+            bare[row, n] = 1 / (1 + misfit * misfit)
+    return bare
 
 
 def _tone_matrix(cloth_rgb: NDArray[np.float64]) -> NDArray[np.float64]:

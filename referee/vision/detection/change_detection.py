@@ -5,9 +5,11 @@ from typing import cast
 
 import numpy as np
 
+from referee.compiled import Bytes3, Doubles1, Floats2, Floats3, compiled
 from referee.table import Point
-from referee.vision.camera.plan import Floats, Plan, Taps
-from referee.vision.detection.background import from_black
+from referee.vision.camera.lines import Flags
+from referee.vision.camera.plan import Floats, Plan
+from referee.vision.detection.background import NEUTRAL
 from referee.vision.detection.illumination import View
 
 _SPOKES = 12
@@ -30,23 +32,20 @@ class ChangeDetector:
 
     def __init__(self) -> None:
         samples = _SPOKES * len(_FROM_EDGE_MM)
-        self._luma, self._chroma = np.zeros((2, 0, samples, 2), np.float32)
+        self._pixels = np.zeros((0, samples, 2), np.float32)
         self._before = np.zeros((0, _SPOKES, 3 * len(_FROM_EDGE_MM)), np.float32)
-        self._power, self._allowed = np.zeros((2, 0, _SPOKES), np.float32)
+        self._allowed = np.zeros((0, _SPOKES), np.float32)
         self._unchanged, self._edged = np.zeros((2, 0, _SPOKES), bool)
 
     def aim(self, slot: int, plan: Plan, apparent: Point, radius_mm: float) -> None:
         self._make_room(slot + 1)
         spokes = _OUTWARDS[:, None] * (radius_mm + _FROM_EDGE_MM)
         taps = plan.taps(np.stack([spokes.real, spokes.imag], -1).reshape(1, -1, 2) + apparent)
-        self._luma[slot], self._chroma[slot] = taps.luma[0], taps.chroma[0]
+        self._pixels[slot] = taps.pixels[0]
 
     def remember(self, slot: int, view: View) -> None:
-        taps = Taps(self._luma[slot : slot + 1], self._chroma[slot : slot + 1])
-        tones = from_black(view.tones(taps)).reshape(_SPOKES, -1, 3)
-        contrast = np.square(tones - tones.mean(1, keepdims=True)).sum((1, 2))
-        self._before[slot] = tones.reshape(_SPOKES, -1)
-        self._power[slot] = np.square(tones).sum((1, 2)) + 1
+        tones = view.tones(view.plan.taps_at(self._pixels[slot : slot + 1])).reshape(_SPOKES, -1, 3)
+        contrast = _learn(tones, self._before[slot])
         noise = len(_FROM_EDGE_MM) * view.background.noise**2 / 2
         self._allowed[slot] = _CHANGE_SHARE**2 * contrast + noise
         self._edged[slot] = contrast > _EDGE_TO_NOISE * noise
@@ -56,14 +55,9 @@ class ChangeDetector:
 
     def look(self, view: View) -> list[bool]:
         """For each slot, whether enough of its edge looks as it did, in any shade."""
-        if not len(self._luma):
-            return []
-        now = from_black(view.tones(Taps(self._luma, self._chroma))).reshape(self._before.shape)
-        shared = np.einsum("psc,psc->ps", now, self._before)
-        shade = np.clip(shared / self._power, *_SHADOW)
-        change = np.einsum("psc,psc->ps", now, now) - 2 * shade * shared + shade * shade * self._power
-        self._unchanged = change < self._allowed * np.minimum(shade, 1)
-        return cast(list[bool], (self._unchanged.sum(1) >= _LEAST_UNCHANGED).tolist())
+        now = view.tones(view.plan.taps_at(self._pixels)).reshape(self._before.shape)
+        self._unchanged, same = _compare(now, self._before, self._allowed)
+        return cast(list[bool], same.tolist())
 
     def rules_out(self, slot: int, shift_mm: complex) -> bool:
         """Whether, at the last look, its edge was unchanged where that shift would have shown most."""
@@ -76,8 +70,41 @@ class ChangeDetector:
         def padded(array: Floats, value: float) -> Floats:
             return np.concatenate([array, np.full((extra, *array.shape[1:]), value, np.float32)])
 
-        if (extra := slots - len(self._luma)) > 0:
-            self._luma, self._chroma = padded(self._luma, 0), padded(self._chroma, 0)
-            self._before, self._power = padded(self._before, 0), padded(self._power, 1)
+        if (extra := slots - len(self._pixels)) > 0:
+            self._pixels, self._before = padded(self._pixels, 0), padded(self._before, 0)
             self._allowed = padded(self._allowed, -np.inf)
             self._edged = np.pad(self._edged, ((0, extra), (0, 0)))
+
+
+@compiled
+def _learn(tones: Bytes3, before: Floats2) -> Doubles1:
+    """Keeps one piece's spokes, as vectors from black, and gives the contrast along each."""
+    contrast, samples = np.zeros(len(tones)), tones.shape[1]
+    for spoke in range(len(tones)):
+        for channel in range(3):
+            total = 0.0
+            for n in range(samples):
+                before[spoke, 3 * n + channel] = tone = tones[spoke, n, channel] - NEUTRAL[channel]
+                total += tone
+                contrast[spoke] += tone * tone
+            contrast[spoke] -= total * total / samples
+    return contrast
+
+
+@compiled
+def _compare(now: Bytes3, before: Floats3, allowed: Floats2) -> tuple[Flags, Flags]:
+    """Which spokes are unchanged but for shade, and which pieces have enough of those."""
+    unchanged, same = np.empty(allowed.shape, np.bool_), np.empty(len(now), np.bool_)
+    for piece in range(len(now)):
+        count = 0
+        for spoke in range(_SPOKES):
+            seen, shared, power = 0.0, 0.0, 1.0
+            for n in range(now.shape[2]):
+                tone, was = now[piece, spoke, n] - NEUTRAL[n % 3], before[piece, spoke, n]
+                seen, shared, power = seen + tone * tone, shared + tone * was, power + was * was
+            shade = min(max(shared / power, _SHADOW[0]), _SHADOW[1])
+            change = seen - 2 * shade * shared + shade * shade * power
+            unchanged[piece, spoke] = change < allowed[piece, spoke] * min(shade, 1)
+            count += unchanged[piece, spoke]
+        same[piece] = count >= _LEAST_UNCHANGED
+    return unchanged, same

@@ -3,21 +3,20 @@
 The set-up picture shows a piece in one light. Shade, gloss and blur are added to its colours by sampling.
 """
 
-from typing import cast
+from typing import Any, cast
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
-from referee.vision.camera.plan import Bytes, Floats
+from referee.compiled import BytesView3, Ints2, compiled, inlined
+from referee.vision.camera.plan import Floats
 from referee.vision.detection.background import NEUTRAL, Background
 
 _BIN_LEVELS = 4
 _BINS = 256 // _BIN_LEVELS
 COLOURS = _BINS**3
-_BIN_STRIDES = np.array([[_BINS**2, _BINS, 1]], np.float32)
-_SMOOTHING_BINS = (2.0, 1.2, 1.2)
+_SMOOTHING_BINS, _SMOOTHING_SIGMAS = (2.0, 1.2, 1.2), 3
+_SMOOTHING_REACH = round(_SMOOTHING_SIGMAS * max(_SMOOTHING_BINS))
 _SAMPLES = 30_000
 _RAREST_SHARE = 0.04
 """The colours that make up this last share of a zone count as half belonging to it."""
@@ -37,9 +36,19 @@ _THINNEST_STREAK = 0.25
 """A piece smeared over four times its width."""
 
 
-def colour_bins(tones: Bytes) -> NDArray[np.intp]:
-    """The histogram bin of each tone."""
-    return cv2.transform((tones // _BIN_LEVELS).astype(np.float32), _BIN_STRIDES).astype(np.intp)
+@inlined
+def bin_of(level: Any, whiteness: Any, hue: Any) -> Any:
+    """The histogram bin of a tone."""
+    return np.uint32((level // _BIN_LEVELS * _BINS + whiteness // _BIN_LEVELS) * _BINS + hue // _BIN_LEVELS)
+
+
+@compiled
+def colour_bins(tones: BytesView3) -> Ints2:
+    bins = np.empty(tones.shape[:2], np.int32)
+    for row in range(len(bins)):
+        for n in range(tones.shape[1]):
+            bins[row, n] = bin_of(tones[row, n, 0], tones[row, n, 1], tones[row, n, 2])
+    return bins
 
 
 def density_of(
@@ -90,5 +99,11 @@ def _histogram(samples: Floats, dice: np.random.Generator, share: float) -> tupl
     shaded = samples * dice.uniform(*_SHADES, (len(samples), 1)) + NEUTRAL
     bins = colour_bins(np.clip(shaded, 0, 255).astype(np.uint8)[None]).ravel()
     shares = np.bincount(bins, minlength=COLOURS).astype(np.float32).reshape((_BINS,) * 3) / len(bins)
-    density = cast(Floats, gaussian_filter(shares, _SMOOTHING_BINS, truncate=3).ravel())
+    # Most of the cube is empty, and is left so.
+    around = tuple(
+        slice(max(each.min() - _SMOOTHING_REACH, 0), each.max() + _SMOOTHING_REACH + 1)
+        for each in np.unravel_index(bins, shares.shape)
+    )
+    shares[around] = gaussian_filter(shares[around], _SMOOTHING_BINS, truncate=_SMOOTHING_SIGMAS)
+    density = cast(Floats, shares.ravel())
     return density, float(np.quantile(density[bins], share))

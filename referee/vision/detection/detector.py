@@ -8,10 +8,18 @@ from typing import cast
 import cv2
 import numpy as np
 
+from referee.compiled import (
+    BytesView2,
+    BytesView3,
+    Doubles1,
+    Floats2,
+    FloatsView2,
+    compiled,
+    inlined,
+)
 from referee.table import Point
 from referee.vision.camera.plan import Floats
 from referee.vision.detection.appearance import Appearance, lean_mm, paint_figure
-from referee.vision.detection.background import from_black
 from referee.vision.detection.colours import colour_bins
 from referee.vision.detection.hands import Hands
 from referee.vision.detection.illumination import View
@@ -109,12 +117,15 @@ class Detector:
         self._bins = colour_bins(self.tones)
         self._on_hands = hands.density(self._corner, self._bins) if hands else None
         self._belonging: dict[Appearance, Floats] = {}
-        self.unclaimed = np.ones_like(self.bare)
-        reach = half_mm + _NEIGHBOUR_MM
+        self.painted = view.background.painted[self.part]
+        self.unclaimed = np.ones(self.bare.shape, np.float32)
+        (around_x, around_y), reach = around, half_mm + _NEIGHBOUR_MM
         for other in known:
-            if abs(other.apparent.x - around.x) < reach and abs(other.apparent.y - around.y) < reach:
+            x, y = other.apparent
+            if abs(x - around_x) < reach and abs(y - around_y) < reach:
                 self._claim(other)
-        self._covered = (1 - self.bare) * self.unclaimed
+        self.covered = (1 - self.bare) * self.unclaimed
+        """Neither the table nor a known piece."""
 
     def pixel(self, at: Point) -> tuple[float, float]:
         return at.x - self._corner.x, self._corner.y - at.y
@@ -130,47 +141,41 @@ class Detector:
     def fit_sharp(self, appearance: Appearance) -> Fit:
         """The best fit of a piece that shows its rim and disc."""
         zones, belongs = appearance.zones, self.belonging(appearance)
-        rim, disc = ((belongs[..., zone] - self.bare) * self.unclaimed for zone in (0, 1))
+        rim, disc = (_evidence(belongs[zone], self.bare, self.unclaimed) for zone in (0, 1))
         at, under = self._peak(zones.rim_kernel.over(rim) + zones.disc_kernel.over(disc), zones.half)
-        evidence = float(np.vdot(rim[under], zones.rim) + np.vdot(disc[under], zones.disc))
-        tones = from_black(self.tones[under]).reshape(-1, 3)
-        seen = zones.means @ tones
+        evidence = _overlap(rim[under], zones.rim) + _overlap(disc[under], zones.disc)
+        (seen, detail), as_rim = zones.read(self.tones[under]), belongs[0][under]
         if appearance.outline.oval:
             least = _LEAST_OVALITY * (1 - appearance.outline.short_mm / appearance.outline.long_mm)
-            character = zones.ovality(belongs[under][..., 0] * self._covered[under]) / least
+            character = zones.ovality(as_rim * self.covered[under]) / least
         else:
-            character = 1.0 if appearance.ball else zones.detail(tones) / (_LEAST_DETAIL * appearance.detail)
-        around = self._surround(appearance, at, under)
-        crowding, spill = float(around.sum()), float(np.vdot(around, belongs[under][..., 0]))
-        discord = _discord(seen.ravel(), appearance.signature)
+            character = 1.0 if appearance.ball else detail / (_LEAST_DETAIL * appearance.detail)
+        crowding, spill = self._surround(appearance, at, under, as_rim)
+        discord = _discord(seen, appearance.signature)
         if discord > _GLOSS_DISCORD:
-            glossed = min(_discord(seen.ravel(), other) for other in appearance.other_signatures)
+            glossed = min(_discord(seen, other) for other in appearance.other_signatures)
             discord = min(discord, glossed + _GLOSS_DISCORD)
-        quality = evidence / self._most_evidence(appearance, under)
+        mute = _mute(as_rim, belongs[1][under], self.bare[under], self.painted[under], zones.rim, zones.disc)
+        quality = evidence / max(appearance.full_evidence - mute, _LEAST_TELLING * appearance.full_evidence)
         return Fit(appearance, at, True, quality, crowding, spill, discord, max(1 - character, 0))
 
     def fit_streak(self, appearance: Appearance) -> Fit:
         """The best fit of a piece that is blurred by its speed."""
         zones = appearance.zones
-        streak = self.belonging(appearance)[..., 2] * self._covered
+        streak = self.belonging(appearance)[2] * self.covered
         at, under = self._peak(zones.streak_kernel.over(streak), zones.half)
-        painted = float(
-            np.vdot(self.view.background.painted[self.part][under], zones.body) / zones.body.sum()
-        )
+        painted = _overlap(self.painted[under].astype(np.float32), zones.body) / zones.area_mm2
         showing = max(1 - painted, _LEAST_SHOWING)
-        quality = float(np.vdot(streak[under], zones.body)) / (appearance.full_evidence * showing)
-        colours = from_black(self.tones[under]).reshape(-1, 3)[:, 1:]
-        discord = _discord(
-            (self._covered[under] * zones.within_surround).ravel() @ colours, appearance.tint * showing
-        )
-        around = self._surround(appearance, at, under)
-        crowding, spill = float(around.sum()), float(np.vdot(around, streak[under]))
+        quality = _overlap(streak[under], zones.body) / (appearance.full_evidence * showing)
+        tint = _tint(self.tones[under], self.covered[under], zones.within_surround)
+        discord = _discord(tint, appearance.tint * showing)
+        crowding, spill = self._surround(appearance, at, under, streak[under])
         veiled = appearance.ball and painted > _VEILED
         return Fit(appearance, at, False, min(quality, 1.0), crowding - spill, spill, discord, veiled=veiled)
 
     def streak_middle(self, appearance: Appearance, near: Point, half_blur: complex) -> Point:
         """The centre of a streak that runs through `near`, and at most `half_blur` either way."""
-        streak = self.belonging(appearance)[..., 2] * self._covered
+        streak = self.belonging(appearance)[2] * self.covered
         middle = complex(*self.pixel(near))
         width = round(appearance.outline.long_mm) + 4
         for _ in range(2):
@@ -194,7 +199,7 @@ class Detector:
         half = fit.appearance.zones.half
         under = slice(row - half, row + half + 1), slice(column - half, column + half + 1)
         lean = lean_mm(self.view.plan.camera, fit.apparent)
-        detail = fit.appearance.zones.detail(from_black(self.tones[under]).reshape(-1, 3))
+        _, detail = fit.appearance.zones.read(self.tones[under])
         mismatch = math.log((detail + _NOISY_DETAIL) / (fit.appearance.detail + _NOISY_DETAIL))
         return fit.appearance.surprise(self._bins[under], lean, shirt=shirt) + mismatch**2
 
@@ -202,17 +207,7 @@ class Detector:
         """The share of a piece's disc, were it there, through which the table shows."""
         zones, (column, row) = appearance.zones, self.pixel(at)
         bare = cv2.getRectSubPix(self.bare, zones.disc.shape, (column, row))
-        return float(zones.means[0] @ bare.ravel())
-
-    def _most_evidence(self, appearance: Appearance, under: tuple[slice, slice]) -> float:
-        """The evidence that a piece there could give. Where it is the colour of the paint, it gives none."""
-        painted = self.view.background.painted[self.part][under]
-        if not painted.any():
-            return appearance.full_evidence
-        zones, belongs = appearance.zones, self.belonging(appearance)[under]
-        own = belongs[..., 0] * zones.rim + belongs[..., 1] * zones.disc
-        mute = float(np.vdot(own, self.bare[under] * painted))
-        return max(appearance.full_evidence - mute, _LEAST_TELLING * appearance.full_evidence)
+        return _overlap(cast(Floats, bare), zones.means[0])
 
     def _claim(self, other: Footprint) -> None:
         column, row = self.pixel(other.apparent)
@@ -224,31 +219,97 @@ class Detector:
             paint_figure(self.unclaimed, (column, row), lean_mm(self.view.plan.camera, other.apparent))
 
     def _peak(self, score: Floats, half: int) -> tuple[Point, tuple[slice, slice]]:
-        column, row = cv2.minMaxLoc(score)[3]
-        at = self.point(half + _summit(score[row], column), half + _summit(score[:, column], row))
+        column, row, right, down = _summit(score)
+        at = self.point(half + column + right, half + row + down)
         return at, (slice(row, row + 2 * half + 1), slice(column, column + 2 * half + 1))
 
-    def _surround(self, appearance: Appearance, at: Point, under: tuple[slice, slice]) -> Floats:
-        """What lies in the ring around a piece, other than its own figure, as shares of the ring."""
+    def _surround(
+        self, appearance: Appearance, at: Point, under: tuple[slice, slice], own: Floats
+    ) -> tuple[float, float]:
+        """Shares of a piece's ring that are covered, and in its `own` colours. Its figure is left out."""
         zones = appearance.zones
-        around = self._covered[under] * zones.surround
+        around = self.covered[under] * zones.surround
         if not appearance.ball:
             paint_figure(around, (zones.half, zones.half), lean_mm(self.view.plan.camera, at))
-        return cast(Floats, around)
+        return cv2.sumElems(around)[0], _overlap(around, own)
 
 
-def _summit(scores: Floats, best: int) -> float:
-    """The top of the parabola through the best score and its neighbours."""
+@compiled
+def _evidence(belongs: Floats2, bare: Floats2, unclaimed: Floats2) -> Floats2:
+    """How much each pixel speaks for a part of a piece, and against the bare table."""
+    evidence = np.empty(bare.shape, np.float32)
+    for row in range(len(bare)):
+        for n in range(bare.shape[1]):
+            evidence[row, n] = (belongs[row, n] - bare[row, n]) * unclaimed[row, n]
+    return evidence
+
+
+@compiled
+def _overlap(one: FloatsView2, other: FloatsView2) -> float:
+    total = 0.0
+    for row in range(len(one)):
+        for n in range(one.shape[1]):
+            total += one[row, n] * other[row, n]
+    return total
+
+
+@compiled
+def _mute(
+    as_rim: FloatsView2,
+    as_disc: FloatsView2,
+    bare: FloatsView2,
+    painted: BytesView2,
+    rim: Floats2,
+    disc: Floats2,
+) -> float:
+    """The evidence that a piece cannot give, because it is the colour of the paint under it."""
+    mute = 0.0
+    for row in range(len(bare)):
+        for n in range(bare.shape[1]):
+            if painted[row, n]:
+                mute += bare[row, n] * (as_rim[row, n] * rim[row, n] + as_disc[row, n] * disc[row, n])
+    return mute
+
+
+@compiled
+def _tint(tones: BytesView3, covered: FloatsView2, zone: Floats2) -> Doubles1:
+    """The total whiteness and hue of what covers a zone."""
+    whiteness = hue = 0.0
+    for row in range(len(zone)):
+        for n in range(zone.shape[1]):
+            whiteness += covered[row, n] * zone[row, n] * (tones[row, n, 1] - 128.0)
+            hue += covered[row, n] * zone[row, n] * (tones[row, n, 2] - 128.0)
+    return np.array([whiteness, hue])
+
+
+@compiled
+def _summit(scores: FloatsView2) -> tuple[int, int, float, float]:
+    """The column and row of the best score, and how far from there the top of the hill is."""
+    column = row = 0
+    for down in range(len(scores)):
+        for across in range(scores.shape[1]):
+            if scores[down, across] > scores[row, column]:
+                column, row = across, down
+    return column, row, _off_peak(scores[row], column), _off_peak(scores[:, column], row)
+
+
+@inlined
+def _off_peak(scores: Floats, best: int) -> float:
+    """By the parabola through the best score and its neighbours."""
     if not 0 < best < len(scores) - 1:
-        return best
-    before, top, after = scores[best - 1 : best + 2].tolist()
+        return 0.0
+    before, top, after = float(scores[best - 1]), float(scores[best]), float(scores[best + 1])
     bend = before - 2 * top + after
-    return float(best + (before - after) / (2 * bend)) if bend < 0 else best
+    return (before - after) / (2 * bend) if bend < 0 else 0.0
 
 
-def _discord(seen: Floats, expected: Floats) -> float:
+@compiled
+def _discord(seen: Doubles1, expected: Doubles1) -> float:
     """The distance between two colours, once any ordinary difference in lighting is taken out."""
-    size = float(expected @ expected) + 1e-6
-    light = min(max(float(seen @ expected) / size, _LIGHTING[0]), _LIGHTING[1])
-    miss = seen - light * expected
-    return math.sqrt(float(miss @ miss) / size) / light
+    size, shared, miss = 1e-6, 0.0, 0.0
+    for n in range(len(seen)):
+        size, shared = size + expected[n] ** 2, shared + seen[n] * expected[n]
+    light = min(max(shared / size, _LIGHTING[0]), _LIGHTING[1])
+    for n in range(len(seen)):
+        miss += (seen[n] - light * expected[n]) ** 2
+    return math.sqrt(miss / size) / light

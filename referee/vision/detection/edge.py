@@ -1,7 +1,6 @@
 """Edge measurement: where a piece ends, along a spoke from its centre."""
 
 import math
-from collections.abc import Sequence
 from typing import cast
 
 import cv2
@@ -9,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
+from referee.compiled import Bytes3, BytesView2, Doubles1, Floats1, Floats2, Floats3, compiled, inlined
 from referee.table import Outline
 from referee.vision.camera.plan import Bytes, Floats
-from referee.vision.detection.background import from_black
+from referee.vision.camera.sampling import bilinear
+from referee.vision.detection.background import NEUTRAL, from_black
 
 Array = NDArray[np.float64]
 
@@ -31,6 +32,10 @@ _BLUR_PX = 0.9
 _TONE_BLURS = np.array([1, 1.5, 1.5])
 """Video keeps colour more coarsely than brightness."""
 _NOISE_LEVELS = 3.0
+_OUTER_SAMPLES, _EDGE_SAMPLES = 3, 6
+"""The last of a span: those on the cloth, and those that the edge blurs into."""
+_PAINT_DISTRUST = 0.95
+"""A line or crossbar under a spoke has edges of its own."""
 
 
 class EdgeProfile:
@@ -41,7 +46,7 @@ class EdgeProfile:
     """
 
     def __init__(self, spokes: Floats, mm_per_px: float, *, ball: bool) -> None:
-        self.span_mm = _BALL_SPAN_MM if ball else _BASE_SPAN_MM
+        self._span_mm = _BALL_SPAN_MM if ball else _BASE_SPAN_MM
         profile = np.median(spokes, 0)
         outside = ndtr(_LEARNT_MM / (_BLUR_PX * mm_per_px))[:, None] * [profile[-4:, 0].mean(), 0, 0]
         if ball:
@@ -54,33 +59,24 @@ class EdgeProfile:
         parts = np.concatenate([inside, outside, *slopes], 1)
         bases = []
         for shift in _SHIFTS_MM:
-            moved = np.stack([np.interp(self.span_mm - shift, _LEARNT_MM, part) for part in parts.T], -1)
+            moved = np.stack([np.interp(self._span_mm - shift, _LEARNT_MM, part) for part in parts.T], -1)
             columns = moved.reshape(len(moved), -1, 3).transpose(0, 2, 1).reshape(3 * len(moved), -1)
             bases.append(np.linalg.qr(columns)[0])
-        self._bases = np.concatenate(bases, 1)
+        self._bases = np.ascontiguousarray(np.transpose(bases, (0, 2, 1)), np.float32)
 
-    def measure(self, spokes: Floats) -> tuple[Array, Array]:
-        """How far outside its expected place the edge is on each spoke, and one over the variance."""
-        flat = spokes.reshape(len(spokes), -1).astype(np.float64)
-        explained = np.square(flat @ self._bases).reshape(len(flat), len(_SHIFTS_MM), -1).sum(2)
-        best = np.argmax(explained, 1)
-        inner, each = np.clip(best, 2, len(_SHIFTS_MM) - 3), np.arange(len(flat))
-        before, top, after = (explained[each, inner + step] for step in (-2, 0, 2))
-        bend = np.maximum(2 * top - before - after, 1e-6)
-        shifts = _SHIFTS_MM[inner] + np.clip((after - before) / bend, -1, 1) * _STEP_MM
-        # Neighbouring samples share their errors, so the misfit counts as about five readings.
-        noise = (np.square(flat).sum(1) - top + flat.shape[1] * _NOISE_LEVELS**2) / 5
-        return shifts, (best == inner) * bend / (2 * (2 * _STEP_MM) ** 2) / noise
+    def measure(
+        self, tones: Bytes, unclaimed: Floats, painted: Bytes, centre_px: tuple[float, float], radii: Array
+    ) -> tuple[Array, Array]:
+        """How far outside those radii the edge is on each spoke, and one over the variance.
+
+        A spoke that ends on a known piece counts for nothing, and one that crosses paint for little.
+        """
+        return _measure(tones, unclaimed, painted, *centre_px, radii, self._span_mm, self._bases)
 
 
-def outline_radii(outline: Outline, heading_rad: float, slope: Sequence[float] = (0, 0)) -> Array:
+def outline_radii(outline: Outline, heading_rad: float, slope: tuple[float, float] = (0, 0)) -> Array:
     """The outline along each bearing. A ball seen down a `slope` is stretched that way by its height."""
-    long2, short2 = (outline.long_mm / 2) ** 2, (outline.short_mm / 2) ** 2
-    (sx, sy), cos, sin = slope, math.cos(heading_rad), math.sin(heading_rad)
-    xx = short2 * (1 + sx * sx) + (long2 - short2) * cos * cos
-    yy = short2 * (1 + sy * sy) + (long2 - short2) * sin * sin
-    xy = short2 * sx * sy + (long2 - short2) * cos * sin
-    return np.asarray(np.sqrt((xx * yy - xy * xy) / (yy * COS**2 - 2 * xy * COS * SIN + xx * SIN**2)))
+    return _radii(outline.long_mm / 2, outline.short_mm / 2, heading_rad, *slope)
 
 
 def along_spokes(picture: Bytes | Floats, centre_px: tuple[float, float], reach_mm: Array) -> Floats:
@@ -94,3 +90,71 @@ def along_spokes(picture: Bytes | Floats, centre_px: tuple[float, float], reach_
 def spokes_to_learn(tones: Bytes, radii: Array) -> Floats:
     middle = len(tones) // 2
     return along_spokes(from_black(tones), (middle, middle), radii[:, None] + _LEARNT_MM)
+
+
+@compiled
+def _radii(long_mm: float, short_mm: float, heading_rad: float, sx: float, sy: float) -> Doubles1:
+    long2, short2, cos, sin = long_mm**2, short_mm**2, math.cos(heading_rad), math.sin(heading_rad)
+    xx = short2 * (1 + sx * sx) + (long2 - short2) * cos * cos
+    yy = short2 * (1 + sy * sy) + (long2 - short2) * sin * sin
+    xy = short2 * sx * sy + (long2 - short2) * cos * sin
+    radii = np.empty(len(BEARINGS))
+    for n in range(len(radii)):
+        radii[n] = math.sqrt(
+            (xx * yy - xy * xy) / (yy * COS[n] ** 2 - 2 * xy * COS[n] * SIN[n] + xx * SIN[n] ** 2)
+        )
+    return radii
+
+
+@compiled
+def _measure(
+    tones: Bytes3,
+    unclaimed: Floats2,
+    painted: BytesView2,
+    column: float,
+    row: float,
+    radii: Doubles1,
+    span_mm: Doubles1,
+    bases: Floats3,
+) -> tuple[Doubles1, Doubles1]:
+    shifts, weights, colours = (
+        np.empty(len(radii)),
+        np.empty(len(radii)),
+        np.empty(bases.shape[2], np.float32),
+    )
+    planes, explained = (tones[:, :, 0], tones[:, :, 1], tones[:, :, 2]), np.empty(len(bases))
+    for spoke in range(len(radii)):
+        clear, paint = 1.0, 0.0
+        for n in range(len(span_mm)):
+            reach_mm, from_end = radii[spoke] + span_mm[n], len(span_mm) - n
+            x, y = column + reach_mm * COS[spoke], row - reach_mm * SIN[spoke]
+            for channel in range(3):
+                colours[3 * n + channel] = bilinear(planes[channel], x, y) - NEUTRAL[channel]
+            clear = min(clear, bilinear(unclaimed, x, y)) if from_end <= _OUTER_SAMPLES else clear
+            paint = max(paint, bilinear(painted, x, y)) if from_end <= _EDGE_SAMPLES else paint
+        shifts[spoke], weight = _edge(colours, bases, explained)
+        weights[spoke] = weight * clear * (1 - _PAINT_DISTRUST * (paint >= 0.5))
+    return shifts, weights
+
+
+@inlined
+def _edge(colours: Floats1, bases: Floats3, explained: Doubles1) -> tuple[float, float]:
+    """The shift whose basis explains most of one spoke's colours, and one over its variance."""
+    best, power = 0, 0.0
+    for shift in range(len(bases)):
+        explained[shift] = 0
+        for part in range(bases.shape[1]):
+            along = np.float32(0)
+            for n in range(len(colours)):
+                along += bases[shift, part, n] * colours[n]
+            explained[shift] += float(along) ** 2
+        best = shift if explained[shift] > explained[best] else best
+    for colour in colours:
+        power += float(colour) ** 2
+    inner = min(max(best, 2), len(bases) - 3)
+    before, top, after = explained[inner - 2], explained[inner], explained[inner + 2]
+    bend = max(2 * top - before - after, 1e-6)
+    # Neighbouring samples share their errors, so the misfit counts as about five readings.
+    noise = (power - top + len(colours) * _NOISE_LEVELS**2) / 5
+    shift_mm = _SHIFTS_MM[inner] + min(max((after - before) / bend, -1), 1) * _STEP_MM
+    return shift_mm, (best == inner) * bend / (2 * (2 * _STEP_MM) ** 2) / noise

@@ -12,11 +12,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.compiled import Bytes2, Bytes3, Floats1, Floats2, Ints2, compiled, inlined
 from referee.table import Point
 from referee.table.sighting import Occlusion
 from referee.vision.camera.plan import Bytes, Floats
+from referee.vision.camera.sampling import bilinear
 from referee.vision.detection.background import NEUTRAL, Background
-from referee.vision.detection.colours import COLOURS, colour_bins
+from referee.vision.detection.colours import COLOURS, bin_of
+from referee.vision.detection.regions import Regions
 
 _HAND_MM2 = 5000
 """A fist covers more, and the tightest scrum less. So much is a hand even if its sleeve matches the cloth."""
@@ -28,8 +31,8 @@ _FINGERS_REACH_MM = 32
 """What reaches further in from the very edge is longer than any piece, so is a finger of an unseen hand."""
 _PALM_MM = 36
 """A piece in the middle of a covered square this wide shows none of its edge. No finger is as broad."""
-_FINGER_MM = 12
-"""Anything thinner is a rod, or paint that is out of register."""
+_FINGER_MM, _MOST_OF_NINE = 12, 5
+"""A finger fills most of a square of nine cells. Anything thinner is a rod, or paint out of register."""
 _UNMASKED = 50
 """Of 255: how far a hand's colours count against a piece where no hand was found, but one may well be."""
 _SAMPLES_PER_LESSON = 600
@@ -38,7 +41,7 @@ _REMEMBERED_SAMPLES = 200_000
 """About twenty seconds of hands, so that the colours follow a change of players or of light."""
 _COLOUR_JITTER = np.array([5.0, 2.5, 2.5], np.float32)
 """In levels of tone. It spreads each sample over its neighbours, as smoothing the histogram would."""
-_SHADES = np.resize([1, 0.85, 1, 0.7, 1, 0.55], _SAMPLES_PER_LESSON)
+_SHADES = np.array([1, 0.85, 1, 0.7, 1, 0.55])
 """A palm is lit from above. The sides of fingers, which are what lie against a piece, are darker."""
 
 _MAGENTA = np.array([1, -2, 1], np.float32)
@@ -80,74 +83,122 @@ class Hands:
     def near(self, apparent: Point, within_mm: float) -> bool:
         return self._holds(self.mask, apparent, round(within_mm / self.cell_mm))
 
-    def density(self, corner: Point, bins: NDArray[np.intp]) -> Floats | None:
+    def density(self, corner: Point, bins: Ints2) -> Floats:
         """For each pixel of a square of the plan, how common its colour is on hands, if it may be on one."""
         left, top = (corner.x - self.corner.x) / self.cell_mm, (self.corner.y - corner.y) / self.cell_mm
-        to_cells = np.array([[1 / self.cell_mm, 0, left], [0, 1 / self.cell_mm, top]])
-        mask = cv2.warpAffine(self.mask, to_cells, bins.shape, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
-        if not cv2.countNonZero(mask):
-            return None
-        return cast(Floats, self.colours.density(bins) * np.minimum(mask / np.float32(255 / 2), 1))
+        return _density(self.mask, left, top, self.cell_mm, bins, self.colours.counts, self.colours.per_count)
 
-    def occlusion(self, unclaimed: Bytes) -> Occlusion:
-        """The mask without the pieces that were found against a hand, and in cells of twice the size."""
-        halved = cv2.resize(self.mask & unclaimed, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    def occlusion(self) -> Occlusion:
+        """The mask, in cells of twice the size."""
         corner = Point(self.corner.x + self.cell_mm / 2, self.corner.y - self.cell_mm / 2)
-        return Occlusion(np.asarray(halved > 255 // 2), corner, 2 * self.cell_mm)
+        return Occlusion(_mostly(self.mask), corner, 2 * self.cell_mm)
 
     def _holds(self, cells: Bytes, at: Point, reach: int = 0) -> bool:
         """Whether any is set within `reach` cells of that point."""
-        middle = round((self.corner.y - at.y) / self.cell_mm), round((at.x - self.corner.x) / self.cell_mm)
-        rows, columns = (slice(max(each - reach, 0), max(each + reach + 1, 0)) for each in middle)
-        return bool(cells[rows, columns].any())
+        row, column = (
+            round((self.corner.y - at.y) / self.cell_mm),
+            round((at.x - self.corner.x) / self.cell_mm),
+        )
+        return any_near(cells, column, row, reach)
 
 
 class HandColours:
     """A histogram of the tones seen lately on palms, sleeves and hair."""
 
     def __init__(self) -> None:
-        self._counts, self._total = np.zeros(COLOURS, np.float32), 0.0
+        self.counts, self._total = np.zeros(COLOURS, np.float32), 0.0
         self._jitter = np.random.default_rng(0).standard_normal((_SAMPLES_PER_LESSON, 3), np.float32)
-        self._learnt_t = -np.inf
+        self._learnt_t, self._lessons = -np.inf, 0
 
-    def density(self, bins: NDArray[np.intp]) -> Floats:
-        return self._counts.take(bins) / np.float32(self._total + _SAMPLES_PER_LESSON)
+    @property
+    def per_count(self) -> float:
+        """What turns a count into a share."""
+        return 1 / (self._total + _SAMPLES_PER_LESSON)
 
     def learn(self, t: float, tones: Bytes, palms: Bytes) -> None:
-        if abs(t - self._learnt_t) < _LESSON_EVERY_S or not len(cells := np.flatnonzero(palms > 0)):
+        if abs(t - self._learnt_t) < _LESSON_EVERY_S or not (cells := cv2.countNonZero(palms)):
             return
-        self._learnt_t = t
-        evenly = np.arange(_SAMPLES_PER_LESSON) * len(cells) // _SAMPLES_PER_LESSON
-        picked = tones.reshape(-1, 3)[cells[evenly]]
-        self._jitter = np.roll(self._jitter, 1, axis=0)
-        shaded = (picked - NEUTRAL) * _SHADES[:, None] + NEUTRAL
-        spread = np.clip(shaded + self._jitter * _COLOUR_JITTER, 0, 255).astype(np.uint8)
-        np.add.at(self._counts, colour_bins(spread[None]).ravel(), np.float32(1))
+        self._learnt_t, self._lessons = t, self._lessons + 1
+        _count(self.counts, tones, palms, cells, self._jitter, self._lessons)
         self._total += _SAMPLES_PER_LESSON
         if self._total > _REMEMBERED_SAMPLES:
-            self._counts /= 2
+            self.counts /= 2
             self._total /= 2
 
 
 def hand_mask(foreground: Bytes, inset_mm: Floats, cell_mm: int) -> tuple[Bytes, Bytes]:
     """The hands, and their palms. `inset_mm` is how far each cell is inside what the camera sees."""
-    finger, palm = (
-        np.ones((round(width_mm / cell_mm),) * 2, np.uint8) for width_mm in (_FINGER_MM, _PALM_MM)
+    regions = Regions.of(foreground, _MOST_OF_NINE)
+    area_mm2, (outermost_mm, innermost_mm) = regions.boxes[:, -1] * cell_mm**2, regions.extremes(inset_mm)
+    from_the_edge = (area_mm2 > _FINGERS_MM2) & (outermost_mm < _EDGE_MM)
+    one_finger = (outermost_mm < _FINGER_MM) & (innermost_mm - outermost_mm > _FINGERS_REACH_MM)
+    mask = regions.mask((area_mm2 > _HAND_MM2) | from_the_edge | one_finger, foreground.shape)
+    return mask, cast(Bytes, cv2.erode(mask, np.ones((round(_PALM_MM / cell_mm),) * 2, np.uint8)))
+
+
+@compiled
+def any_near(cells: Bytes2, column: int, row: int, reach: int) -> bool:
+    """Whether any cell is set within `reach` of that one, which may lie outside."""
+    return _any_near(cells, column, row, reach)
+
+
+@inlined
+def _any_near(cells: Bytes2, column: int, row: int, reach: int) -> bool:
+    for down in range(max(row - reach, 0), min(row + reach + 1, len(cells))):
+        for across in range(max(column - reach, 0), min(column + reach + 1, cells.shape[1])):
+            if cells[down, across]:
+                return True
+    return False
+
+
+@compiled
+def _mostly(mask: Bytes2) -> NDArray[np.bool_]:
+    """Which squares of four cells are at least half set."""
+    squares = np.empty((len(mask) // 2, mask.shape[1] // 2), np.bool_)
+    for row in range(len(squares)):
+        upper, lower = mask[2 * row], mask[2 * row + 1]
+        for n in range(squares.shape[1]):
+            left, right = 2 * n, 2 * n + 1
+            squares[row, n] = int(upper[left]) + upper[right] + lower[left] + lower[right] > 255
+    return squares
+
+
+@compiled
+def _density(
+    mask: Bytes2, left: float, top: float, cell_mm: int, bins: Ints2, counts: Floats1, per_count: float
+) -> Floats2:
+    density, half = np.zeros(bins.shape, np.float32), len(bins) / 2 / cell_mm
+    if not _any_near(mask, round(left + half), round(top + half), int(half) + 2):
+        return density
+    for row in range(len(bins)):
+        for n in range(bins.shape[1]):
+            count = counts[bins[row, n]]
+            if count:
+                masked = bilinear(mask, left + n / cell_mm, top + row / cell_mm)
+                density[row, n] = count * per_count * min(masked / (255 / 2), 1)
+    return density
+
+
+@compiled
+def _count(counts: Floats1, tones: Bytes3, palms: Bytes2, cells: int, jitter: Floats2, lesson: int) -> None:
+    """Adds samples from evenly among the palms' cells, each in a shade and with a jitter of its own."""
+    colours, flags, tone, sample, passed = (
+        tones.reshape(-1, 3),
+        palms.reshape(-1),
+        np.empty(3, np.uint8),
+        0,
+        0,
     )
-    solid = cv2.threshold(cv2.blur(foreground, finger.shape), 255 // 2, 255, cv2.THRESH_BINARY)[1]
-    mask = np.zeros_like(foreground)
-    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-        if len(outline) * cell_mm < _FINGERS_REACH_MM:
-            continue  # A speck, of which there are dozens.
-        columns, rows = outline.reshape(-1, 2).astype(np.intp).T
-        area_mm2 = cv2.contourArea(outline) * cell_mm**2
-        insets_mm = inset_mm[rows, columns]
-        from_the_edge = area_mm2 > _FINGERS_MM2 and insets_mm.min() < _EDGE_MM
-        one_finger = insets_mm.min() < _FINGER_MM and np.ptp(insets_mm) > _FINGERS_REACH_MM
-        if area_mm2 > _HAND_MM2 or from_the_edge or one_finger:
-            cv2.drawContours(mask, [outline], 0, (255,), cv2.FILLED)
-    mask &= cast(Bytes, solid)
-    return mask, cast(Bytes, cv2.erode(mask, palm))
+    for cell in range(len(flags)):
+        passed += flags[cell] > 0
+        while sample < _SAMPLES_PER_LESSON and sample * cells < passed * _SAMPLES_PER_LESSON:
+            for n in range(3):
+                shaded = (colours[cell, n] - NEUTRAL[n]) * _SHADES[sample % len(_SHADES)] + NEUTRAL[n]
+                tone[n] = min(
+                    max(shaded + jitter[(sample - lesson) % len(jitter), n] * _COLOUR_JITTER[n], 0), 255
+                )
+            counts[bin_of(tone[0], tone[1], tone[2])] += 1
+            sample += 1
 
 
 def could_pass_for_skin(background: Background) -> bool:

@@ -1,15 +1,13 @@
 """Illumination correction: one frame, read as tones under the light of the set-up picture."""
 
 from dataclasses import dataclass, replace
-from typing import cast
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from referee.video.frame import Frame
-from referee.vision.camera.plan import RUN_OFF_MM, Bytes, CoarseTaps, Floats, Plan, Taps
+from referee.vision.camera.plan import RUN_OFF_MM, Bytes, Plan, Taps
 from referee.vision.camera.stabiliser import AS_CALIBRATED, Pose
 from referee.vision.camera.warp import NO_WARP, Warp
 from referee.vision.detection.background import Background
@@ -60,24 +58,14 @@ class View:
     """The light in its strongest channel over that in its weakest, each as a share of what it was."""
     patches: Patches | None = None
 
-    def tones(self, taps: Taps) -> Bytes:
+    def tones(self, taps: Taps, *, smooth: bool = True) -> Bytes:
         """What the plan's camera would show at those taps, were it still and the light unchanged."""
-        read = (taps.warped(self.warp) if self.warp.largest_px else taps).read(self.frame)
-        return self._as_tones(read, taps, cv2.INTER_LINEAR)
-
-    def coarse_tones(self, grid: CoarseTaps) -> Bytes:
-        """`tones` from the nearest pixels, which is quick enough for the whole table."""
-        return self._as_tones(grid.read(self.frame, self.warp), grid.taps, cv2.INTER_NEAREST)
-
-    def _as_tones(self, read: Bytes, taps: Taps, interpolation: int) -> Bytes:
         if self.patches is None:
-            return cast(Bytes, cv2.transform(read, self.to_tones))
-        # In floats, since sunlit colours may pass white once the exposure has been undone.
-        rgb = cast(Floats, cv2.transform(read.astype(np.float32), self.patches.to_rgb))
-        whiteness = np.divide(read[..., 0], self.frame.encoding.white, dtype=np.float32)
-        even = self.patches.light_map.undone(rgb, whiteness, taps.luma, interpolation)
-        tones = cv2.transform(even, self.background.from_rgb)
-        return cast(Bytes, cv2.convertScaleAbs(np.maximum(tones, 0)))
+            return taps.read(self.frame, self.warp, self.to_tones, smooth=smooth)
+        yuv, white = taps.read(self.frame, self.warp, smooth=smooth), self.frame.encoding.white
+        return self.patches.light_map.undone(
+            yuv, white, taps, self.patches.to_rgb, self.background.from_rgb, smooth=smooth
+        )
 
 
 class LightMeter:
@@ -105,7 +93,7 @@ class LightMeter:
     def meter(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
         """The frame's view, by a fresh reading of the light."""
         to_rgb = frame.encoding.to_rgb()
-        seen = cv2.transform(self._taps.warped(pose.warp).read(frame), to_rgb).reshape(-1, 3)
+        seen = self._taps.rgb(frame, pose.warp).reshape(-1, 3)
         ratios = np.sort(((seen + _BLACK_LEVELS) / self._expected)[self._uncovered(pose)], axis=0)
         # The mean of the tightest half: hands and their shadows are the other half.
         half = len(ratios) // 2
@@ -136,7 +124,7 @@ class LightMeter:
         )
         return self._metered
 
-    def _lighting(self, seen: cv2.typing.MatLike, light: NDArray[np.float64]) -> Lighting:
+    def _lighting(self, seen: Bytes, light: NDArray[np.float64]) -> Lighting:
         """What is left to explain at each of the meter's points, once that light is undone."""
         undone, expected = (seen + _BLACK_LEVELS) / light - _BLACK_LEVELS, self._expected - _BLACK_LEVELS
         return Lighting.of(undone.astype(np.float32), expected.astype(np.float32))

@@ -14,11 +14,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from referee.compiled import Bytes3, Doubles2, Floats3, compiled
 from referee.table import Point
 from referee.table.table import Picture
 from referee.video.frame import Frame
 from referee.vision.camera.lines import Flags
-from referee.vision.camera.plan import Floats, Plan
+from referee.vision.camera.plan import Bytes, Floats, Plan, Taps
+from referee.vision.camera.sampling import aim, fetch, mix_into, mixed, new_spots, terms
 from referee.vision.camera.stabiliser import Pose
 from referee.vision.detection.background import Background
 
@@ -85,22 +87,19 @@ class Lighting:
 class LightMap:
     """The gain in each colour and the veil, over a grid laid on the reference camera's picture."""
 
-    gain: Floats
-    veil: Floats
+    cells: Floats
+    """The planes of red's, green's and blue's gain, and of the veil."""
     cell_px: int
 
-    def undone(self, rgb: Floats, whiteness: Floats, pixels: Floats, interpolation: int) -> Floats:
-        """Those colours, read at those pixels, as they would be in even light.
+    def undone(
+        self, yuv: Bytes, white: int, taps: Taps, to_rgb: Doubles2, to_tones: Doubles2, *, smooth: bool
+    ) -> Bytes:
+        """The tones of what was read at those taps, as they would be in even light.
 
-        `whiteness` is 1 at the camera's limit. Whatever has burnt out was white or nearly, and stays so.
+        `white` is the camera's limit. Whatever has burnt out was white or nearly, and stays so.
         """
-        cells = pixels * np.float32(1 / self.cell_px)
-        gain, veil = (
-            cv2.remap(plane, cells, None, interpolation, None, cv2.BORDER_REPLICATE)
-            for plane in (self.gain, self.veil)
-        )
-        even = (rgb - cv2.merge([veil] * 3)) / gain
-        return cast(Floats, even + cv2.merge([_ramp(whiteness, *_BURNT_RANGE)] * 3) * (rgb - even))
+        to_cells = np.diag([1, 1, float(self.cell_px)])
+        return _undone(yuv, white, taps.pixels, self.cells, to_cells, to_rgb, to_tones, smooth)
 
 
 class LightMapper:
@@ -124,7 +123,7 @@ class LightMapper:
         """The map, or None if the light is even. `to_rgb` undoes what has changed over the whole table."""
         if abs(frame.t - self._t) < _FRESH_S:
             return self._last
-        read = self._taps.warped(pose.warp).read(frame)
+        read = self._taps.read(frame, pose.warp)
         seen = cast(Floats, cv2.transform(read.astype(np.float32), to_rgb))
         lighting = Lighting.of(seen, self._expected)
         known = lighting.on_cloth & self._is_cloth & ~self._sleeves(lighting.lit & self._is_cloth, pose)
@@ -151,7 +150,8 @@ class LightMapper:
         share *= _broad(share, _LEAST_SUN_MM)
         if not (share.any() or veil.any()):
             return None
-        return LightMap(cast(Floats, through * (1 + share[..., None] * (sun - 1))), veil, self._cell_px)
+        planes = cv2.split(through * (1 + share[..., None] * (sun - 1)))
+        return LightMap(np.array([*planes, veil], np.float32), self._cell_px)
 
     def _sleeves(self, lit: Flags, pose: Pose) -> Flags:
         count, patches = cv2.connectedComponents(cv2.dilate(lit.view(np.uint8), np.ones((3, 3), np.uint8)))
@@ -173,6 +173,38 @@ def without_glare(plan: Picture) -> Picture:
     smooth = cv2.GaussianBlur(veil, (0, 0), _GLARE_CELLS / 4)
     fine = cv2.resize(smooth, plan.shape[1::-1])[..., None]
     return cast(Picture, np.clip((plan - fine) / (1 - fine / 255) + 0.5, 0, 255).astype(np.uint8))
+
+
+@compiled
+def _undone(
+    yuv: Bytes3,
+    white: int,
+    pixels: Floats3,
+    cells: Floats3,
+    to_cells: Doubles2,
+    to_rgb: Doubles2,
+    to_tones: Doubles2,
+    smooth: bool,
+) -> Bytes3:
+    """In floats throughout, since sunlit colours may pass white once the exposure has been undone."""
+    rows, columns = yuv.shape[:2]
+    tones, spots = np.empty((rows, 3 * columns), np.uint8), new_spots(columns)
+    light, rgb = np.empty((4, columns), np.float32), np.empty((3, columns), np.float32)
+    dims, burns = np.float32(_BURNT_RANGE[0] * white), np.float32(_BURNT_RANGE[1] * white)
+    for row in range(rows):
+        aim(spots, pixels[row], to_cells, cells.shape[1:], smooth)
+        for plane in range(len(cells)):
+            fetch(light[plane], cells[plane], spots, smooth)
+        read = yuv[row].reshape(-1)
+        for channel in range(3):
+            by = terms(to_rgb, channel)
+            for n in range(columns):
+                y = np.float32(read[3 * n])
+                seen = mixed(by, y, np.float32(read[3 * n + 1]), np.float32(read[3 * n + 2]))
+                even, burnt = (seen - light[3, n]) / light[channel, n], y - dims if y > dims else y - y
+                rgb[channel, n] = seen if y > burns else even + burnt / (burns - dims) * (seen - even)
+        mix_into(tones[row], rgb, to_tones)
+    return tones.reshape(rows, columns, 3)
 
 
 def _dot(one: Floats, other: Floats) -> Floats:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.compiled import Doubles1, Doubles2, compiled, inlined
 from referee.table import Point
-from referee.vision.detection.background import from_black
 from referee.vision.detection.detector import Detector, Fit
 from referee.vision.detection.edge import BEARINGS, COS, SIN, along_spokes
 
@@ -14,10 +14,8 @@ _BEST_SPOKE_MM = 0.2
 """No spoke is trusted more than this, however clean it looks."""
 _STRAY_MM = 0.5
 """A spoke whose edge misses the outline by more than this has met a figure, a line or a neighbour."""
-_PRIORS = np.diag([0.3, 0.3, 8.0, 2.0])
+_PRIORS = np.array([0.3, 0.3, 8.0, 2.0])
 """On the outline's move in x and y, its swelling and its turn, for when few spokes count."""
-_PAINT_DISTRUST = 0.95
-"""A line or crossbar under a spoke has edges of its own."""
 _SETTLED_MM = 0.7
 """After a smaller correction than this, reading the spokes again changes nothing."""
 _TURN_RAD = 0.01
@@ -35,27 +33,16 @@ class OutlineTrace:
 def trace(detector: Detector, fit: Fit) -> OutlineTrace:
     """Find the edge along spokes from the centre, and fit the outline that this camera would see."""
     appearance, camera, centre = fit.appearance, detector.view.plan.camera, fit.apparent
-    heading, sigma, tones = rough_heading(detector, fit), math.inf, from_black(detector.tones)
-    painted = detector.view.background.painted[detector.part]
+    heading, sigma = rough_heading(detector, fit), math.inf
     for _ in range(3):
-        radii = appearance.radii(camera, centre, heading)
-        reach = radii[:, None] + appearance.edge.span_mm
-        misses, weights = appearance.edge.measure(along_spokes(tones, detector.pixel(centre), reach))
-        weights *= along_spokes(detector.unclaimed, detector.pixel(centre), reach[:, -3:]).min(1)
-        weights *= 1 - _PAINT_DISTRUST * along_spokes(painted, detector.pixel(centre), reach[:, -6:]).max(1)
-        weights = trust = weights / (1 + weights * _BEST_SPOKE_MM**2)
-        turning = 0 * radii
+        radii = turned = appearance.radii(camera, centre, heading)
         if appearance.outline.oval:
-            turning = (appearance.radii(camera, centre, heading + _TURN_RAD) - radii) / _TURN_RAD
-        freedom = np.stack([COS, SIN, np.ones_like(radii), turning], -1)
-        for _ in range(3):
-            weighted = freedom.T * trust
-            covariance = np.linalg.inv(weighted @ freedom + _PRIORS)
-            change = covariance @ (weighted @ misses)
-            trust = weights / (1 + ((misses - freedom @ change) / _STRAY_MM) ** 2)
-        dx, dy, _, turn = change.tolist()
+            turned = appearance.radii(camera, centre, heading + _TURN_RAD)
+        misses, weights = appearance.edge.measure(
+            detector.tones, detector.unclaimed, detector.painted, detector.pixel(centre), radii
+        )
+        dx, dy, turn, sigma = _fit_outline(misses, weights, radii, turned)
         centre, heading = Point(centre.x + dx, centre.y + dy), heading + turn
-        sigma = math.sqrt(max(covariance[0, 0], covariance[1, 1]))
         if math.hypot(dx, dy) + abs(turn) * appearance.outline.mean_radius_mm < _SETTLED_MM:
             break
     return OutlineTrace(centre, heading % math.pi, sigma)
@@ -66,7 +53,48 @@ def rough_heading(detector: Detector, fit: Fit) -> float:
     outline = fit.appearance.outline
     if not outline.oval:
         return 0.0
-    ball = detector.belonging(fit.appearance)[..., 0] * (1 - detector.bare) * detector.unclaimed
+    ball = detector.belonging(fit.appearance)[0] * detector.covered
     reach = np.linspace(outline.short_mm / 2, outline.long_mm / 2, 5)[None]
     extent = along_spokes(ball, detector.pixel(fit.apparent), reach).sum(1)
     return float(np.angle(extent @ np.exp(2j * BEARINGS))) / 2
+
+
+@compiled
+def _fit_outline(
+    misses: Doubles1, weights: Doubles1, radii: Doubles1, turned: Doubles1
+) -> tuple[float, float, float, float]:
+    """The outline's move in x and y, its turn and its centre's error, by reweighted least squares."""
+    terms = len(_PRIORS)
+    change, freedom, system = np.zeros(terms), np.ones(terms), np.zeros((terms, 2 * terms + 1))
+    for round_ in range(3):
+        # The normal equations, beside an identity that solving turns into the covariance.
+        system.fill(0)
+        for term in range(terms):
+            system[term, term], system[term, terms + term] = _PRIORS[term], 1
+        for spoke in range(len(misses)):
+            freedom[0], freedom[1], freedom[3] = (
+                COS[spoke],
+                SIN[spoke],
+                (turned[spoke] - radii[spoke]) / _TURN_RAD,
+            )
+            trust, left = weights[spoke] / (1 + weights[spoke] * _BEST_SPOKE_MM**2), misses[spoke]
+            for term in range(terms):
+                left -= freedom[term] * change[term]
+            trust /= 1 + (round_ > 0) * (left / _STRAY_MM) ** 2
+            for term in range(terms):
+                system[term, -1] += trust * freedom[term] * misses[spoke]
+                for other in range(terms):
+                    system[term, other] += trust * freedom[term] * freedom[other]
+        _eliminate(system)
+        change = system[:, -1].copy()
+    return change[0], change[1], change[3], math.sqrt(max(system[0, terms], system[1, terms + 1]))
+
+
+@inlined
+def _eliminate(system: Doubles2) -> None:
+    """Gauss-Jordan elimination. Normal equations need no pivoting."""
+    for pivot in range(len(system)):
+        for row in range(len(system)):
+            share = (system[row, pivot] - (row == pivot)) / system[pivot, pivot]
+            for column in range(system.shape[1]):
+                system[row, column] -= share * system[pivot, column]

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from referee.compiled import Floats2, Floats3, compiled
 from referee.table import (
     RIM_HEIGHT_MM,
     FootballPitch,
@@ -158,8 +159,7 @@ class Patch:
 
     def match(self, template: Template) -> tuple[Point, float]:
         """Where it is most like the template, and their normalised correlation there."""
-        power = (_correlate(_power(self.contrast), template.mask) + 1) * _power(template.contrast).sum()
-        _, best, _, (left, top) = cv2.minMaxLoc(_correlate(self.contrast, template.contrast) / np.sqrt(power))
+        left, top, best = _best_match(self.contrast, template.contrast, template.mask)
         return Point(self.corner.x + left + _HALF_MM, self.corner.y - top - _HALF_MM), best
 
     def template(self, lean: Point) -> Template | None:
@@ -265,13 +265,55 @@ class _Keeper:
 
 
 def _patch(view: View, difference: Floats, corner: Point, tracks: Sequence[Track]) -> Patch:
-    contrast = cast(Floats, difference / cv2.merge([cv2.sqrt(1 + _power(difference))] * 3))
+    contrast = _saturated(difference)
     for track in tracks:
         base = round(track.apparent.x - corner.x), round(corner.y - track.apparent.y)
         cv2.circle(contrast, base, round(track.kind.outline.long_mm / 2) + _BLEED_MM, (0,), -1)
         if track.piece.team:
             paint_figure(contrast, base, lean_mm(view.plan.camera, track.apparent))
     return Patch(contrast, corner)
+
+
+@compiled
+def _saturated(difference: Floats3) -> Floats3:
+    contrast = difference.copy().reshape(-1, 3)
+    for n in range(len(contrast)):
+        length = math.sqrt(1 + contrast[n, 0] ** 2 + contrast[n, 1] ** 2 + contrast[n, 2] ** 2)
+        for channel in range(3):
+            contrast[n, channel] /= length
+    return contrast.reshape(difference.shape)
+
+
+@compiled
+def _best_match(picture: Floats3, template: Floats3, mask: Floats2) -> tuple[int, int, float]:
+    """The left and top of the best normalised correlation, and that correlation.
+
+    Every other place is tried first, since a base is many pixels wide, and then those around the best.
+    """
+    side, own_power = len(mask), 0.0
+    rows, columns = len(picture) - side + 1, picture.shape[1] - side + 1
+    lines, pattern = picture.reshape(len(picture), -1), template.reshape(side, -1)
+    weights = np.empty(pattern.shape, np.float32)
+    for row, n in np.ndindex(pattern.shape):
+        weights[row, n], own_power = mask[row, n // 3], own_power + float(pattern[row, n]) ** 2
+    best, at, tops, lefts = -math.inf, (0, 0), range(0, rows, 2), range(0, columns, 2)
+    for _ in range(2):
+        for top in tops:
+            for left in lefts:
+                shared, power = np.float32(0), np.float32(1)
+                for row in range(side):
+                    seen = lines[top + row, 3 * left :]
+                    for n in range(3 * side):
+                        shared += seen[n] * pattern[row, n]
+                        power += seen[n] * seen[n] * weights[row, n]
+                correlation = float(shared) / math.sqrt(power * own_power)
+                if correlation > best:
+                    best, at = correlation, (left, top)
+        lefts, tops = (
+            range(max(at[0] - 1, 0), min(at[0] + 2, columns)),
+            range(max(at[1] - 1, 0), min(at[1] + 2, rows)),
+        )
+    return at[0], at[1], best
 
 
 def _runs_on(square: Floats, inside: NDArray[np.bool_], outside: NDArray[np.bool_]) -> bool:

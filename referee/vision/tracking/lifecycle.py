@@ -9,10 +9,11 @@ from referee.table import BALL, Pitch, Point
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Detector, Footprint
-from referee.vision.detection.foreground import Foreground, ForegroundExtractor, among
+from referee.vision.detection.foreground import Foreground, among
 from referee.vision.detection.hands import Hands
 from referee.vision.detection.identify import Identity, identify, is_finger, look_at_each
 from referee.vision.detection.illumination import View
+from referee.vision.detection.subtraction import ForegroundExtractor
 from referee.vision.tracking.roster import Roster
 from referee.vision.tracking.track import Track
 from referee.vision.tracking.tracks import Tracks

@@ -10,8 +10,9 @@ from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
 from referee.vision.detection.detection import Detection
-from referee.vision.detection.foreground import Blob, Foreground, ForegroundExtractor, among
+from referee.vision.detection.foreground import Blob, Foreground, among
 from referee.vision.detection.illumination import View
+from referee.vision.detection.subtraction import ForegroundExtractor
 from referee.vision.tracking.keepers import Keepers
 from referee.vision.tracking.lifecycle import Lifecycle
 from referee.vision.tracking.roster import Roster
@@ -69,7 +70,7 @@ class PieceTracker:
     """Runs the steps of tracking on each view: foreground, search, falls, lifecycle and keepers."""
 
     def __init__(self, table: Table, background: Background, plan: Plan, home_end: Side) -> None:
-        self._pitch = table.pitch
+        self._pitch, self._background = table.pitch, background
         looks = [*table.kits.items(), (None, table.ball)]
         self._kinds = [Appearance(look, background, table.camera, team) for team, look in looks]
         self._roster = Roster(table.pitch, home_end)
@@ -77,7 +78,8 @@ class PieceTracker:
 
     def start_afresh(self, plan: Plan) -> None:
         """Forget the pieces, but not which ends the teams defend."""
-        self.tracks, self._toppling, self._extractor = Tracks(), Toppling(), ForegroundExtractor(plan)
+        self.tracks, self._toppling = Tracks(), Toppling()
+        self._extractor = ForegroundExtractor(plan, self._background)
         self._lifecycle = Lifecycle(self.tracks, self._kinds, self._pitch, self._roster)
         self._keepers = Keepers(self._pitch, self._roster)
         self._occlusion = CLEAR
@@ -112,7 +114,7 @@ class PieceTracker:
         if not (unsettled or self._lifecycle.is_due(t)) or tracks.in_a_lull(t, unsettled):
             return
         settled = [track.footprint for track in tracks.all if track not in unsettled]
-        foreground = self._extractor.extract(view, settled)
+        foreground = self._extractor.extract(view, settled, thorough=self._lifecycle.is_due(t))
         tracks.follow(view, unsettled, foreground, fixtures)
         for track, lying in self._toppling.find(t, tracks.all, foreground, fixtures).items():
             tracks.fell(track, lying)

@@ -10,8 +10,8 @@ from referee.table.sighting import FAR_MM
 from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan, Sheet
 from referee.vision.detection.background import Background
-from referee.vision.detection.foreground import ForegroundExtractor
 from referee.vision.detection.illumination import LightMeter
+from referee.vision.detection.subtraction import ForegroundExtractor
 from tests.scenery import camera_over
 from tests.staging import props
 from tests.staging.painter import Painter, Stroke, Thing
@@ -37,7 +37,7 @@ def painted(things, cloth=GREEN):
 
 def mask_of(frame, cloth=GREEN):
     (frame,) = noisy([frame], 2.0)
-    extractor = ForegroundExtractor(PLAN)
+    extractor = ForegroundExtractor(PLAN, background(cloth))
     foreground = extractor.extract(LightMeter(PLAN, background(cloth)).view(frame), ())
     return extractor.occlusion(foreground, ())
 
