@@ -148,7 +148,7 @@ class Appearance:
         ).astype(float)
         """The mean tones of disc and rim."""
         self.other_signatures = [
-            each.ravel() for each in other_finishes(self.signature.reshape(2, 3), background)
+            each.ravel().astype(float) for each in other_finishes(self.signature.reshape(2, 3), background)
         ]
         self.tint = tones[radius < _BLED_RADII, 1:].sum(0, float) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
