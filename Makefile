@@ -24,6 +24,7 @@ live-demo: .venv/installed
 
 # A test that needs what this machine lacks is skipped, and listed at the end. With CI set, it fails instead.
 test: .venv/installed-dev $(PICAMERA2_SOURCE)/installed browser
+	$(BIN)/python -m referee.vision
 	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(PYTEST)
 
 # The paths are prerequisites, so that one that has been moved is an error.
