@@ -6,7 +6,6 @@ import math
 import os
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -55,12 +54,6 @@ def _parse_call(text: str) -> int:
     return int(number[1])
 
 
-def _parse_length(flag: str, text: str) -> float:
-    from referee.calibration.lengths import parse_length
-
-    return parse_length(text, flag)
-
-
 def _measure(about: str, form: str, parser: Callable[[str], object] | None = None) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = Option(
         help=about,
@@ -74,7 +67,13 @@ def _measure(about: str, form: str, parser: Callable[[str], object] | None = Non
 
 
 def _length(flag: str, about: str) -> typer.models.OptionInfo:
-    return _measure(about, "MM", partial(_parse_length, flag))
+    # Not a `partial`: older releases of Typer need a parser to have a name.
+    def length(text: str) -> float:
+        from referee.calibration.lengths import parse_length
+
+        return parse_length(text, flag)
+
+    return _measure(about, "MM", length)
 
 
 GAME = _measure("The game that the pitch is marked for; by default, recognised.", "football|rugby")
