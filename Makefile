@@ -5,6 +5,7 @@ BIN := .venv/bin
 # The tests check their fake camera against this release's source. It is read, never imported.
 PICAMERA2 := 0.3.38
 PICAMERA2_SOURCE := .venv/picamera2-$(PICAMERA2)
+PI_CHECKS := pi-check-bookworm pi-check-trixie
 BIOME := @biomejs/biome@2.6.12
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 # What `make test-fast` runs: the folders that need no footage or browser, less their few slow files.
@@ -14,7 +15,7 @@ NOT_FAST := $(addprefix tests/,events/test_interruptions.py match/test_history.p
 	match/test_agreement.py rules/fistf/test_matches.py rules/test_measurements.py \
 	rules/test_simulated_matches.py store/test_jobs.py store/test_kills.py store/test_migration.py)
 
-.PHONY: demo live-demo test test-fast browser check check-js accuracy docs
+.PHONY: demo live-demo test test-fast browser check check-js accuracy pi-check $(PI_CHECKS) docs
 
 demo: .venv/installed
 	$(BIN)/referee demo
@@ -57,6 +58,12 @@ endif
 # The first run films the suite, which takes over an hour of CPU. ARGS is as in benchmarks/README.md.
 accuracy: .venv/installed-dev
 	$(BIN)/python -m benchmarks.accuracy --jobs $(JOBS) $(ARGS)
+
+# The installer and the demo on emulated ARM, as in hardware/README.md. It needs root. -j2 does both at once.
+pi-check: $(PI_CHECKS)
+
+$(PI_CHECKS): pi-check-%: .venv/installed
+	PICAMERA2=$(PICAMERA2) hardware/pi-check/run.sh $(BIN) $*
 
 # Rewrites what the docs take from the rule book, in referee/rulebook.
 docs: .venv/installed
