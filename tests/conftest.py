@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from copy import deepcopy
 from hashlib import sha256
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -35,7 +36,7 @@ def pytest_collection_modifyitems(items):
     """Orders the tests by folder. Any that is not named goes between `FIRST` and `LAST`."""
     places = {name: place for place, name in enumerate((*FIRST, "any other", *LAST))}
     tests = ROOT / "tests"
-    items.sort(key=lambda item: places.get(os.path.relpath(item.path, tests).split("/")[0], len(FIRST)))
+    items.sort(key=lambda item: places.get(Path(os.path.relpath(item.path, tests)).parts[0], len(FIRST)))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -95,7 +96,7 @@ def appearances_learnt_once():
 @pytest.fixture(autouse=True, scope="session")
 def prompt_jobs():
     """A library job that a test is waiting for must not itself wait for all the other tests."""
-    with patch("referee.store.jobs.NICENESS", os.nice(0) + 1):
+    with patch("referee.store.jobs.NICENESS", os.nice(0) + 1 if hasattr(os, "nice") else 0):
         yield
 
 

@@ -1,12 +1,13 @@
 """The sample footage, and the commands on it that many tests need, each run once for them all."""
 
-import fcntl
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
+
+from filelock import FileLock
 
 ROOT = Path(__file__).parents[1]
 FOOTAGE = ROOT / "sample_footage"
@@ -35,8 +36,7 @@ def once(name, run):
     """A shared folder, and the `Ran` of the `run(folder)` that filled it. Only the first to ask runs it."""
     folder = Path(os.environ[SHARED], name)
     folder.mkdir(parents=True, exist_ok=True)
-    with folder.with_suffix(".json").open("a+") as kept:
-        fcntl.flock(kept, fcntl.LOCK_EX)
+    with FileLock(folder.with_suffix(".lock")), folder.with_suffix(".json").open("a+") as kept:
         if not kept.seek(0, os.SEEK_END):
             json.dump(run(folder), kept)
         kept.seek(0)

@@ -35,3 +35,26 @@ jobs:
         with:
           init-shell: none
       - run: .ci/run
+
+  # What a laptop's owner gets. Most of the tests need Linux, so this runs the commands and those that do not.
+  laptop:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+        python: ["3.11", "3.x"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install . httpx pytest
+      - run: referee demo
+      - run: referee live --demo --no-page
+      - run: >-
+          python -m pytest tests/store/test_bin.py tests/web/test_addresses.py tests/web/test_guard.py
+          tests/web/test_serving.py tests/web/test_uploads.py
