@@ -157,8 +157,12 @@ install_program() {
 build() {
     "$PYTHON" -I -m venv --clear --system-site-packages "$1" &&
         "$1/bin/python" -I -m pip install --prefer-binary "numpy==$2" "${CLONE}[listen]" &&
-        "$1/bin/python" -I -c 'import picamera2, referee.cli.live'
+        "$1/bin/python" -I -c 'import picamera2, referee.cli.live' &&
+        compile_vision "$1"
 }
+
+# As the user, since Numba reads machine code only from a folder to which it could write: here, ~/.cache/numba.
+compile_vision() { runuser --user "$user" -- "$1/bin/python" -I -m referee.vision; }
 
 install_service() {
     local unit old

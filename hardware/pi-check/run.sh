@@ -133,9 +133,10 @@ main() {
     share_network
     copy_clone
     rm -rf "$root"/home/player/{here,there}
-    echo "Running the demo on this computer."
-    "$bin/referee" demo --out "$root/home/player/here" >/dev/null
+    # Now, while the clone is as it was copied.
+    "$bin/referee" demo --out "$root/home/player/here" >/dev/null &
     inside /home/player/clone/hardware/install.sh --user player
+    wait $!
     inside runuser --user player -- referee demo --out /home/player/there
     "$bin/python" "$HERE/same_calls.py" "$root"/home/player/{here,there}
     echo "The referee installs on $release for ARM, and makes the same calls there."

@@ -39,6 +39,7 @@ case "$name $*" in
 "python3 -I -m venv "*) changed "$@" && mkdir -p "${!#}/bin" && ln -sf "$0" "${!#}/bin/python" ;;
 "python -I -m pip install "*) changed "$@" && ! has failing pip && install /dev/null "${0%/*}/referee" ;;
 "python -I -c import picamera2"*) ! has failing import ;;
+"runuser --user "*" -m referee.vision") changed "$@" && ! has failing compile ;;
 *)
     changed "was not expected:" "$@"
     exit 99

@@ -13,7 +13,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The scripts use
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 STAND_IN = Path(__file__).with_name("pi_system.sh")
-STOOD_IN = "id getent usermod hostname dpkg dpkg-query apt-get raspi-config systemctl nmcli iw sleep sync"
+STOOD_IN = (
+    "id getent usermod hostname dpkg dpkg-query apt-get raspi-config systemctl nmcli iw runuser sleep sync"
+)
 # Nothing else is on the scripts' path, so they cannot reach this machine's own system by accident.
 REAL = "cat chmod cp cut dirname find grep head install ln mkdir mv readlink rm sed sha256sum sort tr xargs"
 RELEASES = {"bookworm": ("Python 3.11.2", "1.24.2"), "trixie": ("Python 3.13.5", "2.2.4")}
@@ -87,6 +89,7 @@ def test_it_installs_and_a_second_run_changes_nothing(tmp_path, release):
     assert "http://table.local:8300" in pi.run("--hotspot")
     packages = f"numpy=={RELEASES[release][1]} {pi.clone}[listen]"
     assert f"python -I -m pip install --prefer-binary {packages}" in pi.changes
+    assert [each.split()[2] for each in pi.changes if each.endswith("-m referee.vision")] == ["ann"]
     assert {"python3-picamera2", "python3-lgpio", "libportaudio2", "dnsmasq-base"} <= set(pi.get("packages"))
     assert {"fonts-dejavu-core", "fonts-wqy-microhei"} <= set(pi.get("packages"))
     assert sorted(pi.get("members")) == [f"ann {name}" for name in ("audio", "gpio", "input", "spi", "video")]
@@ -121,7 +124,7 @@ def test_a_new_numpy_from_apt_is_followed(pi):
     assert any("numpy==1.24.4" in change for change in pi.changes)
 
 
-@pytest.mark.parametrize("step", ["pip", "import"])
+@pytest.mark.parametrize("step", ["pip", "import", "compile"])
 def test_an_upgrade_that_fails_leaves_the_old_version_running(pi, step):
     pi.run()
     old = pi.versions()
