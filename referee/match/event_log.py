@@ -118,6 +118,19 @@ class EventLog:
                 before, (state, _) = state, entry.outcome(state)
                 yield Step(entry.happening, before, state, tuple(entry.decisions))
 
+    def state_if_overruled(self, said: Input) -> State:
+        """The state that an overrule of the call on show would leave. Nothing is changed."""
+        if (found := self._calls.meant_by(said)) is None:
+            return self.state
+        place, ruling_id, verdicts = found[0], found[1].call.ruling_id, dict(self.state.verdicts)
+        verdicts[ruling_id] = (*verdicts.get(ruling_id, ()), self._verdict(said, place, ruling_id))
+        before = self._entries[place].before
+        assert before is not None
+        state = replace(before, verdicts=verdicts)
+        for entry in self._entries[place:]:
+            state, _ = keeping_its_change(replace(entry), state.score).outcome(state)
+        return state
+
     def forget(self) -> None:
         """Drop the entries, which will not be overruled or asked for. The state and numbering go on."""
         del self._entries[: len(self._entries) - self._in_doubt]

@@ -108,6 +108,8 @@ class Input:
     """Both sides' correct scores, home first."""
     when_s: float | None = None
     """When a score that the referee missed was made, on the same clock as `t`."""
+    overheard: bool | None = None
+    """A microphone caught it, and may miss the next. So it does not count towards `Ledger.heard`."""
 
 
 def needed_fields(kind: InputKind) -> tuple[str, ...]:

@@ -157,6 +157,7 @@ def happening_codec(layout: Codec) -> Codec:
         "rule": _TEXT,
         "score": _many(_WHOLE),
         "when_s": NUMBER,
+        "overheard": _FLAG,
     }
     play: dict[str, tuple[type, Mapping[str, Codec]]] = {
         "struck": (Struck, {**of_flick, "piece": PIECE, "before": layout}),

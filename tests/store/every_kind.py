@@ -94,7 +94,7 @@ DECISIONS = [
 # What format 3 added.
 FILING = {"began": datetime(2026, 12, 31, 19, 30), "filed_s": 1.5, "chosen_s": 2.5, "identity": "c0ffee"}
 FORMAT_3_HAPPENINGS = [
-    replace(HAPPENINGS[9], t=0.0, kind=InputKind.MISSED_SCORE, score=(3, 2), when_s=0.5),
+    replace(HAPPENINGS[9], t=0.0, kind=InputKind.MISSED_SCORE, score=(3, 2), when_s=0.5, overheard=True),
     *FORMAT_2_HAPPENINGS,
 ]
 MEASUREMENT = Measurement(

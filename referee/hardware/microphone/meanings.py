@@ -4,16 +4,11 @@ A word may be misheard, so it can do less than a button. It never takes the ball
 turns a clause on or changes the score.
 """
 
-import io
-import pickle
-from typing import Any
-
 from referee.hardware.microphone.words import Spoken, Word
 from referee.match.event_log import EventLog
 from referee.rules import CallKind, Input, InputKind, State
 from referee.rules.engine.phases import Carrying, Holding, OpenPlay, Restart, awaits
 from referee.rules.engine.player_inputs import apply_input
-from referee.rules.fistf import ticks
 from referee.table import Game
 
 REQUESTS = (Word.REF, Word.REPLAY)
@@ -37,9 +32,9 @@ def input_for(spoken: Spoken, log: EventLog) -> Input | None:
     if state.paused or state.blind or spoken.word in REQUESTS:
         return None
     if spoken.word is Word.PLAY_ON:
-        said = Input(spoken.t, InputKind.PLAY_ON, state.phase.team)
+        said = Input(spoken.t, InputKind.PLAY_ON, state.phase.team, overheard=True)
         return said if _may_play_on(said, log) else None
-    said = Input(spoken.t, _DECLARATIONS[spoken.word], state.phase.team)
+    said = Input(spoken.t, _DECLARATIONS[spoken.word], state.phase.team, overheard=True)
     return said if _may_declare(said, state) else None
 
 
@@ -52,15 +47,7 @@ def _may_declare(said: Input, state: State) -> bool:
         return False
     after, calls = apply_input(state, said)
     skips_restart = isinstance(phase, Restart) and after.phase != phase
-    return not (calls or skips_restart or _turns_a_clause_on(said, state))
-
-
-def _turns_a_clause_on(said: Input, state: State) -> bool:
-    """S17, H7: once a tick or a kick is in `Ledger.heard`, one that the microphone missed is punished."""
-    if said.kind in state.ledger.heard:
-        return False
-    is_needed = said.kind is InputKind.KICKING and "declared-kicks" in state.rules.choices.options
-    return is_needed or ticks.renewed in state.rules.restated
+    return not (calls or skips_restart)
 
 
 def _may_play_on(said: Input, log: EventLog) -> bool:
@@ -70,26 +57,6 @@ def _may_play_on(said: Input, log: EventLog) -> bool:
         return False
     if not awaits(state.phase, shown.call.kind) or not PLAY_ON_S[0] <= said.t - shown.call.t <= PLAY_ON_S[1]:
         return False
-    trial = _scratch_copy(log)
-    trial.add(said, said.t)
-    return trial.state.score == state.score and trial.state.phase != state.phase
-
-
-def _scratch_copy(log: EventLog) -> EventLog:
-    """A deep copy that shares whatever is frozen. `deepcopy` would take seconds over a match's layouts."""
-    shared: list[object] = []
-
-    class Out(pickle.Pickler):
-        def persistent_id(self, part: Any) -> int | None:
-            if not getattr(getattr(part, "__dataclass_params__", None), "frozen", False):
-                return None
-            shared.append(part)
-            return len(shared) - 1
-
-    class In(pickle.Unpickler):
-        def persistent_load(self, place: int) -> object:
-            return shared[place]
-
-    Out(buffer := io.BytesIO()).dump(log)
-    copy: EventLog = In(io.BytesIO(buffer.getvalue())).load()
-    return copy
+    after = log.state_if_overruled(said)
+    # An overrule also lets out any call that is being held back, and that may be a score.
+    return after.score == state.score and after.phase != state.phase and not log.is_holding_back

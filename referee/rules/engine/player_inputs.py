@@ -56,7 +56,7 @@ def apply_input(state: State, said: Input) -> Outcome:
     if listener is None or (ruling := listener(state.scene(flick), said)) is None:
         return _refused(state, said)
     state, calls = hear(state, flick, [lambda scene, said: ruling], said)
-    if said.kind in state.rules.told:
+    if said.kind in state.rules.told and not said.overheard:
         state = replace(state, ledger=replace(state.ledger, heard=state.ledger.heard | {said.kind}))
     return state, calls
 

@@ -52,10 +52,16 @@ def test_a_heard_word_can_be_undone():
     assert match.say("undo").state.ledger.declaration is None
 
 
-def test_a_heard_tick_does_not_turn_the_tournaments_clause_on():
-    match = football(rules="fistf")
-    assert meant(match, "tick") is None
-    assert meant(match.say("onside", "home"), "tick").kind is InputKind.ONSIDE
+@pytest.mark.parametrize(
+    ("start", "word"),
+    [(lambda: football(rules="fistf"), "tick"), (lambda: rugby(options=["declared-kicks"]), "kicking")],
+)
+def test_a_heard_word_counts_but_only_a_pressed_one_makes_the_referee_expect_the_next(start, word):
+    match = start()
+    said = meant(match, word)
+    ledger = match.send(said).state.ledger
+    assert (ledger.declaration.kind, ledger.heard) == (said.kind, set())
+    assert match.say(said.kind, "home").state.ledger.heard == {said.kind}
 
 
 def test_play_on_waves_a_fresh_foul_away():
