@@ -83,6 +83,15 @@ def test_pieces_under_a_hand_keep_their_names_and_places():
     assert (len(seen.everyone), seen.story(script)) == (4, [])
 
 
+def test_a_ball_that_rolls_out_from_behind_something_too_small_for_a_hand_is_found_at_once():
+    script = STUDIO.script(ball=(-200, -200), h1=(-300, 100), h2=(128, 96)).wait(1.0)
+    script.roll(to=(-110, -200)).rest(then_s=0.1)
+    cover = Thing((disc(-200 - 200j, 50, (60, 40, 40), 25),))
+    seen = watch(script, lambda t: [cover] if t > 0.4 else [])
+    moving = [each.pieces[BALL] for each in seen.sightings if BALL in each.pieces][10:]
+    assert min(each.position.at.x for each in moving if each.motion is Motion.MOVING) < -130
+
+
 def test_a_piece_that_sets_off_in_a_lull_is_seen_in_the_very_next_frame():
     """A figure under a hand keeps the search going, but only in every other frame."""
     for opening_s in (1.0, 1.02):

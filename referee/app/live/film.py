@@ -7,7 +7,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -40,8 +39,6 @@ FEWEST_BYTES = 8 << 20
 """The latest play is kept even on a disk that is nearly full."""
 NEAR_S = 30.0
 """No flick further than this from a call's moment has any part in its replay."""
-NEAR_ENOUGH = 1.2
-"""The film may be this much coarser or finer than a report's, if it is then quicker to make."""
 
 _TABLES = """
     CREATE TABLE frames (t REAL, is_key INTEGER, packet BLOB);
@@ -179,7 +176,7 @@ class FilmEncoder:
         self._codec: VideoCodecContext | None = None
 
     def encode(self, moment: Moment) -> "list[av.Packet[VideoStream]]":
-        crop = self._crop or _quick_to_shrink(Crop.round(self._pitch, moment.camera))
+        crop = self._crop or Crop.round(self._pitch, moment.camera)
         if moment.camera != self._seen_by:
             self._crop = crop = crop.following(self._pitch, moment.camera)
             self._seen_by, self.camera = moment.camera, crop.camera(moment.camera)
@@ -190,15 +187,6 @@ class FilmEncoder:
 
     def begin_afresh(self) -> None:
         self._codec = None
-
-
-def _quick_to_shrink(crop: Crop) -> Crop:
-    """The crop shrunk by a whole number, if that is near enough. Any other takes as long as encoding."""
-    times = round(shrinking := crop.span_px[0] / crop.size_px[0])
-    if not 1 / NEAR_ENOUGH <= times / shrinking <= NEAR_ENOUGH:
-        return crop
-    width, height = (side // (2 * times) * 2 for side in crop.span_px)
-    return replace(crop, span_px=(width * times, height * times), size_px=(width, height))
 
 
 def _codec_for(frame: Frame) -> VideoCodecContext:

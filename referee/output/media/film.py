@@ -17,8 +17,10 @@ from referee.table.camera import Camera
 from referee.table.sighting import Motion
 from referee.video.frame import Frame, Plane
 
-LARGEST_PX = (1136, 640)
-"""The long side and the short, whichever way up. A third of a review's time goes by this area."""
+USUAL_PX = (1136, 640)
+"""The long side and the short, whichever way up. A quarter of a review's time goes by this area."""
+_NEAR_ENOUGH = 1.2
+"""It may be this much coarser or finer, to shrink by a whole number. Any other takes as long as encoding."""
 
 _BLOCK_PX = 16
 """H.264 works in squares of this size."""
@@ -52,7 +54,9 @@ class Crop:
     def round(cls, pitch: Pitch, camera: Camera) -> Self:
         low, high = _bounds_px(pitch, camera)
         span = np.maximum(high - low, _BLOCK_PX)
-        scale = min(1.0, LARGEST_PX[0] / span.max(), LARGEST_PX[1] / span.min())
+        scale = min(1.0, USUAL_PX[0] / span.max(), USUAL_PX[1] / span.min())
+        if 1 / _NEAR_ENOUGH <= round(1 / scale) * scale <= _NEAR_ENOUGH:
+            scale = 1 / round(1 / scale)
         size = np.maximum(np.round(span * scale) // _BLOCK_PX * _BLOCK_PX, _BLOCK_PX)
         return cls((0, 0), _even(size / scale), _even(size)).following(pitch, camera)
 

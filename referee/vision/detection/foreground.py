@@ -15,7 +15,7 @@ from referee.compiled import BytesView2, BytesView3, Floats1, Floats2, compiled
 from referee.table import Point
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.appearance import Appearance, belongs
-from referee.vision.detection.colours import bin_of, colour_bins
+from referee.vision.detection.colours import bin_of
 from referee.vision.detection.hands import (
     Hands,
     any_near,
@@ -105,8 +105,7 @@ class Foreground:
         """How much of a blob could be some part of that kind of piece."""
         (column, row), reach = self._cell(blob.apparent), blob.half_mm // CELL_MM + 1
         part = slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)
-        shares = appearance.belonging(colour_bins(self.tones[part])).max(0)[self.cells[part] > 0]
-        return float(shares.mean()) if len(shares) else 0.0
+        return _share(self.tones[part], self.cells[part], appearance.densities, appearance.rarest)
 
     def holds(self, apparent: Point) -> bool:
         """Whether anything unexplained lies there."""
@@ -144,6 +143,19 @@ def _in_colours(
                 rim, disc = densities[colour, 0], densities[colour, 1]
                 share[row, n] = max(belongs(rim, rarest[0], rival), belongs(disc, rarest[1], rival))
     return share
+
+
+@compiled
+def _share(tones: BytesView3, cells: BytesView2, densities: Floats2, rarest: Floats1) -> float:
+    total, count = 0.0, 0
+    for row in range(len(cells)):
+        for n in range(cells.shape[1]):
+            if cells[row, n]:
+                colour, most = bin_of(tones[row, n, 0], tones[row, n, 1], tones[row, n, 2]), 0.0
+                for zone in range(len(rarest)):
+                    most = max(most, belongs(densities[colour, zone], rarest[zone], 0.0))
+                total, count = total + most, count + 1
+    return total / max(count, 1)
 
 
 def _bulge(mask: Floats) -> Floats:

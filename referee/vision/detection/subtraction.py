@@ -19,8 +19,8 @@ from referee.vision.detection.illumination import View
 
 _BLEED_MM = 4.0
 """Blur, coarse colour and the width of a cell spread a piece this far beyond its edge."""
-_GLANCE_CELLS = 3
-"""A glance reads every third cell each way, and so cannot miss a base's inner disc."""
+_GLANCE_ROWS, _GLANCE_COLUMNS = 3, 2
+"""A glance reads cells so far apart that a base's inner disc just cannot lie between. Rows cost more."""
 _BATCH = 256
 """Cells are read so many at a time, which keeps the work in the processor's nearest cache."""
 
@@ -44,23 +44,20 @@ class ForegroundExtractor:
         inset = cv2.distanceTransform(np.pad(self._inside, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
         self._inset_mm = cast(Floats, (inset - 1) * CELL_MM)
         every = np.arange(self._inside.size, dtype=np.int32).reshape(self._inside.shape)
-        self._whole = self._taps(every.ravel())
-        self._glance = self._taps(every[::_GLANCE_CELLS, ::_GLANCE_CELLS].ravel())
+        self._glance = self._taps((every if self._tint else every[::_GLANCE_ROWS, ::_GLANCE_COLUMNS]).ravel())
         self._known: dict[Footprint, list[_Circle]] = {}
         self._unclaimed = self._inside
 
-    def extract(self, view: View, known: Sequence[Footprint], *, thorough: bool = True) -> Foreground:
-        """Unless `thorough`, it glances over the table, and reads closely only around what that shows."""
+    def extract(self, view: View, known: Sequence[Footprint]) -> Foreground:
+        """Glances over the table, and reads around what that shows. The tint test needs every cell."""
         unclaimed, shape = self._without(known), self._inside.shape
         cells, tones = np.zeros(shape, np.uint8), np.zeros((*shape, 3), np.uint8)
 
         def read(which: Ints1, taps: Taps) -> None:
             _subtract(cells, tones, which, view.tones(taps, smooth=False), self._bounds, unclaimed)
 
-        if thorough or self._tint:
-            read(*self._whole)
-        else:
-            read(*self._glance)
+        read(*self._glance)
+        if not self._tint:
             read(*self._taps(_around_glimpses(cells)))
         covered = cells | (self._tint.pinker(tones) & unclaimed) if self._tint else cells
         mask, palms = hand_mask(covered, self._inset_mm, CELL_MM)
@@ -114,18 +111,18 @@ def _without_circles(cells: Bytes2, circles_mm: Doubles2) -> Bytes2:
 
 @compiled
 def _around_glimpses(cells: Bytes2) -> Ints1:
-    """The cells of every square of the glance's lattice that has foreground at a corner."""
-    (rows, columns), step = cells.shape, _GLANCE_CELLS
+    """The cells of every mesh of the glance's lattice that has foreground at a corner."""
+    (rows, columns), down, across = cells.shape, _GLANCE_ROWS, _GLANCE_COLUMNS
     which, lefts, count = np.empty(cells.size, np.int32), np.empty(columns, np.int32), 0
-    for top in range(0, rows, step):
-        upper, lower, squares = cells[top], cells[top + step if top + step < rows else top], 0
-        for left in range(0, columns, step):
-            right = left + step if left + step < columns else left
-            lefts[squares] = left
-            squares += (upper[left] | upper[right] | lower[left] | lower[right]) > 0
-        for row in range(top, min(top + step, rows)):
-            for square in range(squares):
-                for column in range(lefts[square], min(lefts[square] + step, columns)):
+    for top in range(0, rows, down):
+        upper, lower, meshes = cells[top], cells[top + down if top + down < rows else top], 0
+        for left in range(0, columns, across):
+            right = left + across if left + across < columns else left
+            lefts[meshes] = left
+            meshes += (upper[left] | upper[right] | lower[left] | lower[right]) > 0
+        for row in range(top, min(top + down, rows)):
+            for mesh in range(meshes):
+                for column in range(lefts[mesh], min(lefts[mesh] + across, columns)):
                     which[count] = row * columns + column
                     count += 1
     return which[:count]

@@ -40,8 +40,11 @@ _NEAR_CLAIM, _FRESH_CLAIM, _CLAIMS_WITHIN_MM = 2.5, 2.5, 50.0
 
 
 def gate_mm(track: Track, t: float) -> float:
-    """How far from its last place a piece may be. That grows only if something could have moved it."""
-    if track.resting and not (track.vacant or track.disturbed or track.suspect):
+    """How far from its last place a piece may be. That grows only if something could have moved it.
+
+    Whatever hides the ball may be the figure that has just played it, and now stands in its place.
+    """
+    if track.resting and not (track.vacant or track.disturbed or track.kind.ball):
         return _SLACK_MM
     reach = FASTEST_MM_S * (t - track.seen_t) + _SLACK_MM
     far = track.sought_t == t and (track.vacant or track.motion.speed_mm_s > FLYING_MM_S)

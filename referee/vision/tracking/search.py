@@ -52,6 +52,8 @@ _MOST_HIDDEN, _MOST_HIDDEN_THRIFTY = 4, 2
 """How many long-hidden pieces one frame looks for: within budget, and over it."""
 _MOST_BLOBS, _MOST_BLOBS_THRIFTY = 8, 3
 """And how many unexplained things it looks at, nearest first. The lifecycle's review comes to the rest."""
+_IN_ITS_COLOURS = 0.1
+"""A piece makes up more of its blob than this, even among three others. Less is not worth a fit."""
 _STREAKY_HALF_MM = 30
 """A blob longer than two pieces is dear to look at, and is a streak or part of a hand."""
 _ROUGH_MM, _CAREFUL_BELOW_MM_S = 1.0, 20
@@ -211,9 +213,13 @@ class Search:
             ]
             if self._thrifty and blob.half_mm > _STREAKY_HALF_MM:
                 near = [track for track in near if self._may_streak(track)]
-            if near:
+            kinds = {track.kind for track in near}
+            kinds = {
+                kind for kind in kinds if self._foreground.share_in_colours(kind, blob) > _IN_ITS_COLOURS
+            }
+            if near := [track for track in near if track.kind in kinds]:
                 off_mm = min(math.dist(blob.apparent, track.motion.predicted(self._t)) for track in near)
-                leads.append((off_mm, blob, {track.kind for track in near}))
+                leads.append((off_mm, blob, kinds))
         leads.sort(key=lambda lead: lead[0])
         return [lead[1:] for lead in leads[: _MOST_BLOBS_THRIFTY if self._thrifty else _MOST_BLOBS]]
 

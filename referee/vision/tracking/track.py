@@ -33,8 +33,6 @@ _SWAPPABLE_S = 0.4
 """A hand needs this long to put one figure down in place of another."""
 _TOUCHED_CROWDING = 0.13
 """A fingertip against a base fills about a fifth of the ring around it."""
-_SCRUMMER_MERIT = 0.6
-"""The end of a scrummer, which is the colour of a rugby ball, fits one nearly this well."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,11 +98,6 @@ class Track:
     def vacant(self) -> bool:
         """Whether the bare table has shown where the piece should be."""
         return self._vacant_since_t is not None
-
-    @property
-    def suspect(self) -> bool:
-        """Whether it is a ball, picked up again on so poor a fit that the true one may be elsewhere."""
-        return self.kind.ball and self.unproven and self.motion.last.merit < _SCRUMMER_MERIT
 
     @property
     def missing_since_t(self) -> float:

@@ -80,10 +80,10 @@ class Tracks:
         return unsettled
 
     def in_a_lull(self, t: float, unsettled: Sequence[Track]) -> bool:
-        """Whether they can all wait a frame: none is moving, and none in view has changed."""
+        """Whether they can all wait a frame: none is moving, and none in view has newly changed."""
         steady = self._steady()
         return t - self._followed_t < UNHURRIED_S and all(
-            track in steady or track.lying_low(t) for track in unsettled
+            track in steady or track.lying_low(t) or self._is_crowded(track) for track in unsettled
         )
 
     def follow(
@@ -158,6 +158,10 @@ class Tracks:
 
     def _steady(self) -> set[Track]:
         return {track for track, same in zip(self.all, self._unchanged, strict=True) if same}
+
+    def _is_crowded(self, track: Track) -> bool:
+        """Whether it is a figure that has only just been found unmoved, as it is while a finger takes aim."""
+        return track.standing and track.sought_t == self._followed_t and not track.kind.ball
 
     def _mend_names(self, track: Track, detection: Detection) -> bool:
         """Swaps the names of two team-mates, if the wrong one was taken to have come out from under a hand.

@@ -12,7 +12,6 @@ from referee.app.live.film import KEY_EVERY, LiveFilm
 from referee.app.live.replay import JUDGED_WITHIN_S
 from referee.events import Struck
 from referee.hardware.controls import Button, Command, Press
-from referee.output.media.film import Crop
 from referee.rules import Call, CallKind, Evidence, InputKind, Score
 from referee.table import BALL
 from referee.table.markings import Game
@@ -159,15 +158,3 @@ def test_a_clip_begins_with_its_flick_whose_events_are_kept_only_as_long_as_its_
         monkeypatch.setattr(film, "MOST_BYTES", 0)
         play(live, range(4, 4 + 2 * KEY_EVERY))
         assert live._database.execute("SELECT * FROM events").fetchall() == []
-
-
-@pytest.mark.parametrize(
-    ("span_px", "size_px", "quick_px"),
-    [
-        ((1836, 1080), (1088, 640), (918, 540)),
-        ((1224, 720), (1088, 640), (1224, 720)),
-        ((1500, 900), (1056, 640), (1056, 640)),
-    ],
-)
-def test_the_film_is_shrunk_by_a_whole_number_where_that_costs_little_detail(span_px, size_px, quick_px):
-    assert film._quick_to_shrink(Crop((0, 0), span_px, size_px)).size_px == quick_px

@@ -44,6 +44,12 @@ def test_the_film_holds_the_pitch_at_about_720p_even_after_a_knock(camera):
     )
 
 
+@pytest.mark.parametrize(("size_px", "mm_per_px", "times"), [((1920, 1080), 0.8, 2), ((1280, 720), 1.2, 1)])
+def test_it_is_shrunk_by_a_whole_number_where_that_costs_little_detail(size_px, mm_per_px, times):
+    crop = Crop.round(TABLE.pitch, camera_over(size_px, mm_per_px))
+    assert crop.span_px == tuple(times * side for side in crop.size_px)
+
+
 @pytest.mark.parametrize(("fps", "kept_fps"), [(25, 25), (59.94, 59.94), (100, 50), (240, 60)])
 def test_a_fast_camera_is_thinned_to_what_a_phone_shows(fps, kept_fps):
     pacing, scene = Pacing(), moment(0.0, {})

@@ -14,7 +14,7 @@ from referee.vision.detection.illumination import LightMeter
 from referee.vision.detection.subtraction import ForegroundExtractor
 from tests.scenery import camera_over
 from tests.staging import props
-from tests.staging.painter import Painter, Stroke, Thing
+from tests.staging.painter import Painter, Stroke, Thing, disc
 from tests.staging.studio import noisy
 
 CAMERA = camera_over((640, 480), position_mm=(0.0, 0.0, 1150.0), barrel=0.0)
@@ -87,3 +87,12 @@ def test_one_finger_that_comes_in_from_the_edge_is_masked_and_a_figure_there_is_
     finger = Thing((Stroke(100 - 300j, 100 - 238j, 13.0, props.SKIN, (5.0, 5.0)),))
     mask = mask_of(painted([finger, props.figure(-100 - 268j, props.REDS)]))
     assert mask.covers(np.array([100 - 255j, -100 - 268j])).tolist() == [True, False]
+
+
+def test_a_glance_misses_no_piece_wherever_it_stands_among_the_cells():
+    places = [complex(-300 + 61 * column, -200 + 49 * row) for column in range(11) for row in range(9)]
+    frame = painted([Thing((disc(z, 14, (200, 30, 30), 0),)) for z in places])
+    view = LightMeter(PLAN, background(GREEN)).view(frame)
+    blobs = ForegroundExtractor(PLAN, background(GREEN)).extract(view, ()).blobs
+    assert len(blobs) == len(places)
+    assert all(min(abs(complex(*blob.apparent) - z) for blob in blobs) < 4 for z in places)
