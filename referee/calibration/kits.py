@@ -19,7 +19,7 @@ from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
-from referee.vision.detection.detector import PLAIN, Detector
+from referee.vision.detection.detector import Detector
 from referee.vision.detection.identify import close_score
 from referee.vision.detection.illumination import LightMeter, View
 from referee.vision.detection.local_light import without_glare
@@ -53,8 +53,9 @@ _ODD_ONE_OUT = 0.55
 """A blob that fits its team's look less well than this is something else, such as a keeper's base."""
 _LEAST_LEAD = 0.15
 """How much better a base must fit its own team than the other."""
-_SURELY_A_FIGURE = 0.8
-"""The merit at which even a piece on the centre spot is a base. A ball in a team's colours has less."""
+_SURELY_A_BASE, _MAYBE_A_BASE = 0.85, 0.5
+"""Shares of a base's usual merit. Above the first, even a piece on the centre spot is a base: a ball in a
+team's colours has less. Off the spot, a ball must be below the second."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,9 +165,9 @@ def _ball_among(
         teams = [_in_half(team, [blob for blob in blobs if blob is not on_spot]) for team in Team]
         near_places = [blob.apparent for blob in near]
         further = [[at for at in places if at not in near_places] or places for places in teams]
-        merits = learner.merits_as_bases([blob.apparent for blob in solid], further, base)
-        for blob, merit in zip(solid, merits, strict=True):
-            if merit < (_SURELY_A_FIGURE if blob is on_spot else PLAIN):
+        likenesses = learner.likeness_to_bases([blob.apparent for blob in solid], further, base)
+        for blob, likeness in zip(solid, likenesses, strict=True):
+            if likeness < (_SURELY_A_BASE if blob is on_spot else _MAYBE_A_BASE):
                 return blob
     if on_spot is None:
         raise failures.no_ball()
@@ -193,15 +194,18 @@ class _LookLearner:
         """The ball's look, untraced: from one portrait, the print around it would pass for its edge."""
         return self._look([self._portrait(at, heading_rad)], outline)
 
-    def merits_as_bases(
+    def likeness_to_bases(
         self, places: Sequence[Point], teams: Sequence[Sequence[Point]], outline: Outline
     ) -> list[float]:
-        """How well whatever is at each place passes for a base like those that either team has."""
-        kinds = [
-            self._appearance(self._look([self._portrait(at) for at in own], outline), team)
-            for team, own in zip(Team, teams, strict=True)
-        ]
-        return [max(self._detector(at, kind).fit_sharp(kind).merit for kind in kinds) for at in places]
+        """How well whatever is at each place passes for either team's base, where their own score 1."""
+        shares = []
+        for team, own in zip(Team, teams, strict=True):
+            kind = self._appearance(self._look([self._portrait(at) for at in own], outline), team)
+            merits = [self._detector(at, kind).fit_sharp(kind).merit for at in (*places, *own)]
+            shares.append(
+                np.divide(merits[: len(places)], max(np.median(merits[len(places) :]), _MAYBE_A_BASE))
+            )
+        return [float(share) for share in np.max(shares, 0)]
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:
         """Refuses kits whose bases are too much alike, since a moving figure shows no shirt."""

@@ -47,19 +47,22 @@ _SHADOW_MM = 3.0
 """How far from a base its own shadow fades."""
 _SAMPLES_PER_READING = 4
 """Neighbouring radii come from the same pixels."""
-_SHARP = 0.02
-"""A base whose fitted size is less sure than this share has not been measured."""
+_SHARP, _SHARP_TO_REFUSE = 0.02, 0.01
+"""A base whose fitted size is less sure than the first share has not been measured. To contradict the player,
+it must be surer than the second."""
 _DISC_SHARE = 0.85
 """A reading that is less than this share of a base's size is of its inner disc."""
-_MOST_ERROR, _MOST_ERROR_ALONE = 0.055, 0.08
-"""By what share a piece may look larger or smaller than it was typed. The ruler may be 0.5 mm out.
-The second is for a ball with no bases to bear it out, since it is measured less well."""
+_MOST_BASE_ERROR, _MOST_BALL_ERROR = 0.055, 0.08
+"""By what share a piece may look larger or smaller than it was typed. The ruler may be 0.5 mm out."""
+_BALL_AGREES = 0.02
+"""A ball that errs the bases' way by less than this share bears the length out."""
 
 
 def measure_base(plan: Picture, camera: Camera, teams: Iterable[Sequence[Point]]) -> Outline:
     """The size of the bases at each team's centres. Raises `InputError` if it cannot be seen."""
     cure = "Measure across a base at its widest, and give that with --base."
-    return _believed(_base_mm(plan, camera, teams), _BASE_MM, "bases", cure)
+    readings = [_fitted_base(plan, camera, centres) for centres in teams]
+    return _believed(_surest_mm(readings, _SHARP), _BASE_MM, "bases", cure)
 
 
 def check_scale(
@@ -70,10 +73,14 @@ def check_scale(
     If the bases and the ball disagree, the fault is in one of them and not in the scale.
     """
     errors: dict[str, tuple[float, float, float]] = {}
-    if measures.base_mm and (seen_mm := _base_mm(plan, camera, teams)) > _DISC_SHARE * measures.base_mm:
-        errors["bases"] = seen_mm, measures.base_mm, _MOST_ERROR
+    if typed_mm := measures.base_mm:
+        readings = [_fitted_base(plan, camera, centres) for centres in teams]
+        if (seen_mm := _surest_mm(readings, _SHARP_TO_REFUSE)) > _DISC_SHARE * typed_mm:
+            # A dull rim makes a base look small, so it is too small only if both teams' are.
+            largest_mm = min(max(each.value for each in readings), typed_mm)
+            errors["bases"] = max(seen_mm, largest_mm), typed_mm, _MOST_BASE_ERROR
     if measures.ball and not measures.ball.oval and (seen_mm := _football(plan, camera, ball_at)[1]):
-        errors["ball"] = seen_mm, measures.ball.long_mm, _MOST_ERROR if errors else _MOST_ERROR_ALONE
+        errors["ball"] = seen_mm, measures.ball.long_mm, _BALL_AGREES if errors else _MOST_BALL_ERROR
     for sign in (1, -1):
         if errors and all(sign * (seen / typed - 1) > most for seen, typed, most in errors.values()):
             what, (seen_mm, typed_mm, _) = next(iter(errors.items()))
@@ -104,10 +111,9 @@ def _believed(diameter_mm: float, limits_mm: tuple[float, float], what: str, cur
     return Outline.circle(round(diameter_mm, 1))
 
 
-def _base_mm(plan: Picture, camera: Camera, teams: Iterable[Sequence[Point]]) -> float:
+def _surest_mm(readings: Sequence[Measured], most_sigma: float) -> float:
     """The surer team's diameter, or 0. A rim may be like the cloth, and then only its disc is measured."""
-    readings = [_fitted_base(plan, camera, centres) for centres in teams]
-    sharp = [each for each in readings if each.sigma < _SHARP * each.value]
+    sharp = [each for each in readings if each.sigma < most_sigma * each.value]
     rims = [each for each in sharp if each.value > _DISC_SHARE * max(other.value for other in sharp)]
     return min(rims, key=lambda each: each.sigma).value if rims else 0.0
 

@@ -116,7 +116,7 @@ def test_a_length_that_the_pieces_contradict_is_refused_with_the_likely_one(scal
         check(scale, base_mm, ball_mm)
 
 
-@pytest.mark.parametrize(("base_mm", "ball_mm"), [(22, 22), (21.5, None), (20, 22)])
+@pytest.mark.parametrize(("base_mm", "ball_mm"), [(22, 22), (21.5, None), (25, 22)])
 def test_a_length_that_either_piece_bears_out_is_accepted(base_mm, ball_mm):
     assert check(1.0, base_mm, ball_mm) is None
 
