@@ -44,20 +44,26 @@ class ForegroundExtractor:
         inset = cv2.distanceTransform(np.pad(self._inside, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
         self._inset_mm = cast(Floats, (inset - 1) * CELL_MM)
         every = np.arange(self._inside.size, dtype=np.int32).reshape(self._inside.shape)
-        self._glance = self._taps((every if self._tint else every[::_GLANCE_ROWS, ::_GLANCE_COLUMNS]).ravel())
+        self._whole = self._taps(every.ravel())
+        self._glance = self._taps(every[::_GLANCE_ROWS, ::_GLANCE_COLUMNS].ravel())
         self._known: dict[Footprint, list[_Circle]] = {}
         self._unclaimed = self._inside
 
-    def extract(self, view: View, known: Sequence[Footprint]) -> Foreground:
-        """Glances over the table, and reads around what that shows. The tint test needs every cell."""
+    def extract(self, view: View, known: Sequence[Footprint], *, thorough: bool = True) -> Foreground:
+        """Unless `thorough`, it glances over the table, and reads only around what that shows.
+
+        A glance can miss a figure whose whole base is the colour of the cloth, so it is no way to count them.
+        """
         unclaimed, shape = self._without(known), self._inside.shape
         cells, tones = np.zeros(shape, np.uint8), np.zeros((*shape, 3), np.uint8)
 
         def read(which: Ints1, taps: Taps) -> None:
             _subtract(cells, tones, which, view.tones(taps, smooth=False), self._bounds, unclaimed)
 
-        read(*self._glance)
-        if not self._tint:
+        if thorough or self._tint:
+            read(*self._whole)
+        else:
+            read(*self._glance)
             read(*self._taps(_around_glimpses(cells)))
         covered = cells | (self._tint.pinker(tones) & unclaimed) if self._tint else cells
         mask, palms = hand_mask(covered, self._inset_mm, CELL_MM)

@@ -114,7 +114,7 @@ class PieceTracker:
         if not (unsettled or self._lifecycle.is_due(t)) or tracks.in_a_lull(t, unsettled):
             return
         settled = [track.footprint for track in tracks.all if track not in unsettled]
-        foreground = self._extractor.extract(view, settled)
+        foreground = self._extractor.extract(view, settled, thorough=self._lifecycle.is_due(t))
         tracks.follow(view, unsettled, foreground, fixtures)
         for track, lying in self._toppling.find(t, tracks.all, foreground, fixtures).items():
             tracks.fell(track, lying)

@@ -93,6 +93,6 @@ def test_a_glance_misses_no_piece_wherever_it_stands_among_the_cells():
     places = [complex(-300 + 61 * column, -200 + 49 * row) for column in range(11) for row in range(9)]
     frame = painted([Thing((disc(z, 14, (200, 30, 30), 0),)) for z in places])
     view = LightMeter(PLAN, background(GREEN)).view(frame)
-    blobs = ForegroundExtractor(PLAN, background(GREEN)).extract(view, ()).blobs
+    blobs = ForegroundExtractor(PLAN, background(GREEN)).extract(view, (), thorough=False).blobs
     assert len(blobs) == len(places)
     assert all(min(abs(complex(*blob.apparent) - z) for blob in blobs) < 4 for z in places)
