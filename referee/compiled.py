@@ -39,8 +39,8 @@ Doubles1 = Annotated[NDArray[np.float64], _Array(np.float64, 1)]
 Doubles2 = Annotated[NDArray[np.float64], _Array(np.float64, 2)]
 BytesView2 = Annotated[NDArray[np.uint8], _Array(np.uint8, 2, view=True)]
 BytesView3 = Annotated[NDArray[np.uint8], _Array(np.uint8, 3, view=True)]
+ShortsView3 = Annotated[NDArray[np.int16], _Array(np.int16, 3, view=True)]
 FloatsView2 = Annotated[NDArray[np.float32], _Array(np.float32, 2, view=True)]
-FloatsView3 = Annotated[NDArray[np.float32], _Array(np.float32, 3, view=True)]
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"arcp", "contract", "nsz", "reassoc"}}
 """Sums may be taken in any order, and so several at once. Infinities are kept."""

@@ -11,8 +11,8 @@ from referee.video.frame import Frame
 LONGEST_STEP_S = 0.1
 """A frame counts for no more than this, so that the frame after an outage does not push out the rest."""
 
-DEPTH = 8
-"""Frames. They ride out a key frame on one side and a flick on the other, and take 25 MB at 1080p."""
+DEPTH = 6
+"""Frames. They ride out a key frame on one side and a flick on the other, and take 19 MB at 1080p."""
 
 
 class Backlog:

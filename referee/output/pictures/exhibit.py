@@ -26,15 +26,15 @@ from referee.table import BALL, Axis, Layout, Piece, Point, Position, Side
 from referee.table.sighting import Motion
 from referee.video.buffers import owned
 
-BUDGET_BYTES = 64 << 20
-"""Twenty-one frames of 1080p."""
+BUDGET_BYTES = 48 << 20
+"""Sixteen frames of 1080p."""
 FEWEST_KEPT = 4
 """Even of frames so large that the budget would hold fewer."""
 KEPT_S = 20.0
 """A call can turn on an earlier flick, as when a chaser was offside at the kick."""
 STILL_WORTH = 0.05
 """How much a frame is missed when the next shows every piece in the same place, against one of movement."""
-BORROWED_S = 0.15
+BORROWED_S = 0.1
 """A frame kept for longer is copied. A decoder's own would hold all its memory after its file has ended."""
 
 SAME_MOMENT_S = 0.05

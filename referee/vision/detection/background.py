@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import BytesView3, Floats2, FloatsView3, compiled
+from referee.compiled import BytesView3, Floats2, ShortsView3, compiled
 from referee.table.table import Picture
 from referee.vision.camera.plan import Bytes, Floats, Sheet
 
@@ -39,6 +39,9 @@ _PAINT_BRIGHTER = 1.15
 """A grey cloth is white's own hue already, so paint must be this much brighter too."""
 _BLACK_LEVELS = 8
 """Anything darker has no hue to speak of."""
+_UNITS = np.array([2**-6, 2**-6, 2**-10, 2**-10, 2**-10], np.float32)
+"""Of what is kept of each pixel: its least and most level, then as shares of the level its least and most
+whiteness and its hue. Whole numbers of these take half the memory of floats."""
 
 _RGB_TO_YUV = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
 
@@ -65,8 +68,11 @@ class Background:
         pale = (most_white > _PAINTED * white) & (brightest > _PAINT_BRIGHTER * BRIGHTEST * plain)
         self.painted = pale.view(np.uint8)
         """1 on lines and nets, against which a white piece does not show."""
-        self._ranges = np.dstack([darkest, brightest, least_white, most_white, cv2.blur(hue / level, (5, 5))])
-        """The last three are shares of the level."""
+        self._ranges = np.empty((rows, columns, len(_UNITS)), np.int16)
+        for n, plane in enumerate(
+            (darkest, brightest, least_white, most_white, cv2.blur(hue / level, (5, 5)))
+        ):
+            self._ranges[..., n] = np.rint(plane / _UNITS[n])
 
     def tones(self, rgb: Picture) -> Bytes:
         return cast(Bytes, cv2.transform(rgb, self.from_rgb))
@@ -78,7 +84,7 @@ class Background:
     def bounds(self, cell_mm: int) -> tuple[Bytes, Bytes]:
         """The least and the most tones that the bare table can take, at every so many pixels of the plan."""
         darkest, brightest, least_white, most_white, usual_hue = np.moveaxis(
-            self._ranges[::cell_mm, ::cell_mm], -1, 0
+            self._ranges[::cell_mm, ::cell_mm] * _UNITS, -1, 0
         )
         slack = _NOISE_SIGMAS * self.noise
 
@@ -98,7 +104,7 @@ def from_black(tones: Bytes) -> Floats:
 
 
 @compiled
-def _showing(tones: BytesView3, ranges: FloatsView3, noise: float, taper: float) -> Floats2:
+def _showing(tones: BytesView3, ranges: ShortsView3, noise: float, taper: float) -> Floats2:
     bare = np.empty(tones.shape[:2], np.float32)
     for row in range(len(bare)):
         for n in range(tones.shape[1]):
@@ -107,9 +113,11 @@ def _showing(tones: BytesView3, ranges: FloatsView3, noise: float, taper: float)
                 tones[row, n, 1] - 128.0,
                 tones[row, n, 2] - 128.0,
             )
-            off_level = taper * (level - min(max(level, ranges[row, n, 0]), ranges[row, n, 1]))
-            off_white = whiteness - min(max(whiteness, level * ranges[row, n, 2]), level * ranges[row, n, 3])
-            off_hue = hue - level * ranges[row, n, 4]
+            darkest, brightest = ranges[row, n, 0] * _UNITS[0], ranges[row, n, 1] * _UNITS[1]
+            least_white, most_white = ranges[row, n, 2] * _UNITS[2], ranges[row, n, 3] * _UNITS[3]
+            off_level = taper * (level - min(max(level, darkest), brightest))
+            off_white = whiteness - min(max(whiteness, level * least_white), level * most_white)
+            off_hue = hue - level * ranges[row, n, 4] * _UNITS[4]
             misfit = (off_white * off_white + off_hue * off_hue + off_level * off_level) / (2 * noise * noise)
             bare[row, n] = 1 / (1 + misfit * misfit)
     return bare
