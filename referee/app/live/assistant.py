@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from referee.events import Struck
 from referee.match.event_log import EventLog
 from referee.match.ports import Decision
+from referee.output.speech.phrases import Say
 from referee.rules import (
     Call,
     CallKind,
@@ -45,6 +46,8 @@ class Opinion:
     words: str
     call: Call | None
     """What to say aloud. None if there has been no flick."""
+    remarks: tuple[Say, ...] = ()
+    """What to say after it. A call that is in doubt says so itself."""
 
 
 class Assistant:
@@ -85,12 +88,11 @@ class Assistant:
             opinion = _on_a_ruling(rulings[-1].call, state, names)
         elif flick:
             did = "played the ball" if flick.moved_ball else "flicked a figure"
-            sure = "I could not see all of it." if state.is_guessing else "I am sure."
-            call = replace(
-                state.notice(flick.t, CallKind.PLAY_ON, state.phase.team), sure=not state.is_guessing
-            )
+            sure = Say.PARTLY_SEEN if state.is_guessing else Say.SURE
             opinion = Opinion(
-                f"{capitalised(names[flick.team])} {did}, and I saw nothing wrong. {sure}", call
+                f"{capitalised(names[flick.team])} {did}, and {Say.NOTHING_WRONG} {sure}",
+                state.notice(flick.t, CallKind.PLAY_ON, state.phase.team),
+                (Say.NOTHING_WRONG, sure),
             )
         else:
             opinion = Opinion("I have not seen a flick yet.", None)
@@ -104,6 +106,9 @@ def _is_score_or_clock(call: Call) -> bool:
 
 
 def _on_a_ruling(call: Call, state: State, names: Mapping[Team, str]) -> Opinion:
-    is_the_players = call.amends or call.reason in (Reason.AWARDED, Reason.RETAKE)
-    sure = "" if is_the_players else " I am sure." if call.sure else " I am not sure."
-    return Opinion(in_words(call, names, state.rules.terms) + sure, call)
+    words = in_words(call, names, state.rules.terms)
+    if call.amends or call.reason in (Reason.AWARDED, Reason.RETAKE):
+        return Opinion(words, call)
+    if call.sure:
+        return Opinion(f"{words} {Say.SURE}", call, (Say.SURE,))
+    return Opinion(f"{words} I am not sure.", call)

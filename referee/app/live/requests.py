@@ -52,7 +52,7 @@ class Requests:
             self.replay(match.fresh_call)
         elif command is Command.ASK_REF:
             opinion = match.assistant.answer(match.umpire.log, match.names)
-            self._signals.answer(opinion.call, match.umpire.state, match.teams)
+            self._signals.answer(opinion, match.umpire.state, match.teams)
 
     def replay(self, decision: Decision | None) -> None:
         if not (decisions := self._match.begin_replay(decision, self._now())):

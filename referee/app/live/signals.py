@@ -4,16 +4,17 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
+from referee.app.live.assistant import Opinion
 from referee.app.live.board import Board, MatchBoard
 from referee.hardware.lights import Lights
 from referee.hardware.voice import Voice
 from referee.match.scoresheet import Worded
 from referee.output.speech.phrases import Notice
 from referee.output.speech.utterance import TeamName
-from referee.rules import Call, State
+from referee.rules import State
 from referee.rules.engine.periods import is_over
 from referee.rules.engine.phases import Interval
-from referee.store.settings import Manner, Talk
+from referee.store.settings import Manner
 from referee.table import Team
 from referee.video.feed import FeedState
 
@@ -65,14 +66,12 @@ class Signals:
             self._voice.call(worded.decision.call, state, teams)
             self._lights.call(worded.decision.call)
 
-    def answer(self, call: Call | None, state: State, teams: Mapping[Team, TeamName]) -> None:
-        """Speaks the answer to "ref?" in full, however little the referee has been told to talk."""
-        if call is None:
+    def answer(self, opinion: Opinion, state: State, teams: Mapping[Team, TeamName]) -> None:
+        """Speaks the answer to "ref?"."""
+        if opinion.call is None:
             self.ready()
-            return
-        self._voice.set(self._manner.volume, Talk.CHATTY)
-        self._voice.call(call, state, teams)
-        self._voice.set(self._manner.volume, self._manner.talk)
+        else:
+            self._voice.answer(opinion.call, state, teams, opinion.remarks)
 
     def write(self, worded: Worded) -> None:
         """Prints a call. It is apart from `call`, so that no sound or light waits for a terminal."""

@@ -1,6 +1,7 @@
 """Recording speech with Piper, which is GPL software that the user installs. A match never needs it."""
 
 import importlib
+import os
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,8 @@ class Studio:
     """Records phrases with one Piper voice."""
 
     def __init__(self, model: Path) -> None:
+        # Or ONNX Runtime, which Piper uses, reports its use to its makers.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         try:
             piper = importlib.import_module("piper")
             importlib.import_module("onnx")

@@ -2,15 +2,21 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from referee.hardware.voice.clips import ClipLibrary
 from referee.hardware.voice.mixer import Mixer
 from referee.hardware.voice.speaker import LATENCY_S, Output, SoundCard, Speaker
-from referee.output.speech.phrases import Notice
-from referee.output.speech.script import ACKNOWLEDGEMENT, code_utterance, notice_utterance, utterance_for
-from referee.output.speech.utterance import TeamName
+from referee.output.speech.phrases import Notice, Say
+from referee.output.speech.script import (
+    ACKNOWLEDGEMENT,
+    answer_utterance,
+    code_utterance,
+    notice_utterance,
+    utterance_for,
+)
+from referee.output.speech.utterance import TeamName, Utterance
 from referee.rules import Call, Score, State
 from referee.store.settings import Talk
 from referee.table import Team
@@ -54,12 +60,13 @@ class Voice:
     def call(self, call: Call, state: State, teams: Mapping[Team, TeamName]) -> None:
         """Speak a call. `state` is as the call left it."""
         before, self._score = self._score, state.score
-        try:
-            self._speaker.give(utterance_for(call, state, teams, self._talk, before))
-        except Exception as error:  # A call that cannot be worded must not end the match.
-            if not self._has_warned:
-                self._has_warned = True
-                self._warn(f"A call ({call.kind}) could not be spoken: {error!r}.")
+        self._speak(call, lambda: utterance_for(call, state, teams, self._talk, before))
+
+    def answer(
+        self, call: Call, state: State, teams: Mapping[Team, TeamName], remarks: Iterable[Say]
+    ) -> None:
+        """Answer "ref?" in full, however little the referee has been told to talk."""
+        self._speak(call, lambda: answer_utterance(call, state, teams, remarks))
 
     def notice(self, what: Notice) -> None:
         self._speaker.give(notice_utterance(what))
@@ -86,6 +93,14 @@ class Voice:
 
     def close(self) -> None:
         self._speaker.closing.set()
+
+    def _speak(self, call: Call, worded: Callable[[], Utterance]) -> None:
+        try:
+            self._speaker.give(worded())
+        except Exception as error:  # A call that cannot be worded must not end the match.
+            if not self._has_warned:
+                self._has_warned = True
+                self._warn(f"A call ({call.kind}) could not be spoken: {error!r}.")
 
     def _keep_library(self) -> None:
         self._library.load()

@@ -7,12 +7,20 @@ from referee.rules.calls import kinds_with
 from referee.rules.rule_sets import RULE_SETS
 from referee.rules.wording import capitalised
 
+
+def award_of(term: str) -> str:
+    """With nothing before it, "goal" is heard as "go" or "gold". And "in to" runs together."""
+    is_unclear = term.startswith("goal") or term.endswith("-in")
+    return f"It is a {term} for" if is_unclear else f"{capitalised(term)} to"
+
+
 _SAID_AS_WRITTEN = Trait.RESTART | Trait.SCORE | Trait.SHOT
 AWARDS = {
     **{kind: capitalised(kind.words.removesuffix(" {team}")) for kind in kinds_with(_SAID_AS_WRITTEN)},
-    # With nothing before it, "goal" is heard as "go" or "gold".
-    CallKind.GOAL_KICK: "A goal kick to",
-    CallKind.GOAL: "A goal for",
+    # "Throw-in" is heard as "throwing", however it is recorded.
+    CallKind.THROW_IN: "It is a throw for",
+    CallKind.GOAL_KICK: award_of("goal kick"),
+    CallKind.GOAL: award_of("goal"),
     CallKind.DROP_GOAL: "A drop goal for",
     CallKind.PENALTY_GOAL: "A penalty goal for",
     CallKind.POSSESSION: "Ball to",
@@ -60,7 +68,9 @@ class Say(StrEnum):
 
     BEST_GUESS = "My best guess is"
     IS_THAT_RIGHT = "Is that right?"
-    GOAL = "It is a goal for"
+    NOTHING_WRONG = "I saw nothing wrong."
+    SURE = "I am sure."
+    PARTLY_SEEN = "I could not see all of it."
     DIRECT = "Direct free kick to"
     INDIRECT = "Indirect free kick to"
     PUT_BACK = "Put the pieces back."
@@ -84,10 +94,6 @@ class Say(StrEnum):
     CAN_SEE = "I can see again."
     CODE = "The pairing code is"
     ZERO = "zero"
-
-
-def award_of(term: str) -> str:
-    return f"A {term} to" if term.startswith("goal") else f"{capitalised(term)} to"
 
 
 STATEMENTS = {

@@ -1,6 +1,6 @@
 """What to sound and say for each call and notice. It is pure: no samples, clock or files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from referee.output.speech import phrases
@@ -74,6 +74,14 @@ def utterance_for(
     return Utterance(sound, words, Urgency.RULING)
 
 
+def answer_utterance(
+    call: Call, state: State, teams: Mapping[Team, TeamName], remarks: Iterable[Say]
+) -> Utterance:
+    """The answer to "ref?": the call in full, and then the remarks. It was asked for, so it does not wait."""
+    told = utterance_for(call, state, teams, Talk.CHATTY)
+    return replace(told, words=(*told.words, *remarks), urgency=Urgency.RULING)
+
+
 @dataclass(frozen=True)
 class _Script:
     """The words for one call."""
@@ -143,8 +151,6 @@ class _Script:
         call, term = self.call, self.state.rules.terms.get(self.call.kind)
         if term and phrases.award_of(term) in PHRASES:
             return phrases.award_of(term)
-        if call.kind is CallKind.GOAL and call.sure:
-            return Say.GOAL
         if call.kind is CallKind.FREE_KICK and call.direct is not None:
             return Say.DIRECT if call.direct else Say.INDIRECT
         if call.kind is CallKind.CARD and call.reason in phrases.CARDS:

@@ -43,7 +43,8 @@ def assisting(tmp_path, monkeypatch):
 
 
 def spoken(evening):
-    return [(given.args[0].kind, given.args[0].sure) for given in evening.voice.call.call_args_list]
+    calls = (args[0] for name, args, _ in evening.voice.method_calls if name in ("call", "answer"))
+    return [(call.kind, call.sure) for call in calls]
 
 
 def ask(evening):
@@ -64,7 +65,7 @@ def test_a_foul_is_kept_from_voice_lights_and_board_until_it_is_asked_for(assist
     assert evening.match.opinion.startswith("Foul. Indirect free kick to")
     assert evening.match.opinion.endswith("I am sure.")
     assert (spoken(evening), evening.match.replay) == ([(CallKind.FREE_KICK, True)], None)
-    assert [given.args[1] for given in evening.voice.set.call_args_list[-2:]] == [Talk.CHATTY, Talk.QUIET]
+    assert evening.voice.answer.call_args.args[-1] == ("I am sure.",)
     assert evening.match.on_show.decision.call.kind is CallKind.FREE_KICK
     evening.press(YES)
     assert evening.match.replay.decision == evening.match.on_show.decision
@@ -77,6 +78,7 @@ def test_it_keeps_the_score_of_players_who_play_on_past_its_calls(assisting):
     assert (spoken(evening), evening.match.state.score) == ([(CallKind.GOAL, True)], Score(1, 0))
     show(kick_off(table, "away"))
     assert ask(evening).endswith("played the ball, and I saw nothing wrong. I am sure.")
+    assert evening.voice.answer.call_args.args[-1] == ("I saw nothing wrong.", "I am sure.")
     evening.tell(InputKind.AWARD, award=CallKind.CORNER)
     assert (spoken(evening)[-1], evening.match.opinion) == ((CallKind.CORNER, True), None)
 

@@ -94,7 +94,7 @@ def test_a_question_opens_with_a_rising_chime(table):
     heard = table.call("throw_in", "ball_out", sure=False).hear(5)
     first, second, third = map(pitch_hz, np.split(heard[: round(0.27 * RATE_HZ)], 3))
     assert first < second < third
-    assert in_order(heard, "Was the ball out?", "My best guess is", "Throw-in to", "blue.")
+    assert in_order(heard, "Was the ball out?", "My best guess is", "It is a throw for", "blue.")
 
 
 def test_each_side_has_its_own_soft_tone(table):

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from referee.output.speech.phrases import PHRASES, closing_number, number
-from referee.output.speech.script import utterance_for
-from referee.output.speech.utterance import Sound, TeamName, Utterance
+from referee.output.speech.phrases import PHRASES, Say, closing_number, number
+from referee.output.speech.script import answer_utterance, utterance_for
+from referee.output.speech.utterance import Sound, TeamName, Urgency, Utterance
 from referee.rules import CallKind, Reason, Score
 from referee.rules.engine.shoot_out import Shot
 from referee.rules.rule_sets import RULE_SETS
@@ -34,10 +34,18 @@ def line(
     return utterance_for(replace(call, **details), state, teams, talk)
 
 
+def test_the_answer_to_ref_is_said_at_once_with_its_remarks():
+    state = football().state
+    call = state.notice(0.0, CallKind.PLAY_ON, Team.AWAY)
+    answer = answer_utterance(call, state, TEAMS, (Say.NOTHING_WRONG, Say.SURE))
+    assert text(answer) == "Play on, blue. I saw nothing wrong. I am sure."
+    assert answer.urgency is Urgency.RULING
+
+
 def test_a_stoppage_is_a_whistle_the_offence_and_the_award():
     offside = line("free_kick", "offside", direct=False, margin_mm=4.0)
     assert (offside.sound, text(offside)) == (Sound.STOPPAGE, "Offside. Indirect free kick to blue.")
-    assert text(line("throw_in", "ball_out")) == "Throw-in to blue."
+    assert text(line("throw_in", "ball_out")) == "It is a throw for blue."
 
 
 def test_tournament_rules_have_their_own_terms():
@@ -101,7 +109,10 @@ def test_a_question_has_its_chime_and_a_best_guess(talk):
 
 
 def test_a_goal_in_doubt_is_not_stated():
-    assert text(line("goal", "in_the_net", sure=False)) == "Did it go in? My best guess is A goal for blue."
+    assert (
+        text(line("goal", "in_the_net", sure=False))
+        == "Did it go in? My best guess is It is a goal for blue."
+    )
 
 
 def test_a_routine_change_of_possession_is_only_the_tone_of_the_side_that_has_it():
