@@ -19,7 +19,7 @@ from referee.video.frame import Frame
 from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
-from referee.vision.detection.detector import Detector
+from referee.vision.detection.detector import PLAIN, Detector
 from referee.vision.detection.identify import close_score
 from referee.vision.detection.illumination import LightMeter, View
 from referee.vision.detection.local_light import without_glare
@@ -53,7 +53,7 @@ _ODD_ONE_OUT = 0.55
 """A blob that fits its team's look less well than this is something else, such as a keeper's base."""
 _LEAST_LEAD = 0.15
 """How much better a base must fit its own team than the other."""
-_SURELY_A_BASE, _MAYBE_A_BASE = 0.85, 0.5
+_SURELY_A_BASE, _MAYBE_A_BASE = 0.85, 0.7
 """Shares of a base's usual merit. Above the first, even a piece on the centre spot is a base: a ball in a
 team's colours has less. Off the spot, a ball must be below the second."""
 
@@ -202,9 +202,7 @@ class _LookLearner:
         for team, own in zip(Team, teams, strict=True):
             kind = self._appearance(self._look([self._portrait(at) for at in own], outline), team)
             merits = [self._detector(at, kind).fit_sharp(kind).merit for at in (*places, *own)]
-            shares.append(
-                np.divide(merits[: len(places)], max(np.median(merits[len(places) :]), _MAYBE_A_BASE))
-            )
+            shares.append(np.divide(merits[: len(places)], max(np.median(merits[len(places) :]), PLAIN)))
         return [float(share) for share in np.max(shares, 0)]
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:
