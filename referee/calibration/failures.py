@@ -149,7 +149,8 @@ def height_needed(error_mm: float, width_too: bool) -> InputError:
 
 def no_ball() -> InputError:
     return InputError(
-        "There is no ball on the centre spot, or near it. Put it there, clear of hands and figures."
+        "There is no ball on the centre spot, nor one near it that can be told from the figures. "
+        "Put it on the spot, clear of hands."
     )
 
 

@@ -157,7 +157,7 @@ def _ball_among(
     learner: "_LookLearner",
     base: Outline,
 ) -> pieces.RoundBlob:
-    """The piece on the centre spot, or else the fullest near it that is like neither team's bases."""
+    """The piece on the centre spot, or else the fullest near it that is unlike the bases of its half."""
     camera = learner.view.plan.camera
     near = [blob for blob in blobs if pieces.off_spot_mm(blob.apparent, camera) < pieces.BALL_NEAR_SPOT_MM]
     solid = [blob for blob in near if blob.solid]
@@ -197,12 +197,14 @@ class _LookLearner:
     def likeness_to_bases(
         self, places: Sequence[Point], teams: Sequence[Sequence[Point]], outline: Outline
     ) -> list[float]:
-        """How well whatever is at each place passes for either team's base, where their own score 1."""
+        """How well the thing at each place passes for a base of that half's team, whose own score 1."""
         shares = []
         for team, own in zip(Team, teams, strict=True):
             kind = self._appearance(self._look([self._portrait(at) for at in own], outline), team)
-            merits = [self._detector(at, kind).fit_sharp(kind).merit for at in (*places, *own)]
-            shares.append(np.divide(merits[: len(places)], max(np.median(merits[len(places) :]), PLAIN)))
+            merits = np.array([self._detector(at, kind).fit_sharp(kind).merit for at in (*places, *own)])
+            # A kicker may stand on the halfway line, and be of either team.
+            in_half = [team.starting_end * at.x > -outline.mean_radius_mm for at in places]
+            shares.append(merits[: len(places)] * in_half / max(np.median(merits[len(places) :]), PLAIN))
         return [float(share) for share in np.max(shares, 0)]
 
     def tell_apart(self, kits: Mapping[Team, Look]) -> None:

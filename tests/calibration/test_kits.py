@@ -117,6 +117,12 @@ def test_a_ball_a_few_centimetres_off_the_spot_is_not_mistaken_for_the_kicker(ki
     assert [len(centres) for centres in line_up.centres] == [7, 6]
 
 
+def test_a_ball_off_the_spot_may_have_the_colour_of_the_other_half_s_team():
+    studio = replace(STUDIO, home=Kit(WHITE, WHITE, WHITE))
+    (portrait,) = studio.learn(22, STUDIO.ball, LINE_UP | {"ball": (40, 10), "h7": (-30, 0)}).ball.portraits
+    assert math.dist(portrait.at, (40, 10)) < 2
+
+
 def test_a_line_up_with_one_team_missing_is_refused():
     with pytest.raises(InputError, match="0 figures in the right half"):
         STUDIO.learn(22, STUDIO.ball, {name: at for name, at in LINE_UP.items() if name[0] != "a"})
