@@ -54,8 +54,8 @@ _ODD_ONE_OUT = 0.55
 _LEAST_LEAD = 0.15
 """How much better a base must fit its own team than the other."""
 _SURELY_A_BASE, _MAYBE_A_BASE = 0.85, 0.7
-"""Shares of a base's usual merit. Above the first, even a piece on the centre spot is a base: a ball in a
-team's colours has less. Off the spot, a ball must be below the second."""
+"""Shares of a base's usual merit. A ball in a team's colours has less than the first. With something else on
+the centre spot, a piece beside it must have less than the second to be taken for the ball."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +157,7 @@ def _ball_among(
     learner: "_LookLearner",
     base: Outline,
 ) -> pieces.RoundBlob:
-    """The piece on the centre spot, or else the fullest near it that is unlike the bases of its half."""
+    """The piece on the centre spot, or else the one near it that is least like the bases of its half."""
     camera = learner.view.plan.camera
     near = [blob for blob in blobs if pieces.off_spot_mm(blob.apparent, camera) < pieces.BALL_NEAR_SPOT_MM]
     solid = [blob for blob in near if blob.solid]
@@ -166,8 +166,11 @@ def _ball_among(
         near_places = [blob.apparent for blob in near]
         further = [[at for at in places if at not in near_places] or places for places in teams]
         likenesses = learner.likeness_to_bases([blob.apparent for blob in solid], further, base)
-        for blob, likeness in zip(solid, likenesses, strict=True):
-            if likeness < (_SURELY_A_BASE if blob is on_spot else _MAYBE_A_BASE):
+        ranked = sorted(
+            zip(solid, likenesses, strict=True), key=lambda pair: (pair[0] is not on_spot, pair[1])
+        )
+        for blob, likeness in ranked:
+            if likeness < (_SURELY_A_BASE if on_spot in (None, blob) else _MAYBE_A_BASE):
                 return blob
     if on_spot is None:
         raise failures.no_ball()
