@@ -12,7 +12,8 @@ from referee.calibration import failures, pieces
 from referee.calibration.empty_cloth import without_pieces
 from referee.calibration.sizes import measure_base, measure_football
 from referee.errors import InputError
-from referee.table import Outline, Pitch, Point, RugbyPitch, Team
+from referee.table import RIM_HEIGHT_MM, Outline, Pitch, Point, RugbyPitch, Team
+from referee.table.camera import Camera
 from referee.table.line_up import is_lined_up
 from referee.table.table import Look, Picture, Portrait
 from referee.video.frame import Frame
@@ -90,7 +91,7 @@ def learn_line_up(
     the_ball = _ball_among(blobs, on_spot, learner, base)
     ball_at = the_ball.apparent
     places = {team: _in_half(team, [blob for blob in blobs if blob is not the_ball]) for team in Team}
-    kits = {team: learner.kit(team, places[team], base) for team in Team}
+    kits = {team: learner.kit(team, _tops(places[team], plan.camera), base) for team in Team}
     if base_mm is None:
         base = measure_base(picture, plan.camera, map(_centres, kits.values()))
         kits = {team: learner.kit(team, _centres(kits[team]), base) for team in Team}
@@ -149,6 +150,11 @@ def _in_half(team: Team, blobs: Sequence[pieces.RoundBlob]) -> list[Point]:
             "Line both teams up in their own halves, clear of hands, for the set-up picture."
         )
     return [blob.apparent for blob in own]
+
+
+def _tops(blobs: Sequence[Point], camera: Camera) -> list[Point]:
+    """Where the bases' tops appear. From one side a base shows its wall too, so its blob is centred lower."""
+    return [camera.against_cloth(at, RIM_HEIGHT_MM / 2) for at in blobs]
 
 
 def _ball_among(
