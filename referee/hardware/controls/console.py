@@ -17,7 +17,7 @@ def is_ours(fd: int) -> bool:
     return os.isatty(fd)
 
 
-class SingleKeys:
+class ConsoleKeys:
     """The console's keys. It gives each as it is struck, with no setting to change or to put back."""
 
     def __init__(self, fd: int) -> None:

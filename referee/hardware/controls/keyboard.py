@@ -84,7 +84,8 @@ class Keyboard:
         self._closing = False
         self._thread = threading.Thread(target=self._run, name="keyboard", daemon=True)
         if sys.platform == "win32":
-            from referee.hardware.controls.console import SingleKeys, is_ours
+            from referee.hardware.controls.console import ConsoleKeys as SingleKeys
+            from referee.hardware.controls.console import is_ours
         else:
             from referee.hardware.controls.terminal import SingleKeys, is_ours
         self.working = is_ours(fd)
