@@ -9,7 +9,7 @@ from referee.app.crib.contents import crib_for
 from referee.cli.rules import run_card
 from referee.rulebook.facts import options_of
 from referee.rules.rule_sets import RULE_SETS
-from tests.page.rig import go_to
+from tests.page.rig import go_to, show_more_measurements
 from tests.web.rig import without_a_camera
 
 HOSTILE = "<img src=x onerror=a()>{{7 + 7}}" + " and a long name" * 10 + ".toml"
@@ -59,6 +59,7 @@ def test_a_phone_opens_the_card_for_the_rules_that_it_has_chosen(phones, tmp_pat
     with without_a_camera(tmp_path) as rig:
         page = phones.open(rig.served.invitation().url)
         go_to(page, "Review a video")
+        show_more_measurements(page)
         page.get_by_label("Rugby", exact=True).check()
         page.get_by_label("Rugby league").check()
         page.get_by_label("Friendly").check()
