@@ -1,3 +1,5 @@
+import gc
+import multiprocessing
 import os
 import pickle
 import shutil
@@ -5,6 +7,7 @@ import signal
 import sys
 from collections import Counter
 from copy import deepcopy
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +19,8 @@ from referee.cli import keep_to_one_thread, main
 from tests.samples import FOOTAGE, ROOT, SHARED, Ran, once, review_flags
 
 keep_to_one_thread()
+# Python's own threshold of 700 objects has it searching for cycles among the rules' many short-lived states.
+gc.set_threshold(20_000)
 
 FIRST = ("page", "web", "hardware", "app", "cli", "store", "video", "test_end_to_end.py", "benchmarks")
 """Tests that often wait run first, while CI's other checks can use the time. Then come the longest."""
@@ -23,6 +28,8 @@ LAST = ("events", "match", "rules")
 """Their many short files let the workers finish together."""
 APPEARANCES_KEPT = 24
 """Each is about 10 MB, and a table has three."""
+BACKGROUNDS_KEPT = 4
+"""Each is about 35 MB."""
 
 
 def pytest_configure(config):
@@ -94,9 +101,33 @@ def appearances_learnt_once():
 
 
 @pytest.fixture(autouse=True, scope="session")
+def backgrounds_modelled_once():
+    """Trackers share the model of a cloth, which none of them changes. The key is the whole picture."""
+    import numpy as np
+
+    from referee.vision.detection.background import Background
+
+    @lru_cache(BACKGROUNDS_KEPT)
+    def model(pixels, shape):
+        return Background(np.frombuffer(pixels, np.uint8).reshape(shape).copy())
+
+    with patch("referee.vision.tracker.Background", lambda cloth: model(cloth.tobytes(), cloth.shape)):
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
 def prompt_jobs():
-    """A library job that a test is waiting for must not itself wait for all the other tests."""
-    with patch("referee.store.jobs.NICENESS", os.nice(0) + 1 if hasattr(os, "nice") else 0):
+    """A library's job must not wait for all the other tests, nor spend two seconds on imports.
+
+    So each is forked from a process that has made them. tests/store/test_jobs.py starts its own afresh.
+    """
+    with pytest.MonkeyPatch.context() as patches:
+        if sys.platform == "linux":
+            forking = multiprocessing.get_context("forkserver")
+            forking.set_forkserver_preload(["referee.app.library", "referee.vision.__main__"])
+            patches.setattr("referee.store.jobs.PROCESSES", forking)
+            for niceness in ("JOB_NICENESS", "ERRAND_NICENESS"):
+                patches.setattr(f"referee.app.library.{niceness}", os.nice(0) + 1)
         yield
 
 

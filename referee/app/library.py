@@ -40,6 +40,8 @@ from referee.table import Team
 
 OUTSIDE = ".opened"
 """What a match from outside the library is called. No match in it begins with a dot."""
+JOB_NICENESS = 19
+"""The lowest priority: a job has only the time that a live referee leaves."""
 ERRAND_NICENESS = 10
 """On a busy core, refereeing has nine times an errand's share, and an errand seven times a job's."""
 
@@ -54,7 +56,7 @@ class Library:
         self, home: Home, warn: Warn, session: Session | None = None, outside: Path | None = None
     ) -> None:
         self.home, self.warn, self.session, self._outside = home, warn, session, outside
-        self.repository, self.jobs = MatchRepository(home.matches, warn), JobQueue()
+        self.repository, self.jobs = MatchRepository(home.matches, warn), JobQueue(JOB_NICENESS)
         self._errands = JobQueue(ERRAND_NICENESS)
         """Work that somebody is waiting for, which must not queue behind an hour's review."""
         self._changing = threading.Lock()

@@ -25,8 +25,8 @@ UNWINDING_S = 5.0
 FINEST_SHARE = 0.002
 """Less than a pixel of a progress bar. Telling of every frame would take the referee's time."""
 
-NICENESS = 19
-"""The lowest priority: a job has only the time that a live referee leaves."""
+PROCESSES = multiprocessing.get_context("spawn")
+"""Each child starts afresh, since a fork would copy other threads' locks."""
 MOST_WAITING = 8
 """An evening's matches."""
 MOST_REMEMBERED = 12
@@ -171,7 +171,7 @@ class Task:
 class JobQueue:
     """Runs tasks in turn, and remembers how they went. Any thread may use it. Close it, or use `with`."""
 
-    def __init__(self, niceness: int = NICENESS) -> None:
+    def __init__(self, niceness: int) -> None:
         self._niceness, self._changed = niceness, threading.Condition()
         self._jobs: dict[str, Job] = {}
         self._tasks: dict[str, Task] = {}
@@ -281,11 +281,10 @@ class JobQueue:
             self._end(job_id, state=JobState.FAILED, failure=failure)
 
     def _in_child(self, job_id: str, work: Work) -> bool:
-        """Does the work, and gives False if it was cancelled. A fork would copy other threads' locks."""
+        """Does the work, and gives False if it was cancelled."""
         _shield_children_from_ctrl_c()
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        child = context.Process(target=_serve, args=(theirs,), name="referee job", daemon=True)
+        ours, theirs = PROCESSES.Pipe()
+        child = PROCESSES.Process(target=_serve, args=(theirs,), name="referee job", daemon=True)
         with ours:
             with theirs:
                 child.start()

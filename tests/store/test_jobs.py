@@ -16,19 +16,18 @@ import pytest
 from referee.app.library import Library
 from referee.app.review import Request
 from referee.errors import InputError
-from referee.store.jobs import MOST_REMEMBERED, MOST_WAITING, JobQueue, JobState, Task
+from referee.store.jobs import MOST_REMEMBERED, MOST_WAITING, PROCESSES, JobQueue, JobState, Task
 from referee.store.recordings import sources_of
 from referee.store.settings import Home
 from tests.store import work
 from tests.store.stock import filmed, held_elsewhere, record_video, stored
 
 PARENT = """
-import os, pathlib, sys, time, referee.store.jobs
+import os, pathlib, sys, time
 from functools import partial
 from referee.store.jobs import JobQueue, Task
 from tests.store.work import until_stopped
-referee.store.jobs.NICENESS = os.nice(0)
-jobs = JobQueue()
+jobs = JobQueue(os.nice(0))
 job = jobs.start(Task("wait", "a", partial(until_stopped, pathlib.Path(sys.argv[1])), print))
 while not (jobs.get(job.id).warnings or jobs.get(job.id).is_over):
     time.sleep(0.05)
@@ -37,9 +36,15 @@ time.sleep(600)
 """
 
 
+@pytest.fixture(autouse=True)
+def started_afresh(monkeypatch):
+    """Undoes `prompt_jobs`. This file's `PROCESSES` was imported before that began."""
+    monkeypatch.setattr("referee.store.jobs.PROCESSES", PROCESSES)
+
+
 @pytest.fixture
 def jobs():
-    with JobQueue() as jobs:
+    with JobQueue(os.nice(0) + 1) as jobs:
         yield jobs
 
 

@@ -17,5 +17,10 @@ def until_stopped(mark, listener):
         mark.touch()
 
 
+def endless(*_):
+    """Stands in for work that must not be over before a test has stopped it."""
+    time.sleep(600)
+
+
 def killed(_):
     os.kill(os.getpid(), signal.SIGKILL)

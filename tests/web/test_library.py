@@ -24,6 +24,7 @@ from referee.table.pieces import Team
 from referee.web.guard import COOKIE
 from tests.match.script import new_transcript
 from tests.store.stock import aged, corrected
+from tests.store.work import endless
 from tests.web.rig import is_refusal, without_a_camera
 from tests.web.stocking import (
     GOAL,
@@ -191,7 +192,8 @@ def test_a_slow_export_is_a_job_and_then_a_file(rig, phone):
     assert is_refusal(phone.get("/api/jobs/nothing/file"), 404)
 
 
-def test_deleting_stops_the_matchs_jobs_and_leaves_it_in_the_bin_alone(rig, phone, folder):
+def test_deleting_stops_the_matchs_jobs_and_leaves_it_in_the_bin_alone(rig, phone, folder, monkeypatch):
+    monkeypatch.setattr("referee.app.library._export", endless)
     job = phone.post(f"{API}/exports/annotated").json()
     phone.delete(API).raise_for_status()
     assert ended(rig, phone, job)["state"] == "cancelled"

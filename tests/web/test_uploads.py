@@ -12,6 +12,7 @@ import pytest
 from referee.video.limits import LARGEST_UPLOAD_BYTES
 from referee.web.guard import COOKIE, LARGEST_BODY_BYTES
 from referee.web.routes import jobs
+from tests.store.work import endless
 from tests.web.rig import PATIENCE_S, is_refusal, until, without_a_camera
 from tests.web.stocking import ended
 
@@ -158,7 +159,8 @@ def test_a_bare_stream_is_kept_until_its_rate_is_given(rig, phone, path):
     assert files_in(rig)
 
 
-def test_a_review_can_be_cancelled_and_its_video_stays(rig, phone, path):
+def test_a_review_can_be_cancelled_and_its_video_stays(rig, phone, path, monkeypatch):
+    monkeypatch.setattr("referee.app.library._review", endless)
     phone.post(f"{path}/videos", content=b"video")
     job = phone.post(f"{path}/review", json={"tape": TAPE}).json()
     assert is_refusal(phone.post(f"{path}/videos", content=b"more"), 409)
