@@ -15,7 +15,7 @@ NOT_FAST := $(addprefix tests/,events/test_interruptions.py match/test_history.p
 	match/test_agreement.py rules/fistf/test_matches.py rules/test_measurements.py \
 	rules/test_simulated_matches.py store/test_jobs.py store/test_kills.py store/test_migration.py)
 
-.PHONY: demo live-demo test test-fast browser check check-js accuracy pi-check $(PI_CHECKS) docs
+.PHONY: demo live-demo test test-ready test-fast browser check check-js accuracy pi-check $(PI_CHECKS) docs
 
 demo: .venv/installed
 	$(BIN)/referee demo
@@ -24,16 +24,20 @@ live-demo: .venv/installed
 	$(BIN)/referee live --demo
 
 # A test that needs what this machine lacks is skipped, and listed at the end. With CI set, it fails instead.
-test: .venv/installed-dev $(PICAMERA2_SOURCE)/installed browser
-	$(BIN)/python -m referee.vision
+test: test-ready browser
 	PICAMERA2_SOURCE=$(PICAMERA2_SOURCE) $(PYTEST)
+
+# Vision is compiled here, or each worker would compile it.
+test-ready: .venv/installed-dev $(PICAMERA2_SOURCE)/installed
+	$(BIN)/python -m referee.vision
 
 # The paths are prerequisites, so that one that has been moved is an error.
 test-fast: .venv/installed-dev $(FAST) $(NOT_FAST)
 	$(PYTEST) $(FAST) $(addprefix --ignore=,$(NOT_FAST))
 
 browser: .venv/installed-dev
-	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || { \
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || \
+		command -v chromium-browser >/dev/null || { \
 		echo "Chromium is not on PATH, so the tests will use Playwright's. It is fetched once."; \
 		$(BIN)/playwright install --no-shell chromium >.venv/browser.log 2>&1 || \
 		echo "It could not be fetched: see .venv/browser.log."; }

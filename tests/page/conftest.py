@@ -6,7 +6,9 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.page.rig import CHROMIUM_FLAGS, PATIENCE_MS, Phones
 
-ADVICE = "On Debian: sudo apt install chromium"
+ADVICE = "On Debian: sudo apt install chromium-headless-shell"
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The first is the same engine without the windows and toolbars, which the others build for every phone."""
 H264 = 'video/mp4; codecs="avc1.42E01E"'
 
 
@@ -15,7 +17,7 @@ def browser():
     """The Chromium that is on PATH, or else the one that `make test` fetches."""
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        on_path = shutil.which("chromium") or shutil.which("chromium-browser")
+        on_path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
         chromium = on_path or playwright.chromium.executable_path
         if not Path(chromium).exists():
             pytest.skip(f"The browser tests need Chromium. {ADVICE}")

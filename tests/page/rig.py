@@ -25,14 +25,14 @@ CHROMIUM_FLAGS = [
 class LiveReferee:
     """`referee live`, playing a sample clip in a process of its own."""
 
-    def __init__(self, clip, home):
-        self.clip, self.home, self.port = FOOTAGE / clip, home, 0
+    def __init__(self, clip, home, *flags):
+        self.clip, self.home, self.port, self._flags = FOOTAGE / clip, home, 0, flags
         self.measures = json.loads((self.clip.parent / "measures.json").read_text())
 
     def start(self):
         """Starts it, on the same port as before, if it has run before."""
         command = [sys.executable, "-u", "-c", "from referee.cli import main; main()", "live"]
-        command += ["--source", self.clip, "--hold", "--home", self.home]
+        command += ["--source", self.clip, "--hold", "--home", self.home, *self._flags]
         command += ["--host", "127.0.0.1", "--port", str(self.port)]
         self._process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

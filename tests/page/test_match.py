@@ -16,7 +16,8 @@ HALF_MINUTES = itertools.count(30)
 
 @pytest.fixture(scope="module")
 def live(browser, tmp_path_factory):
-    live = LiveReferee("football-webcam/setup.mp4", tmp_path_factory.mktemp("home"))
+    """At the lowest rate, since every frame is the same, and each must be encoded."""
+    live = LiveReferee("football-webcam/setup.mp4", tmp_path_factory.mktemp("home"), "--fps=15")
     live.start()
     yield live
     live.kill()
