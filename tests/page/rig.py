@@ -101,7 +101,13 @@ def press(page, name):
 
 
 def go_to(page, name):
-    page.get_by_role("link", name=name, exact=True).tap()
+    follow(page.get_by_role("link", name=name, exact=True))
+
+
+def follow(link):
+    """Waits for the next page's scripts, since its controls can be seen before anything listens to them."""
+    link.tap()
+    link.page.wait_for_load_state("domcontentloaded")
 
 
 def type_measures(page, measures):

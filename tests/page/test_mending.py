@@ -9,7 +9,7 @@ from referee.store.record import save_record
 from referee.store.repository import MatchRepository
 from referee.table import Team
 from tests.output.recorded import football, rugby
-from tests.page.rig import PHONE, go_to, press
+from tests.page.rig import PHONE, follow, go_to, press
 from tests.web.rig import without_a_camera
 from tests.web.stocking import NAME, stock
 
@@ -33,7 +33,7 @@ def test_a_report_is_given_a_missed_try_and_another_name_and_is_ended(rig, phone
     match = rugby().tick(1).say("award", "home", award="drop_goal").tick(100)
     save_record(match.umpire.writer, rig.library.home.matches / NAME / RECORD)
     page = as_owner(rig, phones)
-    page.locator(".match .team").first.tap()
+    follow(page.locator(".match .team").first)
     page.get_by_label("Time in the match").fill("72.5")
     press(page, "Add a missed score at this moment")
     expect(page.get_by_label("Seconds", exact=True)).to_have_value("12.5")
