@@ -54,6 +54,8 @@ _ODD_ONE_OUT = 0.55
 """A blob that fits its team's look less well than this is something else, such as a keeper's base."""
 _LEAST_LEAD = 0.15
 """How much better a base must fit its own team than the other."""
+_BALL_FILL = 0.85
+"""A badge printed round the centre spot is unlike any base too, but is less full than this."""
 _SURELY_A_BASE, _MAYBE_A_BASE = 0.85, 0.7
 """Shares of a base's usual merit. A ball in a team's colours has less than the first. With something else on
 the centre spot, a piece beside it must have less than the second to be taken for the ball."""
@@ -166,7 +168,7 @@ def _ball_among(
     """The piece on the centre spot, or else the one near it that is least like the bases of its half."""
     camera = learner.view.plan.camera
     near = [blob for blob in blobs if pieces.off_spot_mm(blob.apparent, camera) < pieces.BALL_NEAR_SPOT_MM]
-    solid = [blob for blob in near if blob.solid]
+    solid = [blob for blob in near if (blob.solid if blob is on_spot else blob.fill > _BALL_FILL)]
     if solid and solid != [on_spot]:
         teams = [_in_half(team, [blob for blob in blobs if blob is not on_spot]) for team in Team]
         near_places = [blob.apparent for blob in near]
