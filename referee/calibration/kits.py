@@ -55,7 +55,7 @@ _ODD_ONE_OUT = 0.55
 _LEAST_LEAD = 0.15
 """How much better a base must fit its own team than the other."""
 _BALL_FILL = 0.85
-"""A badge printed round the centre spot is unlike any base too, but is less full than this."""
+"""A badge printed on the centre spot is unlike any base too, but is less full than this."""
 _SURELY_A_BASE, _MAYBE_A_BASE = 0.85, 0.7
 """Shares of a base's usual merit. A ball in a team's colours has less than the first. With something else on
 the centre spot, a piece beside it must have less than the second to be taken for the ball."""
@@ -168,14 +168,14 @@ def _ball_among(
     """The piece on the centre spot, or else the one near it that is least like the bases of its half."""
     camera = learner.view.plan.camera
     near = [blob for blob in blobs if pieces.off_spot_mm(blob.apparent, camera) < pieces.BALL_NEAR_SPOT_MM]
-    solid = [blob for blob in near if (blob.solid if blob is on_spot else blob.fill > _BALL_FILL)]
-    if solid and solid != [on_spot]:
+    full = [blob for blob in near if blob.fill > _BALL_FILL]
+    if full and full != [on_spot]:
         teams = [_in_half(team, [blob for blob in blobs if blob is not on_spot]) for team in Team]
         near_places = [blob.apparent for blob in near]
         further = [[at for at in places if at not in near_places] or places for places in teams]
-        likenesses = learner.likeness_to_bases([blob.apparent for blob in solid], further, base)
+        likenesses = learner.likeness_to_bases([blob.apparent for blob in full], further, base)
         ranked = sorted(
-            zip(solid, likenesses, strict=True), key=lambda pair: (pair[0] is not on_spot, pair[1])
+            zip(full, likenesses, strict=True), key=lambda pair: (pair[0] is not on_spot, pair[1])
         )
         for blob, likeness in ranked:
             if likeness < (_SURELY_A_BASE if on_spot in (None, blob) else _MAYBE_A_BASE):
