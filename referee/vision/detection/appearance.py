@@ -41,6 +41,8 @@ _SURROUND_MM = (2.0, 5.0)
 _SHARP_MM_PER_PX, _BLEED_PX = 1.4, 3.0
 """In a coarser picture than this, colour bleeds into the ring around a piece, so the ring is moved out."""
 _PORTRAIT_HALF_MM = 24
+_WALL_MM = RIM_HEIGHT_MM / 2
+"""A base is a bowl, so only about the upper half of its wall is as wide as its rim."""
 _SURROUND_WEIGHT = 0.5
 """How much it counts that a piece ends where it should. Without it, a tan ball fits anywhere on a hand."""
 
@@ -60,31 +62,37 @@ class Kernel:
 class Zones:
     """Masks over a square centred on a piece, and the kernels that look for it."""
 
-    def __init__(self, outline: Outline, disc_share: float, mm_per_px: float) -> None:
+    def __init__(self, outline: Outline, disc_share: float, camera: Camera, *, ball: bool) -> None:
+        """From a tripod a ball looks longer, and a base shows its near wall. Both are taken as mid-pitch."""
+        mm_per_px, slope = camera.mm_per_px(Point(0, 0)), complex(*camera.slope(Point(0, 0))).conjugate()
+        stretch, wall = (math.hypot(1, abs(slope)), 0j) if ball else (1.0, -slope * _WALL_MM)
         near, far = (
             outline.long_mm / 2 + gap + _BLEED_PX * max(mm_per_px - _SHARP_MM_PER_PX, 0)
             for gap in _SURROUND_MM
         )
-        self.half = half = min(math.ceil(far), _PORTRAIT_HALF_MM)
+        self.half = half = min(math.ceil(far + outline.short_mm / 2 * (stretch - 1)), _PORTRAIT_HALF_MM)
         down, right = np.mgrid[-half : half + 1, -half : half + 1]
-        radius = np.hypot(down, right).astype(np.float32)
+        turned = (right + 1j * down) * np.exp(-1j * np.angle(slope))
+        rounded = turned.real / stretch + 1j * turned.imag
+        radius = np.abs(rounded).astype(np.float32)
+        to_wall = np.minimum(radius, np.abs(right + 1j * down - wall)).astype(np.float32) if wall else radius
 
-        def within(limit_mm: float) -> Floats:
-            return cast(Floats, np.clip(limit_mm - radius + 0.5, 0, 1))
+        def within(limit_mm: float, distance: Floats = radius) -> Floats:
+            return cast(Floats, np.clip(limit_mm - distance + 0.5, 0, 1))
 
         self.body = within(outline.mean_radius_mm)
         self.area_mm2 = float(self.body.sum())
         self.disc = within(outline.mean_radius_mm * disc_share)
         self.rim = self.body - self.disc
         self.inner = within(outline.short_mm / 2 - _EDGE_MM)
-        self.within_surround = within(near)
-        surround = within(far) - self.within_surround
+        self.within_surround = within(near, to_wall)
+        surround = within(far, to_wall) - self.within_surround
         self.surround = cast(Floats, surround / surround.sum())
         self.means = np.stack([zone / zone.sum() for zone in (self.disc, self.rim)])
         """The weights that give the mean of the disc and of the rim."""
 
         tips = (radius > outline.short_mm / 2 + _TIPS_MM[0]) & (radius <= outline.long_mm / 2 + _TIPS_MM[1])
-        harmonic = tips * np.exp(2j * np.arctan2(down, right)) / tips.sum()
+        harmonic = tips * np.exp(2j * np.angle(rounded)) / tips.sum()
         self._second_harmonic = harmonic.astype(np.complex64)
 
         self.disc_kernel = Kernel(self.disc)
@@ -122,7 +130,7 @@ class Appearance:
         edge = _EDGE_MM / look.outline.mean_radius_mm
         on_piece = clear & (radius < 1 - edge)
         disc_share = _USUAL_DISC_SHARE if ball else _disc_share(tones[on_piece], radius[on_piece])
-        self.zones = Zones(look.outline, disc_share, camera.mm_per_px(Point(0, 0)))
+        self.zones = Zones(look.outline, disc_share, camera, ball=ball)
         if any(len(p.picture) < 2 * self.zones.half + 1 for p in look.portraits):
             raise InputError("The table's portraits of its pieces are too small to learn. Calibrate again.")
 
