@@ -178,8 +178,16 @@ def _along_rows(plan: Picture) -> Picture:
     """The median along each row, which keeps the lines that run that way and loses the pieces."""
     step = 6
     offsets = range(-(PLAIN_CLOTH_MM // 2), PLAIN_CLOTH_MM // 2 + 1, step)
-    ranked = (np.sort([np.roll(plan[rows], offset, 1) for offset in offsets], 0) for rows in _strips(plan))
-    return np.concatenate([strip[len(offsets) // 2].copy() for strip in ranked])
+    return np.concatenate([_median([np.roll(plan[rows], by, 1) for by in offsets]) for rows in _strips(plan)])
+
+
+def _median(pictures: list[Picture]) -> Picture:
+    """Of each pixel, by half a bubble sort of whole pictures. `np.sort` takes twenty times as long."""
+    middle = len(pictures) // 2
+    for end in range(len(pictures) - 1, middle - 1, -1):
+        for n in range(end):
+            pictures[n : n + 2] = np.minimum(*pictures[n : n + 2]), np.maximum(*pictures[n : n + 2])
+    return pictures[middle]
 
 
 def _has_rim(plan: Picture, cloth_rgb: Picture, near: tuple[float, float]) -> bool:
