@@ -24,16 +24,20 @@ _LEAST_LEAD = 0.3
 
 
 class Facing(Enum):
-    """The axes of the plan that are reversed."""
+    """The steps down the plan's rows and along its columns.
 
-    SAME = ()
-    ENDS_MIRRORED = (1,)
-    SIDES_MIRRORED = (0,)
-    HALF_TURNED = (0, 1)
+    Not the axes that are reversed: Bookworm's Python, 3.11.2, loses a member's value if it is an empty tuple.
+    """
+
+    SAME = (1, 1)
+    ENDS_MIRRORED = (1, -1)
+    SIDES_MIRRORED = (-1, 1)
+    HALF_TURNED = (-1, -1)
 
     @property
     def mirrored(self) -> bool:
-        return len(self.value) == 1
+        down, along = self.value
+        return down != along
 
 
 def facing(frame: Frame, camera: Camera, cloth: Picture) -> Facing | None:
@@ -45,7 +49,7 @@ def facing(frame: Frame, camera: Camera, cloth: Picture) -> Facing | None:
     seen = _detail(taps.rgb(frame))
     known = _detail(cloth[np.ix_(rows, columns)])
     inside = ((taps.pixels >= 0) & (taps.pixels < camera.size_px)).all(-1)
-    ways = {way: np.flip(known, way.value)[inside] for way in Facing}
+    ways = {way: known[:: way.value[0], :: way.value[1]][inside] for way in Facing}
     shown = seen[inside]
     best = max(ways, key=lambda way: float(shown @ ways[way]))
 
