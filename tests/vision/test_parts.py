@@ -62,8 +62,7 @@ def test_a_mark_on_the_cloth_keeps_its_place_and_size_in_the_plan(picture):
 
 def test_a_kernel_of_a_few_terms_is_exact_on_pictures_of_any_size():
     dice = np.random.default_rng(0)
-    mirrored = np.abs(np.arange(-5, 6))
-    weights = (dice.standard_normal((6, 3)) @ dice.standard_normal((3, 6)))[np.ix_(mirrored, mirrored)]
+    weights = (dice.standard_normal((11, 3)) @ dice.standard_normal((3, 11))).astype(np.float32)
     kernel = Kernel(weights)
     for side in (11, 30, 17, 30):
         patch = dice.random((side, side), np.float32)

@@ -48,7 +48,7 @@ _SURROUND_WEIGHT = 0.5
 
 
 class Kernel:
-    """A round filter, approximated by a few separable terms so that it is quick to slide over a picture."""
+    """A square filter, approximated by a few separable terms so that it is quick to slide over a picture."""
 
     def __init__(self, weights: Floats) -> None:
         down, strengths, across = np.linalg.svd(weights)
@@ -281,14 +281,14 @@ def _slide(picture: Floats2, terms: Floats3) -> Floats2:
 
 @inlined
 def _add_filtered(total: Floats1, values: Floats1, weights: Floats1, stride: int) -> None:
-    """The weights read the same from either end, so they are applied in pairs."""
+    """The weights are applied two at a time, one from each end, which halves the passes over the total."""
     last = len(weights) - 1
     for step in range(last // 2 + 1):
-        weight = weights[step] / np.float32(1 + (2 * step == last))
+        first, second = weights[step], weights[last - step] * np.float32(2 * step != last)
         before, after = values[step * stride :], values[(last - step) * stride :]
-        if abs(weight) > _NO_WEIGHT:
+        if abs(first) + abs(second) > _NO_WEIGHT:
             for n in range(len(total)):
-                total[n] += weight * (before[n] + after[n])
+                total[n] += first * before[n] + second * after[n]
 
 
 def _radii(portrait: Portrait, outline: Outline) -> NDArray[np.float64]:
