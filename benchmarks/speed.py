@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py VIDEO TABLE [--minutes N]
 
-Decoding is left out of both, since a camera delivers raw frames. The times are CPU times, so other work on
-the machine disturbs them only through shared caches.
+Decoding is left out of both, since a camera delivers raw frames. The times are one thread's, so other work on
+the machine, and the decoder's own threads, disturb them only through shared caches.
 """
 
 from referee.cli import keep_to_one_thread
@@ -62,7 +62,7 @@ class Textbook:
     def cost_s(self, frame: Frame) -> float:
         # A camera would hand over one buffer, so packing the planes is not counted.
         packed = np.concatenate([frame.y, frame.u, frame.v], axis=None).reshape(-1, frame.y.shape[1])
-        started = time.process_time()
+        started = time.thread_time()
         plan = cv2.warpPerspective(cv2.cvtColor(packed, cv2.COLOR_YUV2RGB_I420), self._warp, self._size)
         hsv = cv2.cvtColor(plan, cv2.COLOR_RGB2HSV)
         for low, high in self._ranges:
@@ -70,7 +70,7 @@ class Textbook:
             contours, _ = cv2.findContours(blobs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
             for contour in contours:
                 cv2.moments(contour)
-        return time.process_time() - started
+        return time.thread_time() - started
 
 
 class _Tracks:
@@ -90,9 +90,9 @@ def time_referee(frames: Iterable[Frame], table: Table, note: Callable[[float, f
 
     def timed() -> Iterator[Frame]:
         for frame in frames:
-            started = time.process_time()
+            started = time.thread_time()
             yield frame
-            note(frame.t, time.process_time() - started)
+            note(frame.t, time.thread_time() - started)
 
     umpire = Umpire(begin(rule_set(default_rules(table.game), ()), table.pitch, "kick_off:home"))
     run_match(timed(), table, umpire, [], [_Tracks()])
