@@ -84,7 +84,7 @@ class _Filming:
             # Half way from the frame before, since the film's own times are rounded.
             self._viewpoints.append(Viewpoint((self._to_t + t) / 2, self._crop.camera(moment.camera)))
         self._to_t = t
-        frame, camera = self._crop.frame(moment.frame), self._crop.camera(moment.camera)
+        frame, camera = self._crop.frame(moment.frame), self._viewpoints[-1].camera
         self._video.add(without_the_room(frame, self._pitch, camera), t - self._from_t)
 
 

@@ -57,7 +57,7 @@ def _runs(mask: Bytes2, least: int) -> Ints2:
 
 @compiled
 def _label(runs: Ints2) -> tuple[Ints2, Ints2]:
-    """By union-find. Until the end, a run's last field is an earlier run of its region."""
+    """By union-find. Each run comes with its own number in its last field, and leaves with its region's."""
     parents, boxes, above, count = runs[:, 3].copy(), np.empty((len(runs), 5), np.int32), 0, 0
     shared = np.zeros(len(runs), np.int32)
     for run in range(len(runs)):

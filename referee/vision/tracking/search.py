@@ -204,7 +204,7 @@ class Search:
 
     def _leads(self, tracks: Sequence[Track]) -> list[tuple[Blob, set[Appearance]]]:
         """The blobs that are most worth a look, each with the kinds of piece that could have reached it."""
-        leads = []
+        leads, share = [], self._foreground.share_in_colours
         for blob in filter(self._unexplained, self._foreground.blobs):
             near = [
                 track
@@ -213,10 +213,7 @@ class Search:
             ]
             if self._thrifty and blob.half_mm > _STREAKY_HALF_MM:
                 near = [track for track in near if self._may_streak(track)]
-            kinds = {track.kind for track in near}
-            kinds = {
-                kind for kind in kinds if self._foreground.share_in_colours(kind, blob) > _IN_ITS_COLOURS
-            }
+            kinds = {kind for kind in {track.kind for track in near} if share(kind, blob) > _IN_ITS_COLOURS}
             if near := [track for track in near if track.kind in kinds]:
                 off_mm = min(math.dist(blob.apparent, track.motion.predicted(self._t)) for track in near)
                 leads.append((off_mm, blob, kinds))
