@@ -19,15 +19,14 @@ from referee.app.live.inbox import Inbox
 from referee.app.live.match import LiveMatch, at_size
 from referee.app.live.requests import Requests, meant_by
 from referee.app.live.signals import Signals
+from referee.app.live.succession import Succession
 from referee.errors import InputError
 from referee.hardware.controls import Command, Press
 from referee.hardware.microphone.words import Spoken
 from referee.match.ports import Decision
-from referee.match.scoresheet import Heading, Worded, team_names
-from referee.rulebook.choosing import chosen_rules
+from referee.match.scoresheet import Heading, Worded
 from referee.rules import Input
 from referee.rules.engine.state import USUAL_START
-from referee.store.record import SYNC_S
 from referee.store.repository import MatchRepository
 from referee.store.settings import Calibrated, Fixture, Home, Manner, SettingsStore, Tape
 from referee.table.file import table_content
@@ -64,8 +63,8 @@ class Session:
         """`cue` is called as each match begins. `resume` takes up the last match where it was left."""
         home.prepare()
         self.home, self.feed, self.signals = home, feed, signals
-        self._repository = MatchRepository(home.matches, signals.warn)
-        self.filming = Filming(self._repository, signals.disk_full)
+        repository = MatchRepository(home.matches, signals.warn)
+        self.filming = Filming(repository, signals.disk_full)
         self._governor = Governor(fit, feed, self.filming, signals.warn)
         self.pairing_code: Callable[[], str] | None = None
         self._cue, self._store, self._inbox = cue, SettingsStore(home, signals.warn), Inbox(self._show)
@@ -73,11 +72,11 @@ class Session:
         self._stopping = threading.Event()
         self._stills = Stills()
         self._size_px: tuple[int, int] | None = None
-        self._match_from_t = self._shown_s = self._caught_up_s = 0.0
-        self._unsaved: list[LiveMatch] = []
-        """Earlier matches that are kept open until the disk has room for the rest of them."""
+        self._match_from_t = self._shown_s = 0.0
+        self._succession = Succession(repository, self._store, self.filming)
         self.signals.set(self._store.settings.manner)
-        self._match = self._last_match() if resume else None
+        if resume and (match := self._succession.resume()):
+            self.signals.resumed(match.umpire.state)
         self.board = self._next_board(0)
 
     def subscribe(self, listener: Callable[[], None]) -> None:
@@ -111,7 +110,7 @@ class Session:
         """Corrects the board's match without a sound. The answer is False if `name` is another."""
 
         def job() -> bool:
-            if match := self._match_of(name):
+            if match := self._succession.named(name):
                 match.take_up()
                 decisions = match.correct(said, self.feed.now())
                 for decision in match.assistant.sift(decisions, match.umpire.state.score, gives_all=True):
@@ -121,19 +120,11 @@ class Session:
         return self._inbox.add(job)
 
     def amend(self, name: str, heading: Heading) -> Future[bool]:
-        """Gives the board's match another heading. The answer is False if `name` is another match.
-
-        A team that is renamed keeps its new name in the next match.
-        """
+        """Gives the board's match another heading. The answer is False if `name` is another match."""
 
         def job() -> bool:
-            if match := self._match_of(name):
-                match.take_up()
-                old_names = {team: each.name for team, each in match.teams.items()}
-                match.amend(heading)
-                for team, kit in match.table.kits.items():
-                    if (new := heading.names[team]) != old_names[team]:
-                        self._rename_in_fixture(old_names[team], "" if new == kit.colour_name else new)
+            if match := self._succession.named(name):
+                self._succession.amend(match, heading)
             return match is not None
 
         return self._inbox.add(job)
@@ -146,13 +137,10 @@ class Session:
         """Take that match off the board, if it is there, so that it can be deleted."""
 
         def job() -> None:
-            if match := self._match_of(name):
+            if self._succession.named(name):
                 if self.board.is_in_play:
                     raise InputError("That match is still being played. End it, or start another, first.")
-                self.filming.cut()
-                match.close()
-                self._match = None
-                self._store.change(match=None)
+                self._succession.forget()
 
         return self._inbox.add(job)
 
@@ -225,7 +213,7 @@ class Session:
                     break
                 if self._match:
                     self._match.let_go()
-                self._catch_up_now_and_then()
+                self._succession.catch_up_now_and_then(bool(self.board.match and self.board.match.over))
                 self._show_now_and_then()
         finally:
             sys.setswitchinterval(usual_turn_s)
@@ -235,24 +223,13 @@ class Session:
     def close(self) -> None:
         """Closes the match, the camera and the video. Call it on the thread that called `run`."""
         self._inbox.close()
-        self.filming.cut()
-        for match in filter(None, (*self._unsaved, self._match)):
-            if not match.catch_up():
-                self.signals.warn(f"Some of the match {match.folder.name} could not be saved, and is lost.")
-            match.close()
-        self._unsaved = []
+        self._succession.close()
         self.feed.close()
         self.filming.close()
 
-    def _match_of(self, name: str) -> LiveMatch | None:
-        return self._match if self._match and self._match.folder.name == name else None
-
-    def _rename_in_fixture(self, old: str, new: str) -> None:
-        """Renames the next match's team, found by name since calibrating again may have swapped the sides."""
-        fixture, calibrated = self._store.settings.fixture, self._store.calibrated
-        for team, kit in calibrated.table.kits.items() if calibrated else ():
-            if (fixture.names.get(team, "").strip() or kit.colour_name) == old:
-                self._store.change(fixture=fixture.model_copy(update={"names": fixture.names | {team: new}}))
+    @property
+    def _match(self) -> LiveMatch | None:
+        return self._succession.current
 
     def _take_up(self) -> None:
         """Takes in any correction that another program made while the match was at rest."""
@@ -332,54 +309,10 @@ class Session:
             self._requests().obey(command)
 
     def _start_match(self, fixture: Fixture, start: str) -> None:
-        if (calibrated := self._store.calibrated) is None:
-            raise InputError("The table has not been calibrated yet.")
-        choices = chosen_rules(fixture.flags(), calibrated.table.game).choices
-        names = team_names(fixture.names, calibrated.table)
-        heading = Heading(calibrated.file, choices, start, names, solo=self._store.settings.manner.solo)
-        match = LiveMatch(self._repository.begin(heading), self._repository, self.filming)
-        if self._match:
-            self._put_away(self._match)
-        self._store.change(fixture=fixture, match=match.folder.name)
+        self._succession.begin(fixture, start)
         self._cue()
-        self._match, self._match_from_t = match, self.feed.now() + STALE_S if self._stills else 0.0
+        self._match_from_t = self.feed.now() + STALE_S if self._stills else 0.0
         self.signals.ready()
-
-    def _put_away(self, match: LiveMatch) -> None:
-        self.filming.cut()
-        if match.catch_up():
-            match.close()
-        else:
-            self._unsaved.append(match)
-            self.signals.warn(
-                f"The match {match.folder.name} is not all saved yet. Make room on the disk before "
-                "you switch the referee off."
-            )
-
-    def _catch_up_now_and_then(self) -> None:
-        """Stores what a full disk held back, of matches in which nothing more happens to prompt it."""
-        if time.monotonic() - self._caught_up_s < SYNC_S:
-            return
-        self._caught_up_s = time.monotonic()
-        for match in [match for match in self._unsaved if match.catch_up()]:
-            self._unsaved.remove(match)
-            match.close()
-            self.signals.warn(f"The match {match.folder.name} is all saved now.")
-        if self._match and self.board.match and self.board.match.over:
-            self._match.catch_up()
-
-    def _last_match(self) -> LiveMatch | None:
-        """Resumes the last match. One that will not open is left alone: at boot there is nobody to ask."""
-        name = self._store.settings.match
-        if name is None or not (self.home.matches / name).exists():
-            return None
-        try:
-            match = LiveMatch.resume(self.home.matches / name, self._repository, self.filming)
-        except InputError as error:
-            self.signals.warn(str(error))
-            return None
-        self.signals.resumed(match.umpire.state)
-        return match
 
     def _show_now_and_then(self) -> None:
         # Not by the feed's clock, which stands still until there has been a picture.

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from referee.app.live import session
+from referee.app.live import succession
 from referee.rules import InputKind
 from referee.store.record import Record
 from referee.store.repository import MatchRepository
@@ -23,7 +23,7 @@ def fill_the_disk(monkeypatch):
         monkeypatch.setattr(Record, "_store", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
         return lambda: monkeypatch.setattr(Record, "_store", store)
 
-    monkeypatch.setattr(session, "SYNC_S", 0.0)
+    monkeypatch.setattr(succession, "SYNC_S", 0.0)
     return fill
 
 
