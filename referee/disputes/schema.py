@@ -3,12 +3,13 @@
 Nothing here names a figure, since vision names them afresh in every clip. The only free text is the note.
 """
 
-from typing import Annotated, Literal
+from dataclasses import replace
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator
 
 from referee.match.player_input import PlayerInput
-from referee.rules import NOTICES, CallKind, InputKind, Level, Reason
+from referee.rules import NOTICES, CallKind, Input, InputKind, Level, Reason
 from referee.rules.engine.clock import TieBreak
 from referee.store.json_file import Frozen
 from referee.table import Team
@@ -136,6 +137,15 @@ class Told(PlayerInput):
     """An input, as in a line of an inputs file."""
 
     t: Number
+    overheard: bool | None = None
+    """The microphone caught it. Nobody can type that."""
+
+    @classmethod
+    def of(cls, said: Input, **more: object) -> Self:
+        return super().of(said, overheard=said.overheard, **more)
+
+    def as_input(self, t: float = 0.0) -> Input:
+        return replace(super().as_input(t), overheard=self.overheard)
 
 
 class Case(Frozen):

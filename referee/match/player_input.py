@@ -36,7 +36,7 @@ Ordinal = Annotated[int, Field(ge=1, le=LARGEST_ORDINAL)]
 _EXAMPLE = 'A line should look like {"t": 0.55, "input": "passing", "team": "home"}'
 _QUOTED_LETTERS = 40
 _MINUTES_AND_SECONDS = re.compile(r"(\d{1,3}):([0-5]\d(?:\.\d+)?)")
-_SAME_FIELDS = ("team", "award", "at", "direct", "points", "period", "rule", "score", "overheard")
+_SAME_FIELDS = ("team", "award", "at", "direct", "points", "period", "rule", "score")
 """The model and `Input` both have these."""
 _DETAILS: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(OVERRULES, ("call",)),
@@ -70,7 +70,6 @@ class PlayerInput(BaseModel):
     rule: str | None = Field(None, pattern=r"^[A-Z][0-9]{1,3}$", description='a clause, such as "F39"')
     score: tuple[Points, Points] | None = Field(None, description=f"[home, away], each up to {MOST_POINTS}")
     when: float | None = Field(None, ge=0, description='a time in the recording, as seconds or as "7:30"')
-    overheard: bool | None = Field(None, description="true or false")
 
     @classmethod
     def of(cls, said: Input, **more: object) -> Self:

@@ -9,7 +9,7 @@ from referee.disputes.opening import opening_of, state_of
 from referee.disputes.schema import PlayersVerdict, StateOfPlay, Told
 from referee.disputes.scoring import Mark, finding, is_the_referees, mark
 from referee.disputes.stretch import Stretch
-from referee.rules import CallKind, Input, Score
+from referee.rules import CallKind, Input, InputKind, Score
 from referee.table.pieces import BALL, Team
 from tests.disputes.findings import briefly
 from tests.rules.notation import football, rugby
@@ -108,3 +108,8 @@ def test_an_opening_keeps_all_that_names_no_figure():
         layout={},
     )
     assert state_of(opening_of(state, 9.0), state.rules, state.pitch, 9.0) == state
+
+
+def test_a_word_that_was_overheard_is_still_so_in_a_dispute():
+    said = Input(1.0, InputKind.PASSING, Team.HOME, overheard=True)
+    assert Told.model_validate_json(Told.of(said, t=said.t).model_dump_json()).as_input(said.t) == said

@@ -264,6 +264,7 @@ SAID = '{"match": "x", "seen": "0.0", "team": "home", "input": %s}'
         ("input", SAID % '"has_ball", "at": [1e999, 0]', '"at.0" should'),
         ("input", SAID % '"appeal", "rule": "F39\\n"', '"rule" has letters'),
         ("input", SAID % '"pause", "t": 3', 'no field called "t"'),
+        ("input", SAID % '"pause", "overheard": true', 'no field called "overheard"'),
         ("match", '{"fixture": {"names": {"home": "\\ud800"}}}', "not a JSON object"),
         ("match", '{"fixture": {"names": {"home": "\\u001b[2J"}}}', "has letters"),
         ("match", json.dumps({"fixture": {"names": {"home": "x" * 25}}}), "at most 24"),
