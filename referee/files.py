@@ -83,6 +83,15 @@ def check_may_replace(path: Path, kind: str, is_of_kind: Callable[[Path], bool])
         raise WouldReplaceError(f"{path} is not {kind}")
 
 
+def check_writable(path: Path) -> None:
+    """Refuses, before slow work, a file whose folder cannot be made or written to."""
+    folder = next(filter(os.path.exists, path.absolute().parents), path)
+    if not folder.is_dir():
+        raise InputError(f"Cannot write {path}: {folder} is not a folder.")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: {folder} is read-only.")
+
+
 def write_whole(path: Path, content: bytes) -> None:
     with writing_whole(path) as file:
         file.write(content)

@@ -31,7 +31,7 @@ from referee.rules.inputs import OVERRULES
 from referee.store.database import check_replaceable
 from referee.store.drafts import replacing, share
 from referee.store.layout import RECORD, is_replaced
-from referee.store.record import Record, read_rows, save_record
+from referee.store.record import Record, check_new_record, read_rows, save_record
 from referee.store.recordings import SourceRecording, digest_of, save_sources, sources_of
 from referee.store.reel import read_reel
 from referee.store.settings import Calibrated
@@ -205,7 +205,10 @@ class _ReviewRun:
         return Footage(self._request.videos, self._request.reading)
 
     def _begin(self, held: ExitStack) -> tuple[Table, Transcript]:
-        request, (table, file) = self._request, self._calibrated()
+        request = self._request
+        if request.record:
+            check_new_record(request.record)  # Now, since finding the line-up may take minutes.
+        table, file = self._calibrated()
         choices = chosen_rules(request.flags, table.game).choices
         heading = Heading(file, choices, request.flags.opening, team_names(request.names, table))
         if not request.flags.start and self._line_up_t is None:
@@ -216,11 +219,7 @@ class _ReviewRun:
 
     def _by_its_line_up(self, heading: Heading, table: Table) -> Heading:
         """The heading, allowing that a video with no line-up may open in mid-play."""
-        request = self._request
-        # What cannot be played or stored is refused before the search, which may take minutes.
-        begin(heading.rules(), table.pitch)
-        if request.record:
-            Record.create(request.record, heading, lambda warning: None).abandon()
+        begin(heading.rules(), table.pitch)  # What cannot be played is refused before the search.
         with self._footage() as footage, self._listener.stage("Finding the start"):
             self._start = match_start(fitted(table, footage), footage, kicks_off=True)
         return heading if self._start.is_lined_up else replace(heading, start=ANY_START)

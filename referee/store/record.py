@@ -11,7 +11,7 @@ from typing import Self
 
 from referee.errors import InputError
 from referee.events import Event
-from referee.files import write_whole
+from referee.files import check_writable, write_whole
 from referee.match.history import History
 from referee.match.ports import Decision
 from referee.match.scoresheet import Heading
@@ -55,6 +55,14 @@ def save_record(transcript: Transcript, path: Path, footage_digest: str | None =
     write_whole(path, database.image(transcript.rows, footage_digest))
 
 
+def check_new_record(path: Path) -> None:
+    """Refuses a path at which no match can be begun. Nothing is written."""
+    if os.path.lexists(path):
+        raise InputError(f"{path} exists already. Carry on with it by --resume, or choose another name.")
+    database.check_replaceable(path)
+    check_writable(path)
+
+
 class Record(Transcript):
     """A transcript that keeps its file up to date. Every match is begun by `create` or resumed by `reopen`.
 
@@ -74,9 +82,7 @@ class Record(Transcript):
     @classmethod
     def create(cls, path: Path, heading: Heading, warn: Warn) -> Self:
         """A new match. It goes ahead on a full disk, and is stored when there is room."""
-        if os.path.lexists(path):
-            raise InputError(f"{path} exists already. Carry on with it by --resume, or choose another name.")
-        database.check_replaceable(path)
+        check_new_record(path)
         record = cls(opening_rows(heading), path, warn)
         _ = record.umpire  # A match that cannot be played leaves no file.
         try:

@@ -57,6 +57,7 @@ def folder(tmp_path_factory):
         (f"{REVIEW} --rules gone.toml", "gone.toml"),
         (f"{REVIEW} --record match.db", "match.db exists already"),
         (f"{REVIEW} --record notes.txt/new.db", "Cannot write notes.txt/new.db"),
+        (f"review grey.mp4 {SIZES} --out out --record match.db", "match.db exists already"),
         (f"{REVIEW} --record out/calls.jsonl", "would replace out/calls.jsonl"),
         (f"{RESUME} --record new.db", "either --record or --resume"),
         (f"{RESUME} --rules fistf", "--rules fistf contradicts"),
