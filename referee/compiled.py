@@ -2,19 +2,24 @@
 
 The squares that vision looks at are small, so each call into numpy costs far more than its arithmetic.
 A `compiled` function does the work of dozens. It is ordinary Python, whose annotations are its signature.
-Numba keeps the machine code in `__pycache__`, until that function's own file changes. So delete that folder
-after changing an `inlined` helper or a constant that another file uses.
+Numba keeps the machine code in `__pycache__`, or else in the user's cache folder. It is compiled again when
+the function's file changes, or an `inlined` helper or a constant that the function uses.
 """
 
 import functools
 import gc
+import hashlib
 import inspect
+import pickle
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from typing import Annotated, Any, NamedTuple, ParamSpec, TypeVar, cast, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
+
+from referee.progress import process_listener
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -44,6 +49,12 @@ FloatsView2 = Annotated[NDArray[np.float32], _Array(np.float32, 2, view=True)]
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"arcp", "contract", "nsz", "reassoc"}}
 """Sums may be taken in any order, and so several at once. Infinities are kept."""
+
+COMPILING = "Compiling the referee's vision, as is needed after an install. A laptop takes half a minute."
+NOT_KEPT = (
+    "The compiled vision cannot be saved, so each run will compile it again. Make room on the disk, or set "
+    "NUMBA_CACHE_DIR to a folder that you can write to."
+)
 
 _kernels: list[Callable[..., Any]] = []
 _helpers: list[Callable[..., Any]] = []
@@ -75,22 +86,76 @@ def compile_all() -> None:
 
     Numba is imported only now, since it takes half a second and 100 MB, and many commands see no picture.
     """
-    import numba
+    from numba.core import event
     from numba.extending import register_jitable
 
-    def type_of(hint: Any) -> Any:
-        if not hasattr(hint, "__metadata__"):
-            return numba.from_dtype(np.dtype(hint))
-        element, axes, view = hint.__metadata__[0]
-        return numba.types.Array(numba.from_dtype(np.dtype(element)), axes, "A" if view else "C", view)
+    listener, waiting = process_listener(), ExitStack()
+    warn_once = functools.cache(listener.warn)
 
-    with _compiling:
+    @functools.cache
+    def explain_once() -> None:
+        listener.note(COMPILING)
+        waiting.enter_context(listener.stage("Compiling, as is needed after an install"))
+
+    class CacheMisses(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            explain_once()
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with _compiling, waiting, event.install_listener("numba:compile", CacheMisses()):
         while _helpers:
             register_jitable(forceinline=True, **_OPTIONS)(_helpers.pop())
         for kernel in _kernels[len(_machine_code) :]:
-            hints = get_type_hints(kernel, include_extras=True)
-            signature = tuple(type_of(hints[name]) for name in inspect.signature(kernel).parameters)
-            _machine_code[kernel] = numba.njit([signature], cache=True, **_OPTIONS)(kernel)
+            _machine_code[kernel] = _compile(kernel, lambda: warn_once(NOT_KEPT))
         # Numba's own objects would make each full collection of garbage a pause of a tenth of a second.
         gc.collect()
         gc.freeze()
+
+
+def _compile(kernel: Callable[..., Any], not_kept: Callable[[], None]) -> Callable[..., Any]:
+    """The machine code, from the cache if it is there. A cache that fails costs only time."""
+    import numba
+
+    hints = get_type_hints(kernel, include_extras=True)
+    signature = tuple(_numba_type(hints[name]) for name in inspect.signature(kernel).parameters)
+    # Numba names the cache's files by this, and would not notice an upgrade that changed only another file.
+    digest = hashlib.sha256(b"".join(_ingredients(kernel)) + repr(signature).encode()).hexdigest()
+    kernel.__qualname__ = f"{kernel.__name__}_{digest[:8]}"
+    machine_code: Any = numba.njit(**_OPTIONS)(kernel)
+    try:
+        machine_code.enable_caching()
+    except RuntimeError:  # No folder can be written to.
+        not_kept()
+    try:
+        try:
+            machine_code.compile(signature)
+        except (EOFError, pickle.UnpicklingError):  # A power cut has left a file short.
+            machine_code.recompile()  # With nothing compiled yet, this only empties the cache.
+            machine_code.compile(signature)
+    except OSError:
+        not_kept()
+        if not machine_code.signatures:
+            machine_code = numba.njit([signature], **_OPTIONS)(kernel)
+    machine_code.disable_compile()
+    return cast(Callable[..., Any], machine_code)
+
+
+def _numba_type(hint: Any) -> Any:
+    import numba
+
+    if not hasattr(hint, "__metadata__"):
+        return numba.from_dtype(np.dtype(hint))
+    element, axes, view = hint.__metadata__[0]
+    return numba.types.Array(numba.from_dtype(np.dtype(element)), axes, "A" if view else "C", view)
+
+
+def _ingredients(function: Callable[..., Any]) -> Iterator[bytes]:
+    """The helpers' source and the constants' values, which Numba builds into a function's machine code."""
+    for name, used in sorted(inspect.getclosurevars(function).globals.items()):
+        if inspect.isfunction(used):
+            yield inspect.getsource(used).encode()
+            yield from _ingredients(used)
+        elif not inspect.ismodule(used):
+            yield f"{name}={used.tolist() if isinstance(used, np.ndarray) else used!r}".encode()

@@ -25,3 +25,16 @@ class Listener:
     def stage(self, doing: str) -> Iterator[Progress]:
         """A long part of the work begins. If its length is not known, no progress is given."""
         yield unwatched
+
+
+_process_listener = Listener()
+
+
+def process_listener() -> Listener:
+    """Hears of work that nobody asked for by name, such as the compiling that any picture may set off."""
+    return _process_listener
+
+
+def set_process_listener(listener: Listener) -> None:
+    global _process_listener
+    _process_listener = listener

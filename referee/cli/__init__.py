@@ -5,6 +5,7 @@ import signal
 import sys
 
 from referee.errors import InputError
+from referee.progress import set_process_listener
 
 UNUSABLE_INPUT = 2
 """The exit status, which is also Typer's for a mistyped command."""
@@ -31,8 +32,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     from referee.cli.app import app
-    from referee.cli.terminal import complain
+    from referee.cli.terminal import Asides, complain
 
+    set_process_listener(Asides())
     try:
         app(prog_name="referee")
     except InputError as error:

@@ -9,6 +9,7 @@ from referee.app.doctor import Diagnosis, Health, computer, devices, speed, with
 from referee.app.live.fit.budget import TimeBudget, best_of, timed
 from referee.cli.ceiling import Ceiling
 from referee.cli.terminal import say
+from referee.compiled import compile_all
 from referee.errors import InputError
 from referee.hardware.camera import source_for
 from referee.hardware.camera.webcam import SIZES_PX
@@ -84,6 +85,7 @@ def _examine(asked: Examination, budgets: dict[tuple[int, int], TimeBudget]) -> 
         most_pixels = math.prod(best.size_px)
         yield speed.speed(best, asked.ceiling.fps)
 
+    compile_all()  # On a Pi, it takes longer than the timing is allowed.
     yield from within(speed.LIMIT_S, "speed", Health.FAULT, check_speed)
     if held := list(computer.check_service()):
         yield from held

@@ -19,6 +19,7 @@ from referee.cli.demo import SCENES
 from referee.cli.review import say_call, say_score
 from referee.cli.serve import TerminalNotices
 from referee.cli.terminal import progress, say, warn
+from referee.compiled import compile_all
 from referee.errors import InputError
 from referee.files import read_start, sample_footage
 from referee.hardware.camera import MAINS_HZ, source_for
@@ -78,6 +79,7 @@ def run_live(rig: Rig, table_path: Path | None, flags: RuleFlags) -> None:
         choices = _choices(given, flags) if given else None
         resume = not (given and choices) or _is_a_restart(rig, home, given, choices)
         next_up = given or SettingsStore(home, warnings).calibrated
+        compile_all()  # Left to the first frame, it would lose the opening of the match.
         fit = _fit(rig, next_up.table if next_up else None, warnings)
         feed, cue = _feed(rig, fit.most_pixels)
         voice = held.enter_context(closing(Voice(warnings, rig.speaker, names_folder=home.spoken_names)))

@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
+from referee.progress import Listener
+
 _REDRAWS_HZ = 4
 """Enough to look alive, and too few to show in the CPU time."""
 
@@ -30,11 +32,27 @@ def say_json(document: object) -> None:
 
 
 def warn(message: str) -> None:
-    _err.print(_printable(f"Warning: {message}", _err), style="yellow")
+    _aside(f"Warning: {message}", "yellow")
+
+
+class Asides(Listener):
+    """Prints what is no part of a command's output, which may be JSON."""
+
+    def note(self, words: str) -> None:
+        _aside(words)
+
+    def warn(self, words: str) -> None:
+        warn(words)
 
 
 def complain(message: str) -> None:
-    _err.print(_printable(message, _err), style="red")
+    _aside(message, "red")
+
+
+def _aside(words: str, style: str = "") -> None:
+    """To standard error. Where that is the screen of a progress bar, the bar's console makes room for it."""
+    console = _out if _out.file.isatty() and _err.file.isatty() else _err
+    console.print(_printable(words, console), style=style)
 
 
 @contextmanager

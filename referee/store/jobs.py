@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from referee.errors import InputError
-from referee.progress import Listener, Progress, Warn
+from referee.progress import Listener, Progress, Warn, set_process_listener
 
 UNWINDING_S = 5.0
 """How long a job that is told to stop has, to clear away its unfinished output."""
@@ -56,6 +56,7 @@ class _Teller(Listener):
 
     def __init__(self, parent: Connection) -> None:
         self._parent, self._sending = parent, threading.Lock()
+        self._doing = ""
 
     def warn(self, words: str) -> None:
         self.send(_Warned(words))
@@ -70,8 +71,12 @@ class _Teller(Listener):
                 told = done
                 self.send(_Reached(doing, min(done, 1.0)))
 
+        outer, self._doing = self._doing, doing
         self.send(_Reached(doing, 0.0))
         yield progress
+        self._doing = outer
+        if outer:
+            self.send(_Reached(outer, 0.0))
 
     def send(self, news: _Reached | _Warned | _Ended) -> None:
         with self._sending, suppress(OSError):  # If the parent has gone, this process is about to follow.
@@ -89,6 +94,7 @@ def _serve(parent: Connection) -> None:
     signal.signal(signal.SIGTERM, _unwind)
     threading.Thread(target=_follow_parent, name="following", daemon=True).start()
     teller, failure = _Teller(parent), None
+    set_process_listener(teller)
     try:
         work: Work = parent.recv()
         work(teller)
