@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from referee.events.causes import Causes
-from referee.events.contacts import Contact, Target, blow, collisions, reaches, unmoved
+from referee.events.contacts import Approach, Contact, Target, collisions, reaches, unmoved
 from referee.events.course import Course
 from referee.events.flight import fit_flight
 from referee.events.moves import Move, PathPoint, Rest, as_complex, as_point
@@ -72,13 +72,19 @@ class Brushes:
         history, course = self._history, self._causes.course(move)
         if move.piece.keeper:
             return []
-        low, high = (complex(pick(course.z.real), pick(course.z.imag)) for pick in (np.min, np.max))
-        middle, span_mm = (low + high) / 2, abs(high - low) * 0.75 + 2 * move.path.origin.outline.long_mm
+        from_t, to_t = float(course.earliest_t[0]), float(course.latest_t[-1])
+        points = course.z.tolist()
+        xs, ys = [z.real for z in points], [z.imag for z in points]
+        low, high = complex(min(xs), min(ys)), complex(max(xs), max(ys))
+        middle, span_mm = (
+            as_point((low + high) / 2),
+            abs(high - low) * 0.75 + 2 * move.path.origin.outline.long_mm,
+        )
         brushes: list[Brush] = []
         for piece in history.seen:
-            for rest in history.rests_of(piece) if piece != move.piece else ():
-                meanwhile = rest.from_t < course.latest_t[-1] and rest.until_t > course.earliest_t[0]
-                if meanwhile and abs(as_complex(rest.readings[-1][1].at) - middle) < span_mm:
+            for rest in history.rests_of(piece):
+                meanwhile = rest.from_t < to_t and rest.until_t > from_t
+                if meanwhile and math.dist(rest.readings[-1][1].at, middle) < span_mm and piece != move.piece:
                     brushes += self._at_rest(course, piece, rest)
         for other in history.moves:
             # Each pair is weighed once: by the ball, by what meets a keeper, or else by the earlier move.
@@ -93,9 +99,9 @@ class Brushes:
         move, latest = course.move, rest.readings[-1][1]
         seen_t = min(self._history.last_seen_t(piece), rest.until_t)
         touching_mm = (latest.outline.long_mm + move.path.origin.outline.long_mm) / 2
-        within = np.flatnonzero(np.abs(course.z - as_complex(latest.at)) < 2 * touching_mm)
+        within = (np.abs(course.z - as_complex(latest.at)) < 2 * touching_mm).nonzero()[0]
         passed_t = float(course.t[min(within[-1] + 1, len(course.t) - 1) if len(within) else -1])
-        steps = int(np.searchsorted(course.t, passed_t + _SETTLED_EVIDENCE_S))
+        steps = int(course.t.searchsorted(passed_t + _SETTLED_EVIDENCE_S))
         version = steps, move.ended, latest, min(seen_t - passed_t, _SETTLED_EVIDENCE_S) // 0.05, rest.until_t
         if self._weighed.get((move, rest), (None,))[0] != version:
             near = reaches(course, as_complex(latest.at), touching_mm)
@@ -111,15 +117,16 @@ class Brushes:
         )
         friction_mm_s2 = self._causes.friction.mm_s2(piece)
         target = Target(piece, stood, rest.from_t, rest.until_t, friction_mm_s2=friction_mm_s2)
-        contact = blow(course, target, parameters)
-        if contact is None or contact.log_weight < math.log(_NEGLIGIBLE / 50):
+        approach = Approach.of(course, target, parameters)
+        contact = approach.blow(target, parameters) if approach else None
+        if approach is None or contact is None or contact.log_weight < math.log(_NEGLIGIBLE / 50):
             return
         if contact.t < rest.from_t - parameters.unnoticed_s:
             return  # It was still on its way there, so this is a meeting of two moves.
         if seen_t > contact.t + parameters.unnoticed_s and not piece.keeper:
             shift = as_complex(after.at) - as_complex(before.at)
             sigma_mm = math.hypot(before.sigma_mm, after.sigma_mm, _UNREFITTED_MM * (before is after))
-            contact = blow(course, replace(target, shift=shift, shift_sigma_mm=sigma_mm), parameters)
+            contact = approach.blow(replace(target, shift=shift, shift_sigma_mm=sigma_mm), parameters)
             if contact is None:
                 return
             log_still = math.log(unmoved(abs(shift), sigma_mm) + 1e-6)

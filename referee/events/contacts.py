@@ -8,8 +8,10 @@ import cmath
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from referee.events.course import Course
@@ -19,6 +21,8 @@ from referee.events.parameters import Parameters
 from referee.table import BALL, Measured, Piece, Position
 
 _NORMALS = np.exp(1j * np.arange(120) * math.tau / 120)
+_UNTURNED = _NORMALS.conj()
+"""Multiplying by these is dividing by the normals, and several times quicker."""
 _CLOSING_MM_S = np.geomspace(4, 8000, 28)
 _CLOSING_FACTOR = 2.0
 _RANGES = np.array([0.12, 0.35, 1.0, 2.5, 6.0])
@@ -91,43 +95,72 @@ class Contact:
 
 def reaches(course: Course, at: complex, touching_mm: float) -> bool:
     """A cheap test that a contact is worth weighing."""
-    strides = np.abs(np.diff(course.z))
     ends = np.abs(course.z - at)
-    return bool((ends[:-1] + ends[1:] < 1.45 * strides + 2 * (touching_mm + _NEAR_MM)).any())
+    return bool((ends[:-1] + ends[1:] < 1.45 * course.strides_mm + 2 * (touching_mm + _NEAR_MM)).any())
 
 
 def blow(course: Course, target: Target, parameters: Parameters) -> Contact | None:
     """How a moving piece may have hit one at rest, weighed over every point of its outline."""
-    mover, centre = course.move.path.origin, as_complex(target.position.at)
-    segments = _segments_near(course, target)
-    if not len(segments):
-        return None
-    reach = _reach_mm(target.position) + mover.outline.mean_radius_mm
-    points = centre - reach * _NORMALS
-    unknown_mm = (mover.outline.long_mm - mover.outline.short_mm) / 5  # which way a rolling oval lies
-    noise_mm = math.hypot(parameters.outline_mm, target.position.sigma_mm, unknown_mm)
-    hits, cosines, shares = _hits(course, segments, points, noise_mm, parameters)
-    weights = (
-        hits * reach * math.tau / len(_NORMALS) * _in_time(course, segments, target, parameters)[:, None]
-    )
-    weights = weights * _leaves_along(target, mover.outline.oval, parameters)
-    if (total := float(weights.sum())) < 1e-12:
-        return None
-    row, column = np.unravel_index(weights.argmax(), weights.shape)
-    segment, normal = int(segments[row]), complex(_NORMALS[column])
-    covered = course.covered_mm
-    progress = covered[segments, None] + shares * np.diff(covered)[segments, None]
-    spread = math.sqrt(float((weights * (progress - progress[row, column]) ** 2).sum()) / total)
-    t = _when(course, segment, float(shares[row, column]), target)
-    speed = course.speed_mm_s(segment)
-    bounces = course.move.piece == BALL or target.piece.keeper
-    kink = course.kink(t, normal, _swerve(course, parameters)) if bounces else None
-    closing = speed * max(float((weights * cosines).sum() / weights.sum()), _GRAZE)
-    total *= _effects(course.move.piece, target, normal, closing, kink, parameters)
-    total /= _clear_chance(course, segments, target, noise_mm, speed, parameters)
-    step = PathPoint(t, replace(mover, at=as_point(complex(points[column])), sigma_mm=noise_mm), seen=False)
-    covered_mm = Measured(float(progress[row, column]), math.hypot(spread, parameters.outline_mm))
-    return Contact(course.move.piece, target.piece, step, covered_mm, speed, math.log(total + 1e-300))
+    approach = Approach.of(course, target, parameters)
+    return approach.blow(target, parameters) if approach else None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Approach:
+    """Where a course could have met the outline of a piece at rest, whatever became of that piece."""
+
+    course: Course
+    segments: NDArray[np.intp]
+    points: np.ndarray
+    """Where the mover's middle would be, for a touch along each normal."""
+    noise_mm: float
+    chances: Array
+    cosines: Array
+    shares: Array
+    """Each has a row for each segment and a column for each point, as `_hits` gives them."""
+
+    @classmethod
+    def of(cls, course: Course, target: Target, parameters: Parameters) -> Self | None:
+        """None if it never came near."""
+        mover, segments = course.move.path.origin, _segments_near(course, target)
+        if not len(segments):
+            return None
+        reach = _reach_mm(target.position) + mover.outline.mean_radius_mm
+        points = as_complex(target.position.at) - reach * _NORMALS
+        unknown_mm = (mover.outline.long_mm - mover.outline.short_mm) / 5  # which way a rolling oval lies
+        noise_mm = math.hypot(parameters.outline_mm, target.position.sigma_mm, unknown_mm)
+        hits, cosines, shares = _hits(course, segments, points, noise_mm, parameters)
+        return cls(
+            course, segments, points, noise_mm, hits * (reach * math.tau / len(_NORMALS)), cosines, shares
+        )
+
+    def blow(self, target: Target, parameters: Parameters) -> Contact | None:
+        """The contact, given what became of the piece."""
+        course, segments, noise_mm, mover = (
+            self.course,
+            self.segments,
+            self.noise_mm,
+            self.course.move.path.origin,
+        )
+        weights = self.chances * _in_time(course, segments, target, parameters)[:, None]
+        weights *= _leaves_along(target, mover.outline.oval, parameters)
+        if (total := float(weights.sum())) < 1e-12:
+            return None
+        row, column = divmod(int(weights.argmax()), len(_NORMALS))
+        segment, normal = int(segments[row]), complex(_NORMALS[column])
+        progress = course.covered_mm[segments, None] + self.shares * course.strides_mm[segments, None]
+        spread = math.sqrt(float(np.vdot(weights, (progress - progress[row, column]) ** 2)) / total)
+        t = _when(course, segment, float(self.shares[row, column]), target)
+        speed = course.speed_mm_s(segment)
+        bounces = course.move.piece == BALL or target.piece.keeper
+        kink = course.kink(t, normal, _swerve(course, parameters)) if bounces else None
+        closing = speed * max(float(np.vdot(weights, self.cosines)) / total, _GRAZE)
+        total *= _effects(course.move.piece, target, normal, closing, kink, parameters)
+        total /= _clear_chance(course, segments, target, noise_mm, speed, parameters)
+        touching = replace(mover, at=as_point(complex(self.points[column])), sigma_mm=noise_mm)
+        covered_mm = Measured(float(progress[row, column]), math.hypot(spread, parameters.outline_mm))
+        step, log_weight = PathPoint(t, touching, seen=False), math.log(total + 1e-300)
+        return Contact(course.move.piece, target.piece, step, covered_mm, speed, log_weight)
 
 
 def collisions(course: Course, other: Course, parameters: Parameters) -> list[Contact]:
@@ -189,7 +222,7 @@ def closest_pass(z: list[complex], at: complex) -> complex:
 
 def _segments_near(course: Course, target: Target) -> np.ndarray:
     touching_mm = (target.position.outline.long_mm + course.move.path.origin.outline.long_mm) / 2
-    ends, strides = np.abs(course.z - as_complex(target.position.at)), np.abs(np.diff(course.z))
+    ends, strides = np.abs(course.z - as_complex(target.position.at)), course.strides_mm
     incoming = np.concatenate([[0], strides[:-1]])
     near = ends[:-1] + ends[1:] < 1.45 * np.maximum(strides, incoming) + 2 * (touching_mm + _NEAR_MM)
     timely = (course.latest_t[1:] > target.from_t - 1) & (
@@ -198,7 +231,9 @@ def _segments_near(course: Course, target: Target) -> np.ndarray:
     return np.flatnonzero(near & timely)
 
 
-def _reach_mm(position: Position) -> Array:
+def _reach_mm(position: Position) -> Array | float:
+    if position.outline.long_mm == position.outline.short_mm:
+        return position.outline.long_mm / 2
     turned = _NORMALS / cmath.rect(1, position.heading_rad)
     return np.asarray(
         np.hypot(position.outline.long_mm * turned.real, position.outline.short_mm * turned.imag) / 2
@@ -210,37 +245,37 @@ def _hits(
 ) -> tuple[Array, Array, Array]:
     """For each stretch and each point of contact: the density of the path meeting it, the cosine of the blow,
     and the share of the stretch that came before it."""
-    start, end = course.z[segments, None], course.z[segments + 1, None]
-    come, onward = np.abs(points - start), np.abs(end - points)
+    start, earlier = course.z[segments, None], np.maximum(segments - 2, 0)
+    chord, way = course.z[segments + 1, None] - start + 1e-6, points - start
+    come, onward, chord_mm = np.abs(way), np.abs(chord - way), np.abs(chord)
     noise = np.hypot(noise_mm, np.maximum(course.sigma_mm[segments], course.sigma_mm[segments + 1]))[:, None]
-    chord = end - start + 1e-6
-    off = points - start - chord * np.clip(((points - start) / chord).real, 0, 1)
+    off = way - chord * (way * (1 / chord)).real.clip(0, 1)
+    off_mm = np.abs(off)
     # A touch turns the mover away, so the corner can only be on the side of what was hit.
-    turning = (off / _NORMALS).real > 0
+    turning = (off * _UNTURNED).real > 0
     cut = _BALL_CORNER if course.move.piece == BALL else _FIGURE_CORNER
     corner = cut * turning + parameters.curve_share
-    density = _bell(np.abs(off), np.hypot(noise, corner * np.minimum(come, onward)))
+    density = _bell(off_mm, _combined(noise, corner * np.minimum(come, onward)))
 
-    before = course.z[np.maximum(segments - 2, 0), None]
-    lead_mm = np.abs(start - before)
+    lead = start - course.z[earlier, None]
+    lead_mm = np.abs(lead)
+    has_lead = lead_mm > 3 * noise
     heading = (
-        np.where(lead_mm > 3 * noise, start - before, np.where(come > 3 * noise, points - start, chord))
-        + 1e-9
-    )
-    heading /= np.abs(heading)
-    ahead = (points - start) / heading
-    reach_mm = lead_mm / (course.t[segments] - course.t[np.maximum(segments - 2, 0)] + 1e-6)[:, None]
-    reach_mm = np.maximum(1.2 * reach_mm * np.diff(course.t)[segments, None], np.abs(chord))
-    astray = np.abs(ahead - np.clip(ahead.real, 0, reach_mm))
-    on_course = _bell(
-        astray, np.hypot(noise * (1 + come / (lead_mm + 1e-6)), 2 * parameters.curve_share * come)
-    )
-    density = np.where(lead_mm > 3 * noise, 0.75 * on_course + 0.25 * density, density)
-    density += parameters.blunder_chance * np.exp(-np.abs(off) / _STRAY_MM * 3) / _STRAY_MM
-    cosines = (heading / _NORMALS).real
+        lead if has_lead.all() else np.where(has_lead, lead, np.where(come > 3 * noise, way, chord))
+    ) + 1e-9
+    heading *= 1 / np.abs(heading)
+    if has_lead.any():
+        ahead, t = way * heading.conj(), course.t[segments]
+        stride_share = (course.t[segments + 1] - t) / (t - course.t[earlier] + 1e-6)
+        reach_mm = np.maximum(1.2 * lead_mm * stride_share[:, None], chord_mm)
+        astray = np.abs(ahead - ahead.real.clip(0, reach_mm))
+        sigma = _combined(noise * (1 + come / (lead_mm + 1e-6)), 2 * parameters.curve_share * come)
+        density += 0.75 * has_lead * (_bell(astray, sigma) - density)
+    density += parameters.blunder_chance / _STRAY_MM * np.exp(off_mm * (-3 / _STRAY_MM))
+    cosines = (heading * _UNTURNED).real
     # Stretches overlap at their ends, where a contact must not be counted twice.
-    counted = np.minimum(np.abs(chord) / (2.5 * noise), 1) if len(segments) > 1 else 1
-    return density * np.clip(cosines + _GRAZE, 0, 1) * counted, cosines, come / (come + onward + 1e-6)
+    counted = np.minimum(chord_mm / (2.5 * noise), 1) if len(segments) > 1 else 1
+    return density * (cosines + _GRAZE).clip(0, 1) * counted, cosines, come / (come + onward + 1e-6)
 
 
 def _in_time(course: Course, segments: np.ndarray, target: Target, parameters: Parameters) -> Array:
@@ -257,7 +292,7 @@ def _leaves_along(target: Target, oval: bool, parameters: Parameters) -> Array |
     throw = parameters.oval_throw_rad if oval or target.position.outline.oval else parameters.throw_rad
     shift_mm = abs(target.shift) + 1e-6
     scale = max(target.travel_mm, shift_mm) / shift_mm
-    turn = np.abs(np.angle(target.shift / _NORMALS))
+    turn = np.abs(np.angle(target.shift * _UNTURNED))
     sigma_mm = math.hypot(target.shift_sigma_mm, throw * shift_mm)
     askew = 2 * parameters.blunder_chance * (turn < 2) / (4 * shift_mm + 2.5 * sigma_mm)
     return np.asarray((_bell(shift_mm * np.minimum(turn, 1 + turn / 2), sigma_mm) + askew) / scale)
@@ -340,6 +375,11 @@ def _swerve(course: Course, parameters: Parameters) -> float:
     return parameters.swerve_mm_s2 if smooth else parameters.oval_swerve_mm_s2
 
 
+def _combined(sigma: Array, other: Array) -> Array:
+    """The error from two independent ones. `np.hypot` takes ten times as long."""
+    return np.asarray(np.sqrt(sigma * sigma + other * other))
+
+
 def _bell(value: Array | float, sigma: Array | float) -> Array:
     """The normal density."""
-    return np.asarray(np.exp(-((value / sigma) ** 2) / 2) / (sigma * math.tau**0.5))
+    return np.asarray(np.exp(-0.5 * (value / sigma) ** 2) / (sigma * math.tau**0.5))

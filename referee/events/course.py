@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,10 @@ class Course:
     latest_t: Array
     """The bounds on when it was at each point."""
     friction_mm_s2: float
+    strides_mm: Array
+    """From each point to the next."""
+    covered_mm: Array
+    """How far it had come at each point."""
 
     @classmethod
     def of(cls, move: Move, timing: MoveTiming, friction_mm_s2: float) -> Course:
@@ -49,12 +54,21 @@ class Course:
             t[-1], sigma_s[-1] = max(timing.stop.value, t[-2] + 1e-3), timing.stop.sigma
         z = np.array([step.z for step in steps])
         sigma_mm = np.array([step.position.sigma_mm for step in steps])
-        return cls(move, timing, z, t, sigma_mm, sigma_s, earliest_t, latest_t, friction_mm_s2)
-
-    @property
-    def covered_mm(self) -> Array:
-        """How far it had come at each point."""
-        return np.concatenate([[0.0], np.cumsum(np.abs(np.diff(self.z)))])
+        strides_mm = np.abs(z[1:] - z[:-1])
+        covered_mm = np.concatenate([[0.0], strides_mm.cumsum()])
+        return cls(
+            move,
+            timing,
+            z,
+            t,
+            sigma_mm,
+            sigma_s,
+            earliest_t,
+            latest_t,
+            friction_mm_s2,
+            strides_mm,
+            covered_mm,
+        )
 
     def at(self, times: Array) -> NDArray[np.complex128]:
         return np.asarray(np.interp(times, self.t, self.z))
@@ -62,9 +76,9 @@ class Course:
     def speed_mm_s(self, segment: int) -> float:
         """Its speed on entering that stretch. One with a collision in it may be much slower on the whole."""
         first = max(segment - 1, 0)
-        strides = np.abs(np.diff(self.z[first : segment + 2]))
-        gaps_s = np.diff(self.t[first : segment + 2])
-        return float(max(*(strides / gaps_s), math.sqrt(self.friction_mm_s2 * strides[-1]), _LEAST_KINK_MM_S))
+        strides, times = self.strides_mm[first : segment + 1].tolist(), self.t[first : segment + 2].tolist()
+        speeds = (mm / (later - t) for mm, (t, later) in zip(strides, pairwise(times), strict=True))
+        return float(max(*speeds, math.sqrt(self.friction_mm_s2 * strides[-1]), _LEAST_KINK_MM_S))
 
     def kink(self, t: float, normal: complex, swerve_mm_s2: float) -> Measured | None:
         """How much speed towards `normal` it lost at once, at about that time. None if that was not seen."""

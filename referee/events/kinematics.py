@@ -10,7 +10,7 @@ import statistics
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -20,6 +20,7 @@ from referee.events.moves import Move, Path, PathPoint, velocity
 from referee.events.parameters import Parameters
 from referee.events.trajectories import Trajectories
 from referee.table import BALL, Measured, Piece
+from referee.table.sighting import covered_in
 
 Array = NDArray[np.float64]
 _T = TypeVar("_T")
@@ -67,6 +68,10 @@ _FREE_ROLL_S, _FREE_FLIGHT_S = 0.13, 0.25
 """Fingers go unnoticed for a few frames of a carry. A ball must be clear of them for longer than that,
 and longer still if it is not slowing."""
 _LEAST_FRICTION_MM_S2, _JITTER_MM = 200.0, 0.4
+_POWERS, _FACTORIALS = np.arange(3), np.array([1, 1, 2])
+"""Of time, in the distance that a steady acceleration covers."""
+_STEADYING = 1e-13 * np.eye(3)
+"""Too little to sway a fit, but sightings that share a moment no longer make it singular."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,13 +191,11 @@ class _Evidence:
         places = origin + (path.last.z - origin) * np.linspace(0, 1, _PLACES)
         radius_mm = path.origin.outline.mean_radius_mm
         rings = places[:, None, None] + _AROUND * np.array([[radius_mm], [1.5 * parameters.at_hand_mm]])
-        covered = np.array([mask.covers(rings) for _, mask in frames], bool).reshape(-1, *rings.shape)
+        covered = covered_in(frame_masks := [mask for _, mask in frames], rings)
         self._hides, self._near = np.asarray(covered[:, :, 0].any(-1)), np.asarray(covered.any((-1, -2)))
         self._frame_ts = frame_ts
-        patches = np.array(
-            [mask.covers(places[[0, -1], None] + _HAND_PATCH) for _, mask in frames], np.float32
-        )
-        start, end = patches.reshape(-1, 2, len(_HAND_PATCH)).transpose(1, 0, 2)
+        patches = covered_in(frame_masks, places[[0, -1], None] + _HAND_PATCH)
+        start, end = patches.astype(np.float32).transpose(1, 0, 2)
         self._unlike = (start @ (1 - end.T) + (1 - start) @ end.T) / len(_HAND_PATCH)
         """How unlike the hand about the start is, in one frame, to the hand about the end in another."""
 
@@ -295,20 +298,21 @@ def _withdrawal(delay_s: Array, parameters: Parameters) -> Array:
 
 def _mean(values: Array, weights: Array) -> Measured:
     weights = weights + 1e-300
-    mean = float(np.average(values, weights=weights))
-    return Measured(mean, math.sqrt(float(np.average((values - mean) ** 2, weights=weights))) + 0.005)
+    weights /= weights.sum()
+    mean = float(np.vdot(values, weights))
+    return Measured(mean, math.sqrt(float(np.vdot((values - mean) ** 2, weights))) + 0.005)
 
 
 def _thinned(items: Sequence[_T], most: int) -> list[_T]:
-    return [items[round(place)] for place in np.linspace(0, len(items) - 1, min(len(items), most))]
+    return [items[round(place)] for place in np.linspace(0, len(items) - 1, min(len(items), most)).tolist()]
 
 
 def _speeding(steps: Sequence[PathPoint]) -> tuple[float, float]:
     """The steady gain in speed along those steps, and how far out it could be."""
     since_s = np.array([step.t - steps[0].t for step in steps])
-    covered_mm = np.cumsum([0, *np.abs(np.diff([step.z for step in steps]))])
-    terms = np.stack([np.ones_like(since_s), since_s, since_s**2 / 2], -1)
-    covariance = np.linalg.pinv(terms.T @ terms)
+    covered_mm = np.array([0, *accumulate(abs(b.z - a.z) for a, b in pairwise(steps))])
+    terms = since_s[:, None] ** _POWERS / _FACTORIALS
+    covariance = np.linalg.inv(terms.T @ terms + _STEADYING)
     fit = covariance @ terms.T @ covered_mm
     scatter = math.sqrt(float(np.square(terms @ fit - covered_mm).sum()) / (len(steps) - 3))
     return float(fit[2]), 2 * max(scatter, _JITTER_MM) * math.sqrt(covariance[2, 2])

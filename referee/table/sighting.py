@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -17,6 +17,7 @@ FAR_MM = 60.0
 """A hand further than this from a piece has nothing to do with it, so distances stop here."""
 _ARM_MM = 160.0
 """About a hand's length: what is covered this near a fingertip shows which way its arm lies."""
+_NOWHERE = np.zeros(0, complex)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,11 +31,7 @@ class Occlusion:
 
     def covers(self, places: NDArray[np.complex128]) -> NDArray[np.bool_]:
         """Whether each of many places, given as x + iy, is hidden."""
-        rows = np.rint((self.corner.y - places.imag) / self.cell_mm).astype(int)
-        columns = np.rint((places.real - self.corner.x) / self.cell_mm).astype(int)
-        return np.asarray(
-            self.cells.take(np.ravel_multi_index((rows, columns), self.cells.shape, mode="clip"))
-        )
+        return covered_in([self], places)[0, ...]
 
     def distance_mm(self, at: Point) -> float:
         """The distance to the nearest covered cell, or `FAR_MM`."""
@@ -42,8 +39,8 @@ class Occlusion:
 
     def visible_share(self, at: Point, radius_mm: float) -> float:
         """How much of a disc is in view, from 0 to 1."""
-        offsets, covered = self._around(at, radius_mm)
-        inside = np.abs(offsets) <= radius_mm
+        first, covered = self._around(at, radius_mm)
+        inside = np.abs(first + self._offsets(*np.indices(covered.shape))) <= radius_mm
         return 1 - float(covered[inside].mean()) if inside.any() else 1.0
 
     def arm_side(self, at: Point) -> complex:
@@ -53,16 +50,30 @@ class Occlusion:
         return complex(offsets.sum() / (np.abs(offsets).sum() + self.cell_mm))
 
     def _covered_around(self, at: Point, reach_mm: float) -> NDArray[np.complex128]:
-        offsets, covered = self._around(at, reach_mm)
-        return offsets[covered]
+        first, covered = self._around(at, reach_mm)
+        rows, columns = covered.nonzero()
+        return first + self._offsets(rows, columns) if len(rows) else _NOWHERE
 
-    def _around(self, at: Point, reach_mm: float) -> tuple[NDArray[np.complex128], NDArray[np.bool_]]:
+    def _around(self, at: Point, reach_mm: float) -> tuple[complex, NDArray[np.bool_]]:
+        """The way from a place to the first cell of a square about it, and that square."""
         column, row = (at.x - self.corner.x) / self.cell_mm, (self.corner.y - at.y) / self.cell_mm
         reach = reach_mm / self.cell_mm + 1
         top, left = max(int(row - reach), 0), max(int(column - reach), 0)
         covered = self.cells[top : max(int(row + reach) + 1, 0), left : max(int(column + reach) + 1, 0)]
-        down, right = np.arange(covered.shape[0]) + (top - row), np.arange(covered.shape[1]) + (left - column)
-        return (right - 1j * down[:, None]) * self.cell_mm, covered
+        return complex(left - column, row - top) * self.cell_mm, covered
+
+    def _offsets(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.complex128]:
+        return np.asarray((columns - 1j * rows) * self.cell_mm)
+
+
+def covered_in(masks: Sequence[Occlusion], places: NDArray[np.complex128]) -> NDArray[np.bool_]:
+    """For each mask, whether each of many places is hidden. One table's masks all have the same cells."""
+    if not masks:
+        return np.zeros((0, *places.shape), bool)
+    rows = np.rint((masks[0].corner.y - places.imag) / masks[0].cell_mm).astype(int)
+    columns = np.rint((places.real - masks[0].corner.x) / masks[0].cell_mm).astype(int)
+    cells = np.ravel_multi_index((rows, columns), masks[0].cells.shape, mode="clip")
+    return np.array([mask.cells.take(cells) for mask in masks])
 
 
 CLEAR = Occlusion(np.zeros((0, 0), bool), Point(0, 0), 1.0)
