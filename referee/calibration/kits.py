@@ -6,7 +6,7 @@ from typing import cast
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from referee.calibration import failures, pieces
 from referee.calibration.empty_cloth import without_pieces
@@ -41,6 +41,9 @@ _DARK = {"red": ("claret", 0.68), "pink": ("claret", 0.68), "orange": ("brown", 
 _BLEED = 0.9
 """Video stores colour coarsely, so a rim two millimetres wide holds nearly as much of its neighbours' as
 of its own."""
+_MOST_UNBLED = 1.5
+"""The most that is put back, as a multiple of the colour that a rim shows. A sharp picture bleeds less, and
+taking the cloth's green out of a black rim that holds none would leave claret."""
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 _PORTRAIT_MM = 49
@@ -124,9 +127,16 @@ def name_of(rgb: ArrayLike) -> str:
 
 def unbled(rgb: ArrayLike, neighbours_rgb: ArrayLike) -> tuple[int, int, int]:
     """The colour of a thin ring, with its neighbours' taken back out."""
-    away = np.subtract(rgb, neighbours_rgb, dtype=float)
-    red, green, blue = np.clip(np.add(rgb, _BLEED * (away - away @ _LUMA)), 0, 255)
+    shown = _chroma(rgb)
+    lost = _BLEED * (shown - _chroma(neighbours_rgb))
+    most, whole = _MOST_UNBLED * np.linalg.norm(shown), np.linalg.norm(lost)
+    red, green, blue = np.clip(np.add(rgb, lost if whole <= most else lost * most / whole), 0, 255)
     return int(red), int(green), int(blue)
+
+
+def _chroma(rgb: ArrayLike) -> NDArray[np.float64]:
+    levels = np.asarray(rgb, np.float64)
+    return levels - float(levels @ _LUMA)
 
 
 def team_names(home: Sequence[ArrayLike], away: Sequence[ArrayLike]) -> tuple[str, str]:

@@ -151,6 +151,18 @@ def test_colours_have_the_names_that_players_use(rgb, name):
 
 
 @pytest.mark.parametrize(
+    ("rim", "neighbours", "name"),
+    [
+        pytest.param((102, 101, 91), (147, 192, 172), "black", id="glossy and sharp"),
+        pytest.param((105, 80, 82), (90, 130, 117), "claret", id="dulled by the cloth"),
+        pytest.param((147, 98, 91), (128, 156, 124), "red", id="blurred by a webcam"),
+    ],
+)
+def test_a_rim_gets_back_its_own_colour_and_no_other(rim, neighbours, name):
+    assert kits.name_of(kits.unbled(rim, neighbours)) == name
+
+
+@pytest.mark.parametrize(
     ("home", "away", "called"),
     [
         ((RED, WHITE), (BLUE, WHITE), ("red", "blue")),
