@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from referee.errors import InputError
+from referee.output.media.film import all_grey
 from referee.output.media.mp4 import Mp4
 from referee.table.camera import Camera
 from referee.table.table import Table
@@ -19,7 +20,7 @@ from referee.video.convert import Treatment, to_frame
 from referee.video.frame import Frame, Plane
 from referee.video.limits import LARGEST_VIDEO_PX
 from referee.vision.camera.plan import Sheet
-from referee.vision.camera.pose_tracker import PoseTracker
+from referee.vision.camera.pose_tracker import Alignment, PoseTracker
 
 _MARGIN_MM = 10
 """Beyond the plan view, which is all that vision reads. It keeps the encoder's ringing out of it."""
@@ -40,10 +41,12 @@ _LEAST_BITS_PER_S = 3_000_000
 
 
 def blanked(frames: Iterable[Frame], table: Table) -> Iterator[Frame]:
-    """Greys out all but the table, which is followed if the camera is knocked."""
+    """Greys out all but the table, which is followed if the camera is knocked. If it is lost, all is grey."""
     lines, sheet = PoseTracker(table.pitch, table.camera, table.cloth), Sheet.around(table.pitch)
     for frame in frames:
-        lines.check(frame)
+        if lines.check(frame) is Alignment.LOST:
+            yield all_grey(frame)
+            continue
         luma, colour = _masks(lines.camera, sheet)
         yield replace(frame, y=_within(frame.y, luma), u=_within(frame.u, colour), v=_within(frame.v, colour))
 

@@ -20,7 +20,7 @@ from PIL import Image
 from referee.app.review import Request, review
 from referee.disputes import saving
 from referee.disputes.bundle import CLIP, DISPUTE, LARGEST_BYTES, TABLE, read_bundle
-from referee.disputes.clip import decode_clip, encode_clip
+from referee.disputes.clip import blanked, decode_clip, encode_clip
 from referee.disputes.schema import Assessment, PlayersVerdict, Ruled
 from referee.disputes.scoring import Mark, Scored, Unusable, bundles_in, mark, score
 from referee.errors import InputError
@@ -209,6 +209,15 @@ def test_a_recording_that_has_gone_is_said_to_have(referee, reviewed, match):
         moved.rename(reviewed.video)
     assert ran.status == 2
     assert "There is no recording of 0:01" in ran.err
+
+
+def test_a_clip_shows_nothing_of_where_the_camera_is_pointed_once_it_has_left_the_table():
+    bundle = read_bundle(FORMAT_1)
+    pitch = next(decode_clip(bundle.clip))
+    furniture = np.random.default_rng(0).integers(0, 256, (9, 16, 3), np.uint8)
+    room = Frame.from_rgb(1.0, furniture.repeat(80, axis=0).repeat(80, axis=1))
+    kept = blanked([pitch, room, replace(pitch, t=2.0)], bundle.table)
+    assert [np.ptp(frame.y) == 0 for frame in kept] == [False, True, False]
 
 
 def test_a_clip_keeps_uneven_times_and_the_meaning_of_its_colours():

@@ -18,13 +18,12 @@ from av.video.stream import VideoStream
 from referee.events import Play
 from referee.match.ports import Moment
 from referee.output.media.clips import ClipFrames, ClipSpans
-from referee.output.media.film import MOST_FPS, Crop, Pacing, without_the_room
+from referee.output.media.film import MOST_FPS, Pacing, TableShot
 from referee.output.media.maker import QUANTISER
 from referee.output.media.mp4 import Projector
 from referee.rules import Call, Happening
 from referee.store.reel import Film, Viewpoint
 from referee.table import Pitch
-from referee.table.camera import Camera
 from referee.video.convert import Treatment, to_frame, to_picture
 from referee.video.frame import Encoding, Frame
 from referee.video.recorder import RESERVE_BYTES, free_bytes
@@ -70,7 +69,7 @@ class LiveFilm(Projector):
         self.callback(self._thread.shutdown, cancel_futures=True)
 
     def watch(self, moment: Moment) -> None:
-        # While the table cannot be found, there is no knowing which part of the picture is the room.
+        # A replay has no use for the grey frames in which the table cannot be found.
         if moment.sighting.blind is None:
             for wanted in self._pacing.take(moment):
                 if self._room.acquire(blocking=False):
@@ -120,8 +119,8 @@ class LiveFilm(Projector):
         t = float(moment.frame.t)
         try:
             packets = self._encoder.encode(moment)
-            if not self._viewpoints or self._viewpoints[-1].camera is not self._encoder.camera:
-                self._viewpoints.append(Viewpoint(t, self._encoder.camera))
+            if not self._viewpoints or self._viewpoints[-1].camera is not self._encoder.shot.camera:
+                self._viewpoints.append(Viewpoint(t, self._encoder.shot.camera))
             for packet in packets:
                 self._store(t, packet.is_keyframe, bytes(packet))
         except (sqlite3.Error, av.FFmpegError):
@@ -165,22 +164,13 @@ class LiveFilm(Projector):
 class FilmEncoder:
     """Turns moments into the film's packets."""
 
-    camera: Camera
-    """The one that gives the film's own pixels, as of the latest moment."""
-
     def __init__(self, pitch: Pitch) -> None:
-        self._pitch, self._count = pitch, 0
-        self._crop: Crop | None = None
-        self._seen_by: Camera | None = None
+        self.shot, self._count = TableShot(pitch), 0
         self._picture: av.VideoFrame | None = None
         self._codec: VideoCodecContext | None = None
 
     def encode(self, moment: Moment) -> "list[av.Packet[VideoStream]]":
-        crop = self._crop or Crop.round(self._pitch, moment.camera)
-        if moment.camera != self._seen_by:
-            self._crop = crop = crop.following(self._pitch, moment.camera)
-            self._seen_by, self.camera = moment.camera, crop.camera(moment.camera)
-        frame = without_the_room(crop.frame(moment.frame), self._pitch, self.camera)
+        frame = self.shot.frame(moment)
         self._picture, self._codec = to_picture(frame, self._picture), self._codec or _codec_for(frame)
         self._picture.pts, self._count = self._count, self._count + 1
         return self._codec.encode(self._picture)

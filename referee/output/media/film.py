@@ -87,6 +87,27 @@ class Crop:
         return cast(Plane, cv2.resize(part, size, interpolation=cv2.INTER_LINEAR))
 
 
+class TableShot:
+    """Makes the film's frames. It follows the table with one crop, and lets none of the room through."""
+
+    camera: Camera
+    """The one that gives the film's own pixels, as of the latest moment. It is the same object until that
+    changes."""
+
+    def __init__(self, pitch: Pitch) -> None:
+        self._pitch = pitch
+        self._crop: Crop | None = None
+        self._seen_by: Camera | None = None
+
+    def frame(self, moment: Moment) -> Frame:
+        crop = self._crop or Crop.round(self._pitch, moment.camera)
+        if moment.camera != self._seen_by:
+            self._crop = crop = crop.following(self._pitch, moment.camera)
+            self._seen_by, self.camera = moment.camera, crop.camera(moment.camera)
+        frame = crop.frame(moment.frame)
+        return all_grey(frame) if moment.sighting.blind else without_the_room(frame, self._pitch, self.camera)
+
+
 class Pacing:
     """Chooses the frames to film: many while a piece moves, and few at rest."""
 
@@ -125,6 +146,12 @@ def without_the_room(frame: Frame, pitch: Pitch, camera: Camera) -> Frame:
         cast(Plane, cv2.copyTo(plane, mask, np.full_like(plane, _GREY)))
         for plane, mask in zip((frame.y, frame.u, frame.v), masks, strict=True)
     )
+    return replace(frame, y=y, u=u, v=v)
+
+
+def all_grey(frame: Frame) -> Frame:
+    """For a frame in which the table cannot be found, since any part of it may be the room."""
+    y, u, v = (np.full_like(plane, _GREY) for plane in (frame.y, frame.u, frame.v))
     return replace(frame, y=y, u=u, v=v)
 
 

@@ -11,14 +11,13 @@ from typing import Self
 
 from referee.files import write_whole
 from referee.match.ports import Moment
-from referee.output.media.film import MOST_FPS, Crop, Pacing, without_the_room
+from referee.output.media.film import MOST_FPS, Pacing, TableShot
 from referee.output.media.mp4 import writing_mp4
 from referee.output.pictures.call_picture import draw_for_report
 from referee.output.pictures.exhibit import Exhibit, exact_exhibit
 from referee.rules import Call
 from referee.store.reel import MEDIA, Film, PictureKey, Reel, Viewpoint, add_to_reel, check_room_for_reel
 from referee.table import Pitch
-from referee.table.camera import Camera
 from referee.table.table import Table
 
 MOST_WAITING = 4
@@ -66,10 +65,9 @@ class _Filming:
     """One film, from its first frame on."""
 
     def __init__(self, folder: Path, pitch: Pitch, first: Moment, videos: ExitStack) -> None:
-        self._pitch, self._crop = pitch, Crop.round(pitch, first.camera)
+        self._shot = TableShot(pitch)
         self._from_t = self._to_t = float(first.frame.t)
         self._file = f"{MEDIA}/film-{self._from_t:.3f}.mp4"
-        self._camera: Camera | None = None
         self._viewpoints: list[Viewpoint] = []
         self._video = videos.enter_context(writing_mp4(folder / self._file, MOST_FPS, QUANTISER))
 
@@ -78,14 +76,12 @@ class _Filming:
         return Film(self._file, self._from_t, self._to_t, tuple(self._viewpoints))
 
     def add(self, moment: Moment) -> None:
-        t = float(moment.frame.t)
-        if moment.camera != self._camera:
-            self._camera, self._crop = moment.camera, self._crop.following(self._pitch, moment.camera)
+        t, frame = float(moment.frame.t), self._shot.frame(moment)
+        if not self._viewpoints or self._viewpoints[-1].camera is not self._shot.camera:
             # Half way from the frame before, since the film's own times are rounded.
-            self._viewpoints.append(Viewpoint((self._to_t + t) / 2, self._crop.camera(moment.camera)))
+            self._viewpoints.append(Viewpoint((self._to_t + t) / 2, self._shot.camera))
         self._to_t = t
-        frame, camera = self._crop.frame(moment.frame), self._viewpoints[-1].camera
-        self._video.add(without_the_room(frame, self._pitch, camera), t - self._from_t)
+        self._video.add(frame, t - self._from_t)
 
 
 class ReelMaker:

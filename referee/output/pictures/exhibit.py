@@ -61,6 +61,9 @@ class RecentMoments:
         return iter(self._moments)
 
     def add(self, moment: Moment) -> None:
+        """One in which the table cannot be found is left out, since it may show the room."""
+        if moment.sighting.blind:
+            return
         moments, frame = self._moments, moment.frame
         if moments and moments[-1].sighting.pieces == moment.sighting.pieces:
             self._worths[-1] = STILL_WORTH

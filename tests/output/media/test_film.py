@@ -8,9 +8,11 @@ import pytest
 from referee.match.ports import Moment
 from referee.output.media import making_reel, reel_from
 from referee.output.media.film import Crop, Pacing
+from referee.output.pictures.exhibit import RecentMoments
 from referee.output.pictures.rectify import levels
 from referee.store.record import read_record
 from referee.store.reel import read_reel
+from referee.table import Blindness
 from referee.table.geometry import Point
 from referee.table.pieces import BALL
 from referee.table.sighting import Motion, Sighting
@@ -92,6 +94,19 @@ def test_the_film_shows_the_table_and_none_of_the_room_when_the_camera_is_turned
     assert picture[[5, 5, -5, -5], [5, -5, 5, -5]] == pytest.approx(np.full((4, 3), 130), abs=6)
     cropped = Crop.round(TABLE.pitch, camera).camera(camera)
     assert ball_px(picture) == pytest.approx(cropped.project(at, BASE.mean_radius_mm), abs=1.5)
+
+
+@pytest.mark.parametrize("why", Blindness)
+def test_nothing_is_kept_of_what_the_camera_sees_once_it_has_lost_the_table(tmp_path, why):
+    recent, room = RecentMoments(), moment(1.0, {BALL: still(0.0, 0.0)})
+    room = replace(room, sighting=replace(room.sighting, blind=why))
+    with making_reel(tmp_path, TABLE) as maker:
+        for each in (moment(0.0, {}), room, moment(2.0, {})):
+            maker.watch(each)
+            recent.add(each)
+    pictures = map(rgb, frames_of(tmp_path / read_reel(tmp_path).films[0].file))
+    assert [np.ptp(picture) < 5 for picture in pictures] == [False, True, False]
+    assert [each.frame.t for each in recent] == [0.0, 2.0]
 
 
 def test_a_match_already_judged_gets_the_film_and_close_ups_that_a_review_makes(review_of, tmp_path):
