@@ -53,9 +53,9 @@ def in_tournaments(clause: Clause) -> str:
     return next((other.id for other in all_clauses().values() if clause.id in other.replaces), "")
 
 
-def standing(clause: Clause) -> str:
-    """How the referee knows of a clause, and when it is in force."""
-    sentences = [f"{clause.known.capitalize()}."]
+def standing(clause: Clause, known: str = "") -> str:
+    """How the referee knows of a clause, in a word unless `known` says it, and when it is in force."""
+    sentences = [known or f"{clause.known.capitalize()}."]
     if clause.level is not Level.FRIENDLY:
         called = f"Called {'at' if clause.level is Level.STRICT else 'from'} the {clause.level} level"
         sentences.append(f"{called}, and on appeal at any." if clause.id in appeals() else f"{called}.")

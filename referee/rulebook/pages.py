@@ -99,7 +99,7 @@ def of_clause(clause: Clause) -> Page:
     return [
         Block(f"{clause.id}  {clause.title}", clause.rule),
         Block(rows=clause.remarks),
-        Block(text=facts.standing(clause)),
+        Block(text=facts.standing(clause, KNOWN[clause.known])),
     ]
 
 

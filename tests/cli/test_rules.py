@@ -7,6 +7,7 @@ import pytest
 from referee.cli.rules import run_rules
 from referee.errors import InputError
 from referee.rulebook import all_clauses
+from referee.rulebook.pages import KNOWN
 from referee.rules import InputKind, Level
 from referee.rules.options import OPTIONS, SETTINGS
 from referee.rules.rule_sets import RULE_SETS
@@ -63,7 +64,7 @@ def test_every_clause_is_explained_whatever_its_case(rules):
     for id_, clause in all_clauses().items():
         page = rules(id_.lower())
         assert page.startswith(f"{id_} {clause.title} {clause.rule}")
-        assert f"{clause.known.capitalize()}." in page
+        assert KNOWN[clause.known] in page
 
 
 def test_a_clause_says_when_it_is_in_force(rules):
