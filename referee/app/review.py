@@ -23,7 +23,7 @@ from referee.match.ports import Decision, Moment
 from referee.match.scoresheet import Heading, Worded, check_name, team_names
 from referee.output.publish import publish_draft, writing_review
 from referee.output.wording import clock
-from referee.progress import Listener, Progress, unwatched
+from referee.progress import Listener, Progress, Warn, unwatched
 from referee.rulebook.choosing import RuleFlags, check_agrees, chosen_rules
 from referee.rules import CallKind, Input
 from referee.rules.engine.state import ANY_START, begin
@@ -98,6 +98,7 @@ def review(request: Request, listener: Listener | None = None) -> History:
         # The record is closed before the folder is published, since it may be the folder's own.
         with ExitStack() as held:
             run = _ReviewRun(request, listener, held)
+            _warn_of_repeats(request, run.transcript, listener.warn)
             carries_on = request.report and _is_the_folders_match(request, run.transcript)
             if carries_on:
                 share(out, draft, read_reel(out).files)
@@ -297,6 +298,19 @@ class _ReviewRun:
 def _delayed(said: Input, offset_s: float) -> Input:
     """An input from the inputs file, with its times on the match's clock in place of the video's."""
     return replace(said, t=said.t + offset_s, when_s=None if said.when_s is None else said.when_s + offset_s)
+
+
+def _warn_of_repeats(request: Request, transcript: Transcript, warn: Warn) -> None:
+    """Says so if a video is given twice, or is one that a resumed match's folder already lists."""
+    folders = [request.out] if _is_the_folders_match(request, transcript) else []
+    if request.resume and request.resume.name == RECORD:
+        folders.append(request.resume.parent)
+    earlier = [path for folder in folders for source in sources_of(folder) for path in source.paths]
+    known = {digest_of([path]) for path in earlier}
+    for video in request.videos:
+        if (digest := digest_of([video])) and digest in known:
+            warn(f"The match has had the video {video} already, so its play and any scores will count twice.")
+        known.add(digest)
 
 
 def _is_the_folders_match(request: Request, transcript: Transcript) -> bool:

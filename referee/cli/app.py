@@ -206,7 +206,7 @@ def debug(
 
 @app.command()
 def replay(
-    record: Annotated[Path, argument("RECORD", "A match record, such as match.db.")],
+    record: Annotated[Path, argument("RECORD", "A match record, or the folder of a match.db.")],
     out: Annotated[Path | None, option("DIR", "Where to write calls.jsonl.")] = None,
     force: flags.Force = False,
 ) -> None:

@@ -8,11 +8,13 @@ from referee.cli.terminal import say, warn
 from referee.errors import InputError
 from referee.files import write_whole
 from referee.output.logs import call_lines
-from referee.store.layout import CALLS
+from referee.store.layout import CALLS, RECORD
 from referee.store.record import read_record
 
 
 def run_replay(path: Path, out: Path | None, force: bool) -> None:
+    if path.is_dir():
+        path /= RECORD
     if out and (out / CALLS).resolve() == path.resolve():
         raise InputError(f"Writing {out / CALLS} would replace the record. Choose another folder for --out.")
     history = read_record(path, warn)

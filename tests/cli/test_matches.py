@@ -80,8 +80,15 @@ def test_a_match_carries_on_in_its_next_recording(referee, table, tmp_path):
     names = read_record(record, print).heading.names
     assert f"Score: {names[Team.HOME]} {scored['points']}, {names[Team.AWAY]} 7\nNext: " in ran.out
     assert "conversion" in ran.out.splitlines()[-1]
-    assert referee("replay", record, "--out", tmp_path / "again").err == ""
+    assert referee("replay", out, "--out", tmp_path / "again").err == ""
     assert calls_in(tmp_path / "again") == calls_in(out)
+
+
+def test_a_video_that_the_match_has_had_already_draws_a_warning(referee, table, tmp_path):
+    video, out = CLIPS / "setup.mp4", ("--out", tmp_path)
+    twice = referee("review", video, video, "--table", table, *out)
+    again = referee("review", video, "--resume", tmp_path / "match.db", *out)
+    assert [(ran.status, ran.err.count("count twice")) for ran in (twice, again)] == [(0, 1), (0, 1)]
 
 
 def test_a_video_of_another_table_neither_starts_a_record_nor_adds_to_one(referee, table, tmp_path):
