@@ -35,6 +35,7 @@ class _Array(NamedTuple):
 Bytes2 = Annotated[NDArray[np.uint8], _Array(np.uint8, 2)]
 Bytes3 = Annotated[NDArray[np.uint8], _Array(np.uint8, 3)]
 Flags1 = Annotated[NDArray[np.bool_], _Array(np.bool_, 1)]
+Shorts3 = Annotated[NDArray[np.int16], _Array(np.int16, 3)]
 Ints1 = Annotated[NDArray[np.int32], _Array(np.int32, 1)]
 Ints2 = Annotated[NDArray[np.int32], _Array(np.int32, 2)]
 Floats1 = Annotated[NDArray[np.float32], _Array(np.float32, 1)]
@@ -44,7 +45,6 @@ Doubles1 = Annotated[NDArray[np.float64], _Array(np.float64, 1)]
 Doubles2 = Annotated[NDArray[np.float64], _Array(np.float64, 2)]
 BytesView2 = Annotated[NDArray[np.uint8], _Array(np.uint8, 2, view=True)]
 BytesView3 = Annotated[NDArray[np.uint8], _Array(np.uint8, 3, view=True)]
-ShortsView3 = Annotated[NDArray[np.int16], _Array(np.int16, 3, view=True)]
 FloatsView2 = Annotated[NDArray[np.float32], _Array(np.float32, 2, view=True)]
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"arcp", "contract", "nsz", "reassoc"}}

@@ -11,8 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import Bytes2, BytesView2, compiled
-from referee.video.frame import Frame
+from referee.video.frame import Frame, Plane
 
 Mask = NDArray[np.bool_]
 Outline = NDArray[np.float64] | None
@@ -151,26 +150,15 @@ class RepeatDetector:
     """
 
     def __init__(self) -> None:
-        self._samples: Bytes2 | None = None
+        self._samples: Plane | None = None
         self._t, self._change = -math.inf, 0.0
 
     def is_repeat(self, frame: Frame) -> bool:
         """Whether this frame is a copy of the last. Frames must be of one size, and in order."""
         stride = max(max(frame.size_px) // _SAMPLES, 1)
-        samples = frame.y[::stride, ::stride]
-        samples, change = _copy_and_compare(samples, samples if self._samples is None else self._samples)
+        samples = frame.y[::stride, ::stride].copy()
+        change = 0.0 if self._samples is None else cv2.norm(samples, self._samples, cv2.NORM_INF)
         if change <= _RECODING_LEVELS and _SUDDEN * change < self._change and frame.t - self._t < _LONGEST_S:
             return True
         self._samples, self._t, self._change = samples, frame.t, change
         return False
-
-
-@compiled
-def _copy_and_compare(levels: BytesView2, before: BytesView2) -> tuple[Bytes2, float]:
-    """A copy, and the most by which any level has changed."""
-    copy, most = np.empty(levels.shape, np.uint8), 0
-    for row in range(len(copy)):
-        for n in range(levels.shape[1]):
-            copy[row, n] = levels[row, n]
-            most = max(most, int(abs(np.int64(levels[row, n]) - np.int64(before[row, n]))))
-    return copy, float(most)

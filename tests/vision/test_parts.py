@@ -86,7 +86,7 @@ def test_colour_planes_are_found_to_lie_where_the_encoder_put_them(picture, shif
 
 def test_the_budget_is_overdrawn_by_a_burst_of_work_and_recovers_as_the_video_goes_on():
     budget, overdrawn = Budget(), []
-    for t, fits in [(100.0, 20), (100.02, 20), (100.04, 1000), (100.1, 0), (100.16, 0)]:
+    for t, fits in [(100.0, 20), (100.02, 20), (100.04, 1000), (100.1, 0), (100.2, 0)]:
         budget.advance(t)
         budget.spend(fits)
         overdrawn.append(budget.overdrawn)

@@ -92,6 +92,19 @@ def test_a_ball_that_rolls_out_from_behind_something_too_small_for_a_hand_is_fou
     assert min(each.position.at.x for each in moving if each.motion is Motion.MOVING) < -130
 
 
+@pytest.mark.parametrize("nudge_mm", [9, 11, 13])
+def test_a_ball_nudged_under_a_hand_is_found_while_a_finger_still_lies_against_it(nudge_mm):
+    """Looked for in its old place, it fits best at the edge of the search, which rules nothing out."""
+    new = complex(100 + nudge_mm, 100)
+
+    def table(t):
+        hand = [props.palm((105, 110))] if t < 1.0 else props.arm(new - 10j, 1j)
+        return [props.ball(100 + 100j if t < 0.7 else new), *hand * (t > 0.4)]
+
+    seen = watch(STUDIO.script(h1=(-200, -200)).wait(1.5), table, fps=25)
+    assert seen.sightings[-1].pieces[BALL].position.at == pytest.approx((new.real, new.imag), abs=2)
+
+
 def test_a_piece_that_sets_off_in_a_lull_is_seen_in_the_very_next_frame():
     """A figure under a hand keeps the search going, but only in every other frame."""
     for opening_s in (1.0, 1.02):

@@ -58,6 +58,7 @@ class PoseTracker:
         self.reference = camera
         """The camera whose pixels `pose` warps."""
         self._camera, self._camera_pose = camera, AS_CALIBRATED
+        self._compared_pose = AS_CALIBRATED
         self._stabiliser: Stabiliser | None = None
         """None before the lines are first found."""
         self._searched_t, self._lost = -math.inf, False
@@ -70,8 +71,9 @@ class PoseTracker:
     @property
     def camera(self) -> Camera:
         """The reference and the warp as one camera, to within half a millimetre. It is for drawing."""
-        pose = self.pose
-        if self._in_mm(pose.warp.distance_px(self._camera_pose.warp)) >= _WORTH_REDRAWING_MM:
+        pose, drawn = self.pose, self._camera_pose
+        is_new, self._compared_pose = pose is not self._compared_pose, pose
+        if is_new and self._in_mm(pose.warp.distance_px(drawn.warp)) >= _WORTH_REDRAWING_MM:
             self._camera, self._camera_pose = realign.warped(self.reference, pose.warp, self._marks), pose
         return self._camera
 

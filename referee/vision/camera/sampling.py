@@ -1,6 +1,6 @@
 """Reading pictures between their pixels. Beyond its edge, a picture is taken to go on as it ends.
 
-A row of places is read in steps, each with a loop of its own, so that all but the fetching runs in vectors.
+A batch of places is read in steps, each with a loop of its own, so that all but the fetching runs in vectors.
 """
 
 from typing import Any
@@ -15,9 +15,12 @@ _ZERO, _HALF, _WHITE = np.float32(0), np.float32(0.5), np.float32(255)
 _NEXT = np.uint32(1)
 """Unsigned indices spare the test for counting from the end."""
 
+BATCH = 240
+"""Enough places for long loops, and few enough to stay in the processor's nearest cache."""
+
 Terms = tuple[np.float32, np.float32, np.float32, np.float32]
-Spots = tuple[NDArray[np.uint32], Floats1, NDArray[np.uint32], Floats1]
-"""For each place in a row: a column, the way from there to the next, and the same for rows."""
+Spots = tuple[NDArray[np.uint32], Floats2]
+"""For each place in a batch: its column and row, and the way from each of those to the next."""
 
 
 @compiled
@@ -41,12 +44,14 @@ def zoomed(mesh: Floats3, zoom: int, top: int, left: int, rows: int, columns: in
 @compiled
 def read_levels(plane: BytesView2, pixels: Floats3, warp: Doubles2) -> Floats2:
     """One plane, at wherever the homography `warp` takes those pixels."""
-    rows, columns = pixels.shape[:2]
-    levels, spots = np.empty((rows, columns), np.float32), new_spots(columns)
-    for row in range(rows):
-        aim(spots, pixels[row], warp, plane.shape, True)
-        fetch(levels[row], plane, spots, True)
-    return levels
+    flat, count = pixels.reshape(-1), pixels.size // 2
+    levels, places, spots = np.empty(count, np.float32), np.empty((2, BATCH), np.float32), new_spots()
+    corners = np.empty((4, BATCH), np.uint8)
+    for start in range(0, count, BATCH):
+        size = place(places, flat[2 * start :], warp)
+        aim(spots, places, size, (1.0, 0.0, 0.0), plane.shape, True)
+        fetch(levels[start:], plane, spots, size, corners, True)
+    return levels.reshape(pixels.shape[:2])
 
 
 @compiled
@@ -60,65 +65,95 @@ def read_colours(
     from_yuv: Doubles2,
     smooth: bool,
 ) -> Bytes3:
-    """A frame's three planes likewise, mixed by a matrix. Unless `smooth`, the nearest pixels will do."""
-    rows, columns = pixels.shape[:2]
-    colours, spots = np.empty((rows, 3 * columns), np.uint8), new_spots(columns)
-    yuv, colour_warp = np.empty((3, columns), np.float32), np.zeros((3, 3))
-    for row, column, term in np.ndindex(3, 3, 3):
-        colour_warp[row, column] += to_colour[row, term] * warp[term, column]
-    for row in range(rows):
-        aim(spots, pixels[row], warp, y.shape, smooth)
-        fetch(yuv[0], y, spots, smooth)
-        aim(spots, pixels[row], colour_warp, u.shape, smooth)
-        fetch(yuv[1], u, spots, smooth)
-        fetch(yuv[2], v, spots, smooth)
-        mix_into(colours[row], yuv, from_yuv)
-    return colours.reshape(rows, columns, 3)
+    """A frame's three planes likewise, mixed by a matrix. Unless `smooth`, the nearest pixels will do.
+
+    `to_colour` may only scale and shift.
+    """
+    flat, count = pixels.reshape(-1), pixels.size // 2
+    colours, places, spots = np.empty(3 * count, np.uint8), np.empty((2, BATCH), np.float32), new_spots()
+    yuv, corners = np.empty((3, BATCH), np.float32), np.empty((4, BATCH), np.uint8)
+    for start in range(0, count, BATCH):
+        size = place(places, flat[2 * start :], warp)
+        aim(spots, places, size, (1.0, 0.0, 0.0), y.shape, smooth)
+        fetch(yuv[0], y, spots, size, corners, smooth)
+        aim(spots, places, size, (to_colour[0, 0], to_colour[0, 2], to_colour[1, 2]), u.shape, smooth)
+        fetch(yuv[1], u, spots, size, corners, smooth)
+        fetch(yuv[2], v, spots, size, corners, smooth)
+        mix_into(colours[3 * start :], yuv, size, from_yuv)
+    return colours.reshape(len(pixels), pixels.shape[1], 3)
 
 
 @inlined
 def bilinear(plane: NDArray[Any], column: float, row: float) -> Any:
     """One place of a picture, which is at least two pixels each way."""
     (left, across), (top, down) = _straddle(column, plane.shape[1]), _straddle(row, len(plane))
-    return _blend(plane, left, across, top, down)
+    upper = _between(plane[top, left], plane[top, left + _NEXT], across)
+    lower = _between(plane[top + _NEXT, left], plane[top + _NEXT, left + _NEXT], across)
+    return _between(upper, lower, down)
 
 
 @inlined
-def new_spots(count: int) -> Spots:
-    cells, shares = np.empty((2, count), np.uint32), np.empty((2, count), np.float32)
-    return cells[0], shares[0], cells[1], shares[1]
+def new_spots() -> Spots:
+    return np.empty((2, BATCH), np.uint32), np.empty((2, BATCH), np.float32)
 
 
 @inlined
-def aim(spots: Spots, pixels: Floats2, warp: Doubles2, shape: tuple[int, ...], smooth: bool) -> None:
-    """Points the spots at a row of pixels, as a homography moves them in a picture of that shape."""
+def place(places: Floats2, pixels: Floats1, warp: Doubles2) -> int:
+    """Fills a batch with where a homography takes the first of those pairs of x and y, and counts them."""
     xx, xy, x1 = np.float32(warp[0, 0]), np.float32(warp[0, 1]), np.float32(warp[0, 2])
     yx, yy, y1 = np.float32(warp[1, 0]), np.float32(warp[1, 1]), np.float32(warp[1, 2])
     wx, wy, w1 = np.float32(warp[2, 0]), np.float32(warp[2, 1]), np.float32(warp[2, 2])
-    (columns, across, rows, down), flat, rounding = spots, pixels.reshape(-1), _ZERO if smooth else _HALF
-    for n in range(len(columns)):
-        x, y = flat[2 * n], flat[2 * n + 1]
+    size = min(len(pixels) // 2, BATCH)
+    for n in range(size):
+        x, y = pixels[2 * n], pixels[2 * n + 1]
         depth = wx * x + wy * y + w1
-        columns[n], across[n] = _straddle((xx * x + xy * y + x1) / depth + rounding, shape[1])
-        rows[n], down[n] = _straddle((yx * x + yy * y + y1) / depth + rounding, shape[0])
+        places[0, n], places[1, n] = (xx * x + xy * y + x1) / depth, (yx * x + yy * y + y1) / depth
+    return size
 
 
 @inlined
-def fetch(levels: Floats1, plane: NDArray[Any], spots: Spots, smooth: bool) -> None:
-    columns, across, rows, down = spots
+def aim(
+    spots: Spots,
+    places: Floats2,
+    size: int,
+    scale_and_shift: tuple[float, float, float],
+    shape: tuple[int, ...],
+    smooth: bool,
+) -> None:
+    """Points the spots at a batch of places, in a picture of that shape."""
+    (cells, shares), scale = spots, np.float32(scale_and_shift[0])
+    for axis in range(2):
+        shift = np.float32(scale_and_shift[1 + axis]) + (_ZERO if smooth else _HALF)
+        for n in range(size):
+            cells[axis, n], shares[axis, n] = _straddle(scale * places[axis, n] + shift, shape[1 - axis])
+
+
+@inlined
+def fetch(
+    levels: Floats1, plane: NDArray[Any], spots: Spots, size: int, corners: NDArray[Any], smooth: bool
+) -> None:
+    """Reads a plane at the spots. `corners` is room for four batches of its own type."""
+    cells, shares = spots
     if smooth:
-        for n in range(len(levels)):
-            levels[n] = _blend(plane, columns[n], across[n], rows[n], down[n])
+        for n in range(size):
+            left, top = cells[0, n], cells[1, n]
+            corners[0, n], corners[1, n] = plane[top, left], plane[top, left + _NEXT]
+            corners[2, n], corners[3, n] = plane[top + _NEXT, left], plane[top + _NEXT, left + _NEXT]
+        for n in range(size):
+            upper = _between(corners[0, n], corners[1, n], shares[0, n])
+            levels[n] = _between(upper, _between(corners[2, n], corners[3, n], shares[0, n]), shares[1, n])
     else:
-        for n in range(len(levels)):
-            levels[n] = plane[rows[n], columns[n]]
+        for n in range(size):
+            corners[0, n] = plane[cells[1, n], cells[0, n]]
+        for n in range(size):
+            levels[n] = corners[0, n]
 
 
 @inlined
-def mix_into(colours: NDArray[np.uint8], planes: Floats2, matrix: Doubles2) -> None:
-    """Fills a row with a byte for each row of a 3 by 4 affine matrix, in turn."""
+def mix_into(colours: NDArray[np.uint8], planes: Floats2, size: int, matrix: Doubles2) -> None:
+    """Fills a batch with a byte for each row of a 3 by 4 affine matrix, in turn."""
     first, second, third = terms(matrix, 0), terms(matrix, 1), terms(matrix, 2)
-    for n in range(planes.shape[1]):
+    for n in range(size):
         a, b, c = planes[0, n], planes[1, n], planes[2, n]
         colours[3 * n] = _byte(mixed(first, a, b, c))
         colours[3 * n + 1] = _byte(mixed(second, a, b, c))
@@ -150,13 +185,6 @@ def _straddle(place: Any, size: int) -> tuple[Any, Any]:
     inside = np.float32(place) if place > _ZERO else _ZERO
     before = np.int32(inside if inside < last_but_one else last_but_one)
     return np.uint32(before), (inside if inside < last else last) - np.float32(before)
-
-
-@inlined
-def _blend(plane: NDArray[Any], left: Any, across: Any, top: Any, down: Any) -> Any:
-    upper = _between(plane[top, left], plane[top, left + _NEXT], across)
-    lower = _between(plane[top + _NEXT, left], plane[top + _NEXT, left + _NEXT], across)
-    return _between(upper, lower, down)
 
 
 @inlined

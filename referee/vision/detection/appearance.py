@@ -43,6 +43,8 @@ _SHARP_MM_PER_PX, _BLEED_PX = 1.4, 3.0
 _PORTRAIT_HALF_MM = 24
 _WALL_MM = RIM_HEIGHT_MM / 2
 """A base is a bowl, so only about the upper half of its wall is as wide as its rim."""
+_LEAST_CONSPICUOUS = 0.5
+"""The share of a base that is its inner disc."""
 _SURROUND_WEIGHT = 0.5
 """How much it counts that a piece ends where it should. Without it, a tan ball fits anywhere on a hand."""
 
@@ -161,6 +163,8 @@ class Appearance:
         self.tint = tones[radius < _BLED_RADII, 1:].sum(0, float) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
         self.full_evidence = float(np.median([self._evidence(p, background) for p in look.portraits]))
+        self.camouflaged = self.full_evidence < _LEAST_CONSPICUOUS * self.zones.area_mm2
+        """So much of it is the cloth's colour that a glance over the table may miss it."""
         self.detail = float(
             np.median([self.zones.read(self._square(p, background))[1] for p in look.portraits])
         )
@@ -210,7 +214,7 @@ class Appearance:
         return background.tones(portrait.picture)[inner, inner]
 
     def _evidence(self, portrait: Portrait, background: Background) -> float:
-        tones = self._square(portrait, background)
+        tones = self._square(portrait, background).copy()
         # Beside the piece, since the ball's own place has the halfway line through it.
         beside = Point(portrait.at.x + self.ball * _BESIDE_MM, portrait.at.y)
         bare = background.showing(tones, background.sheet.square(beside, self.zones.half))
@@ -240,13 +244,15 @@ def belongs(density: Any, rarest: Any, on_hands: Any) -> Any:
 
 @compiled
 def _belonging(bins: Ints2, on_hands: Floats2, densities: Floats2, rarest: Floats1) -> Floats3:
-    rows, columns = bins.shape
-    planes = np.empty((3, rows, columns), np.float32)
-    for row in range(rows):
-        for n in range(columns):
-            for zone in range(3):
-                planes[zone, row, n] = belongs(densities[bins[row, n], zone], rarest[zone], on_hands[row, n])
-    return planes
+    colours, rivals, planes = bins.reshape(-1), on_hands.reshape(-1), np.empty((3, bins.size), np.float32)
+    for n in range(len(colours)):
+        own = np.uint32(colours[n])
+        planes[0, n], planes[1, n], planes[2, n] = densities[own, 0], densities[own, 1], densities[own, 2]
+    for zone in range(3):
+        plane, rare = planes[zone], rarest[zone]
+        for n in range(len(plane)):
+            plane[n] = belongs(plane[n], rare, rivals[n])
+    return planes.reshape(3, len(bins), -1)
 
 
 @compiled
@@ -281,14 +287,23 @@ def _slide(picture: Floats2, terms: Floats3) -> Floats2:
 
 @inlined
 def _add_filtered(total: Floats1, values: Floats1, weights: Floats1, stride: int) -> None:
-    """The weights are applied two at a time, one from each end, which halves the passes over the total."""
-    last = len(weights) - 1
-    for step in range(last // 2 + 1):
-        first, second = weights[step], weights[last - step] * np.float32(2 * step != last)
-        before, after = values[step * stride :], values[(last - step) * stride :]
-        if abs(first) + abs(second) > _NO_WEIGHT:
-            for n in range(len(total)):
-                total[n] += first * before[n] + second * after[n]
+    """The weights are applied four at a time, which quarters the passes over the total."""
+    step, count = np.uint64(stride), np.uint64(len(total))
+    for tap in range(0, len(weights) - 3, 4):
+        a, b, c, d = weights[tap], weights[tap + 1], weights[tap + 2], weights[tap + 3]
+        first = np.uint64(tap * stride)
+        second, third, fourth = first + step, first + step + step, first + step + step + step
+        for n in range(count * np.uint64(abs(a) + abs(b) + abs(c) + abs(d) > _NO_WEIGHT)):
+            total[n] += (
+                a * values[first + n]
+                + b * values[second + n]
+                + c * values[third + n]
+                + d * values[fourth + n]
+            )
+    for tap in range(len(weights) // 4 * 4, len(weights)):
+        a, first = weights[tap], np.uint64(tap * stride)
+        for n in range(count * np.uint64(abs(a) > _NO_WEIGHT)):
+            total[n] += a * values[first + n]
 
 
 def _radii(portrait: Portrait, outline: Outline) -> NDArray[np.float64]:

@@ -4,13 +4,13 @@ Colours are turned into *tones*: the first channel runs from black through the c
 towards white, and the third is square to both. A shadow then only scales the first channel.
 """
 
-from typing import cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import BytesView3, Floats2, ShortsView3, compiled
+from referee.compiled import Bytes3, Floats2, Shorts3, compiled, inlined
 from referee.table.table import Picture
 from referee.vision.camera.plan import Bytes, Floats, Sheet
 
@@ -79,7 +79,15 @@ class Background:
 
     def showing(self, tones: Bytes, part: tuple[slice, slice]) -> Floats:
         """For each pixel of that part of the plan, from 0 to 1: could this be the bare table?"""
-        return _showing(tones, self._ranges[part], self.noise, self.noise / (_SHADE_TAPER * self.level))
+        top, left = (side.start or 0 for side in part)
+        return _showing(
+            np.ascontiguousarray(tones),
+            self._ranges,
+            top,
+            left,
+            self.noise,
+            self.noise / (_SHADE_TAPER * self.level),
+        )
 
     def bounds(self, cell_mm: int) -> tuple[Bytes, Bytes]:
         """The least and the most tones that the bare table can take, at every so many pixels of the plan."""
@@ -94,7 +102,7 @@ class Background:
         white, hue = (extremes(least_white).min(0), extremes(most_white).max(0)), extremes(usual_hue)
         least = np.stack([darkest * _SHADE_SLACK, white[0] - slack, hue.min(0) - slack], -1)
         most = np.stack([brightest, white[1] + slack, hue.max(0) + slack], -1)
-        least, most = (np.clip(side + NEUTRAL, 0, 255).astype(np.uint8) for side in (least, most))
+        least, most = (np.clip(side + NEUTRAL, 0, 255).astype(np.uint8, "C") for side in (least, most))
         return least, most
 
 
@@ -104,23 +112,29 @@ def from_black(tones: Bytes) -> Floats:
 
 
 @compiled
-def _showing(tones: BytesView3, ranges: ShortsView3, noise: float, taper: float) -> Floats2:
-    bare = np.empty(tones.shape[:2], np.float32)
-    for row in range(len(bare)):
-        for n in range(tones.shape[1]):
-            level, whiteness, hue = (
-                float(tones[row, n, 0]),
-                tones[row, n, 1] - 128.0,
-                tones[row, n, 2] - 128.0,
-            )
-            darkest, brightest = ranges[row, n, 0] * _UNITS[0], ranges[row, n, 1] * _UNITS[1]
-            least_white, most_white = ranges[row, n, 2] * _UNITS[2], ranges[row, n, 3] * _UNITS[3]
-            off_level = taper * (level - min(max(level, darkest), brightest))
-            off_white = whiteness - min(max(whiteness, level * least_white), level * most_white)
-            off_hue = hue - level * ranges[row, n, 4] * _UNITS[4]
-            misfit = (off_white * off_white + off_hue * off_hue + off_level * off_level) / (2 * noise * noise)
-            bare[row, n] = 1 / (1 + misfit * misfit)
+def _showing(tones: Bytes3, ranges: Shorts3, top: int, left: int, noise: float, taper: float) -> Floats2:
+    (rows, columns), terms = tones.shape[:2], len(_UNITS)
+    seen, all_ranges, bare = tones.reshape(-1), ranges.reshape(-1), np.empty((rows, columns), np.float32)
+    per_noise, per_level = np.float32(1 / (2 * noise * noise)), np.float32(taper)
+    for row in range(rows):
+        own, limits = seen[3 * row * columns :], all_ranges[terms * ((top + row) * ranges.shape[1] + left) :]
+        for n in range(columns):
+            level = np.float32(own[3 * n])
+            whiteness, hue = np.float32(own[3 * n + 1]) - NEUTRAL[1], np.float32(own[3 * n + 2]) - NEUTRAL[2]
+            darkest, brightest = limits[5 * n] * _UNITS[0], limits[5 * n + 1] * _UNITS[1]
+            least_white, most_white = limits[5 * n + 2] * _UNITS[2], limits[5 * n + 3] * _UNITS[3]
+            off_level = per_level * _beyond(level, darkest, brightest)
+            off_white = _beyond(whiteness, level * least_white, level * most_white)
+            off_hue = hue - level * (limits[5 * n + 4] * _UNITS[4])
+            misfit = (off_white * off_white + off_hue * off_hue + off_level * off_level) * per_noise
+            bare[row, n] = np.float32(1) / (np.float32(1) + misfit * misfit)
     return bare
+
+
+@inlined
+def _beyond(value: Any, least: Any, most: Any) -> Any:
+    within = value if value > least else least
+    return value - (within if within < most else most)
 
 
 def _tone_matrix(cloth_rgb: NDArray[np.float64]) -> NDArray[np.float64]:

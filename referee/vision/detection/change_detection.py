@@ -36,9 +36,13 @@ class ChangeDetector:
         self._before = np.zeros((0, _SPOKES, 3 * len(_FROM_EDGE_MM)), np.float32)
         self._allowed = np.zeros((0, _SPOKES), np.float32)
         self._unchanged, self._edged = np.zeros((2, 0, _SPOKES), bool)
+        self._aimed: dict[int, tuple[Plan, Point]] = {}
 
     def aim(self, slot: int, plan: Plan, apparent: Point, radius_mm: float) -> None:
+        if self._aimed.get(slot) == (plan, apparent):
+            return
         self._make_room(slot + 1)
+        self._aimed[slot] = plan, apparent
         spokes = _OUTWARDS[:, None] * (radius_mm + _FROM_EDGE_MM)
         taps = plan.taps(np.stack([spokes.real, spokes.imag], -1).reshape(1, -1, 2) + apparent)
         self._pixels[slot] = taps.pixels[0]

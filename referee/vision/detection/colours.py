@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from referee.compiled import BytesView3, Ints2, compiled, inlined
+from referee.compiled import Bytes3, Ints2, compiled, inlined
 from referee.vision.camera.plan import Floats
 from referee.vision.detection.background import NEUTRAL, Background
 
@@ -43,12 +43,11 @@ def bin_of(level: Any, whiteness: Any, hue: Any) -> Any:
 
 
 @compiled
-def colour_bins(tones: BytesView3) -> Ints2:
-    bins = np.empty(tones.shape[:2], np.int32)
-    for row in range(len(bins)):
-        for n in range(tones.shape[1]):
-            bins[row, n] = bin_of(tones[row, n, 0], tones[row, n, 1], tones[row, n, 2])
-    return bins
+def colour_bins(tones: Bytes3) -> Ints2:
+    flat, bins = tones.reshape(-1), np.empty(tones.size // 3, np.int32)
+    for n in range(len(bins)):
+        bins[n] = bin_of(flat[3 * n], flat[3 * n + 1], flat[3 * n + 2])
+    return bins.reshape(tones.shape[:2])
 
 
 def density_of(

@@ -13,6 +13,7 @@ from referee.compiled import (
     BytesView3,
     Doubles1,
     Floats2,
+    Floats3,
     FloatsView2,
     compiled,
     inlined,
@@ -124,7 +125,7 @@ class Detector:
             x, y = other.apparent
             if abs(x - around_x) < reach and abs(y - around_y) < reach:
                 self._claim(other)
-        self.covered = (1 - self.bare) * self.unclaimed
+        self.covered = _covered(self.bare, self.unclaimed)
         """Neither the table nor a known piece."""
 
     def pixel(self, at: Point) -> tuple[float, float]:
@@ -141,7 +142,7 @@ class Detector:
     def fit_sharp(self, appearance: Appearance) -> Fit:
         """The best fit of a piece that shows its rim and disc."""
         zones, belongs = appearance.zones, self.belonging(appearance)
-        rim, disc = (_evidence(belongs[zone], self.bare, self.unclaimed) for zone in (0, 1))
+        rim, disc = _evidence(belongs, self.bare, self.unclaimed)
         at, under = self._peak(zones.rim_kernel.over(rim) + zones.disc_kernel.over(disc), zones.half)
         evidence = _overlap(rim[under], zones.rim) + _overlap(disc[under], zones.disc)
         (seen, detail), as_rim = zones.read(self.tones[under]), belongs[0][under]
@@ -235,13 +236,22 @@ class Detector:
 
 
 @compiled
-def _evidence(belongs: Floats2, bare: Floats2, unclaimed: Floats2) -> Floats2:
-    """How much each pixel speaks for a part of a piece, and against the bare table."""
-    evidence = np.empty(bare.shape, np.float32)
-    for row in range(len(bare)):
-        for n in range(bare.shape[1]):
-            evidence[row, n] = (belongs[row, n] - bare[row, n]) * unclaimed[row, n]
-    return evidence
+def _covered(bare: Floats2, unclaimed: Floats2) -> Floats2:
+    covered, table, free = np.empty(bare.size, np.float32), bare.reshape(-1), unclaimed.reshape(-1)
+    for n in range(len(covered)):
+        covered[n] = free[n] - table[n] * free[n]
+    return covered.reshape(bare.shape)
+
+
+@compiled
+def _evidence(belongs: Floats3, bare: Floats2, unclaimed: Floats2) -> Floats3:
+    """How much each pixel speaks for a piece's rim and for its disc, and against the bare table."""
+    own, table, free = belongs.reshape(len(belongs), -1), bare.reshape(-1), unclaimed.reshape(-1)
+    evidence = np.empty((2, bare.size), np.float32)
+    for zone in range(2):
+        for n in range(len(table)):
+            evidence[zone, n] = (own[zone, n] - table[n]) * free[n]
+    return evidence.reshape(2, len(bare), -1)
 
 
 @compiled

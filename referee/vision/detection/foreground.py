@@ -11,15 +11,23 @@ from typing import cast
 import cv2
 import numpy as np
 
-from referee.compiled import BytesView2, BytesView3, Floats1, Floats2, compiled
+from referee.compiled import (
+    Bytes2,
+    Bytes3,
+    BytesView2,
+    BytesView3,
+    Doubles2,
+    Floats1,
+    Floats2,
+    Ints2,
+    compiled,
+    inlined,
+)
 from referee.table import Point
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.appearance import Appearance, belongs
 from referee.vision.detection.colours import bin_of
-from referee.vision.detection.hands import (
-    Hands,
-    any_near,
-)
+from referee.vision.detection.hands import Hands, any_near, is_palm
 from referee.vision.detection.regions import Regions
 
 CELL_MM = 4
@@ -34,6 +42,12 @@ _MOST_BULGES = 70
 """Twice the fullest table, which leaves room for fingertips."""
 _LEAST_BULGE = 0.14
 """How much fuller than its surroundings a piece-sized square must be: a quarter of a solid base's figure."""
+_LEAST_BULGE_IN_COLOURS = 0.24
+"""The same, counting only a piece's colours. With less, under a third of it shows, and no fit finds it."""
+_LEAST_BULGE_OF_A_BALL = 0.07
+"""A ball is smaller than a base, and every call hangs on it, so any sliver of it is worth a fit."""
+_MIDDLE_WEIGHT = 0.4
+"""Of the middle nine cells against the whole square, which rounds its corners as a base's are."""
 _SAME_PLACE_MM = 5.0
 """A still thing's middle can flit from one cell to the next."""
 
@@ -60,17 +74,10 @@ class Foreground:
     @cached_property
     def blobs(self) -> list[Blob]:
         apart = cast(Bytes, cv2.subtract(self.cells, self.hands.mask))
-        blobs, (rows, columns) = [], apart.shape
-        for top, bottom, left, right, area in Regions.of(apart, _SOLID_OF_NINE).boxes.tolist():
-            width, height = right - left + 1, bottom - top + 1
-            if min(width, height) < 3 or max(width, height) * CELL_MM > _LONGEST_BLOB_MM:
-                continue
-            if min(left, top, columns - left - width, rows - top - height) == 0:
-                continue  # the corner of something larger
-            if area * CELL_MM**2 < _BROADEST_BLOB_MM2:
-                middle = self._point((left + right) / 2, (top + bottom) / 2)
-                blobs.append(Blob(middle, max(width, height) * CELL_MM // 2))
-        return blobs
+        boxes = Regions.of(apart, _SOLID_OF_NINE).boxes
+        return [
+            Blob(self._point(*middle), round(half)) for *middle, half in _blobs(boxes, *apart.shape).tolist()
+        ]
 
     def bulges(self) -> list[Point]:
         """Every piece-sized thickening, whether or not it stands apart."""
@@ -80,26 +87,26 @@ class Foreground:
         return [self._point(column, row) for row, column in strongest.tolist()]
 
     def likeliest(
-        self, appearance: Appearance, around: Point, reach_mm: float, ruled_out: Iterable[Point]
+        self, appearance: Appearance, around: Point, reach_mm: float, ruled_out: Iterable[Point] = ()
     ) -> Point | None:
-        """The best patch of that piece's colours, even in the fingers of a hand."""
-        column, row = self._cell(around)
-        reach = math.ceil(reach_mm / CELL_MM)
-        top, left = max(row - reach, 0), max(column - reach, 0)
-        part = slice(top, max(row + reach + 1, 0)), slice(left, max(column + reach + 1, 0))
-        if not any_near(self.cells, column, row, reach):
-            return None
-        colours, planes = self.hands.colours, (self.tones[part], self.cells[part], self.hands.mask[part])
-        bulge = _bulge(
-            _in_colours(*planes, appearance.densities, appearance.rarest, colours.counts, colours.per_count)
+        """The best patch of that piece's colours, even in the fingers of a hand, if any is worth a fit."""
+        (column, row), reach, colours = self._cell(around), math.ceil(reach_mm / CELL_MM), self.hands.colours
+        near = (at for at in ruled_out if abs(at.x - around.x) < reach_mm and abs(at.y - around.y) < reach_mm)
+        column, row = _fullest(
+            self.tones,
+            self.cells,
+            self.hands.mask,
+            column,
+            row,
+            reach,
+            _LEAST_BULGE_OF_A_BALL if appearance.ball else _LEAST_BULGE_IN_COLOURS,
+            np.array([self._cell(at) for at in near], np.int32).reshape(-1, 2),
+            appearance.densities,
+            appearance.rarest,
+            colours.counts,
+            colours.per_count,
         )
-        bulge[self.hands.palms[part] > 0] = 0
-        for at in ruled_out:
-            if abs(at.x - around.x) < reach_mm and abs(at.y - around.y) < reach_mm:
-                column, row = self._cell(at)
-                cv2.circle(bulge, (column - left, row - top), _PIECE_CELLS[0] // 2 + 1, (0,), -1)
-        _, most, _, (column, row) = cv2.minMaxLoc(bulge)
-        return self._point(left + column, top + row) if most > _LEAST_BULGE / 2 else None
+        return self._point(column, row) if row >= 0 else None
 
     def share_in_colours(self, appearance: Appearance, blob: Blob) -> float:
         """How much of a blob could be some part of that kind of piece."""
@@ -124,25 +131,82 @@ def among(place: Point, others: Iterable[Point]) -> bool:
 
 
 @compiled
-def _in_colours(
-    tones: BytesView3,
-    cells: BytesView2,
-    hands: BytesView2,
+def _blobs(boxes: Ints2, rows: int, columns: int) -> Doubles2:
+    """The column and row of the middle of each region that may be a piece, and half its size in mm."""
+    blobs, count = np.empty((len(boxes), 3)), 0
+    for n in range(len(boxes)):
+        top, bottom, left, right, area = boxes[n, 0], boxes[n, 1], boxes[n, 2], boxes[n, 3], boxes[n, 4]
+        shorter, longer = min(right - left, bottom - top) + 1, max(right - left, bottom - top) + 1
+        cut_off = min(left, top, columns - 1 - right, rows - 1 - bottom) == 0
+        small = longer * CELL_MM <= _LONGEST_BLOB_MM and area * CELL_MM**2 < _BROADEST_BLOB_MM2
+        if shorter >= 3 and small and not cut_off:
+            blobs[count, 0], blobs[count, 1] = (left + right) / 2, (top + bottom) / 2
+            blobs[count, 2], count = longer * CELL_MM // 2, count + 1
+    return blobs[:count]
+
+
+@compiled
+def _fullest(
+    tones: Bytes3,
+    cells: Bytes2,
+    hands: Bytes2,
+    column: int,
+    row: int,
+    reach: int,
+    least: float,
+    ruled_out: Ints2,
     densities: Floats2,
     rarest: Floats1,
     hand_counts: Floats1,
     per_count: float,
-) -> Floats2:
-    """From 0 to 1: could each cell of the foreground be a piece's rim or disc?"""
-    share = np.zeros(cells.shape, np.float32)
-    for row in range(len(cells)):
-        for n in range(cells.shape[1]):
-            if cells[row, n]:
-                colour = bin_of(tones[row, n, 0], tones[row, n, 1], tones[row, n, 2])
-                rival = hand_counts[colour] * per_count if hands[row, n] else 0.0
-                rim, disc = densities[colour, 0], densities[colour, 1]
-                share[row, n] = max(belongs(rim, rarest[0], rival), belongs(disc, rarest[1], rival))
-    return share
+) -> tuple[int, int]:
+    """The cell within reach that bulges most in a piece's colours, and is no palm. -1 if none does enough."""
+    (rows, columns), rim = cells.shape, _AROUND_CELLS[0] // 2
+    top, bottom = max(row - reach, 0), min(row + reach + 1, rows)
+    left, right = max(column - reach, 0), min(column + reach + 1, columns)
+    if top >= bottom or left >= right:
+        return -1, -1
+    # An integral image of the share in its colours, with a rim for the surroundings of the outermost cells.
+    sums = np.zeros((bottom - top + 2 * rim + 1, right - left + 2 * rim + 1), np.float32)
+    for y in range(top - rim, bottom + rim):
+        along, above, own = np.float32(0), sums[y - top + rim], sums[y - top + rim + 1]
+        for x in range(left - rim, right + rim):
+            if 0 <= y < rows and 0 <= x < columns and cells[y, x]:
+                colour = bin_of(tones[y, x, 0], tones[y, x, 1], tones[y, x, 2])
+                rival = hand_counts[colour] * np.float32(per_count) if hands[y, x] else np.float32(0)
+                as_rim = belongs(densities[colour, 0], rarest[0], rival)
+                along += max(as_rim, belongs(densities[colour, 1], rarest[1], rival))
+            own[x - left + rim + 1] = above[x - left + rim + 1] + along
+    best, most = (-1, -1), least
+    for y in range(top, bottom):
+        for x in range(left, right):
+            down, across = y - top + rim, x - left + rim
+            if cells[y, x]:
+                base = _mean(sums, down, across, _PIECE_CELLS[0] // 2)
+                bulge = (
+                    base
+                    + _MIDDLE_WEIGHT * (_mean(sums, down, across, 1) - base)
+                    - _mean(sums, down, across, rim)
+                )
+                if bulge > most and not _is_beside(ruled_out, x, y) and not is_palm(hands, x, y, CELL_MM):
+                    best, most = (x, y), bulge
+    return best
+
+
+@inlined
+def _mean(sums: Floats2, row: int, column: int, reach: int) -> float:
+    top, left, side = np.uint32(row - reach), np.uint32(column - reach), np.uint32(2 * reach + 1)
+    total = sums[top + side, left + side] - sums[top, left + side] - sums[top + side, left] + sums[top, left]
+    return float(total) / (2 * reach + 1) ** 2
+
+
+@inlined
+def _is_beside(places: Ints2, column: int, row: int) -> bool:
+    reach = _PIECE_CELLS[0] // 2 + 1
+    for n in range(len(places)):
+        if (places[n, 0] - column) ** 2 + (places[n, 1] - row) ** 2 <= reach**2:
+            return True
+    return False
 
 
 @compiled

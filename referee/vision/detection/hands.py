@@ -66,8 +66,6 @@ class Hands:
     cell_mm: int
     mask: Bytes
     """255 on a hand, and on any piece that appears to touch one and has not been found yet."""
-    palms: Bytes
-    """255 so deep in the mask that nothing there could show."""
     colours: HandColours
 
     def anywhere(self) -> Hands:
@@ -75,13 +73,14 @@ class Hands:
         return replace(self, mask=np.maximum(self.mask, _UNMASKED))
 
     def buries(self, apparent: Point) -> bool:
-        return self._holds(self.palms, apparent)
+        """Whether that is on a palm: so deep in the mask that nothing there could show."""
+        return _is_palm(self.mask, *self._cell(apparent), self.cell_mm)
 
     def touches(self, apparent: Point) -> bool:
-        return self._holds(self.mask, apparent)
+        return any_near(self.mask, *self._cell(apparent), 0)
 
     def near(self, apparent: Point, within_mm: float) -> bool:
-        return self._holds(self.mask, apparent, round(within_mm / self.cell_mm))
+        return any_near(self.mask, *self._cell(apparent), round(within_mm / self.cell_mm))
 
     def density(self, corner: Point, bins: Ints2) -> Floats:
         """For each pixel of a square of the plan, how common its colour is on hands, if it may be on one."""
@@ -93,13 +92,8 @@ class Hands:
         corner = Point(self.corner.x + self.cell_mm / 2, self.corner.y - self.cell_mm / 2)
         return Occlusion(_mostly(self.mask), corner, 2 * self.cell_mm)
 
-    def _holds(self, cells: Bytes, at: Point, reach: int = 0) -> bool:
-        """Whether any is set within `reach` cells of that point."""
-        row, column = (
-            round((self.corner.y - at.y) / self.cell_mm),
-            round((at.x - self.corner.x) / self.cell_mm),
-        )
-        return any_near(cells, column, row, reach)
+    def _cell(self, at: Point) -> tuple[int, int]:
+        return round((at.x - self.corner.x) / self.cell_mm), round((self.corner.y - at.y) / self.cell_mm)
 
 
 class HandColours:
@@ -115,25 +109,42 @@ class HandColours:
         """What turns a count into a share."""
         return 1 / (self._total + _SAMPLES_PER_LESSON)
 
-    def learn(self, t: float, tones: Bytes, palms: Bytes) -> None:
-        if abs(t - self._learnt_t) < _LESSON_EVERY_S or not (cells := cv2.countNonZero(palms)):
+    def learn(self, t: float, tones: Bytes, mask: Bytes, cell_mm: int) -> None:
+        if abs(t - self._learnt_t) < _LESSON_EVERY_S or not len(palms := _on_palms(tones, mask, cell_mm)):
             return
         self._learnt_t, self._lessons = t, self._lessons + 1
-        _count(self.counts, tones, palms, cells, self._jitter, self._lessons)
+        _count(self.counts, palms, self._jitter, self._lessons)
         self._total += _SAMPLES_PER_LESSON
         if self._total > _REMEMBERED_SAMPLES:
             self.counts /= 2
             self._total /= 2
 
 
-def hand_mask(foreground: Bytes, inset_mm: Floats, cell_mm: int) -> tuple[Bytes, Bytes]:
-    """The hands, and their palms. `inset_mm` is how far each cell is inside what the camera sees."""
+def hand_mask(foreground: Bytes, inset_mm: Floats, cell_mm: int) -> Bytes:
+    """255 on the hands. `inset_mm` is how far each cell is inside what the camera sees."""
     regions = Regions.of(foreground, _MOST_OF_NINE)
     area_mm2, (outermost_mm, innermost_mm) = regions.boxes[:, -1] * cell_mm**2, regions.extremes(inset_mm)
     from_the_edge = (area_mm2 > _FINGERS_MM2) & (outermost_mm < _EDGE_MM)
     one_finger = (outermost_mm < _FINGER_MM) & (innermost_mm - outermost_mm > _FINGERS_REACH_MM)
-    mask = regions.mask((area_mm2 > _HAND_MM2) | from_the_edge | one_finger, foreground.shape)
-    return mask, cast(Bytes, cv2.erode(mask, np.ones((round(_PALM_MM / cell_mm),) * 2, np.uint8)))
+    return regions.mask((area_mm2 > _HAND_MM2) | from_the_edge | one_finger, foreground.shape)
+
+
+@compiled
+def _is_palm(mask: Bytes2, column: int, row: int, cell_mm: int) -> bool:
+    return is_palm(mask, column, row, cell_mm)
+
+
+@inlined
+def is_palm(mask: Bytes2, column: int, row: int, cell_mm: int) -> bool:
+    """Whether the mask fills a palm's square about that cell, as far as the square lies on the table."""
+    (rows, columns), reach = mask.shape, round(_PALM_MM / cell_mm) // 2
+    if not (0 <= row < rows and 0 <= column < columns):
+        return False
+    for down in range(max(row - reach, 0), min(row + reach + 1, rows)):
+        for across in range(max(column - reach, 0), min(column + reach + 1, columns)):
+            if not mask[down, across]:
+                return False
+    return True
 
 
 @compiled
@@ -170,35 +181,48 @@ def _density(
     density, half = np.zeros(bins.shape, np.float32), len(bins) / 2 / cell_mm
     if not _any_near(mask, round(left + half), round(top + half), int(half) + 2):
         return density
-    for row in range(len(bins)):
+    # The mask is stretched across first, in the few rows of cells that the square spans.
+    first, scale = int(np.floor(top)), np.float32(per_count)
+    stretched = np.empty((len(bins) // cell_mm + 3, bins.shape[1]), np.float32)
+    for row in range(len(stretched)):
         for n in range(bins.shape[1]):
-            count = counts[bins[row, n]]
-            if count:
-                masked = bilinear(mask, left + n / cell_mm, top + row / cell_mm)
-                density[row, n] = count * per_count * min(masked / (255 / 2), 1)
+            stretched[row, n] = bilinear(mask, left + n / cell_mm, first + row) / (255 / 2)
+    for row in range(len(bins)):
+        place = top - first + row / cell_mm
+        above, below, down = stretched[int(place)], stretched[int(place) + 1], np.float32(place % 1)
+        for n in range(bins.shape[1]):
+            masked = above[n] + down * (below[n] - above[n])
+            density[row, n] = (
+                counts[np.uint32(bins[row, n])] * scale * (masked if masked < 1 else np.float32(1))
+            )
     return density
 
 
 @compiled
-def _count(counts: Floats1, tones: Bytes3, palms: Bytes2, cells: int, jitter: Floats2, lesson: int) -> None:
-    """Adds samples from evenly among the palms' cells, each in a shade and with a jitter of its own."""
-    colours, flags, tone, sample, passed = (
-        tones.reshape(-1, 3),
-        palms.reshape(-1),
-        np.empty(3, np.uint8),
-        0,
-        0,
-    )
-    for cell in range(len(flags)):
-        passed += flags[cell] > 0
-        while sample < _SAMPLES_PER_LESSON and sample * cells < passed * _SAMPLES_PER_LESSON:
-            for n in range(3):
-                shaded = (colours[cell, n] - NEUTRAL[n]) * _SHADES[sample % len(_SHADES)] + NEUTRAL[n]
-                tone[n] = min(
-                    max(shaded + jitter[(sample - lesson) % len(jitter), n] * _COLOUR_JITTER[n], 0), 255
-                )
-            counts[bin_of(tone[0], tone[1], tone[2])] += 1
-            sample += 1
+def _on_palms(tones: Bytes3, mask: Bytes2, cell_mm: int) -> Bytes2:
+    """The tones of the palms, at cells half a palm apart."""
+    (rows, columns), reach = mask.shape, round(_PALM_MM / cell_mm) // 2
+    found, count = np.empty(((rows // reach + 1) * (columns // reach + 1), 3), np.uint8), 0
+    for row in range(0, rows, reach):
+        for n in range(0, columns, reach):
+            if mask[row, n] and is_palm(mask, n, row, cell_mm):
+                for channel in range(3):
+                    found[count, channel] = tones[row, n, channel]
+                count += 1
+    return found[:count]
+
+
+@compiled
+def _count(counts: Floats1, tones: Bytes2, jitter: Floats2, lesson: int) -> None:
+    """Adds samples from evenly among those tones, each in a shade and with a jitter of its own."""
+    tone = np.empty(3, np.uint8)
+    for sample in range(_SAMPLES_PER_LESSON):
+        seen, shade = sample * len(tones) // _SAMPLES_PER_LESSON, _SHADES[sample % len(_SHADES)]
+        turn = (sample - lesson) % _SAMPLES_PER_LESSON
+        for n in range(3):
+            shaded = (tones[seen, n] - NEUTRAL[n]) * shade + NEUTRAL[n]
+            tone[n] = min(max(shaded + jitter[turn, n] * _COLOUR_JITTER[n], 0), 255)
+        counts[bin_of(tone[0], tone[1], tone[2])] += 1
 
 
 def could_pass_for_skin(background: Background) -> bool:

@@ -1,6 +1,6 @@
 """Illumination correction: one frame, read as tones under the light of the set-up picture."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,13 +87,13 @@ class LightMeter:
         """The frame's view, by the last reading of the light unless that is stale."""
         last = self._metered
         if last and 0 <= frame.t - last.frame.t < _FRESH_S and frame.encoding == last.frame.encoding:
-            return replace(last, frame=frame, pose_sigma_mm=pose.sigma_mm, warp=pose.warp)
+            return self._seen(frame, pose, last.to_tones, last.light, last.tint, last.patches)
         return self.meter(frame, pose)
 
     def meter(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
         """The frame's view, by a fresh reading of the light."""
         to_rgb = frame.encoding.to_rgb()
-        seen = self._taps.rgb(frame, pose.warp).reshape(-1, 3)
+        seen = self._taps.read(frame, pose.warp, to_rgb).reshape(-1, 3)
         ratios = np.sort(((seen + _BLACK_LEVELS) / self._expected)[self._uncovered(pose)], axis=0)
         # The mean of the tightest half: hands and their shadows are the other half.
         half = len(ratios) // 2
@@ -102,27 +102,33 @@ class LightMeter:
             [ratios[start : start + half, channel].mean() for channel, start in enumerate(starts)]
         )
         # That half may be one broad shadow, which the background allows for as it does not for brightness.
-        brighter = self._lighting(seen, light)
-        gains = np.sort(brighter.gain[brighter.on_cloth])
+        left = self._lighting(seen, light)
+        gains = np.sort(left.gain[left.on_cloth])
         if len(gains) >= _FEWEST_POINTS:
             upper = gains[round(_UNSHADED[0] * len(gains)) : round(_UNSHADED[1] * len(gains))].mean()
-            light *= min(max(upper / _UNEVENNESS, 1), _DEEPEST_BROAD_SHADOW)
+            if upper > _UNEVENNESS:
+                light *= min(upper / _UNEVENNESS, _DEEPEST_BROAD_SHADOW)
+                left = self._lighting(seen, light)
         restored = to_rgb / light[:, None]
         restored[:, 3] += _BLACK_LEVELS * (1 / light - 1)
         to_tones = self._background.from_rgb[:, :3] @ restored
         to_tones[:, 3] += self._background.from_rgb[:, 3]
-        self._metered = View(
-            frame,
-            self._plan,
-            self._background,
-            to_tones,
-            float(light.mean()),
-            pose.sigma_mm,
-            pose.warp,
-            float(light.max() / light.min()),
-            self._patches(frame, pose, self._lighting(seen, light), restored),
-        )
+        patches, tint = self._patches(frame, pose, left, restored), float(light.max() / light.min())
+        self._metered = self._seen(frame, pose, to_tones, float(light.mean()), tint, patches)
         return self._metered
+
+    def _seen(
+        self,
+        frame: Frame,
+        pose: Pose,
+        to_tones: NDArray[np.float64],
+        light: float,
+        tint: float,
+        patches: Patches | None,
+    ) -> View:
+        return View(
+            frame, self._plan, self._background, to_tones, light, pose.sigma_mm, pose.warp, tint, patches
+        )
 
     def _lighting(self, seen: Bytes, light: NDArray[np.float64]) -> Lighting:
         """What is left to explain at each of the meter's points, once that light is undone."""

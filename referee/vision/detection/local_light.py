@@ -20,7 +20,7 @@ from referee.table.table import Picture
 from referee.video.frame import Frame
 from referee.vision.camera.lines import Flags
 from referee.vision.camera.plan import Bytes, Floats, Plan, Taps
-from referee.vision.camera.sampling import aim, fetch, mix_into, mixed, new_spots, terms
+from referee.vision.camera.sampling import BATCH, aim, fetch, mix_into, mixed, new_spots, terms
 from referee.vision.camera.stabiliser import Pose
 from referee.vision.detection.background import Background
 
@@ -98,8 +98,7 @@ class LightMap:
 
         `white` is the camera's limit. Whatever has burnt out was white or nearly, and stays so.
         """
-        to_cells = np.diag([1, 1, float(self.cell_px)])
-        return _undone(yuv, white, taps.pixels, self.cells, to_cells, to_rgb, to_tones, smooth)
+        return _undone(yuv, white, taps.pixels, self.cells, self.cell_px, to_rgb, to_tones, smooth)
 
 
 class LightMapper:
@@ -181,30 +180,33 @@ def _undone(
     white: int,
     pixels: Floats3,
     cells: Floats3,
-    to_cells: Doubles2,
+    cell_px: int,
     to_rgb: Doubles2,
     to_tones: Doubles2,
     smooth: bool,
 ) -> Bytes3:
     """In floats throughout, since sunlit colours may pass white once the exposure has been undone."""
-    rows, columns = yuv.shape[:2]
-    tones, spots = np.empty((rows, 3 * columns), np.uint8), new_spots(columns)
-    light, rgb = np.empty((4, columns), np.float32), np.empty((3, columns), np.float32)
+    count, flat, colours = yuv.size // 3, pixels.reshape(-1), yuv.reshape(-1)
+    tones, spots, corners = np.empty(yuv.size, np.uint8), new_spots(), np.empty((4, BATCH), np.float32)
+    light, rgb = np.empty((4, BATCH), np.float32), np.empty((3, BATCH), np.float32)
+    places = np.empty((2, BATCH), np.float32)
     dims, burns = np.float32(_BURNT_RANGE[0] * white), np.float32(_BURNT_RANGE[1] * white)
-    for row in range(rows):
-        aim(spots, pixels[row], to_cells, cells.shape[1:], smooth)
+    for start in range(0, count, BATCH):
+        size, pairs, read = min(count - start, BATCH), flat[2 * start :], colours[3 * start :]
+        for n in range(size):
+            places[0, n], places[1, n] = pairs[2 * n], pairs[2 * n + 1]
+        aim(spots, places, size, (1 / cell_px, 0.0, 0.0), cells.shape[1:], smooth)
         for plane in range(len(cells)):
-            fetch(light[plane], cells[plane], spots, smooth)
-        read = yuv[row].reshape(-1)
+            fetch(light[plane], cells[plane], spots, size, corners, smooth)
         for channel in range(3):
             by = terms(to_rgb, channel)
-            for n in range(columns):
+            for n in range(size):
                 y = np.float32(read[3 * n])
                 seen = mixed(by, y, np.float32(read[3 * n + 1]), np.float32(read[3 * n + 2]))
                 even, burnt = (seen - light[3, n]) / light[channel, n], y - dims if y > dims else y - y
                 rgb[channel, n] = seen if y > burns else even + burnt / (burns - dims) * (seen - even)
-        mix_into(tones[row], rgb, to_tones)
-    return tones.reshape(rows, columns, 3)
+        mix_into(tones[3 * start :], rgb, size, to_tones)
+    return tones.reshape(yuv.shape)
 
 
 def _dot(one: Floats, other: Floats) -> Floats:

@@ -6,6 +6,9 @@ import numpy as np
 
 from referee.compiled import Bytes2, Flags1, Floats2, Ints1, Ints2, compiled, inlined
 
+_WORD = 8
+"""So many cells are passed over at once, where a row does not change."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Regions:
@@ -35,23 +38,24 @@ def _runs(mask: Bytes2, least: int) -> Ints2:
     rows, columns = mask.shape
     runs, count = np.empty((rows * (columns // 2 + 1), 4), np.int32), 0
     stacked, solid = np.empty(columns + 2, np.uint8), np.zeros(columns + 2, np.uint8)
+    changes = np.zeros((columns // _WORD + 1) * _WORD, np.uint8)
+    words, start = changes.view(np.uint64), 0
     for row in range(rows):
         above, own, below = mask[max(row - 1, 0)], mask[row], mask[min(row + 1, rows - 1)]
         for n in range(columns):
             stacked[n + 1] = (above[n] & 1) + (own[n] & 1) + (below[n] & 1)
-        stacked[0], stacked[-1], changes, start = stacked[1], stacked[-2], 0, 0
+        stacked[0], stacked[-1] = stacked[1], stacked[-2]
         for n in range(columns):
             solid[n + 1] = np.uint8(stacked[n] + stacked[n + 1] + stacked[n + 2]) >= np.uint8(least)
         for n in range(columns + 1):
-            changes += solid[n] != solid[n + 1]
-        for n in range(columns + 1):
-            if not changes:
-                break
-            if solid[n] != solid[n + 1]:
-                if solid[n]:
+            changes[n] = solid[n] ^ solid[n + 1]
+        for word in range(len(words)):
+            for n in range(word * _WORD, (word + 1) * _WORD if words[word] else 0):
+                if changes[n] and solid[n]:
                     runs[count, 0], runs[count, 1], runs[count, 2], runs[count, 3] = row, start, n - 1, count
                     count += 1
-                start, changes = n, changes - 1
+                elif changes[n]:
+                    start = n
     return runs[:count].copy()
 
 

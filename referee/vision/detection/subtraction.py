@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.compiled import Bytes2, Bytes3, Doubles2, Floats3, Ints1, compiled
 from referee.table.sighting import Occlusion
-from referee.vision.camera.plan import Bytes, Floats, Plan, Taps
+from referee.vision.camera.plan import Bytes, Floats, Plan
 from referee.vision.detection.appearance import FIGURE_RADIUS_MM, lean_mm
 from referee.vision.detection.background import Background
 from referee.vision.detection.detector import Footprint
@@ -21,8 +21,9 @@ _BLEED_MM = 4.0
 """Blur, coarse colour and the width of a cell spread a piece this far beyond its edge."""
 _GLANCE_ROWS, _GLANCE_COLUMNS = 3, 2
 """A glance reads cells so far apart that a base's inner disc just cannot lie between. Rows cost more."""
-_BATCH = 256
-"""Cells are read so many at a time, which keeps the work in the processor's nearest cache."""
+_GLANCE = np.s_[::_GLANCE_ROWS, ::_GLANCE_COLUMNS]
+_ALIKE_LEVELS = 12
+"""Tones that differ by no more, in any channel, are of one stretch of sleeve or skin."""
 
 _Circle = tuple[float, float, float]
 
@@ -32,7 +33,8 @@ class ForegroundExtractor:
 
     def __init__(self, plan: Plan, background: Background) -> None:
         self._colours = HandColours()
-        self._bounds = np.dstack(background.bounds(CELL_MM))
+        self._bounds = background.bounds(CELL_MM)
+        self._glance_bounds = [side[_GLANCE].copy() for side in self._bounds]
         self._tint = TintTest(background, CELL_MM) if could_pass_for_skin(background) else None
         self.look_from(plan)
 
@@ -43,9 +45,7 @@ class ForegroundExtractor:
         )
         inset = cv2.distanceTransform(np.pad(self._inside, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
         self._inset_mm = cast(Floats, (inset - 1) * CELL_MM)
-        every = np.arange(self._inside.size, dtype=np.int32).reshape(self._inside.shape)
-        self._whole = self._taps(every.ravel())
-        self._glance = self._taps(every[::_GLANCE_ROWS, ::_GLANCE_COLUMNS].ravel())
+        self._glance = plan.taps_at(self._grid.pixels[_GLANCE])
         self._known: dict[Footprint, list[_Circle]] = {}
         self._unclaimed = self._inside
 
@@ -55,21 +55,21 @@ class ForegroundExtractor:
         A glance can miss a figure whose whole base is the colour of the cloth, so it is no way to count them.
         """
         unclaimed, shape = self._without(known), self._inside.shape
-        cells, tones = np.zeros(shape, np.uint8), np.zeros((*shape, 3), np.uint8)
-
-        def read(which: Ints1, taps: Taps) -> None:
-            _subtract(cells, tones, which, view.tones(taps, smooth=False), self._bounds, unclaimed)
-
         if thorough or self._tint:
-            read(*self._whole)
+            tones = view.tones(self._grid, smooth=False)
+            cells = _strange(tones, *self._bounds) & unclaimed
         else:
-            read(*self._glance)
-            read(*self._taps(_around_glimpses(cells)))
+            glanced = view.tones(self._glance, smooth=False)
+            glimpses = _strange(glanced, *self._glance_bounds)
+            cells, tones = np.zeros(shape, np.uint8), np.zeros((*shape, 3), np.uint8)
+            which = _follow_up(cells, tones, _corners(glimpses, unclaimed), glanced)
+            read = view.tones(self._plan.taps_at(_gathered(self._grid.pixels, which)), smooth=False)
+            _subtract(cells, tones, which, read, *self._bounds, unclaimed)
         covered = cells | (self._tint.pinker(tones) & unclaimed) if self._tint else cells
-        mask, palms = hand_mask(covered, self._inset_mm, CELL_MM)
-        self._colours.learn(view.frame.t, tones, palms)
+        mask = hand_mask(covered, self._inset_mm, CELL_MM)
+        self._colours.learn(view.frame.t, tones, mask, CELL_MM)
         corner = self._plan.sheet.point(0, 0)
-        return Foreground(corner, tones, cells, Hands(corner, CELL_MM, mask, palms, self._colours))
+        return Foreground(corner, tones, cells, Hands(corner, CELL_MM, mask, self._colours))
 
     def less(self, foreground: Foreground, known: Sequence[Footprint]) -> Foreground:
         """That foreground with more pieces ruled out of it."""
@@ -77,11 +77,8 @@ class ForegroundExtractor:
 
     def occlusion(self, foreground: Foreground, found: Iterable[Footprint]) -> Occlusion:
         """The occlusion mask, less the pieces `found` since the foreground was extracted."""
-        hands = foreground.hands
-        return replace(hands, mask=_erased(hands.mask, map(self._circles, found))).occlusion()
-
-    def _taps(self, which: Ints1) -> tuple[Ints1, Taps]:
-        return which, Taps(_batched(self._grid.pixels, which), self._grid.to_colour)
+        hands, circles = foreground.hands, [self._circles(piece) for piece in found]
+        return (replace(hands, mask=_erased(hands.mask, circles)) if circles else hands).occlusion()
 
     def _without(self, known: Sequence[Footprint]) -> Bytes:
         if self._known.keys() != set(known):
@@ -116,43 +113,76 @@ def _without_circles(cells: Bytes2, circles_mm: Doubles2) -> Bytes2:
 
 
 @compiled
-def _around_glimpses(cells: Bytes2) -> Ints1:
-    """The cells of every mesh of the glance's lattice that has foreground at a corner."""
-    (rows, columns), down, across = cells.shape, _GLANCE_ROWS, _GLANCE_COLUMNS
-    which, lefts, count = np.empty(cells.size, np.int32), np.empty(columns, np.int32), 0
-    for top in range(0, rows, down):
-        upper, lower, meshes = cells[top], cells[top + down if top + down < rows else top], 0
-        for left in range(0, columns, across):
-            right = left + across if left + across < columns else left
-            lefts[meshes] = left
-            meshes += (upper[left] | upper[right] | lower[left] | lower[right]) > 0
-        for row in range(top, min(top + down, rows)):
-            for mesh in range(meshes):
-                for column in range(lefts[mesh], min(lefts[mesh] + across, columns)):
-                    which[count] = row * columns + column
-                    count += 1
+def _strange(tones: Bytes3, least: Bytes3, most: Bytes3) -> Bytes2:
+    """255 for each tone that is out of its bounds."""
+    seen, low, high = tones.reshape(-1), least.reshape(-1), most.reshape(-1)
+    beyond, marks = np.empty(len(seen), np.uint8), np.empty(len(seen) // 3, np.uint8)
+    for n in range(len(seen)):
+        beyond[n] = 255 * ((seen[n] < low[n]) | (seen[n] > high[n]))
+    for n in range(len(marks)):
+        marks[n] = beyond[3 * n] | beyond[3 * n + 1] | beyond[3 * n + 2]
+    return marks.reshape(tones.shape[:2])
+
+
+@compiled
+def _corners(glimpses: Bytes2, unclaimed: Bytes2) -> Bytes2:
+    """For each mesh of the glance's lattice, how many of its corners are foreground."""
+    rows, columns = glimpses.shape
+    marks, counts = np.empty((rows + 1, columns + 1), np.uint8), np.empty((rows, columns), np.uint8)
+    for top in range(rows + 1):
+        row = min(top, rows - 1)
+        for n in range(columns):
+            marks[top, n] = glimpses[row, n] & unclaimed[_GLANCE_ROWS * row, _GLANCE_COLUMNS * n] & 1
+        marks[top, columns] = marks[top, columns - 1]
+    for top in range(rows):
+        for n in range(columns):
+            counts[top, n] = marks[top, n] + marks[top, n + 1] + marks[top + 1, n] + marks[top + 1, n + 1]
+    return counts
+
+
+@compiled
+def _follow_up(cells: Bytes2, tones: Bytes3, corners: Bytes2, glanced: Bytes3) -> Ints1:
+    """The cells of each mesh with foreground at a corner. One that is all alike is filled in unread."""
+    (rows, columns), which, count = cells.shape, np.empty(cells.size, np.int32), 0
+    for top in range(len(corners)):
+        bottom = min(top + 1, len(corners) - 1)
+        for left in range(corners.shape[1]):
+            if not corners[top, left]:
+                continue
+            right, plain = min(left + 1, corners.shape[1] - 1), corners[top, left] == 4
+            for channel in range(3):
+                a, b = glanced[top, left, channel], glanced[top, right, channel]
+                c, d = glanced[bottom, left, channel], glanced[bottom, right, channel]
+                plain &= max(a, b, c, d) - min(a, b, c, d) <= _ALIKE_LEVELS
+            for row in range(_GLANCE_ROWS * top, min(_GLANCE_ROWS * (top + 1), rows)):
+                for column in range(_GLANCE_COLUMNS * left, min(_GLANCE_COLUMNS * (left + 1), columns)):
+                    cells[row, column], which[count] = 255 * plain, row * columns + column
+                    count += not plain
+                    for channel in range(3 * plain):
+                        tones[row, column, channel] = glanced[top, left, channel]
     return which[:count]
 
 
 @compiled
-def _batched(grid: Floats3, which: Ints1) -> Floats3:
-    pixels, flat = np.zeros((len(which) // _BATCH + 1) * _BATCH * 2, np.float32), grid.reshape(-1)
+def _gathered(grid: Floats3, which: Ints1) -> Floats3:
+    pixels, flat = np.empty(2 * len(which), np.float32), grid.reshape(-1)
     for n in range(len(which)):
         first = np.uint32(2 * which[n])
         pixels[2 * n], pixels[2 * n + 1] = flat[first], flat[np.uint32(first + 1)]
-    return pixels.reshape(-1, _BATCH, 2)
+    return pixels.reshape(1, len(which), 2)
 
 
 @compiled
 def _subtract(
-    cells: Bytes2, tones: Bytes3, which: Ints1, read: Bytes3, bounds: Bytes3, unclaimed: Bytes2
+    cells: Bytes2, tones: Bytes3, which: Ints1, read: Bytes3, least: Bytes3, most: Bytes3, unclaimed: Bytes2
 ) -> None:
     """Notes what was read at those cells, and marks each that is neither bare table nor a known piece."""
-    marks, kept, seen = cells.reshape(-1), tones.reshape(-1, 3), read.reshape(-1, 3)
-    limits, free = bounds.reshape(-1, 6), unclaimed.reshape(-1)
+    marks, kept, seen, free = cells.reshape(-1), tones.reshape(-1), read.reshape(-1), unclaimed.reshape(-1)
+    low, high = least.reshape(-1), most.reshape(-1)
     for n in range(len(which)):
         cell, strange = np.uint32(which[n]), False
         for channel in range(3):
-            kept[cell, channel] = tone = seen[n, channel]
-            strange |= (tone < limits[cell, channel]) | (tone > limits[cell, channel + 3])
+            at = np.uint32(3 * cell + channel)
+            kept[at] = tone = seen[3 * n + channel]
+            strange |= (tone < low[at]) | (tone > high[at])
         marks[cell] = strange * free[cell]

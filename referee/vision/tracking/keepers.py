@@ -209,10 +209,10 @@ class _Keeper:
 
     def follow(self, view: View, tracks: Sequence[Track], hands: Occlusion) -> None:
         t = view.frame.t
-        near = [track for track in tracks if math.dist(track.apparent, self.apparent) < KEEPER_ALERT_MM]
-        alert = self._in_view and any(track.seen.motion is Motion.MOVING for track in near)
-        if t - self._looked_t < _EVERY_S and not alert:
+        moving = (track for track in tracks if track.seen.motion is Motion.MOVING)
+        if t - self._looked_t < _EVERY_S and not (self._in_view and any(map(self._is_near, moving))):
             return
+        near = list(filter(self._is_near, tracks))
         self._looked_t, showing = t, [track for track in near if not track.hidden]
         if not self._in_view and hands.visible_share(self.apparent, _AROUND_MM) < _LEAST_VISIBLE:
             self._missed(t)
@@ -229,6 +229,9 @@ class _Keeper:
         if not (self.seen or astray) and t - self._learnt_t > _PROBATION_S:
             self._learnt_t, mouth = t, self._mouth.whole(view, showing)
             self._template = mouth.template(lean_mm(view.plan.camera, self.apparent)) or self._template
+
+    def _is_near(self, track: Track) -> bool:
+        return math.dist(track.apparent, self.apparent) < KEEPER_ALERT_MM
 
     def _search(self, view: View, showing: Sequence[Track], template: Template) -> tuple[Point, float]:
         if self._in_view:
@@ -290,22 +293,28 @@ def _best_match(picture: Floats3, template: Floats3, mask: Floats2) -> tuple[int
 
     Every other place is tried first, since a base is many pixels wide, and then those around the best.
     """
-    side, own_power = len(mask), 0.0
-    rows, columns = len(picture) - side + 1, picture.shape[1] - side + 1
-    lines, pattern = picture.reshape(len(picture), -1), template.reshape(side, -1)
-    weights = np.empty(pattern.shape, np.float32)
-    for row, n in np.ndindex(pattern.shape):
-        weights[row, n], own_power = mask[row, n // 3], own_power + float(pattern[row, n]) ** 2
+    side, width, own_power = len(mask), picture.shape[1], 0.0
+    rows, columns = len(picture) - side + 1, width - side + 1
+    seen, pattern, weights = (
+        picture.reshape(-1),
+        template.reshape(side, -1),
+        np.empty((side, 3 * side), np.float32),
+    )
+    masked = np.zeros(side, np.bool_)
+    for row in range(side):
+        for n in range(3 * side):
+            weights[row, n], own_power = mask[row, n // 3], own_power + float(pattern[row, n]) ** 2
+            masked[row] |= weights[row, n] > 0
     best, at, tops, lefts = -math.inf, (0, 0), range(0, rows, 2), range(0, columns, 2)
     for _ in range(2):
         for top in tops:
             for left in lefts:
                 shared, power = np.float32(0), np.float32(1)
                 for row in range(side):
-                    seen = lines[top + row, 3 * left :]
-                    for n in range(3 * side):
-                        shared += seen[n] * pattern[row, n]
-                        power += seen[n] * seen[n] * weights[row, n]
+                    first = np.uint64(3 * ((top + row) * width + left))
+                    for n in range(np.uint64(3 * side * masked[row])):
+                        shared += seen[first + n] * pattern[row, n]
+                        power += seen[first + n] * seen[first + n] * weights[row, n]
                 correlation = float(shared) / math.sqrt(power * own_power)
                 if correlation > best:
                     best, at = correlation, (left, top)

@@ -24,7 +24,7 @@ OPENING_S = 0.25
 _ROUNDS = 3
 """A huddle gives up its pieces a few at a time."""
 _LOOKS_PER_S = 150
-"""A look costs about a millisecond on a desktop core, which a computer four times slower keeps up with."""
+"""A look costs under a millisecond on a desktop core, which a computer four times slower keeps up with."""
 _LONGEST_S = 0.2
 """However cluttered the table, play cannot wait longer."""
 

@@ -62,7 +62,9 @@ class MotionModel:
         return self.state is MotionState.MOVING and t - self.last.t <= _COAST_S
 
     def predicted(self, t: float) -> Point:
-        ahead = self.velocity * (t - self.last.t) * self.coasting(t)
+        if not self.coasting(t):
+            return self.last.apparent
+        ahead = self.velocity * (t - self.last.t)
         return Point(self.last.apparent.x + ahead.real, self.last.apparent.y + ahead.imag)
 
     def log_odds_on_course(self, at: Point, t: float) -> float:

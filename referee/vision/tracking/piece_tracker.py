@@ -46,8 +46,10 @@ class Toppling:
             if track.hidden and track.vacant and track.piece.team and not track.gone(t)
         ]
         earlier, self._lying, fallen = self._lying, {}, {}
+        if not missing:
+            return {}
         taken = [track.apparent for track in tracks if not track.hidden]
-        blobs = [blob for blob in foreground.blobs if _is_loose(blob, taken, fixtures)] if missing else []
+        blobs = [blob for blob in foreground.blobs if _is_loose(blob, taken, fixtures)]
         for track in missing:
             near = [blob for blob in blobs if math.dist(blob.apparent, track.apparent) < _ROLLS_MM]
             near = [blob for blob in near if foreground.share_in_colours(track.kind, blob) > _IN_ITS_COLOURS]
@@ -114,7 +116,10 @@ class PieceTracker:
         if not (unsettled or self._lifecycle.is_due(t)) or tracks.in_a_lull(t, unsettled):
             return
         settled = [track.footprint for track in tracks.all if track not in unsettled]
-        foreground = self._extractor.extract(view, settled, thorough=self._lifecycle.is_due(t))
+        # A piece may have been put down on paint of its own colour, where a glance would miss it.
+        elusive = (track.vacant or track.kind.camouflaged for track in tracks.all)
+        thorough = self._lifecycle.is_due(t) and any(elusive)
+        foreground = self._extractor.extract(view, settled, thorough=thorough)
         tracks.follow(view, unsettled, foreground, fixtures)
         for track, lying in self._toppling.find(t, tracks.all, foreground, fixtures).items():
             tracks.fell(track, lying)

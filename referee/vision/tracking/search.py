@@ -1,6 +1,7 @@
 """Where to run the detector in one frame, within a budget of counted work."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -16,17 +17,15 @@ from referee.vision.tracking.motion_model import JUST_LEFT_S
 from referee.vision.tracking.track import Track
 
 UNHURRIED_S = 0.03
-"""In a lull, or over budget, a piece that is lying low is looked for only as often as a slow camera would."""
+"""A piece that is lying low is looked for only as often as a slow camera would."""
 
 _TRACE_FITS, _PIXELS_PER_FIT = 2.0, 3_000
 """Work is counted in fits: a trace costs so many, and so many pixels cost one."""
-_FITS_PER_S = 250.0
-"""About half of one core of a computer four times slower than a desktop."""
+_FITS_PER_S = 200.0
+"""With the work of every frame, that is what a computer four times slower than a desktop keeps up with."""
 _BURST_FITS = 25.0
 """What may be saved up, or owed. One flick's collisions fit within it."""
 
-_GLIMPSED = -1.5
-"""The log-odds of a piece of which just enough shows to say that it has not gone."""
 _FOUND = -0.9
 """With a detection this likely in the open, a piece is not also looked for among the fingers."""
 _LOOK_ALIKE_LEAD = 0.1
@@ -98,6 +97,8 @@ class Search:
         self._standing, self._fixtures = standing, fixtures
         self._known = list(standing)
         self._fits: dict[Detection, tuple[Detector, Fit]] = {}
+        self._looked: dict[Appearance, list[tuple[Point, int]]] = defaultdict(list)
+        """Where each kind has been looked for, and within how many mm."""
 
     @property
     def detections(self) -> list[Detection]:
@@ -116,28 +117,38 @@ class Search:
         due = self._due([track for track in tracks if track not in buried])
         for track in sorted(due, key=lambda track: track.hidden):
             track.sought_t, expected = self._t, track.motion.predicted(self._t)
+            if self._is_covered(track, expected):
+                track.missed(self._t, vacant=False)
+                track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
+                continue
             detector = self._detector(expected, track.kind.zones.half + _NEAR_MM, fits=1)
             detection = self._noted(detector, detector.fit_sharp(track.kind), apart=False)
+            self._looked[track.kind].append((expected, _NEAR_MM))
             # Most pieces are plainly where they should be.
             if detection.plain and math.dist(detection.apparent, expected) < ON_COURSE_MM:
                 found[track] = self._accept(track, detection)
                 continue
             track.missed(self._t, vacant=detector.vacancy(track.kind, expected) > _VACANT)
             track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
-            if detection.log_odds > _GLIMPSED:
-                doubtful.append(detection)
+            doubtful.append(detection)
         missing = [t for t in tracks if t not in found and (self._sought(t) or not t.gone(self._t))]
         if any(self._sought(track) or not self._thrifty for track in missing):
             found |= self._further_afield(missing, doubtful)
         return found
 
+    def _is_covered(self, track: Track, expected: Point) -> bool:
+        """Whether a hand is at its place, and too little of its colours shows there to be worth a fit."""
+        if track.kind.ball or track.kind.camouflaged or not (track.resting or track.hidden):
+            return False
+        under_a_hand = self._hands.touches(expected) and self._foreground.holds(expected)
+        return under_a_hand and not self._foreground.likeliest(track.kind, expected, _NEAR_MM)
+
     def _due(self, tracks: Sequence[Track]) -> list[Track]:
         """The tracks to look for now. Those long out of sight are looked for less often, and in turn."""
         due = [track for track in tracks if self._t - track.sought_t >= self._interval_s(track)]
-        if self._thrifty:
-            lying_low = [track for track in tracks if track.lying_low(self._t)]
-            if any(self._t - track.sought_t < UNHURRIED_S for track in lying_low):
-                return [track for track in due if track not in lying_low]
+        lying_low = [track for track in tracks if track.lying_low(self._t)]
+        if any(self._t - track.sought_t < UNHURRIED_S for track in lying_low):
+            return [track for track in due if track not in lying_low]
         waiting = [track for track in due if self._t - track.seen_t >= _UNDER_FINGER_S]
         waiting.sort(key=lambda track: track.sought_t + self._interval_s(track))
         put_off = waiting[_MOST_HIDDEN_THRIFTY if self._thrifty else _MOST_HIDDEN :]
@@ -172,7 +183,7 @@ class Search:
             detections += [each for each in found if math.dist(each.apparent, blob.apparent) < within_mm]
         for track in filter(self._sought, tracks):
             if not any(each.apart and log_odds(track, each) > _FOUND for each in detections):
-                detections += self._among_hands(track, detections)
+                detections += self._among_hands(track)
         pairs = associate(tracks, detections, self._known)
         wanted = {track.kind for track in tracks if track not in pairs}
         genuine = (pair for pair in pairs.items() if not self._is_look_alike(*pair, wanted))
@@ -204,21 +215,29 @@ class Search:
 
     def _leads(self, tracks: Sequence[Track]) -> list[tuple[Blob, set[Appearance]]]:
         """The blobs that are most worth a look, each with the kinds of piece that could have reached it."""
-        leads, share = [], self._foreground.share_in_colours
-        for blob in filter(self._unexplained, self._foreground.blobs):
-            near = [
-                track
-                for track in tracks
-                if math.dist(blob.apparent, track.apparent) < gate_mm(track, self._t) + blob.half_mm
-            ]
+        leads, gates = [], [(track, track.apparent, gate_mm(track, self._t)) for track in tracks]
+        for blob in self._foreground.blobs:
+            near = [track for track, at, gate in gates if math.dist(blob.apparent, at) < gate + blob.half_mm]
+            if not (near and self._unexplained(blob)):
+                continue
             if self._thrifty and blob.half_mm > _STREAKY_HALF_MM:
                 near = [track for track in near if self._may_streak(track)]
-            kinds = {kind for kind in {track.kind for track in near} if share(kind, blob) > _IN_ITS_COLOURS}
+            kinds = {kind for kind in {track.kind for track in near} if self._may_hold(blob, kind, near)}
             if near := [track for track in near if track.kind in kinds]:
                 off_mm = min(math.dist(blob.apparent, track.motion.predicted(self._t)) for track in near)
                 leads.append((off_mm, blob, kinds))
         leads.sort(key=lambda lead: lead[0])
         return [lead[1:] for lead in leads[: _MOST_BLOBS_THRIFTY if self._thrifty else _MOST_BLOBS]]
+
+    def _may_hold(self, blob: Blob, kind: Appearance, near: Sequence[Track]) -> bool:
+        """Whether it has enough of a kind's colours for a fit. A streak need not have them in one patch."""
+        if self._foreground.share_in_colours(kind, blob) <= _IN_ITS_COLOURS:
+            return False
+        setting_off = any(track.kind is kind and self._is_setting_off(track) for track in near)
+        return setting_off or self._foreground.likeliest(kind, blob.apparent, blob.half_mm) is not None
+
+    def _is_setting_off(self, track: Track) -> bool:
+        return not track.lying_low(self._t) or (track.kind.ball and not track.gone(self._t))
 
     def _unexplained(self, blob: Blob) -> bool:
         if among(blob.apparent, self._fixtures):
@@ -229,11 +248,12 @@ class Search:
             for piece in self._known[len(self._standing) :]
         )
 
-    def _among_hands(self, track: Track, so_far: Sequence[Detection]) -> list[Detection]:
+    def _among_hands(self, track: Track) -> list[Detection]:
         unseen_s, expected = self._t - track.seen_t, track.motion.predicted(self._t)
         coasting, buried = track.motion.coasting(self._t), self._hands.buries(expected)
-        just_covered = unseen_s < _UNDER_FINGER_S and not buried
-        if not (coasting or track.vacant or track.struck_something or just_covered):
+        # The ball is nudged out of hiding at any time, and by too little to leave its place bare.
+        may_show = (unseen_s < _UNDER_FINGER_S or track.kind.ball) and not buried
+        if not (coasting or track.vacant or track.struck_something or may_show):
             return []
         reach = _SHORT_FLICK_MM * (1 + track.struck_something)
         if track.vacant or not track.resting:
@@ -241,10 +261,10 @@ class Search:
         ruled_out = [*self._fixtures, *(piece.apparent for piece in self._known)]
         at = self._foreground.likeliest(track.kind, track.apparent, reach, ruled_out)
         places = [(expected, _FAR_MM)] if coasting and not buried else []
-        looked = [(each.apparent, _NEAR_MM) for each in so_far if each.kind is track.kind]
-        if at and not any(math.dist(at, place) < within_mm for place, within_mm in places + looked):
+        looked = places + self._looked[track.kind]
+        if at and not any(math.dist(at, place) < within_mm for place, within_mm in looked):
             places.append((at, _NEAR_MM + _HALF_CELL_MM))
-        blurred = coasting or unseen_s < JUST_LEFT_S
+        blurred = coasting or ((track.vacant or track.kind.ball) and unseen_s < JUST_LEFT_S)
         return [
             found
             for place, within_mm in places
@@ -259,6 +279,7 @@ class Search:
         detector = self._detector(at, within_mm + max(kind.zones.half for kind in kinds), fits=len(kinds))
         found = []
         for kind in kinds:
+            self._looked[kind].append((at, within_mm))
             found.append(self._noted(detector, detector.fit_sharp(kind), apart=apart))
             if blurred and not found[-1].plain:
                 found.append(self._noted(detector, detector.fit_streak(kind), apart=apart))

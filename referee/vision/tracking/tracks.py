@@ -194,7 +194,7 @@ class Tracks:
                 track.left = None
             if not track.resting:
                 continue
-            brushed = any(_brushes(mover, track) for mover in moving)
+            brushed = bool(moving) and any(_brushes(mover, track) for mover in moving)
             track.stale |= brushed
             track.struck_something |= track.hidden and any(
                 mover.kind.ball and math.dist(mover.apparent, track.apparent) < _STRIKES_FROM_MM
