@@ -13,13 +13,20 @@ HOLD_EVERY_S = 0.1
 """The first picture need not come at the film's own rate. The last must, or frames would seem to be lost."""
 LEAD_IN_S = 1.0
 """The line-up is held this long after the cue, as players would stand back before kicking off."""
+MOST_LATE_S = 0.1
+"""Time that a busy computer has lost beyond this is not made up. A rush of frames would overrun the feed."""
 
 
 class Rehearsal:
     """A `Source` that each cue plays from the start. After the recording it holds the last picture."""
 
-    def __init__(self, video: Path, sleep: Callable[[float], None] = time.sleep) -> None:
-        self._video, self._sleep, self._cued = video, sleep, threading.Event()
+    def __init__(
+        self,
+        video: Path,
+        sleep: Callable[[float], None] = time.sleep,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._video, self._sleep, self._clock, self._cued = video, sleep, clock, threading.Event()
         with Recording(video) as recording:
             self._first = self._picture = next(iter(recording)).copy()
         self._showing: Generator[tuple[Frame, float], None, None] | None = None
@@ -37,9 +44,9 @@ class Rehearsal:
         if self._showing and (shown := next(self._showing, None)):
             self._picture, self._step_s = shown
         self._t += self._step_s
-        if self._began_s is None:
-            self._began_s = time.monotonic() - self._t
-        self._sleep(max(self._began_s + self._t - time.monotonic(), 0.0))
+        on_time_s = self._clock() - self._t
+        self._began_s = on_time_s if self._began_s is None else max(self._began_s, on_time_s - MOST_LATE_S)
+        self._sleep(max(self._began_s - on_time_s, 0.0))
         return replace(self._picture, t=self._t)
 
     def close(self) -> None:

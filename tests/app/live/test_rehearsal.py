@@ -3,7 +3,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from referee.app.live.rehearsal import Rehearsal
+from referee.app.live.rehearsal import MOST_LATE_S, Rehearsal
 from referee.video.feed import Timeline
 from tests.scenery import write_video
 
@@ -33,6 +33,17 @@ def test_it_holds_until_it_is_cued_and_each_cue_plays_it_from_the_start(rehearsa
     assert runs(read(rehearsal, 60)) == [("dark", 51), ("grey", 9)]
     rehearsal.cue()
     assert runs(read(rehearsal, 60)) == [("dark", 51), ("grey", 9)]
+
+
+def test_a_computer_that_has_fallen_behind_is_not_rushed(tmp_path):
+    passed_s = []
+    video = write_video(tmp_path / "clip.mkv", [(0, np.zeros((48, 64, 3), np.uint8))])
+    rehearsal = Rehearsal(video, sleep=passed_s.append, clock=lambda: sum(passed_s))
+    read(rehearsal, 1)
+    passed_s.append(30.0)
+    [first] = read(rehearsal, 1)
+    *_, last = read(rehearsal, 50)
+    assert sum(passed_s) - 30.0 == pytest.approx(last.t - first.t - MOST_LATE_S)
 
 
 def test_holding_the_last_picture_does_not_pass_for_lost_frames(rehearsal):
