@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -106,8 +107,10 @@ def go_to(page, name):
 
 def follow(link):
     """Waits for the next page's scripts, since its controls can be seen before anything listens to them."""
+    # A tap does not wait for the page that it asks for, so the old one would pass for loaded.
+    path = link.evaluate("each => (each.closest('a').target ? location : each.closest('a')).pathname")
     link.tap()
-    link.page.wait_for_load_state("domcontentloaded")
+    link.page.wait_for_url(lambda url: urlsplit(url).path == path, wait_until="domcontentloaded")
 
 
 def type_measures(page, measures):
