@@ -127,10 +127,11 @@ def save(path, frames, rate_hz, codec="libx264", pixels="yuv420p", options=None,
         stream = container.add_stream(codec, Fraction(rate_hz), QUICKLY[codec] | (options or {}))
         # AVI and bare streams count in frames.
         tick_s = _TICK_S if path.suffix in (".mp4", ".mov", ".mkv", ".ts") else 1 / Fraction(rate_hz)
-        stream.pix_fmt, stream.codec_context.time_base, stream.codec_context.thread_count = pixels, tick_s, 1
+        encoder = stream.codec_context
+        encoder.pix_fmt, encoder.time_base, encoder.thread_count = pixels, tick_s, 1
         for frame in frames:
-            if not stream.codec_context.is_open:
-                stream.width, stream.height = frame.size_px
+            if not encoder.is_open:
+                encoder.width, encoder.height = frame.size_px
             picture = av.VideoFrame(*frame.size_px, pixels)
             for plane, values in zip(picture.planes, (frame.y, frame.u, frame.v), strict=True):
                 strides = plane.line_size, values.itemsize

@@ -97,12 +97,12 @@ def write_video(
     """Each picture comes with its time in milliseconds."""
     with av.open(f"file:{path}", "w", options=dict(options or {})) as container:
         stream = container.add_stream(codec, rate=25)
-        stream.pix_fmt = pixel_format
+        stream.codec_context.pix_fmt = pixel_format
         stream.codec_context.time_base = Fraction(1, 1000)
         stream.codec_context.thread_count = 1
         for t_ms, picture in pictures:
             if not stream.codec_context.is_open:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(picture, format="rgb24")
             frame.pts, frame.time_base = t_ms, Fraction(1, 1000)
             container.mux(stream.encode(frame))

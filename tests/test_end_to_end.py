@@ -129,7 +129,8 @@ def test_a_recording_cut_short_gives_the_calls_before_the_cut(referee, tmp_path)
     with av.open(str(FOOTAGE / "football-pi" / "foul.mp4")) as whole, av.open(str(cut), "w") as copy:
         # Encoded again, because the oldest PyAV cannot copy a stream into Matroska.
         stream = copy.add_stream("libx264", rate=50, options={"preset": "ultrafast", "crf": "16"})
-        stream.width, stream.height = whole.streams.video[0].width, whole.streams.video[0].height
+        encoder, decoder = stream.codec_context, whole.streams.video[0].codec_context
+        encoder.width, encoder.height = decoder.width, decoder.height
         for frame in whole.decode(video=0):
             copy.mux(stream.encode(frame))
         copy.mux(stream.encode())

@@ -178,10 +178,11 @@ def record(path, frames):
     """At 25 a second, plane for plane: going by way of RGB would blur the rims' colours a second time."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("mjpeg", rate=25, options={"qmin": "1", "qmax": "1"})
-        stream.pix_fmt, (stream.width, stream.height) = "yuvj420p", STUDIO.camera.size_px
+        encoder = stream.codec_context
+        encoder.pix_fmt, (encoder.width, encoder.height) = "yuvj420p", STUDIO.camera.size_px
         for frame in frames:
             planes = np.concatenate([frame.y.ravel(), frame.u.ravel(), frame.v.ravel()])
-            picture = av.VideoFrame.from_ndarray(planes.reshape(-1, stream.width), format="yuvj420p")
+            picture = av.VideoFrame.from_ndarray(planes.reshape(-1, encoder.width), format="yuvj420p")
             container.mux(stream.encode(picture))
         container.mux(stream.encode())
     return path

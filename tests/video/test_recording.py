@@ -91,7 +91,7 @@ def test_colours_survive_any_pixel_format(tmp_path, codec, pixel_format):
 def test_the_colour_tag_of_high_definition_video_is_honoured(tmp_path):
     with av.open(str(tmp_path / "709.mp4"), "w") as container:
         stream = container.add_stream("libx264", rate=25, options={"colorspace": "bt709"})
-        stream.height, stream.width = PICTURE.shape[:2]
+        stream.codec_context.height, stream.codec_context.width = PICTURE.shape[:2]
         red_in_bt709 = np.repeat(np.array([63, 102, 240], np.uint8), [48 * 68, 24 * 34, 24 * 34])
         container.mux(
             stream.encode(av.VideoFrame.from_ndarray(red_in_bt709.reshape(72, 68), format="yuv420p"))

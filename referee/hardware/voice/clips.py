@@ -119,7 +119,7 @@ def encode(samples: Samples, rate_hz: int) -> bytes:
     with av.open(content, "w", format="ogg") as container:
         stream = container.add_stream("libopus", rate=RATE_HZ, layout="mono")
         assert isinstance(stream, av.AudioStream)
-        stream.bit_rate = BIT_RATE
+        stream.codec_context.bit_rate = BIT_RATE
         frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), format="flt", layout="mono")
         frame.sample_rate, frame.pts = rate_hz, 0
         container.mux(stream.encode(frame))
