@@ -26,7 +26,7 @@ from referee.rules.inputs import ANSWERS, SETS_THE_SCORE
 _MENDS = {
     InputKind.SCORE: "To set the score, give a team and a whole number of points.",
     InputKind.BOTH_SCORES: "To set the score, give a whole number of points for each team.",
-    InputKind.MISSED_SCORE: "A missed score is one of {scores}, at a time from 0 to {end_s:.1f} s.",
+    InputKind.MISSED_SCORE: "A missed score needs a time from 0 to {end_s:.1f} s, and a kind: {scores}.",
     InputKind.END_MATCH: "The match is over already.",
 }
 """The corrections that are about no call, and what is said if the rules refuse one."""

@@ -306,11 +306,14 @@ class EventLog:
                 verdicts[undoable.ruling_id] = verdicts[undoable.ruling_id][:-1]
             else:
                 self._entries[place].undone = True
+            strike_out_undone_flicks(self._entries[place + 1 :])
         elif ruling:
             ruling_id = ruling.call.ruling_id
             if self._overrules[ruling_id] >= MOST_OVERRULES:
                 return [self._refusal(said, Reason.NOT_ALLOWED, now_t)]
             self._overrules[ruling_id] += 1
+            if steps_back:
+                strike_out_undone_flicks(self._entries[place + 1 :])
             verdicts[ruling_id] = (*verdicts.get(ruling_id, ()), self._verdict(said, place, ruling_id))
             if said.kind is InputKind.UNDO:
                 self._undoable = [each for each in self._undoable if each.ruling_id != ruling_id]
@@ -318,15 +321,11 @@ class EventLog:
                 self._undoable.append(_Undoable(place, len(self._entries), ruling_id))
         else:
             return [self._refusal(said, Reason.NOTHING_TO_CHANGE, now_t)]
-        if steps_back:
-            strike_out_undone_flicks(self._entries[place + 1 :])
         return self._judge_again(place, verdicts, said, now_t)
 
     def _verdict(self, said: Input, place: int, ruling_id: RulingId) -> Verdict:
-        """The verdict, marked if it is late. One without a number is on the call of the moment, so is not."""
+        """The verdict, marked if it is late. Even the call that is on show may be many flicks old."""
         verdict, before = Verdict(said.kind), self._entries[place].before
-        if said.call is None:
-            return verdict
         assert before is not None
         verdicts = self.state.verdicts
         as_called = replace(before, verdicts=verdicts)

@@ -328,7 +328,14 @@ def test_a_call_is_stale_once_a_carrier_has_run():
 def test_a_call_is_stale_once_the_ball_has_been_kicked():
     match = score_try(rugby(), "home").say("award", "home", award="conversion").place(ball=(0, 0))
     match.strike("ball").forget().say("other_team")
-    assert match.calls == ["noted home"]
+    assert match.calls == ["noted away"]
+
+
+@pytest.mark.parametrize("kind", ["undo", "play_on", "other_team"])
+def test_the_call_on_show_is_changed_alone_once_the_players_have_gone_by_it(kind):
+    match = football().flick("h9").flick("a4", "ball").flick("h7").flick("a4", "ball").flick("a5", "ball")
+    match.forget().say(kind)
+    assert (len(match.standing), match.calls, match.phase) == (1, ["noted away"], "OpenPlay away")
 
 
 def test_other_team_is_obeyed_when_the_referee_has_followed_the_wrong_side():
