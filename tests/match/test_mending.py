@@ -125,7 +125,7 @@ def test_disallowing_a_goal_after_the_score_was_set_lowers_it():
     ("said", "complaint"),
     [
         (Input(0, InputKind.END_MATCH), "over already"),
-        (Input(0, InputKind.MISSED_SCORE, Team.HOME, award=CallKind.TRY, when_s=1.0), "one of goal"),
+        (Input(0, InputKind.MISSED_SCORE, Team.HOME, award=CallKind.TRY, when_s=1.0), "a kind: goal"),
         (Input(0, InputKind.MISSED_SCORE, Team.HOME, award=CallKind.GOAL, when_s=999.0), "from 0 to"),
         (Input(0, InputKind.MISSED_SCORE, Team.HOME, award=CallKind.GOAL, when_s=0.5), "added at that time"),
         (Input(0, InputKind.RESTORE, call=1), "cannot be restored"),
