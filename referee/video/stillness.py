@@ -43,7 +43,7 @@ _MARGIN = 0.2
 """The share of each side of the picture where players may stand, while the table's place is unknown."""
 
 _SAMPLES = 240
-"""Along the picture's longer side, which puts several on any piece."""
+"""Along the picture's longer side, and half as close down it, where they cost more. No piece fits between."""
 _RECODING_LEVELS = 12
 """Encoding a picture a second time changes no pixel by more."""
 _SUDDEN = 4
@@ -156,7 +156,7 @@ class RepeatDetector:
     def is_repeat(self, frame: Frame) -> bool:
         """Whether this frame is a copy of the last. Frames must be of one size, and in order."""
         stride = max(max(frame.size_px) // _SAMPLES, 1)
-        samples = frame.y[::stride, ::stride].copy()
+        samples = frame.y[:: 2 * stride, ::stride].copy()
         change = 0.0 if self._samples is None else cv2.norm(samples, self._samples, cv2.NORM_INF)
         if change <= _RECODING_LEVELS and _SUDDEN * change < self._change and frame.t - self._t < _LONGEST_S:
             return True

@@ -105,8 +105,19 @@ def test_a_ball_nudged_under_a_hand_is_found_while_a_finger_still_lies_against_i
     assert seen.sightings[-1].pieces[BALL].position.at == pytest.approx((new.real, new.imag), abs=2)
 
 
+def test_a_kick_is_followed_from_its_start_though_the_hand_goes_on_to_cover_its_place():
+    def table(t):
+        flown_mm = 3500 * max(t - 0.6, 0)
+        hand = [props.palm((-295, 20))] if flown_mm else []
+        return [props.ball(complex(-300 + flown_mm, 0), smear=10 * bool(flown_mm)), *hand]
+
+    seen = watch(STUDIO.script(h1=(-200, -200)).wait(0.8), table)
+    early = next(each for each in seen.sightings if each.t > 0.66)
+    assert early.pieces[BALL].position.at.x == pytest.approx(-300 + 3500 * (early.t - 0.6), abs=15)
+
+
 def test_a_piece_that_sets_off_in_a_lull_is_seen_in_the_very_next_frame():
-    """A figure under a hand keeps the search going, but only in every other frame."""
+    """A figure under a hand keeps the search going, but not in every frame."""
     for opening_s in (1.0, 1.02):
         script = STUDIO.script(ball=(-200, -200), h1=(-300, 100), h2=(128, 96)).wait(opening_s)
         start_t = script.t

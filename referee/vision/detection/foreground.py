@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
@@ -123,6 +123,17 @@ class Foreground:
 
     def _cell(self, at: Point) -> tuple[int, int]:
         return round((at.x - self.corner.x) / CELL_MM), round((self.corner.y - at.y) / CELL_MM)
+
+
+class LazyForeground:
+    """A frame's foreground. A `recent` one stands in for it, for as long as every piece is where expected."""
+
+    def __init__(self, extract: Callable[[], Foreground], recent: Foreground | None) -> None:
+        self._extract, self.latest, self.fresh = extract, recent or extract(), recent is None
+
+    def refresh(self) -> None:
+        if not self.fresh:
+            self.latest, self.fresh = self._extract(), True
 
 
 def among(place: Point, others: Iterable[Point]) -> bool:

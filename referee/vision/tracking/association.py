@@ -47,7 +47,9 @@ def gate_mm(track: Track, t: float) -> float:
     if track.resting and not (track.vacant or track.disturbed or track.kind.ball):
         return _SLACK_MM
     reach = FASTEST_MM_S * (t - track.seen_t) + _SLACK_MM
-    far = track.sought_t == t and (track.vacant or track.motion.speed_mm_s > FLYING_MM_S)
+    far = track.sought_t == t and (
+        track.vacant or track.just_left(t) or track.motion.speed_mm_s > FLYING_MM_S
+    )
     return reach if far else min(reach, _OUT_OF_HIDING_MM)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from referee.table import Blindness, Point, Side
 from referee.table.sighting import CLEAR, Sighting
@@ -10,7 +11,7 @@ from referee.vision.camera.plan import Plan
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.background import Background
 from referee.vision.detection.detection import Detection
-from referee.vision.detection.foreground import Blob, Foreground, among
+from referee.vision.detection.foreground import Blob, Foreground, LazyForeground, among
 from referee.vision.detection.illumination import View
 from referee.vision.detection.subtraction import ForegroundExtractor
 from referee.vision.tracking.keepers import Keepers
@@ -18,6 +19,10 @@ from referee.vision.tracking.lifecycle import Lifecycle
 from referee.vision.tracking.roster import Roster
 from referee.vision.tracking.track import Track
 from referee.vision.tracking.tracks import Tracks
+
+_UNHURRIED_S, _WATCHFUL_S = 0.055, 0.03
+"""How often the table is surveyed for hands and hidden pieces: while the ball plainly rests, and else.
+A resting ball shows at once that it has been hit, and until then no call hangs on a frame more or less."""
 
 _LIES_FOR_S = 0.15
 """Until then it may be a streak, or a piece that is about to be found."""
@@ -82,6 +87,8 @@ class PieceTracker:
         """Forget the pieces, but not which ends the teams defend."""
         self.tracks, self._toppling = Tracks(), Toppling()
         self._extractor = ForegroundExtractor(plan, self._background)
+        self._foreground: Foreground | None = None
+        self._surveyed_t = -math.inf
         self._lifecycle = Lifecycle(self.tracks, self._kinds, self._pitch, self._roster)
         self._keepers = Keepers(self._pitch, self._roster)
         self._occlusion = CLEAR
@@ -89,6 +96,7 @@ class PieceTracker:
     def look_from(self, plan: Plan) -> None:
         """Changes to the plan of a camera that has moved. The pieces have not."""
         self._extractor.look_from(plan)
+        self._surveyed_t = -math.inf
         self.tracks.look_from(plan)
 
     def follow(self, view: View) -> None:
@@ -106,24 +114,37 @@ class PieceTracker:
         return Sighting(t, pieces, blind, self._occlusion, self._roster.home_end)
 
     def _follow_tracks(self, view: View) -> None:
-        """Updates the tracks and the occlusion mask. If all the tracks are settled, the mask can wait too."""
-        t, tracks, fixtures = view.frame.t, self.tracks, self._lifecycle.fixtures
+        """Updates the tracks. Between surveys of the whole table, only what cannot wait is looked for."""
+        t, tracks = view.frame.t, self.tracks
         tracks.detections = []
         if not tracks.all:
             self._lifecycle.open(view, self._extractor)
             return
         unsettled = tracks.unsettled(t)
-        if not (unsettled or self._lifecycle.is_due(t)) or tracks.in_a_lull(t, unsettled):
+        watchful = any(track.kind.ball and not track.gone(t) for track in unsettled)
+        surveying = abs(t - self._surveyed_t) >= (_WATCHFUL_S if watchful else _UNHURRIED_S)
+        reviewing = surveying and self._lifecycle.is_due(t)
+        if not (unsettled or reviewing) or (not surveying and tracks.in_a_lull(t, unsettled)):
             return
-        settled = [track.footprint for track in tracks.all if track not in unsettled]
         # A piece may have been put down on paint of its own colour, where a glance would miss it.
-        elusive = (track.vacant or track.kind.camouflaged for track in tracks.all)
-        thorough = self._lifecycle.is_due(t) and any(elusive)
-        foreground = self._extractor.extract(view, settled, thorough=thorough)
-        tracks.follow(view, unsettled, foreground, fixtures)
-        for track, lying in self._toppling.find(t, tracks.all, foreground, fixtures).items():
+        thorough = reviewing and any(track.vacant or track.kind.camouflaged for track in tracks.all)
+        settled = [track.footprint for track in tracks.all if track not in unsettled]
+        extract = partial(self._extractor.extract, view, settled, thorough=thorough)
+        foreground = LazyForeground(extract, None if surveying else self._foreground)
+        tracks.follow(view, unsettled, foreground, self._lifecycle.fixtures)
+        if surveying:
+            self._surveyed_t = t
+        if foreground.fresh:
+            self._account_for(view, foreground.latest, unsettled, reviewing=reviewing)
+
+    def _account_for(
+        self, view: View, foreground: Foreground, sought: Sequence[Track], *, reviewing: bool
+    ) -> None:
+        """Takes what the search left of the foreground for fallen figures, newcomers and hands."""
+        tracks, fixtures = self.tracks, self._lifecycle.fixtures
+        for track, lying in self._toppling.find(view.frame.t, tracks.all, foreground, fixtures).items():
             tracks.fell(track, lying)
-        if self._lifecycle.is_due(t):
+        if reviewing:
             self._lifecycle.review(view, self._extractor.less(foreground, tracks.in_view()))
-        found = [track.footprint for track in unsettled if not track.hidden]
-        self._occlusion = self._extractor.occlusion(foreground, found)
+        found = [track.footprint for track in sought if not track.hidden]
+        self._foreground, self._occlusion = foreground, self._extractor.occlusion(foreground, found)

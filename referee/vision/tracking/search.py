@@ -9,15 +9,13 @@ from referee.table import Point
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection, measured, rough
 from referee.vision.detection.detector import Detector, Fit, Footprint
-from referee.vision.detection.foreground import CELL_MM, Blob, Foreground, among
+from referee.vision.detection.foreground import CELL_MM, Blob, Foreground, LazyForeground, among
+from referee.vision.detection.hands import Hands
 from referee.vision.detection.identify import is_finger, ranked
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.association import ON_COURSE_MM, associate, gate_mm, log_odds
 from referee.vision.tracking.motion_model import JUST_LEFT_S
 from referee.vision.tracking.track import Track
-
-UNHURRIED_S = 0.03
-"""A piece that is lying low is looked for only as often as a slow camera would."""
 
 _TRACE_FITS, _PIXELS_PER_FIT = 2.0, 3_000
 """Work is counted in fits: a trace costs so many, and so many pixels cost one."""
@@ -87,18 +85,28 @@ class Search:
     def __init__(
         self,
         view: View,
-        foreground: Foreground,
+        foreground: LazyForeground,
         standing: Sequence[Footprint],
         fixtures: Sequence[Point],
         budget: Budget,
     ) -> None:
-        self._view, self._t, self._foreground, self._hands = view, view.frame.t, foreground, foreground.hands
+        self._view, self._t, self._lazy = view, view.frame.t, foreground
+        self._surveying = foreground.fresh
+        """Whether pieces that are lying low are looked for too."""
         self._budget, self._thrifty = budget, budget.overdrawn
         self._standing, self._fixtures = standing, fixtures
         self._known = list(standing)
         self._fits: dict[Detection, tuple[Detector, Fit]] = {}
         self._looked: dict[Appearance, list[tuple[Point, int]]] = defaultdict(list)
         """Where each kind has been looked for, and within how many mm."""
+
+    @property
+    def _foreground(self) -> Foreground:
+        return self._lazy.latest
+
+    @property
+    def _hands(self) -> Hands:
+        return self._foreground.hands
 
     @property
     def detections(self) -> list[Detection]:
@@ -109,7 +117,7 @@ class Search:
         """A detection for each piece that can be found. The others are told that they were missed."""
         found: dict[Track, Detection] = {}
         doubtful: list[Detection] = []
-        buried = [track for track in tracks if self._hands.buries(track.motion.predicted(self._t))]
+        buried = [track for track in tracks if self._surveying and self._is_buried(track)]
         for track in buried:
             track.missed(self._t, vacant=track.vacant and not track.resting)
             if self._t - track.sought_t >= self._interval_s(track):
@@ -117,7 +125,7 @@ class Search:
         due = self._due([track for track in tracks if track not in buried])
         for track in sorted(due, key=lambda track: track.hidden):
             track.sought_t, expected = self._t, track.motion.predicted(self._t)
-            if self._is_covered(track, expected):
+            if self._lazy.fresh and self._is_covered(track, expected):
                 track.missed(self._t, vacant=False)
                 track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
                 continue
@@ -128,13 +136,17 @@ class Search:
             if detection.plain and math.dist(detection.apparent, expected) < ON_COURSE_MM:
                 found[track] = self._accept(track, detection)
                 continue
+            self._lazy.refresh()
             track.missed(self._t, vacant=detector.vacancy(track.kind, expected) > _VACANT)
             track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
             doubtful.append(detection)
         missing = [t for t in tracks if t not in found and (self._sought(t) or not t.gone(self._t))]
-        if any(self._sought(track) or not self._thrifty for track in missing):
+        if self._lazy.fresh and any(self._sought(track) or not self._thrifty for track in missing):
             found |= self._further_afield(missing, doubtful)
         return found
+
+    def _is_buried(self, track: Track) -> bool:
+        return self._hands.buries(track.motion.predicted(self._t))
 
     def _is_covered(self, track: Track, expected: Point) -> bool:
         """Whether a hand is at its place, and too little of its colours shows there to be worth a fit."""
@@ -146,9 +158,8 @@ class Search:
     def _due(self, tracks: Sequence[Track]) -> list[Track]:
         """The tracks to look for now. Those long out of sight are looked for less often, and in turn."""
         due = [track for track in tracks if self._t - track.sought_t >= self._interval_s(track)]
-        lying_low = [track for track in tracks if track.lying_low(self._t)]
-        if any(self._t - track.sought_t < UNHURRIED_S for track in lying_low):
-            return [track for track in due if track not in lying_low]
+        if not self._surveying:
+            return [track for track in due if not track.lying_low(self._t)]
         waiting = [track for track in due if self._t - track.seen_t >= _UNDER_FINGER_S]
         waiting.sort(key=lambda track: track.sought_t + self._interval_s(track))
         put_off = waiting[_MOST_HIDDEN_THRIFTY if self._thrifty else _MOST_HIDDEN :]
@@ -250,7 +261,7 @@ class Search:
 
     def _among_hands(self, track: Track) -> list[Detection]:
         unseen_s, expected = self._t - track.seen_t, track.motion.predicted(self._t)
-        coasting, buried = track.motion.coasting(self._t), self._hands.buries(expected)
+        coasting, buried = track.motion.coasting(self._t), self._is_buried(track)
         # The ball is nudged out of hiding at any time, and by too little to leave its place bare.
         may_show = (unseen_s < _UNDER_FINGER_S or track.kind.ball) and not buried
         if not (coasting or track.vacant or track.struck_something or may_show):
@@ -264,7 +275,7 @@ class Search:
         looked = places + self._looked[track.kind]
         if at and not any(math.dist(at, place) < within_mm for place, within_mm in looked):
             places.append((at, _NEAR_MM + _HALF_CELL_MM))
-        blurred = coasting or ((track.vacant or track.kind.ball) and unseen_s < JUST_LEFT_S)
+        blurred = coasting or track.just_left(self._t)
         return [
             found
             for place, within_mm in places

@@ -111,8 +111,11 @@ class Track:
 
     def lying_low(self, t: float) -> bool:
         """Whether it is out of sight, with no sign that it is on its way anywhere."""
-        just_left = self.vacant and t - self.seen_t < JUST_LEFT_S
-        return self.hidden and not (just_left or self.motion.coasting(t))
+        return self.hidden and not (self.just_left(t) or self.motion.coasting(t))
+
+    def just_left(self, t: float) -> bool:
+        """Whether it may have set off a moment ago. The hand that kicks a ball goes on to cover its place."""
+        return (self.vacant or self.kind.ball) and t - self.seen_t < JUST_LEFT_S
 
     def stay(self, t: float) -> None:
         """Notes that it has been seen, unmoved."""

@@ -13,10 +13,10 @@ from referee.vision.camera.plan import Plan
 from referee.vision.detection.change_detection import ChangeDetector
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Footprint
-from referee.vision.detection.foreground import Foreground
+from referee.vision.detection.foreground import Foreground, LazyForeground
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.motion_model import MotionState, travel_log_odds
-from referee.vision.tracking.search import UNHURRIED_S, Budget, Search
+from referee.vision.tracking.search import Budget, Search
 from referee.vision.tracking.track import KEEPER_ALERT_MM, Track
 
 _AGREEING_MM, _PULLED_MM = 1.0, 6.0
@@ -82,16 +82,14 @@ class Tracks:
     def in_a_lull(self, t: float, unsettled: Sequence[Track]) -> bool:
         """Whether they can all wait a frame: none is moving, and none in view has newly changed."""
         steady = self._steady()
-        return t - self._followed_t < UNHURRIED_S and all(
-            track in steady or track.lying_low(t) or self._is_crowded(track) for track in unsettled
-        )
+        return all(track in steady or track.lying_low(t) or self._is_crowded(track) for track in unsettled)
 
     def follow(
-        self, view: View, tracks: Sequence[Track], foreground: Foreground, fixtures: Sequence[Point]
+        self, view: View, tracks: Sequence[Track], foreground: LazyForeground, fixtures: Sequence[Point]
     ) -> None:
         self._followed_t = t = view.frame.t
         steady = self._steady()
-        lying = [track for track in tracks if _still_lies(track, foreground)]
+        lying = [track for track in tracks if _still_lies(track, foreground.latest)]
         for track in lying:
             track.lie(t)
         standing = [track.footprint for track in self.all if track not in tracks or track in lying]
@@ -104,7 +102,7 @@ class Tracks:
             if track in steady and track.hidden:  # It could not be measured, but its edge is as it was.
                 track.stay(t)
                 track.stale, track.measured_t = False, t
-        self._note_neighbours(foreground)
+        self._note_neighbours(foreground.latest, fresh=foreground.fresh)
 
     def add(self, view: View, piece: Piece, detection: Detection) -> None:
         self.all.append(Track(piece, detection, view.plan.camera))
@@ -184,13 +182,14 @@ class Tracks:
                 return True
         return False
 
-    def _note_neighbours(self, foreground: Foreground) -> None:
+    def _note_neighbours(self, foreground: Foreground, *, fresh: bool) -> None:
         """Notes what the hands and the moving pieces may have done to the rest."""
         moving = [
             track for track in self.all if track.motion.state is MotionState.MOVING and not track.hidden
         ]
         for track in self.all:
-            if track.left and track.motion.last.plain and not foreground.holds(track.left.detection.apparent):
+            left = track.left if fresh and track.motion.last.plain else None
+            if left and not foreground.holds(left.detection.apparent):
                 track.left = None
             if not track.resting:
                 continue
