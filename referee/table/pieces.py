@@ -96,11 +96,14 @@ class Position:
 
         # Two convex shapes are as far apart as the widest strip that fits between them.
         bearing = math.atan2(dy, dx)
+        widest = clearance(bearing)
         if self.outline.oval or other.outline.oval:
             for halvings in range(2, 10):
-                step = 0.5**halvings
-                bearing = max(bearing - step, bearing, bearing + step, key=clearance)
-        return Measured(clearance(bearing), math.hypot(self.sigma_mm, other.sigma_mm))
+                for tried in (bearing - 0.5**halvings, bearing + 0.5**halvings):
+                    if (width := clearance(tried)) > widest:
+                        bearing, widest = tried, width
+                        break
+        return Measured(widest, math.hypot(self.sigma_mm, other.sigma_mm))
 
 
 Layout = Mapping[Piece, Position]

@@ -15,7 +15,7 @@ from referee.vision.camera.pose_tracker import Alignment, PoseTracker, featurele
 from referee.vision.camera.symmetry import facing
 from referee.vision.detection.background import Background
 from referee.vision.detection.detection import Detection
-from referee.vision.detection.illumination import LightMeter
+from referee.vision.detection.illumination import LightMeter, View
 from referee.vision.tracking.piece_tracker import PieceTracker
 
 _DARK = 0.3
@@ -28,6 +28,8 @@ _LONGEST_GAP_S = 0.4
 """A whole flick can pass in a longer gap between frames."""
 _SUDDEN_PIECES = 4
 """When more pieces than this change in one frame, it is more likely the light."""
+_WITNESSES, _MOST_IN_PLAY = 6, 2
+"""A steady camera has not moved if so many pieces are unchanged, and only a figure and the ball changed."""
 
 
 class Tracker:
@@ -89,6 +91,10 @@ class Tracker:
         self._pieces.start_afresh(plan)
 
     def _follow(self, frame: Frame) -> Blindness | None:
+        if self._pose_tracker.is_steady(frame.t):
+            view, tracks = self._meter.view(frame, self._pose_tracker.pose), self._pieces.tracks
+            if tracks.check_for_changes(view) <= _MOST_IN_PLAY and tracks.witnesses >= _WITNESSES:
+                return self._follow_pieces(view)
         alignment = self._pose_tracker.check(frame)
         if alignment is Alignment.LOST:
             return self._why_lost(frame)
@@ -102,6 +108,9 @@ class Tracker:
         if self._pieces.tracks.check_for_changes(view) > _SUDDEN_PIECES:
             view = self._meter.meter(frame, self._pose_tracker.pose)
             self._pieces.tracks.check_for_changes(view)
+        return self._follow_pieces(view)
+
+    def _follow_pieces(self, view: View) -> Blindness | None:
         if view.light < _DARK:
             return Blindness.DARK
         self._pieces.follow(view)

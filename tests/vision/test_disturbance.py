@@ -1,5 +1,8 @@
 """Clutter and mishaps must bring a right call or "cannot see", and never a phantom."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from referee.rules import Reason
@@ -137,6 +140,19 @@ def test_one_lamp_of_two_going_off_in_mid_flick_changes_nothing():
     script = into_touch()
     seen = review((dimmed(f, 0.6) if f.t > 0.55 else f for f in STUDIO.film(script)), STUDIO.table)
     assert (seen.story(script), seen.said) == (OUT, ["throw_in away"])
+
+
+@pytest.mark.parametrize("jolt_t", [1.5, 1.54])
+def test_a_jolt_to_a_camera_that_had_long_been_steady_moves_nothing(jolt_t):
+    def jolted(frame):
+        y, u, v = (np.roll(plane, px, 1) for plane, px in ((frame.y, 4), (frame.u, 2), (frame.v, 2)))
+        return replace(frame, y=y, u=u, v=v)
+
+    script = STUDIO.script(**PLACES, h3=(-300, -200), a3=(300, -200)).wait(1.3)
+    film = (jolted(frame) if frame.t > jolt_t else frame for frame in STUDIO.film(script))
+    later = [each for each in review(film, STUDIO.table).sightings if each.t > 1.4]
+    assert later[-1].t > 1.6
+    assert {seen.motion for each in later for seen in each.pieces.values()} == {Motion.STILL}
 
 
 def test_frames_dropped_across_the_touch_change_nothing():

@@ -1,4 +1,4 @@
-"""Camera pose tracking: follows the camera in every frame, by the lines.
+"""Camera pose tracking: follows the camera by the lines.
 
 Sway, creep and a jolt are measured as a warp of the picture, and the reference camera stays as it is. Only
 when that fails are the lines searched for, and the reference fitted again.
@@ -81,6 +81,10 @@ class PoseTracker:
         """Has the next frame's lines read in full, since it has nothing to do with the last."""
         self._refer_to(self.camera)
         self._searched_t = -math.inf
+
+    def is_steady(self, t: float) -> bool:
+        """Whether the lines need not be read at that time, if nothing else in the picture has moved."""
+        return not self._lost and self._stabiliser is not None and self._stabiliser.is_steady(t)
 
     def check(self, frame: Frame) -> Alignment:
         """Brings the pose up to date with a frame."""

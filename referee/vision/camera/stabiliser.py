@@ -117,6 +117,10 @@ class Stabiliser:
         self._fitted_t = -math.inf
         self.pose = AS_CALIBRATED
 
+    def is_steady(self, t: float) -> bool:
+        """Whether the picture has lately stood still, and no fit is due."""
+        return self._shake_mm < _UNMOVED_MM and 0 < t - self._fitted_t < _FIT_EVERY_S
+
     def read(self, frame: Frame) -> WarpMeasurement | None:
         """Measures the warp near the last. None if the lines are plainly still there, which saves a fit."""
         offsets, contrast = self._near.read(frame.y, self.pose.warp)

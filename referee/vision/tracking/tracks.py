@@ -68,6 +68,11 @@ class Tracks:
         self._unchanged = self._changes.look(view)
         return sum(not same and track.standing for track, same in zip(self.all, self._unchanged, strict=True))
 
+    @property
+    def witnesses(self) -> int:
+        """How many pieces the last check for changes found just where they were."""
+        return sum(self._unchanged)
+
     def unsettled(self, t: float) -> list[Track]:
         """The tracks that need more than the last check for changes."""
         self._budget.advance(t)
