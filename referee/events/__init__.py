@@ -116,7 +116,7 @@ class Doubt:
     """The events that come next are the best explanation of a flick, but another fits too.
 
     They follow at once, with nothing between: the rest of that flick as far as its `Settled`, or else one
-    `Placed`, or nothing at all.
+    `Placed`, or nothing at all. Any `Placed` that the runner-up takes for part of its flick comes with them.
     """
 
     t: float

@@ -39,7 +39,7 @@ class Assembler:
                 if (brush.probability > 0.5) != any(brush.contact == each.contact for each in flipped):
                     _add_brush(story, brush, flicks)
         for story in flicks:
-            story.put_in_order(causes)
+            story.put_in_order(causes, self._causes.friction.mm_s2(story.piece))
             stops_t = (self._stopped_t(move) for move in story.moves)
             story.stopped_t = min(max(stops_t), story.cut_t)
             self._add_lines(story)

@@ -3,12 +3,13 @@
 Every weight is the logarithm of a density over where the piece went, so causes of any kind can be compared.
 """
 
+import cmath
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.events.contacts import Contact, Target, blow, reaches, unmoved
+from referee.events.contacts import Contact, Target, blow, closest_pass, reaches, unmoved
 from referee.events.course import Course
 from referee.events.kinematics import Friction, set_off_by_t, timing
 from referee.events.moves import Move, PathPoint, as_complex, as_point, dot, unit
@@ -22,6 +23,8 @@ _HANDLED = 4.0
 """Log-odds of a carry, for a figure that lay fallen or turns up behind the ball."""
 _FALSE_START_MM = 25.0
 _SURE_BLOW = -8.0
+_SWERVED = 0.05
+"""The chance that a flicked figure goes round something that is in his straight way."""
 _SLID_ON = 0.5
 """The chance that a piece lost from sight on its way had some distance still to go."""
 _MISLAID_S = 8.0
@@ -105,7 +108,7 @@ class Causes:
         )
         jogged = math.exp(at_hand + _sent(parameters.jog_chance, parameters.jog_mm, length_mm))
         slid_on = math.exp(_sent(_SLID_ON, parameters.flick_mm, length_mm)) * move.guessed
-        nothing = math.log(unmoved(length_mm, target.shift_sigma_mm) + jogged + slid_on)
+        nothing = math.log(unmoved(move.path.outline_shift_mm, target.shift_sigma_mm) + jogged + slid_on)
         if move.piece == BALL:
             flicked = _sent(1.0 if move.let_go else parameters.unaided_chance, parameters.ball_mm, length_mm)
             # It counts twice, since with nothing seen to hit the ball it is all the evidence there is.
@@ -113,6 +116,7 @@ class Causes:
         else:
             flicked = at_hand + _sent(parameters.flick_chance, parameters.flick_mm, length_mm)
             flicked -= _FROM_THE_ARM * dot(unit(move.path.leaving()), arm)
+            flicked += math.log(_SWERVED) * self._went_through_the_ball(move)
             if self._was_false_start(move):
                 nothing = max(nothing, flicked) if length_mm < _FALSE_START_MM else nothing
                 flicked += _TOO_SOON
@@ -227,6 +231,22 @@ class Causes:
             unseen = math.log(parameters.hand_unseen_chance) * shown
             self._hands[move] = (0.0, near.arm_side(at)) if near else (unseen, 0j)
         return self._hands[move]
+
+    def _went_through_the_ball(self, move: Move) -> bool:
+        """Whether the ball lay in a figure's way, and lies there still. A hand lifts him over it."""
+        history, path = self._history, move.path
+        if history.last_seen_t(BALL) < move.found_t:
+            return False
+        rests = history.rests_of(BALL)
+        lay = next(
+            (rest for rest in rests if rest.from_t < path.rested_t and rest.until_t > move.found_t), None
+        )
+        if lay is None:
+            return False
+        ball = lay.before(move.found_t)
+        way = closest_pass([step.z for step in path.steps], as_complex(ball.at)) - as_complex(ball.at)
+        overlap_mm = ball.reach_mm(cmath.phase(way)) + path.origin.outline.mean_radius_mm - abs(way)
+        return overlap_mm > 2 * math.hypot(self._parameters.outline_mm, ball.sigma_mm, path.origin.sigma_mm)
 
     def _was_false_start(self, move: Move) -> bool:
         after = self._history.following(move)

@@ -76,7 +76,7 @@ class Flicks:
             if t < weighing.doubted_t and (firm := self._tell_firm(story, met=met, final=final)):
                 return firm
             if final or self._is_ripe(weighing):
-                return self._tell_the_rest(weighing, final=final)
+                return self._tell_the_rest(weighing, self._bound_up_with(weighing, weighings), final=final)
             if (story.kind is CauseKind.FLICKED and t < math.inf) or weighing.doubted_t < math.inf:
                 return None
         return None
@@ -99,7 +99,12 @@ class Flicks:
         later = (move for move in self._history.moves_of(BALL) if move.left_t > over_t)
         # Once the ball has been played again, what comes into view may be that play's doing.
         played_on = any(move.path.displacement_mm > PLAYED_MM for move in later)
-        if weighing.awaited and quiet_s < parameters.patience_s * (1 + weighing.aiming) and not played_on:
+        # What seems no flick may be part of one whose figure has yet to come to rest.
+        unfinished = story.kind is not CauseKind.FLICKED and any(
+            each.under_way for each in weighing.runner_up
+        )
+        awaited = weighing.awaited or unfinished
+        if awaited and quiet_s < parameters.patience_s * (1 + weighing.aiming) and not played_on:
             return False
         out = any(isinstance(each, Crossing) and each.margin_mm.sure for each in story.lines)
         over = not story.under_way and (quiet_s > parameters.hold_s / 2 or story.cut_t < math.inf)
@@ -139,7 +144,17 @@ class Flicks:
             move.path.begin_at(incident.t)
         return event
 
-    def _tell_the_rest(self, weighing: Weighing, *, final: bool) -> list[Event]:
+    def _bound_up_with(self, weighing: Weighing, weighings: Sequence[Weighing]) -> list[Story]:
+        """The finished carries that the runner-up takes for part of a flick.
+
+        They are told with the best explanation. Told after the doubt, they would follow the runner-up too.
+        """
+        moves = {move for story in weighing.runner_up for move in story.moves}
+        others = (each.best for each in weighings if each is not weighing)
+        carries = (story for story in others if story.kind is CauseKind.CARRIED)
+        return [story for story in carries if story.root in moves and story.root.found_t < math.inf]
+
+    def _tell_the_rest(self, weighing: Weighing, carries: Sequence[Story], *, final: bool) -> list[Event]:
         (_, probability), *rivals = weighing.stories
         story = weighing.best
         if story.kind is CauseKind.CARRIED and story.root.found_t == math.inf and not final:
@@ -155,10 +170,11 @@ class Flicks:
         number = (
             flick.number if flick else next(self._numbers) if rivals or story.kind is CauseKind.FLICKED else 0
         )
-        runner_up = self._drafted(rivals[0][0], story, number, seen=seen) if rivals else []
-        best = self._drafted([story], story, number, seen=seen)
-        self._in_hand.pop(story.piece, None)
-        self._settle(story)
+        runner_up = self._drafted(weighing.runner_up, story, number, seen=seen)
+        best = self._drafted([story, *carries], story, number, seen=seen)
+        for each in (story, *carries):
+            self._in_hand.pop(each.piece, None)
+            self._settle(each)
         if not rivals or not (best or runner_up):
             return [*placed, *best]
         t = min(event.t for event in (*best, *runner_up))

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from referee.events.moves import Move, Path, PathPoint, velocity
 from referee.events.parameters import Parameters
+from referee.events.segmentation import arrived_t
 from referee.events.trajectories import Trajectories
 from referee.table import BALL, Measured, Piece
 from referee.table.sighting import covered_in
@@ -62,6 +63,8 @@ _FREE_OF_A_CARRY, _HELD_IN_A_FLICK = -8.0, -1.5
 """Log-odds, for a piece seen all the way with no hand near, and with one on it."""
 _MOVING_MM_S = 40.0
 _FEWEST_STEPS = 4
+_STOPPING_S = 0.4
+"""Friction is learnt from the end of a move, when any collisions are likely to be over."""
 _LEAST_ROLL_MM = 12.0
 """A ball that is set down may topple or drift by half its length."""
 _FREE_ROLL_S, _FREE_FLIGHT_S = 0.13, 0.25
@@ -97,9 +100,12 @@ class Friction:
         return statistics.median(self._seen[piece == BALL])
 
     def learn(self, move: Move) -> None:
-        last = move.path.last
-        stopping = [step for step in move.path.sightings if last.t - step.t < 0.4]
-        if move.ended and not move.lost and len(stopping) > _FEWEST_STEPS:
+        if not move.ended or move.lost or not move.path.sightings:
+            return
+        # A figure rocks on where he has stopped, which would pass for sliding with hardly any friction.
+        stop_t = move.path.last.t if move.piece == BALL else arrived_t(move)
+        stopping = [step for step in move.path.sightings if 0 <= stop_t - step.t < _STOPPING_S]
+        if len(stopping) > _FEWEST_STEPS:
             gain, doubt = _speeding(stopping)
             if -gain > 2 * doubt:
                 self._seen[move.piece == BALL].append(-gain)

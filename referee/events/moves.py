@@ -86,6 +86,12 @@ class Path:
     def displacement_mm(self) -> float:
         return abs(self.last.z - self.steps[0].z)
 
+    @property
+    def outline_shift_mm(self) -> float:
+        """How far its outline has moved. An oval's does so when it only turns."""
+        outline, turn_rad = self.origin.outline, self.last.position.heading_rad - self.origin.heading_rad
+        return math.hypot(self.displacement_mm, (outline.long_mm - outline.short_mm) / 2 * math.sin(turn_rad))
+
     def begin_at(self, t: float) -> None:
         self.steps[0] = replace(self.steps[0], t=min(t, self.steps[1].t - 1e-3))
 

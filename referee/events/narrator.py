@@ -9,9 +9,10 @@ from referee.events.contacts import Contact, closest_pass
 from referee.events.flight import CONVINCING, PROBABLE, fit_flight
 from referee.events.linesman import short_of_the_fence
 from referee.events.moves import Move, as_complex, as_point, unit
+from referee.events.segmentation import THEREABOUTS_MM
 from referee.events.stories import Story
 from referee.events.trajectories import Trajectories
-from referee.table import BALL, Layout, Measured, Piece, RugbyPitch
+from referee.table import BALL, Layout, Measured, Piece, Position, RugbyPitch
 from referee.table.table import Table
 
 _LEAST_PLACING_MM = 4.0
@@ -71,7 +72,7 @@ class Narrator:
         return Touch(t, flick, mover, other, as_point(at), layout, sent, sigma_s, contact.other_was_moving)
 
     def settled(self, story: Story, flick: int, t: float, *, seen: bool) -> Settled:
-        ends = {move.piece: move.path.last.position for move in story.moves if move.ended}
+        ends = {move.piece: _end_of(move) for move in story.moves if move.ended}
         if story.cut_t < math.inf:
             ends.pop(BALL, None)
         after = {**self._history.layout(t), **ends}
@@ -116,3 +117,10 @@ class Narrator:
         # The kicker nearly always lofts the ball. A figure seldom does, and an oval's wobble looks alike.
         proof = PROBABLE if story.piece == BALL else CONVINCING
         return fit_flight(ball.path, self._table.camera, min(until_t, clear_t), proof) is not None
+
+
+def _end_of(move: Move) -> Position:
+    """Where it stopped. The last sighting of a ball that was lost on its way says that only roughly."""
+    last = move.path.last.position
+    is_rough = move.lost and move.piece == BALL
+    return replace(last, sigma_mm=max(last.sigma_mm, THEREABOUTS_MM)) if is_rough else last

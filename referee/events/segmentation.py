@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from referee.events.moves import PLAYED_MM, Move, PathPoint, as_complex, as_point, dot, unit, velocity
 from referee.events.parameters import Parameters
-from referee.table import BALL, Piece
+from referee.table import BALL, Piece, Position
 from referee.table.sighting import Motion, Occlusion, Seen
 
 SAME_REST_MM = 4.0
@@ -22,6 +22,10 @@ AIM_SHOWS_MM = 8.0
 """A ball must go this far to show which way it was sent."""
 FAINT_MM = 2.0
 """A sighting as rough as this showed no shape."""
+_CLEAR_MM = 1.0
+"""One as exact as this showed its outline."""
+_STRAIGHT_ON = 0.8
+"""The cosine of the most, about 35°, by which a blurred ball seems to veer between frames."""
 _STALLS_FOR_S = 0.3
 _STRIDE_S, _LONGEST_STEP_S = 0.03, 0.1
 """A speed is measured over at least the first, and means little over more than the second."""
@@ -29,6 +33,11 @@ _CREEPING_MM_S, _STOPPING_MM_S, _LAUNCH_MM_S = 30.0, 120.0, 300.0
 """A piece that goes from under one of these speeds to over the next has been hit again."""
 _STEPS_FOR_A_SPEED = 4
 """An oval ball tumbles, so its speed is taken over a few frames."""
+_DYING_S, _RAN_FREE_S = 0.15, 0.5
+"""A ball that lurches as it slows has its speed taken over the first. It was not being carried if it was
+clear of fingers within the second."""
+_TOPPLES_MM = 1.5
+"""How far a ball that has all but stopped may yet rock or topple, any way."""
 _SLOWEST_SLIDE, _SLOWEST_ROLL = 1.3, 2.0
 """Against the usual time for that distance: cloths and bases differ, and an oval ball dawdles."""
 _BACK_AT_HIM = -0.2
@@ -45,9 +54,12 @@ def is_off_again(move: Move, step: PathPoint, parameters: Parameters) -> bool:
     watched, speed = last.t - before.t <= _LONGEST_STEP_S, abs(velocity(before, last))
     stride_mm = _sure_stride_mm(last, step)
     if step.t - last.t > _LONGEST_STEP_S:
-        # It may lie at the end of its way. But a ball cannot roll further than its speed allows.
+        # It may lie at the end of its way. But a ball cannot roll further than its speed allows,
+        # and a figure that was seen standing goes nowhere.
         rolls_mm = speed**2 / parameters.rolling_mm_s2 + THEREABOUTS_MM / 2
-        return move.piece == BALL and watched and before.seen and stride_mm > rolls_mm
+        stood = speed < _STOPPING_MM_S / 2 and not move.piece.keeper
+        too_far = stride_mm > rolls_mm if move.piece == BALL else stood and stride_mm > SAME_REST_MM / 2
+        return watched and before.seen and too_far
     onward = stride_mm / max(step.t - last.t, 1e-3)
     if not watched:
         return came_out_afresh(move) and onward > _STOPPING_MM_S / 2
@@ -167,21 +179,63 @@ def was_left_rocking(move: Move, now_t: float) -> bool:
     return path.displacement_mm > SAME_REST_MM and path.last.t - arrived_t(move) > ROCKS_AFTER_S
 
 
+def died_away(move: Move, now_t: float, parameters: Parameters) -> PathPoint | None:
+    """Where a ball stopped, if it was hidden with its last few millimetres to go, and is hidden still.
+
+    There has been time for another flick, so whatever it does next is a move of its own.
+    """
+    last = move.path.last
+    if move.piece != BALL or now_t - last.t < parameters.next_flick_s:
+        return None
+    steps = [step for step in move.path.sightings if last.t - step.t < _RAN_FREE_S]
+    before = next((step for step in reversed(steps) if last.t - step.t >= _DYING_S), None)
+    if before is None or all(step.touched for step in steps):
+        return None
+    going, friction = velocity(before, last), parameters.rolling_mm_s2
+    if (most_mm := abs(going) ** 2 / (2 * friction)) > THEREABOUTS_MM / 2:
+        return None
+    rolls_s = max(abs(going) / friction - (last.t - before.t) / 2, 1e-3)  # It had that speed midway.
+    at = as_point(last.z + unit(going) * friction * rolls_s**2 / 2)
+    sigma_mm = math.hypot(last.position.sigma_mm, _TOPPLES_MM, most_mm / 2)
+    return PathPoint(last.t + rolls_s, replace(last.position, at=at, sigma_mm=sigma_mm), seen=False)
+
+
 def tumbles_on(move: Move, seen: Seen) -> bool:
     """Whether a figure that ended that move by falling is still going. No hand has got to it so soon."""
     return not move.lost and seen.since_t - move.found_t < _STALLS_FOR_S
 
 
-def is_a_hand(seen: Seen, before: Seen, mask: Occlusion, parameters: Parameters) -> bool:
-    """Whether a faint sighting is more likely a knuckle or a cuff: the piece's own place is still covered."""
+def is_a_hand(seen: Seen, before: Seen, mask: Occlusion, parameters: Parameters, *, at_rest: bool) -> bool:
+    """Whether a faint sighting is more likely a knuckle or a cuff: the piece's own place is still covered.
+
+    A piece that is on its way is often blurred beside a hand, so then only one that seems still is doubted.
+    """
     at, place = seen.position.at, before.position
-    if before.motion is not Motion.HIDDEN or before.vacated or seen.position.sigma_mm < FAINT_MM:
+    if before.vacated or seen.position.sigma_mm < FAINT_MM:
         return False
+    turns_up = before.motion is Motion.HIDDEN and seen.motion is Motion.STILL
     return (
-        seen.motion is Motion.STILL
+        (turns_up or at_rest)
         and math.dist(at, place.at) > THEREABOUTS_MM
         and mask.distance_mm(at) < parameters.at_hand_mm
-        and mask.visible_share(place.at, place.outline.mean_radius_mm) < 0.5
+        and _is_covered(place, mask)
+    )
+
+
+def is_still_a_hand(
+    seen: Seen, ghost: Position, place: Position, mask: Occlusion, parameters: Parameters
+) -> bool:
+    """Whether vision is still following the `ghost` that it took for a ball last seen at that place.
+
+    It is the ball after all once it shows clearly, or runs on straight and clear of the hands as a shot does.
+    """
+    at, was_at = as_complex(seen.position.at), as_complex(ghost.at)
+    if seen.position.sigma_mm < _CLEAR_MM or abs(at - as_complex(place.at)) < THEREABOUTS_MM:
+        return False
+    if mask.distance_mm(seen.position.at) < parameters.at_hand_mm:
+        return True
+    return dot(unit(at - was_at), unit(was_at - as_complex(place.at))) < _STRAIGHT_ON and _is_covered(
+        place, mask
     )
 
 
@@ -220,3 +274,7 @@ def _rolling_since_t(ball: Move, parameters: Parameters) -> float:
 def _sure_stride_mm(earlier: PathPoint, later: PathPoint) -> float:
     """How far a piece went between two steps, less what their errors could account for."""
     return abs(later.z - earlier.z) - 2 * (earlier.position.sigma_mm + later.position.sigma_mm)
+
+
+def _is_covered(place: Position, mask: Occlusion) -> bool:
+    return mask.visible_share(place.at, place.outline.mean_radius_mm) < 0.5

@@ -63,8 +63,11 @@ class Story:
         pairs = (each.pair for each in self.contacts if each.between_sides)
         return self.upshot(), self.piece, frozenset(pairs)
 
-    def put_in_order(self, causes: Mapping[Move, Cause]) -> None:
-        """Make the times agree with the order of contacts along each path, which is far better known."""
+    def put_in_order(self, causes: Mapping[Move, Cause], friction_mm_s2: float) -> None:
+        """Make the times agree with the order of contacts along each path, which is far better known.
+
+        However gently what was flicked met something, it got there no later than if it had stopped there.
+        """
         ordered: list[Contact] = []
         pending = [(self.piece, self.start_t, True)]
         sent = {cause.contact: move.piece for move in self.moves if (cause := causes[move]).contact}
@@ -80,7 +83,9 @@ class Story:
                 if first and contact is own[0]:
                     if mover == self.root.piece:  # It cannot have set off before it was last seen at rest.
                         least_s = min(least_s, max(contact.t - self.root.path.rested_t, INSTANT_S))
-                    most_s = _SLOWEST * contact.covered_mm.value / contact.speed_mm_s + _SLACK_S
+                    slide_s = max(math.sqrt(2 * contact.covered_mm.value / friction_mm_s2), INSTANT_S)
+                    least_s = min(least_s, slide_s)
+                    most_s = _SLOWEST * min(contact.covered_mm.value / contact.speed_mm_s, slide_s) + _SLACK_S
                     self.start_t = after_t = min(max(after_t, contact.t - most_s), contact.t - least_s)
                 after_t, covered_mm = max(contact.t, after_t + least_s), contact.covered_mm.value
                 ordered.append(replace(contact, step=replace(contact.step, t=after_t)))

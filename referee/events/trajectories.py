@@ -147,10 +147,20 @@ class Trajectories:
             before, ghost = self.seen.get(piece), self._ghosts.pop(piece, None)
             if before is None or seen is before:
                 continue
-            lingers = seen.motion is Motion.HIDDEN and seen.position == ghost
-            if lingers or segmentation.is_a_hand(seen, before, sighting.occlusion, self._parameters):
-                self._ghosts[piece], mistaken[piece] = seen.position, before
+            if self._is_a_hand(piece, seen, ghost, sighting.occlusion):
+                hidden = before if self.hidden(piece) else Seen(before.position, Motion.HIDDEN, self.t)
+                self._ghosts[piece], mistaken[piece] = seen.position, hidden
         return replace(sighting, pieces={**sighting.pieces, **mistaken}) if mistaken else sighting
+
+    def _is_a_hand(self, piece: Piece, seen: Seen, ghost: Position | None, mask: Occlusion) -> bool:
+        before, parameters = self.seen[piece], self._parameters
+        if seen.motion is Motion.HIDDEN:
+            return seen.position == ghost
+        # Figures are carried and flicked under hands all the time, and a ghost of one stops no play.
+        resting_ball = piece == BALL and piece not in self._latest
+        if ghost and resting_ball:
+            return segmentation.is_still_a_hand(seen, ghost, before.position, mask, parameters)
+        return segmentation.is_a_hand(seen, before, mask, parameters, at_rest=resting_ball)
 
     def _note(self, piece: Piece, before: Seen | None, seen: Seen, sighting: Sighting) -> None:
         if seen.motion is Motion.HIDDEN:
@@ -220,10 +230,20 @@ class Trajectories:
         if self.hidden(move.piece) and segmentation.was_left_rocking(move, self.t):
             move.found_t = move.path.last.t
             self._end(move)
+        elif self._is_covered(move.piece) and (
+            stop := segmentation.died_away(move, self.t, self._parameters)
+        ):
+            move.path.steps.append(stop)
+            move.found_t, self._thereabouts[BALL] = stop.t, Seen(stop.position, Motion.HIDDEN, stop.t)
+            self._end(move)
         elif given_up or segmentation.is_overtaken(move, self._latest.get(BALL)):
             self._lose(move)
         elif self.t - move.left_t > _LONGEST_MOVE_S:
             self._end(move, lost=True)
+
+    def _is_covered(self, piece: Piece) -> bool:
+        """Whether it is hidden, and may be where it was last seen."""
+        return self.hidden(piece) and piece not in self._vacated_t
 
     def _end(self, move: Move, *, lost: bool = False) -> None:
         move.ended, move.lost = True, lost

@@ -48,6 +48,10 @@ class Weighing:
     def best(self) -> Story:
         return self.stories[0][0][0]
 
+    @property
+    def runner_up(self) -> Sequence[Story]:
+        return self.stories[1][0] if len(self.stories) > 1 else ()
+
 
 class Weigher:
     """Ranks the hypotheses for every move that has yet to be reported."""
