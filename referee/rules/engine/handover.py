@@ -66,8 +66,9 @@ def hand_over(state: State, handover: Handover) -> Outcome:
     t, team, was = handover.t, handover.team, state.phase
     scene = state.scene(state.stand_in(t, team))
     phase: Phase | None = state.rules.follows(scene, CallKind.POSSESSION, team, scene.ball_at)
-    if isinstance(was, Loose):
-        phase = Loose(team, from_pass=was.from_pass and team is was.team, sent_by=was.sent_by)
+    # R13: a pass that fails is not left to be gathered. It gives the opponents the ball.
+    if isinstance(was, Loose) and (team is was.team or not was.from_pass):
+        phase = Loose(team, from_pass=was.from_pass, sent_by=was.sent_by)
     ledger = (
         state.ledger
         if team is was.team

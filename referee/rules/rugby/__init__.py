@@ -84,6 +84,7 @@ _RUGBY = RuleSet(
                 kicks.from_a_mark,
                 kicks.kicked_off,
                 gathering.played_in,
+                passing.received,
                 measures.kicked_for_ground,
             ),
             block_touch=(running.interference_with_ball,),

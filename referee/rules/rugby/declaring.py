@@ -55,6 +55,9 @@ def declared_by_placing(scene: Run, placed: Placed) -> Ruling | None:
     team, declaration = scene.phase.team, scene.ledger.declaration
     if declaration and declaration.passer is None:
         return None
+    if (play := scene.last_play) and placed.t < play.t:
+        # Late news shows the pieces as they stood for a play that has since been made.
+        return None
     # The hand may be put down to the wrong figure, and news of it may come after the flick.
     sliding = {flick.piece for flick in scene.earlier if flick.under_way}
     figures = (piece for piece in scene.figures(team) if piece not in sliding)

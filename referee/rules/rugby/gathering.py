@@ -5,8 +5,9 @@ from dataclasses import replace
 from referee.events import Settled, Touch
 from referee.rules.calls import Call, CallKind, Reason
 from referee.rules.engine.findings import Finding
-from referee.rules.engine.flick import Flick
+from referee.rules.engine.flick import Flick, travel_mm
 from referee.rules.engine.judging import Scene
+from referee.rules.engine.lapses import NUDGED_MM
 from referee.rules.engine.phases import Holding, Loose, OutOfStep, Restart, awaits
 from referee.rules.engine.rulings import (
     Ruling,
@@ -19,10 +20,11 @@ from referee.rules.engine.rulings import (
     either,
     holds,
     surely_fails,
+    surely_holds,
     unless,
     unmeasured,
 )
-from referee.rules.engine.shared_judges import PLAINLY_KICKED_MM, disregarded, miss_call
+from referee.rules.engine.shared_judges import BY_EYE_MM, PLAINLY_KICKED_MM, disregarded, miss_call
 from referee.rules.measurement import Landmark
 from referee.rules.rugby.ball_out import drop_out_or_scrum
 from referee.rules.rugby.measures import (
@@ -33,9 +35,10 @@ from referee.rules.rugby.measures import (
     in_goal,
     is_a_guess,
     kick_release,
+    lead,
     played_from_in_goal,
 )
-from referee.table import BALL, Measured, Point, RugbyPitch, Side
+from referee.table import BALL, TWO_INCHES_MM, Measured, Point, RugbyPitch, Side
 
 Gather = Scene[RugbyPitch, Loose]
 
@@ -97,7 +100,8 @@ def played_in(scene: Rugby, rest: Settled) -> Ruling | None:
     gather = finish(scene, rest) if isinstance(scene.phase, Loose) else None
     shown = gather.close if gather and over.sure and not gather.close.sure else over
     call = scene.call(CallKind.LOOSE_BALL, flick.team, "R31", Reason.IN_GOAL, ball.at, shown)
-    sure = shown.sure and rest.seen
+    # Whatever became of the runner, a ball that was seen to stop there is in.
+    sure = shown.sure and (rest.seen or not (gather or is_a_guess(ball)))
     call = replace(call, sure=sure, gap_mm=gather.gap.value if gather else None)
     return Ruling(call, Loose(flick.team, release=kick_release(flick, "R31"), sent_by=flick.team))
 
@@ -175,16 +179,16 @@ def _offside(scene: Gather, t: float, sure: bool) -> Ruling | None:
     ruler = scene.ruler(release.t, release.layout)
     line = ruler.edge(release.mark, scene.forward, Landmark.BALL if release.mark == BALL else Landmark.PASSER)
     shown = ruler.lead(ruler.edge(piece, scene.forward), line)
-    lead = Measured(0.0) if piece == release.mark else shown
-    offside = holds(lead) if release.mark == BALL else lead.value >= 0
-    if lead.sure and not offside:
+    ahead = Measured(0.0) if piece == release.mark else shown
+    offside = holds(ahead) if release.mark == BALL else ahead.value >= 0
+    if ahead.sure and not offside:
         return None
     opponents = release.team.opponents
     call = scene.call(
         CallKind.PENALTY, opponents, release.rule, Reason.OFFSIDE, release.layout[piece].at, shown
     )
     call = unmeasured(call) if piece == release.mark else call
-    call = replace(call, t=t, sure=sure and lead.sure)
+    call = replace(call, t=t, sure=sure and ahead.sure)
     return award(call) if offside else ask(award(call), release.team)
 
 
@@ -213,13 +217,30 @@ def _gather(scene: Gather, end: Finish, touched_at: Point) -> Ruling:
     )
     passed_by = phase.release.mark if phase.from_pass and phase.release else None
     holding = Holding(flick.team, offside=passer, passer=passed_by, receiver=flick.piece)
-    if phase.or_run and end.close.value < 0 and (asked := _unless_it_was_a_run(scene, scrum, phase.or_run)):
+    run = Holding(flick.team) if _was_gathered_unseen(scene) else phase.or_run
+    if run and end.close.value < 0 and (asked := _unless_it_was_a_run(scene, scrum, run)):
         return asked
     return either(end.close.value >= 0, Ruling(held, holding), award(scrum, instead=Holding(opponents)))
 
 
+def _was_gathered_unseen(scene: Gather) -> bool:
+    """R7: whether the figure stood close to the ball already, and the pieces show that he had gathered it.
+
+    Either he has come up to it by no flick that was seen, or the passer has been set back behind him (R17).
+    """
+    flick, play, release = scene.flick, scene.last_play, scene.phase.release
+    if play is None or ball_gap_mm(flick.piece, flick.before) > TWO_INCHES_MM:
+        return False
+    came = travel_mm(flick.piece, play.before, flick.before)
+    was_seen_to = any(flick.piece in each.disturbed for each in scene.earlier if each.t >= play.t)
+    if came and not was_seen_to and surely_holds(came - NUDGED_MM):
+        return True
+    passer = flick.before.get(release.mark) if release and scene.phase.from_pass else None
+    return bool(passer and lead(scene, flick.before[flick.piece], passer).value > TWO_INCHES_MM - BY_EYE_MM)
+
+
 def _unless_it_was_a_run(scene: Gather, scrum: Call, run: Holding) -> Ruling | None:
-    """R37: a knock-on is only asked about if the ball may never have been loose."""
+    """R7, R37: a knock-on is only asked about if the ball may not have been loose."""
     flick = scene.flick
     if flick.team is run.team:
         running = Holding(run.team, flick.piece)

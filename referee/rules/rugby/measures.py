@@ -120,9 +120,9 @@ def finish(scene: Rugby, rest: Settled) -> Finish | None:
     return Finish.of(scene.ruler(rest.t, rest.after), scene.flick.piece, rest.seen and strike.sure)
 
 
-def is_a_guess(figure: Position | None) -> bool:
-    """Whether the figure was not seen standing there: it was hidden, lost or lying down."""
-    return figure is not None and figure.sigma_mm > GUESSED_MM
+def is_a_guess(piece: Position | None) -> bool:
+    """Whether the piece was not seen standing there: it was hidden, lost or lying down."""
+    return piece is not None and piece.sigma_mm > GUESSED_MM
 
 
 def ball_gap_mm(piece: Piece | None, layout: Layout) -> float:

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from referee.events import Placed, Settled, Touch
 from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
-from referee.rules.engine.flick import partner
+from referee.rules.engine.flick import Flick, partner
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Holding, Loose, Passing, Release
 from referee.rules.engine.rulings import Ruling, as_asked, award, decided_by, holds
 from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again, went_back
 from referee.rules.measurement import Landmark
-from referee.rules.rugby.measures import Kick, Rugby, Run, is_a_guess
+from referee.rules.rugby.measures import Kick, Rugby, Run, finish, is_a_guess
 from referee.rules.rugby.running import stopped
-from referee.table import BALL, TWO_INCHES_MM, Axis, Measured, Point, RugbyPitch
+from referee.table import BALL, TWO_INCHES_MM, Axis, Measured, Point, Position, RugbyPitch
 
 Pass = Scene[RugbyPitch, Passing]
 
@@ -24,17 +24,27 @@ WELL_BACK_MM = 50.0
 
 def undeclared(scene: Rugby, rest: Settled) -> Ruling | None:
     """R9: a ball sent backwards was passed, by a figure set beside it under a hand."""
-    flick, end = scene.flick, rest.after.get(BALL)
-    if flick.declared or flick.ball is None or end is None:
-        return None
-    lost_mm = scene.forward * (flick.ball.at.x - end.at.x)
-    came_back = any(partner(touch, BALL).team is not flick.team for touch in flick.ball_touches)
-    return thrown(scene, rest) if lost_mm > BACKWARDS_MM and not came_back else None
+    is_a_pass = _sent_back_mm(scene, scene.flick, rest.after.get(BALL)) > BACKWARDS_MM
+    return thrown(scene, rest) if is_a_pass else None
 
 
 def taken_for_a_kick(scene: Kick, rest: Settled) -> Ruling | None:
     """R9: likewise if a team-mate of the runner sent it, since nobody kicks for ground backwards."""
     return None if scene.phase.restart or scene.flick.missed or rest.flew else undeclared(scene, rest)
+
+
+def received(scene: Kick, rest: Settled) -> Ruling | None:
+    """R7, R9: a run that lost any ground was a pass, if a team-mate then gathers the ball."""
+    flick, run, end = scene.flick, scene.last_play, finish(scene, rest)
+    if scene.phase.restart or flick.declared or end is None or not holds(end.close):
+        return None
+    if run is None or run.team is not flick.team or not isinstance(run.found, Holding):
+        return None
+    if _sent_back_mm(scene, run, flick.ball) <= 0:
+        return None
+    call = scene.call(CallKind.POSSESSION, flick.team, "R7", Reason.GATHERED, end.ball.at, end.close)
+    call = replace(call, sure=end.close.sure and end.seen, gap_mm=end.gap.value)
+    return Ruling(call, Holding(flick.team, passer=run.piece, receiver=flick.piece))
 
 
 def cut_out(scene: Pass, rest: Settled) -> Ruling | None:
@@ -59,7 +69,7 @@ def thrown(scene: Rugby, rest: Settled) -> Ruling:
         between, points = (Landmark.BALL_START, Landmark.BALL_CENTRE), (Point(start.at.x, end.at.y), end.at)
         ruler = scene.ruler(rest.t, rest.after)
         gain = ruler.finding(ends - starts, BALL, between, points, LineAcross(start.at.x, BALL))
-        is_plain = rest.seen or gain.value < -WELL_BACK_MM
+        is_plain = rest.seen or gain.value < (-WELL_BACK_MM if is_a_guess(end) else 0)
         call = decided_by(replace(call, sure=gain.sure and is_plain, at=end.at), gain)
         forward = holds(gain)
     spot = start.at if start else scene.ball_at
@@ -108,3 +118,11 @@ def set_back_crookedly(scene: Run, placed: Placed) -> Ruling | None:
         return None
     strayed = abs(stands.at.y - stood.at.y) > CARRIED_MM
     return scene.advise("R17", Reason.OUT_OF_PLACE, stands.at) if strayed else None
+
+
+def _sent_back_mm(scene: Rugby, play: Flick, end: Position | None) -> float:
+    """The ground that an undeclared play lost. It is none if the ball came back off an opponent."""
+    came_back = any(partner(touch, BALL).team is not play.team for touch in play.ball_touches)
+    if play.declared or came_back or play.ball is None or end is None:
+        return 0.0
+    return scene.forward * (play.ball.at.x - end.at.x)

@@ -28,6 +28,7 @@ from referee.rules.rugby.measures import (
     KICKED_RESTARTS,
     Rugby,
     Stoppage,
+    is_a_guess,
     kick_off_after_score,
     played_from_in_goal,
 )
@@ -109,7 +110,12 @@ def _with_ball(scene: Rugby, holding: Holding) -> Phase:
         return Kicking(holding.team)
     if declaring.was_set_to_pass(scene):
         return Passing(holding.team)
-    if holding.runner is None or flick.piece in (holding.runner, BALL):
+    # A figure that comes from nobody saw where may be the runner, under another name.
+    if (
+        holding.runner is None
+        or flick.piece in (holding.runner, BALL)
+        or is_a_guess(flick.before.get(flick.piece))
+    ):
         return holding
     if holding.kick and flick.team.opponents in scene.ledger.moves:
         # The opponents' flick may have been a gather that went well wide.

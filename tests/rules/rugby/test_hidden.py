@@ -36,10 +36,12 @@ def test_r9_r11_a_runner_who_is_only_supposed_to_have_been_set_behind_the_ball_i
 
 
 def test_r11_a_pass_that_went_well_back_is_not_asked_about_for_a_hidden_ending():
-    def hidden(x: float) -> list[str]:
-        return rugby().say_passing().flick("h9", "ball", ball=(x, 120), seen=False).calls
+    def hidden(x: float, sigma_mm: float) -> list[str]:
+        match = rugby().say_passing().strike("h9").touch("ball")
+        return guessed(match, sigma_mm, ball=(x, 120)).settle(seen=False).calls
 
-    assert (hidden(-140), hidden(-15)) == (["R12 loose_ball home"], ["R11 loose_ball home?"])
+    assert (hidden(-140, 15), hidden(-40, 15)) == (["R12 loose_ball home"], ["R11 loose_ball home?"])
+    assert hidden(-15, 0.3) == ["R12 loose_ball home"], "it was not the ball that stayed hidden"
 
 
 def test_r12_a_receiver_who_came_from_nobody_knows_where_is_not_offside():
@@ -76,3 +78,60 @@ def test_r8_a_long_move_was_a_missed_gather_if_the_other_side_then_goes_for_the_
     match.either(0.6, flick("h9", h9=(80, 60), nearest_mm=34), place(h9=(80, 60)))
     gather(match.flick("a4", a4=(25, 5), nearest_mm=6), "h9", 20).end()
     assert match.standing == ["R8 loose_ball away", "R8 loose_ball home", "R7 possession home"]
+
+
+def run_from(match: Match, h10: tuple[float, float], **moved) -> list[str]:
+    """The calls when h10, found there after a pass to (-30, 120), sends the ball well ahead of him."""
+    return match.forget().move(h10=h10, **moved).flick("h10", "ball", ball=(90, 120), h10=(-40, 120)).calls
+
+
+def test_r7_r14_a_figure_that_has_come_up_to_the_ball_unseen_may_have_gathered_it():
+    assert run_from(passed(h10=(-70, 120)), (-70, 120)) == ["R14 scrum away"]
+    match = passed(h10=(-70, 120))
+    assert run_from(match, (-58, 120)) == ["R14 play_on home?"]
+    assert match.phase == "Holding home"
+    assert match.say("yes").phase == "scrum away"
+
+
+def test_r14_r17_so_may_one_behind_whom_the_passer_has_been_set_back():
+    assert run_from(passed(h10=(-58, 120)), (-58, 120), h9=(-112, -26)) == ["R14 play_on home?"]
+
+
+def test_r14_but_not_one_who_is_still_far_from_it():
+    assert run_from(passed(h10=(-160, 120)), (-140, 120), h9=(-200, -26)) == ["R14 scrum away"]
+
+
+def test_r7_r9_a_run_that_lost_a_little_ground_was_a_pass_if_a_team_mate_gathers():
+    def then(ball_x: float, gap_mm: float) -> list[str]:
+        return gather(running().flick("h9", "ball", ball=(ball_x, 90)), "h10", gap_mm).calls
+
+    assert then(50, 20) == ["R7 possession home"]
+    assert then(50, 150) == then(90, 20) == ["R37 loose_ball away"]
+
+
+def test_r22_r37_a_figure_that_comes_from_nobody_knows_where_may_be_the_runner():
+    assert guessed(running(), 15, h10=(20, 0)).flick("h10", "ball", ball=(120, 0), h10=(60, 0)).calls == []
+
+
+def test_r9_late_news_of_a_hand_does_not_declare_a_pass_once_the_ball_has_been_played():
+    match = running().move(h9=(58, -26))
+    t, layout = match.wait(1), match.layout
+    match.move(h9=(0, 0)).flick("h9", "ball", ball=(120, 0), h9=(20, 0)).send(Placed(t, piece("a5"), layout))
+    assert match.flick("h9", "ball", ball=(180, 0), h9=(120, 0)).calls == []
+
+
+def test_r13_opponents_who_run_with_a_pass_that_they_may_have_cut_out_have_the_ball():
+    match = rugby().say_passing().flick("h9", "ball", ball=(-140, 120), seen=False).forget()
+    match.flick("a4", "ball", ball=(-260, 120), a4=(-140, 120))
+    assert (match.phase, [call for call in match.standing if "scrum" in call or "back" in call]) == (
+        "Holding away",
+        [],
+    )
+
+
+def test_r31_a_ball_that_is_seen_to_stop_in_goal_is_in_though_the_runner_stayed_hidden():
+    def played_in(sigma_mm: float) -> list[str]:
+        match = rugby(ball=(450, 100), h9=(420, 100)).strike("h9").touch("ball")
+        return guessed(match, sigma_mm, ball=(560, 100)).settle(seen=False).calls
+
+    assert (played_in(0.3), played_in(15)) == (["R31 loose_ball home"], ["R31 loose_ball home?"])
