@@ -41,6 +41,7 @@ from referee.rules import (
 from referee.rules.engine.handover import excuse_for
 from referee.rules.engine.periods import whistle
 from referee.rules.engine.phases import Interval
+from referee.rules.inputs import ANSWERS
 
 MOST_OVERRULES = 40
 """Of one call. Each judges the rest of the match again, and no argument goes to and fro so often."""
@@ -326,6 +327,8 @@ class EventLog:
     def _verdict(self, said: Input, place: int, ruling_id: RulingId) -> Verdict:
         """The verdict, marked if it is late. Even the call that is on show may be many flicks old."""
         verdict, before = Verdict(said.kind), self._entries[place].before
+        if said.call is None and said.kind in ANSWERS:
+            return verdict  # The question is still open, so the players have not gone by its guess.
         assert before is not None
         verdicts = self.state.verdicts
         as_called = replace(before, verdicts=verdicts)
