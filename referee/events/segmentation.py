@@ -218,7 +218,7 @@ def is_a_hand(seen: Seen, before: Seen, mask: Occlusion, parameters: Parameters,
         (turns_up or at_rest)
         and math.dist(at, place.at) > THEREABOUTS_MM
         and mask.distance_mm(at) < parameters.at_hand_mm
-        and _is_covered(place, mask)
+        and mask.visible_share(place.at, place.outline.mean_radius_mm) < 0.5
     )
 
 
@@ -234,9 +234,7 @@ def is_still_a_hand(
         return False
     if mask.distance_mm(seen.position.at) < parameters.at_hand_mm:
         return True
-    return dot(unit(at - was_at), unit(was_at - as_complex(place.at))) < _STRAIGHT_ON and _is_covered(
-        place, mask
-    )
+    return dot(unit(at - was_at), unit(was_at - as_complex(place.at))) < _STRAIGHT_ON
 
 
 def thereabouts(move: Move) -> Seen:
@@ -274,7 +272,3 @@ def _rolling_since_t(ball: Move, parameters: Parameters) -> float:
 def _sure_stride_mm(earlier: PathPoint, later: PathPoint) -> float:
     """How far a piece went between two steps, less what their errors could account for."""
     return abs(later.z - earlier.z) - 2 * (earlier.position.sigma_mm + later.position.sigma_mm)
-
-
-def _is_covered(place: Position, mask: Occlusion) -> bool:
-    return mask.visible_share(place.at, place.outline.mean_radius_mm) < 0.5

@@ -200,7 +200,7 @@ def test_a_faint_ball_at_the_edge_of_the_hand_that_covers_the_real_one_is_a_knuc
 
 def test_a_faint_ball_that_wanders_round_a_head_while_the_real_one_is_covered_did_not_go_out(eye):
     script = Script({"h9": (-200, 0), "ball": (0, 0)}, RUGBY_BALL).wait(2.5)
-    sightings = list(eye.over(TABLE).sightings(script, cover=Cover(0.5, 2.0, (-50, 50))))
+    sightings = list(eye.over(TABLE).sightings(script, cover=Cover(0.5, 1.8, (-50, 50))))
     lay, way = (
         sightings[0].pieces[BALL],
         [(-60, -20), (-60, -120), (60, -110), (200, 480), (190, 470), (60, 490)],

@@ -9,7 +9,7 @@ from referee.rules.engine.phases import Carrying, Holding, Kicking, Loose, Passi
 from referee.rules.engine.rulings import Ruling, award, called_back, holds, show_touch, unless
 from referee.rules.engine.shared_judges import extra_block, miss_call
 from referee.rules.inputs import InputKind
-from referee.rules.rugby.measures import Rugby, Run, finish, kicked_for_ground
+from referee.rules.rugby.measures import Rugby, Run, finish, is_a_guess, kicked_for_ground
 from referee.table import BALL, Measured, Piece
 
 KICKED_CLEAR_MM = 125.0
@@ -73,7 +73,9 @@ def ran(scene: Run, rest: Settled) -> Ruling:
         ruler = scene.ruler(rest.t, rest.after)
         ahead = ruler.lead(ruler.edge(BALL, scene.forward), ruler.edge(flick.piece, scene.forward))
         run = replace(run, ball_lead_mm=ahead, gap_mm=end.gap)
-    return Ruling(phase=replace(run, runner=flick.piece, offside=None, passer=None, receiver=None))
+    # A figure that was only supposed to have been there may not be the one that ran.
+    runner = None if is_a_guess(flick.before.get(flick.piece)) else flick.piece
+    return Ruling(phase=replace(run, runner=runner, offside=None, passer=None, receiver=None))
 
 
 def interference_with_run(scene: Run, touch: Touch) -> Ruling | None:

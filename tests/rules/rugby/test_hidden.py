@@ -110,7 +110,8 @@ def test_r7_r9_a_run_that_lost_a_little_ground_was_a_pass_if_a_team_mate_gathers
 
 
 def test_r22_r37_a_figure_that_comes_from_nobody_knows_where_may_be_the_runner():
-    assert guessed(running(), 15, h10=(20, 0)).flick("h10", "ball", ball=(120, 0), h10=(60, 0)).calls == []
+    match = guessed(running(), 15, h10=(20, 0)).flick("h10", "ball", ball=(120, 0), h10=(60, 0))
+    assert match.flick("h9", "ball", ball=(180, 0), h9=(120, 0)).calls == []
 
 
 def test_r9_late_news_of_a_hand_does_not_declare_a_pass_once_the_ball_has_been_played():
