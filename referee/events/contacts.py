@@ -232,7 +232,7 @@ def _segments_near(course: Course, target: Target) -> np.ndarray:
 
 
 def _reach_mm(position: Position) -> Array | float:
-    if position.outline.long_mm == position.outline.short_mm:
+    if not position.outline.oval:
         return position.outline.long_mm / 2
     turned = _NORMALS / cmath.rect(1, position.heading_rad)
     return np.asarray(

@@ -90,7 +90,7 @@ class Foreground:
         self, appearance: Appearance, around: Point, reach_mm: float, ruled_out: Iterable[Point] = ()
     ) -> Point | None:
         """The best patch of that piece's colours, even in the fingers of a hand, if any is worth a fit."""
-        (column, row), reach, colours = self._cell(around), math.ceil(reach_mm / CELL_MM), self.hands.colours
+        (column, row), reach = self.hands.cell(around), math.ceil(reach_mm / CELL_MM)
         near = (at for at in ruled_out if abs(at.x - around.x) < reach_mm and abs(at.y - around.y) < reach_mm)
         column, row = _fullest(
             self.tones,
@@ -100,29 +100,26 @@ class Foreground:
             row,
             reach,
             _LEAST_BULGE_OF_A_BALL if appearance.ball else _LEAST_BULGE_IN_COLOURS,
-            np.array([self._cell(at) for at in near], np.int32).reshape(-1, 2),
+            np.array([self.hands.cell(at) for at in near], np.int32).reshape(-1, 2),
             appearance.densities,
             appearance.rarest,
-            colours.counts,
-            colours.per_count,
+            self.hands.colours.counts,
+            self.hands.colours.per_count,
         )
         return self._point(column, row) if row >= 0 else None
 
     def share_in_colours(self, appearance: Appearance, blob: Blob) -> float:
         """How much of a blob could be some part of that kind of piece."""
-        (column, row), reach = self._cell(blob.apparent), blob.half_mm // CELL_MM + 1
+        (column, row), reach = self.hands.cell(blob.apparent), blob.half_mm // CELL_MM + 1
         part = slice(max(row - reach, 0), row + reach + 1), slice(max(column - reach, 0), column + reach + 1)
         return _share(self.tones[part], self.cells[part], appearance.densities, appearance.rarest)
 
     def holds(self, apparent: Point) -> bool:
         """Whether anything unexplained lies there."""
-        return any_near(self.cells, *self._cell(apparent), 1)
+        return any_near(self.cells, *self.hands.cell(apparent), 1)
 
     def _point(self, column: float, row: float) -> Point:
         return Point(self.corner.x + column * CELL_MM, self.corner.y - row * CELL_MM)
-
-    def _cell(self, at: Point) -> tuple[int, int]:
-        return round((at.x - self.corner.x) / CELL_MM), round((self.corner.y - at.y) / CELL_MM)
 
 
 class LazyForeground:

@@ -74,13 +74,13 @@ class Hands:
 
     def buries(self, apparent: Point) -> bool:
         """Whether that is on a palm: so deep in the mask that nothing there could show."""
-        return _is_palm(self.mask, *self._cell(apparent), self.cell_mm)
+        return _is_palm(self.mask, *self.cell(apparent), self.cell_mm)
 
     def touches(self, apparent: Point) -> bool:
-        return any_near(self.mask, *self._cell(apparent), 0)
+        return any_near(self.mask, *self.cell(apparent), 0)
 
     def near(self, apparent: Point, within_mm: float) -> bool:
-        return any_near(self.mask, *self._cell(apparent), round(within_mm / self.cell_mm))
+        return any_near(self.mask, *self.cell(apparent), round(within_mm / self.cell_mm))
 
     def density(self, corner: Point, bins: Ints2) -> Floats:
         """For each pixel of a square of the plan, how common its colour is on hands, if it may be on one."""
@@ -92,7 +92,8 @@ class Hands:
         corner = Point(self.corner.x + self.cell_mm / 2, self.corner.y - self.cell_mm / 2)
         return Occlusion(_mostly(self.mask), corner, 2 * self.cell_mm)
 
-    def _cell(self, at: Point) -> tuple[int, int]:
+    def cell(self, at: Point) -> tuple[int, int]:
+        """The column and row, in the mask and in the foreground that it was found in."""
         return round((at.x - self.corner.x) / self.cell_mm), round((self.corner.y - at.y) / self.cell_mm)
 
 

@@ -126,8 +126,7 @@ class Search:
         for track in sorted(due, key=lambda track: track.hidden):
             track.sought_t, expected = self._t, track.motion.predicted(self._t)
             if self._lazy.fresh and self._is_covered(track, expected):
-                track.missed(self._t, vacant=False)
-                track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
+                self._miss(track, vacant=False)
                 continue
             detector = self._detector(expected, track.kind.zones.half + _NEAR_MM, fits=1)
             detection = self._noted(detector, detector.fit_sharp(track.kind), apart=False)
@@ -137,13 +136,16 @@ class Search:
                 found[track] = self._accept(track, detection)
                 continue
             self._lazy.refresh()
-            track.missed(self._t, vacant=detector.vacancy(track.kind, expected) > _VACANT)
-            track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
+            self._miss(track, vacant=detector.vacancy(track.kind, expected) > _VACANT)
             doubtful.append(detection)
         missing = [t for t in tracks if t not in found and (self._sought(t) or not t.gone(self._t))]
         if self._lazy.fresh and any(self._sought(track) or not self._thrifty for track in missing):
             found |= self._further_afield(missing, doubtful)
         return found
+
+    def _miss(self, track: Track, *, vacant: bool) -> None:
+        track.missed(self._t, vacant=vacant)
+        track.disturbed |= self._hands.near(track.apparent, _FINGERTIP_MM)
 
     def _is_buried(self, track: Track) -> bool:
         return self._hands.buries(track.motion.predicted(self._t))
@@ -244,10 +246,11 @@ class Search:
         """Whether it has enough of a kind's colours for a fit. A streak need not have them in one patch."""
         if self._foreground.share_in_colours(kind, blob) <= _IN_ITS_COLOURS:
             return False
-        setting_off = any(track.kind is kind and self._is_setting_off(track) for track in near)
-        return setting_off or self._foreground.likeliest(kind, blob.apparent, blob.half_mm) is not None
+        blurred = any(track.kind is kind and self._may_be_moving(track) for track in near)
+        return blurred or self._foreground.likeliest(kind, blob.apparent, blob.half_mm) is not None
 
-    def _is_setting_off(self, track: Track) -> bool:
+    def _may_be_moving(self, track: Track) -> bool:
+        """A ball may be, however long it has been hidden."""
         return not track.lying_low(self._t) or (track.kind.ball and not track.gone(self._t))
 
     def _unexplained(self, blob: Blob) -> bool:
