@@ -1,4 +1,5 @@
 import gc
+import math
 import multiprocessing
 import os
 import pickle
@@ -30,6 +31,8 @@ APPEARANCES_KEPT = 24
 """Each is about 10 MB, and a table has three."""
 BACKGROUNDS_KEPT = 4
 """Each is about 35 MB."""
+PATIENCE_S = 60
+"""For a video's backlog to be encoded."""
 
 
 def pytest_configure(config):
@@ -128,6 +131,20 @@ def prompt_jobs():
             patches.setattr("referee.store.jobs.PROCESSES", forking)
             for niceness in ("JOB_NICENESS", "ERRAND_NICENESS"):
                 patches.setattr(f"referee.app.library.{niceness}", os.nice(0) + 1)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def patient_encoder():
+    """Tests give frames faster than life, so a video would lose more of them the busier the machine was.
+
+    A test of losing frames sets its own limit, and holds the encoder up.
+    """
+    limits = {"BACKLOG_S": math.inf, "BACKLOG_BYTES": sys.maxsize, "CLOSING_S": PATIENCE_S}
+    with (
+        patch.multiple("referee.video.recorder", **limits),
+        patch.multiple("referee.app.live.filming", **limits),
+    ):
         yield
 
 

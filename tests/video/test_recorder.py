@@ -82,6 +82,7 @@ def test_a_lagging_encoder_costs_frames_but_not_time(tmp_path, monkeypatch):
         add(film, frame)
 
     monkeypatch.setattr(MatchVideo, "add", add_late)
+    monkeypatch.setattr(recorder_module, "BACKLOG_S", 1.0)
     recorder = Recorder(tmp_path / "video", pytest.fail)
     recorder.add(flat(0))
     stuck.wait(PATIENCE_S)

@@ -1,12 +1,14 @@
 """A real session and a real server on loopback, looking at a drawn line-up."""
 
 import json
+import math
+import sys
 import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
-from unittest.mock import create_autospec
+from unittest.mock import create_autospec, patch
 
 import httpx
 from websockets.sync.client import connect
@@ -95,7 +97,10 @@ class Rig:
 def new_session(folder, warnings, voice):
     lights = create_autospec(Lights, instance=True)
     signals = Signals(voice, lights, Warnings(warnings.append), create_autospec(Terminal, instance=True))
-    return Session(Home(folder), Feed(StillCamera), signals)
+    # A busy machine must not be warned that it fell behind.
+    with patch.multiple("referee.video.feed", BACKLOG_S=math.inf, BACKLOG_BYTES=sys.maxsize):
+        feed = Feed(StillCamera)
+    return Session(Home(folder), feed, signals)
 
 
 @contextmanager

@@ -20,13 +20,6 @@ from tests.video.live import PATIENCE_S, wait_until
 pytestmark = pytest.mark.usefixtures("in_the_dark")
 
 
-@pytest.fixture(autouse=True)
-def patient_encoder(monkeypatch):
-    """Frames come faster than life here, and none is to be dropped for it."""
-    for module in (filming, recorder):
-        monkeypatch.setattr(module, "BACKLOG_S", 1e9)
-
-
 def levels_by_match_time(folder):
     """One for each video."""
     videos = []
