@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from referee.app.overwriting import check_review_may_go
@@ -156,6 +157,7 @@ class _ReviewRun:
         self._line_up_t: float | None = None
         """In the video, if the table was learnt from it."""
         self._start: MatchStart | None = None
+        self._as_filmed: Table | None = None
         self._progress: Progress = unwatched
         self._duration_s: float | None = None
         inputs = sorted(read_inputs(request.inputs), key=lambda said: said.t) if request.inputs else []
@@ -173,7 +175,7 @@ class _ReviewRun:
     def referee(self, draft: Path, pictures_in: Path | None) -> None:
         """Judges the video. `pictures_in` holds the pictures of the calls from before this recording."""
         try:
-            with self._footage() as footage:
+            with self._footage as footage:
                 on_opening = list(footage.warnings)
                 for warning in on_opening:
                     self._listener.warn(warning)
@@ -201,9 +203,15 @@ class _ReviewRun:
         if not (may_play_on or any(said.kind in OVERRULES for said in self._umpire.unheard)):
             self._umpire.log.forget()
 
+    @cached_property
     def _footage(self) -> Footage:
         check_clocks(self._request.videos, self._request.reading)
         return Footage(self._request.videos, self._request.reading)
+
+    def _fitted(self, table: Table) -> Table:
+        """The match's table as the footage shows it. It is fitted once, as that may reverse the footage."""
+        self._as_filmed = self._as_filmed or fitted(table, self._footage)
+        return self._as_filmed
 
     def _begin(self, held: ExitStack) -> tuple[Table, Transcript]:
         request = self._request
@@ -221,8 +229,8 @@ class _ReviewRun:
     def _by_its_line_up(self, heading: Heading, table: Table) -> Heading:
         """The heading, allowing that a video with no line-up may open in mid-play."""
         begin(heading.rules(), table.pitch)  # What cannot be played is refused before the search.
-        with self._footage() as footage, self._listener.stage("Finding the start"):
-            self._start = match_start(fitted(table, footage), footage, kicks_off=True)
+        with self._footage as footage, self._listener.stage("Finding the start"):
+            self._start = match_start(self._fitted(table), footage, kicks_off=True)
         return heading if self._start.is_lined_up else replace(heading, start=ANY_START)
 
     def _resume(self, path: Path, held: ExitStack) -> tuple[Table, Transcript]:
@@ -245,7 +253,7 @@ class _ReviewRun:
             case Measures() as measures:
                 # Rules that cannot be played by are refused before the search, which may take minutes.
                 check_rules(request.flags, measures.game)
-                with self._footage() as footage, self._listener.stage("Calibrating"):
+                with self._footage as footage, self._listener.stage("Calibrating"):
                     found = learn_table(footage, measures, request.corners)
                 self._commentator.calibrated(found)
                 for words in cautions(found.table):
@@ -256,7 +264,7 @@ class _ReviewRun:
                 raise InputError(NO_TABLE)
 
     def _run(self, footage: Footage, draft: Path, pictures_in: Path | None) -> None:
-        table, transcript = fitted(self._table, footage), self.transcript
+        table, transcript = self._fitted(self._table), self.transcript
         judged = footage.between(from_t := self._start_t(table, footage), math.inf)
         if words := [Spoken(t + self.offset_s, word) for t, word in self._words if t >= from_t]:
             self._umpire = ListeningUmpire(self._umpire, words, self._note_word)

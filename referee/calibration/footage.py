@@ -10,7 +10,8 @@ from referee.calibration.framing import framed, shows_the_cloth
 from referee.calibration.known_lenses import tagged_lens
 from referee.calibration.line_up_search import Corners, FoundLineUp, find_line_up
 from referee.calibration.measures import Measures
-from referee.calibration.piece_count import line_up_t, piece_counts
+from referee.calibration.piece_count import PieceCounter, line_up_t
+from referee.calibration.skimming import counts_from
 from referee.table.table import Table
 from referee.video.convert import Colouring
 from referee.video.footage import Footage
@@ -66,9 +67,9 @@ def match_start(table: Table, footage: Footage, *, kicks_off: bool) -> MatchStar
     """
     if not kicks_off and (footage.duration_s or PATIENCE_S) < PATIENCE_S:
         return MatchStart(0.0)
-    unseen_t = 0.0
+    counter, unseen_t = PieceCounter(table), 0.0
     with _skimmed(footage) as frames:
-        for count in piece_counts(frames, table):
+        for count in counter.counts(frames):
             if count.shows_pieces:
                 break
             unseen_t = count.t
@@ -76,8 +77,8 @@ def match_start(table: Table, footage: Footage, *, kicks_off: bool) -> MatchStar
             return MatchStart(0.0)
     if not kicks_off or (count.t == 0 and count.lined_up):
         return MatchStart(unseen_t, kicks_off)
-    with closing(footage.between(unseen_t, LONGEST_SETTING_UP_S)) as frames:
-        found_t = line_up_t(piece_counts(frames, table))
+    with closing(counts_from(unseen_t, footage, counter)) as counts:
+        found_t = line_up_t(takewhile(lambda count: count.t <= LONGEST_SETTING_UP_S, counts))
     return MatchStart(unseen_t) if found_t is None else MatchStart(found_t, True)
 
 
@@ -87,7 +88,8 @@ def _choose_colouring(table: Table, footage: Footage) -> None:
     for colouring in footage.colourings:
         footage.colouring = colouring
         with _skimmed(footage) as frames:
-            clarity = next((each.clarity for each in piece_counts(frames, table) if each.shows_pieces), 0.0)
+            counts = PieceCounter(table).counts(frames)
+            clarity = next((each.clarity for each in counts if each.shows_pieces), 0.0)
         if colouring is Colouring.AS_TAGGED:
             if clarity >= _CLEAR:
                 return

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from referee.table import BALL, Point, Team
-from referee.table.line_up import home_end_of
+from referee.table import BALL, Point, Side, Team
+from referee.table.line_up import home_end_of, is_lined_up
 from referee.table.table import Table
 from referee.video.frame import Frame
 from referee.video.stillness import Thumbnail
@@ -19,6 +19,8 @@ EVERY_S = 0.4
 
 _WHOLE = 0.8
 """The share of a team that must be in view. Hands hide a few, and a keeper may not be counted."""
+_KEEPERS = 1
+"""A team may have so many more figures than the table file has portraits of."""
 _FEWEST_PIECES = 2
 """Something lying on the cloth may pass for one."""
 _ON_THE_SPOT_MM = 25.0
@@ -36,8 +38,8 @@ class PieceCount:
     t: float
     figures: dict[Team, list[Point]]
     ball: Point | None
-    whole: bool
-    """Both teams are there."""
+    team_sizes: dict[Team, int]
+    """As the table file has them."""
     clarity: float
     """How much the pieces look as the table file has them: about 0.9 at best."""
 
@@ -48,8 +50,13 @@ class PieceCount:
         places = {piece: seen.position.at for piece, seen in pieces.items()}
         on_pitch = {piece: at for piece, at in places.items() if table.pitch.beyond_mm(at) < 0}
         figures = {team: [at for piece, at in on_pitch.items() if piece.team is team] for team in Team}
-        whole = all(len(figures[team]) >= _WHOLE * len(kit.portraits) for team, kit in table.kits.items())
-        return cls(frame.t, figures, places.get(BALL), whole, tracker.clarity)
+        sizes = {team: len(kit.portraits) for team, kit in table.kits.items()}
+        return cls(frame.t, figures, places.get(BALL), sizes, tracker.clarity)
+
+    @property
+    def whole(self) -> bool:
+        """Whether both teams are there."""
+        return all(len(self.figures[team]) >= _WHOLE * size for team, size in self.team_sizes.items())
 
     @property
     def shows_pieces(self) -> bool:
@@ -69,23 +76,42 @@ class PieceCount:
         return self.whole and self.in_halves and self.ball is not None and not self.ball_is_away
 
     def adds_nothing_to(self, earlier: PieceCount) -> bool:
-        return all(
-            any(math.dist(at, before) < _UNMOVED_MM for before in earlier.figures[team])
-            for team, places in self.figures.items()
-            for at in places
-        )
+        return all(earlier._has(team, at) for team, places in self.figures.items() for at in places)
+
+    def stays_mixed_until(self, later: PieceCount) -> bool:
+        """Whether the figures that stand in both counts rule out a line-up, wherever the rest have been."""
+
+        def could_be_in(end: Side, team: Team) -> bool:
+            astray = sum(end * at.x < -_UNMOVED_MM and later._has(team, at) for at in self.figures[team])
+            size = max(self.team_sizes[team] + _KEEPERS, len(self.figures[team]), len(later.figures[team]))
+            return is_lined_up(size - astray, astray)
+
+        return not any(could_be_in(end, Team.HOME) and could_be_in(end.opposite, Team.AWAY) for end in Side)
+
+    def _has(self, team: Team, at: Point) -> bool:
+        return any(math.dist(at, place) < _UNMOVED_MM for place in self.figures[team])
 
 
-def piece_counts(frames: Iterable[Frame], table: Table) -> Iterator[PieceCount]:
-    """A few counts a second. A picture in which nothing has changed is not counted again."""
-    tracker, due_t = Tracker(table), -math.inf
-    last: tuple[Thumbnail, PieceCount] | None = None
-    for frame in frames:
-        if frame.t >= due_t:
-            due_t, thumbnail = frame.t + EVERY_S, Thumbnail.of(frame)
-            if last is None or thumbnail.changed(last[0]).any():
-                last = thumbnail, PieceCount.of(frame, table, tracker)
-            yield replace(last[1], t=frame.t)
+class PieceCounter:
+    """Counts the pieces on one table. A picture in which nothing has changed is not counted again."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self._tracker = table, Tracker(table)
+        self._last: tuple[Thumbnail, PieceCount] | None = None
+
+    def count(self, frame: Frame) -> PieceCount:
+        thumbnail = Thumbnail.of(frame)
+        if self._last is None or thumbnail.changed(self._last[0]).any():
+            self._last = thumbnail, PieceCount.of(frame, self.table, self._tracker)
+        return replace(self._last[1], t=frame.t)
+
+    def counts(self, frames: Iterable[Frame]) -> Iterator[PieceCount]:
+        """A few a second."""
+        due_t = -math.inf
+        for frame in frames:
+            if frame.t >= due_t:
+                due_t = frame.t + EVERY_S
+                yield self.count(frame)
 
 
 def line_up_t(counted: Iterable[PieceCount]) -> float | None:

@@ -72,6 +72,12 @@ class Footage:
         """A skim through it: each file's first and last frames, and key frames at least so far apart."""
         return self._minded(self._glimpses(every_s))
 
+    def times(self) -> Generator[float, None, None]:
+        """Of the frames as they are stored, without decoding any."""
+        for part in self._parts:
+            with self._opened(part) as file:
+                yield from (part.start_t + t for t in file.times())
+
     def _minded(self, reader: Frames) -> Frames:
         self._readers.add(reader)
         return reader

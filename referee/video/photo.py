@@ -91,6 +91,9 @@ class Photo:
     def since(self, from_t: float) -> Iterator[Frame]:
         yield self._frame
 
+    def times(self) -> Iterator[float]:
+        yield 0.0
+
     def glimpses(self, every_s: float) -> Iterator[Frame]:
         yield self._frame
 

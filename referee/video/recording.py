@@ -102,6 +102,10 @@ class Recording:
                 yield from (self._frame(picture, key.t) for picture in pictures[:1])
         yield from (last for last in deque(self.since(math.inf), 1) if last.t > seen_t)
 
+    def times(self) -> Iterator[float]:
+        """Of the stored frames, without decoding any."""
+        return (t for key in self._keys() for t in key.times)
+
     def _frame(self, picture: av.VideoFrame, t: float) -> Frame:
         check_duration(self.path, t)
         if (picture.width, picture.height) != self._stored_px:
@@ -162,11 +166,9 @@ class Recording:
         for number, key, stamps in _groups(self._from_the_start()):
             stamps.sort(key=lambda stamp: math.inf if stamp is None else stamp)
             earlier = stamps.index(key.pts) if key.pts in stamps else 0
-            for stamp in stamps[: earlier if clock.t is not None else 0]:
-                clock.read(stamp)
-            yield _Key(number, key, copy(clock))
-            for stamp in stamps[earlier:]:
-                clock.read(stamp)
+            times = [clock.read(stamp) for stamp in stamps[: earlier if clock.t is not None else 0]]
+            at_the_key = copy(clock)
+            yield _Key(number, key, at_the_key, times + [clock.read(stamp) for stamp in stamps[earlier:]])
 
     def _packets(self) -> Iterator[_Packet]:
         self._untouched = False
@@ -218,6 +220,8 @@ class _Key:
     packet: _Packet
     clock: FrameClock
     """As it stands just before this frame."""
+    times: list[float]
+    """Of the frames that are stored from this one to the next key frame."""
 
     @property
     def t(self) -> float:

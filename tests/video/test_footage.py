@@ -115,6 +115,12 @@ def test_glimpses_are_key_frames_and_the_last_frame(tmp_path):
     assert contents(footage.glimpses(1.0)) == [whole[n] for n in (0, 40, 80, 99)]
 
 
+def test_the_frames_times_are_known_without_decoding_them(tmp_path):
+    path = save(tmp_path / "a.mp4", rolling(50), 25, options=GROUPED)
+    footage = Footage([path, path])
+    assert list(footage.times()) == times(footage)
+
+
 @pytest.mark.parametrize(("rests_at", "breaks"), [(30, []), (120, [0.4])], ids=["chapters", "moved"])
 def test_a_break_is_where_something_at_rest_has_moved(tmp_path, rests_at, breaks):
     first = save(tmp_path / "1.mp4", rolling(10), 25)
@@ -166,6 +172,7 @@ def test_what_was_trimmed_from_the_start_takes_no_time(tmp_path):
         whole = contents(footage)
         assert contents(footage.between(2.99, math.inf)) == whole[75:]
         assert contents(footage.glimpses(1.0)) == [whole[n] for n in (0, 35, 75, 94)]
+        assert list(footage.times()) == times(footage)
 
 
 def test_frames_that_share_a_stamp_do_not_make_the_rest_late(tmp_path):
