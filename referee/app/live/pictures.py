@@ -11,8 +11,9 @@ from PIL import Image
 from referee.app.live.film import LiveFilm
 from referee.app.live.replay import InstantReplay
 from referee.match.ports import Decision, Moment
-from referee.output.media.film import without_the_room
+from referee.output.media.room import without_the_room
 from referee.output.pictures.call_picture import BOLDNESS, REPORT_PX, draw_close_up, draw_for_report
+from referee.output.pictures.canvas import table_reach_mm
 from referee.output.pictures.exhibit import choose_exhibit
 from referee.rules import Call
 from referee.table.table import Table
@@ -134,7 +135,8 @@ class MatchPictures:
         return _jpeg(draw_for_report(call, exhibit, self._table))
 
     def _table_alone(self, moment: Moment) -> Moment:
-        return replace(moment, frame=without_the_room(moment.frame, self._table.pitch, moment.camera))
+        reach_mm = table_reach_mm(self._table.pitch)
+        return replace(moment, frame=without_the_room(moment.frame, reach_mm, moment.camera))
 
 
 def has_picture(call: Call) -> bool:

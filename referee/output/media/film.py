@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Self, cast
 
 import cv2
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.match.ports import Moment
+from referee.output.media.room import all_grey, outline_px, without_the_room
 from referee.output.pictures.canvas import table_reach_mm
 from referee.table import Pitch
 from referee.table.camera import Camera
@@ -33,8 +33,6 @@ BEFORE_S = 0.08
 """A flick is seen a frame or two after it begins. Frames wait this long at full size, in case one follows."""
 AFTER_S = 0.06
 """A piece creeps for a moment after it is taken to be still."""
-
-_GREY = 128
 
 _JITTER = 0.15
 """The share of a step by which a frame may come early, and still be kept."""
@@ -105,7 +103,10 @@ class TableShot:
             self._crop = crop = crop.following(self._pitch, moment.camera)
             self._seen_by, self.camera = moment.camera, crop.camera(moment.camera)
         frame = crop.frame(moment.frame)
-        return all_grey(frame) if moment.sighting.blind else without_the_room(frame, self._pitch, self.camera)
+        if moment.sighting.blind:
+            return all_grey(frame)
+        # A crop's corners hold the room, unless the camera is square to the table.
+        return without_the_room(frame, table_reach_mm(self._pitch), self.camera)
 
 
 class Pacing:
@@ -139,39 +140,9 @@ class Pacing:
         return kept
 
 
-def without_the_room(frame: Frame, pitch: Pitch, camera: Camera) -> Frame:
-    """Greys out all but the table. A crop's corners hold the room, unless the camera is square to it."""
-    masks = _masks(tuple(map(tuple, np.rint(_outline_px(pitch, camera) / 2).tolist())), frame.u.shape)
-    y, u, v = (
-        cast(Plane, cv2.copyTo(plane, mask, np.full_like(plane, _GREY)))
-        for plane, mask in zip((frame.y, frame.u, frame.v), masks, strict=True)
-    )
-    return replace(frame, y=y, u=u, v=v)
-
-
-def all_grey(frame: Frame) -> Frame:
-    """For a frame in which the table cannot be found, since any part of it may be the room."""
-    y, u, v = (np.full_like(plane, _GREY) for plane in (frame.y, frame.u, frame.v))
-    return replace(frame, y=y, u=u, v=v)
-
-
-@lru_cache(maxsize=1)
-def _masks(outline: tuple[tuple[float, ...], ...], shape: tuple[int, ...]) -> tuple[Plane, Plane, Plane]:
-    """For Y, U and V. The outline and the shape are those of the colour planes."""
-    colour = np.zeros(shape, np.uint8)
-    cv2.fillConvexPoly(colour, cv2.convexHull(np.array(outline, np.int32)), (1,))
-    return colour.repeat(2, axis=0).repeat(2, axis=1), colour, colour
-
-
-def _outline_px(pitch: Pitch, camera: Camera) -> NDArray[np.float64]:
-    """Points round the table. A lens bows the sides, so their middles count as well as the corners."""
-    reach_mm = table_reach_mm(pitch)
-    return camera.project([reach_mm * (x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
-
-
 def _bounds_px(pitch: Pitch, camera: Camera) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The box round the table."""
-    outline = _outline_px(pitch, camera)
+    outline = outline_px(table_reach_mm(pitch), camera)
     return np.clip(outline.min(0), 0, camera.size_px), np.clip(outline.max(0), 0, camera.size_px)
 
 

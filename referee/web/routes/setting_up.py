@@ -22,6 +22,7 @@ from referee.app.live.setting_up import calibrate_now, change_kits_now
 from referee.calibration.failures import CalibrationError, Findings
 from referee.calibration.lengths import parse_length
 from referee.calibration.overlay import draw_findings, draw_overlay
+from referee.output.media.room import GREY, outline_px
 from referee.output.pictures.canvas import table_reach_mm
 from referee.table.camera import Camera
 from referee.table.table import Picture, Table
@@ -36,7 +37,6 @@ from referee.web.views.table import table_view
 WIDEST_PX = 960
 """About what a phone has across its screen."""
 QUALITY = 75
-GREY = 128
 PICTURE_EVERY_S = 0.2
 """Often enough to aim a camera by."""
 OVERLAY_EVERY_S = ADVICE_EVERY_S = 1.0
@@ -154,8 +154,7 @@ def _without_the_room(picture: Picture, table: Table, camera: Camera | None) -> 
     """Greys out all but the table, in a picture of any scale. With no `camera`, that is all of it."""
     mask = np.zeros(picture.shape[:2], np.uint8)
     if camera:
-        # A lens bows the sides, so their middles count as well as the corners.
-        edge_px = camera.project(table_reach_mm(table.pitch) * np.mgrid[-1:2, -1:2].reshape(2, -1).T)
+        edge_px = outline_px(table_reach_mm(table.pitch), camera)
         outline = np.rint(edge_px * picture.shape[1] / camera.size_px[0]).astype(np.int32)
         cv2.fillConvexPoly(mask, cv2.convexHull(outline), (1,))
     return cast(Picture, cv2.copyTo(picture, mask, np.full_like(picture, GREY)))
