@@ -69,7 +69,9 @@ class _Filming:
         self._from_t = self._to_t = float(first.frame.t)
         self._file = f"{MEDIA}/film-{self._from_t:.3f}.mp4"
         self._viewpoints: list[Viewpoint] = []
-        self._video = videos.enter_context(writing_mp4(folder / self._file, MOST_FPS, QUANTISER))
+        self._video = videos.enter_context(
+            writing_mp4(folder / self._file, MOST_FPS, QUANTISER, hurried=True)
+        )
 
     @property
     def film(self) -> Film:

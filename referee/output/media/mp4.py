@@ -31,9 +31,7 @@ _CONTAINER_OPTIONS = {
     "fflags": "+bitexact",
 }
 _ENCODER_OPTIONS = {
-    # Main profile. The two additions save up to a quarter of the size for a tenth more time.
     "preset": "ultrafast",
-    "x264-params": "cabac=1:deblock=0,0",
     # Frames between key frames, which is the most that a seek has to decode.
     "g": "100",
 }
@@ -85,18 +83,21 @@ class Mp4:
 
 
 @contextmanager
-def writing_mp4(path: Path, fps: int, quantiser: int) -> Iterator[Mp4]:
+def writing_mp4(path: Path, fps: int, quantiser: int, *, hurried: bool = False) -> Iterator[Mp4]:
     """Write a video, which appears whole if the block ends well, and otherwise not at all.
 
     `fps` is the fastest that frames will come. A higher quantiser is coarser; it is fixed, since letting the
-    encoder choose takes half as long again.
+    encoder choose takes half as long again. If `hurried`, the same pictures take a quarter less time, and
+    a tenth more room.
     """
     with writing_whole(path) as file:
         # By name, because FFmpeg opens the file a second time to move the index.
         draft = Path(file.name).absolute()
         container = av.open(f"file:{draft}", "w", "mp4", container_options=_CONTAINER_OPTIONS)
         try:
-            video = Mp4(container, fps, {**_ENCODER_OPTIONS, "qp": str(quantiser)})
+            # The preset alone would leave the edges of its blocks showing.
+            tools = f"cabac={int(not hurried)}:deblock=0,0"
+            video = Mp4(container, fps, {**_ENCODER_OPTIONS, "qp": str(quantiser), "x264-params": tools})
             yield video
             video.finish()
         finally:
