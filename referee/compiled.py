@@ -32,6 +32,7 @@ class _Array(NamedTuple):
     """It may be a slice of another, and is only read."""
 
 
+Bytes1 = Annotated[NDArray[np.uint8], _Array(np.uint8, 1)]
 Bytes2 = Annotated[NDArray[np.uint8], _Array(np.uint8, 2)]
 Bytes3 = Annotated[NDArray[np.uint8], _Array(np.uint8, 3)]
 Flags1 = Annotated[NDArray[np.bool_], _Array(np.bool_, 1)]
@@ -81,6 +82,13 @@ def inlined(function: Callable[_P, _R]) -> Callable[_P, _R]:
     return function
 
 
+def prefetch(plane: NDArray[Any], row: Any, column: Any) -> None:
+    """Has the processor start to load an element that a compiled function will soon need. Any index is safe.
+
+    A new frame is in no cache, and a loop that waits for each pixel in turn takes twice as long.
+    """
+
+
 def compile_all() -> None:
     """Compiles or loads every function that has been imported, so that none holds up a match later.
 
@@ -105,6 +113,7 @@ def compile_all() -> None:
             pass
 
     with _compiling, waiting, event.install_listener("numba:compile", CacheMisses()):
+        _define_prefetch()
         while _helpers:
             register_jitable(forceinline=True, **_OPTIONS)(_helpers.pop())
         for kernel in _kernels[len(_machine_code) :]:
@@ -112,6 +121,33 @@ def compile_all() -> None:
         # Numba's own objects would make each full collection of garbage a pause of a tenth of a second.
         gc.collect()
         gc.freeze()
+
+
+@functools.cache
+def _define_prefetch() -> None:
+    """Numba has no word for it, but LLVM has, on every processor."""
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
+    from numba.extending import lower_builtin, type_callable
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (kind, plane), *indices = zip(signature.args, values, strict=True)
+        place = [context.cast(builder, index, own, types.intp) for own, index in indices]
+        address = cgutils.get_item_pointer(
+            context, builder, kind, context.make_array(kind)(context, builder, plane), place
+        )
+        pointer, number = cgutils.voidptr_t, cgutils.int32_t
+        shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        to_read, nearest_cache, as_data = number(0), number(3), number(1)
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape),
+            [builder.bitcast(address, pointer), to_read, nearest_cache, as_data],
+        )
+        return context.get_dummy_value()
+
+    type_callable(prefetch)(lambda _: lambda plane, row, column: types.none)
+    lower_builtin(prefetch, types.Array, types.Integer, types.Integer)(lower)
 
 
 def _compile(kernel: Callable[..., Any], not_kept: Callable[[], None]) -> Callable[..., Any]:

@@ -6,7 +6,7 @@ import pytest
 from scipy import ndimage
 
 from referee.vision.camera.sampling import read_colours, read_levels
-from referee.vision.detection.regions import Regions
+from referee.vision.detection.regions import regions_of
 
 WARP = np.array([[1.01, 0.02, 3.5], [-0.01, 0.99, -2.25], [1e-5, -2e-5, 1]])
 HALVING = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
@@ -43,17 +43,13 @@ def test_regions_are_the_connected_parts_of_the_smoothed_mask(level, least):
     mask = (blotches(4, (61, 83)) > level) * np.uint8(255)
     solid = ndimage.correlate(mask // 255, np.ones((3, 3)), mode="nearest") >= least
     labels, count = ndimage.label(solid, np.ones((3, 3)))
-    regions, plane = Regions.of(mask, least), np.tile(np.arange(83, dtype=np.float32), (61, 1))
-    assert len(regions.boxes) == count
+    runs, boxes = regions_of(mask, least)
+    painted = np.zeros_like(labels)
+    for row, first, last, region in runs:
+        painted[row, first : last + 1] = region + 1
+    assert (painted == labels).all()
+    assert len(boxes) == count
     for n, (rows, columns) in enumerate(ndimage.find_objects(labels)):
         own = labels == n + 1
         squares = (own[1:, 1:] & own[:-1, 1:] & own[1:, :-1] & own[:-1, :-1]).sum()
-        assert regions.boxes[n].tolist() == [
-            rows.start,
-            rows.stop - 1,
-            columns.start,
-            columns.stop - 1,
-            squares,
-        ]
-        assert regions.extremes(plane)[:, n].tolist() == [columns.start, columns.stop - 1]
-        assert (regions.mask(np.arange(count) == n, mask.shape) == 255 * own).all()
+        assert boxes[n].tolist() == [rows.start, rows.stop - 1, columns.start, columns.stop - 1, squares]

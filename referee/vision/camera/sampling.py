@@ -8,7 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import Bytes3, BytesView2, Doubles2, Floats1, Floats2, Floats3, compiled, inlined
+from referee.compiled import (
+    Bytes3,
+    BytesView2,
+    Doubles2,
+    Floats1,
+    Floats2,
+    Floats3,
+    compiled,
+    inlined,
+    prefetch,
+)
 
 _ZERO, _HALF, _WHITE = np.float32(0), np.float32(0.5), np.float32(255)
 """In single precision, which a plain number would double."""
@@ -50,6 +60,7 @@ def read_levels(plane: BytesView2, pixels: Floats3, warp: Doubles2) -> Floats2:
     for start in range(0, count, BATCH):
         size = place(places, flat[2 * start :], warp)
         aim(spots, places, size, (1.0, 0.0, 0.0), plane.shape, True)
+        _send_for(plane, spots, size, True)
         fetch(levels[start:], plane, spots, size, corners, True)
     return levels.reshape(pixels.shape[:2])
 
@@ -70,15 +81,19 @@ def read_colours(
     `to_colour` may only scale and shift.
     """
     flat, count = pixels.reshape(-1), pixels.size // 2
-    colours, places, spots = np.empty(3 * count, np.uint8), np.empty((2, BATCH), np.float32), new_spots()
+    colours, places = np.empty(3 * count, np.uint8), np.empty((2, BATCH), np.float32)
+    spots, colour_spots = new_spots(), new_spots()
     yuv, corners = np.empty((3, BATCH), np.float32), np.empty((4, BATCH), np.uint8)
     for start in range(0, count, BATCH):
         size = place(places, flat[2 * start :], warp)
         aim(spots, places, size, (1.0, 0.0, 0.0), y.shape, smooth)
+        _send_for(y, spots, size, smooth)
+        aim(colour_spots, places, size, (to_colour[0, 0], to_colour[0, 2], to_colour[1, 2]), u.shape, smooth)
+        _send_for(u, colour_spots, size, smooth)
+        _send_for(v, colour_spots, size, smooth)
         fetch(yuv[0], y, spots, size, corners, smooth)
-        aim(spots, places, size, (to_colour[0, 0], to_colour[0, 2], to_colour[1, 2]), u.shape, smooth)
-        fetch(yuv[1], u, spots, size, corners, smooth)
-        fetch(yuv[2], v, spots, size, corners, smooth)
+        fetch(yuv[1], u, colour_spots, size, corners, smooth)
+        fetch(yuv[2], v, colour_spots, size, corners, smooth)
         mix_into(colours[3 * start :], yuv, size, from_yuv)
     return colours.reshape(len(pixels), pixels.shape[1], 3)
 
@@ -126,6 +141,16 @@ def aim(
         shift = np.float32(scale_and_shift[1 + axis]) + (_ZERO if smooth else _HALF)
         for n in range(size):
             cells[axis, n], shares[axis, n] = _straddle(scale * places[axis, n] + shift, shape[1 - axis])
+
+
+@inlined
+def _send_for(plane: NDArray[Any], spots: Spots, size: int, smooth: bool) -> None:
+    """Prefetches every other spot, which mostly brings its neighbour too."""
+    cells = spots[0]
+    for n in range(0, size, 2):
+        prefetch(plane, cells[1, n], cells[0, n])
+        if smooth:
+            prefetch(plane, cells[1, n] + _NEXT, cells[0, n])
 
 
 @inlined

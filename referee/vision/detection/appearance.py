@@ -7,7 +7,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import BytesView3, Doubles1, Floats1, Floats2, Floats3, Ints2, compiled, inlined
+from referee.compiled import (
+    BytesView3,
+    Doubles1,
+    Floats1,
+    Floats2,
+    Floats3,
+    Ints2,
+    compiled,
+    inlined,
+    prefetch,
+)
 from referee.errors import InputError
 from referee.table import FIGURE_HEIGHT_MM, RIM_HEIGHT_MM, Outline, Point, Team
 from referee.table.camera import Camera
@@ -245,6 +255,8 @@ def belongs(density: Any, rarest: Any, on_hands: Any) -> Any:
 @compiled
 def _belonging(bins: Ints2, on_hands: Floats2, densities: Floats2, rarest: Floats1) -> Floats3:
     colours, rivals, planes = bins.reshape(-1), on_hands.reshape(-1), np.empty((3, bins.size), np.float32)
+    for colour in colours:
+        prefetch(densities, colour, 0)
     for n in range(len(colours)):
         own = np.uint32(colours[n])
         planes[0, n], planes[1, n], planes[2, n] = densities[own, 0], densities[own, 1], densities[own, 2]

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import Bytes3, Floats2, Shorts3, compiled, inlined
+from referee.compiled import Bytes3, Floats2, Shorts3, compiled, inlined, prefetch
 from referee.table.table import Picture
 from referee.vision.camera.plan import Bytes, Floats, Sheet
 
@@ -42,6 +42,8 @@ _BLACK_LEVELS = 8
 _UNITS = np.array([2**-6, 2**-6, 2**-10, 2**-10, 2**-10], np.float32)
 """Of what is kept of each pixel: its least and most level, then as shares of the level its least and most
 whiteness and its hue. Whole numbers of these take half the memory of floats."""
+_RANGES_PER_LINE = 6
+"""So many pixels' worth fit in a line of the processor's cache."""
 
 _RGB_TO_YUV = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
 
@@ -116,6 +118,9 @@ def _showing(tones: Bytes3, ranges: Shorts3, top: int, left: int, noise: float, 
     (rows, columns), terms = tones.shape[:2], len(_UNITS)
     seen, all_ranges, bare = tones.reshape(-1), ranges.reshape(-1), np.empty((rows, columns), np.float32)
     per_noise, per_level = np.float32(1 / (2 * noise * noise)), np.float32(taper)
+    for row in range(top, top + rows):
+        for n in range(left, left + columns, _RANGES_PER_LINE):
+            prefetch(ranges[row], n, 0)
     for row in range(rows):
         own, limits = seen[3 * row * columns :], all_ranges[terms * ((top + row) * ranges.shape[1] + left) :]
         for n in range(columns):

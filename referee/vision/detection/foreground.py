@@ -28,7 +28,7 @@ from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.detection.appearance import Appearance, belongs
 from referee.vision.detection.colours import bin_of
 from referee.vision.detection.hands import Hands, any_near, is_palm
-from referee.vision.detection.regions import Regions
+from referee.vision.detection.regions import regions_of
 
 CELL_MM = 4
 """The least that may show of a base, its inner disc, still spans three cells."""
@@ -73,11 +73,9 @@ class Foreground:
 
     @cached_property
     def blobs(self) -> list[Blob]:
-        apart = cast(Bytes, cv2.subtract(self.cells, self.hands.mask))
-        boxes = Regions.of(apart, _SOLID_OF_NINE).boxes
-        return [
-            Blob(self._point(*middle), round(half)) for *middle, half in _blobs(boxes, *apart.shape).tolist()
-        ]
+        _, boxes = regions_of(_apart(self.cells, self.hands.mask), _SOLID_OF_NINE)
+        found = _blobs(boxes, *self.cells.shape).tolist()
+        return [Blob(self._point(column, row), round(half_mm)) for column, row, half_mm in found]
 
     def bulges(self) -> list[Point]:
         """Every piece-sized thickening, whether or not it stands apart."""
@@ -136,6 +134,14 @@ class LazyForeground:
 def among(place: Point, others: Iterable[Point]) -> bool:
     """Whether a place is the same as any of the others."""
     return any(math.dist(place, other) < _SAME_PLACE_MM for other in others)
+
+
+@compiled
+def _apart(cells: Bytes2, hands: Bytes2) -> Bytes2:
+    apart, marked, masked = np.empty(cells.size, np.uint8), cells.reshape(-1), hands.reshape(-1)
+    for n in range(len(apart)):
+        apart[n] = marked[n] & ~masked[n]
+    return apart.reshape(cells.shape)
 
 
 @compiled

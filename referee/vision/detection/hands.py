@@ -12,14 +12,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import Bytes2, Bytes3, Floats1, Floats2, Ints2, compiled, inlined
+from referee.compiled import Bytes2, Bytes3, Floats1, Floats2, Ints2, compiled, inlined, prefetch
 from referee.table import Point
 from referee.table.sighting import Occlusion
 from referee.vision.camera.plan import Bytes, Floats
 from referee.vision.camera.sampling import bilinear
 from referee.vision.detection.background import NEUTRAL, Background
 from referee.vision.detection.colours import COLOURS, bin_of
-from referee.vision.detection.regions import Regions
+from referee.vision.detection.regions import regions_of
 
 _HAND_MM2 = 5000
 """A fist covers more, and the tightest scrum less. So much is a hand even if its sleeve matches the cloth."""
@@ -123,11 +123,32 @@ class HandColours:
 
 def hand_mask(foreground: Bytes, inset_mm: Floats, cell_mm: int) -> Bytes:
     """255 on the hands. `inset_mm` is how far each cell is inside what the camera sees."""
-    regions = Regions.of(foreground, _MOST_OF_NINE)
-    area_mm2, (outermost_mm, innermost_mm) = regions.boxes[:, -1] * cell_mm**2, regions.extremes(inset_mm)
-    from_the_edge = (area_mm2 > _FINGERS_MM2) & (outermost_mm < _EDGE_MM)
-    one_finger = (outermost_mm < _FINGER_MM) & (innermost_mm - outermost_mm > _FINGERS_REACH_MM)
-    return regions.mask((area_mm2 > _HAND_MM2) | from_the_edge | one_finger, foreground.shape)
+    return _hands_among(*regions_of(foreground, _MOST_OF_NINE), inset_mm, cell_mm)
+
+
+@compiled
+def _hands_among(runs: Ints2, boxes: Ints2, inset_mm: Floats2, cell_mm: int) -> Bytes2:
+    outermost_mm, innermost_mm = np.full(len(boxes), np.inf), np.full(len(boxes), -np.inf)
+    for run in range(len(runs)):
+        prefetch(inset_mm, runs[run, 0], runs[run, 1])
+        prefetch(inset_mm, runs[run, 0], runs[run, 2])
+    for run in range(len(runs)):
+        row, first, last, region = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
+        outermost_mm[region] = min(outermost_mm[region], inset_mm[row, first], inset_mm[row, last])
+        innermost_mm[region] = max(innermost_mm[region], inset_mm[row, first], inset_mm[row, last])
+    mask = np.zeros(inset_mm.shape, np.uint8)
+    for run in range(len(runs)):
+        row, first, last, region = runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3]
+        if _is_hand(boxes[region, 4] * cell_mm**2, outermost_mm[region], innermost_mm[region]):
+            mask[row, first : last + 1] = 255
+    return mask
+
+
+@inlined
+def _is_hand(area_mm2: float, outermost_mm: float, innermost_mm: float) -> bool:
+    from_the_edge = area_mm2 > _FINGERS_MM2 and outermost_mm < _EDGE_MM
+    one_finger = outermost_mm < _FINGER_MM and innermost_mm - outermost_mm > _FINGERS_REACH_MM
+    return area_mm2 > _HAND_MM2 or from_the_edge or one_finger
 
 
 @compiled
@@ -170,8 +191,8 @@ def _mostly(mask: Bytes2) -> NDArray[np.bool_]:
     for row in range(len(squares)):
         upper, lower = mask[2 * row], mask[2 * row + 1]
         for n in range(squares.shape[1]):
-            left, right = 2 * n, 2 * n + 1
-            squares[row, n] = int(upper[left]) + upper[right] + lower[left] + lower[right] > 255
+            count = (upper[2 * n] & 1) + (upper[2 * n + 1] & 1) + (lower[2 * n] & 1) + (lower[2 * n + 1] & 1)
+            squares[row, n] = np.uint8(count) >= np.uint8(2)
     return squares
 
 

@@ -1,67 +1,74 @@
 """Connected components of a mask, as runs along its rows. A mask has few runs, so the rest is quick."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from referee.compiled import Bytes2, Flags1, Floats2, Ints1, Ints2, compiled, inlined
+from referee.compiled import Bytes1, Bytes2, Ints1, Ints2, compiled, inlined
 
 _WORD = 8
 """So many cells are passed over at once, where a row does not change."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Regions:
-    """The connected parts of a mask. Cells that share only a corner are connected."""
-
-    runs: Ints2
-    """Each is a row, its first and last columns, and its region."""
-    boxes: Ints2
-    """Each region's first and last rows, first and last columns, and its area within the cells' middles."""
-
-    @classmethod
-    def of(cls, mask: Bytes2, least: int) -> "Regions":
-        """Of the cells whose square of nine has at least so many set, which fills cracks and drops specks."""
-        return cls(*_label(_runs(mask, least)))
-
-    def extremes(self, plane: Floats2) -> Floats2:
-        """The least and the most of a plane at the left and right edges of each region."""
-        return _extremes(self.runs, len(self.boxes), plane)
-
-    def mask(self, chosen: Flags1, shape: tuple[int, ...]) -> Bytes2:
-        """255 in each region that is chosen."""
-        return _paint(self.runs, chosen, *shape)
-
-
 @compiled
-def _runs(mask: Bytes2, least: int) -> Ints2:
-    rows, columns = mask.shape
-    runs, count = np.empty((rows * (columns // 2 + 1), 4), np.int32), 0
-    stacked, solid = np.empty(columns + 2, np.uint8), np.zeros(columns + 2, np.uint8)
-    changes = np.zeros((columns // _WORD + 1) * _WORD, np.uint8)
-    words, start = changes.view(np.uint64), 0
-    for row in range(rows):
-        above, own, below = mask[max(row - 1, 0)], mask[row], mask[min(row + 1, rows - 1)]
-        for n in range(columns):
-            stacked[n + 1] = (above[n] & 1) + (own[n] & 1) + (below[n] & 1)
-        stacked[0], stacked[-1] = stacked[1], stacked[-2]
-        for n in range(columns):
-            solid[n + 1] = np.uint8(stacked[n] + stacked[n + 1] + stacked[n + 2]) >= np.uint8(least)
-        for n in range(columns + 1):
-            changes[n] = solid[n] ^ solid[n + 1]
-        for word in range(len(words)):
-            for n in range(word * _WORD, (word + 1) * _WORD if words[word] else 0):
-                if changes[n] and solid[n]:
-                    runs[count, 0], runs[count, 1], runs[count, 2], runs[count, 3] = row, start, n - 1, count
-                    count += 1
-                elif changes[n]:
-                    start = n
-    return runs[:count].copy()
+def regions_of(mask: Bytes2, least: int) -> tuple[Ints2, Ints2]:
+    """The connected parts of a mask, as runs and boxes. Cells that share only a corner are connected.
+
+    A cell counts if its square of nine has at least so many set, which fills cracks and drops specks.
+    A run is a row, its first and last columns, and its region. A box is a region's first and last rows,
+    its first and last columns, and its area within the cells' middles.
+    """
+    runs = _runs(_solid(mask, least))
+    return runs, _label(runs)
 
 
-@compiled
-def _label(runs: Ints2) -> tuple[Ints2, Ints2]:
-    """By union-find. Each run comes with its own number in its last field, and leaves with its region's."""
+@inlined
+def _solid(mask: Bytes2, least: int) -> Bytes2:
+    """1 in each cell that counts, with a 0 at both ends of each row. Rows are run together for long loops."""
+    (rows, columns), width = mask.shape, mask.shape[1] + 2
+    framed, solid = np.empty((rows + 2, width), np.uint8), np.empty((rows, width), np.uint8)
+    for row in range(rows + 2):
+        source, line = mask[min(max(row - 1, 0), rows - 1)], framed[row]
+        for n in range(columns):
+            line[n + 1] = source[n]
+        line[0], line[-1] = source[0], source[-1]
+    above, flat = framed.reshape(-1), solid.reshape(-1)
+    own, below = above[width:], above[2 * width :]
+    for n in range(len(flat) - 2):
+        flat[n + 1] = np.uint8(_three(above, n) + _three(own, n) + _three(below, n)) >= np.uint8(least)
+    solid[:, 0] = solid[:, -1] = 0
+    return solid
+
+
+@inlined
+def _three(cells: Bytes1, first: int) -> Any:
+    return (cells[first] & 1) + (cells[first + 1] & 1) + (cells[first + 2] & 1)
+
+
+@inlined
+def _runs(solid: Bytes2) -> Ints2:
+    flat, width = solid.reshape(-1), solid.shape[1]
+    changes, count = np.zeros((len(flat) // _WORD + 1) * _WORD, np.uint8), np.int32(0)
+    for n in range(len(flat) - 1):
+        changes[n] = flat[n] ^ flat[n + 1]
+        count = np.int32(count + changes[n])
+    words, ends, found = changes.view(np.uint64), np.empty(count + 1, np.uint32), np.uint32(0)
+    for word in range(len(words)):
+        if words[word]:
+            for n in range(_WORD):
+                ends[found] = word * _WORD + n
+                found = np.uint32(found + changes[word * _WORD + n])
+    runs = np.empty((count // 2, 4), np.int32)
+    for run in range(len(runs)):
+        row = ends[2 * run] // np.uint32(width)
+        first, last = ends[2 * run] - row * width, ends[2 * run + 1] - row * width - 1
+        runs[run, 0], runs[run, 1], runs[run, 2], runs[run, 3] = row, first, last, run
+    return runs
+
+
+@inlined
+def _label(runs: Ints2) -> Ints2:
+    """The boxes, by union-find. Each run comes with its own number, and leaves with its region's."""
     parents, boxes, above, count = runs[:, 3].copy(), np.empty((len(runs), 5), np.int32), 0, 0
     shared = np.zeros(len(runs), np.int32)
     for run in range(len(runs)):
@@ -82,7 +89,7 @@ def _label(runs: Ints2) -> tuple[Ints2, Ints2]:
         region = runs[run, 3] = runs[root, 3]
         boxes[region, 1], boxes[region, 4] = row, boxes[region, 4] + shared[run]
         boxes[region, 2], boxes[region, 3] = min(boxes[region, 2], first), max(boxes[region, 3], last)
-    return runs, boxes[:count]
+    return boxes[:count]
 
 
 @inlined
@@ -91,27 +98,3 @@ def _root(parents: Ints1, run: int) -> int:
         parents[run] = parents[parents[run]]
         run = int(parents[run])
     return run
-
-
-@compiled
-def _extremes(runs: Ints2, count: int, plane: Floats2) -> Floats2:
-    extremes = np.empty((2, count), np.float32)
-    extremes[0], extremes[1] = np.inf, -np.inf
-    for run in range(len(runs)):
-        region, first, last = (
-            runs[run, 3],
-            plane[runs[run, 0], runs[run, 1]],
-            plane[runs[run, 0], runs[run, 2]],
-        )
-        extremes[0, region] = min(extremes[0, region], first, last)
-        extremes[1, region] = max(extremes[1, region], first, last)
-    return extremes
-
-
-@compiled
-def _paint(runs: Ints2, chosen: Flags1, rows: int, columns: int) -> Bytes2:
-    mask = np.zeros((rows, columns), np.uint8)
-    for run in range(len(runs)):
-        if chosen[runs[run, 3]]:
-            mask[runs[run, 0], runs[run, 1] : runs[run, 2] + 1] = 255
-    return mask

@@ -7,7 +7,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from referee.compiled import Bytes2, Bytes3, Doubles2, Floats3, Ints1, compiled
+from referee.compiled import Bytes2, Bytes3, Doubles2, Floats3, Ints1, compiled, inlined, prefetch
 from referee.table.sighting import Occlusion
 from referee.vision.camera.plan import Bytes, Floats, Plan
 from referee.vision.detection.appearance import FIGURE_RADIUS_MM, lean_mm
@@ -54,15 +54,14 @@ class ForegroundExtractor:
 
         A glance can miss a figure whose whole base is the colour of the cloth, so it is no way to count them.
         """
-        unclaimed, shape = self._without(known), self._inside.shape
+        unclaimed = self._without(known)
         if thorough or self._tint:
             tones = view.tones(self._grid, smooth=False)
             cells = _strange(tones, *self._bounds) & unclaimed
         else:
             glanced = view.tones(self._glance, smooth=False)
-            glimpses = _strange(glanced, *self._glance_bounds)
-            cells, tones = np.zeros(shape, np.uint8), np.zeros((*shape, 3), np.uint8)
-            which = _follow_up(cells, tones, _corners(glimpses, unclaimed), glanced)
+            corners = _corners(_strange(glanced, *self._glance_bounds), unclaimed)
+            cells, tones, which = _follow_up(corners, glanced, *unclaimed.shape)
             read = view.tones(self._plan.taps_at(_gathered(self._grid.pixels, which)), smooth=False)
             _subtract(cells, tones, which, read, *self._bounds, unclaimed)
         covered = cells | (self._tint.pinker(tones) & unclaimed) if self._tint else cells
@@ -141,35 +140,51 @@ def _corners(glimpses: Bytes2, unclaimed: Bytes2) -> Bytes2:
 
 
 @compiled
-def _follow_up(cells: Bytes2, tones: Bytes3, corners: Bytes2, glanced: Bytes3) -> Ints1:
-    """The cells of each mesh with foreground at a corner. One that is all alike is filled in unread."""
-    (rows, columns), which, count = cells.shape, np.empty(cells.size, np.int32), 0
+def _follow_up(corners: Bytes2, glanced: Bytes3, rows: int, columns: int) -> tuple[Bytes2, Bytes3, Ints1]:
+    """The cells and their tones so far, and which to read: those of each mesh with foreground at a corner.
+
+    A mesh that is all alike is filled in unread.
+    """
+    cells, tones = np.zeros(rows * columns, np.uint8), np.zeros((rows * columns, 3), np.uint8)
+    which, count = np.empty(rows * columns, np.int32), np.uint32(0)
     for top in range(len(corners)):
-        bottom = min(top + 1, len(corners) - 1)
         for left in range(corners.shape[1]):
             if not corners[top, left]:
                 continue
-            right, plain = min(left + 1, corners.shape[1] - 1), corners[top, left] == 4
-            for channel in range(3):
-                a, b = glanced[top, left, channel], glanced[top, right, channel]
-                c, d = glanced[bottom, left, channel], glanced[bottom, right, channel]
-                plain &= max(a, b, c, d) - min(a, b, c, d) <= _ALIKE_LEVELS
-            for row in range(_GLANCE_ROWS * top, min(_GLANCE_ROWS * (top + 1), rows)):
-                for column in range(_GLANCE_COLUMNS * left, min(_GLANCE_COLUMNS * (left + 1), columns)):
-                    cells[row, column], which[count] = 255 * plain, row * columns + column
-                    count += not plain
-                    for channel in range(3 * plain):
-                        tones[row, column, channel] = glanced[top, left, channel]
-    return which[:count]
+            plain = corners[top, left] == 4 and _is_plain(glanced, top, left)
+            tone = glanced[top, left, 0], glanced[top, left, 1], glanced[top, left, 2]
+            for down in range(_GLANCE_ROWS):
+                for across in range(_GLANCE_COLUMNS):
+                    row, column = _GLANCE_ROWS * top + down, _GLANCE_COLUMNS * left + across
+                    if row >= rows or column >= columns:
+                        continue
+                    cell = np.uint32(row * columns + column)
+                    if plain:
+                        cells[cell], (tones[cell, 0], tones[cell, 1], tones[cell, 2]) = 255, tone
+                    else:
+                        which[count], count = cell, np.uint32(count + 1)
+    return cells.reshape(rows, columns), tones.reshape(rows, columns, 3), which[:count]
+
+
+@inlined
+def _is_plain(glanced: Bytes3, top: int, left: int) -> bool:
+    bottom, right, plain = min(top + 1, len(glanced) - 1), min(left + 1, glanced.shape[1] - 1), True
+    for channel in range(3):
+        a, b = glanced[top, left, channel], glanced[top, right, channel]
+        c, d = glanced[bottom, left, channel], glanced[bottom, right, channel]
+        plain &= max(a, b, c, d) - min(a, b, c, d) <= _ALIKE_LEVELS
+    return plain
 
 
 @compiled
 def _gathered(grid: Floats3, which: Ints1) -> Floats3:
-    pixels, flat = np.empty(2 * len(which), np.float32), grid.reshape(-1)
+    pixels, places = np.empty((1, len(which), 2), np.float32), grid.reshape(-1, 2)
+    for cell in which:
+        prefetch(places, cell, 0)
     for n in range(len(which)):
-        first = np.uint32(2 * which[n])
-        pixels[2 * n], pixels[2 * n + 1] = flat[first], flat[np.uint32(first + 1)]
-    return pixels.reshape(1, len(which), 2)
+        cell = np.uint32(which[n])
+        pixels[0, n, 0], pixels[0, n, 1] = places[cell, 0], places[cell, 1]
+    return pixels
 
 
 @compiled
@@ -177,12 +192,14 @@ def _subtract(
     cells: Bytes2, tones: Bytes3, which: Ints1, read: Bytes3, least: Bytes3, most: Bytes3, unclaimed: Bytes2
 ) -> None:
     """Notes what was read at those cells, and marks each that is neither bare table nor a known piece."""
-    marks, kept, seen, free = cells.reshape(-1), tones.reshape(-1), read.reshape(-1), unclaimed.reshape(-1)
-    low, high = least.reshape(-1), most.reshape(-1)
+    marks, kept, seen, free = cells.reshape(-1), tones.reshape(-1, 3), read[0], unclaimed.reshape(-1)
+    low, high = least.reshape(-1, 3), most.reshape(-1, 3)
+    for cell in which:
+        prefetch(low, cell, 0)
+        prefetch(high, cell, 0)
     for n in range(len(which)):
         cell, strange = np.uint32(which[n]), False
         for channel in range(3):
-            at = np.uint32(3 * cell + channel)
-            kept[at] = tone = seen[3 * n + channel]
-            strange |= (tone < low[at]) | (tone > high[at])
+            kept[cell, channel] = tone = seen[n, channel]
+            strange |= (tone < low[cell, channel]) | (tone > high[cell, channel])
         marks[cell] = strange * free[cell]
