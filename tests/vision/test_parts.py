@@ -62,18 +62,19 @@ def test_a_mark_on_the_cloth_keeps_its_place_and_size_in_the_plan(picture):
 
 def test_a_kernel_of_a_few_terms_is_exact_on_pictures_of_any_size():
     dice = np.random.default_rng(0)
-    weights = (dice.standard_normal((11, 3)) @ dice.standard_normal((3, 11))).astype(np.float32)
-    kernel = Kernel(weights)
+    weights = (dice.standard_normal((2, 11, 3)) @ dice.standard_normal((2, 3, 11))).astype(np.float32)
+    kernel = Kernel(*weights)
     for side in (11, 30, 17, 30):
-        patch = dice.random((side, side), np.float32)
-        assert kernel.over(patch) == pytest.approx(correlate2d(patch, weights, "valid"), abs=1e-3)
+        planes = dice.random((2, side, side), np.float32)
+        exact = sum(correlate2d(*pair, "valid") for pair in zip(planes, weights, strict=True))
+        assert kernel.over(planes) == pytest.approx(exact, abs=1e-3)
 
 
 def test_a_ring_scores_within_a_few_per_cent():
     ring = np.clip(2 - np.abs(np.hypot(*np.mgrid[-14:15, -14:15]) - 10), 0, 1).astype(np.float32)
     patch = np.pad(ring, ((3, 9), (8, 4)))
     exact = correlate2d(patch, ring, "valid")
-    assert np.abs(Kernel(ring).over(patch) - exact).max() < 0.05 * exact.max()
+    assert np.abs(Kernel(ring).over(patch[None]) - exact).max() < 0.05 * exact.max()
 
 
 @pytest.mark.parametrize("shift_px", [(0.0, 0.0), (0.5, 0.0), (0.5, 0.5)])

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -61,8 +62,7 @@ class Sheet:
         return slice(top, top + side), slice(left, left + side)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Taps:
+class Taps(NamedTuple):
     """A fixed set of places at which to read frames."""
 
     pixels: Floats

@@ -1,6 +1,7 @@
 """The appearance model: what one kind of piece looks like, learnt from its portraits."""
 
 import math
+from functools import lru_cache
 from typing import Any, cast
 
 import cv2
@@ -8,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.compiled import (
+    Bytes2,
     BytesView3,
     Doubles1,
     Floats1,
     Floats2,
     Floats3,
+    Floats4,
     Ints2,
     compiled,
     inlined,
@@ -60,15 +63,16 @@ _SURROUND_WEIGHT = 0.5
 
 
 class Kernel:
-    """A square filter, approximated by a few separable terms so that it is quick to slide over a picture."""
+    """A square filter for each plane of a picture, as a few separable terms so that it is quick to slide."""
 
-    def __init__(self, weights: Floats) -> None:
-        down, strengths, across = np.linalg.svd(weights)
-        self._terms = np.array([(down * strengths).T[:_RANK], across[:_RANK]], np.float32)
+    def __init__(self, *weights: Floats) -> None:
+        parts = map(np.linalg.svd, weights)
+        terms = [[(down * strengths).T[:_RANK], across[:_RANK]] for down, strengths, across in parts]
+        self._terms = np.array(terms, np.float32)
 
-    def over(self, picture: Floats) -> Floats:
-        """The score of each place at which the kernel fits inside a picture."""
-        return _slide(picture, self._terms)
+    def over(self, planes: Floats) -> Floats:
+        """The score, summed over the planes, of each place at which the kernel fits inside a picture."""
+        return _slide(planes, self._terms)
 
 
 class Zones:
@@ -105,24 +109,17 @@ class Zones:
 
         tips = (radius > outline.short_mm / 2 + _TIPS_MM[0]) & (radius <= outline.long_mm / 2 + _TIPS_MM[1])
         harmonic = tips * np.exp(2j * np.angle(rounded)) / tips.sum()
-        self._second_harmonic = harmonic.astype(np.complex64)
+        self.harmonics = np.array([harmonic.real, harmonic.imag], np.float32)
+        """The weights that show how much further a shape reaches one way than across."""
 
-        self.disc_kernel = Kernel(self.disc)
-        self.rim_kernel = Kernel(self.rim - _SURROUND_WEIGHT * surround)
+        self.sharp_kernel = Kernel(self.rim - _SURROUND_WEIGHT * surround, self.disc)
         # Softened, so that the peak is the middle of a long streak rather than anywhere along it.
         soft = cv2.GaussianBlur(self.body, (0, 0), outline.mean_radius_mm / 2.5)
         self.streak_kernel = Kernel(cast(Floats, soft - _SURROUND_WEIGHT * surround))
 
-    def ovality(self, shape: Floats) -> float:
-        """How much further a shape reaches one way than across. Anything round has none."""
-        return float(abs(np.vdot(self._second_harmonic, shape)))
-
-    def read(self, tones: Bytes) -> tuple[Array, float]:
-        """A square's signature, which is the mean tones of disc and rim, and its detail.
-
-        Detail is how much the brightness varies over the disc, as a share of that brightness.
-        """
-        return _signature(tones, self.means)
+    def detail(self, tones: Bytes) -> float:
+        """How much the brightness of a square varies over the disc, as a share of that brightness."""
+        return _detail(tones, self.means)
 
 
 class Appearance:
@@ -163,20 +160,18 @@ class Appearance:
         self.densities = np.stack([*densities, figure], -1).astype(np.float32)
         """For each colour, its share of the rim, the disc, the streak and the figure."""
         self.rarest = np.array(rare, np.float32)
-        self.signature = np.concatenate(
-            [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)]
-        ).astype(float)
-        """The mean tones of disc and rim."""
-        self.other_signatures = [
-            each.ravel().astype(float) for each in other_finishes(self.signature.reshape(2, 3), background)
-        ]
+        usual = np.array(
+            [tones[radius < disc_share].mean(0), tones[(radius > disc_share) & (radius < 1)].mean(0)], float
+        )
+        self.signatures = np.reshape([usual, *other_finishes(usual, background)], (-1, usual.size))
+        """The mean tones of disc and rim: as they were set up, and then with more gloss or less."""
         self.tint = tones[radius < _BLED_RADII, 1:].sum(0, float) / len(look.portraits)
         """The total colour that is not the cloth's. Blur spreads it but does not change it."""
         self.full_evidence = float(np.median([self._evidence(p, background) for p in look.portraits]))
         self.camouflaged = self.full_evidence < _LEAST_CONSPICUOUS * self.zones.area_mm2
         """So much of it is the cloth's colour that a glance over the table may miss it."""
         self.detail = float(
-            np.median([self.zones.read(self._square(p, background))[1] for p in look.portraits])
+            np.median([self.zones.detail(self._square(p, background)) for p in look.portraits])
         )
         spokes = [
             spokes_to_learn(background.tones(p.picture), self.radii(camera, p.at, p.heading_rad))
@@ -198,18 +193,20 @@ class Appearance:
         on_hands = np.zeros(bins.shape, np.float32) if on_hands is None else on_hands
         return _belonging(bins, on_hands, self.densities, self.rarest)
 
-    def surprise(self, bins: Ints2, lean: Point, *, shirt: bool) -> float:
+    def surprise(self, bins: Ints2, camera: Camera, apparent: Point, *, shirt: bool) -> float:
         """The mean of minus the log probability of a square of colours, were this piece in its middle.
 
         With `shirt` the figure counts too, which helps to tell apart two teams whose bases are much alike.
         """
-        zones, clear = self.zones, np.ones_like(self.zones.inner)
-        if not self.ball:
-            paint_figure(clear, (zones.half, zones.half), lean)
-        base = zones.inner * clear
-        weights = np.stack([base * zones.rim, base * zones.disc, shirt * (1 - clear)], -1)
-        surprises = -np.log(self.densities.take(bins, axis=0)[..., (0, 1, 3)] + _STRAY_DENSITY)
-        return float(np.vdot(surprises, weights) / weights.sum())
+        zones, figure = self.zones, self.figure(camera, apparent)
+        return _surprise(bins, self.densities, zones.inner, zones.rim, zones.disc, figure, shirt)
+
+    def figure(self, camera: Camera, apparent: Point) -> Bytes:
+        """1 where its figure would hide the square of its zones, were it there. The mask is shared."""
+        if self.ball:
+            return _figure(self.zones.half, None)
+        right, up = lean_mm(camera, apparent)
+        return _figure(self.zones.half, (round(right), round(up)))
 
     def _clear_of_figure(self, portrait: Portrait, camera: Camera) -> NDArray[np.bool_]:
         mask = np.ones(portrait.picture.shape[:2], np.uint8)
@@ -235,8 +232,9 @@ class Appearance:
 
 def lean_mm(camera: Camera, apparent: Point) -> Point:
     """From the middle of a base to its figure's head, as they appear in the plan view."""
-    head = camera.against_cloth(camera.beneath(apparent, RIM_HEIGHT_MM), FIGURE_HEIGHT_MM)
-    return Point(head.x - apparent.x, head.y - apparent.y)
+    x, y, z = camera.position_mm
+    share = (FIGURE_HEIGHT_MM - RIM_HEIGHT_MM) / (z - FIGURE_HEIGHT_MM)
+    return Point((apparent.x - x) * share, (apparent.y - y) * share)
 
 
 def paint_figure(mask: Bytes | Floats, base_px: tuple[float, float], lean: Point) -> None:
@@ -244,6 +242,14 @@ def paint_figure(mask: Bytes | Floats, base_px: tuple[float, float], lean: Point
     column, row = base_px
     feet, head = (round(column), round(row)), (round(column + lean.x), round(row - lean.y))
     cv2.line(mask, feet, head, (0,), round(2 * FIGURE_RADIUS_MM) - 1)
+
+
+@lru_cache(maxsize=1024)
+def _figure(half: int, lean: tuple[int, int] | None) -> Bytes:
+    clear = np.ones((2 * half + 1,) * 2, np.uint8)
+    if lean:
+        paint_figure(clear, (half, half), Point(*lean))
+    return 1 - clear
 
 
 @inlined
@@ -268,7 +274,29 @@ def _belonging(bins: Ints2, on_hands: Floats2, densities: Floats2, rarest: Float
 
 
 @compiled
-def _signature(tones: BytesView3, means: Floats3) -> tuple[Doubles1, float]:
+def _surprise(
+    bins: Ints2, densities: Floats2, inner: Floats2, rim: Floats2, disc: Floats2, figure: Bytes2, shirt: bool
+) -> float:
+    total = weight = 0.0
+    for row in range(len(bins)):
+        for n in range(bins.shape[1]):
+            base = 0.0 if figure[row, n] else inner[row, n]
+            shares = base * rim[row, n], base * disc[row, n], 0.0, float(shirt * figure[row, n])
+            for zone in range(len(shares)):
+                if shares[zone]:
+                    total -= shares[zone] * math.log(densities[bins[row, n], zone] + _STRAY_DENSITY)
+                    weight += shares[zone]
+    return total / weight
+
+
+@compiled
+def _detail(tones: BytesView3, means: Floats3) -> float:
+    return signature_of(tones, means)[1]
+
+
+@inlined
+def signature_of(tones: BytesView3, means: Floats3) -> tuple[Doubles1, float]:
+    """The mean tones of a square's disc and rim, and its `Zones.detail`."""
     signature, mean_square = np.zeros(6), 0.0
     for zone in range(2):
         level = whiteness = hue = 0.0
@@ -285,15 +313,16 @@ def _signature(tones: BytesView3, means: Floats3) -> tuple[Doubles1, float]:
 
 
 @compiled
-def _slide(picture: Floats2, terms: Floats3) -> Floats2:
+def _slide(planes: Floats3, terms: Floats4) -> Floats2:
     """The rows are run together, which makes long loops. What straddles two of them is cut off at the end."""
-    (rows, columns), spare = picture.shape, terms.shape[2] - 1
-    flat, size = picture.reshape(-1), (rows - spare) * columns
-    scores = np.zeros(size, np.float32)
-    for term in range(terms.shape[1]):
-        down = np.zeros(size + spare, np.float32)
-        _add_filtered(down[:size], flat, terms[0, term], columns)
-        _add_filtered(scores, down, terms[1, term], 1)
+    (_, rows, columns), spare = planes.shape, terms.shape[3] - 1
+    size = (rows - spare) * columns
+    scores, down = np.zeros(size, np.float32), np.empty(size + spare, np.float32)
+    for plane in range(len(planes)):
+        for term in range(terms.shape[2]):
+            down.fill(0)
+            _add_filtered(down[:size], planes[plane].reshape(-1), terms[plane, 0, term], columns)
+            _add_filtered(scores, down, terms[plane, 1, term], 1)
     return scores.reshape(-1, columns)[:, : columns - spare]
 
 

@@ -81,7 +81,7 @@ class Background:
 
     def showing(self, tones: Bytes, part: tuple[slice, slice]) -> Floats:
         """For each pixel of that part of the plan, from 0 to 1: could this be the bare table?"""
-        top, left = (side.start or 0 for side in part)
+        top, left = part[0].start or 0, part[1].start or 0
         return _showing(
             np.ascontiguousarray(tones),
             self._ranges,

@@ -1,7 +1,7 @@
 """What the detector reports: where a piece seems to be, how well that is known, and how likely it is."""
 
 import math
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from referee.table import Point
 from referee.vision.detection.appearance import Appearance
@@ -29,8 +29,7 @@ _WORSE_TRACE, _STRAYED_TRACE = 1.5, 4.0
 """A trace is dropped if its error, or its distance from the fit, is this many times the fit's error."""
 
 
-@dataclass(frozen=True, slots=True)
-class Detection:
+class Detection(NamedTuple):
     """One measurement of one kind of piece, in one frame."""
 
     t: float
@@ -97,8 +96,8 @@ def measured(detector: Detector, fit: Fit, *, closely: bool = True, apart: bool 
             pull = off * _COLOUR_SHARE * fit.appearance.ball * max(1 - fit.spill / _SPOILT_SPILL, 0)
             at = Point(traced.apparent.x + pull.real, traced.apparent.y + pull.imag)
             sigma = math.hypot(sigma, abs(pull), detector.view.pose_sigma_mm)
-            return replace(detection, apparent=at, sigma_mm=sigma, heading_rad=traced.heading_rad)
-    return replace(detection, heading_rad=rough_heading(detector, fit))
+            return detection._replace(apparent=at, sigma_mm=sigma, heading_rad=traced.heading_rad)
+    return detection._replace(heading_rad=rough_heading(detector, fit))
 
 
 def _pixel_mm(detector: Detector, fit: Fit) -> float:

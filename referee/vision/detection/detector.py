@@ -3,24 +3,29 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from referee.compiled import (
+    Bytes2,
+    Bytes3,
     BytesView2,
-    BytesView3,
     Doubles1,
+    Doubles2,
     Floats2,
     Floats3,
     FloatsView2,
     compiled,
     inlined,
+    prefetch,
 )
 from referee.table import Point
 from referee.vision.camera.plan import Floats
-from referee.vision.detection.appearance import Appearance, lean_mm, paint_figure
+from referee.vision.camera.sampling import bilinear
+from referee.vision.detection.appearance import Appearance, lean_mm, paint_figure, signature_of
 from referee.vision.detection.colours import colour_bins
 from referee.vision.detection.hands import Hands
 from referee.vision.detection.illumination import View
@@ -64,8 +69,7 @@ class Footprint:
     appearance: Appearance
 
 
-@dataclass(frozen=True, slots=True)
-class Fit:
+class Fit(NamedTuple):
     """The best place in a detector's square for one kind of piece."""
 
     appearance: Appearance
@@ -119,7 +123,7 @@ class Detector:
         self._on_hands = hands.density(self._corner, self._bins) if hands else None
         self._belonging: dict[Appearance, Floats] = {}
         self.painted = view.background.painted[self.part]
-        self.unclaimed = np.ones(self.bare.shape, np.float32)
+        self.unclaimed = _ones(len(self.bare))
         (around_x, around_y), reach = around, half_mm + _NEIGHBOUR_MM
         for other in known:
             x, y = other.apparent
@@ -141,42 +145,42 @@ class Detector:
 
     def fit_sharp(self, appearance: Appearance) -> Fit:
         """The best fit of a piece that shows its rim and disc."""
-        zones, belongs = appearance.zones, self.belonging(appearance)
-        rim, disc = _evidence(belongs, self.bare, self.unclaimed)
-        at, under = self._peak(zones.rim_kernel.over(rim) + zones.disc_kernel.over(disc), zones.half)
-        evidence = _overlap(rim[under], zones.rim) + _overlap(disc[under], zones.disc)
-        (seen, detail), as_rim = zones.read(self.tones[under]), belongs[0][under]
-        if appearance.outline.oval:
-            least = _LEAST_OVALITY * (1 - appearance.outline.short_mm / appearance.outline.long_mm)
-            character = zones.ovality(as_rim * self.covered[under]) / least
+        zones, belongs, outline = appearance.zones, self.belonging(appearance), appearance.outline
+        planes = _evidence(belongs, self.bare, self.unclaimed)
+        at, top, left = self._peak(zones.sharp_kernel.over(planes), zones.half)
+        evidence, mute = _testimony(
+            planes, belongs, self.bare, self.painted, top, left, zones.rim, zones.disc
+        )
+        quality = evidence / max(appearance.full_evidence - mute, _LEAST_TELLING * appearance.full_evidence)
+        discord, detail = _likeness(self.tones, top, left, zones.means, appearance.signatures)
+        if outline.oval:
+            least = _LEAST_OVALITY * (1 - outline.short_mm / outline.long_mm)
+            character = _ovality(belongs, self.covered, top, left, zones.harmonics) / least
         else:
             character = 1.0 if appearance.ball else detail / (_LEAST_DETAIL * appearance.detail)
-        crowding, spill = self._surround(appearance, at, under, as_rim)
-        discord = _discord(seen, appearance.signature)
-        if discord > _GLOSS_DISCORD:
-            glossed = min(_discord(seen, other) for other in appearance.other_signatures)
-            discord = min(discord, glossed + _GLOSS_DISCORD)
-        mute = _mute(as_rim, belongs[1][under], self.bare[under], self.painted[under], zones.rim, zones.disc)
-        quality = evidence / max(appearance.full_evidence - mute, _LEAST_TELLING * appearance.full_evidence)
+        figure = appearance.figure(self.view.plan.camera, at)
+        crowding, spill = _surround(belongs, self.covered, top, left, zones.surround, figure)
         return Fit(appearance, at, True, quality, crowding, spill, discord, max(1 - character, 0))
 
     def fit_streak(self, appearance: Appearance) -> Fit:
         """The best fit of a piece that is blurred by its speed."""
-        zones = appearance.zones
-        streak = self.belonging(appearance)[2] * self.covered
-        at, under = self._peak(zones.streak_kernel.over(streak), zones.half)
-        painted = _overlap(self.painted[under].astype(np.float32), zones.body) / zones.area_mm2
+        zones, streak = appearance.zones, _streak(self.belonging(appearance), self.covered)
+        at, top, left = self._peak(zones.streak_kernel.over(streak), zones.half)
+        evidence, painted_mm2 = _streak_testimony(streak, self.painted, top, left, zones.body)
+        painted = painted_mm2 / zones.area_mm2
         showing = max(1 - painted, _LEAST_SHOWING)
-        quality = _overlap(streak[under], zones.body) / (appearance.full_evidence * showing)
-        tint = _tint(self.tones[under], self.covered[under], zones.within_surround)
-        discord = _discord(tint, appearance.tint * showing)
-        crowding, spill = self._surround(appearance, at, under, streak[under])
+        quality = evidence / (appearance.full_evidence * showing)
+        discord = _tint_discord(
+            self.tones, self.covered, top, left, zones.within_surround, appearance.tint, showing
+        )
+        figure = appearance.figure(self.view.plan.camera, at)
+        crowding, spill = _surround(streak, self.covered, top, left, zones.surround, figure)
         veiled = appearance.ball and painted > _VEILED
         return Fit(appearance, at, False, min(quality, 1.0), crowding - spill, spill, discord, veiled=veiled)
 
     def streak_middle(self, appearance: Appearance, near: Point, half_blur: complex) -> Point:
         """The centre of a streak that runs through `near`, and at most `half_blur` either way."""
-        streak = self.belonging(appearance)[2] * self.covered
+        streak = _streak(self.belonging(appearance), self.covered)[0]
         middle = complex(*self.pixel(near))
         width = round(appearance.outline.long_mm) + 4
         for _ in range(2):
@@ -199,16 +203,14 @@ class Detector:
         column, row = map(round, self.pixel(fit.apparent))
         half = fit.appearance.zones.half
         under = slice(row - half, row + half + 1), slice(column - half, column + half + 1)
-        lean = lean_mm(self.view.plan.camera, fit.apparent)
-        _, detail = fit.appearance.zones.read(self.tones[under])
+        detail = fit.appearance.zones.detail(self.tones[under])
         mismatch = math.log((detail + _NOISY_DETAIL) / (fit.appearance.detail + _NOISY_DETAIL))
-        return fit.appearance.surprise(self._bins[under], lean, shirt=shirt) + mismatch**2
+        bins, camera = self._bins[under].copy(), self.view.plan.camera
+        return fit.appearance.surprise(bins, camera, fit.apparent, shirt=shirt) + mismatch**2
 
     def vacancy(self, appearance: Appearance, at: Point) -> float:
         """The share of a piece's disc, were it there, through which the table shows."""
-        zones, (column, row) = appearance.zones, self.pixel(at)
-        bare = cv2.getRectSubPix(self.bare, zones.disc.shape, (column, row))
-        return _overlap(cast(Floats, bare), zones.means[0])
+        return _centred_overlap(self.bare, *self.pixel(at), appearance.zones.means[0])
 
     def _claim(self, other: Footprint) -> None:
         column, row = self.pixel(other.apparent)
@@ -219,20 +221,15 @@ class Detector:
         if not other.appearance.ball:
             paint_figure(self.unclaimed, (column, row), lean_mm(self.view.plan.camera, other.apparent))
 
-    def _peak(self, score: Floats, half: int) -> tuple[Point, tuple[slice, slice]]:
-        column, row, right, down = _summit(score)
-        at = self.point(half + column + right, half + row + down)
-        return at, (slice(row, row + 2 * half + 1), slice(column, column + 2 * half + 1))
+    def _peak(self, score: Floats, half: int) -> tuple[Point, int, int]:
+        """The best place, and the top and left of the zones' square there."""
+        left, top, right, down = _summit(score)
+        return self.point(half + left + right, half + top + down), top, left
 
-    def _surround(
-        self, appearance: Appearance, at: Point, under: tuple[slice, slice], own: Floats
-    ) -> tuple[float, float]:
-        """Shares of a piece's ring that are covered, and in its `own` colours. Its figure is left out."""
-        zones = appearance.zones
-        around = self.covered[under] * zones.surround
-        if not appearance.ball:
-            paint_figure(around, (zones.half, zones.half), lean_mm(self.view.plan.camera, at))
-        return cv2.sumElems(around)[0], _overlap(around, own)
+
+@compiled
+def _ones(side: int) -> Floats2:
+    return np.ones((side, side), np.float32)
 
 
 @compiled
@@ -255,41 +252,117 @@ def _evidence(belongs: Floats3, bare: Floats2, unclaimed: Floats2) -> Floats3:
 
 
 @compiled
-def _overlap(one: FloatsView2, other: FloatsView2) -> float:
+def _streak(belongs: Floats3, covered: Floats2) -> Floats3:
+    """One plane: how much each pixel speaks for a piece's streak."""
+    streak, own, free = np.empty(covered.size, np.float32), belongs[2].reshape(-1), covered.reshape(-1)
+    for n in range(len(streak)):
+        streak[n] = own[n] * free[n]
+    return streak.reshape(1, len(covered), -1)
+
+
+@inlined
+def _overlap(picture: NDArray[Any], top: int, left: int, zone: Floats2) -> float:
+    """The sum of a picture, weighted by a zone whose corner is at that pixel."""
     total = 0.0
-    for row in range(len(one)):
-        for n in range(one.shape[1]):
-            total += one[row, n] * other[row, n]
+    for row in range(len(zone)):
+        for n in range(len(zone)):
+            total += picture[np.uint64(top + row), np.uint64(left + n)] * zone[row, n]
     return total
 
 
 @compiled
-def _mute(
-    as_rim: FloatsView2,
-    as_disc: FloatsView2,
-    bare: FloatsView2,
-    painted: BytesView2,
-    rim: Floats2,
-    disc: Floats2,
-) -> float:
-    """The evidence that a piece cannot give, because it is the colour of the paint under it."""
-    mute = 0.0
-    for row in range(len(bare)):
-        for n in range(bare.shape[1]):
-            if painted[row, n]:
-                mute += bare[row, n] * (as_rim[row, n] * rim[row, n] + as_disc[row, n] * disc[row, n])
-    return mute
+def _centred_overlap(picture: Floats2, column: float, row: float, zone: Floats2) -> float:
+    """Likewise, with the zone's middle at a place between pixels."""
+    total, half = 0.0, len(zone) // 2
+    for down in range(len(zone)):
+        for n in range(len(zone)):
+            if zone[down, n]:
+                total += zone[down, n] * bilinear(picture, column - half + n, row - half + down)
+    return total
 
 
 @compiled
-def _tint(tones: BytesView3, covered: FloatsView2, zone: Floats2) -> Doubles1:
-    """The total whiteness and hue of what covers a zone."""
+def _testimony(
+    evidence: Floats3,
+    belongs: Floats3,
+    bare: Floats2,
+    painted: BytesView2,
+    top: int,
+    left: int,
+    rim: Floats2,
+    disc: Floats2,
+) -> tuple[float, float]:
+    """The evidence for a piece there, and what it cannot give for being the colour of the paint under it."""
+    for row in range(len(rim)):
+        prefetch(painted, top + row, left)
+    given, mute = _overlap(evidence[0], top, left, rim) + _overlap(evidence[1], top, left, disc), 0.0
+    for row in range(len(rim)):
+        for n in range(len(rim)):
+            y, x = np.uint64(top + row), np.uint64(left + n)
+            if painted[y, x]:
+                mute += bare[y, x] * (belongs[0, y, x] * rim[row, n] + belongs[1, y, x] * disc[row, n])
+    return given, mute
+
+
+@compiled
+def _streak_testimony(
+    streak: Floats3, painted: BytesView2, top: int, left: int, body: Floats2
+) -> tuple[float, float]:
+    """The evidence for a streak there, and the area of paint under it."""
+    return _overlap(streak[0], top, left, body), _overlap(painted, top, left, body)
+
+
+@compiled
+def _likeness(
+    tones: Bytes3, top: int, left: int, means: Floats3, signatures: Doubles2
+) -> tuple[float, float]:
+    """The discord of a piece there, with the finish that suits it best, and its detail."""
+    side = means.shape[1]
+    seen, detail = signature_of(tones[top : top + side, left : left + side], means)
+    discord = _discord(seen, signatures[0], 1.0)
+    for finish in range(1, len(signatures)):
+        discord = min(discord, _discord(seen, signatures[finish], 1.0) + _GLOSS_DISCORD)
+    return discord, detail
+
+
+@compiled
+def _ovality(belongs: Floats3, covered: Floats2, top: int, left: int, harmonics: Floats3) -> float:
+    """How much further what is in a rim's colours reaches one way than across. Anything round has none."""
+    straight = slanting = 0.0
+    for row in range(harmonics.shape[1]):
+        for n in range(harmonics.shape[2]):
+            y, x = np.uint64(top + row), np.uint64(left + n)
+            straight += belongs[0, y, x] * covered[y, x] * harmonics[0, row, n]
+            slanting += belongs[0, y, x] * covered[y, x] * harmonics[1, row, n]
+    return math.hypot(straight, slanting)
+
+
+@compiled
+def _surround(
+    own: Floats3, covered: Floats2, top: int, left: int, ring: Floats2, figure: Bytes2
+) -> tuple[float, float]:
+    """The shares of a ring that are covered, and so in the first of `own`. The piece's figure is left out."""
+    crowding = spill = 0.0
+    for row in range(len(ring)):
+        for n in range(len(ring)):
+            y, x = np.uint64(top + row), np.uint64(left + n)
+            around = covered[y, x] * ring[row, n] * np.float32(figure[row, n] == 0)
+            crowding, spill = crowding + around, spill + around * own[0, y, x]
+    return crowding, spill
+
+
+@compiled
+def _tint_discord(
+    tones: Bytes3, covered: Floats2, top: int, left: int, zone: Floats2, tint: Doubles1, showing: float
+) -> float:
+    """How far the total whiteness and hue of what covers a zone are from that share of a piece's."""
     whiteness = hue = 0.0
     for row in range(len(zone)):
-        for n in range(zone.shape[1]):
-            whiteness += covered[row, n] * zone[row, n] * (tones[row, n, 1] - 128.0)
-            hue += covered[row, n] * zone[row, n] * (tones[row, n, 2] - 128.0)
-    return np.array([whiteness, hue])
+        for n in range(len(zone)):
+            y, x = np.uint64(top + row), np.uint64(left + n)
+            whiteness += covered[y, x] * zone[row, n] * (tones[y, x, 1] - 128.0)
+            hue += covered[y, x] * zone[row, n] * (tones[y, x, 2] - 128.0)
+    return _discord((whiteness, hue), tint, showing)
 
 
 @compiled
@@ -313,13 +386,13 @@ def _off_peak(scores: Floats, best: int) -> float:
     return (before - after) / (2 * bend) if bend < 0 else 0.0
 
 
-@compiled
-def _discord(seen: Doubles1, expected: Doubles1) -> float:
-    """The distance between two colours, once any ordinary difference in lighting is taken out."""
+@inlined
+def _discord(seen: Any, colour: Doubles1, share: float) -> float:
+    """How far a colour is from a share of another, once any ordinary difference in lighting is taken out."""
     size, shared, miss = 1e-6, 0.0, 0.0
     for n in range(len(seen)):
-        size, shared = size + expected[n] ** 2, shared + seen[n] * expected[n]
+        size, shared = size + (share * colour[n]) ** 2, shared + seen[n] * share * colour[n]
     light = min(max(shared / size, _LIGHTING[0]), _LIGHTING[1])
     for n in range(len(seen)):
-        miss += (seen[n] - light * expected[n]) ** 2
+        miss += (seen[n] - light * share * colour[n]) ** 2
     return math.sqrt(miss / size) / light

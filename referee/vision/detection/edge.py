@@ -79,17 +79,13 @@ def outline_radii(outline: Outline, heading_rad: float, slope: tuple[float, floa
     return _radii(outline.long_mm / 2, outline.short_mm / 2, heading_rad, *slope)
 
 
-def along_spokes(picture: Bytes | Floats, centre_px: tuple[float, float], reach_mm: Array) -> Floats:
-    """A plan-view picture, read at those distances along each bearing."""
-    column, row = centre_px
-    xs = (column + reach_mm * COS[:, None]).astype(np.float32)
-    ys = (row - reach_mm * SIN[:, None]).astype(np.float32)
-    return cast(Floats, cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
-
-
 def spokes_to_learn(tones: Bytes, radii: Array) -> Floats:
-    middle = len(tones) // 2
-    return along_spokes(from_black(tones), (middle, middle), radii[:, None] + _LEARNT_MM)
+    """A portrait's colours across those radii, on each bearing."""
+    middle, reach_mm = len(tones) // 2, radii[:, None] + _LEARNT_MM
+    xs = (middle + reach_mm * COS[:, None]).astype(np.float32)
+    ys = (middle - reach_mm * SIN[:, None]).astype(np.float32)
+    spokes = cv2.remap(from_black(tones), xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cast(Floats, spokes)
 
 
 @compiled

@@ -1,6 +1,7 @@
 """Illumination correction: one frame, read as tones under the light of the set-up picture."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,8 +41,7 @@ class Patches:
     light_map: LightMap
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class View:
+class View(NamedTuple):
     """One frame, with all that is needed to read it as the calibrated camera saw the table."""
 
     frame: Frame

@@ -1,14 +1,15 @@
 """Sub-pixel refinement: a piece's outline, traced to a fraction of a pixel."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from referee.compiled import Doubles1, Doubles2, compiled, inlined
+from referee.compiled import Doubles1, Doubles2, Floats2, Floats3, compiled, inlined
 from referee.table import Point
+from referee.vision.camera.sampling import bilinear
 from referee.vision.detection.detector import Detector, Fit
-from referee.vision.detection.edge import BEARINGS, COS, SIN, along_spokes
+from referee.vision.detection.edge import COS, SIN
 
 _BEST_SPOKE_MM = 0.2
 """No spoke is trusted more than this, however clean it looks."""
@@ -19,10 +20,11 @@ _PRIORS = np.array([0.3, 0.3, 8.0, 2.0])
 _SETTLED_MM = 0.7
 """After a smaller correction than this, reading the spokes again changes nothing."""
 _TURN_RAD = 0.01
+_TIP_STEPS = 4
+"""From an oval's waist to its ends, which makes each about a millimetre."""
 
 
-@dataclass(frozen=True, slots=True)
-class OutlineTrace:
+class OutlineTrace(NamedTuple):
     """The centre and heading of a traced outline, and the centre's error."""
 
     apparent: Point
@@ -53,10 +55,25 @@ def rough_heading(detector: Detector, fit: Fit) -> float:
     outline = fit.appearance.outline
     if not outline.oval:
         return 0.0
-    ball = detector.belonging(fit.appearance)[0] * detector.covered
-    reach = np.linspace(outline.short_mm / 2, outline.long_mm / 2, 5)[None]
-    extent = along_spokes(ball, detector.pixel(fit.apparent), reach).sum(1)
-    return float(np.angle(extent @ np.exp(2j * BEARINGS))) / 2
+    belongs, centre_px = detector.belonging(fit.appearance), detector.pixel(fit.apparent)
+    return _heading(belongs, detector.covered, *centre_px, outline.short_mm / 2, outline.long_mm / 2)
+
+
+@compiled
+def _heading(
+    belongs: Floats3, covered: Floats2, column: float, row: float, near_mm: float, far_mm: float
+) -> float:
+    ball, straight, slanting = np.empty(covered.shape, np.float32), 0.0, 0.0
+    for down in range(len(ball)):
+        for n in range(ball.shape[1]):
+            ball[down, n] = belongs[0, down, n] * covered[down, n]
+    for spoke in range(len(COS)):
+        for step in range(_TIP_STEPS + 1):
+            reach_mm = near_mm + (far_mm - near_mm) * step / _TIP_STEPS
+            there = bilinear(ball, column + reach_mm * COS[spoke], row - reach_mm * SIN[spoke])
+            straight += there * (COS[spoke] ** 2 - SIN[spoke] ** 2)
+            slanting += there * 2 * COS[spoke] * SIN[spoke]
+    return math.atan2(slanting, straight) / 2
 
 
 @compiled

@@ -4,7 +4,6 @@ import math
 import statistics
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import Enum, auto
 
 from referee.table import Point
@@ -114,4 +113,4 @@ def averaged(detections: Sequence[Detection]) -> Detection:
     )
     scatter = statistics.fmean([math.dist(each.apparent, middle) ** 2 for each in detections], weights)
     best = min(detections, key=lambda each: each.sigma_mm)
-    return replace(best, apparent=middle, sigma_mm=math.sqrt(best.sigma_mm**2 + scatter))
+    return best._replace(apparent=middle, sigma_mm=math.sqrt(best.sigma_mm**2 + scatter))

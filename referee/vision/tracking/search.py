@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from referee.table import Point
 from referee.vision.detection.appearance import Appearance
@@ -310,7 +309,7 @@ class Search:
             half_blur = velocity * _LONGEST_EXPOSURE_S / 2
             half_mm = min(track.kind.zones.half + round(1.5 * abs(half_blur)), _WIDEST_HALF_MM)
             wide = self._detector(fit.apparent, half_mm, fits=0)
-            fit = replace(fit, apparent=wide.streak_middle(track.kind, fit.apparent, half_blur))
+            fit = fit._replace(apparent=wide.streak_middle(track.kind, fit.apparent, half_blur))
         self._budget.spend(_TRACE_FITS * slow)
         self._known.append(Footprint(fit.apparent, track.kind))
         return measured(detector, fit, closely=slow, apart=detection.apart)

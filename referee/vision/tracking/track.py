@@ -188,7 +188,7 @@ class Track:
         """Changes to a camera that has moved. The piece has not."""
         self.camera, self.left = camera, None
         apparent = camera.against_cloth(self.seen.position.at, self.kind.height_mm)
-        self.motion.last = replace(self.motion.last, apparent=apparent)
+        self.motion.last = self.motion.last._replace(apparent=apparent)
         self.footprint = self.motion.last.footprint
         self._readings.clear()
 
@@ -261,7 +261,7 @@ class Track:
         # At speed the ring holds the ball's own blur.
         own = detection.spill if detection.sharp and self.kind.ball and speed > FLYING_MM_S else 0.0
         sigma_mm = math.hypot(detection.sigma_mm, min(_BLUR_S * speed, _MOST_BLUR_MM))
-        blurred = replace(detection, sigma_mm=sigma_mm)
+        blurred = detection._replace(sigma_mm=sigma_mm)
         touched = not detection.apart and detection.crowding - own > _TOUCHED_CROWDING
         return Seen(self._position(blurred), Motion.MOVING, detection.t, touched)
 
