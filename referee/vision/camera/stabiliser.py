@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from referee.compiled import Doubles1, Floats1, Floats2, compiled, inlined
+from referee.compiled import Doubles1, Doubles2, Floats1, Floats2, compiled, inlined
 from referee.table import Point
 from referee.table.camera import Camera
 from referee.video.frame import Frame, Plane
+from referee.vision.camera.equations import eliminate
 from referee.vision.camera.lines import STRETCH_MM, Flags, Floats, Indices, Landmarks, Paint, Stations
 from referee.vision.camera.realign import FAINTEST, LEAST_CONTRAST
 from referee.vision.camera.sampling import read_levels
@@ -37,7 +39,7 @@ _NEAR_BLURS = 2.0
 """About two pixels, which is as far as a swaying picture moves between frames."""
 _WIDE_MM = 12.0
 """As far as a jolted picture does, and less than half the gap between any two lines."""
-_NEAR_TOLERANCES, _WIDE_TOLERANCES = (2.0, 0.6), (30.0, 10.0, 4.0, 2.0, 1.0)
+_NEAR_TOLERANCES, _WIDE_TOLERANCES = np.array([2.0, 0.6]), np.array([30.0, 10.0, 4.0, 2.0, 1.0])
 """In blurs: the error past which a probe is little heeded, in each round of a fit."""
 _AGREES_BLURS = 0.8
 """A probe that finds paint further than this from the fitted line has found something else."""
@@ -75,8 +77,7 @@ class Pose:
 AS_CALIBRATED = Pose()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class WarpMeasurement:
+class WarpMeasurement(NamedTuple):
     """The warp that best fits one frame, taken alone."""
 
     terms: Floats
@@ -105,7 +106,6 @@ class Stabiliser:
         self._wide = Probes(marks, chosen, camera, _WIDE_MM)
         self._model = WarpModel(camera.project(marks.corners))
         self._leverage = _leverage(self._model, camera, self._stations)
-        self._loose = np.eye(TERMS) * (_LEAST_SCATTER_MM / _LOOSE_PX) ** 2
         mm_per_px, corners = camera.mm_per_px(Point(0, 0)), self._model.at_corners
         self._to_variance = corners.T @ corners * mm_per_px**2 / len(corners)
         """From the terms' squares and products to the mean square movement of the corners, in mm²."""
@@ -157,24 +157,14 @@ class Stabiliser:
     def _size_mm(self, terms: Floats) -> float:
         return math.sqrt(terms @ self._to_variance @ terms)
 
-    def _fit(
-        self, start: Floats, offsets: Floats, contrast: Floats, tolerances: tuple[float, ...]
-    ) -> WarpMeasurement:
-        """Iteratively reweighted least squares, on what the probes read through the warp of `start`."""
-        errors = offsets = offsets - self._bias_mm
-        trust = np.minimum(contrast / _PLAIN_CONTRAST, 1) ** 2
-        for tolerance in tolerances:
-            weights = trust / (1 + (errors / (tolerance * self._blur_mm)) ** 2) ** 2
-            weighted = self._leverage.T * weights
-            normal = weighted @ self._leverage
-            gain = np.linalg.inv(normal + self._loose) @ weighted
-            step = gain @ offsets
-            errors = offsets - self._leverage @ step
-        agreeing = (np.abs(errors) < _AGREES_BLURS * self._blur_mm) & (contrast > 0)
-        along, across = agreeing.reshape(2, -1).sum(1).tolist()
-        variance = weights @ (errors * errors) / max(along + across - TERMS, 1) + _LEAST_SCATTER_MM**2
-        shares = along / _PROBES_EACH_WAY, across / _PROBES_EACH_WAY
-        return WarpMeasurement(start + step, normal / variance, gain, errors, agreeing, shares)
+    def _fit(self, start: Floats, offsets: Floats, contrast: Floats, tolerances: Floats) -> WarpMeasurement:
+        """From what the probes read through the warp of `start`."""
+        step, information, gain, errors, agreeing = _reweighted(
+            self._leverage, offsets - self._bias_mm, contrast, tolerances, self._blur_mm
+        )
+        along, across = agreeing[:_PROBES_EACH_WAY].tolist(), agreeing[_PROBES_EACH_WAY:].tolist()
+        shares = sum(along) / _PROBES_EACH_WAY, sum(across) / _PROBES_EACH_WAY
+        return WarpMeasurement(start + step, information, gain, errors, agreeing, shares)
 
 
 class Probes:
@@ -234,6 +224,45 @@ def _filters(paint: Paint) -> Floats:
 
 
 @compiled
+def _reweighted(
+    leverage: Doubles2, offsets: Doubles1, contrast: Doubles1, tolerances: Doubles1, blur_mm: float
+) -> tuple[Doubles1, Doubles2, Doubles2, Doubles1, Flags]:
+    """Iteratively reweighted least squares: a step of the terms, and the rest of a `WarpMeasurement`."""
+    probes, errors, step = len(offsets), offsets.copy(), np.empty(TERMS)
+    weights, normal, system = np.empty(probes), np.empty((TERMS, TERMS)), np.empty((TERMS, TERMS + probes))
+    for tolerance in tolerances:
+        for n in range(probes):
+            trust = min(contrast[n] / _PLAIN_CONTRAST, 1) ** 2
+            weights[n] = trust / (1 + (errors[n] / (tolerance * blur_mm)) ** 2) ** 2
+        # The normal equations, beside the weighted leverage, which solving turns into the gain.
+        for term in range(TERMS):
+            for n in range(probes):
+                system[term, TERMS + n] = leverage[term, n] * weights[n]
+            for other in range(TERMS):
+                system[term, other] = normal[term, other] = _dot(system[term, TERMS:], leverage[other])
+            system[term, term] += (_LEAST_SCATTER_MM / _LOOSE_PX) ** 2
+        eliminate(system)
+        for term in range(TERMS):
+            step[term] = _dot(system[term, TERMS:], offsets)
+        for n in range(probes):
+            errors[n] = offsets[n] - _dot(leverage[:, n], step)
+    agreeing, squares = np.empty(probes, np.bool_), 0.0
+    for n in range(probes):
+        agreeing[n] = abs(errors[n]) < _AGREES_BLURS * blur_mm and contrast[n] > 0
+        squares += weights[n] * errors[n] ** 2
+    variance = squares / max(agreeing.sum() - TERMS, 1) + _LEAST_SCATTER_MM**2
+    return step, normal / variance, system[:, TERMS:], errors, agreeing
+
+
+@inlined
+def _dot(one: Doubles1, other: Doubles1) -> float:
+    total = 0.0
+    for n in range(len(one)):
+        total += one[n] * other[n]
+    return total
+
+
+@compiled
 def _ridges(
     samples: Floats2, filters: Floats2, boldness: Doubles1, step_mm: float
 ) -> tuple[Doubles1, Doubles1]:
@@ -268,7 +297,7 @@ def _response(profile: Floats1, shift: int, filters: Floats2, which: int) -> flo
 
 
 def _leverage(model: WarpModel, camera: Camera, stations: Stations) -> Floats:
-    """How many millimetres each station's paint seems to move across its line, for one unit of each term."""
+    """For one unit of each term, how many millimetres each station's paint seems to move across its line."""
     pixels = camera.project(stations.at)
     mm_per_px = stations.offsets_of(camera.locate(pixels + np.eye(2)[:, None]))
-    return np.asarray(np.einsum("an,nat->nt", mm_per_px, model.jacobian(pixels)))
+    return np.ascontiguousarray(np.einsum("an,nat->tn", mm_per_px, model.jacobian(pixels)))

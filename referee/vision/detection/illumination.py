@@ -1,13 +1,16 @@
 """Illumination correction: one frame, read as tones under the light of the set-up picture."""
 
 from dataclasses import dataclass
+from functools import cache
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from referee.video.frame import Frame
+from referee.compiled import Bytes3, Doubles1, Doubles2, Floats3, compiled
+from referee.video.frame import Encoding, Frame
 from referee.vision.camera.plan import RUN_OFF_MM, Bytes, Plan, Taps
 from referee.vision.camera.stabiliser import AS_CALIBRATED, Pose
 from referee.vision.camera.warp import NO_WARP, Warp
@@ -30,6 +33,8 @@ _UNEVENNESS, _DEEPEST_BROAD_SHADOW = 1.03, 1.25
 """How much brighter than the usual those are by chance, and at most because the usual is in shadow."""
 _FEWEST_LIT = 5
 """The edges of pieces and lines pass for glare at a point or two."""
+
+_to_rgb = cache(Encoding.to_rgb)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -79,7 +84,7 @@ class LightMeter:
         )
         self._points = plan.sheet.points(columns, rows)
         self._taps = plan.taps(self._points)
-        self._expected = background.picture[np.ix_(rows, columns)].reshape(-1, 3) + _BLACK_LEVELS
+        self._expected = background.picture[np.ix_(rows, columns)].astype(np.float32)
         self._metered: View | None = None
         self._mapper: LightMapper | None = None
 
@@ -92,29 +97,23 @@ class LightMeter:
 
     def meter(self, frame: Frame, pose: Pose = AS_CALIBRATED) -> View:
         """The frame's view, by a fresh reading of the light."""
-        to_rgb = frame.encoding.to_rgb()
-        seen = self._taps.read(frame, pose.warp, to_rgb).reshape(-1, 3)
-        ratios = np.sort(((seen + _BLACK_LEVELS) / self._expected)[self._uncovered(pose)], axis=0)
-        # The mean of the tightest half: hands and their shadows are the other half.
-        half = len(ratios) // 2
-        starts = np.argmin(ratios[half:] - ratios[:-half], axis=0)
-        light = np.array(
-            [ratios[start : start + half, channel].mean() for channel, start in enumerate(starts)]
-        )
+        to_rgb = _to_rgb(frame.encoding)
+        seen = self._taps.read(frame, pose.warp, to_rgb)
+        ratios = _ratios(seen, self._expected)[self._uncovered(pose)]
+        ratios.sort(axis=0)
+        light = _tightest_half(ratios)
         # That half may be one broad shadow, which the background allows for as it does not for brightness.
         left = self._lighting(seen, light)
-        gains = np.sort(left.gain[left.on_cloth])
+        gains = sorted(left.gain[left.on_cloth].tolist())
         if len(gains) >= _FEWEST_POINTS:
-            upper = gains[round(_UNSHADED[0] * len(gains)) : round(_UNSHADED[1] * len(gains))].mean()
+            upper = fmean(gains[round(_UNSHADED[0] * len(gains)) : round(_UNSHADED[1] * len(gains))])
             if upper > _UNEVENNESS:
                 light *= min(upper / _UNEVENNESS, _DEEPEST_BROAD_SHADOW)
                 left = self._lighting(seen, light)
-        restored = to_rgb / light[:, None]
-        restored[:, 3] += _BLACK_LEVELS * (1 / light - 1)
-        to_tones = self._background.from_rgb[:, :3] @ restored
-        to_tones[:, 3] += self._background.from_rgb[:, 3]
-        patches, tint = self._patches(frame, pose, left, restored), float(light.max() / light.min())
-        self._metered = self._seen(frame, pose, to_tones, float(light.mean()), tint, patches)
+        restored, channels = _restored(to_rgb, light), light.tolist()
+        to_tones = self._background.from_rgb @ restored
+        patches, tint = self._patches(frame, pose, left, restored[:3]), max(channels) / min(channels)
+        self._metered = self._seen(frame, pose, to_tones, fmean(channels), tint, patches)
         return self._metered
 
     def _seen(
@@ -132,14 +131,13 @@ class LightMeter:
 
     def _lighting(self, seen: Bytes, light: NDArray[np.float64]) -> Lighting:
         """What is left to explain at each of the meter's points, once that light is undone."""
-        undone, expected = (seen + _BLACK_LEVELS) / light - _BLACK_LEVELS, self._expected - _BLACK_LEVELS
-        return Lighting.of(undone.astype(np.float32), expected.astype(np.float32))
+        return Lighting.of(_undone(seen, light), self._expected)
 
     def _patches(
         self, frame: Frame, pose: Pose, left: Lighting, to_rgb: NDArray[np.float64]
     ) -> Patches | None:
         """Any sun or glare. The costly map is made only once the meter's own points have found some."""
-        if not (self._metered and self._metered.patches) and left.lit.sum() < _FEWEST_LIT:
+        if not (self._metered and self._metered.patches) and np.count_nonzero(left.lit) < _FEWEST_LIT:
             return None
         self._mapper = self._mapper or LightMapper(self._plan, self._background)
         light_map = self._mapper.measure(frame, pose, to_rgb)
@@ -151,3 +149,45 @@ class LightMeter:
             return slice(None)
         clear = pose.in_view[cdist(self._points.reshape(-1, 2), pose.probes_mm).argmin(1)]
         return clear if clear.sum() >= _FEWEST_POINTS else slice(None)
+
+
+@compiled
+def _ratios(seen: Bytes3, expected: Floats3) -> Doubles2:
+    """The light at each point, in each channel."""
+    now, before, ratios = seen.reshape(-1), expected.reshape(-1), np.empty(seen.size)
+    for n in range(len(ratios)):
+        ratios[n] = (now[n] + _BLACK_LEVELS) / (before[n] + _BLACK_LEVELS)
+    return ratios.reshape(-1, 3)
+
+
+@compiled
+def _tightest_half(ratios: Doubles2) -> Doubles1:
+    """The mean of that half of each sorted column. Hands and their shadows are the other half."""
+    light, half = np.empty(3), len(ratios) // 2
+    for channel in range(3):
+        own, best = ratios[:, channel], 0
+        for start in range(len(own) - half):
+            if own[start + half] - own[start] < own[best + half] - own[best]:
+                best = start
+        light[channel] = own[best : best + half].sum() / half
+    return light
+
+
+@compiled
+def _undone(seen: Bytes3, light: Doubles1) -> Floats3:
+    colours, undone = seen.reshape(-1), np.empty(seen.size, np.float32)
+    for n in range(len(undone)):
+        undone[n] = (colours[n] + _BLACK_LEVELS) / light[n % 3] - _BLACK_LEVELS
+    return undone.reshape(seen.shape)
+
+
+@compiled
+def _restored(to_rgb: Doubles2, light: Doubles1) -> Doubles2:
+    """The 4 by 4 affine matrix from a frame's YUV to its RGB with that light undone."""
+    restored = np.zeros((4, 4))
+    for channel in range(3):
+        for term in range(4):
+            restored[channel, term] = to_rgb[channel, term] / light[channel]
+        restored[channel, 3] += _BLACK_LEVELS * (1 / light[channel] - 1)
+    restored[3, 3] = 1
+    return restored

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.compiled import Bytes3, Doubles2, Floats3, compiled
+from referee.compiled import Bytes3, Doubles2, Floats1, Floats2, Floats3, compiled, inlined
 from referee.table import Point
 from referee.table.table import Picture
 from referee.video.frame import Frame
@@ -56,6 +56,8 @@ _GLARE_CELLS = 9
 """A median this wide sees past lettering."""
 _MEAN = np.full(3, 1 / 3, np.float32)
 
+_Colour = tuple[float, float, float]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lighting:
@@ -68,15 +70,8 @@ class Lighting:
 
     @classmethod
     def of(cls, seen: Floats, expected: Floats) -> Lighting:
-        """The least-squares fit. Both are RGB."""
-        grey, usual = seen @ _MEAN, expected @ _MEAN
-        colour, usual_colour = seen - grey[..., None], expected - usual[..., None]
-        shared = _dot(colour, usual_colour) + _GREYNESS * grey * usual
-        gain = shared / (_dot(usual_colour, usual_colour) + _GREYNESS * usual * usual + 1)
-        veil, misfit = grey - gain * usual, colour - gain[..., None] * usual_colour
-        slack = _HUE_SLACK * grey + _NOISE_LEVELS
-        on_cloth = (_dot(misfit, misfit) < 3 * slack * slack) & (gain > _UNSHADED * (1 - veil / 255))
-        return cls(gain, veil, on_cloth & (veil > -2 * slack) & (veil < _THICKEST_VEIL_LEVELS))
+        """The least-squares fit. Both are pictures in RGB, of one size."""
+        return cls(*_lighting(seen, expected))
 
     @property
     def lit(self) -> Flags:
@@ -127,12 +122,12 @@ class LightMapper:
         lighting = Lighting.of(seen, self._expected)
         known = lighting.on_cloth & self._is_cloth & ~self._sleeves(lighting.lit & self._is_cloth, pose)
         veil = lighting.veil * _ramp(lighting.veil, *_VEIL_RANGE_LEVELS)
-        gains = (seen - veil[..., None] + _NOISE_LEVELS) / (self._expected + _NOISE_LEVELS)
-        cells = _filled(np.dstack([gains * _GAIN_UNITS, veil]), known, self._cells)
-        cells = cv2.medianBlur(cv2.convertScaleAbs(np.maximum(cells, 0)), _PIECE_CELLS).astype(np.float32)
-        fading = math.exp(-abs(frame.t - self._t) / _FADE_S)
-        cells[..., :3] += fading * np.maximum(self._cells[..., :3] - cells[..., :3], 0)
-        self._cells, self._t = cells, frame.t
+        weights = known.astype(np.float32)
+        cells = _measured(seen, self._expected, veil, weights)
+        near, total = (cast(Floats, cv2.blur(plane, (_PIECE_CELLS,) * 2)) for plane in (weights, cells))
+        smooth = cast(Bytes, cv2.medianBlur(_filled(cells, weights, total, near, self._cells), _PIECE_CELLS))
+        _fade_into(self._cells, smooth, math.exp(-abs(frame.t - self._t) / _FADE_S))
+        self._t = frame.t
         self._last = self._map()
         return self._last
 
@@ -140,17 +135,11 @@ class LightMapper:
         measured = self._cells[..., 3]
         soft = cast(Floats, cv2.blur(measured, (_PIECE_CELLS,) * 2))
         veil = soft * _broad(soft / _VEIL_RANGE_LEVELS[1], _LEAST_GLARE_MM)
-        through = (1 - veil / 255)[..., None]
-        unveiled = (measured - veil)[..., None] / (self._expected + _NOISE_LEVELS)
-        gain = self._cells[..., :3] / _GAIN_UNITS + unveiled
         # Spread by a cell, so that the error along a sharp edge is a shadow and not a bright line.
-        sun = cv2.dilate(gain / through, np.ones((3, 3), np.uint8))
+        sun = cast(Floats, cv2.dilate(_sun(self._cells, self._expected, veil), np.ones((3, 3), np.uint8)))
         share = _ramp(sun @ _MEAN, *_GAIN_RANGE)
         share *= _broad(share, _LEAST_SUN_MM)
-        if not (share.any() or veil.any()):
-            return None
-        planes = cv2.split(through * (1 + share[..., None] * (sun - 1)))
-        return LightMap(np.array([*planes, veil], np.float32), self._cell_px)
+        return LightMap(_planes(sun, share, veil), self._cell_px) if share.any() or veil.any() else None
 
     def _sleeves(self, lit: Flags, pose: Pose) -> Flags:
         count, patches = cv2.connectedComponents(cv2.dilate(lit.view(np.uint8), np.ones((3, 3), np.uint8)))
@@ -165,13 +154,46 @@ class LightMapper:
 def without_glare(plan: Picture) -> Picture:
     """A set-up picture in plan, less any veil, so that the pieces are learnt in their own colours."""
     coarse = cv2.medianBlur(plan[::_CELL_MM, ::_CELL_MM].copy(), _GLARE_CELLS).astype(np.float32)
-    lighting = Lighting.of(coarse, np.median(coarse, (0, 1)).astype(np.float32))
+    lighting = Lighting.of(coarse, np.full_like(coarse, np.median(coarse, (0, 1))))
     if (lighting.on_cloth & (lighting.veil > _GLARE_LEVELS)).mean() < _GLARE_SHARE:
         return plan
     veil = lighting.veil * _ramp(lighting.veil, *_VEIL_RANGE_LEVELS) * lighting.on_cloth
     smooth = cv2.GaussianBlur(veil, (0, 0), _GLARE_CELLS / 4)
     fine = cv2.resize(smooth, plan.shape[1::-1])[..., None]
     return cast(Picture, np.clip((plan - fine) / (1 - fine / 255) + 0.5, 0, 255).astype(np.uint8))
+
+
+@compiled
+def _lighting(seen: Floats3, expected: Floats3) -> tuple[Floats2, Floats2, Flags]:
+    now, before, count = seen.reshape(-1), expected.reshape(-1), seen.size // 3
+    gains, veils, on_cloth = (
+        np.empty(count, np.float32),
+        np.empty(count, np.float32),
+        np.empty(count, np.bool_),
+    )
+    for n in range(count):
+        (grey, colour), (usual, usual_colour) = _grey_and_colour(now, n), _grey_and_colour(before, n)
+        shared, power = _inner(colour, usual_colour), _inner(usual_colour, usual_colour)
+        gain = (shared + _GREYNESS * grey * usual) / (power + _GREYNESS * usual * usual + 1)
+        veil, slack = grey - gain * usual, _HUE_SLACK * grey + _NOISE_LEVELS
+        fits = _inner(colour, colour) - 2 * gain * shared + gain * gain * power < 3 * slack * slack
+        unshaded = gain > _UNSHADED * (1 - veil / 255)
+        gains[n], veils[n] = gain, veil
+        on_cloth[n] = fits & unshaded & (veil > -2 * slack) & (veil < _THICKEST_VEIL_LEVELS)
+    shape = seen.shape[:2]
+    return gains.reshape(shape), veils.reshape(shape), on_cloth.reshape(shape)
+
+
+@inlined
+def _grey_and_colour(rgb: Floats1, n: int) -> tuple[float, _Colour]:
+    red, green, blue = rgb[3 * n], rgb[3 * n + 1], rgb[3 * n + 2]
+    grey = (red + green + blue) / 3
+    return grey, (red - grey, green - grey, blue - grey)
+
+
+@inlined
+def _inner(one: _Colour, other: _Colour) -> float:
+    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 
 
 @compiled
@@ -209,10 +231,6 @@ def _undone(
     return tones.reshape(yuv.shape)
 
 
-def _dot(one: Floats, other: Floats) -> Floats:
-    return cast(Floats, (one * other) @ (3 * _MEAN))
-
-
 def _ramp(values: Floats, start: float, end: float) -> Floats:
     return cast(Floats, np.clip((values - start) / (end - start), 0, 1))
 
@@ -228,12 +246,72 @@ def _same_hue(colours: Floats, rgb: Floats) -> Flags:
     """Whether each could be that colour in more light or less."""
     gain = (colours @ rgb) / (rgb @ rgb + 1)
     misfit = colours - gain[..., None] * rgb
-    return cast(Flags, _dot(misfit, misfit) < 3 * (_HUE_SLACK * (colours @ _MEAN)) ** 2)
+    return cast(Flags, np.square(misfit) @ _MEAN < (_HUE_SLACK * (colours @ _MEAN)) ** 2)
 
 
-def _filled(cells: Floats, known: Flags, otherwise: Floats) -> Floats:
+@compiled
+def _measured(seen: Floats3, expected: Floats3, veil: Floats2, known: Floats2) -> Floats3:
+    """Each cell's three gains and its veil where `known` is 1, and nothing where it is 0."""
+    cells = np.empty((*veil.shape, 4), np.float32)
+    for row in range(len(cells)):
+        for n in range(cells.shape[1]):
+            for channel in range(3):
+                unveiled = seen[row, n, channel] - veil[row, n]
+                gain = (unveiled + _NOISE_LEVELS) / (expected[row, n, channel] + _NOISE_LEVELS)
+                cells[row, n, channel] = gain * _GAIN_UNITS * known[row, n]
+            cells[row, n, 3] = veil[row, n] * known[row, n]
+    return cells
+
+
+@compiled
+def _filled(cells: Floats3, known: Floats2, total: Floats3, near: Floats2, otherwise: Floats3) -> Bytes3:
     """Each unknown cell takes the mean of the known ones near it, if there are any."""
-    weights = cv2.merge([known.astype(np.float32)] * cells.shape[2])
-    near, total = (cv2.blur(plane, (_PIECE_CELLS,) * 2) for plane in (weights, cells * weights))
-    guess = np.where(near > 0.5 / _PIECE_CELLS**2, total / np.maximum(near, 1e-3), otherwise)
-    return cast(Floats, np.where(weights > 0, cells, guess))
+    filled = np.empty(cells.shape, np.uint8)
+    for row in range(len(cells)):
+        for n in range(cells.shape[1]):
+            for plane in range(4):
+                if known[row, n]:
+                    value = cells[row, n, plane]
+                elif near[row, n] > 0.5 / _PIECE_CELLS**2:
+                    value = total[row, n, plane] / near[row, n]
+                else:
+                    value = otherwise[row, n, plane]
+                filled[row, n, plane] = min(max(np.rint(value), 0), 255)
+    return filled
+
+
+@compiled
+def _fade_into(cells: Floats3, fresh: Bytes3, fading: float) -> None:
+    """The cells take the fresh values, but keep that share of any gain that they lose."""
+    for row in range(len(cells)):
+        for n in range(cells.shape[1]):
+            for channel in range(3):
+                gain = fresh[row, n, channel]
+                cells[row, n, channel] = gain + fading * max(cells[row, n, channel] - gain, 0)
+            cells[row, n, 3] = fresh[row, n, 3]
+
+
+@compiled
+def _sun(cells: Floats3, expected: Floats3, veil: Floats2) -> Floats3:
+    """The gains behind that veil. What else was measured as a veil is put down to them."""
+    sun = np.empty(expected.shape, np.float32)
+    for row in range(len(sun)):
+        for n in range(sun.shape[1]):
+            for channel in range(3):
+                unveiled = (cells[row, n, 3] - veil[row, n]) / (expected[row, n, channel] + _NOISE_LEVELS)
+                gain = cells[row, n, channel] / _GAIN_UNITS + unveiled
+                sun[row, n, channel] = gain / (1 - veil[row, n] / 255)
+    return sun
+
+
+@compiled
+def _planes(sun: Floats3, share: Floats2, veil: Floats2) -> Floats3:
+    """A `LightMap`'s cells, which undo the veil and that share of the sun."""
+    planes = np.empty((4, *veil.shape), np.float32)
+    for row in range(len(sun)):
+        for n in range(sun.shape[1]):
+            for channel in range(3):
+                gain = 1 + share[row, n] * (sun[row, n, channel] - 1)
+                planes[channel, row, n] = (1 - veil[row, n] / 255) * gain
+            planes[3, row, n] = veil[row, n]
+    return planes

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.compiled import Doubles1, Doubles2, Floats2, Floats3, compiled, inlined
+from referee.compiled import Doubles1, Floats2, Floats3, compiled
 from referee.table import Point
+from referee.vision.camera.equations import eliminate
 from referee.vision.camera.sampling import bilinear
 from referee.vision.detection.detector import Detector, Fit
 from referee.vision.detection.edge import COS, SIN
@@ -102,16 +103,6 @@ def _fit_outline(
                 system[term, -1] += trust * freedom[term] * misses[spoke]
                 for other in range(terms):
                     system[term, other] += trust * freedom[term] * freedom[other]
-        _eliminate(system)
+        eliminate(system)
         change = system[:, -1].copy()
     return change[0], change[1], change[3], math.sqrt(max(system[0, terms], system[1, terms + 1]))
-
-
-@inlined
-def _eliminate(system: Doubles2) -> None:
-    """Gauss-Jordan elimination. Normal equations need no pivoting."""
-    for pivot in range(len(system)):
-        for row in range(len(system)):
-            share = (system[row, pivot] - (row == pivot)) / system[pivot, pivot]
-            for column in range(system.shape[1]):
-                system[row, column] -= share * system[pivot, column]
