@@ -29,11 +29,16 @@ class Camera:
     """The rotation vector that turns pitch axes (z up) into camera axes."""
     position_mm: tuple[float, float, float]
 
+    @property
+    def axes(self) -> NDArray[np.float64]:
+        """The matrix of `rotation_rad`."""
+        return _axes(self.rotation_rad)
+
     def project(self, points_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> NDArray[np.float64]:
         """The pixels, shaped (..., 2), of points that are `height_mm` above the cloth."""
         flat = np.asarray(points_mm, np.float64)
         heights = np.broadcast_to(np.asarray(height_mm, np.float64), flat.shape[:-1])[..., None]
-        seen = (np.concatenate([flat, heights], -1) - self.position_mm) @ _axes(self.rotation_rad).T
+        seen = (np.concatenate([flat, heights], -1) - self.position_mm) @ self.axes.T
         ideal = seen[..., :2] / seen[..., 2:]
         return np.asarray(ideal * self._stretch(ideal) * self.focal_px + self.centre_px)
 
@@ -43,7 +48,7 @@ class Camera:
         ideal = bent
         for _ in range(_UNDISTORT_ROUNDS):
             ideal = bent / self._stretch(ideal)
-        rays = np.concatenate([ideal, np.ones_like(ideal[..., :1])], -1) @ _axes(self.rotation_rad)
+        rays = np.concatenate([ideal, np.ones_like(ideal[..., :1])], -1) @ self.axes
         drop = height_mm - self.position_mm[2]
         return np.asarray(rays[..., :2] * (drop / rays[..., 2:]) + self.position_mm[:2])
 
@@ -93,4 +98,4 @@ class Camera:
 
 @lru_cache(maxsize=4)
 def _axes(rotation_rad: tuple[float, float, float]) -> NDArray[np.float64]:
-    return np.asarray(Rotation.from_rotvec(rotation_rad).as_matrix())
+    return np.ascontiguousarray(Rotation.from_rotvec(rotation_rad).as_matrix())

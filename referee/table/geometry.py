@@ -37,7 +37,7 @@ class Side(IntEnum):
 
     @property
     def opposite(self) -> Side:
-        return Side(-self)
+        return Side.PLUS if self < 0 else Side.MINUS
 
 
 class Point(NamedTuple):

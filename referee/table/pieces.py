@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from referee.table.geometry import Axis, Measured, Point, Side
 
@@ -44,6 +45,7 @@ class Piece:
 BALL = Piece("ball")
 
 
+@cache
 def keeper_of(team: Team) -> Piece:
     return Piece(f"{team}-keeper", team, keeper=True)
 

@@ -1,10 +1,11 @@
-"""The compiled loops, against what OpenCV and SciPy make of the same pictures."""
+"""The compiled loops, against what NumPy, OpenCV and SciPy make of the same numbers."""
 
 import cv2
 import numpy as np
 import pytest
 from scipy import ndimage
 
+from referee.vision.camera.equations import invert
 from referee.vision.camera.sampling import read_colours, read_levels
 from referee.vision.detection.regions import regions_of
 
@@ -53,3 +54,11 @@ def test_regions_are_the_connected_parts_of_the_smoothed_mask(level, least):
         own = labels == n + 1
         squares = (own[1:, 1:] & own[:-1, 1:] & own[1:, :-1] & own[:-1, :-1]).sum()
         assert boxes[n].tolist() == [rows.start, rows.stop - 1, columns.start, columns.stop - 1, squares]
+
+
+def test_elimination_gives_the_inverse_and_the_determinant():
+    terms = np.random.default_rng(5).standard_normal((8, 30)) * np.logspace(-2, 2, 8)[:, None]
+    normal = terms @ terms.T
+    inverse, log_determinant = np.linalg.inv(normal), np.linalg.slogdet(normal)[1]
+    assert invert(normal) == pytest.approx(log_determinant)
+    assert normal == pytest.approx(inverse)

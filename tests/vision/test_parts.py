@@ -36,6 +36,12 @@ def test_a_part_of_the_plan_is_read_where_the_camera_sees_it(around):
     assert np.abs(PLAN.part(rows, columns).pixels - exact).max() < 0.05
 
 
+def test_so_are_a_few_points_about_a_place():
+    camera, offsets = replace(CAMERA, distortion=(-0.05, 0.02)), np.array([[0, 0], [12.5, -3], [-7, 9]])
+    pixels = Plan(camera, SHEET).pixels_around(Point(-533, 327.5), offsets)
+    assert pixels == pytest.approx(camera.project(np.add(offsets, (-533, 327.5))), abs=1e-3)
+
+
 @pytest.mark.parametrize("step_mm", [4, 8])
 def test_so_is_a_coarse_plan_of_the_whole_table(step_mm):
     exact = CAMERA.project(SHEET.points(range(0, SHEET.columns, step_mm), range(0, SHEET.rows, step_mm)))

@@ -12,9 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from referee.compiled import Doubles1, Doubles2, Floats2, compiled
 from referee.table import Pitch, Point
 from referee.table.camera import Camera
 from referee.video.frame import Frame
+from referee.vision.camera.equations import dot
 from referee.vision.camera.sampling import read_colours, zoomed
 from referee.vision.camera.warp import NO_WARP, TO_CHROMA, Warp
 
@@ -94,6 +96,7 @@ class Plan:
         right, down = colour_shift_px
         self._to_colour = TO_CHROMA @ [[1, 0, right], [0, 1, down], [0, 0, 1]]
         self._mesh = self._meshed(1)
+        self._lens = np.array([camera.focal_px, *camera.centre_px, *camera.distortion], float)
 
     def taps(self, points_mm: ArrayLike) -> Taps:
         """Taps at a two-dimensional array of points on the cloth."""
@@ -101,6 +104,11 @@ class Plan:
 
     def taps_at(self, pixels: NDArray[np.floating]) -> Taps:
         return Taps(np.ascontiguousarray(pixels, np.float32), self._to_colour)
+
+    def pixels_around(self, at: Point, offsets_mm: Doubles2) -> Floats:
+        """`Camera.project` for a few points about a place, at a tenth of the cost."""
+        x, y, z = self.camera.position_mm
+        return _projected(offsets_mm, at.x - x, at.y - y, -z, self.camera.axes, self._lens)
 
     def part(self, rows: slice, columns: slice) -> Taps:
         size = rows.stop - rows.start, columns.stop - columns.start
@@ -121,3 +129,16 @@ class Plan:
             for side in (self.sheet.columns, self.sheet.rows)
         )
         return self.taps(self.sheet.points(columns, rows)).pixels
+
+
+@compiled
+def _projected(offsets: Doubles2, x: float, y: float, z: float, axes: Doubles2, lens: Doubles1) -> Floats2:
+    pixels, (focal_px, column, row, k1, k2) = np.empty(offsets.shape, np.float32), lens
+    for n in range(len(offsets)):
+        ray = x + offsets[n, 0], y + offsets[n, 1], z
+        depth = dot(axes[2], ray)
+        right, down = dot(axes[0], ray) / depth, dot(axes[1], ray) / depth
+        r2 = right * right + down * down
+        scale = focal_px * (1 + r2 * (k1 + k2 * r2))
+        pixels[n, 0], pixels[n, 1] = column + scale * right, row + scale * down
+    return pixels

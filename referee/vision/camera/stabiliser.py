@@ -10,7 +10,7 @@ from referee.compiled import Doubles1, Doubles2, Floats1, Floats2, compiled, inl
 from referee.table import Point
 from referee.table.camera import Camera
 from referee.video.frame import Frame, Plane
-from referee.vision.camera.equations import eliminate
+from referee.vision.camera.equations import dot, eliminate, invert
 from referee.vision.camera.lines import STRETCH_MM, Flags, Floats, Indices, Landmarks, Paint, Stations
 from referee.vision.camera.realign import FAINTEST, LEAST_CONTRAST
 from referee.vision.camera.sampling import read_levels
@@ -29,6 +29,7 @@ _MODES = (
     (10.0, 3.0, 0.009),  # nodding, twisting or refocusing
     (150.0, 50.0, 0.001),  # knocked
 )
+_LOG_PRIORS = np.log([prior for *_, prior in _MODES])
 _AT_FIRST_MM = 0.5
 """How far out a camera that has just been fitted may be."""
 _LONGEST_STEP_S = 0.2
@@ -189,25 +190,16 @@ class MotionFilter:
     """A Kalman filter for each kind of camera motion, merged by how well each explains the frame."""
 
     def __init__(self, mm_per_px: float) -> None:
-        speeds = np.array([[shift] * 2 + [shape] * (TERMS - 2) for shift, shape, _ in _MODES]) / mm_per_px
-        self._process = speeds[:, None] ** 2 * np.eye(TERMS)
-        self._log_priors = np.log([prior for *_, prior in _MODES])
-        self._identity = np.eye(TERMS)
+        speeds_mm_s = [[shift] * 2 + [shape] * (TERMS - 2) for shift, shape, _ in _MODES]
+        self._speeds = np.array(speeds_mm_s) / mm_per_px
         self.terms: Floats = np.zeros(TERMS)
-        self.covariance: Floats = self._identity * (_AT_FIRST_MM / mm_per_px) ** 2
+        self.covariance: Floats = np.eye(TERMS) * (_AT_FIRST_MM / mm_per_px) ** 2
 
     def update(self, elapsed_s: float, measured: Floats, information: Floats) -> None:
         """Takes a measurement. `information` is the inverse of its covariance, and may be singular."""
-        pull = information @ (measured - self.terms)
-        predicted = self.covariance + self._process * min(elapsed_s, _LONGEST_STEP_S) ** 2
-        shrinkage = self._identity + predicted @ information
-        covariances = np.linalg.solve(shrinkage, predicted)
-        steps = covariances @ pull
-        evidence = self._log_priors + (steps @ pull - np.linalg.slogdet(shrinkage)[1]) / 2
-        weights = np.exp(evidence - evidence.max())
-        weights /= weights.sum()
-        self.terms = self.terms + weights @ steps
-        self.covariance = (weights @ covariances.reshape(len(weights), -1)).reshape(TERMS, TERMS)
+        self.terms, self.covariance = _filtered(
+            self.terms, self.covariance, self._speeds, min(elapsed_s, _LONGEST_STEP_S), measured, information
+        )
 
 
 def _filters(paint: Paint) -> Floats:
@@ -239,13 +231,13 @@ def _reweighted(
             for n in range(probes):
                 system[term, TERMS + n] = leverage[term, n] * weights[n]
             for other in range(TERMS):
-                system[term, other] = normal[term, other] = _dot(system[term, TERMS:], leverage[other])
+                system[term, other] = normal[term, other] = dot(system[term, TERMS:], leverage[other])
             system[term, term] += (_LEAST_SCATTER_MM / _LOOSE_PX) ** 2
         eliminate(system)
         for term in range(TERMS):
-            step[term] = _dot(system[term, TERMS:], offsets)
+            step[term] = dot(system[term, TERMS:], offsets)
         for n in range(probes):
-            errors[n] = offsets[n] - _dot(leverage[:, n], step)
+            errors[n] = offsets[n] - dot(leverage[:, n], step)
     agreeing, squares = np.empty(probes, np.bool_), 0.0
     for n in range(probes):
         agreeing[n] = abs(errors[n]) < _AGREES_BLURS * blur_mm and contrast[n] > 0
@@ -254,12 +246,39 @@ def _reweighted(
     return step, normal / variance, system[:, TERMS:], errors, agreeing
 
 
-@inlined
-def _dot(one: Doubles1, other: Doubles1) -> float:
-    total = 0.0
-    for n in range(len(one)):
-        total += one[n] * other[n]
-    return total
+@compiled
+def _filtered(
+    terms: Doubles1,
+    covariance: Doubles2,
+    speeds: Doubles2,
+    elapsed_s: float,
+    measured: Doubles1,
+    information: Doubles2,
+) -> tuple[Doubles1, Doubles2]:
+    """The terms and their covariance after a measurement: each mode's, weighted by its evidence."""
+    surprise, pull, modes = measured - terms, np.empty(TERMS), len(speeds)
+    for term in range(TERMS):
+        pull[term] = dot(information[term], surprise)
+    covariances, steps, evidence = np.empty((modes, TERMS, TERMS)), np.empty((modes, TERMS)), np.empty(modes)
+    for mode in range(modes):
+        own = covariances[mode]
+        for term, other in np.ndindex(own.shape):
+            own[term, other] = (
+                covariance[term, other] + (term == other) * (speeds[mode, term] * elapsed_s) ** 2
+            )
+        log_shrinkage = invert(own)
+        own += information
+        log_shrinkage += invert(own)
+        for term in range(TERMS):
+            steps[mode, term] = dot(own[term], pull)
+        evidence[mode] = _LOG_PRIORS[mode] + (dot(steps[mode], pull) - log_shrinkage) / 2
+    weights, new_terms, merged = np.exp(evidence - max(evidence)), np.empty(TERMS), np.empty((TERMS, TERMS))
+    total = sum(weights)
+    for term in range(TERMS):
+        new_terms[term] = terms[term] + dot(weights, steps[:, term]) / total
+        for other in range(TERMS):
+            merged[term, other] = dot(weights, covariances[:, term, other]) / total
+    return new_terms, merged
 
 
 @compiled

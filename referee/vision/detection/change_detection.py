@@ -1,11 +1,12 @@
 """Change detection: the cheap test, run on every frame, that resting pieces are where they were."""
 
 import math
+from functools import cache
 from typing import cast
 
 import numpy as np
 
-from referee.compiled import Bytes3, Doubles1, Floats2, Floats3, compiled
+from referee.compiled import Bytes3, Doubles2, Flags1, Floats1, Floats2, Floats3, compiled
 from referee.table import Point
 from referee.vision.camera.lines import Flags
 from referee.vision.camera.plan import Floats, Plan
@@ -14,6 +15,7 @@ from referee.vision.detection.illumination import View
 
 _SPOKES = 12
 _FROM_EDGE_MM = np.array([-4.5, -3.0, -1.5, 0.0, 1.5, 3.0])
+_BLACK_SPOKE = np.tile(NEUTRAL, len(_FROM_EDGE_MM))
 _CHANGE_SHARE = 0.35
 """Of a spoke's own contrast: what an edge gives when it moves about three quarters of a pixel."""
 _SHADOW = (0.5, 1.8)
@@ -43,16 +45,12 @@ class ChangeDetector:
             return
         self._make_room(slot + 1)
         self._aimed[slot] = plan, apparent
-        spokes = _OUTWARDS[:, None] * (radius_mm + _FROM_EDGE_MM)
-        taps = plan.taps(np.stack([spokes.real, spokes.imag], -1).reshape(1, -1, 2) + apparent)
-        self._pixels[slot] = taps.pixels[0]
+        self._pixels[slot] = plan.pixels_around(apparent, _spokes(radius_mm))
 
     def remember(self, slot: int, view: View) -> None:
         tones = view.tones(view.plan.taps_at(self._pixels[slot : slot + 1])).reshape(_SPOKES, -1, 3)
-        contrast = _learn(tones, self._before[slot])
         noise = len(_FROM_EDGE_MM) * view.background.noise**2 / 2
-        self._allowed[slot] = _CHANGE_SHARE**2 * contrast + noise
-        self._edged[slot] = contrast > _EDGE_TO_NOISE * noise
+        _learn(tones, noise, self._before[slot], self._allowed[slot], self._edged[slot])
 
     def forget(self, slot: int) -> None:
         self._allowed[slot] = -np.inf
@@ -80,19 +78,27 @@ class ChangeDetector:
             self._edged = np.pad(self._edged, ((0, extra), (0, 0)))
 
 
+@cache
+def _spokes(radius_mm: float) -> Doubles2:
+    """The x and y of each sample, from the middle of a piece."""
+    spokes = (_OUTWARDS[:, None] * (radius_mm + _FROM_EDGE_MM)).ravel()
+    return np.column_stack([spokes.real, spokes.imag])
+
+
 @compiled
-def _learn(tones: Bytes3, before: Floats2) -> Doubles1:
-    """Keeps one piece's spokes, as vectors from black, and gives the contrast along each."""
-    contrast, samples = np.zeros(len(tones)), tones.shape[1]
+def _learn(tones: Bytes3, noise: float, before: Floats2, allowed: Floats1, edged: Flags1) -> None:
+    """Keeps one piece's spokes as vectors from black, how much each may change, and which show an edge."""
+    samples = tones.shape[1]
     for spoke in range(len(tones)):
+        contrast = 0.0
         for channel in range(3):
             total = 0.0
             for n in range(samples):
                 before[spoke, 3 * n + channel] = tone = tones[spoke, n, channel] - NEUTRAL[channel]
                 total += tone
-                contrast[spoke] += tone * tone
-            contrast[spoke] -= total * total / samples
-    return contrast
+                contrast += tone * tone
+            contrast -= total * total / samples
+        allowed[spoke], edged[spoke] = _CHANGE_SHARE**2 * contrast + noise, contrast > _EDGE_TO_NOISE * noise
 
 
 @compiled
@@ -102,11 +108,12 @@ def _compare(now: Bytes3, before: Floats3, allowed: Floats2) -> tuple[Flags, Fla
     for piece in range(len(now)):
         count = 0
         for spoke in range(_SPOKES):
-            seen, shared, power = 0.0, 0.0, 1.0
-            for n in range(now.shape[2]):
-                tone, was = now[piece, spoke, n] - NEUTRAL[n % 3], before[piece, spoke, n]
+            # Single precision holds these whole numbers exactly.
+            seen, shared, power = np.float32(0), np.float32(0), np.float32(1)
+            for n in range(len(_BLACK_SPOKE)):
+                tone, was = now[piece, spoke, n] - _BLACK_SPOKE[n], before[piece, spoke, n]
                 seen, shared, power = seen + tone * tone, shared + tone * was, power + was * was
-            shade = min(max(shared / power, _SHADOW[0]), _SHADOW[1])
+            shade = min(max(np.float64(shared) / power, _SHADOW[0]), _SHADOW[1])
             change = seen - 2 * shade * shared + shade * shade * power
             unchanged[piece, spoke] = change < allowed[piece, spoke] * min(shade, 1)
             count += unchanged[piece, spoke]

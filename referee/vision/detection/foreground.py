@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
+from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -52,8 +52,7 @@ _SAME_PLACE_MM = 5.0
 """A still thing's middle can flit from one cell to the next."""
 
 
-@dataclass(frozen=True, slots=True)
-class Blob:
+class Blob(NamedTuple):
     """Something small, and apart from any hand."""
 
     apparent: Point
@@ -81,8 +80,9 @@ class Foreground:
         """Every piece-sized thickening, whether or not it stands apart."""
         bulge = _bulge((self.cells > 0).astype(np.float32))
         peaks = (bulge == cv2.dilate(bulge, np.ones(_PIECE_CELLS, np.uint8))) & (bulge > _LEAST_BULGE)
-        strongest = np.argwhere(peaks)[np.argsort(-bulge[peaks], kind="stable")[:_MOST_BULGES]]
-        return [self._point(column, row) for row, column in strongest.tolist()]
+        cells = np.flatnonzero(peaks)
+        strongest = cells[np.argsort(-bulge.take(cells), kind="stable")[:_MOST_BULGES]].tolist()
+        return [self._point(cell % bulge.shape[1], cell // bulge.shape[1]) for cell in strongest]
 
     def likeliest(
         self, appearance: Appearance, around: Point, reach_mm: float, ruled_out: Iterable[Point] = ()

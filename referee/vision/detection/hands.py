@@ -5,8 +5,7 @@ No colour is assumed for skin or sleeves. An arm is known by its size, and by co
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import cast
+from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -58,8 +57,7 @@ _BLACK_LEVELS = 2
 """Keeps a channel that reads zero from counting for everything."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Hands:
+class Hands(NamedTuple):
     """The mask of hands, arms and heads in one frame, in the foreground's cells."""
 
     corner: Point
@@ -70,7 +68,7 @@ class Hands:
 
     def anywhere(self) -> Hands:
         """A faint mask all over, for the table's edge, where fingers are too few or too like wood."""
-        return replace(self, mask=np.maximum(self.mask, _UNMASKED))
+        return self._replace(mask=np.maximum(self.mask, _UNMASKED))
 
     def buries(self, apparent: Point) -> bool:
         """Whether that is on a palm: so deep in the mask that nothing there could show."""

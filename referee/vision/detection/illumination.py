@@ -104,7 +104,7 @@ class LightMeter:
         light = _tightest_half(ratios)
         # That half may be one broad shadow, which the background allows for as it does not for brightness.
         left = self._lighting(seen, light)
-        gains = sorted(left.gain[left.on_cloth].tolist())
+        gains = np.sort(left.gain[left.on_cloth]).tolist()
         if len(gains) >= _FEWEST_POINTS:
             upper = fmean(gains[round(_UNSHADED[0] * len(gains)) : round(_UNSHADED[1] * len(gains))])
             if upper > _UNEVENNESS:

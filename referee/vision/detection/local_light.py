@@ -296,7 +296,7 @@ def _sun(cells: Floats3, expected: Floats3, veil: Floats2) -> Floats3:
     """The gains behind that veil. What else was measured as a veil is put down to them."""
     sun = np.empty(expected.shape, np.float32)
     for row in range(len(sun)):
-        for n in range(sun.shape[1]):
+        for n in range(expected.shape[1]):
             for channel in range(3):
                 unveiled = (cells[row, n, 3] - veil[row, n]) / (expected[row, n, channel] + _NOISE_LEVELS)
                 gain = cells[row, n, channel] / _GAIN_UNITS + unveiled

@@ -66,7 +66,7 @@ def _heading(
 ) -> float:
     ball, straight, slanting = np.empty(covered.shape, np.float32), 0.0, 0.0
     for down in range(len(ball)):
-        for n in range(ball.shape[1]):
+        for n in range(covered.shape[1]):
             ball[down, n] = belongs[0, down, n] * covered[down, n]
     for spoke in range(len(COS)):
         for step in range(_TIP_STEPS + 1):

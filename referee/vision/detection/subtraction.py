@@ -77,7 +77,7 @@ class ForegroundExtractor:
     def occlusion(self, foreground: Foreground, found: Iterable[Footprint]) -> Occlusion:
         """The occlusion mask, less the pieces `found` since the foreground was extracted."""
         hands, circles = foreground.hands, [self._circles(piece) for piece in found]
-        return (replace(hands, mask=_erased(hands.mask, circles)) if circles else hands).occlusion()
+        return (hands._replace(mask=_erased(hands.mask, circles)) if circles else hands).occlusion()
 
     def _without(self, known: Sequence[Footprint]) -> Bytes:
         if self._known.keys() != set(known):

@@ -55,11 +55,12 @@ def gate_mm(track: Track, t: float) -> float:
 
 def log_odds(track: Track, detection: Detection) -> float:
     """The log-odds that the detection is of this track's piece."""
+    if detection.kind is not track.kind:
+        return -math.inf
     at, t, motion = detection.apparent, detection.t, track.motion
     # One that is known to be missing may claim any plain piece, even out of its turn to be sought.
     anywhere = track.vacant and detection.plain and not motion.coasting(t) and t - track.seen_t > _SHOT_S
-    in_gate = anywhere or math.dist(at, track.apparent) < gate_mm(track, t)
-    if detection.kind is not track.kind or not in_gate:
+    if not (anywhere or math.dist(at, track.apparent) < gate_mm(track, t)):
         return -math.inf
     if not (detection.sharp or _may_streak_there(track, detection)):
         return -math.inf
@@ -78,18 +79,19 @@ def associate(
     tracks: Sequence[Track], detections: Sequence[Detection], known: Sequence[Footprint]
 ) -> dict[Track, Detection]:
     """The likeliest pairing of tracks with detections, leaving out any that lie on `known` pieces."""
-    if not (things := _things(detections, known)):
-        return {}
-    best = [[max(thing, key=lambda each: log_odds(track, each)) for thing in things] for track in tracks]
-    odds = np.array(
-        [[log_odds(track, each) for each in row] for track, row in zip(tracks, best, strict=True)]
-    )
-    odds[np.array([[_is_another_s(track, each[0], tracks) for each in things] for track in tracks])] = -np.inf
-    claims = np.array([[_claim(track, thing[0]) for thing in things] for track in tracks])
-    worth = np.where(odds > WORTH_A_GLIMPSE, odds - WORTH_A_GLIMPSE + claims, 0)
-    rows, taken = linear_sum_assignment(worth, maximize=True)
-    pairs = zip(rows.tolist(), taken.tolist(), strict=True)
-    return {tracks[row]: best[row][thing] for row, thing in pairs if odds[row, thing] > WORTH_A_GLIMPSE}
+    things = _things(detections, known)
+    worth, readings = np.zeros((len(tracks), len(things))), {}
+    for row, track in enumerate(tracks):
+        for column, thing in enumerate(things):
+            odds = [log_odds(track, each) for each in thing]
+            if (best := max(odds)) > WORTH_A_GLIMPSE and not _is_another_s(track, thing[0], tracks):
+                worth[row, column] = best - WORTH_A_GLIMPSE + _claim(track, thing[0])
+                readings[row, column] = thing[odds.index(best)]
+    pairs = list(readings)
+    if len(pairs) > 1:
+        rows, columns = linear_sum_assignment(worth, maximize=True)
+        pairs = list(zip(rows.tolist(), columns.tolist(), strict=True))
+    return {tracks[row]: readings[row, column] for row, column in pairs if (row, column) in readings}
 
 
 def _claim(track: Track, thing: Detection) -> float:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from referee.compiled import Floats2, Floats3, compiled
+from referee.compiled import Floats1, Floats2, Floats3, compiled, inlined
 from referee.table import (
     RIM_HEIGHT_MM,
     FootballPitch,
@@ -293,28 +293,26 @@ def _best_match(picture: Floats3, template: Floats3, mask: Floats2) -> tuple[int
 
     Every other place is tried first, since a base is many pixels wide, and then those around the best.
     """
-    side, width, own_power = len(mask), picture.shape[1], 0.0
+    side, width = len(mask), picture.shape[1]
     rows, columns = len(picture) - side + 1, width - side + 1
-    seen, pattern, weights = (
-        picture.reshape(-1),
-        template.reshape(side, -1),
-        np.empty((side, 3 * side), np.float32),
-    )
-    masked = np.zeros(side, np.bool_)
-    for row in range(side):
-        for n in range(3 * side):
-            weights[row, n], own_power = mask[row, n // 3], own_power + float(pattern[row, n]) ** 2
-            masked[row] |= weights[row, n] > 0
+    first_row, last_row, first_column, last_column = _bounds(mask)
+    span = last_column - first_column + 1
+    pattern = _strip(template[first_row : last_row + 1], first_column, span)
+    weights, own_power = np.empty_like(pattern), 0.0
+    for n in range(len(pattern)):
+        own_power += float(pattern[n]) ** 2
+    for row in range(last_row - first_row + 1):
+        for n in range(3 * span):
+            weights[3 * span * row + n] = mask[first_row + row, first_column + n // 3]
     best, at, tops, lefts = -math.inf, (0, 0), range(0, rows, 2), range(0, columns, 2)
     for _ in range(2):
-        for top in tops:
-            for left in lefts:
-                shared, power = np.float32(0), np.float32(1)
-                for row in range(side):
-                    first = np.uint64(3 * ((top + row) * width + left))
-                    for n in range(np.uint64(3 * side * masked[row])):
-                        shared += seen[first + n] * pattern[row, n]
-                        power += seen[first + n] * seen[first + n] * weights[row, n]
+        for left in lefts:
+            strip = _strip(picture[first_row:], left + first_column, span)
+            for top in tops:
+                seen, shared, power = strip[3 * span * top :], np.float32(0), np.float32(1)
+                for n in range(len(pattern)):
+                    shared += seen[n] * pattern[n]
+                    power += seen[n] * seen[n] * weights[n]
                 correlation = float(shared) / math.sqrt(power * own_power)
                 if correlation > best:
                     best, at = correlation, (left, top)
@@ -323,6 +321,27 @@ def _best_match(picture: Floats3, template: Floats3, mask: Floats2) -> tuple[int
             range(max(at[1] - 1, 0), min(at[1] + 2, rows)),
         )
     return at[0], at[1], best
+
+
+@inlined
+def _bounds(mask: Floats2) -> tuple[int, int, int, int]:
+    """The first and last rows, and first and last columns, in which anything is set."""
+    top, bottom, left, right = len(mask), 0, mask.shape[1], 0
+    for row in range(len(mask)):
+        for n in range(mask.shape[1]):
+            if mask[row, n]:
+                top, bottom, left, right = min(top, row), row, min(left, n), max(right, n)
+    return top, bottom, left, right
+
+
+@inlined
+def _strip(picture: Floats3, left: int, span: int) -> Floats1:
+    """So many columns with their rows run together, so that a match anywhere down them is one long loop."""
+    strip, flat = np.empty((len(picture), 3 * span), np.float32), picture.reshape(len(picture), -1)
+    for row in range(len(strip)):
+        for n in range(3 * span):
+            strip[row, n] = flat[row, np.uint64(3 * left + n)]
+    return strip.reshape(-1)
 
 
 def _runs_on(square: Floats, inside: NDArray[np.bool_], outside: NDArray[np.bool_]) -> bool:

@@ -1,9 +1,9 @@
 """One piece, followed from frame to frame."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from referee.table import Piece, Point, Position
+from referee.table import Piece, Position
 from referee.table.camera import Camera
 from referee.table.sighting import Motion, Seen
 from referee.vision.detection.detection import Detection
@@ -49,7 +49,7 @@ class Track:
     def __init__(self, piece: Piece, first: Detection, camera: Camera) -> None:
         self.piece, self.kind, self.camera = piece, first.kind, camera
         self.motion = MotionModel(first)
-        self.footprint = first.footprint
+        self.apparent, self.footprint = first.apparent, first.footprint
         self.seen_t = self.sought_t = self.measured_t = first.t
         self.plain_t = first.t
         """When it was last seen beyond doubt."""
@@ -71,24 +71,11 @@ class Track:
         self._glimpses: list[Detection] = []
         """Faint detections where the piece was not expected. A sleeve or a fingertip can give those too."""
         self._stopped_t = first.t
-        self.seen = Seen(self._position(first), Motion.STILL, first.t)
-
-    @property
-    def apparent(self) -> Point:
-        return self.motion.last.apparent
+        self._report(Seen(self._position(first), Motion.STILL, first.t))
 
     @property
     def resting(self) -> bool:
         return self.motion.state is MotionState.RESTING
-
-    @property
-    def hidden(self) -> bool:
-        return self.seen.motion is Motion.HIDDEN
-
-    @property
-    def standing(self) -> bool:
-        """Whether it is at rest and in view."""
-        return self.seen.motion is Motion.STILL
 
     @property
     def fallen(self) -> bool:
@@ -122,8 +109,8 @@ class Track:
         self._sighted(t)
         self.plain_t = t
         self._glimpses.clear()
-        if self.seen.motion is not Motion.STILL:
-            self.seen = Seen(self.seen.position, Motion.STILL, self._stopped_t)
+        if not self.standing:
+            self._report(Seen(self.seen.position, Motion.STILL, self._stopped_t))
 
     def found(self, detection: Detection) -> None:
         """Takes a detection. A faint one is only a glimpse, and moves nothing until others bear it out."""
@@ -141,7 +128,7 @@ class Track:
         self.plain_t = detection.t if detection.plain or self.resting else self.plain_t
         self._glimpses.clear()
         earlier = tuple(self._move(glimpse) for glimpse in glimpses)
-        self.seen = replace(self._move(detection), glimpses=earlier)
+        self._report(self._move(detection, earlier))
         if still := self.motion.stillness():
             self.rest(RestingPlace(averaged(still[: (len(still) + 1) // 2]), still[-1].t))
             self.stale = True
@@ -149,7 +136,7 @@ class Track:
     def rest(self, rest: RestingPlace) -> None:
         self._stopped_t = rest.since_t
         self._halt(rest.detection, MotionState.RESTING)
-        self.seen = Seen(self._position(rest.detection), Motion.STILL, rest.since_t, self.seen.touched)
+        self._report(Seen(self._position(rest.detection), Motion.STILL, rest.since_t, self.seen.touched))
 
     def go_back(self, left: RestingPlace, t: float) -> None:
         """Returns it to the place that it seemed to have left, where it was all along."""
@@ -160,13 +147,13 @@ class Track:
     def fall(self, lying: Detection) -> None:
         self._halt(lying, MotionState.FALLEN)
         self._sighted(lying.t)
-        self.seen = Seen(self._position(lying), Motion.FALLEN, lying.t)
+        self._report(Seen(self._position(lying), Motion.FALLEN, lying.t))
 
     def lie(self, t: float) -> None:
         """Notes that it has been seen where it fell."""
         self._sighted(t)
         if self.hidden:
-            self.seen = Seen(self.seen.position, Motion.FALLEN, self.motion.last.t)
+            self._report(Seen(self.seen.position, Motion.FALLEN, self.motion.last.t))
 
     def missed(self, t: float, *, vacant: bool) -> None:
         if self._glimpses and t - self._glimpses[-1].t > _GLIMPSE_LASTS_S:
@@ -177,7 +164,7 @@ class Track:
             self._vacant_since_t = t
         self._readings.clear()
         if not self.hidden or (self.vacant and not self.seen.vacated):
-            self.seen = Seen(self.seen.position, Motion.HIDDEN, self.seen_t, vacated=self.vacant)
+            self._report(Seen(self.seen.position, Motion.HIDDEN, self.seen_t, vacated=self.vacant))
 
     def oust(self, t: float) -> None:
         """Notes that what stands in its place is some other piece."""
@@ -189,8 +176,14 @@ class Track:
         self.camera, self.left = camera, None
         apparent = camera.against_cloth(self.seen.position.at, self.kind.height_mm)
         self.motion.last = self.motion.last._replace(apparent=apparent)
-        self.footprint = self.motion.last.footprint
+        self.apparent, self.footprint = apparent, self.motion.last.footprint
         self._readings.clear()
+
+    def _report(self, seen: Seen) -> None:
+        self.seen = seen
+        self.hidden = seen.motion is Motion.HIDDEN
+        self.standing = seen.motion is Motion.STILL
+        """It is at rest and in view."""
 
     def _is_unmoved(self, detection: Detection) -> bool:
         doubt = _MOVE_SIGMAS * math.hypot(detection.sigma_mm, self.motion.last.sigma_mm)
@@ -209,7 +202,7 @@ class Track:
         moved = math.dist(new.apparent, old.apparent) > doubt_mm
         if (moved and new.plain) or new.sigma_mm < _NO_WORSE * old.sigma_mm:
             self._halt(new, MotionState.RESTING)
-            self.seen = Seen(self._position(new), Motion.STILL, self._stopped_t)
+            self._report(Seen(self._position(new), Motion.STILL, self._stopped_t))
 
     def _sighted(self, t: float) -> None:
         self.unproven |= self.vacant or t - self.seen_t > _SWAPPABLE_S
@@ -253,27 +246,26 @@ class Track:
         gained_mm = math.dist(self.apparent, faint.apparent) - math.dist(self.apparent, glimpses[-1].apparent)
         return faint.apart and gained_mm > FLYING_MM_S * (faint.t - glimpses[-1].t)
 
-    def _move(self, detection: Detection) -> Seen:
+    def _move(self, detection: Detection, glimpses: tuple[Seen, ...] = ()) -> Seen:
         self.motion.advance(detection, self.seen_t)
         self._sighted(detection.t)
         self._take(detection)
         speed = self.motion.speed_mm_s
         # At speed the ring holds the ball's own blur.
         own = detection.spill if detection.sharp and self.kind.ball and speed > FLYING_MM_S else 0.0
-        sigma_mm = math.hypot(detection.sigma_mm, min(_BLUR_S * speed, _MOST_BLUR_MM))
-        blurred = detection._replace(sigma_mm=sigma_mm)
+        blur_mm = min(_BLUR_S * speed, _MOST_BLUR_MM)
         touched = not detection.apart and detection.crowding - own > _TOUCHED_CROWDING
-        return Seen(self._position(blurred), Motion.MOVING, detection.t, touched)
+        return Seen(self._position(detection, blur_mm), Motion.MOVING, detection.t, touched, glimpses)
 
     def _halt(self, detection: Detection, state: MotionState) -> None:
         self.motion.halt(detection, state)
         self._take(detection)
 
     def _take(self, detection: Detection) -> None:
-        self.footprint, self._readings = detection.footprint, []
+        self.apparent, self.footprint, self._readings = detection.apparent, detection.footprint, []
         if detection.heading_rad is not None:
             self._heading_rad = detection.heading_rad
 
-    def _position(self, detection: Detection) -> Position:
+    def _position(self, detection: Detection, blur_mm: float = 0.0) -> Position:
         at = self.camera.beneath(detection.apparent, self.kind.height_mm)
-        return Position(at, self.kind.outline, detection.sigma_mm, self._heading_rad)
+        return Position(at, self.kind.outline, math.hypot(detection.sigma_mm, blur_mm), self._heading_rad)

@@ -5,6 +5,7 @@ long it is hidden.
 """
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 
 from referee.table import Piece, Point
@@ -52,12 +53,9 @@ class Tracks:
     def seen(self, t: float) -> Mapping[Piece, Seen]:
         """What is known of each piece. It is the same mapping as last time, if there is no news."""
         present = [track for track in self.all if not track.gone(t)]
-        same = len(present) == len(self._seen) and all(
-            track.seen is seen and track.piece is piece
-            for track, (piece, seen) in zip(present, self._seen.items(), strict=True)
-        )
-        if not same:
-            self._seen = {track.piece: track.seen for track in present}
+        pieces, seen = [track.piece for track in present], [track.seen for track in present]
+        if pieces != list(self._seen) or not all(map(operator.is_, seen, self._seen.values())):
+            self._seen = dict(zip(pieces, seen, strict=True))
         return self._seen
 
     def in_view(self, but: Track | None = None) -> list[Footprint]:
@@ -189,22 +187,15 @@ class Tracks:
 
     def _note_neighbours(self, foreground: Foreground, *, fresh: bool) -> None:
         """Notes what the hands and the moving pieces may have done to the rest."""
-        moving = [
-            track for track in self.all if track.motion.state is MotionState.MOVING and not track.hidden
-        ]
+        resting = [track for track in self.all if track.resting]
         for track in self.all:
-            left = track.left if fresh and track.motion.last.plain else None
-            if left and not foreground.holds(left.detection.apparent):
-                track.left = None
-            if not track.resting:
-                continue
-            brushed = bool(moving) and any(_brushes(mover, track) for mover in moving)
-            track.stale |= brushed
-            track.struck_something |= track.hidden and any(
-                mover.kind.ball and math.dist(mover.apparent, track.apparent) < _STRIKES_FROM_MM
-                for mover in moving
-            )
-            track.disturbed |= track.hidden and (brushed or foreground.hands.touches(track.apparent))
+            if track.left and fresh and track.motion.last.plain:
+                track.left = track.left if foreground.holds(track.left.detection.apparent) else None
+            if not track.hidden and track.motion.state is MotionState.MOVING:
+                _note_passing(track, resting)
+        for track in resting:
+            if track.hidden and not track.disturbed:
+                track.disturbed = foreground.hands.touches(track.apparent)
 
     def _remember(self, view: View, track: Track) -> None:
         slot = self.all.index(track)
@@ -222,10 +213,16 @@ class Tracks:
         return not any(math.dist(other.apparent, track.apparent) < KEEPER_ALERT_MM for other in moving)
 
 
-def _brushes(mover: Track, track: Track) -> bool:
-    touching_mm = (mover.kind.outline.long_mm + track.kind.outline.long_mm) / 2
-    reach_mm = touching_mm + _BRUSHED_MM + _STRIDE_S * mover.motion.speed_mm_s / 2
-    return math.dist(mover.apparent, track.apparent) < reach_mm
+def _note_passing(mover: Track, resting: Sequence[Track]) -> None:
+    """Notes which resting pieces a moving one may have brushed, or been struck by."""
+    reach_mm = mover.kind.outline.long_mm / 2 + _BRUSHED_MM + _STRIDE_S * mover.motion.speed_mm_s / 2
+    for track in resting:
+        off_mm = math.dist(mover.apparent, track.apparent)
+        if off_mm < reach_mm + track.kind.outline.long_mm / 2:
+            track.stale = True
+            track.disturbed |= track.hidden
+        if track.hidden and mover.kind.ball and off_mm < _STRIKES_FROM_MM:
+            track.struck_something = True
 
 
 def _still_lies(track: Track, foreground: Foreground) -> bool:
