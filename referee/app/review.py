@@ -93,14 +93,15 @@ class Commentator(Listener):
 def review(request: Request, listener: Listener | None = None) -> History:
     """Referees a recording into a match folder, in which nothing changes unless the review ends well."""
     listener, out = listener or Listener(), request.out
+    is_the_folders = _is_the_folders_match(request)
+    request = _without_repeats(request, is_the_folders, listener.warn)
     check_folder(request)
     digest = None if request.resume else digest_of(request.videos)
     with replacing(out) as draft:
         # The record is closed before the folder is published, since it may be the folder's own.
         with ExitStack() as held:
             run = _ReviewRun(request, listener, held)
-            _warn_of_repeats(request, run.transcript, listener.warn)
-            carries_on = request.report and _is_the_folders_match(request, run.transcript)
+            carries_on = request.report and is_the_folders
             if carries_on:
                 share(out, draft, read_reel(out).files)
             run.referee(draft, pictures_in=out if carries_on else None)
@@ -308,24 +309,30 @@ def _delayed(said: Input, offset_s: float) -> Input:
     return replace(said, t=said.t + offset_s, when_s=None if said.when_s is None else said.when_s + offset_s)
 
 
-def _warn_of_repeats(request: Request, transcript: Transcript, warn: Warn) -> None:
-    """Says so if a video is given twice, or is one that a resumed match's folder already lists."""
-    folders = [request.out] if _is_the_folders_match(request, transcript) else []
+def _without_repeats(request: Request, is_the_folders: bool, warn: Warn) -> Request:
+    """Leaves out a video that is given again, or that a resumed match's folder lists, lest it count twice."""
+    folders = [request.out] if is_the_folders else []
     if request.resume and request.resume.name == RECORD:
         folders.append(request.resume.parent)
     earlier = [path for folder in folders for source in sources_of(folder) for path in source.paths]
     known = {digest_of([path]) for path in earlier}
+    fresh, repeated = list[Path](), list[Path]()
     for video in request.videos:
-        if (digest := digest_of([video])) and digest in known:
-            warn(f"The match has had the video {video} already, so its play and any scores will count twice.")
+        digest = digest_of([video])
+        (repeated if digest and digest in known else fresh).append(video)
         known.add(digest)
+    if repeated and not fresh:
+        raise InputError(f"The match has had the video {repeated[0]} already. Name its next recording.")
+    for video in repeated:
+        warn(f"The match has the video {video} already, so it is counted only once.")
+    return replace(request, videos=tuple(fresh))
 
 
-def _is_the_folders_match(request: Request, transcript: Transcript) -> bool:
+def _is_the_folders_match(request: Request) -> bool:
     """Whether the folder's film and pictures are of the match that is being resumed."""
-    if request.resume is None:
+    if (record := request.resume) is None:
         return False
     with suppress(InputError):
-        is_its_record = is_replaced(request.resume, request.out)
-        return is_its_record or read_rows(request.out / RECORD, unwatched) == transcript.rows
+        is_its_record = is_replaced(record, request.out)
+        return is_its_record or read_rows(request.out / RECORD, unwatched) == read_rows(record, unwatched)
     return False

@@ -13,6 +13,7 @@ from referee.rulebook.choosing import RuleFlags, chosen_rules
 from referee.rules import Call, CallKind, Choices, Evidence, Input, InputKind, Level
 from referee.rules.engine.shoot_out import Shot
 from referee.store.record import Record, read_record, read_rows, save_record
+from referee.store.recordings import sources_of
 from referee.table.markings import Game
 from referee.table.pieces import Team
 from tests.match.script import NAMES, new_heading, new_transcript, new_umpire
@@ -84,11 +85,20 @@ def test_a_match_carries_on_in_its_next_recording(referee, table, tmp_path):
     assert calls_in(tmp_path / "again") == calls_in(out)
 
 
-def test_a_video_that_the_match_has_had_already_draws_a_warning(referee, table, tmp_path):
-    video, out = CLIPS / "setup.mp4", ("--out", tmp_path)
-    twice = referee("review", video, video, "--table", table, *out)
-    again = referee("review", video, "--resume", tmp_path / "match.db", *out)
-    assert [(ran.status, ran.err.count("count twice")) for ran in (twice, again)] == [(0, 1), (0, 1)]
+def test_a_video_that_the_match_has_had_already_counts_once(referee, table, tmp_path):
+    video, copy = CLIPS / "setup.mp4", tmp_path / "copy.mp4"
+    copy.write_bytes(video.read_bytes())
+    once, twice = tmp_path / "once", tmp_path / "twice"
+    referee("review", video, "--table", table, "--out", once, "--no-report")
+    ran = referee("review", video, copy, "--table", table, "--out", twice)
+    assert (ran.status, ran.err.count("counted only once")) == (0, 1)
+    end_t = read_record(once / "match.db", print).end_t
+    assert (twice / "tracks.csv").read_bytes() == (once / "tracks.csv").read_bytes()
+    assert [source.paths for source in sources_of(twice)] == [(video,)]
+
+    again = referee("review", copy, "--resume", twice / "match.db", "--out", twice)
+    assert (again.status, again.err.count("already")) == (2, 1)
+    assert read_record(twice / "match.db", print).end_t == end_t
 
 
 def test_a_video_of_another_table_neither_starts_a_record_nor_adds_to_one(referee, table, tmp_path):
