@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
+from typer.core import TyperGroup
 
 from referee import __version__
 from referee.cli import flags
@@ -19,7 +20,22 @@ from referee.table import Game
 if TYPE_CHECKING:
     from referee.calibration.measures import Measures
 
+
+class _Commands(TyperGroup):
+    """Shows switches in the help with no value. Newer Typers put <bool> there, as if one had to be typed."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        commands: list[Any] = [self]
+        for command in commands:
+            commands += getattr(command, "commands", {}).values()
+            for parameter in command.get_params(ctx):
+                if getattr(parameter, "is_flag", False):
+                    parameter.metavar = ""
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="A referee for Subbuteo table football and table rugby. Try [bold]referee demo[/bold] first.",
     no_args_is_help=True,
     add_completion=False,

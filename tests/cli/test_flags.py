@@ -31,3 +31,10 @@ def test_corners_may_have_spaces_after_their_commas():
 def test_anything_else_is_refused_with_an_example(parse, text):
     with pytest.raises(InputError, match=r"such as|as in"):
         parse(text)
+
+
+@pytest.mark.parametrize("command", [(), ("review",), ("live",), ("matches", "export")], ids=" ".join)
+def test_the_help_asks_for_no_value_after_a_switch(referee, command):
+    shown = referee(*command, "--help").out
+    assert "--help" in shown
+    assert "bool" not in shown.lower()
