@@ -3,7 +3,7 @@
 import sys
 import webbrowser
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import typer
@@ -19,7 +19,8 @@ from referee.match.player_input import typed_input
 from referee.output.exports import EXPORTS, export_called
 from referee.output.wording import counted, minutes
 from referee.rulebook.choosing import RuleFlags, chosen_rules
-from referee.rules import Call, Choices, Input, InputKind, Level, Score
+from referee.rules import Call, Choices, Input, InputKind, Level, Reason, Score
+from referee.rules.wording import correction_in_words
 from referee.store.head_to_head import head_to_head
 from referee.store.layout import REPORT
 from referee.store.recordings import unfilmed
@@ -265,4 +266,13 @@ def _say_call(listed: Listed, sign: str, style: str) -> None:
 
 
 def _standing(history: History) -> Iterable[Listed]:
-    return (each for each in history.calls if each.stands)
+    """The calls that stand. One that only acknowledges a correction says what that was."""
+    corrections = {
+        decision.number: correction_in_words(entry.happening, history.names)
+        for entry in history.entries
+        if isinstance(entry.happening, Input)
+        for decision, _ in entry.calls
+        if decision.call.reason is Reason.CORRECTED
+    }
+    standing = (each for each in history.calls if each.stands)
+    return (replace(each, words=corrections.get(each.number) or each.words) for each in standing)

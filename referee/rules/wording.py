@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from referee.rules.calls import Call, CallKind, Reason, Trait, kinds_with
+from referee.rules.inputs import Input, InputKind
 from referee.table import Team
 
 _READS_WITH_MARGIN = {
@@ -48,6 +49,22 @@ def in_words(call: Call, names: Mapping[Team, str], terms: Mapping[CallKind, str
         return f"{headline} {award}."
     said_all = call.kind is CallKind.NOTED or (call.kind is CallKind.ADVICE and call.rule is None)
     return f"{headline}." if said_all else f"{headline}. {_sentence(award)}"
+
+
+def correction_in_words(said: Input, names: Mapping[Team, str]) -> str | None:
+    """What the players set right, which the call that acknowledges it does not hold."""
+    team = names[said.team] if said.team else ""
+    match said:
+        case Input(kind=InputKind.BOTH_SCORES, score=(home, away)):
+            return f"Score set to {names[Team.HOME]} {home}, {names[Team.AWAY]} {away}."
+        case Input(kind=InputKind.SCORE):
+            return f"Score set to {said.points} for {team}."
+        case Input(kind=InputKind.CLOCK, clock_s=clock_s) if clock_s is not None:
+            minutes, seconds = divmod(int(clock_s), 60)
+            return f"Clock set to {minutes}:{seconds:02}{f' of period {said.period}' if said.period else ''}."
+        case Input(kind=InputKind.ATTACKS_RIGHT):
+            return f"Ends set: {team} to attack the right."
+    return None
 
 
 def capitalised(words: str) -> str:

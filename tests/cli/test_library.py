@@ -132,6 +132,7 @@ def test_a_correction_is_kept_and_shown(matches, kept):
 def test_the_score_can_be_set(matches, kept):
     assert matches("score", OLD, 0, 2).out == "Score: Rovers 0, United 2  (it was Rovers 3, United 1)\n"
     assert read_record(kept / OLD / "match.db", print).state.score == Score(0, 2)
+    assert matches("show", OLD).out.splitlines()[-2].endswith("Score set to Rovers 0, United 2.")
 
 
 def test_judging_again_makes_a_match_that_does_not_count_twice(matches, kept):

@@ -1,6 +1,7 @@
 import pytest
 
-from referee.rules import Call, CallKind, Evidence, Reason, in_words
+from referee.rules import Call, CallKind, Evidence, Input, InputKind, Reason, in_words
+from referee.rules.wording import correction_in_words
 from referee.table.blindness import Blindness
 from referee.table.pieces import Team
 from tests.rules.notation import NAMES, football
@@ -33,3 +34,18 @@ def test_every_call_can_be_said_for_every_reason(kind):
 
 def test_every_cause_of_blindness_is_a_reason():
     assert {cause.value for cause in Blindness} <= {reason.value for reason in Reason}
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        (Input(0, InputKind.BOTH_SCORES, score=(2, 1)), "Score set to red 2, blue 1."),
+        (Input(0, InputKind.SCORE, Team.AWAY, points=0), "Score set to 0 for blue."),
+        (Input(0, InputKind.CLOCK, clock_s=0), "Clock set to 0:00."),
+        (Input(0, InputKind.CLOCK, clock_s=125.5, period=2), "Clock set to 2:05 of period 2."),
+        (Input(0, InputKind.ATTACKS_RIGHT, Team.AWAY), "Ends set: blue to attack the right."),
+        (Input(0, InputKind.UNDO), None),
+    ],
+)
+def test_a_correction_says_what_was_set(said, expected):
+    assert correction_in_words(said, NAMES) == expected
