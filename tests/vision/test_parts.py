@@ -51,7 +51,7 @@ def test_so_is_a_coarse_plan_of_the_whole_table(step_mm):
 def test_coarse_taps_follow_a_picture_that_creeps_to_within_a_pixel():
     ramp = np.tile(np.arange(256, dtype=np.uint8), (16, 1))
     frame = replace(Frame.from_rgb(0.0, np.zeros((16, 256, 3), np.uint8)), y=ramp)
-    grid = PLAN.taps_at(np.array([[[100.0, 8.0]]]))
+    grid = PLAN.taps_at(np.array([[[100, 8]]], np.float32))
     for crept_px in np.arange(0, 6, 0.2):
         warp = Warp(np.array([[1, 0, crept_px], [0, 1, 0], [0, 0, 1]]), (crept_px, 0.0) * 4)
         assert grid.read(frame, warp, smooth=False)[0, 0, 0] == pytest.approx(100 + crept_px, abs=1)

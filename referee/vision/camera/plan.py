@@ -100,10 +100,10 @@ class Plan:
 
     def taps(self, points_mm: ArrayLike) -> Taps:
         """Taps at a two-dimensional array of points on the cloth."""
-        return self.taps_at(self.camera.project(points_mm))
+        return self.taps_at(self.camera.project(points_mm).astype(np.float32, "C"))
 
-    def taps_at(self, pixels: NDArray[np.floating]) -> Taps:
-        return Taps(np.ascontiguousarray(pixels, np.float32), self._to_colour)
+    def taps_at(self, pixels: Floats) -> Taps:
+        return Taps(pixels, self._to_colour)
 
     def pixels_around(self, at: Point, offsets_mm: Doubles2) -> Floats:
         """`Camera.project` for a few points about a place, at a tenth of the cost."""

@@ -311,7 +311,7 @@ def _ridges(
 def _response(profile: Floats1, shift: int, filters: Floats2, which: int) -> float:
     total = 0.0
     for n in range(filters.shape[1]):
-        total += profile[shift + n] * filters[which, n]
+        total += profile[np.uint64(shift + n)] * filters[which, n]
     return total
 
 

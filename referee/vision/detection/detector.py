@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import cv2
@@ -59,6 +60,9 @@ _VEILED = 0.3
 """More of a ball than any one line could account for."""
 _LEAST_SHOWING = 0.4
 """About this much of a ball shows through the net."""
+
+_Claim = tuple[tuple[float, float], float, Point | None]
+"""A known piece's pixel and radius, and the lean of its figure."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -123,12 +127,11 @@ class Detector:
         self._on_hands = hands.density(self._corner, self._bins) if hands else None
         self._belonging: dict[Appearance, Floats] = {}
         self.painted = view.background.painted[self.part]
-        self.unclaimed = _ones(len(self.bare))
-        (around_x, around_y), reach = around, half_mm + _NEIGHBOUR_MM
-        for other in known:
-            x, y = other.apparent
-            if abs(x - around_x) < reach and abs(y - around_y) < reach:
-                self._claim(other)
+        (x, y), reach = around, half_mm + _NEIGHBOUR_MM
+        near = [
+            each for each in known if abs(each.apparent.x - x) < reach and abs(each.apparent.y - y) < reach
+        ]
+        self.unclaimed = _unclaimed(len(self.bare), *map(self._claim, near))
         self.covered = _covered(self.bare, self.unclaimed)
         """Neither the table nor a known piece."""
 
@@ -212,14 +215,9 @@ class Detector:
         """The share of a piece's disc, were it there, through which the table shows."""
         return _centred_overlap(self.bare, *self.pixel(at), appearance.zones.means[0])
 
-    def _claim(self, other: Footprint) -> None:
-        column, row = self.pixel(other.apparent)
-        radius = other.appearance.outline.mean_radius_mm + 0.5
-        cv2.circle(
-            self.unclaimed, (round(16 * column), round(16 * row)), round(16 * radius), (0,), -1, shift=4
-        )
-        if not other.appearance.ball:
-            paint_figure(self.unclaimed, (column, row), lean_mm(self.view.plan.camera, other.apparent))
+    def _claim(self, other: Footprint) -> _Claim:
+        lean = None if other.appearance.ball else lean_mm(self.view.plan.camera, other.apparent)
+        return self.pixel(other.apparent), other.appearance.outline.mean_radius_mm + 0.5, lean
 
     def _peak(self, score: Floats, half: int) -> tuple[Point, int, int]:
         """The best place, and the top and left of the zones' square there."""
@@ -227,9 +225,15 @@ class Detector:
         return self.point(half + left + right, half + top + down), top, left
 
 
-@compiled
-def _ones(side: int) -> Floats2:
-    return np.ones((side, side), np.float32)
+@lru_cache(maxsize=32)
+def _unclaimed(side: int, *claims: _Claim) -> Floats:
+    """1 where no known piece is. It is shared, since frame after frame looks among the same resting ones."""
+    unclaimed = np.ones((side, side), np.float32)
+    for (column, row), radius, lean in claims:
+        cv2.circle(unclaimed, (round(16 * column), round(16 * row)), round(16 * radius), (0,), -1, shift=4)
+        if lean:
+            paint_figure(unclaimed, (column, row), lean)
+    return unclaimed
 
 
 @compiled

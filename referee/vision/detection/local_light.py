@@ -103,7 +103,7 @@ class LightMapper:
         self._camera = camera = plan.camera
         self._cell_px = max(round(_CELL_MM / camera.mm_per_px(Point(0, 0))), 1)
         pixels = np.stack(np.meshgrid(*(np.arange(0.0, side, self._cell_px) for side in camera.size_px)), -1)
-        self._taps = plan.taps_at(pixels)
+        self._taps = plan.taps_at(pixels.astype(np.float32))
         x, y = np.moveaxis(camera.locate(pixels), -1, 0)
         columns, rows = (np.asarray(side, np.float32) for side in plan.sheet.pixel(Point(x, y)))
         self._expected = cv2.remap(background.picture, columns, rows, cv2.INTER_LINEAR).astype(np.float32)

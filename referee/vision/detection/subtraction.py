@@ -45,7 +45,7 @@ class ForegroundExtractor:
         )
         inset = cv2.distanceTransform(np.pad(self._inside, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
         self._inset_mm = cast(Floats, (inset - 1) * CELL_MM)
-        self._glance = plan.taps_at(self._grid.pixels[_GLANCE])
+        self._glance = plan.taps_at(self._grid.pixels[_GLANCE].copy())
         self._known: dict[Footprint, list[_Circle]] = {}
         self._unclaimed = self._inside
 

@@ -49,7 +49,7 @@ class Track:
     def __init__(self, piece: Piece, first: Detection, camera: Camera) -> None:
         self.piece, self.kind, self.camera = piece, first.kind, camera
         self.motion = MotionModel(first)
-        self.apparent, self.footprint = first.apparent, first.footprint
+        self.apparent, self.footprint, self.resting = first.apparent, first.footprint, True
         self.seen_t = self.sought_t = self.measured_t = first.t
         self.plain_t = first.t
         """When it was last seen beyond doubt."""
@@ -72,10 +72,6 @@ class Track:
         """Faint detections where the piece was not expected. A sleeve or a fingertip can give those too."""
         self._stopped_t = first.t
         self._report(Seen(self._position(first), Motion.STILL, first.t))
-
-    @property
-    def resting(self) -> bool:
-        return self.motion.state is MotionState.RESTING
 
     @property
     def fallen(self) -> bool:
@@ -263,6 +259,7 @@ class Track:
 
     def _take(self, detection: Detection) -> None:
         self.apparent, self.footprint, self._readings = detection.apparent, detection.footprint, []
+        self.resting = self.motion.state is MotionState.RESTING
         if detection.heading_rad is not None:
             self._heading_rad = detection.heading_rad
 

@@ -5,7 +5,6 @@ long it is hidden.
 """
 
 import math
-import operator
 from collections.abc import Mapping, Sequence
 
 from referee.table import Piece, Point
@@ -53,9 +52,11 @@ class Tracks:
     def seen(self, t: float) -> Mapping[Piece, Seen]:
         """What is known of each piece. It is the same mapping as last time, if there is no news."""
         present = [track for track in self.all if not track.gone(t)]
-        pieces, seen = [track.piece for track in present], [track.seen for track in present]
-        if pieces != list(self._seen) or not all(map(operator.is_, seen, self._seen.values())):
-            self._seen = dict(zip(pieces, seen, strict=True))
+        if [track.piece for track in present] != list(self._seen):
+            self._seen = {track.piece: track.seen for track in present}
+        pairs = zip(present, self._seen.values(), strict=True)
+        if news := {track.piece: track.seen for track, seen in pairs if track.seen is not seen}:
+            self._seen = self._seen | news
         return self._seen
 
     def in_view(self, but: Track | None = None) -> list[Footprint]:
