@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from referee.compiled import (
     Bytes2,
@@ -78,11 +80,11 @@ class Foreground:
 
     def bulges(self) -> list[Point]:
         """Every piece-sized thickening, whether or not it stands apart."""
-        bulge = _bulge((self.cells > 0).astype(np.float32))
-        peaks = (bulge == cv2.dilate(bulge, np.ones(_PIECE_CELLS, np.uint8))) & (bulge > _LEAST_BULGE)
-        cells = np.flatnonzero(peaks)
-        strongest = cells[np.argsort(-bulge.take(cells), kind="stable")[:_MOST_BULGES]].tolist()
-        return [self._point(cell % bulge.shape[1], cell // bulge.shape[1]) for cell in strongest]
+        mask = _as_shares(self.cells)
+        near, around = cv2.GaussianBlur(mask, _PIECE_CELLS, 1.5), cv2.blur(mask, _AROUND_CELLS)
+        peaks = _peaks(cast(Floats, near), cast(Floats, around))
+        strongest = peaks[np.argsort(-peaks[:, 2], kind="stable")[:_MOST_BULGES]]
+        return [self._point(column, row) for column, row, _ in strongest.tolist()]
 
     def likeliest(
         self, appearance: Appearance, around: Point, reach_mm: float, ruled_out: Iterable[Point] = ()
@@ -134,6 +136,13 @@ class LazyForeground:
 def among(place: Point, others: Iterable[Point]) -> bool:
     """Whether a place is the same as any of the others."""
     return any(math.dist(place, other) < _SAME_PLACE_MM for other in others)
+
+
+def those_among(places: Sequence[Point], others: Sequence[Point]) -> list[Point]:
+    """The places that are `among` the others. It is the quicker where both are many."""
+    if not (places and others):
+        return []
+    return list(compress(places, (cdist(places, others).min(1) < _SAME_PLACE_MM).tolist()))
 
 
 @compiled
@@ -236,5 +245,28 @@ def _share(tones: BytesView3, cells: BytesView2, densities: Floats2, rarest: Flo
     return total / max(count, 1)
 
 
-def _bulge(mask: Floats) -> Floats:
-    return cast(Floats, cv2.GaussianBlur(mask, _PIECE_CELLS, 1.5) - cv2.blur(mask, _AROUND_CELLS))
+@compiled
+def _as_shares(cells: Bytes2) -> Floats2:
+    shares, flat = np.empty(cells.size, np.float32), cells.reshape(-1)
+    for n in range(len(shares)):
+        shares[n] = flat[n] > 0
+    return shares.reshape(cells.shape)
+
+
+@compiled
+def _peaks(near: Floats2, around: Floats2) -> Doubles2:
+    """The column, row and bulge of each cell that bulges enough, and as much as any within a piece of it."""
+    (rows, columns), reach = near.shape, _PIECE_CELLS[0] // 2
+    peaks, count = np.empty((near.size, 3)), 0
+    for row in range(rows):
+        for column in range(columns):
+            most = bulge = near[row, column] - around[row, column]
+            if bulge > np.float32(_LEAST_BULGE):
+                left, right = np.uint64(max(column - reach, 0)), np.uint64(min(column + reach + 1, columns))
+                for y in range(max(row - reach, 0), min(row + reach + 1, rows)):
+                    for x in range(left, right):
+                        most = max(most, near[y, x] - around[y, x])
+                if bulge == most:
+                    peaks[count, 0], peaks[count, 1], peaks[count, 2] = column, row, bulge
+                    count += 1
+    return peaks[:count]

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from referee.compiled import Floats1, Floats2, Floats3, compiled, inlined
+from referee.compiled import Bytes3, Floats1, Floats2, Floats3, compiled, inlined
 from referee.table import (
     RIM_HEIGHT_MM,
     FootballPitch,
@@ -131,7 +131,7 @@ class GoalMouth:
         samples, unpainted = np.sort(tones[rows], axis=0), view.background.painted[part][rows].mean(0) < 0.5
         self._bare[:] = samples[len(samples) // 2]
         self._gains[:] = _PER_NOISE / view.background.noise * unpainted[:, None]
-        return _patch(view, (tones - self._bare) * self._gains, self._corner, tracks)
+        return _patch(view, _contrast(tones, self._bare, self._gains), self._corner, tracks)
 
     def around(self, view: View, tracks: Sequence[Track], at: Point, reach_mm: int) -> Patch:
         """The patch for matching a template that far from a place. Its background is the last `whole`'s."""
@@ -142,7 +142,7 @@ class GoalMouth:
         )
         tones = view.tones(view.plan.part(*self._on_sheet(view, rows, columns)))
         corner = Point(self._corner.x + columns.start, self._corner.y - rows.start)
-        return _patch(view, (tones - self._bare[columns]) * self._gains[columns], corner, tracks)
+        return _patch(view, _contrast(tones, self._bare[columns], self._gains[columns]), corner, tracks)
 
     def _on_sheet(self, view: View, rows: slice, columns: slice) -> tuple[slice, slice]:
         left, top = map(round, view.plan.sheet.pixel(self._corner))
@@ -209,7 +209,7 @@ class _Keeper:
 
     def follow(self, view: View, tracks: Sequence[Track], hands: Occlusion) -> None:
         t = view.frame.t
-        moving = (track for track in tracks if track.seen.motion is Motion.MOVING)
+        moving = (track for track in tracks if track.moving)
         if t - self._looked_t < _EVERY_S and not (self._in_view and any(map(self._is_near, moving))):
             return
         near = list(filter(self._is_near, tracks))
@@ -267,8 +267,7 @@ class _Keeper:
             self.seen = Seen(self.seen.position, Motion.HIDDEN, self._seen_t)
 
 
-def _patch(view: View, difference: Floats, corner: Point, tracks: Sequence[Track]) -> Patch:
-    contrast = _saturated(difference)
+def _patch(view: View, contrast: Floats, corner: Point, tracks: Sequence[Track]) -> Patch:
     for track in tracks:
         base = round(track.apparent.x - corner.x), round(corner.y - track.apparent.y)
         cv2.circle(contrast, base, round(track.kind.outline.long_mm / 2) + _BLEED_MM, (0,), -1)
@@ -278,13 +277,18 @@ def _patch(view: View, difference: Floats, corner: Point, tracks: Sequence[Track
 
 
 @compiled
-def _saturated(difference: Floats3) -> Floats3:
-    contrast = difference.copy().reshape(-1, 3)
-    for n in range(len(contrast)):
-        length = math.sqrt(1 + contrast[n, 0] ** 2 + contrast[n, 1] ** 2 + contrast[n, 2] ** 2)
-        for channel in range(3):
-            contrast[n, channel] /= length
-    return contrast.reshape(difference.shape)
+def _contrast(tones: Bytes3, bare: Floats2, gains: Floats2) -> Floats3:
+    """How far each tone is from its column's bare table, on a scale that saturates."""
+    contrast = np.empty(tones.shape, np.float32)
+    for row in range(len(tones)):
+        for n in range(tones.shape[1]):
+            level = (tones[row, n, 0] - bare[n, 0]) * gains[n, 0]
+            whiteness = (tones[row, n, 1] - bare[n, 1]) * gains[n, 1]
+            hue = (tones[row, n, 2] - bare[n, 2]) * gains[n, 2]
+            length = math.sqrt(1 + level**2 + whiteness**2 + hue**2)
+            contrast[row, n, 0], contrast[row, n, 1] = level / length, whiteness / length
+            contrast[row, n, 2] = hue / length
+    return contrast
 
 
 @compiled

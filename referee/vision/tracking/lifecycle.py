@@ -9,7 +9,7 @@ from referee.table import BALL, Pitch, Point
 from referee.vision.detection.appearance import Appearance
 from referee.vision.detection.detection import Detection
 from referee.vision.detection.detector import Detector, Footprint
-from referee.vision.detection.foreground import Foreground, among
+from referee.vision.detection.foreground import Foreground, among, those_among
 from referee.vision.detection.hands import Hands
 from referee.vision.detection.identify import Identity, identify, is_finger, look_at_each
 from referee.vision.detection.illumination import View
@@ -165,7 +165,7 @@ class Lifecycle:
         missing = [track for track in self._tracks.all if track.vacant and self._long_hidden(track)]
         earlier, self._bulges = self._bulges, foreground.bulges() if missing else []
         apart = [*self._strangers, *self.fixtures]
-        places = [at for at in self._bulges if among(at, earlier) and not among(at, apart)]
+        places = [at for at in those_among(self._bulges, earlier) if not among(at, apart)]
         places = [at for at in places if not foreground.hands.touches(at)]
         for piece in identify(view, self._in_turn(places, _MOST_BULGES), self._kinds, self._tracks.in_view()):
             if piece.detection.plain and any(t.hidden and t.kind is piece.detection.kind for t in missing):

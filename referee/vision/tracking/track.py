@@ -178,6 +178,7 @@ class Track:
     def _report(self, seen: Seen) -> None:
         self.seen = seen
         self.hidden = seen.motion is Motion.HIDDEN
+        self.moving = seen.motion is Motion.MOVING
         self.standing = seen.motion is Motion.STILL
         """It is at rest and in view."""
 
