@@ -192,13 +192,16 @@ class PostsWatch:
     def __init__(self, move: Move, pitch: RugbyPitch, camera: Camera) -> None:
         self._move, self._pitch, self._camera = move, pitch, camera
         self._judged = False
+        self._rolled_if_flicked = False
+        """It showed no flight, which is asked again if it proves to have come from the kicker."""
         self._next_t = -math.inf
         self.waiting = False
         """The ball appears to have reached the posts, and more of its flight is wanted."""
 
     def watch(self, t: float) -> AtPosts | None:
         move = self._move
-        if self._judged or not (reached := self._reaching(move.path.steps)):
+        is_settled = self._judged and not (self._rolled_if_flicked and move.unaided)
+        if is_settled or not (reached := self._reaching(move.path.steps)):
             return None
         self.waiting = not move.ended
         if self.waiting and t < max(reached.t + _FOLLOW_KICK_S, self._next_t):
@@ -210,6 +213,7 @@ class PostsWatch:
         if flight and not (reached := self._reaching([flight.grounded(step) for step in move.path.steps])):
             return None
         self._judged, self.waiting = True, False
+        self._rolled_if_flicked = not (flight or move.unaided)
         if not flight:
             return None
         ball = reached.position

@@ -24,6 +24,8 @@ FAINT_MM = 2.0
 """A sighting as rough as this showed no shape."""
 _CLEAR_MM = 1.0
 """One as exact as this showed its outline."""
+_LEAP_MM = 45.0
+"""A ball that is played under a finger is usually seen again within this."""
 _STRAIGHT_ON = 0.8
 """The cosine of the most, about 35°, by which a blurred ball seems to veer between frames."""
 _STALLS_FOR_S = 0.3
@@ -206,20 +208,16 @@ def tumbles_on(move: Move, seen: Seen) -> bool:
 
 
 def is_a_hand(seen: Seen, before: Seen, mask: Occlusion, parameters: Parameters, *, at_rest: bool) -> bool:
-    """Whether a faint sighting is more likely a knuckle or a cuff: the piece's own place is still covered.
+    """Whether a sighting is more likely a knuckle or a cuff: the piece's own place is still covered.
 
     A piece that is on its way is often blurred beside a hand, so then only one that seems still is doubted.
+    A fingertip can show as clearly as a ball, so one that was at rest and has leapt is doubted even then.
     """
-    at, place = seen.position.at, before.position
-    if before.vacated or seen.position.sigma_mm < FAINT_MM:
-        return False
+    off_mm = math.dist(seen.position.at, before.position.at)
     turns_up = before.motion is Motion.HIDDEN and seen.motion is Motion.STILL
-    return (
-        (turns_up or at_rest)
-        and math.dist(at, place.at) > THEREABOUTS_MM
-        and mask.distance_mm(at) < parameters.at_hand_mm
-        and mask.visible_share(place.at, place.outline.mean_radius_mm) < 0.5
-    )
+    faint = seen.position.sigma_mm >= FAINT_MM and (turns_up or at_rest) and off_mm > THEREABOUTS_MM
+    leapt = at_rest and off_mm > _LEAP_MM
+    return (faint or leapt) and not before.vacated and _is_at_a_hand(seen, before.position, mask, parameters)
 
 
 def is_still_a_hand(
@@ -227,14 +225,17 @@ def is_still_a_hand(
 ) -> bool:
     """Whether vision is still following the `ghost` that it took for a ball last seen at that place.
 
-    It is the ball after all once it shows clearly, or runs on straight and clear of the hands as a shot does.
+    It is the ball after all once it runs on straight, as a shot does, and shows clearly or is clear of the
+    hands. One that shows clearly need only leave the hand, or have its old place uncovered.
     """
     at, was_at = as_complex(seen.position.at), as_complex(ghost.at)
-    if seen.position.sigma_mm < _CLEAR_MM or abs(at - as_complex(place.at)) < THEREABOUTS_MM:
+    if abs(at - as_complex(place.at)) < THEREABOUTS_MM:
         return False
-    if mask.distance_mm(seen.position.at) < parameters.at_hand_mm:
-        return True
-    return dot(unit(at - was_at), unit(was_at - as_complex(place.at))) < _STRAIGHT_ON
+    runs_on = dot(unit(at - was_at), unit(was_at - as_complex(place.at))) >= _STRAIGHT_ON
+    if seen.position.sigma_mm < _CLEAR_MM:
+        rolls = runs_on and abs(at - was_at) > 2 * _CLEAR_MM
+        return not rolls and _is_at_a_hand(seen, place, mask, parameters)
+    return mask.distance_mm(seen.position.at) < parameters.at_hand_mm or not runs_on
 
 
 def thereabouts(move: Move) -> Seen:
@@ -243,6 +244,12 @@ def thereabouts(move: Move) -> Seen:
     onward = velocity(before, last) * _ONWARD_S * (last.seen and last.t - before.t < _LONGEST_STEP_S)
     place = replace(last.position, at=as_point(last.z + onward), sigma_mm=THEREABOUTS_MM + abs(onward))
     return Seen(place, Motion.HIDDEN, last.t + _ONWARD_S)
+
+
+def _is_at_a_hand(seen: Seen, place: Position, mask: Occlusion, parameters: Parameters) -> bool:
+    """Whether it is seen beside a hand, while the place that it may not have left is covered."""
+    covered = mask.visible_share(place.at, place.outline.mean_radius_mm) < 0.5
+    return covered and mask.distance_mm(seen.position.at) < parameters.at_hand_mm
 
 
 def _sliding_since_t(origin: PathPoint, steps: Sequence[PathPoint]) -> float:

@@ -3,7 +3,9 @@
 import pytest
 
 from referee.events import AtPosts, Crossing, Settled
-from referee.table.markings import Game
+from referee.events.linesman import PostsWatch
+from referee.events.moves import Move, Path, PathPoint
+from referee.table import BALL, Game, Point, Position
 from tests.scenery import plain_table
 from tests.staging.script import RUGBY_BALL, Script
 from tests.staging.telling import only, story
@@ -65,3 +67,15 @@ def test_a_ball_played_along_the_cloth_into_touch_did_not_fly(eye, through_mm):
     events = eye.over(RUGBY_TABLE).events(script)
     assert only(Crossing, events).height_mm.value == 0
     assert not only(Settled, events).flew
+
+
+def test_a_low_kick_that_passed_for_a_roll_reaches_the_posts_once_it_proves_to_be_the_kicker_s():
+    move = Move(BALL, Path(Position(Point(300, 0), RUGBY_BALL, 0.3), rested_t=0), left_t=0.03)
+    move.path.steps += [
+        PathPoint(n / 30, Position(Point(300 + 30 * n, 0), RUGBY_BALL, 1)) for n in range(1, 11)
+    ]
+    posts, move.ended = PostsWatch(move, RUGBY_TABLE.pitch, RUGBY_TABLE.camera), True
+    assert posts.watch(0.4) is None
+    move.unaided = True
+    assert posts.watch(0.45).above_mm.value < 0
+    assert posts.watch(0.5) is None

@@ -198,6 +198,18 @@ def test_a_faint_ball_at_the_edge_of_the_hand_that_covers_the_real_one_is_a_knuc
     assert story(follow(sightings, TABLE)) == []
 
 
+def test_so_is_a_clear_one_that_has_leapt_there_and_goes_no_further(eye):
+    script = Script({"h9": (-200, 0), "ball": (0, 0)}, RUGBY_BALL).wait(3)
+    sightings = list(eye.over(TABLE).sightings(script, cover=Cover(0.3, 3.1, (-50, 50))))
+    tip = Seen(shifted(sightings[0].pieces[BALL], 60, 0, sigma_mm=0.6), Motion.STILL, 1.2)
+    sightings = altered(
+        sightings,
+        BALL,
+        lambda t, s: Seen(tip.position, Motion.MOVING, t) if 1 < t < 1.2 else tip if 1.2 <= t < 3.1 else s,
+    )
+    assert story(follow(sightings, TABLE)) == []
+
+
 def test_a_faint_ball_that_wanders_round_a_head_while_the_real_one_is_covered_did_not_go_out(eye):
     script = Script({"h9": (-200, 0), "ball": (0, 0)}, RUGBY_BALL).wait(2.5)
     sightings = list(eye.over(TABLE).sightings(script, cover=Cover(0.5, 1.8, (-50, 50))))
