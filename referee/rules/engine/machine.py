@@ -151,7 +151,7 @@ def _struck(state: State, struck: Struck) -> Outcome:
         before=struck.before,
         stood=stood,
         in_turn=team is not state.flicked_last,
-        shares_ball=any(each.moved_ball for each in state.flicks),
+        shares_ball=struck.t < state.ball_placed_t or any(each.moved_ball for each in state.flicks),
         declared=declared if declared and _is_the_flick_declared(declared, struck) else None,
     )
     state = replace(
@@ -229,7 +229,12 @@ def _without_flick(state: State, number: int) -> State:
 
 def _placed(state: State, placed: Placed) -> Outcome:
     piece, hand = placed.piece, state.stand_in(placed.t, piece=placed.piece)
-    state = (_share_ball(state, None) if piece == BALL else state).seeing(placed.t, placed.after)
+    if piece == BALL:
+        if placed.t < state.layout_t and state.ball_left_at and (ball := state.layout.get(BALL)):
+            # Later events have already shown it where it now is.
+            hand = replace(hand, before={**state.layout, BALL: replace(ball, at=state.ball_left_at)})
+        state = replace(_share_ball(state, None), ball_placed_t=placed.t)
+    state = state.seeing(placed.t, placed.after)
     if piece == BALL and not is_waiting(state.phase):
         state = unseen_scores.ball_turned_up(state, placed.t, was_hidden=False)
     if piece in state.ledger.to_put_back:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -140,6 +141,8 @@ class State:
     """Where play last left the ball, before any hand fetched it. None if that was not seen."""
     ball_left_t: float = 0.0
     """A moment in that play, to which a score that went unseen is dated."""
+    ball_placed_t: float = -math.inf
+    """When a hand last set the ball down. News of that may come before news of a flick that it overlapped."""
     flicks: tuple[Flick, ...] = ()
     """Those under way, oldest first."""
     settled: tuple[Flick, ...] = ()

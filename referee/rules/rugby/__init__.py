@@ -125,7 +125,7 @@ _RUGBY = RuleSet(
                 carrying.penalty_ignored,
                 shared_judges.extra_positioning_flick,
             ),
-            placed=(declaring.declared_at_scrum,),
+            placed=(declaring.declared_at_scrum, line_out.landed),
             taken=(shared_judges.badly_set_up,),
         ),
         SetPiece: Judges[RugbyPitch, SetPiece](rest=(scrum.emerges, line_out.thrown_in)),

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.events import Settled
+from referee.events import Placed, Settled
 from referee.rules.calls import CallKind, Evidence, Reason
-from referee.rules.engine.flick import partner
+from referee.rules.engine.flick import ON_THE_SPOT_MM, partner
 from referee.rules.engine.judging import Misplaced, Scene
 from referee.rules.engine.phases import Loose, Restart, SetPiece
 from referee.rules.engine.rulings import Ruling, ball_spot, doubted, show_touch
@@ -40,11 +40,9 @@ def rows(scene: Rugby, spot: Point, team: Team) -> dict[Piece, Position]:
 def is_toss(scene: Rugby, restart: Restart) -> bool:
     """Whether a ball that sets off by itself is being thrown in, rather than fetched."""
     ball, spot = scene.flick.ball, restart.at
-    if spot is None or (ball and math.dist(ball.at, spot) > TOSSED_FROM_MM + ball.sigma_mm):
+    if spot is None or not _are_rows_formed(scene, restart, spot):
         return False
-    # One a side may stand there by chance, unless hands were seen to set them.
-    by_hand = any(piece.team for piece in scene.ledger.placed) or restart.failures > 0
-    return all(len(rows(scene, spot, team)) >= (1 if by_hand else ROW_FIGURES) for team in Team)
+    return ball is None or _is_at_the_spot(ball, spot) or _came_in(scene.flick.stood, ball, spot)
 
 
 def may_have_been_thrown(scene: Rugby, restart: Restart) -> bool:
@@ -75,8 +73,20 @@ def thrown_in(scene: Scene[RugbyPitch, SetPiece], rest: Settled) -> Ruling | Non
         return replace(won if last.sure and rest.seen else doubted(won), if_no=otherwise)
     if end is None or restart.at is None or _in_from(restart.at, end) < ROW_FROM_MM:
         return Ruling(phase=restart)
+    if flick.ball and not _is_at_the_spot(flick.ball, restart.at):
+        return _won_unseen(scene, flick.ball.at, end)
     # A light ball can brush a figure and leave no trace.
     return replace(doubted(failed), if_no=_won(scene, restart.team, end))
+
+
+def landed(scene: Stoppage, placed: Placed) -> Ruling | None:
+    """R60: a ball that seems to have been set down between the rows was thrown, with a hand over its way."""
+    restart, spot = scene.phase, scene.phase.at
+    if placed.piece != BALL or restart.kind is not CallKind.LINE_OUT or spot is None:
+        return None
+    ball = placed.after[BALL]
+    is_thrown = _came_in(scene.flick.before.get(BALL), ball, spot) and _are_rows_formed(scene, restart, spot)
+    return _won_unseen(scene, ball.at, ball.at) if is_thrown else None
 
 
 def appeal_throw(scene: Rugby, said: Input) -> Ruling | None:
@@ -87,6 +97,32 @@ def appeal_throw(scene: Rugby, said: Input) -> Ruling | None:
 
 def _in_from(spot: Point, at: Point) -> float:
     return Side.of(spot.y) * (spot.y - at.y)
+
+
+def _is_at_the_spot(ball: Position, spot: Point) -> bool:
+    return math.dist(ball.at, spot) <= TOSSED_FROM_MM + ball.sigma_mm
+
+
+def _came_in(lay: Position | None, ball: Position, spot: Point) -> bool:
+    """Whether a ball that last lay at the touchline, or out of sight, has turned up between the rows."""
+    in_line = (
+        abs(ball.at.x - spot.x) <= ROW_WITHIN_MM and ON_THE_SPOT_MM < _in_from(spot, ball.at) <= ROW_TO_MM
+    )
+    return in_line and (lay is None or _in_from(spot, lay.at) < ROW_FROM_MM)
+
+
+def _are_rows_formed(scene: Rugby, restart: Restart, spot: Point) -> bool:
+    # One a side may stand there by chance, unless hands were seen to set them.
+    by_hand = any(piece.team for piece in scene.ledger.placed) or restart.failures > 0
+    return all(len(rows(scene, spot, team)) >= (1 if by_hand else ROW_FIGURES) for team in Team)
+
+
+def _won_unseen(scene: Rugby, first_seen: Point, end: Point) -> Ruling:
+    """A question, for a throw that was mostly hidden. Most throws touch a figure, likeliest the nearest."""
+    team = min(
+        Team, key=lambda team: min(math.dist(each.at, first_seen) for each in scene.figures(team).values())
+    )
+    return replace(doubted(_won(scene, team, end)), if_no=_won(scene, team.opponents, end))
 
 
 def _won(scene: Rugby, team: Team, at: Point | None, evidence: Evidence | None = None) -> Ruling:

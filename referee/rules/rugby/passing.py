@@ -7,7 +7,7 @@ from referee.rules.calls import CallKind, Evidence, LineAcross, Reason
 from referee.rules.engine.flick import Flick, partner
 from referee.rules.engine.judging import Scene
 from referee.rules.engine.phases import Holding, Loose, Passing, Release
-from referee.rules.engine.rulings import Ruling, as_asked, award, decided_by, holds
+from referee.rules.engine.rulings import Ruling, as_asked, award, decided_by, doubted, holds
 from referee.rules.engine.shared_judges import BY_EYE_MM, CARRIED_MM, played_again, went_back
 from referee.rules.measurement import Landmark
 from referee.rules.rugby.measures import Kick, Rugby, Run, finish, is_a_guess
@@ -76,6 +76,8 @@ def thrown(scene: Rugby, rest: Settled) -> Ruling:
     scrum = replace(
         call, kind=CallKind.SCRUM, team=flick.team.opponents, rule="R11", reason=Reason.FORWARD_PASS, at=spot
     )
+    if forward and _is_only_supposed(flick):
+        return doubted(award(scrum))
     return as_asked(forward, award(scrum), Ruling(call, loose))
 
 
@@ -126,3 +128,9 @@ def _sent_back_mm(scene: Rugby, play: Flick, end: Position | None) -> float:
     if play.declared or came_back or play.ball is None or end is None:
         return 0.0
     return scene.forward * (play.ball.at.x - end.at.x)
+
+
+def _is_only_supposed(flick: Flick) -> bool:
+    """Whether nobody said that it was a pass, nor was the passer seen set down. It may have been a run."""
+    was_said = flick.takes is not None or (flick.declared is not None and flick.declared.passer is None)
+    return not was_said and is_a_guess(flick.before.get(flick.piece))

@@ -23,8 +23,9 @@ ROW_MM, SHOULDER_MM = 40.0, 24.0
 """From the middle to a front row, and between its figures: the scrummer is about 75 by 50 mm."""
 EMERGED_MM = 30.0
 """A ball nearer the middle than this is lying on the spot, or is still inside."""
-NEUTRAL_RAD = math.radians(30)
-"""The six exits share the circle evenly, and the two neutral ones face the touchlines."""
+NEUTRAL_RAD = math.radians(20)
+"""The neutral exits face the touchlines, and an oval ball strays by a third of this from its line. Nothing
+is assumed of the other four, which on a long scrummer may be close beside them."""
 WANDER_MM = 4.0
 """How far an oval ball strays from the line of its exit."""
 

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
-from referee.events import Placed
+import pytest
+
+from referee.events import Placed, Settled, Struck
 from tests.rules.notation import Match, flick, piece, place, rugby
-from tests.rules.rugby.incidents import gather, line_out_set, passed, running
+from tests.rules.rugby.incidents import ROWS, gather, given, line_out_set, passed, running
 
 
 def guessed(match: Match, sigma_mm: float, **spots) -> Match:
@@ -136,3 +138,53 @@ def test_r31_a_ball_that_is_seen_to_stop_in_goal_is_in_though_the_runner_stayed_
         return guessed(match, sigma_mm, ball=(560, 100)).settle(seen=False).calls
 
     assert (played_in(0.3), played_in(15)) == (["R31 loose_ball home"], ["R31 loose_ball home?"])
+
+
+def test_r11_a_forward_pass_by_a_figure_only_supposed_to_have_been_set_down_is_asked_about():
+    def sent_forward(match: Match) -> Match:
+        return guessed(match, 5, h10=(60, -26)).flick("h10", "ball", ball=(75, 120))
+
+    assert sent_forward(running()).calls == ["R11 scrum away?"]
+    assert sent_forward(running()).say("yes").phase == "scrum away"
+    assert sent_forward(running()).say("no").phase == "OutOfStep home"
+    assert sent_forward(running().say_passing()).calls == ["R11 scrum away"]
+
+
+def test_r60_a_toss_that_is_first_seen_between_the_rows_goes_to_the_nearer_as_a_question():
+    def tossed() -> Match:
+        return line_out_set().move(ball=(12, 240)).flick("ball", ball=(0, 230))
+
+    assert (tossed().calls, tossed().phase) == (["R60 loose_ball away?"], "Loose away")
+    assert tossed().say("no").phase == "Loose home"
+    assert line_out_set().move(ball=(12, 240)).flick("ball", "h2", ball=(0, 230)).calls == [
+        "R60 loose_ball home"
+    ]
+
+
+def test_r60_so_does_one_that_seems_to_have_been_set_down_there():
+    assert line_out_set().place(ball=(-12, 280)).calls == ["R60 loose_ball home?"]
+
+
+@pytest.mark.parametrize("to", [(0, 370), (200, 280)], ids=["at the line", "beside the rows"])
+def test_r60_but_not_one_that_is_set_down_elsewhere(to):
+    assert line_out_set().place(ball=to).phase == "line_out home"
+
+
+def test_r60_nor_one_that_lay_on_the_pitch_and_is_moved_out_of_the_way():
+    match = given("line_out", (0, 400), ball=(20, 200)).place(**ROWS).place(ball=(0, 120))
+    assert (match.calls, match.phase) == ([], "line_out home")
+
+
+def test_r18_a_figure_that_moves_while_a_hand_takes_the_ball_has_not_played_it():
+    match = given("scrum", ball=(80, 60))
+    t, mid_carry = match.wait(1), match.move(ball=(20, -80)).layout
+    match.place(ball=(0, -95))
+    match.send(Struck(t, 0, piece("a4"), mid_carry)).send(Settled(t + 0.4, 0, match.move(a4=(40, 0)).layout))
+    assert (match.calls, match.phase) == ([], "scrum home")
+
+
+def test_play_stops_when_the_ball_is_carried_off_though_news_of_that_comes_late():
+    match = running().move(ball=(60, 150))
+    t, layout = match.wait(1), match.layout
+    match.flick("a4", a4=(140, 50)).send(Placed(t, piece("ball"), layout))
+    assert match.phase == "OutOfStep home"

@@ -147,7 +147,7 @@ def test_r19_the_put_in_is_questioned_only_on_appeal():
 
 
 @pytest.mark.parametrize("rules", ["rugby-union", "rugby-league", "rugby-sevens"])
-@pytest.mark.parametrize(("out_at", "team"), [((-70, 60), "home"), ((70, -60), "away")])
+@pytest.mark.parametrize(("out_at", "team"), [((-70, 60), "home"), ((70, -60), "away"), ((45, -90), "away")])
 def test_r20_the_side_on_which_the_ball_comes_out_has_it(rules, out_at, team):
     match = put_in(scrum_set(rules=rules), out_at)
     assert (match.calls, match.phase) == ([f"R20 possession {team}"], f"Holding {team}")
@@ -176,7 +176,7 @@ def test_r21_after_three_neutral_exits_the_other_side_puts_in():
 
 
 @pytest.mark.parametrize(
-    ("x", "asked", "yes", "no"), [(-55, "Scrum won?", 0, 1), (-49, "Out of the end?", 1, 0)]
+    ("x", "asked", "yes", "no"), [(-36, "Scrum won?", 0, 1), (-30, "Out of the end?", 1, 0)]
 )
 def test_r20_r21_between_two_exits(x, asked, yes, no):
     phases = ("Holding home", "scrum home")
