@@ -96,13 +96,13 @@ class PieceCounter:
     """Counts the pieces on one table. A picture in which nothing has changed is not counted again."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self._tracker = table, Tracker(table)
+        self._table, self._tracker = table, Tracker(table)
         self._last: tuple[Thumbnail, PieceCount] | None = None
 
     def count(self, frame: Frame) -> PieceCount:
         thumbnail = Thumbnail.of(frame)
         if self._last is None or thumbnail.changed(self._last[0]).any():
-            self._last = thumbnail, PieceCount.of(frame, self.table, self._tracker)
+            self._last = thumbnail, PieceCount.of(frame, self._table, self._tracker)
         return replace(self._last[1], t=frame.t)
 
     def counts(self, frames: Iterable[Frame]) -> Iterator[PieceCount]:

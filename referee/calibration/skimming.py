@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -30,14 +29,14 @@ class _Stretch(NamedTuple):
     """The count as it begins, if the teams are mixed all through it."""
 
 
-def counts_from(from_t: float, footage: Footage, glancing: PieceCounter) -> Generator[PieceCount, None, None]:
-    """A count every `EVERY_S`. Where the teams stay mixed, one that `glancing` took is repeated.
+def counts_from(from_t: float, footage: Footage, counter: PieceCounter) -> Generator[PieceCount, None, None]:
+    """A count every `EVERY_S`. Where the teams stay mixed, a key frame's count is repeated.
 
     They fall on the same frames whatever is skipped, so a match's start does not hang on its key frames.
     """
-    counter, due_t = PieceCounter(glancing.table), from_t
+    due_t = from_t
     with closing(footage.glimpses(_SHORTEST_S)) as glimpses, closing(footage.times()) as times:
-        stretches = _stretches((frame for frame in glimpses if frame.t >= from_t), glancing)
+        stretches = _stretches((frame for frame in glimpses if frame.t >= from_t), counter)
         for _, run in groupby(stretches, lambda stretch: stretch.mixed is None):
             with closing(footage.between(due_t, math.inf)) as frames:
                 counts = counter.counts(frames)  # Nothing is decoded until one is taken.
@@ -54,7 +53,12 @@ def counts_from(from_t: float, footage: Footage, glancing: PieceCounter) -> Gene
 
 
 def _stretches(glimpses: Iterable[Frame], counter: PieceCounter) -> Iterator[_Stretch]:
-    count = lru_cache(math.ceil(_LONGEST_S / _SHORTEST_S))(counter.count)
+    counted: dict[float, PieceCount] = {}
+
+    def count(frame: Frame) -> PieceCount:
+        counted[frame.t] = counted.get(frame.t) or counter.count(frame)
+        return counted[frame.t]
+
     batch: list[Frame] = []
     for frame in glimpses:
         batch.append(frame)

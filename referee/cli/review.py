@@ -1,5 +1,7 @@
 """`referee review`, and how a match's calls and score are printed."""
 
+import ctypes
+import platform
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +18,9 @@ from referee.progress import Progress
 from referee.rules import Call, State, prompt
 from referee.store.layout import CALLS, RECORD, REPORT, TRACKS, is_report
 from referee.table import Team
+
+_M_ARENA_MAX = -8
+"""From glibc's malloc.h."""
 
 
 def say_call(decision: Decision, words: str) -> None:
@@ -78,7 +83,14 @@ class TerminalListener(Commentator):
             yield move_bar
 
 
+def _share_one_heap() -> None:
+    """With glibc's heap for each thread, what one stage frees is lost to the next: 35 MB at the peak."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
 def run_review(request: Request) -> None:
+    _share_one_heap()
     with showing_refusal():
         history, out = review(request, TerminalListener()), request.out
     say(f"{_calls(len(history.stored)).capitalize()}. Saved {CALLS}, {TRACKS} and {RECORD} in {out}")
