@@ -21,10 +21,11 @@ class PathPoint:
     touched: bool = False
     seen: bool = True
     """False for a point that was worked out: the start, or a contact between two frames."""
+    z: complex = field(init=False, repr=False, compare=False)
+    """Its place, as `as_complex` gives it."""
 
-    @property
-    def z(self) -> complex:
-        return as_complex(self.position.at)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "z", complex(*self.position.at))
 
 
 def as_complex(at: Point) -> complex:

@@ -93,9 +93,9 @@ def is_overtaken(move: Move, ball: Move | None) -> bool:
 def pause_before_play(move: Move, ball: Move) -> int | None:
     """The step at which a figure was glimpsed, if it was then hidden until it had played the ball."""
     rested_t = ball.path.rested_t
-    if move.piece == BALL or move.piece.keeper:
+    if move.path.last.t <= rested_t or move.piece == BALL or move.piece.keeper:
         return None
-    if move.path.last.t <= rested_t or ball.path.displacement_mm < SAME_REST_MM / 2:
+    if ball.path.displacement_mm < SAME_REST_MM / 2:
         return None
     for place, (glimpse, later) in enumerate(pairwise(move.path.steps)):
         hidden_s = later.t - glimpse.t
@@ -113,19 +113,22 @@ def taking_aim(move: Move, ball: Move, parameters: Parameters) -> PathPoint | No
 
     He left his place too long before to have slid there, or the ball went back the way that he came.
     """
-    first, origin, away = move.path.steps[1], ball.path.origin, unit(ball.path.leaving())
-    if move.piece == BALL or move.piece.keeper or move.set_down:
+    first, origin = move.path.steps[1], ball.path.origin
+    if first.t + _STRIDE_S < ball.path.rested_t or move.piece == BALL or move.piece.keeper or move.set_down:
         return None
-    if ball.path.displacement_mm < AIM_SHOWS_MM or first.position.gap(origin).value > 2 * THEREABOUTS_MM:
+    if ball.path.displacement_mm < AIM_SHOWS_MM:
         return None
-    played_t, gap_mm = _rolling_since_t(ball, parameters), max(move.path.origin.gap(origin).value, 0)
+    played_t = _rolling_since_t(ball, parameters)
+    if played_t > first.t + _STRIDE_S or first.position.gap(origin).value > 2 * THEREABOUTS_MM:
+        return None
+    gap_mm = max(move.path.origin.gap(origin).value, 0)
     slide_s = min(math.sqrt(2 * gap_mm / parameters.sliding_mm_s2) + _LONGEST_STEP_S, SLIDES_FOR_S)
     waited = move.left_t + _SLOWEST_SLIDE * slide_s < played_t
     had_time = move.path.rested_t + parameters.carry_s + parameters.next_flick_s < played_t
-    came = unit(as_complex(origin.at) - move.path.steps[0].z)
+    came, away = unit(as_complex(origin.at) - move.path.steps[0].z), unit(ball.path.leaving())
     from_behind = dot(as_complex(origin.at) - first.z, away) > 0
     went_round = had_time and from_behind and dot(came, away) < _BACK_AT_HIM
-    if played_t > first.t + _STRIDE_S or not (waited or went_round):
+    if not (waited or went_round):
         return None
     behind_mm = origin.outline.mean_radius_mm + first.position.outline.mean_radius_mm + THEREABOUTS_MM / 2
     at = as_point(as_complex(origin.at) - away * behind_mm)
