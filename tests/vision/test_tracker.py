@@ -167,6 +167,16 @@ def test_a_finger_in_the_colour_of_a_base_is_not_taken_for_the_figure_that_it_hi
     assert (len(seen.everyone), seen.story(script)) == (2, [])
 
 
+def test_a_ball_that_comes_out_far_from_where_it_was_lifted_is_believed_though_a_hand_is_near():
+    def table(t):
+        ball = [props.ball(-200 - 100j)] if t < 0.4 else [props.ball(100 + 100j)] * (t > 0.8)
+        return [*ball, *props.arm(100 + 124j, -1j) * (t > 0.8)]
+
+    seen = watch(STUDIO.script(h1=(-200, 200)).wait(0.7), table, fps=25)
+    found_t = next(each.t for each in seen.sightings[10:] if each.pieces[BALL].position.at.x > 0)
+    assert found_t < 1.0
+
+
 def test_a_toppled_figure_is_reported_fallen_and_is_itself_again_when_stood_up():
     def table(t):
         if 0.4 < t < 1.2:

@@ -23,6 +23,11 @@ _MORE_FINGER = 0.08
 """The share of the ring around a stretch of finger that is, at the least, more of the same."""
 _FINGERS_REACH_MM = 40
 """How far inside the lines a hand that rests on the table's edge, or on a goal, may reach."""
+_FINGERTIP_MM = 20
+"""A base that a finger lies over, or a shadow, can part this much of the finger from the mask."""
+_WHOLE_MERIT, _CLEAN_SPILL = 0.75, 0.03
+"""A fingertip of the ball's colour fits worse than the first, and has more than the second of the ring
+around it in that colour. A ball in the open does neither, whatever else stands beside it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +70,17 @@ def look_at_each(
                     undecided.append(place)
                 yield None
         places = undecided
+
+
+def is_unmistakable(ball: Detection) -> bool:
+    """Whether it shows whole, and nothing of its colour lies against it."""
+    return ball.sharp and ball.apart and ball.merit > _WHOLE_MERIT and ball.spill < _CLEAN_SPILL
+
+
+def is_fingertip(ball: Detection, hands: Hands) -> bool:
+    """Whether a ball that seems just clear of a hand is more likely the end of one of its fingers."""
+    smudged = ball.merit < _WHOLE_MERIT and ball.spill > _CLEAN_SPILL
+    return smudged and ball.apart and hands.near(ball.apparent, _FINGERTIP_MM)
 
 
 def is_finger(view: View, detection: Detection, hands: Hands, known: Sequence[Footprint]) -> bool:

@@ -10,7 +10,7 @@ from referee.vision.detection.detection import Detection, measured, rough
 from referee.vision.detection.detector import Detector, Fit, Footprint
 from referee.vision.detection.foreground import CELL_MM, Blob, Foreground, LazyForeground, among
 from referee.vision.detection.hands import Hands
-from referee.vision.detection.identify import is_finger, ranked
+from referee.vision.detection.identify import is_finger, is_fingertip, is_unmistakable, ranked
 from referee.vision.detection.illumination import View
 from referee.vision.tracking.association import ON_COURSE_MM, associate, gate_mm, log_odds
 from referee.vision.tracking.motion_model import JUST_LEFT_S
@@ -211,6 +211,8 @@ class Search:
         if not detection.sharp or (expected and (track.resting or coasting)):
             return False
         foreseen = expected or (coasting and track.kind.ball)
+        if track.kind.ball and not expected and is_fingertip(detection, self._hands):
+            return True
         if not foreseen and is_finger(self._view, detection, self._hands, self._known):
             return True
         if not wanted - {track.kind}:
@@ -222,6 +224,8 @@ class Search:
         return fit.appearance is not track.kind and best - own > _LOOK_ALIKE_LEAD
 
     def _is_alone(self, detection: Detection) -> bool:
+        if detection.kind.ball and is_unmistakable(detection):
+            return True
         uncrowded = (detection.plain and detection.crowding < _UNCROWDED) or not detection.sharp
         return uncrowded and not self._hands.near(detection.apparent, _CLEAR_OF_HANDS_MM)
 
