@@ -52,7 +52,7 @@ FloatsView2 = Annotated[NDArray[np.float32], _Array(np.float32, 2, view=True)]
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"arcp", "contract", "nsz", "reassoc"}}
 """Sums may be taken in any order, and so several at once. Infinities are kept."""
 
-COMPILING = "Compiling the referee's vision, as is needed after an install. A laptop takes half a minute."
+COMPILING = "Compiling the referee's vision, as is needed after an install. A laptop takes up to a minute."
 NOT_KEPT = (
     "The compiled vision cannot be saved, so each run will compile it again. Make room on the disk, or set "
     "NUMBA_CACHE_DIR to a folder that you can write to."
