@@ -22,10 +22,10 @@ class PathPoint:
     seen: bool = True
     """False for a point that was worked out: the start, or a contact between two frames."""
     z: complex = field(init=False, repr=False, compare=False)
-    """Its place, as `as_complex` gives it."""
+    """Its place. It is kept, since it is read far more often than a point is made."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "z", complex(*self.position.at))
+        object.__setattr__(self, "z", as_complex(self.position.at))
 
 
 def as_complex(at: Point) -> complex:

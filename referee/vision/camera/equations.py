@@ -8,7 +8,7 @@ from referee.compiled import Doubles1, Doubles2, inlined
 
 
 @inlined
-def dot(one: Doubles1, other: Doubles1 | tuple[float, ...]) -> float:
+def dot(one: Doubles1 | tuple[float, ...], other: Doubles1 | tuple[float, ...]) -> float:
     total = 0.0
     for n in range(len(one)):
         total += one[n] * other[n]

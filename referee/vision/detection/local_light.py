@@ -18,6 +18,7 @@ from referee.compiled import Bytes3, Doubles2, Floats1, Floats2, Floats3, compil
 from referee.table import Point
 from referee.table.table import Picture
 from referee.video.frame import Frame
+from referee.vision.camera.equations import dot
 from referee.vision.camera.lines import Flags
 from referee.vision.camera.plan import Bytes, Floats, Plan, Taps
 from referee.vision.camera.sampling import BATCH, aim, fetch, mix_into, mixed, new_spots, terms
@@ -55,8 +56,6 @@ _GLARE_LEVELS, _GLARE_SHARE = 30.0, 0.02
 _GLARE_CELLS = 9
 """A median this wide sees past lettering."""
 _MEAN = np.full(3, 1 / 3, np.float32)
-
-_Colour = tuple[float, float, float]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -173,10 +172,10 @@ def _lighting(seen: Floats3, expected: Floats3) -> tuple[Floats2, Floats2, Flags
     )
     for n in range(count):
         (grey, colour), (usual, usual_colour) = _grey_and_colour(now, n), _grey_and_colour(before, n)
-        shared, power = _inner(colour, usual_colour), _inner(usual_colour, usual_colour)
+        shared, power = dot(colour, usual_colour), dot(usual_colour, usual_colour)
         gain = (shared + _GREYNESS * grey * usual) / (power + _GREYNESS * usual * usual + 1)
         veil, slack = grey - gain * usual, _HUE_SLACK * grey + _NOISE_LEVELS
-        fits = _inner(colour, colour) - 2 * gain * shared + gain * gain * power < 3 * slack * slack
+        fits = dot(colour, colour) - 2 * gain * shared + gain * gain * power < 3 * slack * slack
         unshaded = gain > _UNSHADED * (1 - veil / 255)
         gains[n], veils[n] = gain, veil
         on_cloth[n] = fits & unshaded & (veil > -2 * slack) & (veil < _THICKEST_VEIL_LEVELS)
@@ -185,15 +184,10 @@ def _lighting(seen: Floats3, expected: Floats3) -> tuple[Floats2, Floats2, Flags
 
 
 @inlined
-def _grey_and_colour(rgb: Floats1, n: int) -> tuple[float, _Colour]:
+def _grey_and_colour(rgb: Floats1, n: int) -> tuple[float, tuple[float, float, float]]:
     red, green, blue = rgb[3 * n], rgb[3 * n + 1], rgb[3 * n + 2]
     grey = (red + green + blue) / 3
     return grey, (red - grey, green - grey, blue - grey)
-
-
-@inlined
-def _inner(one: _Colour, other: _Colour) -> float:
-    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 
 
 @compiled

@@ -76,8 +76,8 @@ def test_every_video_is_one_that_phones_play_and_says_nothing_of_its_making(whol
         with av.open(str(whole / name)) as container:
             (stream,) = container.streams
             codec = stream.codec_context
-            assert (codec.name, codec.pix_fmt) == ("h264", "yuv420p")
-            assert codec.profile in ("Main", "Constrained Baseline")
+            profile = "Constrained Baseline" if "film-" in str(name) else "Main"
+            assert (codec.name, codec.profile, codec.pix_fmt) == ("h264", profile, "yuv420p")
             assert set(container.metadata) <= {"major_brand", "minor_version", "compatible_brands"}
 
 
